@@ -1,0 +1,125 @@
+version: "3"
+
+# Needs Go, a C compiler and Node. The tasks fetch everything else.
+
+run: once
+
+vars:
+  BIN: bin/headrace{{exeExt}}
+  LINT_VERSION: v2.16.0
+  POLARS_VERSION: 1.44.2
+  TOOLS: "{{.ROOT_DIR}}/.cache"
+  GOLANGCI_LINT: "{{.TOOLS}}/golangci-lint-{{.LINT_VERSION}}/golangci-lint{{exeExt}}"
+  VENV: "{{.TOOLS}}/polars-{{.POLARS_VERSION}}"
+  PYTHON: '{{.VENV}}/{{if eq OS "windows"}}Scripts{{else}}bin{{end}}/python{{exeExt}}'
+
+tasks:
+  default:
+    silent: true
+    cmd: '"{{.TASK_EXE}}" --list'
+
+  run:
+    desc: Build Headrace and start the server; flags go after --
+    deps: [build]
+    cmd: ./{{.BIN}} serve {{.CLI_ARGS}}
+
+  build:
+    desc: Build bin/headrace, with the UI inside
+    deps: [build:web, build:packages]
+    cmd: go build -o {{.BIN}} ./server/cmd/headrace
+
+  test:
+    desc: Run all tests
+    cmds:
+      - task: build
+      - task: test:go
+      - task: test:wasm
+      - task: test:web
+      - task: test:browser
+
+  test:go:
+    desc: Run the Go tests
+    cmd: go test {{.CLI_ARGS}} ./...
+
+  test:wasm:
+    desc: Run the tests of shared/ as WebAssembly
+    vars:
+      GOROOT: { sh: go env GOROOT }
+    cmd: GOOS=js GOARCH=wasm go test -short -exec "node --stack-size=8192 '{{.GOROOT}}/lib/wasm/wasm_exec_node.js'" ./shared/...
+
+  test:web:
+    desc: Run the UI's unit tests
+    deps: [build:wasm, npm]
+    dir: web
+    cmd: npm test
+
+  test:browser:
+    desc: Run the end-to-end tests in the Chromium on PATH
+    deps: [build]
+    dir: web
+    cmd: npm run e2e
+
+  lint:
+    desc: Run the linters and type checkers
+    deps: [build:wasm, npm, golangci-lint]
+    cmds:
+      - go vet ./...
+      - GOOS=js GOARCH=wasm go vet ./shared/... ./wasm/...
+      - '"{{.GOLANGCI_LINT}}" run ./...'
+      - GOOS=js GOARCH=wasm "{{.GOLANGCI_LINT}}" run ./wasm/...
+      - npm --prefix web run lint
+
+  generate:
+    desc: Rewrite the generated files that are kept in git
+    deps: [npm]
+    cmds:
+      - go test ./server/internal/httpapi -run TestOpenAPIDocument -update
+      - npm --prefix web run api
+
+  screenshot:
+    desc: Retake docs/screenshot.png
+    deps: [build]
+    dir: web
+    cmd: npm run screenshot
+
+  polars:
+    desc: Install Polars in .cache, for comparisons with it; needs Python
+    status:
+      - '"{{.PYTHON}}" -c "import polars"'
+    cmds:
+      - python3 -m venv "{{.VENV}}"
+      - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}}'
+
+  # Compiles the server while the UI is being built.
+  build:packages:
+    internal: true
+    cmd: go build ./server/internal/...
+
+  build:web:
+    internal: true
+    deps: [build:wasm, npm]
+    dir: web
+    sources: [src/**/*, public/**/*, index.html, package-lock.json, tsconfig.json, vite.config.ts]
+    generates: [dist/app/index.html]
+    cmd: npm run build
+
+  build:wasm:
+    desc: Build the browser's language module
+    sources: [shared/**/*.go, wasm/**/*.go, go.mod, { exclude: "**/*_test.go" }]
+    generates: [web/src/generated/lang.wasm, web/src/generated/wasm_exec.js]
+    cmds:
+      - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=browser -o web/src/generated
+      - GOOS=js GOARCH=wasm go build -trimpath -ldflags="-s -w" -o web/src/generated/lang.wasm ./wasm
+
+  npm:
+    internal: true
+    dir: web
+    sources: [package.json, package-lock.json]
+    generates: [node_modules/.package-lock.json]
+    cmd: npm ci --no-audit --no-fund
+
+  golangci-lint:
+    internal: true
+    status:
+      - test -f "{{.GOLANGCI_LINT}}"
+    cmd: GOBIN="{{dir .GOLANGCI_LINT}}" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@{{.LINT_VERSION}}

@@ -1,0 +1,138 @@
+// Package server holds the test of the import rules that docs/architecture.md describes.
+package server
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// layers lists the server's packages from the top. A package may import its own line and those
+// below, so nothing that runs a pipeline can reach the copilot.
+var layers = [][]string{
+	{"cmd/headrace"},
+	{"internal/cli", "internal/httpapi"},
+	{"internal/copilot"},
+	{"internal/workspace"},
+	{"internal/runner"},
+	{"internal/agent"},
+	{"internal/llm"},
+	{"internal/engine"},
+	{"internal/connect", "internal/store", "internal/secrets"},
+}
+
+// ai lists the packages that need a model, and aiUsers the only others that may import them.
+var (
+	ai      = []string{"server/internal/copilot", "server/internal/agent", "server/internal/llm"}
+	aiUsers = []string{"server/internal/cli", "server/internal/httpapi"}
+)
+
+// heavy lists the dependencies that only one package may import.
+var heavy = []string{
+	"github.com/danielgtaylor/huma",
+	"github.com/duckdb/duckdb-go",
+	"github.com/gorilla/websocket",
+	"github.com/sashabaranov/go-openai",
+	"github.com/spf13/cobra",
+	"github.com/syumai/workers",
+	"github.com/xuri/excelize",
+	"github.com/yuin/goldmark",
+	"go.etcd.io/bbolt",
+}
+
+// impure lists the standard packages through which shared/ could reach the world.
+var impure = []string{"os", "net", "syscall", "log", "database", "plugin", "io/ioutil", "path/filepath"}
+
+// edge is one import by a file that is not a test. Our packages are named from the module's root.
+type edge struct {
+	from, to string
+	ours     bool
+}
+
+func TestImportRules(t *testing.T) {
+	edges := readImports(t)
+	if len(edges) == 0 {
+		t.Fatal("found no imports to check")
+	}
+	for _, e := range edges {
+		if rule := brokenRule(e); rule != "" {
+			t.Errorf("%s imports %s, but %s", e.from, e.to, rule)
+		}
+	}
+	for _, dependency := range heavy {
+		var importers []string
+		for _, e := range edges {
+			if within(e.to, dependency) && !slices.Contains(importers, e.from) {
+				importers = append(importers, e.from)
+			}
+		}
+		if len(importers) > 1 {
+			t.Errorf("%s must have one importing package, but has %v", dependency, importers)
+		}
+	}
+}
+
+func brokenRule(e edge) string {
+	switch {
+	case slices.Contains([]string{"util", "utils"}, path.Base(e.from)):
+		return "a package is named for its job, never util"
+	case e.ours && within(e.from, "shared", "wasm") && !within(e.to, "shared"):
+		return "shared/ and wasm/ import nothing of ours but shared/"
+	case !e.ours && within(e.from, "shared") && within(e.to, impure...) && e != edge{from: "shared/lang", to: "net/http"}:
+		return "shared/ does no I/O" // shared/lang is an http.Handler, which its hosts serve
+	case e.ours && within(e.to, ai...) && !within(e.from, ai...) && !within(e.from, aiUsers...):
+		return "all but the AI features works without a model"
+	case e.ours && within(e.to, "server") && layer(e.to) < 0:
+		return "that package is missing from this test's layers"
+	case e.ours && within(e.to, "server") && layer(e.to) < layer(e.from):
+		return "imports point down the layers"
+	}
+	return ""
+}
+
+func layer(pkg string) int {
+	return slices.IndexFunc(layers, func(line []string) bool { return within(strings.TrimPrefix(pkg, "server/"), line...) })
+}
+
+func within(pkg string, roots ...string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
+}
+
+// readImports parses the files itself, so that those for other platforms count too.
+func readImports(t *testing.T) []edge {
+	t.Helper()
+	var edges []edge
+	visit := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == "testdata":
+			return filepath.SkipDir
+		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		from := strings.TrimPrefix(filepath.ToSlash(filepath.Dir(name)), "../")
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			to, ours := strings.CutPrefix(imported, "headrace/")
+			edges = append(edges, edge{from, to, ours})
+		}
+		return nil
+	}
+	for _, root := range []string{"../server", "../shared", "../wasm"} {
+		if err := filepath.WalkDir(root, visit); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return edges
+}
