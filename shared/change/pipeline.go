@@ -1,0 +1,106 @@
+package change
+
+import (
+	"maps"
+	"slices"
+
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/graph"
+)
+
+// The files of a pipeline.
+const (
+	CodeFile   = "pipeline.py"
+	LayoutFile = "layout.json" // step ids and canvas positions; may be missing or stale
+)
+
+// Pipeline is a pipeline's files, checked and projected onto a graph.
+type Pipeline struct {
+	Text    string
+	Program *check.Program
+	// Graph.Nodes[i] is Program.Steps[i].
+	Graph *graph.Graph
+
+	files   Files
+	options check.Options
+	sidecar graph.Sidecar
+}
+
+// Open checks a pipeline. If its text has been edited since its layout was written,
+// ids and positions are carried over by matching steps.
+func Open(files Files, options check.Options) *Pipeline {
+	text := files[CodeFile]
+	program := check.Check(text, options)
+	projected, sidecar := graph.Build(program, graph.ReadSidecar(files[LayoutFile]), nil)
+	return &Pipeline{Text: text, Program: program, Graph: projected, files: files, options: options, sidecar: sidecar}
+}
+
+// Edited opens another version of the pipeline with the same options. If that
+// version has no layout, its ids are carried over from this one.
+func (p *Pipeline) Edited(files Files) *Pipeline {
+	if files[LayoutFile] == "" {
+		carried := Files{}
+		maps.Copy(carried, files)
+		carried[LayoutFile] = p.sidecar.String()
+		files = carried
+	}
+	return Open(files, p.options)
+}
+
+// Files returns the pipeline's files, with the layout brought up to date.
+func (p *Pipeline) Files() Files {
+	files := Files{}
+	maps.Copy(files, p.files)
+	files[CodeFile], files[LayoutFile] = p.Text, p.sidecar.String()
+	return files
+}
+
+// Step returns the step that has an id, or nil.
+func (p *Pipeline) Step(id string) *check.Step {
+	if i := slices.IndexFunc(p.Graph.Nodes, func(node graph.Node) bool { return node.ID == id }); i >= 0 {
+		return p.Program.Steps[i]
+	}
+	return nil
+}
+
+// Move returns the files with the given nodes placed on the canvas.
+func (p *Pipeline) Move(positions map[string]graph.Position) Files {
+	files := p.Files()
+	files[LayoutFile] = p.sidecar.Moved(positions).String()
+	return files
+}
+
+// NewErrors returns the errors that after has and before did not. A change that
+// adds none may be accepted. Both should have been opened with the same options.
+func NewErrors(before, after *Pipeline) []diag.Diagnostic {
+	return slices.DeleteFunc(newFindings(before, after), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+}
+
+// finding identifies a diagnostic across edits. Its message would not: it may
+// name variables or list columns, which change while the mistake stays.
+type finding struct{ node, code, subject string }
+
+func (p *Pipeline) finding(d diag.Diagnostic) finding {
+	found := finding{code: d.Code, subject: d.Span.Of(p.Text)}
+	if node := p.Graph.At(d.Span); node != nil {
+		found.node = node.ID
+	}
+	return found
+}
+
+func newFindings(before, after *Pipeline) []diag.Diagnostic {
+	known := map[finding]int{}
+	for _, d := range before.Program.Diagnostics {
+		known[before.finding(d)]++
+	}
+	var added []diag.Diagnostic
+	for _, d := range after.Program.Diagnostics {
+		if found := after.finding(d); known[found] > 0 {
+			known[found]--
+		} else {
+			added = append(added, d)
+		}
+	}
+	return added
+}

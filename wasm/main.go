@@ -1,0 +1,48 @@
+//go:build js && wasm
+
+// Command wasm is the language service as a browser module. It stays resident in a
+// Web Worker, so that a keystroke does not pay for starting the Go runtime.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"syscall/js"
+
+	"github.com/syumai/workers"
+
+	"headrace/shared/lang"
+)
+
+func main() {
+	workers.ServeNonBlock(resident(lang.Handler()))
+	workers.Ready()
+	select {}
+}
+
+// resident lets one instance serve many requests. The library expects a single
+// request, and panics when a second streamed body is closed; a body handed over
+// whole is never streamed. A panic in the handler costs one request, not the instance.
+func resident(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		buffered := &bufferedWriter{ResponseWriter: w}
+		defer func() {
+			if cause := recover(); cause != nil {
+				buffered.body.Reset()
+				http.Error(buffered, fmt.Sprint("the language service failed: ", cause), http.StatusInternalServerError)
+			}
+			body := js.Global().Get("Uint8Array").New(buffered.body.Len())
+			js.CopyBytesToJS(body, buffered.body.Bytes())
+			w.(interface{ WriteRawJSBody(js.Value) }).WriteRawJSBody(body)
+		}()
+		handler.ServeHTTP(buffered, r)
+	})
+}
+
+type bufferedWriter struct {
+	http.ResponseWriter
+	body bytes.Buffer
+}
+
+func (w *bufferedWriter) Write(data []byte) (int, error) { return w.body.Write(data) }
