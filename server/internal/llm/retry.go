@@ -1,0 +1,63 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	maxAttempts = 3
+	firstWait   = 500 * time.Millisecond
+	// A person is watching, so a longer wait is reported rather than sat out.
+	longestWait = time.Minute
+)
+
+// WithRetries repeats a request after a transient failure. It is the only layer that does.
+func WithRetries(stream Stream) Stream {
+	return func(ctx context.Context, req Request) iter.Seq2[Event, error] {
+		return func(yield func(Event, error) bool) {
+			for attempt := 1; ; attempt++ {
+				var last error
+				for event, err := range stream(ctx, req) {
+					if last = err; err == nil && !yield(event, nil) {
+						return
+					}
+				}
+				if last == nil {
+					return
+				}
+				failure, ok := errors.AsType[*Error](last)
+				if !ok || !failure.Transient || failure.RetryAfter > longestWait || attempt == maxAttempts {
+					yield(Event{}, last)
+					return
+				}
+				if !yield(Event{Kind: Restart}, nil) {
+					return
+				}
+				select {
+				case <-time.After(max(failure.RetryAfter, firstWait<<(attempt-1))):
+				case <-ctx.Done():
+					yield(Event{}, ctx.Err())
+					return
+				}
+			}
+		}
+	}
+}
+
+// RetryAfter returns the longest wait that a response's headers ask for.
+func RetryAfter(header http.Header) time.Duration {
+	count := func(name string) time.Duration {
+		n, _ := strconv.ParseUint(header.Get(name), 10, 32) // 0 if it is absent or a date
+		return time.Duration(n)
+	}
+	wait := max(count("Retry-After")*time.Second, count("Retry-After-Ms")*time.Millisecond)
+	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		wait = max(wait, time.Until(at))
+	}
+	return wait
+}
