@@ -154,8 +154,14 @@ type (
 		OpSpan      diag.Span
 		Left, Right Expr
 	}
-	// BadExpr is an expression that the parser has reported.
-	BadExpr struct{ At }
+	// BadExpr is an expression that the parser has reported. The whole value of a
+	// faulty statement is one, so that nothing in it is reported again. Partial is
+	// then what could be read of it, for completion: `orders.` is an Attr with an
+	// empty Name, an unclosed call is a Call, and a missing value is a bare BadExpr.
+	BadExpr struct {
+		At
+		Partial Expr // or nil
+	}
 )
 
 // Entry is one entry of a Dict. Key is nil for `**other`, whose Value is the Unary.
