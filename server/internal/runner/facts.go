@@ -1,0 +1,221 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"headrace/server/internal/connect"
+	"headrace/server/internal/engine"
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+const (
+	cachedFacts = 1024
+	// maxFactRows caps a pivot's values, each of which becomes a column.
+	maxFactRows = 10_000
+)
+
+type factKey struct {
+	folder connect.Folder
+	need   string
+}
+
+type factCache = lru.Cache[factKey, plan.Fact]
+
+func newFactCache() *factCache {
+	cache, _ := lru.New[factKey, plan.Fact](cachedFacts) // fails only for a size below 1
+	return cache
+}
+
+// check sets j.checked. An error that a guessed type may have caused is confirmed on the whole files.
+func (j *job) check(ctx context.Context) error {
+	if err := j.meetNeeds(ctx); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(j.checked.Program.Diagnostics, j.mayComeFromGuess) && j.stopGuessing() {
+		return j.meetNeeds(ctx)
+	}
+	return nil
+}
+
+// mayComeFromGuess spares a user who made a typo the wait for a large file to be read whole.
+func (j *job) mayComeFromGuess(d diag.Diagnostic) bool {
+	switch {
+	case d.Severity != diag.Error || d.Code == "syntax":
+		return false
+	case d.Code == "unknown-column": // only in JSON can a column first appear late
+		return slices.ContainsFunc(j.checked.Program.Used, func(need plan.Need) bool {
+			return need.Source != nil && (need.Source.Format == plan.JSON || need.Source.Format == plan.NDJSON)
+		})
+	default:
+		return true
+	}
+}
+
+// stopGuessing makes later checks exact, and reports whether that can change anything.
+func (j *job) stopGuessing() bool {
+	if j.request.Exact || !slices.ContainsFunc(slices.Collect(maps.Values(j.checked.Facts)), isGuess) {
+		return false
+	}
+	j.request.Exact = true
+	j.checked.Facts = nil // what was computed from a guess goes with it
+	return true
+}
+
+func isGuess(fact plan.Fact) bool { return fact.Layout != nil && fact.Layout.Guessed }
+
+func hasError(fact plan.Fact) bool {
+	return slices.ContainsFunc(fact.Problems, func(p plan.Problem) bool { return p.Severity == diag.Error })
+}
+
+// meetNeeds checks the text until the facts that it uses are current and it asks for no more.
+func (j *job) meetNeeds(ctx context.Context) error {
+	facts := plan.Facts{}
+	maps.Copy(facts, j.checked.Facts)
+	current := map[string]bool{}
+	for {
+		program := check.Check(j.request.Text, check.Options{Facts: facts, Simple: j.request.Simple, Inputs: j.request.Inputs})
+		j.checked.Program = program
+
+		// Files come first, since the other needs are computed from what they hold.
+		changed := false
+		for _, need := range slices.Concat(program.Used, program.Needs) {
+			if need.Source == nil || current[need.Key] {
+				continue
+			}
+			saved, had := facts[need.Key]
+			fact, isNew, err := j.sourceFact(ctx, need, saved, had)
+			if err != nil {
+				return err
+			}
+			facts[need.Key], current[need.Key] = fact, true
+			changed = changed || isNew
+		}
+		if changed {
+			continue
+		}
+		if len(program.Needs) == 0 {
+			j.checked.Facts = plan.Facts{}
+			for _, need := range program.Used {
+				j.checked.Facts[need.Key] = facts[need.Key]
+			}
+			return nil
+		}
+		for _, need := range program.Needs {
+			fact, err := j.computedFact(ctx, need)
+			if err != nil {
+				return err
+			}
+			facts[need.Key] = fact
+		}
+	}
+}
+
+// sourceFact returns the best current fact about a source, and whether that is not the saved one.
+func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, had bool) (plan.Fact, bool, error) {
+	folder := *j.request.Folder
+	stamp := folder.Stamp(*need.Source)
+	serves := func(fact plan.Fact) bool { return fact.Stamp == stamp && (!j.request.Exact || !isGuess(fact)) }
+
+	key := factKey{folder, need.Key}
+	cached, ok := j.runner.facts.Get(key)
+	ok = ok && serves(cached)
+	switch outdone := ok && isGuess(saved) && !isGuess(cached); {
+	case had && serves(saved) && !outdone:
+		return saved, false, nil
+	case ok:
+		return cached, true, nil
+	}
+
+	effort := connect.Sample
+	if j.request.Exact {
+		effort = connect.Whole
+	}
+	j.report("reading "+need.Source.Path, -1)
+	fact, err := folder.Describe(ctx, *need.Source, effort)
+	if err == nil {
+		j.runner.facts.Add(key, fact)
+	}
+	return fact, true, err
+}
+
+// computedFact meets a need that takes the engine. What the program or its data got wrong becomes a problem.
+func (j *job) computedFact(ctx context.Context, need plan.Need) (plan.Fact, error) {
+	key := factKey{*j.request.Folder, need.Key}
+	if fact, ok := j.runner.facts.Get(key); ok {
+		return fact, nil
+	}
+	compute, node := j.rowsFact, need.Rows
+	if need.Describe != nil {
+		compute, node = j.columnsFact, need.Describe
+	}
+	fact, err := compute(ctx, node)
+	if err != nil {
+		failure := j.explain(ctx, err)
+		if kind, ok := engine.KindOf(err); ok && kind != engine.OutOfMemory && kind != engine.Crashed || errors.Is(err, connect.ErrStale) {
+			return problem(failure.Class, failure.Message), nil
+		}
+		return plan.Fact{}, failure
+	}
+	if !hasError(fact) {
+		j.runner.facts.Add(key, fact)
+	}
+	return fact, nil
+}
+
+func problem(code string, message diag.Text) plan.Fact {
+	return plan.Fact{Problems: []plan.Problem{{Code: code, Severity: diag.Error, Message: message}}}
+}
+
+func (j *job) rowsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) {
+	j.report("finding the columns", -1)
+	if err := j.prepare(ctx, []*plan.Node{node}); err != nil {
+		return plan.Fact{}, err
+	}
+	rows, err := j.collect(ctx, j.compile(slice(node, 0, maxFactRows+1)), node.Columns)
+	if err != nil {
+		return plan.Fact{}, err
+	}
+	if len(rows) > maxFactRows {
+		return problem("too-many-columns", diag.Textf("this would make more than %s columns, one per distinct value", maxFactRows)), nil
+	}
+	fact := plan.Fact{Rows: make([][]*string, len(rows))}
+	for i, row := range rows {
+		if err := json.Unmarshal(row, &fact.Rows[i]); err != nil {
+			return plan.Fact{}, err
+		}
+	}
+	return fact, nil
+}
+
+func (j *job) columnsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) {
+	// Asking for the inputs' files now lets the run that follows use the same session.
+	if err := j.prepare(ctx, node.Inputs); err != nil {
+		return plan.Fact{}, err
+	}
+	columns, err := j.session.Describe(ctx, node)
+	if kind, ok := engine.KindOf(err); ok && (kind == engine.BadQuery || kind == engine.BadValue) {
+		// No row was read, so only a column's name can have come from data.
+		fromData := slices.ContainsFunc(node.Inputs, func(input *plan.Node) bool { return namesFromData(input.Columns) })
+		return problem("sql", diag.Text{{Text: plainly(err.Error()), FromData: fromData}}), nil
+	}
+	return plan.Fact{Columns: columns}, err
+}
+
+func namesFromData(columns []types.Column) bool {
+	return slices.ContainsFunc(columns, func(column types.Column) bool {
+		t := column.Type
+		for t.Is(types.List) {
+			t = *t.Elem
+		}
+		return column.FromData || namesFromData(t.Fields)
+	})
+}

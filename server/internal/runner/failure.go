@@ -1,0 +1,157 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"headrace/server/internal/connect"
+	"headrace/server/internal/engine"
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/plan"
+	"headrace/shared/sqlgen"
+)
+
+// longestQuoted is the most characters of a cell, or of DuckDB's words, that a message holds.
+const longestQuoted = 500
+
+// blamed is an error that arose while node, or something before it, was computed.
+type blamed struct {
+	node *plan.Node
+	error
+}
+
+func (b *blamed) Unwrap() error { return b.error }
+
+func blame(node *plan.Node, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &blamed{node, err}
+}
+
+// located is an error that is known to be a step's own.
+type located struct {
+	step *check.Step
+	error
+}
+
+func (l *located) Unwrap() error { return l.error }
+
+// fileError is a failure to create or save an output.
+type fileError struct{ error }
+
+func (f fileError) Unwrap() error { return f.error }
+
+// guardFault matches what a compiled query raises itself. It is anchored, so a cell that
+// DuckDB quotes in another error cannot pass for one.
+var guardFault = regexp.MustCompile(`(?s)^Invalid Input Error: ` + sqlgen.FaultPrefix + `([a-z_-]+):(\d*):?(.*)$`)
+
+// locate finds the step behind one of DuckDB's own errors, by running the steps in turn.
+func (j *job) locate(ctx context.Context, err error) error {
+	kind, fromEngine := engine.KindOf(err)
+	culprit, isBlamed := errors.AsType[*blamed](err)
+	_, isLocated := errors.AsType[*located](err)
+	if !fromEngine || !isBlamed || isLocated || kind == engine.Crashed || guardFault.MatchString(err.Error()) {
+		return err
+	}
+	var stepErr error
+	_ = j.stage("find the failing step", func() error {
+		_, stepErr = j.runSteps(ctx, []*plan.Node{culprit.node})
+		return stepErr
+	})
+	// Alone, a step may run out of memory on rows that the whole query never held.
+	if stepKind, ok := engine.KindOf(stepErr); ok && stepKind == kind {
+		return stepErr
+	}
+	return err
+}
+
+// explain turns any error into what the user, and in part a model, is told.
+func (j *job) explain(ctx context.Context, err error) *Failure {
+	if ctx.Err() != nil {
+		return &Failure{Class: ClassCancelled, Message: diag.Textf("the run was stopped")}
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	failure := j.classify(err)
+	if failure.Step != nil || failure.Class == ClassCrash {
+		return failure
+	}
+	if known, ok := errors.AsType[*located](err); ok {
+		failure.Step = j.ref(known.step)
+	} else if culprit, ok := errors.AsType[*blamed](err); ok {
+		failure.Step = j.ref(j.stepOf(culprit.node))
+	}
+	return failure
+}
+
+func (j *job) classify(err error) *Failure {
+	said := diag.Data(plainly(err.Error()))
+	kind, fromEngine := engine.KindOf(err)
+	if !fromEngine {
+		_, isOutput := errors.AsType[fileError](err)
+		_, isPath := errors.AsType[*fs.PathError](err)
+		switch {
+		case errors.Is(err, connect.ErrStale):
+			return &Failure{Class: ClassFile, Message: diag.Textf("a file changed while it was being read"), Hint: diag.Textf("run again")}
+		case isOutput || isPath:
+			return &Failure{Class: ClassFile, Message: said}
+		default:
+			return &Failure{Class: ClassInternal, Message: said}
+		}
+	}
+	if fault := guardFault.FindStringSubmatch(err.Error()); fault != nil {
+		failure := &Failure{Class: fault[1], Message: faultMessage(fault[1], shorten(fault[3]))}
+		if index, err := strconv.Atoi(fault[2]); err == nil && j.checked.Program != nil && index < len(j.checked.Program.Steps) {
+			failure.Step = j.ref(j.checked.Program.Steps[index])
+		}
+		return failure
+	}
+	switch kind {
+	case engine.OutOfMemory:
+		return &Failure{
+			Class:   ClassMemory,
+			Message: diag.Textf("the run needs more memory than its limit allows"),
+			Hint:    diag.Textf("raise --memory-limit, or keep fewer rows or columns before this step"),
+		}
+	case engine.Crashed:
+		return &Failure{
+			Class:   ClassCrash,
+			Message: diag.Textf("the engine stopped unexpectedly (%s)", said),
+			Hint:    diag.Textf("if the machine ran out of memory, a lower --memory-limit makes the run spill to disk sooner"),
+		}
+	case engine.BadFile:
+		return &Failure{Class: ClassFile, Message: said}
+	case engine.BadQuery:
+		return &Failure{Class: ClassInternal, Message: diag.Textf("the engine refused the query: %s", said)}
+	default:
+		return &Failure{Class: ClassData, Message: said}
+	}
+}
+
+func faultMessage(code, value string) diag.Text { return diag.Textf("%s: %q", code, diag.Data(value)) }
+
+var (
+	errorPrefix = regexp.MustCompile(`^[A-Za-z ]+ Error: `)
+	// queryExcerpt shows generated SQL and its column names, which mean nothing to the user.
+	queryExcerpt = regexp.MustCompile(`(?s)( when casting from source column \w+)?\s*\nLINE \d+:.*`)
+)
+
+// plainly trims a message of DuckDB's to what helps the user, on one line.
+func plainly(message string) string {
+	message = queryExcerpt.ReplaceAllString(errorPrefix.ReplaceAllString(message, ""), "")
+	return shorten(strings.Join(strings.Fields(message), " "))
+}
+
+func shorten(text string) string {
+	if runes := []rune(text); len(runes) > longestQuoted {
+		return string(runes[:longestQuoted]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,229 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"headrace/server/internal/connect"
+	"headrace/server/internal/engine"
+	"headrace/shared/plan"
+	"headrace/shared/sqlgen"
+	"headrace/shared/types"
+)
+
+// job is the state of one call to a Runner: its facts, its files and its engine session.
+type job struct {
+	runner     *Runner
+	request    Request
+	checked    Checked
+	record     Record
+	onProgress func(Progress)
+
+	scratch  string
+	inputs   map[string]connect.Input // by the scan's version
+	scans    map[*plan.Node]connect.Input
+	uncached []*plan.Node // scans that the source cache could have served
+	cleanups []func()
+
+	session *engine.Session
+	access  engine.Access
+	stored  map[*plan.Node]storedTable
+	tables  int // how many have been stored, for naming the next
+}
+
+// storedTable holds a node's rows inside the session.
+type storedTable struct {
+	name string
+	rows int64
+}
+
+func (t storedTable) relation(columns []types.Column) relation {
+	return relation{from: t.name, position: "rowid", columns: columns, rows: t.rows}
+}
+
+func (r *Runner) newJob(request Request) *job {
+	return &job{
+		runner: r, request: request, checked: Checked{Facts: request.Facts},
+		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
+		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{},
+	}
+}
+
+// close ends the session first, so that nothing writes to what is then removed.
+func (j *job) close() {
+	j.closeSession()
+	for _, cleanup := range slices.Backward(j.cleanups) {
+		cleanup()
+	}
+	j.cleanups = nil
+}
+
+func (j *job) closeSession() {
+	if j.session != nil {
+		j.session.Close()
+		j.session = nil
+	}
+}
+
+func (j *job) report(stage string, fraction float64) {
+	if j.onProgress != nil {
+		j.onProgress(Progress{Stage: stage, Fraction: fraction})
+	}
+}
+
+// stage runs work, reporting its progress and recording its time.
+func (j *job) stage(name string, work func() error) error {
+	j.report(name, -1)
+	if j.session != nil {
+		j.session.OnProgress = func(fraction float64) { j.report(name, fraction) }
+	}
+	start := time.Now()
+	err := work()
+	j.record.Stages = append(j.record.Stages, Stage{Name: name, Seconds: time.Since(start).Seconds()})
+	return err
+}
+
+func (j *job) scratchDir() (string, error) {
+	if j.scratch == "" {
+		dir, err := os.MkdirTemp("", "headrace-scratch-")
+		if err != nil {
+			return "", err
+		}
+		j.scratch = dir
+		j.cleanups = append(j.cleanups, func() { _ = os.RemoveAll(dir) })
+	}
+	return j.scratch, nil
+}
+
+// prepare readies a session that can compute the roots and write the outputs, and nothing else.
+func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string) error {
+	var files []string
+	var queries []*plan.Query
+	for _, node := range upstream(roots...) {
+		switch op := node.Op.(type) {
+		case *plan.Scan:
+			input, err := j.open(ctx, node)
+			if err != nil {
+				return blame(node, err)
+			}
+			j.scans[node] = input
+			files = append(files, input.Paths...)
+		case *plan.Query:
+			queries = append(queries, op)
+		}
+	}
+	if err := j.connect(ctx, files, outputs); err != nil {
+		return err
+	}
+	// A query whose columns came from a saved fact has not been through Describe.
+	for _, query := range queries {
+		if err := j.session.Vet(ctx, query); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// open returns how to read a scan. Each check makes new nodes, so scans are matched by content.
+func (j *job) open(ctx context.Context, scan *plan.Node) (connect.Input, error) {
+	entry := entryFor(*j.request.Folder, scan)
+	if input, ok := j.inputs[entry.version]; ok {
+		return input, nil
+	}
+	if input, release, ok := j.runner.sources.lookup(entry, scan); ok {
+		j.cleanups = append(j.cleanups, release)
+		j.inputs[entry.version] = input
+		return input, nil
+	}
+	scratch, err := j.scratchDir()
+	if err != nil {
+		return connect.Input{}, err
+	}
+	input, err := j.request.Folder.Open(ctx, scan, scratch)
+	if err == nil {
+		j.inputs[entry.version] = input
+		j.uncached = append(j.uncached, scan)
+	}
+	return input, err
+}
+
+// connect keeps the open session if it can reach the files. Its confinement cannot be widened.
+func (j *job) connect(ctx context.Context, files, outputs []string) error {
+	if j.session != nil && containsAll(j.access.Files, files) && containsAll(j.access.Outputs, outputs) {
+		return nil
+	}
+	j.closeSession()
+	scratch, err := j.scratchDir()
+	if err != nil {
+		return err
+	}
+	j.access = engine.Access{Files: slices.Sorted(slices.Values(files)), Outputs: slices.Sorted(slices.Values(outputs)), Scratch: scratch}
+	j.stored = map[*plan.Node]storedTable{}
+	j.session, err = j.runner.pool.Open(ctx, j.access)
+	return err
+}
+
+func containsAll(sorted, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(path string) bool {
+		_, found := slices.BinarySearch(sorted, path)
+		return !found
+	})
+}
+
+func (j *job) compile(node *plan.Node) string { return sqlgen.Compile(node, j.sqlOptions()) }
+
+func (j *job) sqlOptions() sqlgen.Options {
+	return sqlgen.Options{
+		Table: func(scan *plan.Node) sqlgen.Table { return j.scans[scan].Table },
+		Stored: func(node *plan.Node) (sqlgen.Table, bool) {
+			table, ok := j.stored[node]
+			return table.relation(node.Columns).table(), ok
+		},
+	}
+}
+
+// store computes a node once, for later queries to read. The table spills like any other data.
+func (j *job) store(ctx context.Context, node *plan.Node) (storedTable, error) {
+	if table, ok := j.stored[node]; ok {
+		return table, nil
+	}
+	j.tables++
+	table := storedTable{name: fmt.Sprintf("memory.main.stored_%d", j.tables)}
+	var err error
+	if table.rows, err = j.session.Exec(ctx, "CREATE TABLE "+table.name+" AS "+j.compile(node)); err != nil {
+		return table, blame(node, err)
+	}
+	j.stored[node] = table
+	return table, nil
+}
+
+func (j *job) drop(ctx context.Context, node *plan.Node) error {
+	table := j.stored[node]
+	delete(j.stored, node)
+	_, err := j.session.Exec(ctx, "DROP TABLE "+table.name)
+	return err
+}
+
+// collect returns all the rows of a query, which must have few.
+func (j *job) collect(ctx context.Context, sql string, columns []types.Column) ([]json.RawMessage, error) {
+	rows := []json.RawMessage{}
+	for row, err := range j.session.Rows(ctx, sql, typesOf(columns)) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+func typesOf(columns []types.Column) []types.Type {
+	columnTypes := make([]types.Type, len(columns))
+	for i, column := range columns {
+		columnTypes[i] = column.Type
+	}
+	return columnTypes
+}

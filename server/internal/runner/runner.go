@@ -1,0 +1,80 @@
+// Package runner checks and runs pipelines. The command line, the API and the copilot all call it.
+package runner
+
+import (
+	"context"
+
+	"headrace/server/internal/connect"
+	"headrace/server/internal/engine"
+	"headrace/shared/check"
+	"headrace/shared/plan"
+)
+
+// Config sets up a Runner. The zero value suits a single command.
+type Config struct {
+	// MemoryLimit bounds each run, in bytes; past it DuckDB spills to disk. 0 means half of the machine's memory.
+	MemoryLimit int64
+	// KeepSpare keeps an engine started for the next run, once there has been a first.
+	KeepSpare bool
+	// CacheDir holds parsed sources as Parquet. Empty means no such cache.
+	CacheDir string
+	// CacheLimit bounds CacheDir, in bytes. 0 means 4 GiB.
+	CacheLimit int64
+}
+
+// Runner is safe for concurrent use.
+type Runner struct {
+	pool    *engine.Pool
+	facts   *factCache
+	sources *sourceCache
+}
+
+// New returns a Runner, which starts nothing until it is needed.
+func New(config Config) *Runner {
+	r := &Runner{
+		pool:  engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
+		facts: newFactCache(),
+	}
+	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
+	return r
+}
+
+// Close ends the processes that the runner keeps for itself. Runs end with their contexts.
+func (r *Runner) Close() {
+	r.sources.close()
+	r.pool.Close()
+}
+
+// Request is a pipeline and what it runs on.
+type Request struct {
+	// Folder holds the files that the pipeline may read and write.
+	Folder *connect.Folder
+	Text   string
+	// Facts were saved from an earlier check. Those whose files have changed are found out again.
+	// They shape the SQL, so they must be the host's own and never a client's.
+	Facts plan.Facts
+	// Inputs holds values for ff.param, with numbers as json.Number.
+	Inputs map[string]any
+	// Simple refuses what a model may not write in Simple build.
+	Simple bool
+	// Exact reads large files whole to find their types, where a run guesses from their start and verifies.
+	Exact bool
+}
+
+// Checked is a program with no needs left.
+type Checked struct {
+	Program *check.Program
+	// Facts are those that the program used, and no others.
+	Facts plan.Facts
+}
+
+// Check checks a pipeline against its files. Mistakes are the program's diagnostics, not an error.
+func (r *Runner) Check(ctx context.Context, request Request) (*Checked, error) {
+	j := r.newJob(request)
+	defer j.close()
+	if err := j.check(ctx); err != nil {
+		return nil, j.explain(ctx, err)
+	}
+	checked := j.checked
+	return &checked, nil
+}

@@ -1,0 +1,220 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"headrace/server/internal/connect"
+	"headrace/shared/plan"
+	"headrace/shared/sqlgen"
+	"headrace/shared/types"
+)
+
+// streamedCells is about how many values the engine holds at once while a whole table is read.
+const streamedCells = 1 << 20
+
+// Page is some of the rows of a table.
+type Page struct {
+	Columns []types.Column
+	// Rows holds a JSON array per row.
+	Rows []json.RawMessage
+	// Total is the number of rows in the whole table, or -1 if they were not counted.
+	Total int64
+}
+
+// Cells returns the rows as text, with nil for null.
+func (p *Page) Cells() [][]*string {
+	cells := make([][]*string, len(p.Rows))
+	for i, row := range p.Rows {
+		var values []json.RawMessage
+		_ = json.Unmarshal(row, &values) // the engine wrote it
+		cells[i] = make([]*string, len(p.Columns))
+		for j, column := range p.Columns {
+			cells[i][j] = cellText(values[j], column.Type)
+		}
+	}
+	return cells
+}
+
+func cellText(value json.RawMessage, t types.Type) *string {
+	text := string(value)
+	switch {
+	case text == "null":
+		return nil
+	case text[0] == '"':
+		_ = json.Unmarshal(value, &text)
+	case t.Is(types.Float32) && !strings.HasSuffix(text, ".0"): // JSON holds it widened, with digits it never had
+		wide, _ := strconv.ParseFloat(text, 64)
+		text = strconv.FormatFloat(wide, 'g', -1, 32)
+	}
+	return &text
+}
+
+// Table is a result kept in a file. It can be stored as JSON.
+type Table struct {
+	Path    string         `json:"path"`
+	Columns []types.Column `json:"columns"`
+	Rows    int64          `json:"rows"`
+}
+
+// relation is a computed table whose rows are numbered from 0 by position.
+type relation struct {
+	from, position string
+	columns        []types.Column
+	rows           int64
+}
+
+func (t Table) relation() relation {
+	// Brackets keep the reader from taking the path for a glob.
+	path := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(t.Path)
+	from := "read_parquet(" + sqlgen.Quote(path) + ", hive_partitioning=false)"
+	return relation{from: from, position: "file_row_number", columns: t.Columns, rows: t.Rows}
+}
+
+func (r relation) table() sqlgen.Table {
+	table := sqlgen.Table{From: r.from, Position: []string{r.position}}
+	for i, column := range r.columns {
+		value := sqlgen.ResultColumn(i)
+		if !column.Type.Equal(parquetType(column.Type)) {
+			value += "::" + sqlgen.TypeName(column.Type)
+		}
+		table.Columns = append(table.Columns, value)
+	}
+	return table
+}
+
+func (r relation) selectAll() string {
+	values := r.table().Columns
+	for i := range values {
+		values[i] += " AS " + sqlgen.ResultColumn(i)
+	}
+	return "SELECT " + strings.Join(values, ", ") + " FROM " + r.from
+}
+
+func (r relation) selectRows(offset, limit int64) string {
+	return fmt.Sprintf("%s WHERE %s >= %d AND %[2]s < %[4]d", r.selectAll(), r.position, offset, offset+limit)
+}
+
+// parquetType is t with text for 128-bit integers, which DuckDB would write as floats.
+func parquetType(t types.Type) types.Type {
+	switch t.Kind {
+	case types.Int128:
+		return types.Of(types.String)
+	case types.List:
+		return types.ListOf(parquetType(*t.Elem))
+	case types.Struct:
+		t.Fields = slices.Clone(t.Fields)
+		for i := range t.Fields {
+			t.Fields[i].Type = parquetType(t.Fields[i].Type)
+		}
+	}
+	return t
+}
+
+// keep writes a node's rows to a file that the session may write.
+func (j *job) keep(ctx context.Context, node *plan.Node, path string) (Table, error) {
+	var casts []string
+	for i, column := range node.Columns {
+		if kept, name := parquetType(column.Type), sqlgen.ResultColumn(i); !kept.Equal(column.Type) {
+			casts = append(casts, name+"::"+sqlgen.TypeName(kept)+" AS "+name)
+		}
+	}
+	sql := j.compile(node)
+	if len(casts) > 0 {
+		sql = "SELECT * REPLACE (" + strings.Join(casts, ", ") + ") FROM (" + sql + ")"
+	}
+	rows, err := j.session.Exec(ctx, "COPY ("+sql+") TO "+sqlgen.Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)")
+	if len(node.Columns) == 0 {
+		rows = 0
+	}
+	return Table{Path: path, Columns: node.Columns, Rows: rows}, blame(node, err)
+}
+
+func (j *job) page(ctx context.Context, r relation, offset, limit int64) (page *Page, err error) {
+	page = &Page{Columns: r.columns, Rows: []json.RawMessage{}, Total: r.rows}
+	if len(r.columns) == 0 {
+		page.Total = 0
+	}
+	offset = max(offset, 0)
+	if limit = min(limit, page.Total-offset); limit > 0 {
+		page.Rows, err = j.collect(ctx, r.selectRows(offset, limit), r.columns)
+	}
+	return page, err
+}
+
+// stream reads a relation in parts, since the driver builds each result whole.
+func (j *job) stream(ctx context.Context, r relation) iter.Seq2[json.RawMessage, error] {
+	return func(yield func(json.RawMessage, error) bool) {
+		if len(r.columns) == 0 {
+			return
+		}
+		part := int64(streamedCells/len(r.columns) + 1)
+		for offset := int64(0); offset < r.rows; offset += part {
+			for row, err := range j.session.Rows(ctx, r.selectRows(offset, part), typesOf(r.columns)) {
+				if !yield(row, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Page reads rows of a kept result.
+func (r *Runner) Page(ctx context.Context, table Table, offset, limit int64) (*Page, error) {
+	if _, err := os.Stat(table.Path); err != nil {
+		return nil, err
+	}
+	j := r.newJob(Request{})
+	defer j.close()
+	if err := j.connect(ctx, []string{table.Path}, nil); err != nil {
+		return nil, err
+	}
+	return j.page(ctx, table.relation(), offset, limit)
+}
+
+// Export writes a kept result to w as "csv", "xlsx" or "parquet". If computing the file fails, w gets nothing.
+func (r *Runner) Export(ctx context.Context, table Table, format string, w io.Writer) error {
+	if _, err := os.Stat(table.Path); err != nil {
+		return err
+	}
+	j := r.newJob(Request{})
+	defer j.close()
+	scratch, err := j.scratchDir()
+	if err != nil {
+		return err
+	}
+	target := plan.Target{Path: "result." + format}
+	if target.Format = connect.FormatOf(target.Path); target.Format == "" {
+		return fmt.Errorf("cannot export as %q", format)
+	}
+	input := &plan.Node{Columns: table.Columns}
+	output, err := connect.Folder{Dir: scratch}.Create(&plan.Node{Op: &plan.Write{Target: target}, Inputs: []*plan.Node{input}, Columns: table.Columns})
+	if err != nil {
+		return err
+	}
+	if err := j.connect(ctx, []string{table.Path}, []string{output.Temp}); err != nil {
+		return err
+	}
+	if _, err := j.session.Exec(ctx, output.Copy(table.relation().selectAll())); err != nil {
+		return j.explain(ctx, err)
+	}
+	j.closeSession() // a slow download must not hold an engine
+	if err := output.Commit(ctx); err != nil {
+		return err
+	}
+	file, err := os.Open(filepath.Join(scratch, target.Path))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}
