@@ -1,0 +1,92 @@
+package httpapi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+)
+
+// apiError is the one shape of every error, after RFC 9457.
+type apiError struct {
+	Status    int                `json:"status"`
+	Title     string             `json:"title"`
+	Detail    string             `json:"detail" doc:"A plain message for the user."`
+	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,not-found,exists,conflict,adds-errors,too-large"`
+	Conflicts []change.Conflict  `json:"conflicts,omitempty"`
+	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new pipeline that holds an edit which could not be merged."`
+}
+
+func (e *apiError) Error() string { return e.Detail }
+
+// GetStatus makes it a huma.StatusError.
+func (e *apiError) GetStatus() int { return e.Status }
+
+var statuses = map[workspace.Reason]int{
+	workspace.Invalid:    http.StatusUnprocessableEntity,
+	workspace.NotFound:   http.StatusNotFound,
+	workspace.Exists:     http.StatusConflict,
+	workspace.Conflict:   http.StatusConflict,
+	workspace.AddsErrors: http.StatusConflict,
+	workspace.TooLarge:   http.StatusRequestEntityTooLarge,
+}
+
+func refuse(status int, format string, args ...any) *apiError {
+	return &apiError{Status: status, Title: http.StatusText(status), Detail: fmt.Sprintf(format, args...)}
+}
+
+// newError is huma's way to make any error: its own about a request, or a handler's as a 500.
+func newError(status int, message string, causes ...error) huma.StatusError {
+	if status == http.StatusInternalServerError && len(causes) == 1 {
+		return asAPIError(causes[0])
+	}
+	if status == http.StatusRequestEntityTooLarge {
+		return refuse(status, "The request is larger than %d MB.", maxBodyBytes>>20)
+	}
+	// The offending values are left out, since one may be a key.
+	var faults []string
+	for _, cause := range causes {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			faults = append(faults, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(faults) > 0 {
+		return refuse(status, "The request is not valid. %s.", strings.Join(faults[:min(len(faults), 5)], "; "))
+	}
+	return refuse(status, "%s", message)
+}
+
+func asAPIError(err error) *apiError {
+	if known, ok := errors.AsType[*apiError](err); ok {
+		return known
+	}
+	if refusal, ok := errors.AsType[*workspace.Error](err); ok {
+		answer := refuse(statuses[refusal.Reason], "%s", refusal.Message)
+		answer.Code, answer.Conflicts, answer.Copy = refusal.Reason, refusal.Conflicts, refusal.Copy
+		return answer
+	}
+	if errors.Is(err, context.Canceled) {
+		return refuse(http.StatusServiceUnavailable, "The request was stopped before it finished.")
+	}
+	slog.Error("a request failed", "error", err)
+	return refuse(http.StatusInternalServerError, "The server could not do that: %s.", err)
+}
+
+func writeError(w http.ResponseWriter, err error) {
+	answer := asAPIError(err)
+	writeJSON(w, answer.Status, answer)
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // fails only if the client has gone
+}

@@ -1,0 +1,136 @@
+// Package httpapi serves the UI and the API. It checks who is asking and translates
+// between HTTP and the services; the logic is theirs.
+package httpapi
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"headrace/server/internal/workspace"
+	"headrace/shared/lang"
+)
+
+const (
+	maxBodyBytes    = lang.MaxRequestBytes
+	bodyReadTimeout = time.Minute
+)
+
+// contentPolicy lets the page load only what this server sends. The code editor needs inline styles.
+const contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+	"img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func init() {
+	huma.DefaultArrayNullable = false
+	huma.NewError = newError
+}
+
+// Config holds what the API serves and whom it lets in.
+type Config struct {
+	Workspace *workspace.Service
+	// UI holds index.html and assets/. It may be empty.
+	UI     fs.FS
+	Access Access
+}
+
+// server is what the routes share.
+type server struct {
+	Config
+	api huma.API
+}
+
+// New returns the handler of all that the server answers.
+func New(config Config) http.Handler {
+	routes := http.NewServeMux()
+	s := newServer(config, routes)
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		writeError(w, refuse(http.StatusNotFound, "The API has no route %s %s.", r.Method, r.URL.Path))
+	})
+
+	// Everything under /api/ needs credentials. What needs none is listed here, and holds nobody's data.
+	site := http.NewServeMux()
+	site.Handle("/api/", s.requireCaller(routes))
+	site.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, s.api.OpenAPI())
+	})
+	site.HandleFunc("GET "+signInPath, s.signIn)
+	site.Handle("/", uiHandler(config.UI))
+
+	// A health check comes by whatever name its orchestrator uses.
+	root := http.NewServeMux()
+	root.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
+	})
+	root.Handle("/", s.requireKnownHost(site))
+	return withSafeHeaders(root)
+}
+
+func newServer(config Config, routes *http.ServeMux) *server {
+	settings := huma.DefaultConfig("Headrace", "1")
+	settings.OpenAPIPath, settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", "", nil
+	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"token": {Type: "http", Scheme: "bearer", Description: "The value of HEADRACE_TOKEN. A browser uses the cookie that the sign-in link sets."},
+	}
+	settings.Security = []map[string][]string{{"token": {}}}
+	s := &server{Config: config, api: humago.New(routes, settings)}
+	s.sessionRoutes()
+	s.pipelineRoutes()
+	s.runRoutes()
+	s.fileRoutes()
+	s.langRoutes()
+	s.eventRoutes()
+	return s
+}
+
+func withSafeHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// operation describes a route.
+func operation(id, method, path, summary string) huma.Operation {
+	return huma.Operation{
+		OperationID: id, Method: method, Path: path, Summary: summary,
+		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: bodyReadTimeout,
+	}
+}
+
+type body[T any] struct{ Body T }
+
+// route adds a route that answers with JSON.
+func route[In, Out any](s *server, op huma.Operation, handle func(context.Context, workspace.Caller, *In) (Out, error)) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*body[Out], error) {
+		out, err := handle(ctx, callerOf(ctx), in)
+		return &body[Out]{out}, err
+	})
+}
+
+// action adds a route that answers with no content.
+func action[In any](s *server, op huma.Operation, handle func(context.Context, workspace.Caller, *In) error) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*struct{}, error) {
+		return nil, handle(ctx, callerOf(ctx), in)
+	})
+}
+
+// stream adds a route that writes its own answer. It may return an error only while it has written nothing.
+func stream[In any](s *server, op huma.Operation, handle func(http.ResponseWriter, *http.Request, workspace.Caller, *In) error) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(exchange huma.Context) {
+			r, w := humago.Unwrap(exchange)
+			if err := handle(w, r, callerOf(ctx), in); err != nil {
+				writeError(w, err)
+			}
+		}}, nil
+	})
+}

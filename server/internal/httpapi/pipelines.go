@@ -1,0 +1,88 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/plan"
+)
+
+const pipelinePath = "/api/pipelines/{pipeline}"
+
+// PipelineRef is the part of a request that names a pipeline. huma reads only exported embedded types.
+type PipelineRef struct {
+	Pipeline string `path:"pipeline" doc:"The pipeline's id."`
+}
+
+// pipelineRequest is a request with a body about one pipeline.
+type pipelineRequest[T any] struct {
+	PipelineRef
+	Body T
+}
+
+type (
+	pipelineList struct {
+		Pipelines []workspace.Summary `json:"pipelines"`
+	}
+	newPipeline struct {
+		Path  string       `json:"path,omitempty" doc:"Its name; a free one is picked if this is left out."`
+		Files change.Files `json:"files,omitempty"`
+	}
+	newName struct {
+		Path string `json:"path"`
+	}
+	factsRequest struct {
+		Text string `json:"text" doc:"Any version of the pipeline's code, saved or not."`
+	}
+	factsResponse struct {
+		Facts plan.Facts `json:"facts"`
+	}
+)
+
+func (s *server) pipelineRoutes() {
+	route(s, operation("listPipelines", http.MethodGet, "/api/pipelines", "List the pipelines"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (pipelineList, error) {
+			list, err := s.Workspace.List(caller)
+			return pipelineList{list}, err
+		})
+	route(s, operation("createPipeline", http.MethodPost, "/api/pipelines", "Create a pipeline"),
+		func(_ context.Context, caller workspace.Caller, in *body[newPipeline]) (workspace.Item, error) {
+			return s.Workspace.Create(caller, in.Body.Path, in.Body.Files)
+		})
+	route(s, operation("getPipeline", http.MethodGet, pipelinePath, "Get a pipeline"),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
+			return s.Workspace.Get(caller, in.Pipeline)
+		})
+	route(s, operation("renamePipeline", http.MethodPatch, pipelinePath, "Rename a pipeline"),
+		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[newName]) (workspace.Summary, error) {
+			return s.Workspace.Rename(caller, in.Pipeline, in.Body.Path)
+		})
+	action(s, operation("deletePipeline", http.MethodDelete, pipelinePath, "Delete a pipeline with its history, runs and chat"),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) error {
+			return s.Workspace.Delete(caller, in.Pipeline)
+		})
+	route(s, operation("savePipeline", http.MethodPut, pipelinePath, "Edit a pipeline, merging if it has changed since the base"),
+		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.Save]) (workspace.Item, error) {
+			// An edit that has arrived is saved even if its tab has closed.
+			return s.Workspace.Save(context.WithoutCancel(ctx), caller, in.Pipeline, in.Body)
+		})
+	route(s, operation("undo", http.MethodPost, pipelinePath+"/undo", "Undo the latest change"),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
+			return s.Workspace.Undo(caller, in.Pipeline)
+		})
+	route(s, operation("redo", http.MethodPost, pipelinePath+"/redo", "Redo the change that was last undone"),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
+			return s.Workspace.Redo(caller, in.Pipeline)
+		})
+	route(s, operation("findFacts", http.MethodPost, pipelinePath+"/facts", "Find out what checking a text needs to know of the data"),
+		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[factsRequest]) (factsResponse, error) {
+			facts, err := s.Workspace.Facts(ctx, caller, in.Pipeline, in.Body.Text)
+			return factsResponse{facts}, err
+		})
+	route(s, operation("preview", http.MethodPost, pipelinePath+"/preview", "Compute rows of one step, writing nothing"),
+		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.PreviewRequest]) (workspace.Preview, error) {
+			return s.Workspace.Preview(ctx, caller, in.Pipeline, in.Body)
+		})
+}

@@ -1,0 +1,95 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"path"
+
+	"headrace/server/internal/workspace"
+)
+
+const runPath = pipelinePath + "/runs/{run}"
+
+// RunRef is the part of a request that names a run.
+type RunRef struct {
+	PipelineRef
+	Run string `path:"run"`
+}
+
+type (
+	newRun struct {
+		Inputs workspace.Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
+	}
+	runList struct {
+		Runs []workspace.Run `json:"runs"`
+	}
+	runsRequest struct {
+		PipelineRef
+		Limit int `query:"limit" minimum:"1" maximum:"100" default:"20"`
+	}
+	rowsRequest struct {
+		RunRef
+		workspace.Window
+	}
+	exportRequest struct {
+		RunRef
+		Format string `query:"format" enum:"csv,xlsx,parquet" default:"csv"`
+	}
+)
+
+func (s *server) runRoutes() {
+	route(s, operation("startRun", http.MethodPost, pipelinePath+"/runs", "Start a run of the saved pipeline"),
+		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[*newRun]) (workspace.Run, error) {
+			var inputs workspace.Inputs
+			if in.Body != nil {
+				inputs = in.Body.Inputs
+			}
+			return s.Workspace.StartRun(caller, in.Pipeline, inputs)
+		})
+	route(s, operation("listRuns", http.MethodGet, pipelinePath+"/runs", "List a pipeline's runs, the latest first"),
+		func(_ context.Context, caller workspace.Caller, in *runsRequest) (runList, error) {
+			list, err := s.Workspace.Runs(caller, in.Pipeline, in.Limit)
+			return runList{list}, err
+		})
+	route(s, operation("getRun", http.MethodGet, runPath, "Get a run"),
+		func(_ context.Context, caller workspace.Caller, in *RunRef) (workspace.Run, error) {
+			return s.Workspace.Run(caller, in.Pipeline, in.Run)
+		})
+	route(s, operation("cancelRun", http.MethodPost, runPath+"/cancel", "Stop a run"),
+		func(ctx context.Context, caller workspace.Caller, in *RunRef) (workspace.Run, error) {
+			return s.Workspace.CancelRun(ctx, caller, in.Pipeline, in.Run)
+		})
+	route(s, operation("getRows", http.MethodGet, runPath+"/rows", "Get rows of a run's result"),
+		func(ctx context.Context, caller workspace.Caller, in *rowsRequest) (*workspace.Page, error) {
+			return s.Workspace.ResultPage(ctx, caller, in.Pipeline, in.Run, in.Window)
+		})
+	stream(s, download(operation("downloadResult", http.MethodGet, runPath+"/download", "Download a run's whole result")), s.downloadResult)
+}
+
+func (s *server) downloadResult(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *exportRequest) error {
+	item, err := s.Workspace.Get(caller, in.Pipeline)
+	if err != nil {
+		return err
+	}
+	file := &attachment{w: w, name: path.Base(item.Path) + "." + in.Format}
+	err = s.Workspace.ExportResult(r.Context(), caller, in.Pipeline, in.Run, in.Format, file)
+	if err != nil && file.started {
+		panic(http.ErrAbortHandler) // a broken connection, so that part of a file is not taken for all of it
+	}
+	return err
+}
+
+// attachment becomes a download at its first byte, so that an error before that is still an error.
+type attachment struct {
+	w       http.ResponseWriter
+	name    string
+	started bool
+}
+
+func (a *attachment) Write(data []byte) (int, error) {
+	if !a.started {
+		a.started = true
+		setAttachment(a.w, a.name)
+	}
+	return a.w.Write(data)
+}

@@ -1,0 +1,37 @@
+package workspace
+
+import (
+	"fmt"
+
+	"headrace/shared/change"
+)
+
+// Reason says why a request was refused.
+type Reason string
+
+// The reasons.
+const (
+	Invalid    Reason = "invalid"
+	NotFound   Reason = "not-found"
+	Exists     Reason = "exists"
+	Conflict   Reason = "conflict"
+	AddsErrors Reason = "adds-errors"
+	TooLarge   Reason = "too-large"
+)
+
+// Error is a refusal that the caller can act on. Any other error is the server's own failure.
+type Error struct {
+	Reason  Reason
+	Message string
+	// Conflicts lists where an edit could not be merged.
+	Conflicts []change.Conflict
+	// Copy is the new item that holds a refused edit.
+	Copy *Summary
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Refuse returns an Error.
+func Refuse(reason Reason, format string, args ...any) *Error {
+	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,134 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"headrace/server/internal/connect"
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+// MaxUploadBytes is the size of the largest data file that can be uploaded.
+const MaxUploadBytes = 10 << 30
+
+const maxFileNameBytes = 200
+
+// Folder returns the folder of the workspace's data files, which its pipelines cannot leave.
+func (s *Service) Folder(caller Caller) *connect.Folder {
+	return &connect.Folder{Dir: s.db.Path(workspacesDir, caller.Workspace, "files")}
+}
+
+// Files lists the data files, those that runs wrote included.
+func (s *Service) Files(caller Caller) ([]connect.File, error) {
+	files, err := s.Folder(caller).List()
+	return append([]connect.File{}, files...), err
+}
+
+// Upload is a data file on its way in.
+type Upload struct {
+	// Name has no folder: an upload always lands at the top of the workspace's files.
+	Name    string
+	Replace bool
+	// Size is what the sender announced, or negative.
+	Size    int64
+	Content io.Reader
+}
+
+var errUploadTooLarge = Refuse(TooLarge, "A file can be at most %d GB.", MaxUploadBytes>>30)
+
+// Upload adds a data file. It appears whole or not at all.
+func (s *Service) Upload(caller Caller, upload Upload) (connect.File, error) {
+	name := upload.Name
+	switch {
+	case strings.ContainsAny(name, `/\`):
+		return connect.File{}, Refuse(Invalid, "%q is not a plain file name; an upload cannot choose its folder.", name)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return connect.File{}, Refuse(Invalid, "%q holds characters that a file name cannot.", name)
+	case len(name) > maxFileNameBytes:
+		return connect.File{}, Refuse(Invalid, "A file's name can be at most %d bytes long.", maxFileNameBytes)
+	case upload.Size > MaxUploadBytes:
+		return connect.File{}, errUploadTooLarge
+	}
+	content := &meter{Reader: upload.Content}
+	if err := s.Folder(caller).Save(name, content, upload.Replace); err != nil {
+		return connect.File{}, explainFileError(name, err)
+	}
+	s.Publish(caller, "files", struct{}{})
+	return connect.File{Name: name, Size: content.size, Format: connect.FormatOf(name), Modified: s.now()}, nil
+}
+
+// meter counts an upload's bytes, and fails past the limit.
+type meter struct {
+	io.Reader
+	size int64
+}
+
+func (m *meter) Read(data []byte) (int, error) {
+	n, err := m.Reader.Read(data)
+	if m.size += int64(n); m.size > MaxUploadBytes {
+		return n, errUploadTooLarge
+	}
+	return n, err
+}
+
+// explainFileError turns the caller's own mistakes into refusals.
+func explainFileError(name string, err error) error {
+	switch {
+	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName):
+		return Refuse(Invalid, "%s.", err)
+	case errors.Is(err, fs.ErrExist):
+		return Refuse(Exists, "There is already a file named %q; replace it or choose another name.", name)
+	case errors.Is(err, fs.ErrNotExist):
+		return Refuse(NotFound, "There is no file %q.", name)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return Refuse(Invalid, "The upload of %q was cut off, so nothing was saved.", name)
+	}
+	return err
+}
+
+// OpenFile opens a data file for reading.
+func (s *Service) OpenFile(caller Caller, name string) (*os.File, error) {
+	file, err := s.Folder(caller).OpenFile(name)
+	return file, explainFileError(name, err)
+}
+
+// DeleteFile removes a data file.
+func (s *Service) DeleteFile(caller Caller, name string) error {
+	if err := s.Folder(caller).Remove(name); err != nil {
+		return explainFileError(name, err)
+	}
+	s.Publish(caller, "files", struct{}{})
+	return nil
+}
+
+// FileDescription is what a data file holds when it is read with no arguments.
+type FileDescription struct {
+	Columns   []types.Column `json:"columns"`
+	Arguments []plan.Remedy  `json:"arguments" doc:"What was worked out from the file, to pin in a step that reads it."`
+	Problems  []string       `json:"problems"`
+}
+
+// DescribeFile reads the start of a data file. One that is missing or unreadable has Problems.
+func (s *Service) DescribeFile(ctx context.Context, caller Caller, name string) (FileDescription, error) {
+	source := plan.Source{Format: connect.FormatOf(name), Path: name, NoGlob: true}
+	if source.Format == "" {
+		return FileDescription{}, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
+	}
+	fact, err := s.Folder(caller).Describe(ctx, source, connect.Sample)
+	description := FileDescription{
+		Columns:   append([]types.Column{}, fact.Columns...),
+		Arguments: append([]plan.Remedy{}, fact.Layout.Arguments()...),
+		Problems:  make([]string, len(fact.Problems)),
+	}
+	for i, problem := range fact.Problems {
+		description.Problems[i] = problem.Message.String()
+	}
+	return description, err
+}

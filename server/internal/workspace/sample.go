@@ -1,0 +1,53 @@
+package workspace
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"path"
+
+	"headrace/server/internal/store"
+	"headrace/shared/change"
+	"headrace/shared/check"
+)
+
+const samplePath = "Sample: bike trips by district"
+
+var (
+	//go:embed sample/pipeline.py
+	sampleCode string
+	//go:embed sample/*.csv
+	sampleData embed.FS
+)
+
+// workspaces records which have been set up, so that a deleted sample does not come back.
+var workspaces = store.Bucket[workspace]("workspaces")
+
+type workspace struct {
+	Name string `json:"name"`
+}
+
+func (s *Service) addSample(caller Caller) error {
+	return s.db.Update(func(tx *store.Tx) error {
+		if _, found, err := workspaces.Get(tx, caller.Key()); found || err != nil {
+			return err
+		}
+		names, err := fs.Glob(sampleData, "sample/*")
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			file, err := sampleData.Open(name)
+			if err != nil {
+				return err
+			}
+			_, err = s.Upload(caller, Upload{Name: path.Base(name), Replace: true, Content: file})
+			if err := errors.Join(err, file.Close()); err != nil {
+				return err
+			}
+		}
+		files := change.Open(change.Files{change.CodeFile: sampleCode}, check.Options{}).Files()
+		_, err = s.create(tx, caller, samplePath, files)
+		return errors.Join(err, workspaces.Put(tx, caller.Key(), workspace{Name: caller.Workspace}))
+	})
+}

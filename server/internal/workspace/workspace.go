@@ -1,0 +1,98 @@
+// Package workspace holds what users keep on the server: items with their history,
+// data files and runs. Every call takes the Caller on whose behalf it is made.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"headrace/server/internal/runner"
+	"headrace/server/internal/store"
+)
+
+// Caller is a user acting in a workspace.
+type Caller struct {
+	User      string `json:"user"`
+	Workspace string `json:"workspace"`
+}
+
+// Owner is whoever started the server.
+var Owner = Caller{User: "admin", Workspace: "default"}
+
+// Key returns a key under the caller's workspace.
+func (c Caller) Key(parts ...string) store.Key {
+	return store.KeyOf(append([]string{c.Workspace}, parts...)...)
+}
+
+// The folders beside the database.
+const (
+	workspacesDir = "workspaces"
+	resultsDir    = "results"
+)
+
+// maxEngines bounds the runs, and apart from them the previews, that work at once. Others wait.
+const maxEngines = 4
+
+// Service is safe for concurrent use.
+type Service struct {
+	db     *store.Store
+	runner *runner.Runner
+	now    func() time.Time
+	events hub
+
+	onDelete []func(*store.Tx, Caller, string) error
+
+	runSlots, previewSlots slots
+	// life ends with Close, and all runs with it.
+	life    context.Context
+	end     context.CancelCauseFunc
+	working sync.WaitGroup
+	mu      sync.Mutex
+	active  map[store.Key]*activeRun // by item
+}
+
+// Open tidies up after the last server, and gives a new data folder its sample.
+func Open(db *store.Store, r *runner.Runner) (*Service, error) {
+	s := &Service{
+		db: db, runner: r, now: time.Now, active: map[store.Key]*activeRun{},
+		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines),
+	}
+	s.life, s.end = context.WithCancelCause(context.Background())
+	err := errors.Join(os.MkdirAll(db.Path(resultsDir), 0o700), os.MkdirAll(s.Folder(Owner).Dir, 0o700))
+	if err != nil {
+		return nil, fmt.Errorf("preparing the data folder: %w", err)
+	}
+	if err := s.recoverRuns(); err != nil {
+		return nil, fmt.Errorf("closing unfinished runs: %w", err)
+	}
+	if err := s.addSample(Owner); err != nil {
+		return nil, fmt.Errorf("adding the sample pipeline: %w", err)
+	}
+	return s, nil
+}
+
+// Close interrupts the runs, waits until they are recorded, and ends all subscriptions.
+func (s *Service) Close() {
+	s.mu.Lock()
+	s.end(errInterrupted)
+	s.mu.Unlock()
+	s.working.Wait()
+	s.events.close()
+}
+
+// slots is a semaphore.
+type slots chan struct{}
+
+// take waits for a slot, and returns the function that frees it.
+func (s slots) take(ctx context.Context) (free func(), err error) {
+	select {
+	case s <- struct{}{}:
+		return func() { <-s }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
