@@ -23,6 +23,9 @@ const (
 	maxFactRows = 10_000
 )
 
+// spellingCodes are those of the mistakes that do not depend on any file.
+var spellingCodes = []string{"syntax", "not-in-dialect", "too-large", "too-deep"}
+
 type factKey struct {
 	folder connect.Folder
 	need   string
@@ -49,7 +52,7 @@ func (j *job) check(ctx context.Context) error {
 // mayComeFromGuess spares a user who made a typo the wait for a large file to be read whole.
 func (j *job) mayComeFromGuess(d diag.Diagnostic) bool {
 	switch {
-	case d.Severity != diag.Error || d.Code == "syntax":
+	case d.Severity != diag.Error || slices.Contains(spellingCodes, d.Code):
 		return false
 	case d.Code == "unknown-column": // only in JSON can a column first appear late
 		return slices.ContainsFunc(j.checked.Program.Used, func(need plan.Need) bool {

@@ -32,7 +32,7 @@ func (r *Runner) Preview(ctx context.Context, request Request, options PreviewOp
 			if failure := j.blocker(frame); failure != nil {
 				return failure
 			}
-			return &Failure{Class: ClassCheck, Message: diag.Textf("there is no frame to show")}
+			return &Failure{Class: ClassNoResult, Message: diag.Textf("there is no frame to show")}
 		}
 		node := unwritten(frame.Node)
 		if err := j.stage("open", func() error { return j.prepare(ctx, []*plan.Node{node}) }); err != nil {

@@ -71,7 +71,8 @@ type Failure struct {
 
 // The classes of failure that do not come from a guard.
 const (
-	ClassCheck     = "check"     // the program has errors; see its diagnostics
+	ClassCheck     = "check" // the program has errors; see its diagnostics
+	ClassNoResult  = "no-result"
 	ClassCancelled = "cancelled" // the context ended
 	ClassMemory    = "out-of-memory"
 	ClassCrash     = "crash" // the engine's process died

@@ -96,7 +96,7 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 	}
 	if program.Result == nil || program.Result.Node == nil {
 		return &Failure{
-			Class:   ClassCheck,
+			Class:   ClassNoResult,
 			Message: diag.Textf("the pipeline has no result"),
 			Hint:    diag.Textf(`assign a frame to a name, as in orders = ff.read_csv("orders.csv")`),
 		}

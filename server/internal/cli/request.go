@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"headrace/server/internal/connect"
+	"headrace/server/internal/runner"
+)
+
+// mostRead is past the longest program that the checker takes, so it is the checker that refuses.
+const mostRead = 2 << 20
+
+func inputFlag(command *cobra.Command, inputs *string) {
+	command.Flags().StringVar(inputs, "input", "", "values for ff.param, as a `JSON` object such as '{\"limit\": 10}'")
+}
+
+// readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.
+func readRequest(path, inputs string) (runner.Request, error) {
+	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}}
+	if inputs != "" {
+		decoder := json.NewDecoder(strings.NewReader(inputs))
+		decoder.UseNumber()
+		if !json.Valid([]byte(inputs)) || decoder.Decode(&request.Inputs) != nil {
+			return request, usagef(`--input must be a JSON object, such as '{"limit": 10}'`)
+		}
+	}
+	var err error
+	request.Text, err = readProgram(path)
+	return request, err
+}
+
+// readProgram reads a file, or standard input for "-".
+func readProgram(path string) (string, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return "", cannotRead(path, err)
+		}
+		defer file.Close()
+	}
+	text, err := io.ReadAll(io.LimitReader(file, mostRead))
+	if err != nil {
+		return "", cannotRead(path, err)
+	}
+	return string(text), nil
+}
+
+func cannotRead(path string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}

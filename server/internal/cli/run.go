@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+
+	"github.com/spf13/cobra"
+
+	"headrace/server/internal/runner"
+	"headrace/shared/lang"
+	"headrace/shared/types"
+)
+
+const defaultRows = 40
+
+// printedRun is a pipeline to run and print.
+type printedRun struct {
+	name    string // of its text, in messages
+	request runner.Request
+	profile bool
+	rows    int64  // how many to show as text; 0 for the default
+	extra   fields // more members for the JSON object
+}
+
+func runCommand(a *app) *cobra.Command {
+	var run printedRun
+	var inputs string
+	command := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Run a pipeline: save what its writers save, and print its result",
+		Args:  oneArgument,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if run.rows < 1 {
+				return usagef("--rows must be at least 1")
+			}
+			run.name = args[0]
+			if run.request, err = readRequest(args[0], inputs); err != nil {
+				return err
+			}
+			service := runner.New(a.runnerConfig())
+			defer service.Close()
+			return a.runAndPrint(command.Context(), service, run)
+		},
+	}
+	inputFlag(command, &inputs)
+	command.Flags().BoolVar(&run.profile, "profile", false, "run the steps one at a time, and report the rows and time of each")
+	command.Flags().Int64Var(&run.rows, "rows", defaultRows, "how many rows to show as text; JSON has them all")
+	return command
+}
+
+// runAndPrint runs a pipeline and prints its result, or why there is none.
+func (a *app) runAndPrint(ctx context.Context, service *runner.Runner, run printedRun) error {
+	progress := startProgress(a.stderr)
+	options := runner.RunOptions{Profile: run.profile, Progress: progress.update}
+	object := &jsonObject{out: bufio.NewWriterSize(a.stdout, 64<<10)}
+	switch {
+	case a.json:
+		options.Stream = func(columns []types.Column, rows iter.Seq2[json.RawMessage, error]) error {
+			progress.stop()
+			return object.addTable(columns, rows)
+		}
+	case run.rows == 0:
+		options.Head = defaultRows
+	default:
+		options.Head = run.rows
+	}
+	outcome := service.Run(ctx, run.request, options)
+	progress.stop()
+
+	if a.json {
+		object.add(run.extra)
+		object.add(outcomeFields(run, outcome))
+		if err := object.close(); err != nil {
+			return errReported // there is nowhere left to report it
+		}
+	} else {
+		a.printOutcome(run, outcome)
+	}
+	if outcome.Record.Failure != nil {
+		return errReported
+	}
+	return nil
+}
+
+func outcomeFields(run printedRun, outcome *runner.Outcome) fields {
+	members := fields{}
+	if program := outcome.Program; program != nil && len(program.Diagnostics) > 0 {
+		members["diagnostics"] = lang.Diagnostics(run.request.Text, program.Diagnostics)
+	}
+	if outcome.Program != nil && len(detections(outcome.Checked)) > 0 {
+		members["detected"] = detections(outcome.Checked)
+	}
+	if len(outcome.Record.Written) > 0 {
+		members["written"] = outcome.Record.Written
+	}
+	if run.profile {
+		members["profile"] = fields{"seconds": outcome.Record.Seconds, "stages": outcome.Record.Stages, "steps": outcome.Record.Steps}
+	}
+	if failure := outcome.Record.Failure; failure != nil {
+		members["error"] = jsonError{Class: failure.Class, Message: failure.Message.String(), Hint: failure.Hint.String(), Step: failure.Step}
+	}
+	return members
+}
+
+func (a *app) printOutcome(run printedRun, outcome *runner.Outcome) {
+	record := outcome.Record
+	if record.Status == runner.Cancelled {
+		fmt.Fprintln(a.stderr, "stopped")
+	} else if outcome.Program != nil {
+		printFindings(a.stderr, run.name, run.request.Text, outcome.Checked)
+	}
+	if outcome.Page != nil {
+		printTable(a.stdout, outcome.Page)
+	}
+	for _, written := range record.Written {
+		fmt.Fprintf(a.stdout, "wrote %s to %s\n", count(written.Rows, "row"), printable(written.Path))
+	}
+	if len(record.Steps) > 0 {
+		printProfile(a.stderr, record.Steps)
+	}
+	if record.Status == runner.Failed && record.Failure.Class != runner.ClassCheck {
+		printFailure(a.stderr, run.name, run.request.Text, record.Failure)
+	}
+}
