@@ -36,12 +36,14 @@ var upgrader = websocket.Upgrader{
 }
 
 func (s *server) eventRoutes() {
-	s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[eventData](), true, "")
+	data := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[eventData](), true, "")
 	op := operation("events", http.MethodGet, "/api/events", "Follow changes over a WebSocket")
 	op.Description = `Each message is {"type": TYPE, "data": DATA}, where TYPE is a property of EventData and DATA its value. ` +
 		"Missed events are not sent again, so load what you show after each connect."
 	op.DefaultStatus = http.StatusSwitchingProtocols
-	op.Responses = map[string]*huma.Response{"101": {Description: "The socket is open"}}
+	op.Responses = map[string]*huma.Response{
+		"101": {Description: "The socket is open", Content: map[string]*huma.MediaType{"application/json": {Schema: data}}},
+	}
 	stream(s, op, func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, _ *struct{}) error {
 		// Subscribing comes first, so that nothing after the handshake is missed.
 		events, stop := s.Workspace.Subscribe(caller)

@@ -106,6 +106,9 @@ func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs 
 		outcome := s.runner.Run(ctx, request, runner.RunOptions{Keep: s.resultPath(run.ID), Progress: report})
 		ended.Record = outcome.Record
 		ended.Stages = append([]runner.Stage{}, ended.Stages...)
+		if len(ended.Written) > 0 {
+			s.Publish(caller, "files", struct{}{})
+		}
 		if table := outcome.Table; table != nil {
 			ended.Result = &Result{Columns: table.Columns, Rows: table.Rows}
 		}
