@@ -66,8 +66,17 @@ func (p *Pipeline) Step(id string) *check.Step {
 
 // Move returns the files with the given nodes placed on the canvas.
 func (p *Pipeline) Move(positions map[string]graph.Position) Files {
+	all := p.sidecar.Positions()
+	maps.Copy(all, positions)
+	return p.placed(all)
+}
+
+// Tidy returns the files with every position forgotten, which leaves the layout to the canvas.
+func (p *Pipeline) Tidy() Files { return p.placed(nil) }
+
+func (p *Pipeline) placed(positions map[string]graph.Position) Files {
 	files := p.Files()
-	files[LayoutFile] = p.sidecar.Moved(positions).String()
+	files[LayoutFile] = p.sidecar.Placed(positions).String()
 	return files
 }
 

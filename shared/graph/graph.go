@@ -41,6 +41,8 @@ type Node struct {
 	// Parent and Children nest nodes, as a loop holds its body. Pipelines are flat.
 	Parent   string   `json:"parent,omitempty"`
 	Children []string `json:"children,omitempty"`
+
+	extent diag.Span // Span with the receiver, where a `...` or an unknown name may stand
 }
 
 // Setting is the code given for one parameter.
@@ -88,7 +90,7 @@ func (g *Graph) At(span diag.Span) *Node {
 	var found *Node
 	for _, nodes := range [][]Node{g.Bindings, g.Nodes} {
 		for i := range nodes {
-			if node := &nodes[i]; node.Span.Contains(span) && (found == nil || found.Span.Contains(node.Span)) {
+			if node := &nodes[i]; node.extent.Contains(span) && (found == nil || found.extent.Contains(node.extent)) {
 				found = node
 			}
 		}

@@ -2,8 +2,9 @@ package graph
 
 import (
 	"encoding/json"
-	"maps"
+	"hash/fnv"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -18,9 +19,9 @@ type entry struct {
 	ID string `json:"id"`
 	Op string `json:"op"`
 	// Hash covers the settings, with a hole for each node that they refer to.
-	Hash string `json:"hash"`
-	// Links are the ids of the inputs and then of the bindings that are read.
-	Links    []string  `json:"links,omitempty"`
+	Hash     string    `json:"hash"`
+	Inputs   []string  `json:"inputs,omitempty"`
+	Uses     []string  `json:"uses,omitempty"`
 	Position *Position `json:"position,omitempty"`
 }
 
@@ -62,15 +63,60 @@ func (s Sidecar) Positions() map[string]Position {
 	return positions
 }
 
-// Moved returns the sidecar with the given nodes placed. Unknown ids are ignored.
-func (s Sidecar) Moved(positions map[string]Position) Sidecar {
-	all := s.Positions()
-	maps.Copy(all, positions)
-	moved := Sidecar{slices.Clone(s.entries)}
-	for i, e := range moved.entries {
-		if position, ok := all[e.ID]; ok {
-			moved.entries[i].Position = &position
+// Placed returns the sidecar with these positions and no others. Unknown ids are ignored.
+func (s Sidecar) Placed(positions map[string]Position) Sidecar {
+	placed := Sidecar{slices.Clone(s.entries)}
+	for i, e := range placed.entries {
+		placed.entries[i].Position = nil
+		if position, ok := positions[e.ID]; ok {
+			placed.entries[i].Position = &position
 		}
 	}
-	return moved
+	return placed
+}
+
+// carry gives the drafts their old positions, and ids to those that have none, and returns
+// their sidecar. With keepLost it still remembers the nodes that are gone, in case they return.
+func (s Sidecar) carry(drafts []*draft, keepLost bool) Sidecar {
+	positions, present, taken := s.Positions(), map[string]bool{}, map[string]bool{}
+	for _, e := range s.entries {
+		taken[e.ID] = true
+	}
+	for _, d := range drafts {
+		taken[d.node.ID] = true
+	}
+	var next Sidecar
+	twins := map[string]int{}
+	for _, d := range drafts {
+		e := entry{ID: d.node.ID, Op: d.op, Hash: d.hash, Inputs: idsOf(d.inputs), Uses: idsOf(d.uses)}
+		if e.ID == "" {
+			// An id comes from what the node first was. Two people who add different
+			// steps so give them different ids, and the same step the same id.
+			origin := digest(slices.Concat([]string{e.Op, e.Hash}, e.Inputs, e.Uses)...)
+			for e.ID = origin; taken[e.ID]; twins[origin]++ {
+				e.ID = digest(origin, strconv.Itoa(twins[origin]))
+			}
+		}
+		if position, ok := positions[e.ID]; ok {
+			e.Position = &position
+		}
+		d.node.ID, d.node.Position = e.ID, e.Position
+		present[e.ID], taken[e.ID] = true, true
+		next.entries = append(next.entries, e)
+	}
+	for _, e := range s.entries {
+		if keepLost && !present[e.ID] {
+			next.entries = append(next.entries, e)
+		}
+	}
+	return next
+}
+
+func digest(parts ...string) string {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		hash.Write([]byte(part))
+		hash.Write([]byte{0})
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
 }

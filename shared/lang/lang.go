@@ -25,6 +25,8 @@ type CheckRequest struct {
 // CheckResponse describes a pipeline.
 type CheckResponse struct {
 	Graph graph.Graph `json:"graph"`
+	// Parses is false while some of the text cannot be read, so that steps may be missing from Graph.
+	Parses bool `json:"parses"`
 	// Layout is the layout file, carried over to the text that was checked.
 	Layout      string          `json:"layout"`
 	Diagnostics []Diagnostic    `json:"diagnostics"`
@@ -43,6 +45,7 @@ func Describe(pipeline *change.Pipeline) CheckResponse {
 	program, ruler := pipeline.Program, newRuler(pipeline.Text)
 	response := CheckResponse{
 		Graph:       ruler.graph(pipeline.Graph),
+		Parses:      graph.Parses(program),
 		Layout:      pipeline.Files()[change.LayoutFile],
 		Diagnostics: locate(pipeline, ruler, program.Diagnostics),
 		Params:      append([]ops.Parameter{}, program.Params...),
@@ -92,9 +95,11 @@ func Diff(request DiffRequest) DiffResponse {
 type EditRequest struct {
 	Files change.Files `json:"files"`
 	// Move places nodes on the canvas, by id.
-	Move         map[string]graph.Position `json:"move,omitempty"`
-	SetArguments *SetArguments             `json:"set_arguments,omitempty"`
-	AddReader    *AddReader                `json:"add_reader,omitempty"`
+	Move map[string]graph.Position `json:"move,omitempty"`
+	// Tidy forgets every position.
+	Tidy         bool          `json:"tidy,omitempty"`
+	SetArguments *SetArguments `json:"set_arguments,omitempty"`
+	AddReader    *AddReader    `json:"add_reader,omitempty"`
 	// Reply is code in the form that a model writes.
 	Reply string `json:"reply,omitempty"`
 }
@@ -108,6 +113,7 @@ type SetArguments struct {
 // AddReader adds a step that reads a file, with any arguments that are to be pinned.
 type AddReader struct {
 	Path      string        `json:"path"`
+	Format    string        `json:"format" enum:"csv,parquet,excel,json,ndjson"`
 	Arguments []plan.Remedy `json:"arguments,omitempty"`
 }
 
@@ -122,14 +128,16 @@ type EditResponse struct {
 func Edit(request EditRequest) (response EditResponse, err error) {
 	pipeline := change.Open(request.Files, check.Options{})
 	switch move, set, add, reply := request.Move != nil, request.SetArguments != nil, request.AddReader != nil, request.Reply != ""; {
-	case count(move, set, add, reply) != 1:
-		err = errors.New("an edit needs exactly one of move, set_arguments, add_reader and reply")
+	case count(move, request.Tidy, set, add, reply) != 1:
+		err = errors.New("an edit needs exactly one of move, tidy, set_arguments, add_reader and reply")
 	case move:
 		response.Files = pipeline.Move(request.Move)
+	case request.Tidy:
+		response.Files = pipeline.Tidy()
 	case set:
 		response.Files, err = pipeline.SetArguments(request.SetArguments.Node, request.SetArguments.Arguments)
 	case add:
-		response.Files, response.Node, err = pipeline.AddReader(request.AddReader.Path, request.AddReader.Arguments)
+		response.Files, response.Node, err = pipeline.AddReader(request.AddReader.Path, request.AddReader.Format, request.AddReader.Arguments)
 	default:
 		var edit *change.Edit
 		if edit, err = pipeline.ApplyReply(request.Reply); err == nil {

@@ -1,0 +1,242 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"headrace/shared/graph"
+	"headrace/shared/types"
+)
+
+// Diff is what an edit does to a pipeline.
+type Diff struct {
+	// Summary is computed from the rest, and is "no changes" if there is nothing.
+	Summary string `json:"summary"`
+	// Steps and Bindings list the nodes that differ.
+	Steps    []NodeDiff `json:"steps"`
+	Bindings []NodeDiff `json:"bindings"`
+	// ResultMoved means that another frame is now the result. Result is then its name, if it has one.
+	ResultMoved bool   `json:"result_moved,omitempty"`
+	Result      string `json:"result,omitempty"`
+	// Columns are those that the result gains and loses, where both sides are known.
+	Columns ColumnDiff `json:"columns"`
+	// Lines is the diff of the code: the changed lines with a little context.
+	Lines []Line `json:"lines"`
+}
+
+// Kind is what happened to a node or a line.
+type Kind string
+
+// The kinds.
+const (
+	Added   Kind = "added"
+	Removed Kind = "removed"
+	Changed Kind = "changed" // in its operation or settings, and perhaps rewired too
+	Rewired Kind = "rewired" // only in its inputs
+	Kept    Kind = "kept"
+)
+
+// NodeDiff is what happened to one step or binding.
+type NodeDiff struct {
+	ID   string `json:"id"`
+	Kind Kind   `json:"kind" enum:"added,removed,changed,rewired"`
+	// Before is missing for an added node, and After for a removed one.
+	Before   *graph.Node   `json:"before,omitempty"`
+	After    *graph.Node   `json:"after,omitempty"`
+	Settings []SettingDiff `json:"settings,omitempty"`
+	Rewired  bool          `json:"rewired,omitempty"`
+	// Columns compares a step with its old self, or an added step with its first input.
+	Columns ColumnDiff `json:"columns"`
+}
+
+// SettingDiff is a setting's code on both sides, empty where it is not given.
+type SettingDiff struct {
+	Param  string `json:"param"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// ColumnDiff lists columns gained and lost. One that changes type is in both.
+type ColumnDiff struct {
+	Gained []types.Column `json:"gained,omitempty"`
+	Lost   []types.Column `json:"lost,omitempty"`
+}
+
+// Compare returns what differs between two versions of a pipeline. Nodes are paired by id,
+// so renaming a variable, reformatting or moving a node changes no step.
+func Compare(before, after *Pipeline) Diff {
+	diff := compareGraphs(before.Graph, after.Graph)
+	diff.Lines = compareLines(before.Text, after.Text)
+	diff.Summary = diff.summary()
+	return diff
+}
+
+// Empty reports whether the code is the same on both sides.
+func (d Diff) Empty() bool { return len(d.Lines) == 0 }
+
+func compareGraphs(before, after *graph.Graph) Diff {
+	was, is := nodesByID(before.Nodes), nodesByID(after.Nodes)
+	diff := Diff{Steps: compareNodes(before.Nodes, after.Nodes), Bindings: compareNodes(before.Bindings, after.Bindings)}
+	for i, step := range diff.Steps {
+		switch {
+		case step.Kind == Added && len(step.After.Inputs) > 0:
+			diff.Steps[i].Columns = compareColumns(is.output(&step.After.Inputs[0]), &step.After.Outputs[0])
+		case step.Kind == Added:
+			diff.Steps[i].Columns = compareColumns(&graph.Output{}, &step.After.Outputs[0])
+		case step.Kind != Removed:
+			diff.Steps[i].Columns = compareColumns(&step.Before.Outputs[0], &step.After.Outputs[0])
+		}
+	}
+	diff.ResultMoved = resultOf(before) != resultOf(after)
+	diff.Columns = compareColumns(was.output(before.Result), is.output(after.Result))
+	if diff.ResultMoved && after.Result != nil {
+		diff.Result = is[after.Result.Node].Outputs[after.Result.Port].Name
+	}
+	return diff
+}
+
+func resultOf(g *graph.Graph) graph.Port {
+	if g.Result == nil {
+		return graph.Port{}
+	}
+	return *g.Result
+}
+
+type nodeIndex map[string]*graph.Node
+
+func nodesByID(nodes []graph.Node) nodeIndex {
+	index := make(nodeIndex, len(nodes))
+	for i := range nodes {
+		index[nodes[i].ID] = &nodes[i]
+	}
+	return index
+}
+
+func (index nodeIndex) output(port *graph.Port) *graph.Output {
+	if port == nil || index[port.Node] == nil {
+		return nil
+	}
+	return &index[port.Node].Outputs[port.Port]
+}
+
+func compareNodes(before, after []graph.Node) []NodeDiff {
+	was, is, diffs := nodesByID(before), nodesByID(after), []NodeDiff{}
+	for i := range after {
+		node := &after[i]
+		diff := NodeDiff{ID: node.ID, Kind: Added, Before: was[node.ID], After: node}
+		if old := diff.Before; old != nil {
+			diff.Settings, diff.Rewired = compareSettings(old, node), !slices.Equal(old.Inputs, node.Inputs)
+			switch {
+			case old.Op != node.Op || diff.Settings != nil:
+				diff.Kind = Changed
+			case diff.Rewired:
+				diff.Kind = Rewired
+			default:
+				continue
+			}
+		}
+		diffs = append(diffs, diff)
+	}
+	for i := range before {
+		if node := &before[i]; is[node.ID] == nil {
+			diffs = append(diffs, NodeDiff{ID: node.ID, Kind: Removed, Before: node})
+		}
+	}
+	return diffs
+}
+
+func compareSettings(before, after *graph.Node) []SettingDiff {
+	find := func(node *graph.Node, param string) graph.Setting {
+		if i := slices.IndexFunc(node.Settings, func(s graph.Setting) bool { return s.Param == param }); i >= 0 {
+			return node.Settings[i]
+		}
+		return graph.Setting{}
+	}
+	var diffs []SettingDiff
+	for _, setting := range after.Settings {
+		if old := find(before, setting.Param); old.Meaning != setting.Meaning {
+			diffs = append(diffs, SettingDiff{Param: setting.Param, Before: old.Code, After: setting.Code})
+		}
+	}
+	for _, old := range before.Settings {
+		if find(after, old.Param).Param == "" {
+			diffs = append(diffs, SettingDiff{Param: old.Param, Before: old.Code})
+		}
+	}
+	if before.Description != after.Description {
+		diffs = append(diffs, SettingDiff{Param: graph.DescriptionParam, Before: before.Description, After: after.Description})
+	}
+	return diffs
+}
+
+func compareColumns(before, after *graph.Output) ColumnDiff {
+	if before == nil || after == nil || before.Open || after.Open {
+		return ColumnDiff{}
+	}
+	return ColumnDiff{Gained: columnsNotIn(after.Columns, before.Columns), Lost: columnsNotIn(before.Columns, after.Columns)}
+}
+
+func columnsNotIn(columns, others []types.Column) []types.Column {
+	typeOf := make(map[string]types.Type, len(others))
+	for _, other := range others {
+		typeOf[other.Name] = other.Type
+	}
+	var missing []types.Column
+	for _, column := range columns {
+		if other, ok := typeOf[column.Name]; !ok || !other.Equal(column.Type) {
+			missing = append(missing, column)
+		}
+	}
+	return missing
+}
+
+// summary names operations and variables, but no setting or column, so it holds no data.
+func (d Diff) summary() string {
+	var clauses []string
+	for _, kind := range []Kind{Added, Changed, Removed, Rewired} {
+		steps := listOf(d.Steps, kind, func(node *graph.Node) string { return node.Op })
+		bindings := listOf(d.Bindings, kind, func(node *graph.Node) string { return node.Name })
+		if len(steps) > 0 {
+			clauses = append(clauses, string(kind)+" "+counted(steps, "step"))
+		}
+		if len(bindings) > 0 {
+			clauses = append(clauses, string(kind)+" "+counted(bindings, "value"))
+		}
+	}
+	switch {
+	case d.ResultMoved && d.Result != "":
+		clauses = append(clauses, "the result is now "+d.Result)
+	case d.ResultMoved:
+		clauses = append(clauses, "the result changed")
+	case clauses == nil && d.Empty():
+		return "no changes"
+	case clauses == nil:
+		return "edited the code, with no change to any step"
+	}
+	return strings.Join(clauses, "; ")
+}
+
+func listOf(diffs []NodeDiff, kind Kind, describe func(*graph.Node) string) []string {
+	var list []string
+	for _, diff := range diffs {
+		if diff.Kind == kind {
+			list = append(list, describe(cmp.Or(diff.After, diff.Before)))
+		}
+	}
+	return list
+}
+
+// counted gives "2 steps (filter, sort)".
+func counted(items []string, noun string) string {
+	const mostListed = 6
+	count := strconv.Itoa(len(items))
+	if len(items) > 1 {
+		noun += "s"
+	}
+	if len(items) > mostListed {
+		items = append(items[:mostListed], "…")
+	}
+	return count + " " + noun + " (" + strings.Join(items, ", ") + ")"
+}

@@ -1,0 +1,290 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// side is one version in a merge. Its definitions and variables have keys that hold
+// across versions: the ids of steps and bindings, and for other statements what they say.
+type side struct {
+	pipeline    *Pipeline
+	doc         *document
+	order       []string
+	definitions map[string]*definition
+	keys        map[*variable]variableKey
+}
+
+type variableKey struct {
+	definition string
+	index      int
+}
+
+func newSide(p *Pipeline) *side {
+	doc, _ := p.read()
+	s := &side{pipeline: p, doc: doc, definitions: map[string]*definition{}, keys: map[*variable]variableKey{}}
+	seen := map[string]int{}
+	for _, d := range doc.definitions {
+		key := d.id
+		switch {
+		case d.isStep:
+		case len(d.vars) > 0:
+			key = cmp.Or(d.vars[0].id, "alias "+d.vars[0].name)
+		case d.chunks != nil:
+			key = "statement " + d.head + d.chunks[0].shape
+		}
+		if seen[key]++; seen[key] > 1 {
+			key += " " + strconv.Itoa(seen[key])
+		}
+		s.order, s.definitions[key] = append(s.order, key), d
+		for i, v := range d.vars {
+			s.keys[v] = variableKey{key, i}
+		}
+	}
+	return s
+}
+
+// meaning is equal for chunks that say the same, and empty for one that is not there.
+func (s *side) meaning(c *chunk) string {
+	if c == nil {
+		return ""
+	}
+	meaning := "=" + c.shape
+	for _, ref := range c.refs() {
+		meaning += nameHole + s.keys[ref].definition + nameHole + strconv.Itoa(s.keys[ref].index)
+	}
+	return meaning
+}
+
+// spelling is equal for chunks that are written alike, but for the names of variables.
+func spelling(c *chunk) string {
+	if c == nil {
+		return ""
+	}
+	var text strings.Builder
+	for _, p := range c.pieces {
+		text.WriteString(p.text + nameHole)
+	}
+	return text.String()
+}
+
+// merger merges two documents setting by setting.
+type merger struct {
+	base, ours, theirs *side
+	merged             map[string]*definition
+	conflicts          []Conflict
+}
+
+func mergeDocuments(base, ours, theirs *Pipeline) (*document, []Conflict) {
+	m := &merger{base: newSide(base), ours: newSide(ours), theirs: newSide(theirs), merged: map[string]*definition{}}
+	doc := &document{}
+	doc.newline, _ = pick(m.base.doc.newline, m.ours.doc.newline, m.theirs.doc.newline)
+	order := mergeOrder(m.base.order, m.ours.order, m.theirs.order)
+	for _, key := range order {
+		if d := m.definition(key); d != nil {
+			doc.definitions, m.merged[key] = append(doc.definitions, d), d
+		}
+	}
+	for _, key := range order {
+		if d := m.merged[key]; d != nil {
+			for p := range d.refs {
+				p.ref = m.variable(p.ref, key)
+			}
+		}
+	}
+	switch result, agreed := pick(resultOf(base.Graph), resultOf(ours.Graph), resultOf(theirs.Graph)); {
+	case !agreed:
+		m.conflicts = append(m.conflicts, Conflict{File: CodeFile, Message: "each side made a different step the result"})
+	case result != resultOf(ours.Graph):
+		doc.result = m.resultFrom(m.theirs)
+	default:
+		doc.result = m.resultFrom(m.ours)
+	}
+	return doc, m.conflicts
+}
+
+// resultFrom finds a side's result in the merge: under the same alias if that is still there.
+func (m *merger) resultFrom(s *side) *variable {
+	v := s.doc.result
+	for v != nil && !v.definition.isStep && m.merged[s.keys[v].definition] == nil {
+		v = v.definition.input()
+	}
+	if v == nil {
+		return nil
+	}
+	return m.variable(v, "")
+}
+
+// variable returns the merge's own form of either side's variable, which the definition user reads.
+func (m *merger) variable(v *variable, user string) *variable {
+	key, ours := m.ours.keys[v]
+	if !ours {
+		key = m.theirs.keys[v]
+	}
+	if d := m.merged[key.definition]; d != nil && key.index < len(d.vars) {
+		return d.vars[key.index]
+	}
+	if user == "" {
+		m.conflict(key.definition, "", "one side removed %s, which the other made the result")
+	} else {
+		m.conflict(key.definition, "", "one side removed %s, which the other still uses")
+	}
+	return v
+}
+
+func (m *merger) conflict(key, param, message string) {
+	conflict, subject := Conflict{File: CodeFile, Param: param}, "a statement"
+	for _, s := range []*side{m.theirs, m.ours, m.base} {
+		for _, node := range slices.Concat(s.pipeline.Graph.Nodes, s.pipeline.Graph.Bindings) {
+			if node.ID == key {
+				conflict.Node, subject = key, title(&node)
+			}
+		}
+	}
+	if conflict.Message = strings.Replace(message, "%s", subject, 1); !slices.Contains(m.conflicts, conflict) {
+		m.conflicts = append(m.conflicts, conflict)
+	}
+}
+
+// definition merges the versions of one definition. It returns nil if that is to go.
+func (m *merger) definition(key string) *definition {
+	base, ours, theirs := m.base.definitions[key], m.ours.definitions[key], m.theirs.definitions[key]
+	if base != nil && (ours == nil || theirs == nil) {
+		if m.ours.changed(ours, m.base, base) || m.theirs.changed(theirs, m.base, base) {
+			m.conflict(key, "", "one side removed %s, which the other changed")
+		}
+		return nil
+	}
+	// What only one side has, the other is taken to agree with.
+	base, ours, theirs = cmp.Or(base, &definition{}), cmp.Or(ours, base, &definition{}), cmp.Or(theirs, base, &definition{})
+	model := ours
+	if ours.chunks == nil {
+		model = theirs
+	}
+	d := &definition{id: model.id, isStep: model.isStep, stmt: model.stmt, chunks: m.chunks(key, base, ours, theirs)}
+	d.layout = mergeLayout(base.layout, ours.layout, theirs.layout)
+
+	count, _ := pick(len(base.vars), len(ours.vars), len(theirs.vars))
+	for i := range count {
+		was, our, their := variableAt(base, i), variableAt(ours, i), variableAt(theirs, i)
+		name, agreed := pick(was.name, our.name, their.name)
+		if !agreed && was.name != "" && our.name != "" && their.name != "" {
+			m.conflict(key, "", "each side gave %s a different name")
+		}
+		d.vars = append(d.vars, &variable{name: name, label: cmp.Or(our.label, their.label), id: cmp.Or(our.id, their.id), definition: d})
+	}
+	return d
+}
+
+func variableAt(d *definition, i int) variable {
+	if i < len(d.vars) {
+		return *d.vars[i]
+	}
+	return variable{}
+}
+
+// changed reports whether the side's version of a definition, if it has one, says something else than the base's.
+func (s *side) changed(d *definition, base *side, was *definition) bool {
+	return d != nil && (len(d.chunks) != len(was.chunks) ||
+		slices.ContainsFunc(d.chunks, func(c chunk) bool { return s.meaning(&c) != base.meaning(was.chunk(c.key)) }))
+}
+
+func mergeLayout(base, ours, theirs layout) layout {
+	type form struct {
+		inline bool
+		head   string
+	}
+	var merged layout
+	chosen, _ := pick(form{base.inline, base.head}, form{ours.inline, ours.head}, form{theirs.inline, theirs.head})
+	brackets, _ := pick([2]string{base.open, base.close}, [2]string{ours.open, ours.close}, [2]string{theirs.open, theirs.close})
+	merged.inline, merged.head, merged.open, merged.close = chosen.inline, chosen.head, brackets[0], brackets[1]
+	merged.joined, _ = pick(base.joined, ours.joined, theirs.joined)
+	merged.before, _ = pick(base.before, ours.before, theirs.before)
+	merged.after, _ = pick(base.after, ours.after, theirs.after)
+	return merged
+}
+
+func (m *merger) chunks(key string, base, ours, theirs *definition) []chunk {
+	var chunks []chunk
+	for _, name := range mergeOrder(chunkKeys(base.chunks), chunkKeys(ours.chunks), chunkKeys(theirs.chunks)) {
+		was, our, their := base.chunk(name), ours.chunk(name), theirs.chunk(name)
+		ourMeaning, theirMeaning := m.ours.meaning(our), m.theirs.meaning(their)
+		meaning, agreed := pick(m.base.meaning(was), ourMeaning, theirMeaning)
+		if param, isArgument := strings.CutSuffix(name, argumentKey("")); !agreed && isArgument {
+			m.conflict(key, param, "both sides changed "+param+" in %s")
+		} else if !agreed && name == inputKey {
+			m.conflict(key, "", "each side connected %s to a different input")
+		} else if !agreed {
+			m.conflict(key, "", "both sides changed %s")
+		}
+		chosen := our
+		if meaning != ourMeaning || meaning == theirMeaning && spelling(our) == spelling(was) {
+			chosen = their
+		}
+		if chosen == nil {
+			continue
+		}
+		c := *chosen
+		if c.pieces = slices.Clone(c.pieces); was != nil && our != nil && their != nil {
+			c.gap, _ = pick(was.gap, our.gap, their.gap)
+		}
+		chunks = append(chunks, c)
+	}
+	slices.SortStableFunc(chunks, func(a, b chunk) int { return cmp.Or(a.call-b.call, int(a.kind-b.kind)) })
+	// Arguments given by position reach the right parameters only in an order that one side wrote.
+	if order := positions(chunks); !slices.Equal(order, positions(ours.chunks)) && !slices.Equal(order, positions(theirs.chunks)) {
+		m.conflict(key, "", "both sides changed the arguments of %s")
+	}
+	return chunks
+}
+
+func chunkKeys(chunks []chunk) []string {
+	keys := make([]string, len(chunks))
+	for i, c := range chunks {
+		keys[i] = c.key
+	}
+	return keys
+}
+
+func positions(chunks []chunk) []string {
+	return chunkKeys(slices.DeleteFunc(slices.Clone(chunks), func(c chunk) bool { return c.kind != positionalChunk }))
+}
+
+// mergeOrder returns the keys of both sides, in the order of the side that reordered them if
+// either did. A key that only the other side has follows the key that it followed there.
+func mergeOrder(base, ours, theirs []string) []string {
+	if !slices.Equal(common(theirs, base), common(base, theirs)) && slices.Equal(common(ours, base), common(base, ours)) {
+		ours, theirs = theirs, ours
+	}
+	has, following := placesOf(ours), map[int][]string{}
+	last := 0
+	for _, key := range theirs {
+		if place, ok := has[key]; ok {
+			last = place
+		} else {
+			following[last] = append(following[last], key)
+		}
+	}
+	order := following[0]
+	for i, key := range ours {
+		order = append(append(order, key), following[i+1]...)
+	}
+	return order
+}
+
+// common returns those of keys that others has too.
+func common(keys, others []string) []string {
+	has := placesOf(others)
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return has[key] == 0 })
+}
+
+// placesOf gives each key's place, from 1.
+func placesOf(keys []string) map[string]int {
+	places := make(map[string]int, len(keys))
+	for i, key := range keys {
+		places[key] = i + 1
+	}
+	return places
+}

@@ -1,0 +1,338 @@
+package change
+
+import (
+	"strconv"
+	"strings"
+
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/graph"
+	"headrace/shared/syntax"
+)
+
+// reader cuts a program's statements into definitions.
+type reader struct {
+	text     string
+	shapes   *graph.Shapes
+	bindings map[*syntax.Name]*check.Binding
+	// resolve gives the variable behind a name that is read.
+	resolve func(*check.Binding) *variable
+	// lineOf gives the line of a model's reply that an offset is on, or 0.
+	lineOf func(offset int) int
+
+	// targets gives the variable that each name, or step written in place, stands for.
+	targets map[syntax.Expr]*variable
+	bound   map[*check.Binding]*variable
+	read    []*definition // of the current statement
+}
+
+func newReader(program *check.Program) *reader {
+	r := &reader{
+		text:     program.File.Text,
+		shapes:   graph.NewShapes(program),
+		bindings: map[*syntax.Name]*check.Binding{},
+		lineOf:   func(int) int { return 0 },
+		targets:  map[syntax.Expr]*variable{},
+		bound:    map[*check.Binding]*variable{},
+	}
+	r.resolve = func(binding *check.Binding) *variable { return r.bound[binding] }
+	for _, binding := range program.Bindings {
+		r.bindings[binding.Name] = binding
+	}
+	return r
+}
+
+// read cuts the pipeline's text into a document.
+func (p *Pipeline) read() (*document, *reader) {
+	r, stmts := newReader(p.Program), p.Program.File.Stmts
+	doc := &document{newline: "\n"}
+	if at := lineEnd(p.Text); at >= 0 && strings.HasPrefix(p.Text[at:], "\r\n") {
+		doc.newline = "\r\n"
+	}
+	startOf := func(i int) int {
+		if i < len(stmts) {
+			return stmts[i].Span().Start
+		}
+		return len(p.Text)
+	}
+	doc.definitions = []*definition{{layout: layout{before: p.Text[:startOf(0)]}}}
+	var next layout
+	for i, stmt := range stmts {
+		definitions := r.statement(stmt)
+		root := definitions[len(definitions)-1]
+		root.before, root.joined = next.before, next.joined
+		gap := p.Text[stmt.Span().End:startOf(i+1)]
+		line, rest, ends := strings.Cut(gap, "\n")
+		root.after, next = gap[:len(gap)-len(rest)], layout{before: rest, joined: !ends && line != ""}
+		doc.definitions = append(doc.definitions, definitions...)
+	}
+	doc.definitions = append(doc.definitions, &definition{layout: layout{before: next.before}})
+	p.identify(doc, r)
+	doc.label()
+	return doc, r
+}
+
+// identify gives a document its ids and its result.
+func (p *Pipeline) identify(doc *document, r *reader) {
+	result := p.Program.Result
+	for _, d := range doc.definitions {
+		if d.isStep {
+			d.id = p.Graph.Nodes[d.step.Index].ID
+			if result != nil && result.Step == d.step {
+				doc.result = d.vars[0]
+			}
+		}
+	}
+	ids := map[int]string{}
+	for _, node := range p.Graph.Bindings {
+		ids[node.Span.Start] = node.ID
+	}
+	for _, binding := range p.Program.Bindings {
+		if v := r.bound[binding]; v != nil {
+			v.id = ids[binding.Name.Start]
+			if result != nil && binding.Frame == result {
+				doc.result = v
+			}
+		}
+	}
+}
+
+// statement returns the steps written inside a statement, and last the statement itself.
+func (r *reader) statement(stmt syntax.Stmt) []*definition {
+	r.read = nil
+	root, span := &definition{stmt: stmt, replyLine: r.lineOf(stmt.Span().Start)}, stmt.Span()
+	var names []*syntax.Name
+	plain := true
+	switch stmt := stmt.(type) {
+	case *syntax.Assign:
+		root.expr, names = stmt.Value, targetNames(stmt.Target)
+		plain = names != nil
+	case *syntax.ExprStmt:
+		root.expr = stmt.Value
+	default:
+		code := span.Of(r.text)
+		root.chunks = []chunk{{key: valueKey, pieces: []piece{{text: code, replyLine: root.replyLine}}, shape: code}}
+		return []*definition{root}
+	}
+
+	value := root.expr.Span()
+	for paren, ok := root.expr.(*syntax.Paren); ok; paren, ok = root.expr.(*syntax.Paren) {
+		root.expr = paren.Inner
+	}
+	root.open, root.close = r.text[value.Start:root.expr.Span().Start], r.text[root.expr.Span().End:span.End]
+	if step := r.shapes.Step(root.expr); step != nil && plain {
+		r.cutStep(root, step)
+	} else {
+		root.chunks = []chunk{r.chunk(valueKey, root.expr.Span(), syntax.Arg{Value: root.expr})}
+	}
+
+	done := span.Start
+	for _, name := range names {
+		root.head += r.text[done:name.Start] + nameHole
+		done = name.End
+		v := &variable{name: name.Name, definition: root}
+		if binding := r.bindings[name]; binding != nil {
+			r.bound[binding], v.isFrame = v, binding.Frame != nil
+		}
+		root.vars = append(root.vars, v)
+	}
+	root.head += r.text[done:value.Start]
+	if root.isStep && names == nil {
+		root.vars = []*variable{{definition: root, isFrame: len(root.step.Outputs) == 1}}
+	}
+	for _, inner := range r.read {
+		inner.home = root
+	}
+	return append(r.read, root)
+}
+
+// targetNames returns the names that an assignment binds, or nil if it assigns to anything else.
+func targetNames(target syntax.Expr) []*syntax.Name {
+	var items []syntax.Expr
+	switch target := target.(type) {
+	case *syntax.Tuple:
+		items = target.Items
+	case *syntax.List:
+		items = target.Items
+	default:
+		items = []syntax.Expr{target}
+	}
+	var names []*syntax.Name
+	for _, item := range items {
+		name, ok := item.(*syntax.Name)
+		if !ok {
+			return nil
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// cutStep cuts a step into its receiver, and for each call its name, arguments and closing bracket.
+func (r *reader) cutStep(d *definition, step *check.Step) {
+	d.isStep, d.step = true, step
+	whole := graph.LastCall(step).Span()
+	done := whole.Start
+	add := func(c chunk, call int, kind chunkKind, span diag.Span) {
+		c.call, c.kind, c.gap = call, kind, r.text[done:span.Start]
+		d.chunks, done = append(d.chunks, c), span.End
+	}
+	for n, call := range step.Calls {
+		if !whole.Contains(call.Syntax.Span()) {
+			continue // a group_by that was given a name of its own
+		}
+		opening := diag.Span{Start: call.Syntax.Start, End: call.Syntax.Open + 1}
+		function := []syntax.Arg{{Value: call.Syntax.Func}}
+		if attr, ok := call.Syntax.Func.(*syntax.Attr); ok && (d.chunks != nil || !r.shapes.IsImported(attr.Of)) {
+			if d.chunks == nil {
+				receiver := diag.Span{Start: whole.Start, End: attr.Of.Span().End}
+				add(r.chunk(inputKey, receiver, syntax.Arg{Value: attr.Of}), 0, valueChunk, receiver)
+			}
+			opening.Start, function = attr.Name.Start, nil
+		}
+		name := r.chunk("("+strconv.Itoa(n), opening, function...)
+		name.shape = step.Op
+		add(name, n, openingChunk, opening)
+
+		for _, argument := range graph.Arguments(step, n) {
+			first, kind := argument.Args[0], positionalChunk
+			span := first.Value.Span().To(argument.Args[len(argument.Args)-1].Value.Span())
+			if first.Name != nil {
+				span.Start, kind = first.Name.Start, keywordChunk
+			} else if spread, ok := first.Value.(*syntax.Unary); ok && spread.Op == "**" {
+				kind = keywordChunk
+			}
+			add(r.chunk(argumentKey(argument.Param), span, argument.Value()...), n, kind, span)
+		}
+		closing := diag.Span{Start: call.Syntax.End - 1, End: call.Syntax.End}
+		add(r.chunk(")"+strconv.Itoa(n), closing), n, closingChunk, closing)
+	}
+}
+
+// argumentKey keeps a parameter named "input" apart from the receiver.
+func argumentKey(param string) string { return param + "=" }
+
+// chunk cuts the text of span at the steps and variables that code refers to.
+func (r *reader) chunk(key string, span diag.Span, code ...syntax.Arg) chunk {
+	shape := r.shapes.Of(code...)
+	c := chunk{key: key, shape: shape.Text, free: shape.Free}
+	done := span.Start
+	addText := func(end int) {
+		if done < end {
+			c.pieces = append(c.pieces, piece{text: r.text[done:end], replyLine: r.lineOf(done)})
+		}
+	}
+	for _, ref := range shape.Refs {
+		target := r.target(ref)
+		if target == nil {
+			continue
+		}
+		at := ref.Expr.Span()
+		addText(at.Start)
+		c.pieces, done = append(c.pieces, piece{ref: target, replyLine: r.lineOf(at.Start)}), at.End
+		r.targets[ref.Expr] = target
+	}
+	addText(span.End)
+	return c
+}
+
+func (r *reader) target(ref graph.Ref) *variable {
+	if ref.Step == nil {
+		return r.resolve(ref.Binding)
+	}
+	inner := &definition{expr: ref.Expr, layout: layout{inline: true}, replyLine: r.lineOf(ref.Step.Span.Start)}
+	inner.vars = []*variable{{definition: inner, isFrame: len(ref.Step.Outputs) == 1}}
+	r.cutStep(inner, ref.Step)
+	r.read = append(r.read, inner)
+	return inner.vars[0]
+}
+
+// label gives every variable a name of its own. As in Python, a plain name means its
+// last assignment; earlier ones, and the steps of its chain, are numbered.
+func (doc *document) label() {
+	names, last := doc.names(), map[string]*variable{}
+	for _, d := range doc.definitions {
+		for _, v := range d.vars {
+			last[v.name] = v
+		}
+	}
+	for _, d := range doc.definitions {
+		for _, v := range d.vars {
+			if v.label = v.name; v.name == "" || last[v.name] != v {
+				v.label = names.numbered(v.stem())
+			}
+		}
+	}
+}
+
+// stem is what a variable's numbered name starts with.
+func (v *variable) stem() string {
+	switch home := v.definition.home; {
+	case v.name != "":
+		return v.name
+	case home != nil && len(home.vars) > 0 && home.vars[0].name != "":
+		return home.vars[0].name
+	default:
+		return "step"
+	}
+}
+
+// namespace holds the names that are in use, each with the last number put after it.
+type namespace map[string]int
+
+func (doc *document) names() namespace {
+	names := namespace{}
+	for _, d := range doc.definitions {
+		for _, v := range d.vars {
+			names[v.name] = 0
+		}
+		for _, c := range d.chunks {
+			for _, name := range c.free {
+				names[name.Name] = 0
+			}
+		}
+		for local := range importsOf(d) {
+			names[local] = 0
+		}
+		if bad, ok := d.stmt.(*syntax.BadStmt); ok {
+			for _, name := range bad.Defines {
+				names[name.Name] = 0
+			}
+		}
+	}
+	return names
+}
+
+// claim returns wanted if it is free, and otherwise a numbered form of stem.
+func (n namespace) claim(wanted, stem string) string {
+	if _, taken := n[wanted]; taken || wanted == "" {
+		return n.numbered(stem)
+	}
+	n[wanted] = 0
+	return wanted
+}
+
+func (n namespace) numbered(stem string) string {
+	for {
+		n[stem]++
+		name := stem + "_" + strconv.Itoa(n[stem])
+		if _, taken := n[name]; !taken {
+			n[name] = 0
+			return name
+		}
+	}
+}
+
+// importsOf gives the dotted path behind each name that a definition imports.
+func importsOf(d *definition) map[string]string {
+	stmt, ok := d.stmt.(*syntax.Import)
+	if !ok {
+		return nil
+	}
+	paths := map[string]string{}
+	for _, name := range stmt.Names {
+		local, path := graph.Imported(stmt, name)
+		paths[local] = path
+	}
+	return paths
+}

@@ -1,0 +1,256 @@
+package change
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"headrace/shared/check"
+	"headrace/shared/graph"
+)
+
+var errCycle = errors.New("the steps would feed each other in a circle")
+
+// rendering is a document's text, with where its parts went.
+type rendering struct {
+	strings.Builder
+	newline string
+	// ids are by the offsets at which graph.Build expects them.
+	ids map[int]string
+	// anchors give the offset of each variable's name or, without one, of the end of its step.
+	anchors map[*variable]int
+	// origins are in order of offset.
+	origins []origin
+}
+
+// origin says where the text from an offset onward came from.
+type origin struct {
+	offset     int
+	definition *definition
+	replyLine  int
+}
+
+// commit renders an edited document and opens the result. If that would make another
+// frame the result, a last statement names the right one.
+func (p *Pipeline) commit(doc *document) (*Pipeline, *rendering, error) {
+	out, err := doc.render()
+	if err != nil {
+		return nil, nil, err
+	}
+	program := check.Check(out.String(), p.options)
+	if frame := out.frame(program, doc.result); frame != nil && frame != program.Result {
+		alias := doc.newStatement(piece{ref: doc.result})
+		alias.vars = []*variable{{name: doc.names().claim("result", "result"), definition: alias}}
+		doc.definitions = append(doc.definitions, alias)
+		if out, err = doc.render(); err != nil {
+			return nil, nil, err
+		}
+		program = check.Check(out.String(), p.options)
+	}
+	edited := &Pipeline{Text: out.String(), Program: program, files: maps.Clone(p.files), options: p.options}
+	edited.Graph, edited.sidecar = graph.Build(program, p.sidecar, out.ids)
+	return edited, out, nil
+}
+
+// frame returns what a variable holds in the program that was rendered, if that is a frame.
+func (out *rendering) frame(program *check.Program, v *variable) *check.Frame {
+	anchor, ok := out.anchors[v]
+	if !ok {
+		return nil
+	}
+	if v.name == "" || v.definition.inline {
+		if i := slices.IndexFunc(program.Steps, func(s *check.Step) bool { return s.Span.End == anchor }); i >= 0 {
+			return program.Steps[i].Outputs[0]
+		}
+	} else if i := slices.IndexFunc(program.Bindings, func(b *check.Binding) bool { return b.Name.Start == anchor }); i >= 0 {
+		return program.Bindings[i].Frame
+	}
+	return nil
+}
+
+func (doc *document) newStatement(code ...piece) *definition {
+	return &definition{chunks: []chunk{{key: valueKey, pieces: code}}, layout: layout{after: doc.newline}}
+}
+
+func (doc *document) render() (*rendering, error) {
+	doc.splitChains()
+	statements, err := doc.ordered()
+	if err != nil {
+		return nil, err
+	}
+	doc.unshadow(statements)
+
+	out := &rendering{newline: doc.newline, ids: map[int]string{}, anchors: map[*variable]int{}}
+	pending, lineOpen := "", false // the end of the last statement, which depends on what follows
+	for _, d := range statements {
+		if d.chunks == nil && d.before == "" {
+			continue
+		}
+		if semicolon := strings.TrimSpace(pending) == ";"; lineOpen && (!semicolon || !d.joined) {
+			if semicolon {
+				pending = ""
+			}
+			pending += doc.newline
+		}
+		out.WriteString(pending + d.before)
+		if pending = d.after; d.chunks != nil {
+			out.statement(d)
+			lineOpen = !strings.HasSuffix(pending, "\n")
+		} else {
+			lineOpen = strings.Contains(d.before[strings.LastIndexAny(d.before, "\r\n")+1:], "#")
+		}
+	}
+	out.WriteString(pending)
+	return out, nil
+}
+
+// splitChains gives a statement and a name to each step that can no longer be written inside its consumer.
+func (doc *document) splitChains() {
+	uses, names := doc.uses(), doc.names()
+	for _, d := range doc.definitions {
+		split := d.inline && (!d.isStep || len(d.vars) != 1 || uses[d.vars[0]] != 1)
+		if split {
+			d.layout = layout{after: doc.newline}
+			if d.home != nil {
+				d.before, d.home.before = d.home.before, ""
+			}
+		}
+		for _, v := range d.vars {
+			if !d.inline && v.name == "" && (split || uses[v] > 0) {
+				v.name = names.claim(v.label, v.stem())
+			}
+		}
+	}
+}
+
+// ordered returns the statements in their order, but with each after those that it needs.
+func (doc *document) ordered() ([]*definition, error) {
+	var statements []*definition
+	done := map[*definition]bool{} // false while it is being visited
+	var visit func(*definition) bool
+	visit = func(d *definition) bool {
+		if finished, seen := done[d]; seen {
+			return finished
+		}
+		done[d] = false
+		for p := range d.refs {
+			if !visit(p.ref.definition) {
+				return false
+			}
+		}
+		if done[d] = true; !d.inline {
+			statements = append(statements, d)
+		}
+		return true
+	}
+	for _, d := range doc.definitions {
+		if !d.inline && !visit(d) {
+			return nil, errCycle
+		}
+	}
+	// Steps that are only written inside each other belong to no statement.
+	if len(done) != len(doc.definitions) {
+		return nil, errCycle
+	}
+	return statements, nil
+}
+
+// unshadow renames each variable that is read after its name has been assigned again.
+func (doc *document) unshadow(statements []*definition) {
+	names, scope := doc.names(), map[string]*variable{}
+	var visit func(*definition)
+	visit = func(d *definition) {
+		for p := range d.refs {
+			switch v := p.ref; {
+			case v.definition.inline:
+				visit(v.definition)
+			case scope[v.name] != v:
+				v.name = names.claim(v.label, v.name)
+				scope[v.name] = v
+			}
+		}
+	}
+	for _, d := range statements {
+		visit(d)
+		for _, v := range d.vars {
+			scope[v.name] = v
+		}
+	}
+}
+
+func (out *rendering) statement(d *definition) {
+	out.mark(d, d.replyLine)
+	head := d.head
+	if len(d.vars) > 0 && d.vars[0].name != "" {
+		if strings.Count(head, nameHole) != len(d.vars) {
+			head = nameHole + strings.Repeat(", "+nameHole, len(d.vars)-1) + " = "
+		}
+		for _, v := range d.vars {
+			var text string
+			text, head, _ = strings.Cut(head, nameHole)
+			out.WriteString(text)
+			out.anchors[v], out.ids[out.Len()] = out.Len(), v.id
+			out.WriteString(v.name)
+		}
+	}
+	open, closing := d.open, d.close
+	if open == "" && breaksLines(d) {
+		open, closing = "("+out.newline+"    ", out.newline+")"
+	}
+	out.WriteString(head + open)
+	out.code(d)
+	out.WriteString(closing)
+}
+
+// breaksLines reports whether a chain has a line end that is only legal between brackets.
+func breaksLines(d *definition) bool {
+	for _, c := range d.chunks {
+		if c.kind == openingChunk && (strings.Contains(c.gap, "#") || strings.Count(c.gap, "\n") > strings.Count(c.gap, `\`)) {
+			return true
+		}
+	}
+	receiver := d.receiver()
+	return receiver != nil && receiver.definition.inline && breaksLines(receiver.definition)
+}
+
+func (out *rendering) code(d *definition) {
+	for i, c := range d.chunks {
+		out.WriteString(punctuated(c, i > 0 && d.chunks[i-1].isArgument()))
+		for _, p := range c.pieces {
+			out.mark(d, p.replyLine)
+			switch {
+			case p.ref == nil:
+				out.WriteString(p.text)
+			case p.ref.definition.inline:
+				out.code(p.ref.definition)
+			default:
+				out.WriteString(p.ref.name)
+			}
+		}
+	}
+	if d.isStep {
+		out.ids[out.Len()] = d.id
+		if d.inline || d.vars[0].name == "" {
+			out.anchors[d.vars[0]] = out.Len()
+		}
+	}
+}
+
+// punctuated returns a chunk's gap with a comma where its neighbour now calls for one.
+func punctuated(c chunk, afterArgument bool) string {
+	switch comma := commaIn(c.gap); {
+	case comma >= 0 && !afterArgument:
+		return c.gap[:comma] + strings.TrimPrefix(c.gap[comma+1:], " ")
+	case comma >= 0 || !afterArgument || !c.isArgument():
+		return c.gap
+	case c.gap == "":
+		return ", "
+	default:
+		return "," + c.gap
+	}
+}
+
+func (out *rendering) mark(d *definition, replyLine int) {
+	out.origins = append(out.origins, origin{out.Len(), d, replyLine})
+}

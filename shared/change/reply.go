@@ -1,0 +1,349 @@
+package change
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/syntax"
+)
+
+// Declined is the error for a reply of the form `cannot: REASON`.
+type Declined struct{ Reason string }
+
+func (d *Declined) Error() string { return "the model declined: " + d.Reason }
+
+// Unusable is the error for a reply that cannot be applied at all. The spans of its faults are in the reply.
+type Unusable struct{ Faults []Fault }
+
+func (u *Unusable) Error() string { return u.Faults[0].Message.String() }
+
+// ApplyReply applies code that a model wrote against the pipeline's View:
+//
+//   - a new name adds a step, and from then on behaves as in Python;
+//   - an existing name replaces its step, unless the code says the same as before;
+//   - an existing name whose new value depends on it, as in `x = x.f()`, inserts after it and takes over its consumers;
+//   - `del x` removes a step and connects its consumers to its input.
+//
+// The result follows insertions and removals. It moves only to the last new frame that nothing
+// reads, or to a closing expression. The error is a *Declined or an *Unusable.
+func (p *Pipeline) ApplyReply(reply string) (*Edit, error) {
+	if reason, declined := declineIn(reply); declined {
+		return nil, &Declined{reason}
+	}
+	if _, mistakes := syntax.Parse(reply); len(mistakes) > 0 {
+		return nil, unusable(reply, mistakes...)
+	}
+	doc, own := p.read()
+	a, stmts, err := newApplier(doc, doc.view(own, nil, nil), reply)
+	if err != nil {
+		return nil, err
+	}
+	for _, stmt := range stmts {
+		if err := a.apply(stmt); err != nil {
+			return nil, err
+		}
+	}
+	a.chooseResult()
+	doc.addImports(a.imports)
+	edited, out, err := p.commit(doc)
+	if err != nil {
+		return nil, unusable(reply, mistake("cycle", diag.Span{}, diag.Textf("%s", err)))
+	}
+	return &Edit{Files: edited.Files(), origins: out.origins}, nil
+}
+
+// declineIn finds a line of the form `cannot: REASON` outside any bracket or string.
+func declineIn(reply string) (reason string, declined bool) {
+	depth, tokens := 0, syntax.Tokens(reply)
+	for i, token := range tokens {
+		switch {
+		case token.Kind == syntax.OperatorToken && strings.Contains("([{", token.Text):
+			depth++
+		case token.Kind == syntax.OperatorToken && strings.Contains(")]}", token.Text):
+			depth--
+		case depth == 0 && token.Kind == syntax.NameToken && strings.EqualFold(token.Text, "cannot") &&
+			i+1 < len(tokens) && tokens[i+1].Text == ":":
+			return strings.TrimSpace(reply[tokens[i+1].Span.End:]), true
+		}
+	}
+	return "", false
+}
+
+// applier applies a reply's statements to a document, one by one.
+type applier struct {
+	doc    *document
+	reader *reader
+	reply  string
+	start  int // of the reply, in the reader's text
+
+	scope map[string]*variable
+	// introduced holds the names that the reply brought in, and gone those that it deleted.
+	introduced, gone map[string]bool
+	// added holds the definitions of the statements that add to the pipeline, rather than edit it.
+	added map[*definition]bool
+	// steps are the pipeline's own, by operation.
+	steps   map[string][]*definition
+	imports []*definition
+	// assigned are the variables that the reply assigned to or restated, in order.
+	assigned []*variable
+	closing  *variable
+}
+
+// newApplier checks the reply as a continuation of the view, to learn which of its calls are steps.
+func newApplier(doc *document, view View, reply string) (*applier, []syntax.Stmt, error) {
+	reply = strings.ReplaceAll(strings.ReplaceAll(reply, "\r\n", "\n"), "\n", doc.newline)
+	context := usualImport + "\n" + view.String()
+	program := check.Check(context+reply, check.Options{})
+	if len(program.File.Stmts) == 0 {
+		return nil, nil, unusable(reply, program.Diagnostics...)
+	}
+	a := &applier{
+		doc: doc, reader: newReader(program), reply: reply, start: len(context),
+		scope: map[string]*variable{}, introduced: map[string]bool{}, gone: map[string]bool{},
+		added: map[*definition]bool{}, steps: map[string][]*definition{},
+	}
+	for _, d := range doc.definitions {
+		for _, v := range d.vars {
+			a.scope[v.label] = v
+		}
+		if d.isStep {
+			a.steps[operation(d)] = append(a.steps[operation(d)], d)
+		}
+	}
+	var lineEnds []int
+	for at, char := range reply {
+		if char == '\n' {
+			lineEnds = append(lineEnds, a.start+at)
+		}
+	}
+	a.reader.lineOf = func(offset int) int { return sort.SearchInts(lineEnds, offset) + 1 }
+	a.reader.resolve = func(binding *check.Binding) *variable { return a.scope[binding.Name.Name] }
+	stmts := slices.DeleteFunc(slices.Clone(program.File.Stmts), func(stmt syntax.Stmt) bool { return stmt.Span().Start < a.start })
+	return a, stmts, nil
+}
+
+func (a *applier) apply(stmt syntax.Stmt) error {
+	if del, ok := stmt.(*syntax.Del); ok {
+		return a.delete(del)
+	}
+	written := a.reader.statement(stmt)
+	root := written[len(written)-1]
+	root.after, a.closing = a.doc.newline, nil
+	if err := a.refuseDeleted(written); err != nil {
+		return err
+	}
+	written = a.withoutRepeats(written)
+	switch _, literal := root.expr.(*syntax.Literal); {
+	case root.isImport():
+		a.imports = append(a.imports, root)
+	case len(root.vars) > 0 && root.vars[0].name != "":
+		a.assign(root, written)
+	case literal: // a docstring
+	case root.isStep && a.twin(root) != nil:
+		a.closing = a.twin(root).vars[0]
+	case root.isStep:
+		a.add(written)
+		a.closing = root.vars[0]
+	case root.head == "" && len(root.chunks[0].pieces) == 1 && root.chunks[0].pieces[0].ref != nil:
+		a.closing = root.chunks[0].pieces[0].ref
+	default:
+		a.add(written)
+	}
+	return nil
+}
+
+// refuseDeleted stops a deleted name from quietly meaning an earlier assignment in the real text.
+func (a *applier) refuseDeleted(written []*definition) error {
+	for _, d := range written {
+		for _, c := range d.chunks {
+			for _, name := range c.free {
+				if a.gone[name.Name] {
+					return a.unknown(name, diag.Textf("%q was deleted above", name.Name))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// withoutRepeats lets a chain that restates some of the pipeline's steps go on from those steps.
+func (a *applier) withoutRepeats(written []*definition) []*definition {
+	twins := map[*variable]*variable{}
+	return slices.DeleteFunc(written, func(d *definition) bool {
+		for p := range d.refs {
+			if twin := twins[p.ref]; twin != nil {
+				p.ref = twin
+			}
+		}
+		if !d.inline {
+			return false
+		}
+		twin := a.twin(d)
+		if twin != nil {
+			twins[d.vars[0]] = twin.vars[0]
+		}
+		return twin != nil
+	})
+}
+
+// twin returns the pipeline's step that says the same as an unnamed one, or nil.
+func (a *applier) twin(d *definition) *definition {
+	for _, step := range a.steps[operation(d)] {
+		if len(step.vars) == 1 && step.saysSame(d) {
+			return step
+		}
+	}
+	return nil
+}
+
+func (a *applier) add(written []*definition) {
+	a.doc.definitions = append(a.doc.definitions, written...)
+	for _, d := range written {
+		a.added[d] = true
+	}
+}
+
+func (a *applier) assign(root *definition, written []*definition) {
+	existing := make([]*variable, len(root.vars))
+	var old *definition
+	for i, v := range root.vars {
+		if existing[i] = a.scope[v.name]; existing[i] == nil || a.introduced[v.name] {
+			existing[i], a.introduced[v.name] = nil, true
+		} else {
+			old = existing[i].definition
+		}
+		delete(a.gone, v.name)
+	}
+	if old == nil {
+		a.add(written)
+		a.bind(root.vars)
+		return
+	}
+	upstream := root.upstream()
+	if upstream[old] || !slices.Equal(old.vars, existing) {
+		a.takeOver(old, existing, written, upstream)
+		return
+	}
+	if !old.saysSame(root) {
+		a.replace(old, written)
+	}
+	a.assigned = append(a.assigned, existing...)
+}
+
+func (a *applier) bind(vars []*variable) {
+	for _, v := range vars {
+		if v.label == "" {
+			v.label = v.name
+		}
+		a.scope[v.label] = v
+	}
+	a.assigned = append(a.assigned, vars...)
+}
+
+func (a *applier) replace(old *definition, written []*definition) {
+	root, inner := written[len(written)-1], written[:len(written)-1]
+	id, was := old.id, operation(old)
+	replace(old, root)
+	// When a step becomes a chain, its id goes to the link that does what it did.
+	for link := old; was != operation(link) && link.receiver() != nil && slices.Contains(inner, link.receiver().definition); {
+		if link = link.receiver().definition; was == operation(link) {
+			link.id, old.id = id, ""
+		}
+	}
+	for _, d := range inner {
+		d.home = old
+	}
+	a.doc.insertAfter(a.doc.definitions[slices.Index(a.doc.definitions, old)-1], inner...)
+}
+
+// takeOver puts a statement after old and hands it the consumers of the variables that it assigns to.
+func (a *applier) takeOver(old *definition, existing []*variable, written []*definition, upstream map[*definition]bool) {
+	root := written[len(written)-1]
+	a.doc.insertAfter(old, written...)
+	for i, was := range existing {
+		if was == nil {
+			continue
+		}
+		v := root.vars[i]
+		a.doc.redirect(was, v, func(d *definition) bool { return upstream[d] || a.added[d] })
+		if v.label = was.label; was.name != "" {
+			v.name = was.name
+		}
+		was.label = ""
+		if old.inline && root.isStep && len(root.vars) == 1 {
+			v.name = ""
+			a.doc.enchain(root, was)
+		}
+	}
+	if !upstream[old] && !slices.ContainsFunc(old.vars, func(v *variable) bool { return !slices.Contains(existing, v) }) {
+		for i, was := range existing {
+			if was != nil {
+				a.doc.redirect(was, root.vars[i], nil)
+			}
+		}
+		a.doc.remove(old)
+	}
+	a.bind(root.vars)
+}
+
+func (a *applier) delete(stmt *syntax.Del) error {
+	a.closing = nil
+	for _, name := range stmt.Names {
+		v := a.scope[name.Name]
+		if v == nil && a.gone[name.Name] {
+			continue // with the other output of its step
+		}
+		if v == nil {
+			return a.unknown(name, diag.Textf("there is no step named %q to delete", name.Name))
+		}
+		vars := []*variable{v}
+		if !a.introduced[name.Name] {
+			vars = v.definition.vars
+			a.doc.remove(v.definition)
+		}
+		for _, v := range vars {
+			if a.scope[v.label] == v {
+				delete(a.scope, v.label)
+				a.gone[v.label] = true
+			}
+		}
+	}
+	return nil
+}
+
+func (a *applier) chooseResult() {
+	if a.closing != nil && a.closing.isFrame {
+		a.doc.result = a.closing
+		return
+	}
+	uses := a.doc.uses()
+	for _, v := range slices.Backward(a.assigned) {
+		if v == a.doc.result {
+			return
+		}
+		if v.isFrame && uses[v] == 0 && a.introduced[v.label] && a.scope[v.label] == v {
+			a.doc.result = v
+			return
+		}
+	}
+}
+
+func (a *applier) unknown(name *syntax.Name, message diag.Text) error {
+	return unusable(a.reply, mistake("unknown-name", diag.Span{Start: name.Start - a.start, End: name.End - a.start}, message))
+}
+
+func mistake(code string, span diag.Span, message diag.Text) diag.Diagnostic {
+	return diag.Diagnostic{Code: code, Severity: diag.Error, Span: span, Message: message}
+}
+
+func unusable(reply string, mistakes ...diag.Diagnostic) *Unusable {
+	faults := make([]Fault, len(mistakes))
+	for i, d := range mistakes {
+		faults[i].Diagnostic = d
+		faults[i].Line, _ = diag.Position(reply, d.Span.Start)
+	}
+	return &Unusable{faults}
+}

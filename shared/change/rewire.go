@@ -1,0 +1,150 @@
+package change
+
+import (
+	"slices"
+	"strings"
+)
+
+// redirect makes the result, and every definition that keep does not hold back, read to instead of from.
+// With no variable to read, they get a `...`.
+func (doc *document) redirect(from, to *variable, keep func(*definition) bool) {
+	if doc.result == from {
+		doc.result = to
+	}
+	for _, d := range doc.definitions {
+		if keep != nil && keep(d) {
+			continue
+		}
+		for p := range d.refs {
+			if p.ref != from {
+				continue
+			}
+			if p.ref = to; to == nil {
+				p.text = "..."
+			}
+		}
+	}
+}
+
+// consumer returns the definition that reads v, if it is read exactly once.
+func (doc *document) consumer(v *variable) *definition {
+	var only *definition
+	for _, d := range doc.definitions {
+		for p := range d.refs {
+			if p.ref == v {
+				if only != nil {
+					return nil
+				}
+				only = d
+			}
+		}
+	}
+	return only
+}
+
+func (doc *document) insertAfter(anchor *definition, added ...*definition) {
+	doc.definitions = slices.Insert(doc.definitions, slices.Index(doc.definitions, anchor)+1, added...)
+}
+
+// remove takes a definition out and connects its consumers to its first input. Comments above it stay.
+func (doc *document) remove(d *definition) {
+	var input *variable
+	if d.isStep || d.vars[0].isFrame {
+		input = d.input()
+	}
+	if d.inline {
+		if next := doc.consumer(d.vars[0]); next != nil && next.receiver() == d.vars[0] && d.receiver() != nil {
+			*next.dot() = joinGaps(*d.dot(), *next.dot())
+		}
+	} else if input != nil && input == d.receiver() && input.definition.inline && len(d.vars) == 1 && doc.consumer(input) == d {
+		// The chain ends one step sooner, and keeps its name.
+		last := input.definition
+		last.layout, input.name = d.layout, d.vars[0].name
+		if strings.Contains(*d.dot(), "#") {
+			comments, _ := lastLine(*d.dot())
+			last.close = comments + doc.newline + strings.TrimLeft(d.close[max(0, lineEnd(d.close)):], "\r\n")
+		}
+		d.before = ""
+	}
+	vars := d.vars
+	*d = definition{layout: layout{before: d.before}}
+	for _, v := range vars {
+		doc.redirect(v, input, nil)
+	}
+}
+
+// joinGaps closes up a chain around a step that leaves it. The comments
+// before that step stay, and the one at the end of its line goes with it.
+func joinGaps(before, after string) string {
+	switch {
+	case lineEnd(before) < 0 && !strings.Contains(after, "#"):
+		return after
+	case lineEnd(after) < 0:
+		return before
+	case lineEnd(before) < 0:
+		return after[lineEnd(after):]
+	default:
+		comments, _ := lastLine(before)
+		return comments + after[lineEnd(after):]
+	}
+}
+
+// enchain writes step, which has just been put after the inline step of v, in v's chain and in its style.
+func (doc *document) enchain(step *definition, v *variable) {
+	step.layout, step.home = layout{inline: true}, v.definition.home
+	next := doc.consumer(step.vars[0])
+	if next == nil || next.receiver() != step.vars[0] || step.receiver() != v {
+		return
+	}
+	gap := *next.dot()
+	if at := lineEnd(gap); at >= 0 {
+		_, indent := lastLine(gap)
+		if *step.dot() = gap[:at] + indent; strings.Contains(gap[:at], "#") {
+			*next.dot() = gap[at:]
+		}
+	}
+}
+
+// replace gives old the code of its replacement. What says the same in both keeps its bytes.
+func replace(old, replacement *definition) {
+	if old.isStep != replacement.isStep {
+		old.id = ""
+		for _, v := range old.vars {
+			v.id = ""
+		}
+	}
+	for i, v := range old.vars {
+		v.isFrame = replacement.vars[i].isFrame
+	}
+	sameOperation := operation(old) == operation(replacement)
+	bothMethods := old.chunk(inputKey) != nil && replacement.chunk(inputKey) != nil
+	for i := range replacement.chunks {
+		c := &replacement.chunks[i]
+		was := old.chunk(c.key)
+		if was == nil || was.kind != c.kind {
+			continue
+		}
+		switch {
+		case c.kind == openingChunk && c.call == 0 && !bothMethods:
+			if c.saysSame(was) && c.gap == was.gap {
+				*c = *was
+			}
+		case c.saysSame(was) && (sameOperation || c.kind == valueChunk):
+			*c = *was
+		case sameOperation || c.kind == openingChunk:
+			c.gap = was.gap
+		}
+	}
+	if old.open == "" || !old.isStep && !old.saysSame(replacement) {
+		old.open, old.close = replacement.open, replacement.close
+	}
+	old.isStep, old.chunks, old.replyLine = replacement.isStep, replacement.chunks, replacement.replyLine
+}
+
+// operation returns a step's operation, or "" for any other definition.
+func operation(d *definition) string {
+	if i := slices.IndexFunc(d.chunks, func(c chunk) bool { return c.kind == openingChunk }); i >= 0 {
+		return d.chunks[i].shape
+	}
+	return ""
+}
