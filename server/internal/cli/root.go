@@ -101,8 +101,10 @@ func (a *app) rootCommand() *cobra.Command {
 		return nil
 	}
 	root.AddCommand(
+		askCommand(a),
 		checkCommand(a),
 		runCommand(a),
+		serveCommand(a),
 	)
 	return root
 }

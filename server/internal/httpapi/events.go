@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gorilla/websocket"
 
+	"headrace/server/internal/copilot"
 	"headrace/server/internal/workspace"
 )
 
@@ -26,6 +27,8 @@ type eventData struct {
 	Facts           workspace.Summary `json:"facts" doc:"A fact about this pipeline's data has changed."`
 	Files           struct{}          `json:"files" doc:"A data file was added, replaced or deleted."`
 	Run             workspace.Run     `json:"run" doc:"A run started, made progress or ended."`
+	Turn            copilot.Turn      `json:"turn" doc:"A chat turn started or changed its state."`
+	TurnDelta       copilot.TurnDelta `json:"turn_delta" doc:"The model wrote more of its reply."`
 }
 
 var upgrader = websocket.Upgrader{

@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"headrace/server/internal/copilot"
 	"headrace/server/internal/workspace"
 	"headrace/shared/lang"
 )
@@ -32,6 +33,7 @@ func init() {
 // Config holds what the API serves and whom it lets in.
 type Config struct {
 	Workspace *workspace.Service
+	Copilot   *copilot.Service
 	// UI holds index.html and assets/. It may be empty.
 	UI     fs.FS
 	Access Access
@@ -81,6 +83,8 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.pipelineRoutes()
 	s.runRoutes()
 	s.fileRoutes()
+	s.chatRoutes()
+	s.modelRoutes()
 	s.langRoutes()
 	s.eventRoutes()
 	return s

@@ -1,0 +1,312 @@
+package agent
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/llm"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+	"headrace/shared/graph"
+	"headrace/shared/syntax"
+	"headrace/shared/types"
+)
+
+// Scene is what a task is about. It may hold cell values, marked as such; a model gets none of them.
+type Scene struct {
+	Tables []Table
+	// Pipeline may be nil.
+	Pipeline *change.Pipeline
+	// Failure is set if the task is about a failed run.
+	Failure *Failure
+	// Request is the user's own words, and is sent as it is.
+	Request string
+}
+
+// Table is a data file, or one sheet of a workbook.
+type Table struct {
+	File  string
+	Sheet string
+	// Columns is empty if they are not known.
+	Columns []types.Column
+}
+
+// Failure is what a model may know of a failed run.
+type Failure struct {
+	// StepID is the step to blame, if there is one.
+	StepID string
+	Class  string
+	// SharedText is the error in full, data included. Only the user's own act may set it.
+	SharedText string
+}
+
+// attempt is a reply as the model wrote it, and why it was sent back.
+type attempt struct {
+	reply  Reply
+	faults []change.Fault
+}
+
+const (
+	maxFaults = 5
+	// longestFault cuts a hint that lists the columns of a very wide table.
+	longestFault = 600
+)
+
+// manyCells matches a row of placeholders that is too long to be worth its tokens.
+var manyCells = regexp.MustCompile(`"<data_\d+>"(, "<data_\d+>"){8,}`)
+
+// prompter writes the messages of one task.
+type prompter struct {
+	task  Task
+	veil  *veil
+	terms terms
+	// cells are the texts that the pipeline is known to have taken from the data.
+	cells valueSet
+	// plainColumns are the pipeline's other columns.
+	plainColumns map[string]bool
+	// shown are the from-data columns that the model has been told of.
+	shown []string
+	scene string
+}
+
+func newPrompter(task Task) *prompter {
+	return &prompter{task: task, veil: newVeil(), terms: newTerms(task.Scene.Request), plainColumns: map[string]bool{}}
+}
+
+// messages returns everything that a model sees. No other code builds a request.
+func (p *prompter) messages(rejected []attempt) []llm.Message {
+	if p.scene == "" {
+		p.scene = p.describeScene()
+	}
+	messages := []llm.Message{{Role: llm.System, Text: p.task.Instructions}, {Role: llm.User, Text: p.scene}}
+	for _, attempt := range rejected {
+		messages = append(messages,
+			llm.Message{Role: llm.Assistant, Text: attempt.reply.String()},
+			llm.Message{Role: llm.User, Text: "That was not applied:\n" + p.describeFaults(attempt.faults) +
+				"\nWrite the whole reply again, corrected, or `cannot: REASON` if the data lacks what is needed."},
+		)
+	}
+	return messages
+}
+
+func (p *prompter) describeScene() string {
+	scene := p.task.Scene
+	var view change.View
+	if scene.Pipeline != nil {
+		view = scene.Pipeline.View(func(code string) string {
+			if text, ok := stringValue(code); ok {
+				p.cells.add(text)
+			}
+			return p.veil.hideCode(code)
+		})
+	}
+	pipeline := p.describePipeline(view)
+	sections := []string{"Files:\n" + p.describeTables(scene.Tables, max(sceneBudget-estimateTokens(pipeline), sceneBudget/3))}
+	if pipeline != "" {
+		sections = append(sections, pipeline)
+	}
+	if scene.Failure != nil {
+		sections = append(sections, describeFailure(*scene.Failure, view))
+	}
+	if len(p.veil.values) > 0 {
+		sections = append(sections, `Each "<data_N>" is a private name or value. Write it exactly so, in quotes.`+p.describeMentions())
+	}
+	return strings.Join(append(sections, "Request: "+scene.Request), "\n\n")
+}
+
+func (p *prompter) describePipeline(view change.View) string {
+	if !view.Partial && !slices.ContainsFunc(view.Statements, func(s change.Statement) bool { return len(s.Names) > 0 }) {
+		return ""
+	}
+	for _, statement := range view.Statements {
+		for _, schema := range statement.Schemas {
+			for _, column := range schema.Columns {
+				if column.FromData {
+					p.cells.add(column.Name)
+				} else {
+					p.plainColumns[column.Name] = true
+				}
+			}
+		}
+	}
+	lines := []string{"Pipeline so far:"}
+	blind := afterUnknownPivots(p.task.Scene.Pipeline.Graph)
+	var previous []types.Column
+	for _, statement := range view.Statements {
+		line := p.hideInCode(statement.Code, blind[statement.ID])
+		if len(statement.Schemas) > 0 {
+			columns := statement.Schemas[0].Columns
+			switch {
+			case len(columns) == 0:
+			case slices.Contains(statement.Names, view.Result):
+				line += "  # " + p.listColumns(columns, tableBudget)
+			case slices.EqualFunc(columns, previous, sameColumn):
+				line += "  # same columns"
+			default:
+				line += "  # " + p.listColumns(columns, max(pipelineBudget/len(view.Statements), leastBudget))
+			}
+			previous = columns
+		}
+		lines = append(lines, line)
+	}
+	if view.Partial {
+		lines = append(lines, "Some code does not parse and is left out.")
+	}
+	if view.Result != "" {
+		lines = append(lines, "The result is "+view.Result+".")
+	}
+	if faults := p.standingFaults(view); len(faults) > 0 {
+		lines = append(lines, "It has errors:", p.describeFaults(faults))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func sameColumn(a, b types.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
+
+// afterUnknownPivots returns the steps that follow a pivot whose values could not be found out.
+// Any text in them may name one of its columns, and the checker cannot say which does.
+func afterUnknownPivots(g *graph.Graph) map[string]bool {
+	unknown, after := map[string]bool{}, map[string]bool{}
+	for _, node := range g.Nodes {
+		after[node.ID] = slices.ContainsFunc(node.Inputs, func(input graph.Port) bool { return unknown[input.Node] })
+		unknown[node.ID] = after[node.ID] || node.Op == "pivot" && node.Outputs[0].Open
+	}
+	return after
+}
+
+// hideInCode shortens inline tables, and hides cells that an earlier reply copied into other literals.
+func (p *prompter) hideInCode(code string, allText bool) string {
+	code = manyCells.ReplaceAllStringFunc(code, func(row string) string {
+		return p.veil.hideCode(p.veil.codeOf(row))
+	})
+	return rewriteStrings(code, func(text string) string {
+		if allText && !p.plainColumns[text] && !placeholder.MatchString(text) {
+			return syntax.Quote(p.veil.hide(text))
+		}
+		return syntax.Quote(p.hideCopies(text))
+	})
+}
+
+func (p *prompter) hideCopies(text string) string {
+	if p.cells.values[text] && text != "" && !placeholder.MatchString(text) {
+		return p.veil.hide(text)
+	}
+	return p.cells.replace(text, shortestPart, p.veil.hide)
+}
+
+// standingFaults returns the errors that the pipeline has before any reply.
+func (p *prompter) standingFaults(view change.View) []change.Fault {
+	pipeline := p.task.Scene.Pipeline
+	var faults []change.Fault
+	for _, diagnostic := range pipeline.Program.Diagnostics {
+		node := pipeline.Graph.At(diagnostic.Span)
+		// Outside a step nothing is known about the text, which the message may quote.
+		if diagnostic.Severity == diag.Error && node != nil {
+			faults = append(faults, change.Fault{Diagnostic: diagnostic, Name: stepName(view, node.ID)})
+		}
+	}
+	return faults
+}
+
+func (p *prompter) describeFaults(faults []change.Fault) string {
+	var lines []string
+	for _, fault := range faults[:min(len(faults), maxFaults)] {
+		line := "- "
+		if fault.Line > 0 {
+			line += fmt.Sprintf("line %d: ", fault.Line)
+		} else if fault.Name != "" {
+			line += "in " + fault.Name + ": "
+		}
+		line += p.hideMessage(fault.Message)
+		if hint := p.hideMessage(fault.Hint); hint != "" {
+			line += " (" + hint + ")"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// hideMessage hides the parts of a diagnostic that are marked as data, and known cells in the rest.
+func (p *prompter) hideMessage(text diag.Text) string {
+	var message []rune
+	for _, part := range text {
+		if part.FromData {
+			message = append(message, []rune(p.veil.hide(part.Text))...)
+			continue
+		}
+		plain := p.veil.restored.replace(part.Text, 1, p.veil.hide)
+		message = append(message, []rune(p.cells.replace(plain, shortestPart, p.veil.hide))...)
+	}
+	if len(message) > longestFault {
+		return string(message[:longestFault]) + "…"
+	}
+	return string(message)
+}
+
+func describeFailure(failure Failure, view change.View) string {
+	text := "The last run failed"
+	if name := stepName(view, failure.StepID); name != "" {
+		text += " at " + name
+	}
+	text += fmt.Sprintf(" with an error of class %q.", failure.Class)
+	if failure.SharedText != "" {
+		text += " The error says: " + failure.SharedText
+	}
+	return text
+}
+
+func stepName(view change.View, id string) string {
+	for _, statement := range view.Statements {
+		if statement.ID == id {
+			return strings.Join(statement.Names, ", ")
+		}
+	}
+	return ""
+}
+
+// describeMentions ties hidden columns to the words that the user wrote for them.
+// Otherwise no request could be about one.
+func (p *prompter) describeMentions() string {
+	var notes strings.Builder
+	slices.Sort(p.shown)
+	for _, name := range slices.Compact(p.shown) {
+		if typed := p.terms.spelling(name); typed != "" {
+			fmt.Fprintf(&notes, "\nThe request's %q may mean the column %q.", typed, p.veil.hide(name))
+		}
+	}
+	return notes.String()
+}
+
+// describeColumn returns a column's name and type.
+func (p *prompter) describeColumn(column types.Column) string {
+	name := p.hideCopies(column.Name)
+	if column.FromData {
+		name = p.veil.hide(column.Name)
+		p.shown = append(p.shown, column.Name)
+	}
+	if !syntax.IsIdentifier(name) {
+		name = syntax.Quote(name)
+	}
+	return name + ":" + p.typeName(column.Type)
+}
+
+// typeName spells a type in few tokens.
+func (p *prompter) typeName(t types.Type) string {
+	switch {
+	case t.IsInteger():
+		return "int"
+	case t.IsFloat():
+		return "float"
+	case t.Is(types.String):
+		return "str"
+	case t.Is(types.Boolean):
+		return "bool"
+	case t.Is(types.List):
+		return "list[" + p.typeName(*t.Elem) + "]"
+	case t.Is(types.Struct):
+		return "struct{" + p.listColumns(t.Fields, 2*leastBudget) + "}"
+	}
+	return strings.ToLower(string(t.Kind))
+}

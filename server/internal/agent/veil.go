@@ -1,0 +1,173 @@
+package agent
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"headrace/shared/diag"
+	"headrace/shared/syntax"
+)
+
+// shortestPart is the shortest value that is looked for inside a longer text.
+// Shorter ones turn up everywhere by chance.
+const shortestPart = 3
+
+var (
+	placeholder   = regexp.MustCompile(`<data_\d+>`)
+	placeholderAt = regexp.MustCompile(`^` + placeholder.String())
+)
+
+// veil swaps values that came from the data for placeholders, and back. A value has
+// one placeholder, so a model can tell that two are the same and nothing more.
+type veil struct {
+	placeholders map[hidden]string
+	values       map[string]hidden
+	// restored are the values that replies have put into code, where the checker takes them for the user's own.
+	restored valueSet
+}
+
+// hidden is a text, or the code of something that is not one text, such as a number.
+type hidden struct {
+	value  string
+	isCode bool
+}
+
+func newVeil() *veil {
+	return &veil{placeholders: map[hidden]string{}, values: map[string]hidden{}}
+}
+
+func (v *veil) placeholderFor(h hidden) string {
+	if v.placeholders[h] == "" {
+		name := fmt.Sprintf("<data_%d>", len(v.values)+1)
+		v.placeholders[h], v.values[name] = name, h
+	}
+	return v.placeholders[h]
+}
+
+func (v *veil) hide(value string) string { return v.placeholderFor(hidden{value: value}) }
+
+// hideCode returns a string literal that stands for the code of one or more cells.
+func (v *veil) hideCode(code string) string {
+	if text, ok := stringValue(code); ok {
+		return syntax.Quote(v.hide(text))
+	}
+	return syntax.Quote(v.placeholderFor(hidden{value: code, isCode: true}))
+}
+
+// lift puts the values back into a reply.
+func (v *veil) lift(written Reply) Reply {
+	reply := Reply{Declined: v.restore(written.Declined), Words: v.restore(written.Words)}
+	for _, assumption := range written.Assumptions {
+		reply.Assumptions = append(reply.Assumptions, v.restore(assumption))
+	}
+	for _, name := range placeholder.FindAllString(written.Code, -1) {
+		v.restored.add(v.values[name].value)
+	}
+	reply.Code = v.codeOf(written.Code)
+	return reply
+}
+
+// codeOf puts the values back into the string literals of code. Nothing that a value holds can end its literal.
+func (v *veil) codeOf(code string) string {
+	return rewriteStrings(code, func(text string) string {
+		if h := v.values[text]; h.isCode {
+			return h.value
+		}
+		return syntax.Quote(v.restore(text))
+	})
+}
+
+func (v *veil) restore(text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
+		if h, ok := v.values[name]; ok {
+			return h.value
+		}
+		return name
+	})
+}
+
+// rewriteStrings replaces each string literal by the code that rewrite gives for its value.
+// A literal whose value stays the same keeps its spelling.
+func rewriteStrings(code string, rewrite func(value string) string) string {
+	var edits []diag.Edit
+	formats := 0
+	for _, token := range syntax.Tokens(code) {
+		switch token.Kind {
+		case syntax.FormatStartToken:
+			formats++
+		case syntax.FormatEndToken:
+			formats--
+		case syntax.StringToken:
+			literal := rewrite(token.Text)
+			if literal == syntax.Quote(token.Text) {
+				continue
+			}
+			if formats > 0 && strings.HasPrefix(literal, `"`) && !strings.ContainsAny(token.Span.Of(code)[:1], `"'`) {
+				literal = formatEscaper.Replace(literal[1 : len(literal)-1])
+			}
+			edits = append(edits, diag.Edit{Span: token.Span, Text: literal})
+		}
+	}
+	return diag.Apply(code, edits)
+}
+
+// formatEscaper fits the inside of a double-quoted literal between an f-string's own quotes.
+var formatEscaper = strings.NewReplacer("{", "{{", "}", "}}", "'", `\'`)
+
+func stringValue(code string) (string, bool) {
+	if tokens := syntax.Tokens(code); len(tokens) == 1 && tokens[0].Kind == syntax.StringToken {
+		return tokens[0].Text, true
+	}
+	return "", false
+}
+
+// valueSet finds values that stand in a text as whole words.
+type valueSet struct {
+	values  map[string]bool
+	longest int
+}
+
+func (s *valueSet) add(value string) {
+	if s.values == nil {
+		s.values = map[string]bool{}
+	}
+	s.values[value], s.longest = true, max(s.longest, len(value))
+}
+
+// replace swaps each value of at least shortest bytes, the longest first where they overlap.
+func (s *valueSet) replace(text string, shortest int, swap func(string) string) string {
+	var out strings.Builder
+	for start := 0; start < len(text); {
+		if name := placeholderAt.FindString(text[start:]); name != "" {
+			out.WriteString(name)
+			start += len(name)
+			continue
+		}
+		end := min(start+s.longest, len(text))
+		if !isWordEdge(text, start) {
+			end = start
+		}
+		for end-start >= shortest && (!isWordEdge(text, end) || !s.values[text[start:end]]) {
+			end--
+		}
+		if end-start >= shortest {
+			out.WriteString(swap(text[start:end]))
+			start = end
+			continue
+		}
+		out.WriteByte(text[start])
+		start++
+	}
+	return out.String()
+}
+
+func isWordEdge(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return !inWord(before) || !inWord(after)
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

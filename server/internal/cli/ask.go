@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/connect"
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/llm"
+	"headrace/server/internal/runner"
+	"headrace/shared/change"
+)
+
+func askCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   `ask "SENTENCE"`,
+		Short: "Have a model build a pipeline over your files, then show it and run it",
+		Long: "Have a model build a pipeline over your files, then show it and run it.\n" +
+			"The model is sent file names and columns, never rows. No file is changed.",
+		Args: oneArgument,
+	}
+	dir := command.Flags().String("data", ".", "the `folder` of data files; the pipeline can read no others")
+	from := command.Flags().String("from", "", "a pipeline `file` to build on")
+	showSent := command.Flags().Bool("show-sent", false, "print each request to the model on standard error, exactly as sent")
+	flags := addModelFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		order, err := readOrder(args[0], *dir, *from)
+		if err != nil {
+			return err
+		}
+		config, err := flags.config()
+		if err != nil {
+			return err
+		}
+		if config.Provider == "" {
+			return usagef("ask needs a model: give --model PROVIDER/NAME or set HEADRACE_MODEL, as in --model ollama/qwen3.5:4b")
+		}
+		return a.ask(command.Context(), config, order, *showSent)
+	}
+	return command
+}
+
+func readOrder(request, dir, from string) (copilot.Order, error) {
+	order := copilot.Order{Request: request, Folder: &connect.Folder{Dir: dir}, Files: change.Files{}}
+	if err := copilot.CheckRequest(request); err != nil {
+		return order, usageError{err}
+	}
+	info, err := os.Stat(dir)
+	if err != nil {
+		return order, cannotRead(dir, err)
+	}
+	if !info.IsDir() {
+		return order, usagef("--data takes a folder, and %s is a file", dir)
+	}
+	if from != "" {
+		order.Files[change.CodeFile], err = readProgram(from)
+	}
+	return order, err
+}
+
+func (a *app) ask(ctx context.Context, config llm.Config, order copilot.Order, showSent bool) error {
+	model, err := copilot.Connect(config)
+	if err != nil {
+		return err
+	}
+	service := runner.New(a.runnerConfig())
+	defer service.Close()
+
+	progress := startProgress(a.stderr)
+	progress.update(runner.Progress{Stage: "waiting for " + config.Model, Fraction: -1})
+	var observer agent.Observer
+	if showSent {
+		progress.stop()
+		observer.Sending = func(request agent.Request) error {
+			_, err := fmt.Fprintf(a.stderr, "POST %s\n%s\n", request.URL, strings.Join(request.Pieces, ""))
+			return err
+		}
+	}
+	result := copilot.NewBuilder(service).Build(ctx, model, order, observer)
+	progress.stop()
+	if result.State != copilot.Pending {
+		a.printUnbuilt(result.Answer)
+		return errReported
+	}
+
+	code := result.After[change.CodeFile]
+	if !a.json {
+		fmt.Fprintf(a.stdout, "%s\n\n", printableLines(strings.TrimSpace(code)))
+		fmt.Fprintf(a.stderr, "%s (%s)\n", printable(result.Summary), describeUsage(result.Usage))
+	}
+	return a.runAndPrint(ctx, service, printedRun{
+		name: "pipeline",
+		// The user has not seen what would now be written.
+		request: runner.Request{Folder: order.Folder, Text: code, Facts: result.Facts, NoWrites: true},
+		extra:   fields{"code": code, "usage": result.Usage, "summary": result.Summary, "assumptions": append([]string{}, result.Assumptions...)},
+	})
+}
+
+// printUnbuilt says why there is no pipeline, with the model's script if that is why.
+func (a *app) printUnbuilt(answer copilot.Answer) {
+	if a.json {
+		failure := fields{"class": answer.State, "message": answer.Message}
+		if answer.Line > 0 {
+			failure["line"] = answer.Line
+		}
+		_ = a.printJSON(fields{"error": failure, "code": answer.Code, "usage": answer.Usage}) // there is nowhere left to report it
+		return
+	}
+	if answer.Line == 0 {
+		fmt.Fprintln(a.stderr, "headrace:", printableLines(answer.Message))
+	} else {
+		fmt.Fprintf(a.stderr, "headrace: line %d: %s\n", answer.Line, printableLines(answer.Message))
+	}
+	if answer.State != copilot.Failed || answer.Code == "" {
+		return
+	}
+	for i, line := range strings.Split(printableLines(answer.Code), "\n") {
+		mark := " "
+		if i+1 == answer.Line {
+			mark = ">"
+		}
+		fmt.Fprintf(a.stderr, "%s %3d | %s\n", mark, i+1, line)
+	}
+}
+
+func describeUsage(usage agent.Usage) string {
+	rounds := count(int64(usage.Rounds), "round")
+	if usage.InputTokens == 0 { // the server did not count
+		return rounds
+	}
+	return fmt.Sprintf("%s, %s in, %d out", rounds, count(int64(usage.InputTokens), "token"), usage.OutputTokens)
+}

@@ -1,0 +1,71 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"headrace/server/internal/llm"
+	"headrace/server/internal/runner"
+	"headrace/server/internal/secrets"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+)
+
+// Config holds what a Service works with.
+type Config struct {
+	Store     *store.Store
+	Vault     *secrets.Vault
+	Workspace *workspace.Service
+	Runner    *runner.Runner
+	// Default is the model of a workspace that has saved none. It may be empty.
+	Default llm.Config
+}
+
+// Service keeps the chats and model settings of a server. It is safe for concurrent use.
+type Service struct {
+	config  Config
+	builder *Builder
+
+	// life ends with Close, and all turns with it.
+	life    context.Context
+	end     context.CancelFunc
+	working sync.WaitGroup
+	mu      sync.Mutex
+	active  map[store.Key]*activeTurn // by chat
+}
+
+// New returns a Service. It must be called before the workspace is used.
+func New(config Config) *Service {
+	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
+	s.life, s.end = context.WithCancel(context.Background())
+	config.Workspace.OnDelete(s.deleteChats)
+	return s
+}
+
+// Close stops the running turns and waits until they are recorded.
+func (s *Service) Close() {
+	s.mu.Lock()
+	s.end()
+	s.mu.Unlock()
+	s.working.Wait()
+}
+
+func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
+	tx.OnCommit(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for _, active := range s.active {
+			if active.caller.Workspace == caller.Workspace && active.turn.Pipeline == pipeline {
+				active.stop()
+			}
+		}
+	})
+	key := caller.Key(pipeline)
+	return errors.Join(turns.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key))
+}
+
+// chatKey names a user's chat about a pipeline, or a record under it.
+func chatKey(caller workspace.Caller, pipeline string, parts ...string) store.Key {
+	return caller.Key(append([]string{pipeline, caller.User}, parts...)...)
+}

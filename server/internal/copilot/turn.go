@@ -1,0 +1,320 @@
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strings"
+	"time"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/llm"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/plan"
+)
+
+// Ask starts a turn.
+type Ask struct {
+	Request    string `json:"request,omitempty" doc:"What to build. It may be left out with fix_run."`
+	FixRun     string `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
+	ShareError bool   `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
+}
+
+// Turn is one request in a chat, and what came of it.
+type Turn struct {
+	ID       string    `json:"id"`
+	Pipeline string    `json:"pipeline"`
+	Started  time.Time `json:"started"`
+	Model    string    `json:"model"`
+	Request  string    `json:"request"`
+	FixRun   string    `json:"fix_run,omitempty"`
+	// SharedError is data that the user chose to send.
+	SharedError string `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
+	Answer
+	Partial string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
+	Change  *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
+	Facts   plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
+}
+
+// TurnDelta is more of a running turn's reply.
+type TurnDelta struct {
+	Turn     string        `json:"turn"`
+	Pipeline string        `json:"pipeline"`
+	Kind     llm.EventKind `json:"kind" enum:"text,reasoning,restart" doc:"A restart voids what came before."`
+	Text     string        `json:"text"`
+}
+
+var turns = store.Bucket[Turn]("turns") // by workspace, pipeline, user and turn
+
+const interrupted = "The server stopped before the model had answered."
+
+var errNoTurn = workspace.Refuse(workspace.NotFound, "There is no such message in this chat.")
+
+// activeTurn is a turn that is running. Service.mu guards partial.
+type activeTurn struct {
+	caller  workspace.Caller
+	turn    Turn
+	partial strings.Builder
+	stop    context.CancelFunc
+	done    chan struct{}
+}
+
+// Turns returns the caller's chat about a pipeline, oldest first.
+func (s *Service) Turns(caller workspace.Caller, pipeline string) (list []Turn, err error) {
+	if _, err := s.config.Workspace.Get(caller, pipeline); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		list, err = turns.List(tx, chatKey(caller, pipeline))
+		return err
+	})
+	active := s.active[chatKey(caller, pipeline)]
+	for i := range list {
+		switch turn := &list[i]; {
+		case turn.State != Running:
+		case active != nil && active.turn.ID == turn.ID:
+			turn.Partial = active.partial.String()
+		default: // the server was killed during this turn
+			turn.State, turn.Message = Stopped, interrupted
+		}
+	}
+	return list, err
+}
+
+// Start begins a turn on the pipeline as it is saved. The turn goes on after this returns, and reports by events.
+func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn, error) {
+	item, err := s.config.Workspace.Get(caller, pipeline)
+	if err != nil {
+		return Turn{}, err
+	}
+	order, err := s.order(caller, item, ask)
+	if err != nil {
+		return Turn{}, err
+	}
+	config, err := s.model(caller)
+	if err != nil {
+		return Turn{}, err
+	}
+	if config.Provider == "" {
+		return Turn{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
+	}
+	model, err := Connect(config)
+	if err != nil {
+		return Turn{}, invalid(err)
+	}
+	turn := Turn{
+		Pipeline: pipeline, Started: time.Now(), Model: config.Provider + "/" + config.Model,
+		Request: order.Request, FixRun: ask.FixRun, Answer: Answer{State: Running},
+	}
+	if order.Failure != nil {
+		turn.SharedError = order.Failure.SharedText
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.life.Err() != nil:
+		return Turn{}, workspace.Refuse(workspace.Conflict, "The server is stopping.")
+	case s.active[chatKey(caller, pipeline)] != nil:
+		return Turn{}, workspace.Refuse(workspace.Conflict, "The copilot is still answering; wait for it or stop it.")
+	}
+	err = s.config.Store.Update(func(tx *store.Tx) error {
+		if turn.ID, err = tx.NewID(); err != nil {
+			return err
+		}
+		return s.putTurn(tx, caller, turn)
+	})
+	if err != nil {
+		return Turn{}, err
+	}
+	ctx, stop := context.WithCancel(s.life)
+	active := &activeTurn{caller: caller, turn: turn, stop: stop, done: make(chan struct{})}
+	s.active[chatKey(caller, pipeline)] = active
+	s.working.Go(func() {
+		defer close(active.done)
+		defer stop()
+		s.finish(active, item, s.builder.Build(ctx, model, order, s.observe(active)))
+	})
+	return turn, nil
+}
+
+func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (Order, error) {
+	order := Order{Request: strings.TrimSpace(ask.Request), Folder: s.config.Workspace.Folder(caller), Files: item.Files, Facts: item.Facts}
+	if ask.FixRun != "" {
+		run, err := s.config.Workspace.Run(caller, item.ID, ask.FixRun)
+		if err != nil {
+			return Order{}, err
+		}
+		if run.Failure == nil {
+			return Order{}, workspace.Refuse(workspace.Invalid, "That run did not fail, so there is nothing to fix.")
+		}
+		order.Request = cmp.Or(order.Request, "Fix this run.")
+		order.Failure = &agent.Failure{Class: run.Failure.Class}
+		if run.Problem != nil {
+			order.Failure.StepID = run.Problem.Node
+		}
+		if ask.ShareError {
+			order.Failure.SharedText = strings.TrimSpace(run.Failure.Message.String() + "\n" + run.Failure.Hint.String())
+		}
+	}
+	if err := CheckRequest(order.Request); err != nil {
+		return Order{}, invalid(err)
+	}
+	return order, nil
+}
+
+func invalid(err error) error { return workspace.Refuse(workspace.Invalid, "%s", err) }
+
+func (s *Service) observe(active *activeTurn) agent.Observer {
+	return agent.Observer{
+		Sending: func(request agent.Request) error { return s.keepRequest(active.caller, active.turn, request) },
+		Streaming: func(event llm.Event) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			switch event.Kind {
+			case llm.Restart:
+				active.partial.Reset()
+			case llm.Text:
+				active.partial.WriteString(event.Text)
+			}
+			delta := TurnDelta{Turn: active.turn.ID, Pipeline: active.turn.Pipeline, Kind: event.Kind, Text: event.Text}
+			s.config.Workspace.Publish(active.caller, "turn_delta", delta)
+		},
+	}
+}
+
+// finish records how a turn ended. A new proposal replaces any that was still pending.
+func (s *Service) finish(active *activeTurn, base workspace.Item, result Result) {
+	caller, turn := active.caller, active.turn
+	turn.Answer = result.Answer
+	if turn.State == Stopped && s.life.Err() != nil {
+		turn.Message = interrupted
+	}
+	if turn.State == Pending {
+		turn.Change = &change.Change{Items: []change.ItemChange{{Path: base.Path, Base: base.Version, Before: result.Before, After: result.After}}}
+		turn.Facts = result.Facts
+	}
+	// The lock lets whoever hears of the end start the next turn at once.
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.active, chatKey(caller, turn.Pipeline))
+	err := s.config.Store.Update(func(tx *store.Tx) error {
+		chat, err := turns.List(tx, chatKey(caller, turn.Pipeline))
+		if err != nil || len(chat) == 0 { // the pipeline has been deleted
+			return err
+		}
+		for _, earlier := range chat {
+			if earlier.State == Pending && turn.State == Pending {
+				if err := s.putTurn(tx, caller, earlier.settled(Dismissed)); err != nil {
+					return err
+				}
+			}
+		}
+		return s.putTurn(tx, caller, turn)
+	})
+	if err != nil {
+		slog.Error("recording a chat turn failed", "error", err)
+		turn = turn.settled(Failed)
+		turn.Message = "The answer could not be saved: " + err.Error()
+		s.config.Workspace.Publish(caller, "turn", turn)
+	}
+}
+
+func (t Turn) settled(state State) Turn {
+	t.State, t.Change, t.Facts = state, nil, nil
+	return t
+}
+
+// Stop ends a turn if it is running, and returns it once it has ended.
+func (s *Service) Stop(caller workspace.Caller, pipeline, id string) (Turn, error) {
+	s.mu.Lock()
+	active := s.active[chatKey(caller, pipeline)]
+	s.mu.Unlock()
+	if active != nil && active.turn.ID == id {
+		active.stop()
+		<-active.done
+	}
+	return s.turn(caller, pipeline, id)
+}
+
+// Accept adds a pending change to its pipeline as one undo step, merged with any edits made since.
+// If it cannot be merged, or would add an error, it stays pending.
+func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline, id string) (Turn, workspace.Item, error) {
+	item, err := s.config.Workspace.Get(caller, pipeline)
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	turn, err := s.turn(caller, pipeline, id)
+	if err == nil {
+		err = turn.checkPending()
+	}
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	proposal := *turn.Change
+	proposal.Items[0].Path = item.Path // it may have been renamed
+	applied, err := s.config.Workspace.Apply(ctx, caller, proposal, workspace.ApplyOptions{
+		Origin: workspace.Copilot,
+		Also: func(tx *store.Tx) (err error) {
+			turn, err = s.settle(tx, caller, pipeline, id, Accepted)
+			return err
+		},
+	})
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	return turn, applied[0], nil
+}
+
+// Dismiss drops a pending change.
+func (s *Service) Dismiss(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
+	err = s.config.Store.Update(func(tx *store.Tx) error {
+		turn, err = s.settle(tx, caller, pipeline, id, Dismissed)
+		return err
+	})
+	return turn, err
+}
+
+func (s *Service) settle(tx *store.Tx, caller workspace.Caller, pipeline, id string, state State) (Turn, error) {
+	turn, err := getTurn(tx, caller, pipeline, id)
+	if err == nil {
+		err = turn.checkPending()
+	}
+	if err != nil {
+		return Turn{}, err
+	}
+	turn = turn.settled(state)
+	return turn, s.putTurn(tx, caller, turn)
+}
+
+func (t Turn) checkPending() error {
+	if t.State != Pending {
+		return workspace.Refuse(workspace.Conflict, "This reply has no change waiting; it is %s.", t.State)
+	}
+	return nil
+}
+
+func (s *Service) turn(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		turn, err = getTurn(tx, caller, pipeline, id)
+		return err
+	})
+	return turn, err
+}
+
+func getTurn(tx *store.Tx, caller workspace.Caller, pipeline, id string) (Turn, error) {
+	turn, found, err := turns.Get(tx, chatKey(caller, pipeline, id))
+	if err == nil && !found {
+		err = errNoTurn
+	}
+	return turn, err
+}
+
+func (s *Service) putTurn(tx *store.Tx, caller workspace.Caller, turn Turn) error {
+	tx.OnCommit(func() { s.config.Workspace.Publish(caller, "turn", turn) })
+	return turns.Put(tx, chatKey(caller, turn.Pipeline, turn.ID), turn)
+}
