@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"os/exec"
@@ -28,6 +29,7 @@ type Session struct {
 
 	dir     string
 	cmd     *exec.Cmd
+	stdin   io.WriteCloser // its end tells the child that the parent is gone
 	encoder *gob.Encoder
 	decoder *gob.Decoder
 	stderr  firstBytes
@@ -59,8 +61,7 @@ func start() (_ *Session, err error) {
 		}
 	}
 	s.cmd.Stderr = &s.stderr
-	stdin, err := s.cmd.StdinPipe()
-	if err != nil {
+	if s.stdin, err = s.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
 	stdout, err := s.cmd.StdoutPipe()
@@ -70,7 +71,7 @@ func start() (_ *Session, err error) {
 	if err := s.cmd.Start(); err != nil {
 		return nil, err
 	}
-	s.encoder, s.decoder = gob.NewEncoder(stdin), gob.NewDecoder(bufio.NewReaderSize(stdout, 64<<10))
+	s.encoder, s.decoder = gob.NewEncoder(s.stdin), gob.NewDecoder(bufio.NewReaderSize(stdout, 64<<10))
 	s.stop = sync.OnceFunc(func() {
 		_ = s.cmd.Process.Kill()
 		_ = s.cmd.Wait()
