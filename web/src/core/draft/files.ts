@@ -1,0 +1,16 @@
+import type { Item } from "@/api/schema";
+
+/** A pipeline's code, and beside it the step ids and positions, which only the language service reads. */
+export type Files = Item["files"];
+
+export function codeOf(files: Files): string {
+  return files["pipeline.py"] ?? "";
+}
+
+export function withCode(files: Files, code: string): Files {
+  return { ...files, "pipeline.py": code };
+}
+
+export function withLayout(files: Files, layout: string): Files {
+  return { ...files, "layout.json": layout };
+}

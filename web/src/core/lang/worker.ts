@@ -1,0 +1,46 @@
+// Hosts the Go language service. One instance stays resident and serves every call.
+import "@/generated/wasm_exec.js";
+import moduleUrl from "@/generated/lang.wasm?url";
+
+export interface Call {
+  id: number;
+  path: string;
+  body: string;
+}
+
+export interface Reply {
+  id: number;
+  status: number;
+  body: string;
+}
+
+interface Service {
+  handleRequest(request: Pick<Request, "url" | "method" | "headers" | "body">): Promise<Response>;
+}
+
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance, context: { binding: object }): Promise<void>;
+}
+
+async function start(): Promise<Service> {
+  const go = new Go();
+  const binding = {};
+  const ready = Promise.withResolvers<void>();
+  const imports = { ...go.importObject, workers: { ready: ready.resolve } };
+  const { instance } = await WebAssembly.instantiateStreaming(fetch(moduleUrl), imports);
+  go.run(instance, { binding }).then(() => reportError(new Error("the language service exited")));
+  await ready.promise;
+  return binding as Service;
+}
+
+const service = start();
+
+async function serve({ id, path, body }: Call) {
+  // Not a Request, whose body Firefox does not expose.
+  const request = { url: path, method: "POST", headers: new Headers(), body: new Response(body).body };
+  const response = await (await service).handleRequest(request);
+  postMessage({ id, status: response.status, body: await response.text() } satisfies Reply);
+}
+
+addEventListener("message", ({ data }: MessageEvent<Call>) => serve(data).catch(reportError));

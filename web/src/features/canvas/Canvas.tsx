@@ -1,0 +1,184 @@
+import {
+  Background,
+  type Edge,
+  type NodeChangeset,
+  Panel,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  useViewportStore,
+} from "@xyflow/react";
+import "@xyflow/react/base.css";
+import { Maximize, Network, ZoomIn, ZoomOut } from "lucide-react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import { IconButton } from "@/ui/Button";
+import styles from "./Canvas.module.css";
+import { nodeSize, type Positions, placeSteps } from "./layout";
+import { markOf, titleOf } from "./looks";
+import { type StepFlowNode, StepNode } from "./StepNode";
+import type { Drawing } from "./steps";
+
+interface Props {
+  drawing: Drawing;
+  selected?: string;
+  onSelect: (id: string | undefined) => void;
+  /** Without these the steps cannot be moved. onMove gets the place of every step. */
+  onMove?: (positions: Positions) => void;
+  onTidy?: () => void;
+}
+
+const nodeTypes = { step: StepNode };
+const fitting = { maxZoom: 1, padding: { top: "20px", x: "20px", bottom: "28px" } } as const;
+const handles: StepFlowNode["handles"] = [
+  { type: "target", position: Position.Top, x: nodeSize.width / 2, y: 0 },
+  { type: "source", position: Position.Bottom, x: nodeSize.width / 2, y: nodeSize.height },
+];
+const keyboardHelp = "Press Enter to show the step's rows and code. The arrow keys then move it.";
+const ariaLabels = {
+  "node.a11yDescription.default": keyboardHelp,
+  "node.a11yDescription.keyboardDisabled": keyboardHelp,
+};
+
+export function Canvas(props: Props) {
+  return (
+    <ReactFlowProvider>
+      <Flow {...props} />
+    </ReactFlowProvider>
+  );
+}
+
+function Flow({ drawing, selected, onSelect, onMove, onTidy }: Props) {
+  const flow = useReactFlow();
+  const placed = usePlaces(drawing);
+  // Places that the hand has chosen, which hold until the drawing has caught up.
+  const [held, setHeld] = useState<{ over: Positions; places: Positions }>();
+  const moving = held?.over === placed ? held.places : undefined;
+  const { fit, stopFitting } = useAutoFit(placed);
+
+  const nodes = useMemo(
+    () =>
+      drawing.steps.map(
+        (step): StepFlowNode => ({
+          id: step.node.id,
+          type: "step",
+          data: step,
+          position: moving?.[step.node.id] ?? placed[step.node.id] ?? { x: 0, y: 0 },
+          selected: step.node.id === selected,
+          ariaLabel: [titleOf(step.node), step.node.op, markOf(step)?.word].filter(Boolean).join(", "),
+          ...nodeSize,
+          measured: nodeSize,
+          handles,
+        }),
+      ),
+    [drawing, placed, moving, selected],
+  );
+  const edges = useMemo(
+    () =>
+      drawing.links.map(
+        ({ id, from, to, label, change }): Edge => ({
+          id,
+          source: from,
+          target: to,
+          label,
+          className: change && styles[change],
+          selectable: false,
+          domAttributes: { "aria-hidden": true },
+        }),
+      ),
+    [drawing],
+  );
+
+  function onNodesChange(changes: NodeChangeset<StepFlowNode>) {
+    const selections = changes.getByType("select");
+    if (selections.length > 0) onSelect(selections.find((change) => change.selected)?.id);
+
+    const moves = changes.getByType("position");
+    if (moves.length === 0) return;
+    stopFitting();
+    const moved: Positions = Object.fromEntries(
+      moves.flatMap(({ id, position }) => (position ? [[id, position]] : [])),
+    );
+    const places = { ...placed, ...moving, ...moved };
+    setHeld({ over: placed, places });
+    if (!moves.some((move) => move.dragging)) onMove?.(places);
+  }
+
+  const zoom = (change: () => void) => () => {
+    stopFitting();
+    change();
+  };
+
+  function tidy() {
+    onTidy?.();
+    fit();
+  }
+
+  return (
+    <ReactFlow
+      className={styles.canvas}
+      aria-label="Canvas"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={nodeTypes}
+      onNodesChange={onNodesChange}
+      onMoveStart={(event) => event && stopFitting()}
+      nodesDraggable={Boolean(onMove)}
+      nodesConnectable={false}
+      edgesFocusable={false}
+      selectNodesOnDrag={false}
+      deleteKeyCode={null}
+      selectionKeyCode={null}
+      multiSelectionKeyCode={null}
+      panActivationKeyCode={null}
+      minZoom={0.1}
+      maxZoom={1.5}
+      panOnScroll
+      fitView
+      fitViewOptions={fitting}
+      ariaLabelConfig={ariaLabels}
+    >
+      <Background gap={16} />
+      <Panel position="bottom-left" className={styles.controls}>
+        <IconButton icon={ZoomIn} label="Zoom in" onPress={zoom(flow.zoomIn)} />
+        <IconButton icon={ZoomOut} label="Zoom out" onPress={zoom(flow.zoomOut)} />
+        <IconButton icon={Maximize} label="Fit to view" onPress={fit} />
+        <IconButton icon={Network} label="Tidy the layout" isDisabled={!onTidy} onPress={tidy} />
+      </Panel>
+    </ReactFlow>
+  );
+}
+
+/** Lays the steps out again only when the graph's shape changes, which most keystrokes leave alone. */
+function usePlaces({ steps, links }: Drawing): Positions {
+  const pinned = Object.fromEntries(
+    steps.flatMap(({ node }) => (node.position ? [[node.id, node.position]] : [])),
+  );
+  const shape = JSON.stringify([steps.map(({ node }) => node.id), links, pinned]);
+  return useMemo(() => placeSteps(...(JSON.parse(shape) as Parameters<typeof placeSteps>)), [shape]);
+}
+
+/** Keeps every step in view, until the user pans, zooms or drags. New steps bring it back. */
+function useAutoFit(placed: Positions) {
+  const { fitView } = useReactFlow();
+  const size = useViewportStore(({ width, height }) => `${width}x${height}`);
+  const following = useRef(true);
+  const count = useRef(0);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a resized canvas needs fitting again
+  useEffect(() => {
+    const steps = Object.keys(placed).length;
+    if (following.current || steps > count.current) fitView(fitting);
+    count.current = steps;
+  }, [placed, size, fitView]);
+
+  return {
+    fit() {
+      following.current = true;
+      fitView(fitting);
+    },
+    stopFitting() {
+      following.current = false;
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { Draft } from "@/core/draft/draft";
+import { usePreferences } from "@/core/preferences";
+import { IconButton } from "@/ui/Button";
+import { Notice } from "@/ui/Status";
+import styles from "./Chat.module.css";
+import { Composer } from "./Composer";
+import { Exchange } from "./Exchange";
+import { turnsQuery } from "./queries";
+import { Welcome } from "./Welcome";
+
+export function Chat({ draft }: { draft: Draft }) {
+  const { data: turns, error } = useQuery(turnsQuery(draft.id));
+  const scroller = useRef<HTMLDivElement>(null);
+  const last = turns?.at(-1);
+
+  // The column is reversed, so its origin is the end, where it stays as a reply grows.
+  const lastId = last?.id;
+  useEffect(() => {
+    if (lastId) scroller.current?.scrollTo({ top: 0 });
+  }, [lastId]);
+
+  return (
+    <aside className={styles.chat} aria-label="Copilot">
+      <div className={styles.header}>
+        <h2>Copilot</h2>
+        <IconButton
+          icon={X}
+          label="Close the copilot"
+          onPress={() => usePreferences.setState({ chatOpen: false })}
+        />
+      </div>
+      <div ref={scroller} className={styles.scroller}>
+        <div className={styles.transcript}>
+          {error && !turns && <Notice tone="danger">{error.message}</Notice>}
+          {turns?.length === 0 && <Welcome />}
+          <div className={styles.log} role="log" aria-label="Chat">
+            {turns?.map((turn) => (
+              <Exchange key={turn.id} draft={draft} turn={turn} isLast={turn === last} />
+            ))}
+          </div>
+        </div>
+      </div>
+      <Composer draft={draft} running={last?.state === "running" ? last : undefined} />
+    </aside>
+  );
+}

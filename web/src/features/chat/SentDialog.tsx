@@ -1,0 +1,43 @@
+import { useQuery } from "@tanstack/react-query";
+import type { SentRequest, Turn } from "@/api/schema";
+import { CodeBlock } from "@/ui/CodeBlock";
+import { Dialog } from "@/ui/Dialog";
+import { Disclosure } from "@/ui/Disclosure";
+import { Loading, Notice } from "@/ui/Status";
+import styles from "./Chat.module.css";
+import { sentQuery } from "./queries";
+
+export function SentDialog({ turn, onClose }: { turn: Turn; onClose: () => void }) {
+  const { data, error, isPending } = useQuery(sentQuery(turn));
+  return (
+    <Dialog title="What was sent" size="large" onClose={onClose}>
+      {isPending && <Loading>Loading…</Loading>}
+      {error && <Notice tone="danger">{error.message}</Notice>}
+      {data?.requests.length === 0 && <p className="muted">Nothing was sent.</p>}
+      {data?.requests.map((request, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a retry repeats a request, so only its place tells it apart
+        <Request key={index} request={request} number={index + 1} />
+      ))}
+    </Dialog>
+  );
+}
+
+function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
+  const { messages = [] }: { messages?: { role: string; content: string }[] } = JSON.parse(body);
+  return (
+    <div className={styles.sent}>
+      <h3>
+        Request {number} <code className="muted">{url}</code>
+      </h3>
+      {messages.map(({ role, content }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
+        <Disclosure key={index} title={role} defaultExpanded={role !== "system"}>
+          <CodeBlock label={`Request ${number}, message ${index + 1}`} text={content} />
+        </Disclosure>
+      ))}
+      <Disclosure title="Exactly as sent">
+        <CodeBlock label={`Request ${number} as sent`} text={body} />
+      </Disclosure>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import { EyeOff, GitCompareArrows, Plug, Sparkles, Undo2, Upload } from "lucide-react";
+import { Button } from "@/ui/Button";
+import { Empty } from "@/ui/Status";
+import { FilePicker } from "../files/FilePicker";
+import { filesQuery } from "../files/queries";
+import { modelQuery, showModelSettings } from "../settings/queries";
+import styles from "./Chat.module.css";
+
+/** An empty chat says what is missing before the first request. */
+export function Welcome() {
+  return (
+    <div className={styles.welcome}>
+      <NextStep />
+      <ul className={styles.promises}>
+        <li>
+          <EyeOff /> The model sees file names, columns and code, never your rows.
+        </li>
+        <li>
+          <GitCompareArrows /> You see each change, and its rows, before it is made.
+        </li>
+        <li>
+          <Undo2 /> One undo takes it back.
+        </li>
+      </ul>
+    </div>
+  );
+}
+
+function NextStep() {
+  const { data: model } = useQuery(modelQuery);
+  const { data: files } = useQuery(filesQuery);
+  if (model && !model.configured) {
+    const connect = (
+      <Button variant="primary" icon={Plug} onPress={showModelSettings}>
+        Connect a model
+      </Button>
+    );
+    return (
+      <Empty icon={Sparkles} tone="accent" title="Build by saying what you want" actions={connect}>
+        The copilot needs a model: a hosted one, or one on your own machine such as Ollama. Editing and
+        running work without one.
+      </Empty>
+    );
+  }
+  if (files?.length === 0) {
+    const choose = (
+      <FilePicker>
+        <Button icon={Upload}>Upload your data</Button>
+      </FilePicker>
+    );
+    return (
+      <Empty icon={Sparkles} tone="accent" title="First, some data" actions={choose}>
+        The copilot builds on your files. Drop them anywhere on this page.
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Sparkles} tone="accent" title="What table do you want?">
+      Name what to keep, join and total, in your own words. For example: “total sales by month, newest first”.
+    </Empty>
+  );
+}

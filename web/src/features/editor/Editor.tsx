@@ -1,0 +1,120 @@
+import { useQuery } from "@tanstack/react-query";
+import { CircleAlert } from "lucide-react";
+import { useState } from "react";
+import { useStore } from "zustand";
+import type { Summary } from "@/api/schema";
+import type { OpenPipeline } from "@/core/draft/open";
+import { usePreferences } from "@/core/preferences";
+import { Button } from "@/ui/Button";
+import { Split } from "@/ui/Split";
+import { Empty, Loading } from "@/ui/Status";
+import { Chat } from "../chat/Chat";
+import { FixRun } from "../chat/FixRun";
+import { usePendingTurn } from "../chat/queries";
+import { Results } from "../results/Results";
+import { lastRunQuery, useStartRun } from "../results/runs";
+import styles from "./Editor.module.css";
+import { stepToPreview, useFocus } from "./focus";
+import { Notices } from "./Notices";
+import { Parameters, useInputs } from "./Parameters";
+import { openPipelineQuery } from "./queries";
+import { ReviewBar } from "./ReviewBar";
+import { Steps } from "./Steps";
+import { Toolbar } from "./Toolbar";
+import { useDraftVersion, useProposedVersion } from "./version";
+
+export function Editor({ pipeline }: { pipeline: Summary }) {
+  const opened = useQuery(openPipelineQuery(pipeline.id));
+  const chatOpen = usePreferences((preferences) => preferences.chatOpen);
+  if (!opened.data) {
+    const retry = <Button onPress={() => opened.refetch()}>Try again</Button>;
+    return (
+      <main className={styles.editor}>
+        {opened.error ? (
+          <Empty icon={CircleAlert} tone="danger" title="The pipeline could not be opened" actions={retry}>
+            {opened.error.message}
+          </Empty>
+        ) : (
+          <Loading>Opening…</Loading>
+        )}
+      </main>
+    );
+  }
+  return (
+    <>
+      <Workbench pipeline={pipeline} open={opened.data} />
+      {chatOpen && <Chat draft={opened.data.draft} />}
+    </>
+  );
+}
+
+function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }) {
+  const { draft } = open;
+  const pending = usePendingTurn(pipeline.id);
+  const proposed = useProposedVersion(pending);
+  const current = useDraftVersion(open);
+  // The id of a pending turn that the user has looked away from.
+  const [setAside, setSetAside] = useState<string>();
+  const reviewing = pending !== undefined && pending.id !== setAside && !proposed.isError;
+  const shown = reviewing ? (proposed.data ?? current) : current;
+
+  const { data: run } = useQuery(lastRunQuery(pipeline.id));
+  const codeVersion = useStore(draft.store, ({ item }) => item.code_version);
+  const runOutdated = run ? run.version < codeVersion : false;
+  const focus = useFocus(
+    `${reviewing && pending.id} ${run?.id}`,
+    run && !runOutdated && !reviewing ? "run" : "preview",
+  );
+  const parameters = useInputs(shown?.params, run);
+  const start = useStartRun(draft);
+
+  const steps = (
+    <Steps
+      open={open}
+      version={shown}
+      failure={reviewing || runOutdated ? undefined : run?.problem}
+      selected={focus.selected}
+      onSelect={focus.select}
+    />
+  );
+  const results = (
+    <Results
+      pipeline={pipeline}
+      tab={focus.tab}
+      onTab={focus.showTab}
+      step={shown && stepToPreview(shown, focus.selected)}
+      inputs={parameters.inputs}
+      run={run}
+      runOutdated={runOutdated}
+      remedies={run && !runOutdated && <FixRun draft={draft} run={run} />}
+    />
+  );
+  return (
+    <main className={styles.editor}>
+      <Toolbar
+        pipeline={pipeline}
+        draft={draft}
+        run={run}
+        canRun={!reviewing && !start.isPending && current?.graph.nodes.length !== 0}
+        onRun={() => start.mutate(parameters.inputs)}
+      />
+      <Notices open={open} />
+      {pending && (
+        <ReviewBar
+          draft={draft}
+          turn={pending}
+          error={proposed.error}
+          reviewing={reviewing}
+          onReview={(review) => setSetAside(review ? undefined : pending.id)}
+        />
+      )}
+      <Parameters {...parameters} />
+      <Split
+        name="steps and rows"
+        orientation="vertical"
+        first={{ id: "steps", minSize: 160, content: steps }}
+        second={{ id: "rows", size: "34%", minSize: 120, content: results }}
+      />
+    </main>
+  );
+}

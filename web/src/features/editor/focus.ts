@@ -1,0 +1,47 @@
+import { useState } from "react";
+import type { ResultsTab } from "../results/Results";
+import type { Version } from "./version";
+
+/**
+ * Which step is selected and which rows are on show. A choice of rows lasts until the occasion
+ * changes, as it does with a new run or proposal; until one is made, the suggested rows show.
+ */
+export function useFocus(occasion: string, suggested: ResultsTab) {
+  const situation = `${occasion} ${suggested}`;
+  const [selected, setSelected] = useState<string>();
+  const [chosen, setChosen] = useState<{ situation: string; tab?: ResultsTab }>({ situation });
+  if (chosen.situation !== situation) setChosen({ situation });
+
+  const [seen, setSeen] = useState(occasion);
+  if (seen !== occasion) {
+    setSeen(occasion);
+    setSelected(undefined);
+  }
+
+  return {
+    selected,
+    tab: chosen.tab ?? suggested,
+    showTab: (tab: ResultsTab) => setChosen({ situation, tab }),
+    select(id: string | undefined) {
+      setSelected(id);
+      setChosen({ situation, tab: id ? "preview" : undefined });
+    },
+  };
+}
+
+/** The selected step, or else the result. A step that a proposal removes shows its rows from before. */
+export function stepToPreview({ files, graph, parses, review }: Version, selected: string | undefined) {
+  const removed = review?.diff.steps.find(({ id, kind }) => id === selected && kind === "removed")?.before;
+  if (review && removed)
+    return { files: review.before, node: removed, port: 0, caption: "before it is removed" };
+
+  const find = (id: string | undefined) => graph.nodes.find((node) => node.id === id);
+  const node = find(selected) ?? find(graph.result?.node) ?? graph.nodes.at(-1);
+  if (!node) return undefined;
+  return {
+    files,
+    node: parses ? node : { ...node, status: "blocked" as const },
+    port: node.id === graph.result?.node ? graph.result.port : 0,
+    caption: review ? "with the proposed change" : "",
+  };
+}

@@ -1,0 +1,45 @@
+import { Monitor, Moon, Sun } from "lucide-react";
+import { type Theme, usePreferences } from "@/core/preferences";
+import { IconButton } from "@/ui/Button";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { FileList } from "../files/FileList";
+import { PipelineList } from "../pipelines/PipelineList";
+import { ModelButton } from "../settings/ModelButton";
+import styles from "./Shell.module.css";
+
+const themes = {
+  system: { label: "System", icon: Monitor },
+  light: { label: "Light", icon: Sun },
+  dark: { label: "Dark", icon: Moon },
+};
+
+export function Sidebar({ current }: { current?: string }) {
+  const theme = usePreferences((preferences) => preferences.theme);
+  return (
+    <aside className={styles.sidebar} aria-label="Workspace">
+      <div className={styles.brand}>
+        <img src="./icon.svg" alt="" width={22} height={22} />
+        Headrace
+      </div>
+      <div className={styles.lists}>
+        <PipelineList current={current} />
+        <FileList pipeline={current} />
+      </div>
+      <div className={styles.footer}>
+        <ModelButton />
+        <Menu
+          trigger={<IconButton icon={themes[theme].icon} label="Theme" />}
+          selectionMode="single"
+          selectedKeys={[theme]}
+          onAction={(chosen) => usePreferences.setState({ theme: chosen as Theme })}
+        >
+          {Object.entries(themes).map(([id, { label, icon }]) => (
+            <MenuItem key={id} id={id} icon={icon}>
+              {label}
+            </MenuItem>
+          ))}
+        </Menu>
+      </div>
+    </aside>
+  );
+}

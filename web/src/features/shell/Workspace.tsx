@@ -1,0 +1,65 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus, Workflow } from "lucide-react";
+import { useEffect } from "react";
+import { followEvents, onEvent } from "@/api/events";
+import { queryClient, recheckSession } from "@/api/queries";
+import { usePreferences } from "@/core/preferences";
+import { pipelineHref, useRoutedPipeline } from "@/core/route";
+import { useShortcut } from "@/core/shortcuts";
+import { Button } from "@/ui/Button";
+import { Empty, Loading } from "@/ui/Status";
+import { Editor } from "../editor/Editor";
+import { FileDrop } from "../files/FileDrop";
+import { pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
+import { ModelSettings } from "../settings/ModelSettings";
+import styles from "./Shell.module.css";
+import { Sidebar } from "./Sidebar";
+
+onEvent("connected", () => queryClient.invalidateQueries());
+
+export function Workspace() {
+  const { data: pipelines, error } = useQuery(pipelinesQuery);
+  const routed = useRoutedPipeline();
+  const sidebarOpen = usePreferences((preferences) => preferences.sidebarOpen);
+  const create = useCreatePipeline();
+  // With no pipeline in the address, or one that is gone, the one edited last opens.
+  const current =
+    pipelines?.find(({ id }) => id === routed) ??
+    pipelines?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
+
+  useEffect(() => followEvents(recheckSession), []);
+  useEffect(() => {
+    document.title = current ? `${current.path} · Headrace` : "Headrace";
+    if (current && current.id !== routed) location.replace(pipelineHref(current.id));
+  }, [current, routed]);
+  useShortcut("sidebar.toggle", () => usePreferences.setState({ sidebarOpen: !sidebarOpen }));
+
+  return (
+    <div className={styles.workspace}>
+      {(sidebarOpen || !current) && <Sidebar current={current?.id} />}
+      {current ? (
+        <Editor key={current.id} pipeline={current} />
+      ) : (
+        <main className={styles.alone}>
+          {pipelines || error ? (
+            <Empty
+              icon={Workflow}
+              title={error?.message ?? "No pipelines yet"}
+              actions={
+                <Button variant="primary" icon={Plus} onPress={() => create.mutate()}>
+                  Create a pipeline
+                </Button>
+              }
+            >
+              A pipeline reads your files and turns them into the table you want.
+            </Empty>
+          ) : (
+            <Loading>Loading…</Loading>
+          )}
+        </main>
+      )}
+      <FileDrop />
+      <ModelSettings />
+    </div>
+  );
+}

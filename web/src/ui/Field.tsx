@@ -1,0 +1,64 @@
+import { ChevronDown } from "lucide-react";
+import {
+  Select as AriaSelect,
+  TextField as AriaTextField,
+  Button,
+  FieldError,
+  Input,
+  Label,
+  ListBox,
+  ListBoxItem,
+  Popover,
+  SelectValue,
+  Text,
+  type TextFieldProps,
+} from "react-aria-components";
+import styles from "./Field.module.css";
+import menu from "./Menu.module.css";
+
+interface TextProps extends TextFieldProps {
+  label: string;
+  description?: string;
+  placeholder?: string;
+  /** Puts the label beside a compact input. */
+  inline?: boolean;
+}
+
+export function TextField({ label, description, placeholder, inline, ...props }: TextProps) {
+  return (
+    <AriaTextField {...props} className={inline ? styles.inline : styles.field}>
+      <Label className={styles.label}>{label}</Label>
+      <Input className={styles.input} placeholder={placeholder} spellCheck={false} />
+      {description && (
+        <Text slot="description" className={styles.description}>
+          {description}
+        </Text>
+      )}
+      <FieldError className={styles.error} />
+    </AriaTextField>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  options: { id: string; label: string }[];
+  value: string;
+  onChange: (id: string) => void;
+}
+
+export function Select({ label, options, value, onChange }: SelectProps) {
+  return (
+    <AriaSelect className={styles.field} value={value} onChange={(id) => onChange(String(id))}>
+      <Label className={styles.label}>{label}</Label>
+      <Button className={styles.select}>
+        <SelectValue />
+        <ChevronDown />
+      </Button>
+      <Popover className={menu.popover} offset={4}>
+        <ListBox className={menu.menu} items={options}>
+          {(option) => <ListBoxItem className={menu.item}>{option.label}</ListBoxItem>}
+        </ListBox>
+      </Popover>
+    </AriaSelect>
+  );
+}

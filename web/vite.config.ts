@@ -1,0 +1,19 @@
+import optimizeLocales from "@react-aria/optimize-locales-plugin";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  base: "./",
+  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }],
+  resolve: { tsconfigPaths: true },
+  build: {
+    outDir: "dist/app",
+    // The oldest browsers with light-dark(), which every colour token uses.
+    target: ["chrome123", "firefox120", "safari17.5"],
+    // The Content-Security-Policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+  },
+  worker: { format: "es" },
+  test: { include: ["src/**/*.test.ts"] },
+});
