@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"headrace/server/internal/runner"
@@ -25,6 +25,9 @@ const (
 )
 
 const resultSuffix = ".parquet"
+
+// resultName matches a run's file, finished or not. The data folder may be one that holds other things too.
+var resultName = regexp.MustCompile(`^(\d{12,})\.parquet`)
 
 // Result is the table that a run gave.
 type Result struct {
@@ -165,9 +168,13 @@ func (s *Service) removeStrayResults(tx *store.Tx) error {
 		return err
 	}
 	for _, entry := range entries {
-		_, known, err := resultFiles.Get(tx, store.Key(strings.TrimSuffix(entry.Name(), resultSuffix)))
+		name := resultName.FindStringSubmatch(entry.Name())
+		if name == nil {
+			continue
+		}
+		_, known, err := resultFiles.Get(tx, store.Key(name[1]))
 		if err == nil && !known {
-			err = os.RemoveAll(s.db.Path(resultsDir, entry.Name()))
+			err = os.Remove(s.db.Path(resultsDir, entry.Name()))
 		}
 		if err != nil {
 			return err

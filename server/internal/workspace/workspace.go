@@ -31,7 +31,7 @@ func (c Caller) Key(parts ...string) store.Key {
 // The folders beside the database.
 const (
 	workspacesDir = "workspaces"
-	resultsDir    = "results"
+	resultsDir    = "run-results"
 )
 
 // maxEngines bounds the runs, and apart from them the previews, that work at once. Others wait.
