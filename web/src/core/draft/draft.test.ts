@@ -11,15 +11,11 @@ function item(version: number, code: string, id = "1"): Item {
 
 /** A server whose answers the test gives by hand. */
 function setUp(restored?: Unsaved) {
-  const saves: ({ id: string; save: Save } & PromiseWithResolvers<Item>)[] = [];
+  const saves: { id: string; save: Save; resolve(item: Item): void; reject(error: Error): void }[] = [];
   const browser = { backup: restored };
   const host: DraftHost = {
     get: async () => item(7, "theirs"),
-    save(id, save) {
-      const answer = Promise.withResolvers<Item>();
-      saves.push({ id, save, ...answer });
-      return answer.promise;
-    },
+    save: (id, save) => new Promise((resolve, reject) => saves.push({ id, save, resolve, reject })),
     backUp: (unsaved) => Object.assign(browser, { backup: structuredClone(unsaved) }),
   };
   const draft = new Draft(item(1, "a"), host, restored);

@@ -1,0 +1,17 @@
+// Retakes the README's picture: npm run screenshot
+import path from "node:path";
+import { expect, test } from "./support/fixtures";
+import { files, reply, sentence, totalsShown } from "./support/journey";
+import { root } from "./support/programs";
+
+test("a proposed change, with its rows", async ({ app, page, model }) => {
+  await app.newPipeline();
+  await app.rename("Revenue by city");
+  await app.upload(files);
+  model.says(reply);
+  await app.ask(sentence);
+  await expect(app.steps).toHaveCount(6);
+  await app.expectCells("Preview", totalsShown);
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: path.join(root, "docs", "screenshot.png") });
+});

@@ -1,0 +1,107 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Locator, type Page } from "@playwright/test";
+
+export type Files = Record<string, string>;
+
+/** The page, as a user finds things on it. */
+export class App {
+  readonly page: Page;
+  readonly chat: Locator;
+  readonly code: Locator;
+  readonly problems: Locator;
+  readonly steps: Locator;
+  readonly rows: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.chat = page.getByRole("complementary", { name: "Copilot" });
+    this.code = page.getByRole("textbox", { name: "Code", exact: true });
+    this.problems = page.getByRole("list", { name: "Problems" });
+    this.steps = page.getByRole("application", { name: "Canvas" }).getByRole("group");
+    this.rows = page.getByRole("region", { name: "Rows" });
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  step(name: string): Locator {
+    return this.steps.and(this.page.getByLabel(new RegExp(`^${name},`)));
+  }
+
+  async newPipeline() {
+    await this.button("New pipeline").click();
+    await expect(this.page.getByRole("heading", { level: 1 })).toHaveText(/^Untitled/);
+    await expect(this.page.getByText("Start with your data")).toBeVisible();
+  }
+
+  async rename(name: string) {
+    await this.page.getByRole("heading", { level: 1 }).getByRole("button").click();
+    await this.page.getByRole("textbox", { name: "Name" }).fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Drops files on the code editor, which must not take them for text. */
+  async drop(files: Files) {
+    const dataTransfer = await this.page.evaluateHandle((dropped) => {
+      const transfer = new DataTransfer();
+      for (const [name, content] of Object.entries(dropped)) transfer.items.add(new File([content], name));
+      return transfer;
+    }, files);
+    await this.code.dispatchEvent("dragenter", { dataTransfer });
+    await expect(this.page.getByText("Drop to add your files")).toBeVisible();
+    await this.code.dispatchEvent("drop", { dataTransfer });
+  }
+
+  async upload(files: Files) {
+    await this.drop(files);
+    for (const name of Object.keys(files)) await expect(this.button(name)).toBeVisible();
+  }
+
+  /** Replaces the code with an import and these lines. */
+  async write(...lines: string[]) {
+    await this.code.press("ControlOrMeta+A");
+    await this.page.keyboard.insertText(["import flowfile as ff", ...lines].join("\n"));
+  }
+
+  async fillModelSettings(address: string, key: string) {
+    await this.page.getByRole("button", { name: "Provider" }).click();
+    await this.page.getByRole("option", { name: "OpenAI-compatible server" }).click();
+    await this.page.getByRole("textbox", { name: "Address" }).fill(address);
+    await this.page.getByRole("textbox", { name: "Model" }).fill("scripted");
+    await this.page.getByLabel("API key").fill(key);
+  }
+
+  async ask(request: string) {
+    await this.chat.getByRole("textbox").fill(request);
+    await this.button("Send").click();
+  }
+
+  async expectSaved() {
+    await expect(this.page.getByText("Saved", { exact: true })).toBeVisible();
+  }
+
+  /** The cells in view, by row. */
+  cells(grid: "Preview" | "Result"): Promise<string[][]> {
+    return this.rows
+      .getByRole("grid", { name: grid })
+      .getByRole("row")
+      .evaluateAll((rows) =>
+        rows
+          .slice(1)
+          .map((row) => [...row.querySelectorAll("[role=gridcell]")].map((cell) => cell.textContent)),
+      );
+  }
+
+  async expectCells(grid: "Preview" | "Result", rows: string[][]) {
+    await expect.poll(() => this.cells(grid)).toEqual(rows);
+  }
+
+  async expectAccessible() {
+    const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(
+      serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+    ).toEqual([]);
+  }
+}
