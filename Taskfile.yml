@@ -69,6 +69,11 @@ tasks:
       - GOOS=js GOARCH=wasm "{{.GOLANGCI_LINT}}" run ./wasm/...
       - npm --prefix web run lint
 
+  bench:
+    desc: Measure speed against the targets; needs Python; flags go after --
+    deps: [build]
+    cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
+
   generate:
     desc: Rewrite the generated files that are kept in git
     deps: [npm]

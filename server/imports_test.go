@@ -16,7 +16,7 @@ import (
 // layers lists the server's packages from the top. A package may import its own line and those
 // below, so nothing that runs a pipeline can reach the copilot.
 var layers = [][]string{
-	{"cmd/headrace"},
+	{"cmd"},
 	{"internal/cli", "internal/httpapi"},
 	{"internal/copilot"},
 	{"internal/workspace"},
