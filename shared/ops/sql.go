@@ -15,7 +15,7 @@ var sqlOps = []Op{{
 	Sig:     `query: str, *, table_name: str = "self"`,
 	Doc:     "Runs one SELECT, in DuckDB's dialect, in which this frame is the table table_name.",
 	Effect:  RunsCode,
-	Example: Example{Code: `orders.sql("SELECT customer, sum(amount) AS total FROM self GROUP BY customer ORDER BY customer")`},
+	Example: `orders.sql("SELECT customer, sum(amount) AS total FROM self GROUP BY customer ORDER BY customer")`,
 	Step: func(c *Call) *plan.Node {
 		return c.sqlStep([]string{c.Text("table_name")}, []*plan.Node{c.Input()})
 	},
@@ -25,7 +25,7 @@ var sqlOps = []Op{{
 	Doc:     "Runs one SELECT, in DuckDB's dialect, over the frames given by keyword. It can read nothing else.",
 	Effect:  RunsCode,
 	Native:  true,
-	Example: Example{Code: `ff.sql("SELECT id, city FROM o JOIN c USING (customer) ORDER BY id", o=orders, c=customers)`},
+	Example: `ff.sql("SELECT id, city FROM o JOIN c USING (customer) ORDER BY id", o=orders, c=customers)`,
 	Step: func(c *Call) *plan.Node {
 		var tables []string
 		var inputs []*plan.Node

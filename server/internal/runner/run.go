@@ -102,6 +102,9 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 		}
 	}
 	writes, result := program.Writes(), unwritten(program.Result.Node)
+	if j.request.NoWrites {
+		writes = nil
+	}
 	roots := append(slices.Clone(writes), result)
 	saved := slices.ContainsFunc(writes, func(write *plan.Node) bool { return unwritten(write) == result })
 	wantsResult := options.Keep != "" || options.Stream != nil || !saved || sourceRows(result) <= largeSource

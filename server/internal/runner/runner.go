@@ -57,6 +57,8 @@ type Request struct {
 	Inputs map[string]any
 	// Simple refuses what a model may not write in Simple build.
 	Simple bool
+	// NoWrites makes Run skip the writers and only compute the result.
+	NoWrites bool
 	// Exact reads large files whole to find their types, where a run guesses from their start and verifies.
 	Exact bool
 }

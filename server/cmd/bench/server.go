@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// server is a `headrace serve` on loopback, with a data folder of its own.
+type server struct {
+	url, token, dir string
+	stop            func()
+}
+
+func (b *bench) startServer(ctx context.Context) (*server, error) {
+	dir, err := os.MkdirTemp(b.work, "server-")
+	if err != nil {
+		return nil, err
+	}
+	s := &server{token: rand.Text(), dir: dir}
+	cmd := exec.CommandContext(ctx, b.binary, "serve", "--addr", "127.0.0.1:0", "--dir", dir, "--format", "json")
+	cmd.Env, cmd.Stderr = append(os.Environ(), "HEADRACE_TOKEN="+s.token), os.Stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	s.stop = func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		_ = os.RemoveAll(dir)
+	}
+	var announced struct{ URL string }
+	if err := json.NewDecoder(stdout).Decode(&announced); err != nil || announced.URL == "" {
+		s.stop()
+		return nil, fmt.Errorf("%s did not start", cmd)
+	}
+	s.url = announced.URL
+	return s, nil
+}
+
+// call sends body, which is a reader or a value for JSON, and decodes the answer into result.
+func (s *server) call(ctx context.Context, method, path string, body, result any) error {
+	content, isRaw := body.(io.Reader)
+	contentType := "application/octet-stream"
+	if !isRaw && body != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return err
+		}
+		content, contentType = bytes.NewReader(encoded), "application/json"
+	}
+	request, err := http.NewRequestWithContext(ctx, method, s.url+path, content)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	request.Header.Set("Content-Type", contentType)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode >= http.StatusBadRequest:
+		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
+	case result == nil:
+		return nil
+	default:
+		return json.Unmarshal(answer, result)
+	}
+}
+
+func (s *server) upload(ctx context.Context, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return s.call(ctx, http.MethodPost, "/api/files?name="+filepath.Base(path), file, nil)
+}
