@@ -33,7 +33,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 	for _, at := range ranked {
 		line := label(tables[at])
 		if len(tables[at].Columns) > 0 {
-			line += ": " + p.listColumns(tables[at].Columns, each)
+			line += ": " + p.listColumns(p.doubtHeader(tables[at], listed < named || named == 0), each)
 		}
 		cost := estimateTokens(line)
 		if listed >= named && spent+cost > budget-namesBudget {
@@ -104,13 +104,16 @@ func byScore(scores []float64) []int {
 // every model, and one would add megabytes to the binary.
 func estimateTokens(text string) int {
 	const lettersPerToken, digitsPerToken = 4, 3
-	tokens, run := 0, 0
+	tokens, run, consonants := 0, 0, 0
 	var last rune
 	for _, r := range text {
+		if consonants++; !unicode.IsLetter(r) || strings.ContainsRune("aeiouyAEIOUY", r) {
+			consonants = 0
+		}
 		switch {
 		case r > unicode.MaxASCII:
 			tokens += len(string(r)) / 2
-		case unicode.IsLower(r) && unicode.IsLetter(last) && run < lettersPerToken,
+		case unicode.IsLower(r) && unicode.IsLetter(last) && run < lettersPerToken && consonants < 3,
 			unicode.IsDigit(r) && unicode.IsDigit(last) && run < digitsPerToken:
 			run++
 		case r != ' ':

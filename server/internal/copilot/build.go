@@ -219,11 +219,11 @@ func (j *judge) pin(ctx context.Context, files change.Files) error {
 	j.after = change.Open(files, options)
 	found := j.after
 	for i, node := range found.Graph.Nodes {
-		arguments := workedOut(found.Program.Steps[i])
-		if len(arguments) == 0 || j.before.Step(node.ID) != nil {
+		scan := agent.ScanOf(found.Program.Steps[i])
+		if scan == nil || len(scan.Fact.Layout.Arguments()) == 0 || j.before.Step(node.ID) != nil {
 			continue
 		}
-		pinned, err := j.after.SetArguments(node.ID, arguments)
+		pinned, err := j.after.SetArguments(node.ID, scan.Fact.Layout.Arguments())
 		if err != nil {
 			return err
 		}
@@ -233,17 +233,4 @@ func (j *judge) pin(ctx context.Context, files change.Files) error {
 		j.after = change.Open(pinned, options)
 	}
 	return nil
-}
-
-// workedOut returns the arguments that a reader left out and its file supplied.
-func workedOut(step *check.Step) []plan.Remedy {
-	var arguments []plan.Remedy
-	if node := step.Outputs[0].Node; node != nil && len(step.Inputs) == 0 {
-		node.Walk(func(node *plan.Node) {
-			if scan, ok := node.Op.(*plan.Scan); ok {
-				arguments = scan.Fact.Layout.Arguments()
-			}
-		})
-	}
-	return arguments
 }

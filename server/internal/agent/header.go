@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"headrace/shared/check"
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+// deniesHeader matches a request that speaks of a file without a header.
+var deniesHeader = regexp.MustCompile(`(?i)\b(no|without|lacks?|(n't|not) have)( an?y?)? (column )?(header|heading)|header-?less|has_header *= *false`)
+
+// doubtHeader returns a table's columns, marked as data where the user has said that what
+// looked like its header is not one: in the request, or in a reader of the pipeline.
+func (p *prompter) doubtHeader(table Table, requested bool) []types.Column {
+	columns := slices.Clone(table.Columns)
+	doubt := func(header []types.Column) {
+		for i := range columns {
+			columns[i].FromData = columns[i].FromData || !slices.ContainsFunc(header, func(c types.Column) bool { return c.Name == columns[i].Name && !c.FromData })
+		}
+	}
+	if requested && deniesHeader.MatchString(p.task.Scene.Request) {
+		doubt(nil)
+	}
+	for _, reading := range p.readings() {
+		source := reading.Source
+		covers, _ := path.Match(source.Path, table.File) // a malformed pattern is a plain name
+		covers = covers || path.Clean(source.Path) == table.File || strings.HasPrefix(table.File, path.Clean(source.Path)+"/")
+		movesHeader := source.HasHeader != nil && !*source.HasHeader || source.SkipRows != nil || source.SkipLines > 0
+		if covers && movesHeader && (source.Sheet == "" || table.Sheet == "" || source.Sheet == table.Sheet) {
+			doubt(reading.Fact.Columns)
+		}
+	}
+	return columns
+}
+
+// readings returns how the pipeline reads its files.
+func (p *prompter) readings() []*plan.Scan {
+	var scans []*plan.Scan
+	if pipeline := p.task.Scene.Pipeline; pipeline != nil {
+		for _, step := range pipeline.Program.Steps {
+			if scan := ScanOf(step); scan != nil {
+				scans = append(scans, scan)
+			}
+		}
+	}
+	return scans
+}
+
+// ScanOf returns what a step reads, or nil if it is not a reader that can run.
+func ScanOf(step *check.Step) *plan.Scan {
+	var found *plan.Scan
+	if node := step.Outputs[0].Node; node != nil && len(step.Inputs) == 0 {
+		node.Walk(func(node *plan.Node) {
+			if scan, ok := node.Op.(*plan.Scan); ok {
+				found = scan
+			}
+		})
+	}
+	return found
+}
