@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
 	"headrace/shared/check"
@@ -29,13 +27,6 @@ var spellingCodes = []string{"syntax", "not-in-dialect", "too-large", "too-deep"
 type factKey struct {
 	folder connect.Folder
 	need   string
-}
-
-type factCache = lru.Cache[factKey, plan.Fact]
-
-func newFactCache() *factCache {
-	cache, _ := lru.New[factKey, plan.Fact](cachedFacts) // fails only for a size below 1
-	return cache
 }
 
 // check sets j.checked. An error that a guessed type may have caused is confirmed on the whole files.

@@ -155,10 +155,9 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 		}
 	}
 	if options.Keep != "" {
-		outcome.Table = &Table{Path: options.Keep, Columns: rows.columns, Rows: rows.rows}
-		return os.Rename(partial(options.Keep), options.Keep)
+		outcome.Table, err = j.publish(ctx, rows, options.Keep)
 	}
-	return nil
+	return err
 }
 
 // partial is where a file is written until it is complete.

@@ -3,6 +3,9 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
@@ -25,18 +28,26 @@ type Config struct {
 // Runner is safe for concurrent use.
 type Runner struct {
 	pool    *engine.Pool
-	facts   *factCache
+	facts   *lru.Cache[factKey, plan.Fact]
 	sources *sourceCache
+	// heads holds, by path, the first rows of the latest kept results, which are asked for at once.
+	heads *lru.Cache[string, []json.RawMessage]
 }
 
 // New returns a Runner, which starts nothing until it is needed.
 func New(config Config) *Runner {
 	r := &Runner{
 		pool:  engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
-		facts: newFactCache(),
+		facts: newCache[factKey, plan.Fact](cachedFacts),
+		heads: newCache[string, []json.RawMessage](cachedHeads),
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
 	return r
+}
+
+func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
+	cache, _ := lru.New[K, V](size) // fails only for a size below 1
+	return cache
 }
 
 // Close ends the processes that the runner keeps for itself. Runs end with their contexts.

@@ -306,19 +306,19 @@ func TestStreamCrossesPartsInOrder(t *testing.T) {
 }
 
 func TestKeptResult(t *testing.T) {
-	f := setUp(t, Config{}, manyOrders(3000, ""))
+	f := setUp(t, Config{}, manyOrders(headCells, ""))
 	outcome := f.run(`big = orders.select("id", wide=ff.col("id").cast(ff.Int128) * 9223372036854775807)`,
 		RunOptions{Keep: filepath.Join(t.TempDir(), "re[s]ult")})
 	if outcome.Table == nil {
 		t.Fatal(outcome.Record.Failure)
 	}
 	for offset, want := range map[int64]string{
-		2:    "[[2,18446744073709551614],[3,27670116110564327421]]",
-		2999: "[[2999,27660892738527472645193]]",
-		5000: "[]",
+		2:     "[[2,18446744073709551614],[3,27670116110564327421]]",
+		9999:  "[[9999,92224496996510903294193]]",
+		20000: "[]",
 	} {
 		page, err := f.Page(t.Context(), *outcome.Table, offset, 2)
-		if err != nil || page.Total != 3000 || pageText(page) != want {
+		if err != nil || page.Total != headCells || pageText(page) != want {
 			t.Errorf("at %d: got %+v, %v", offset, page, err)
 		}
 	}

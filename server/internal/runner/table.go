@@ -18,8 +18,14 @@ import (
 	"headrace/shared/types"
 )
 
-// streamedCells is about how many values the engine holds at once while a whole table is read.
-const streamedCells = 1 << 20
+const (
+	// streamedCells is about how many values the engine holds at once while a whole table is read.
+	streamedCells = 1 << 20
+	// The first rows of this many kept results stay in memory, if they are within these bounds.
+	cachedHeads = 16
+	headCells   = 10_000
+	headBytes   = 1 << 20
+)
 
 // Page is some of the rows of a table.
 type Page struct {
@@ -167,10 +173,31 @@ func (j *job) stream(ctx context.Context, r relation) iter.Seq2[json.RawMessage,
 	}
 }
 
+// publish gives a kept result its name.
+func (j *job) publish(ctx context.Context, rows relation, path string) (*Table, error) {
+	j.runner.heads.Remove(path)
+	if head, err := j.page(ctx, rows, 0, int64(headCells/max(len(rows.columns), 1))); err == nil {
+		size := 0
+		for _, row := range head.Rows {
+			size += len(row)
+		}
+		if size <= headBytes {
+			j.runner.heads.Add(path, head.Rows)
+		}
+	}
+	j.closeSession() // Windows does not rename an open file
+	return &Table{Path: path, Columns: rows.columns, Rows: rows.rows}, os.Rename(partial(path), path)
+}
+
 // Page reads rows of a kept result.
 func (r *Runner) Page(ctx context.Context, table Table, offset, limit int64) (*Page, error) {
 	if _, err := os.Stat(table.Path); err != nil {
 		return nil, err
+	}
+	start := min(max(offset, 0), table.Rows)
+	end := start + min(max(limit, 0), table.Rows-start)
+	if head, ok := r.heads.Get(table.Path); ok && end <= int64(len(head)) {
+		return &Page{Columns: table.Columns, Rows: head[start:end:end], Total: table.Rows}, nil
 	}
 	j := r.newJob(Request{})
 	defer j.close()
