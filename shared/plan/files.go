@@ -70,6 +70,7 @@ type Source struct {
 	RowIndex       string   `json:"row_index,omitempty"`
 	RowIndexOffset int64    `json:"row_index_offset,omitempty"`
 	Hive           *bool    `json:"hive,omitempty"` // folders named key=value become columns
+	CutNanoseconds bool     `json:"cut_nanoseconds,omitempty"`
 }
 
 // Layout is how a source's files turned out to be written.
@@ -87,8 +88,7 @@ type Layout struct {
 	// Plain means that the engine can read the text as it is, without a cleaned copy.
 	Plain     bool    `json:"plain,omitempty"`
 	Separator string  `json:"separator,omitempty"`
-	SkipRows  int     `json:"skip_rows,omitempty"`
-	Trim      bool    `json:"trim,omitempty"`
+	Gzip      bool    `json:"gzip,omitempty"`
 	Decimal   string  `json:"decimal,omitempty"`
 	Thousands string  `json:"thousands,omitempty"`
 	Fields    []Field `json:"fields,omitempty"`
@@ -106,6 +106,8 @@ type Field struct {
 	Full  bool `json:"full,omitempty"`
 	// Spelling is how values are written, where that varies: a date format, or a Parquet unit.
 	Spelling string `json:"spelling,omitempty"`
+	// Nulls are the texts that stand for null.
+	Nulls []string `json:"nulls,omitempty"`
 }
 
 // Arguments returns the worked-out arguments, which the editor shows and pins in the step.
@@ -135,6 +137,7 @@ type Target struct {
 	Encoding       string `json:"encoding,omitempty"`
 	BOM            bool   `json:"bom,omitempty"`
 	DecimalComma   bool   `json:"decimal_comma,omitempty"`
+	FloatPrecision *int64 `json:"float_precision,omitempty"`
 	// KeepFormulas writes text such as =A1 as it is, where a spreadsheet would run it.
 	KeepFormulas bool `json:"keep_formulas,omitempty"`
 }

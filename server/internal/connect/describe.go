@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"headrace/shared/plan"
-	"headrace/shared/sqlgen"
 )
 
 // Effort says how much of a source Describe reads.
@@ -18,22 +17,108 @@ const (
 	Whole                // everything, so the layout is never Guessed
 )
 
+// How many bytes of cells an effort reads.
+const (
+	glanceBytes = 32 << 10
+	sampleBytes = 256 << 10
+	smallBytes  = 4 << 20
+)
+
 // Describe answers a need for a source. What is wrong with the files is in the fact's Problems; the error is ctx's.
 func (f Folder) Describe(ctx context.Context, source plan.Source, effort Effort) (plan.Fact, error) {
-	return plan.Fact{}, nil
+	files, err := f.match(source)
+	d := &description{source: source, files: files, effort: effort}
+	fact := plan.Fact{Stamp: stamp(files, err)}
+	if err == nil {
+		err = d.describe(ctx)
+	}
+	if err == nil {
+		fact.Columns, err = d.frameColumns()
+	}
+	if ctx.Err() != nil {
+		return plan.Fact{}, ctx.Err()
+	}
+	if err != nil {
+		return plan.Fact{Stamp: fact.Stamp, Problems: []plan.Problem{plan.Problem(*asProblem(err, source.Path))}}, nil
+	}
+	fact.Layout, fact.Size = &d.layout, min(d.rows, or(source.MaxRows, d.rows))
+	for _, warning := range d.warnings {
+		fact.Problems = append(fact.Problems, plan.Problem(*warning))
+	}
+	return fact, nil
 }
 
-// Stamp returns what Describe would give as the fact's Stamp, without opening a file.
-func (f Folder) Stamp(source plan.Source) string { return "" }
+// description is a fact in the making.
+type description struct {
+	source plan.Source
+	files  []dataFile
+	effort Effort
 
-// ErrStale reports that a scan's fact does not fit its files.
-var ErrStale = errors.New("stale")
-
-// Input is how the engine reads a Scan.
-type Input struct {
-	Table sqlgen.Table
-	Paths []string
+	layout   plan.Layout
+	rows     int64
+	warnings []*problem
 }
 
-// Open prepares a node whose Op is a *plan.Scan.
-func (f Folder) Open(ctx context.Context, node *plan.Node, scratch string) (Input, error) { return Input{}, nil }
+func (d *description) describe(ctx context.Context) error {
+	switch {
+	case d.source.Format == plan.Parquet:
+		return d.describeParquet()
+	case isJSON(d.source.Format):
+		return d.describeJSON(ctx)
+	default:
+		return d.describeGrid(ctx)
+	}
+}
+
+// sample visits as many of a table's rows as the effort allows, and estimates how many there are.
+func (d *description) sample(ctx context.Context, t table, visit visitor) error {
+	var size, read int64
+	for _, file := range d.files {
+		size += file.info.Size()
+	}
+	budget := int64(sampleBytes)
+	if d.effort == Glance {
+		budget = glanceBytes
+	} else if size <= smallBytes {
+		budget = smallBytes
+	}
+	d.rows, d.layout.Guessed = 0, false
+	err := eachRow(ctx, t, d.source, func(at place, cells []cell) error {
+		if read > budget && d.effort != Whole {
+			d.layout.Guessed = true
+			return errEnough
+		}
+		d.rows++
+		for _, c := range cells {
+			read += int64(len(c.text)) + 1
+		}
+		return visit(at, cells)
+	})
+	if d.layout.Guessed {
+		d.rows = max(d.rows, int64(float64(d.rows)*float64(size)/float64(read)))
+	}
+	return err
+}
+
+// eachRow visits the rows that a source asks for, until ctx ends.
+func eachRow(ctx context.Context, t table, source plan.Source, visit visitor) error {
+	const checkEvery = 1024
+	var rows int64
+	err := t.each(func(at place, cells []cell) error {
+		if rows%checkEvery == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		rows++
+		if err := visit(at, cells); err != nil {
+			return err
+		}
+		if source.MaxRows != nil && rows >= *source.MaxRows {
+			return errEnough
+		}
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"headrace/shared/plan"
 )
@@ -32,9 +33,10 @@ type Folder struct {
 
 // File is a data file in a Folder.
 type File struct {
-	Name   string `json:"name"` // relative, with forward slashes
-	Size   int64  `json:"size"`
-	Format string `json:"format"` // one of plan's formats
+	Name     string    `json:"name"` // relative, with forward slashes
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+	Format   string    `json:"format" enum:"csv,parquet,excel,json,ndjson"`
 }
 
 // Resolve returns the absolute path, free of links, that name stands for. The file need not exist.
@@ -102,7 +104,7 @@ func (f Folder) List() ([]File, error) {
 				queue = append(queue, name+"/")
 			case format != "":
 				if file, err := f.stat(name); err == nil && file.info.Mode().IsRegular() {
-					files = append(files, File{Name: name, Size: file.info.Size(), Format: format})
+					files = append(files, File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: format})
 				}
 			}
 			if len(files) == MaxListed {
