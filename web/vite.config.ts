@@ -12,7 +12,8 @@ export default defineConfig({
     target: ["chrome123", "firefox120", "safari17.5"],
     // The Content-Security-Policy allows no data: fonts.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1100,
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
   worker: { format: "es" },
   test: { include: ["src/**/*.test.ts"] },

@@ -2,6 +2,7 @@ import { expect, test } from "./support/fixtures";
 import { code } from "./support/model";
 
 test("each failure of the model gives one message and changes nothing", async ({ app, page, model }) => {
+  await app.showCode();
   const before = await app.code.textContent();
   const exchanges = app.chat.getByRole("article");
 

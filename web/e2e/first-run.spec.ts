@@ -10,6 +10,7 @@ test("the first run opens a sample that runs, and says how to connect a model", 
     .toEqual(["Station Quarter", "48"]);
   await app.expectAccessible();
 
+  await app.showCode();
   await app.step("rides").focus();
   await page.keyboard.press("Enter");
   await expect(app.rows.getByRole("columnheader", { name: "minutes" })).toBeVisible();
@@ -25,6 +26,18 @@ test("the first run opens a sample that runs, and says how to connect a model", 
   await page.route("**/assets/*.js", (route) => route.abort());
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("the first load fetches under 350 KB of JavaScript, compressed", async ({ app, page }) => {
+  await expect(app.rows.getByRole("grid")).toBeVisible();
+  const sizes = await page.evaluate(() =>
+    (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
+      .filter(({ name }) => name.endsWith(".js"))
+      .map(({ encodedBodySize }) => encodedBodySize),
+  );
+  const total = sizes.reduce((sum, size) => sum + size);
+  expect(total).toBeGreaterThan(0);
+  expect(total).toBeLessThan(350_000);
 });
 
 test("model settings test the connection and never show the key again", async ({ app, page, spareModel }) => {

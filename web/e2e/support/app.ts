@@ -29,6 +29,10 @@ export class App {
     return this.steps.and(this.page.getByLabel(new RegExp(`^${name},`)));
   }
 
+  async showCode() {
+    await this.page.getByRole("radio", { name: "Both" }).click();
+  }
+
   async newPipeline() {
     await this.button("New pipeline").click();
     await expect(this.page.getByRole("heading", { level: 1 })).toHaveText(/^Untitled/);
@@ -43,6 +47,7 @@ export class App {
 
   /** Drops files on the code editor, which must not take them for text. */
   async drop(files: Files) {
+    await this.showCode();
     const dataTransfer = await this.page.evaluateHandle((dropped) => {
       const transfer = new DataTransfer();
       for (const [name, content] of Object.entries(dropped)) transfer.items.add(new File([content], name));
@@ -60,6 +65,7 @@ export class App {
 
   /** Replaces the code with an import and these lines. */
   async write(...lines: string[]) {
+    await this.showCode();
     await this.code.press("ControlOrMeta+A");
     await this.page.keyboard.insertText(["import flowfile as ff", ...lines].join("\n"));
   }

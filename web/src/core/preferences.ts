@@ -13,10 +13,15 @@ interface Preferences {
 
 /** How this browser likes the page. public/theme.js reads the theme from the same entry. */
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: "system", panes: "both", sidebarOpen: true, chatOpen: true }), {
+  persist((): Preferences => ({ theme: "system", panes: "canvas", sidebarOpen: true, chatOpen: true }), {
     name: "headrace.preferences",
   }),
 );
+
+/** Brings the code into view, if it is not. */
+export function showCode() {
+  usePreferences.setState(({ panes }) => ({ panes: panes === "canvas" ? "both" : panes }));
+}
 
 usePreferences.subscribe(({ theme }) => {
   document.documentElement.dataset.theme = theme;

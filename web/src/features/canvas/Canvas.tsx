@@ -23,6 +23,8 @@ interface Props {
   drawing: Drawing;
   selected?: string;
   onSelect: (id: string | undefined) => void;
+  /** Asks for a step's code. */
+  onOpen: () => void;
   /** Without these the steps cannot be moved. onMove gets the place of every step. */
   onMove?: (positions: Positions) => void;
   onTidy?: () => void;
@@ -34,7 +36,7 @@ const handles: StepFlowNode["handles"] = [
   { type: "target", position: Position.Top, x: nodeSize.width / 2, y: 0 },
   { type: "source", position: Position.Bottom, x: nodeSize.width / 2, y: nodeSize.height },
 ];
-const keyboardHelp = "Press Enter to show the step's rows and code. The arrow keys then move it.";
+const keyboardHelp = "Press Enter to show the step's rows. The arrow keys then move it.";
 const ariaLabels = {
   "node.a11yDescription.default": keyboardHelp,
   "node.a11yDescription.keyboardDisabled": keyboardHelp,
@@ -48,7 +50,7 @@ export function Canvas(props: Props) {
   );
 }
 
-function Flow({ drawing, selected, onSelect, onMove, onTidy }: Props) {
+function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
   const flow = useReactFlow();
   const placed = usePlaces(drawing);
   // Places that the hand has chosen, which hold until the drawing has caught up.
@@ -122,6 +124,8 @@ function Flow({ drawing, selected, onSelect, onMove, onTidy }: Props) {
       edges={edges}
       nodeTypes={nodeTypes}
       onNodesChange={onNodesChange}
+      onNodeDoubleClick={onOpen}
+      zoomOnDoubleClick={false}
       onMoveStart={(event) => event && stopFitting()}
       nodesDraggable={Boolean(onMove)}
       nodesConnectable={false}

@@ -3,10 +3,8 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import type { Diagnostic, Span } from "@/api/schema";
-import styles from "./CodePane.module.css";
-import { applyFix, basics, highlightsFor, markersFor, setHighlights } from "./extensions";
-import { Problems } from "./Problems";
+import type { Diagnostic, Fix, Span } from "@/api/schema";
+import { basics, highlightsFor, markersFor, setHighlights } from "./extensions";
 
 interface Props {
   label: string;
@@ -16,14 +14,18 @@ interface Props {
   /** The text that the spans and lines below refer to, which lags behind typing for a moment. */
   checkedText: string;
   diagnostics: Diagnostic[];
+  onFix?: (fix: Fix) => void;
+  /** The code of the selected step. */
   selected?: Span;
+  /** Each new value takes the focus, and selects that text. */
+  cursor?: Span;
   proposedLines: number[];
 }
 
 const typingHistory = new Compartment();
 
 export default function CodePane(props: Props) {
-  const { label, text, onChange, checkedText, diagnostics, selected, proposedLines } = props;
+  const { label, text, onChange, checkedText, diagnostics, onFix, selected, cursor, proposedLines } = props;
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const readOnly = !onChange;
@@ -54,10 +56,10 @@ export default function CodePane(props: Props) {
 
   useEffect(() => {
     if (view?.state.doc.toString() !== checkedText) return;
-    view.dispatch(setDiagnostics(view.state, markersFor(checkedText, diagnostics)), {
+    view.dispatch(setDiagnostics(view.state, markersFor(diagnostics, onFix)), {
       effects: setHighlights.of(highlightsFor(view.state, selected, proposedLines)),
     });
-  }, [view, checkedText, diagnostics, selected, proposedLines]);
+  }, [view, checkedText, diagnostics, onFix, selected, proposedLines]);
 
   const selectedStart = selected?.start;
   useEffect(() => {
@@ -66,21 +68,13 @@ export default function CodePane(props: Props) {
     view.dispatch({ effects: EditorView.scrollIntoView(selectedStart, { yMargin: 60 }) });
   }, [view, selectedStart]);
 
-  function reveal({ start, end }: Span) {
-    view?.dispatch({ selection: { anchor: start, head: end }, scrollIntoView: true });
-    view?.focus();
-  }
+  useEffect(() => {
+    if (!view || !cursor || cursor.end > view.state.doc.length) return;
+    view.dispatch({ selection: { anchor: cursor.start, head: cursor.end }, scrollIntoView: true });
+    view.focus();
+  }, [view, cursor]);
 
-  return (
-    <div className={styles.pane}>
-      <div ref={host} className={styles.editor} />
-      <Problems
-        diagnostics={diagnostics}
-        onReveal={reveal}
-        onFix={readOnly ? undefined : (fix) => view && applyFix(view, checkedText, fix)}
-      />
-    </div>
-  );
+  return <div ref={host} style={{ height: "100%" }} />;
 }
 
 /** Shows text that came from elsewhere. Earlier typing can no longer be undone key by key. */

@@ -2,7 +2,7 @@ import { CircleAlert, CircleDashed, TriangleAlert, Wrench } from "lucide-react";
 import type { Diagnostic, Fix, Span } from "@/api/schema";
 import { formatCount } from "@/core/format";
 import { Button } from "@/ui/Button";
-import styles from "./CodePane.module.css";
+import styles from "./Problems.module.css";
 
 interface Props {
   diagnostics: Diagnostic[];

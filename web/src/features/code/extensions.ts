@@ -34,25 +34,14 @@ export function highlightsFor(state: EditorState, step: Span | undefined, lines:
   return Decoration.set(ranges, true);
 }
 
-export function changesOf(fix: Fix) {
-  return fix.edits.map(({ span, text }) => ({ from: span.start, to: span.end, insert: text }));
-}
-
-export function markersFor(text: string, diagnostics: Diagnostic[]): Marker[] {
+export function markersFor(diagnostics: Diagnostic[], onFix?: (fix: Fix) => void): Marker[] {
   return diagnostics.map(({ span, severity, message, hint, fixes = [] }) => ({
     from: span.start,
     to: span.end,
     severity: severity === "error" ? "error" : "warning",
     message: hint ? `${message}\n${hint}` : message,
-    actions: fixes.map((fix) => ({ name: fix.title, apply: (view) => applyFix(view, text, fix) })),
+    actions: onFix && fixes.map((fix) => ({ name: fix.title, apply: () => onFix(fix) })),
   }));
-}
-
-/** Applies a fix, unless the text that it was made for has changed. */
-export function applyFix(view: EditorView, text: string, fix: Fix) {
-  if (view.state.readOnly || view.state.doc.toString() !== text) return;
-  view.dispatch({ changes: changesOf(fix), userEvent: "input.fix" });
-  view.focus();
 }
 
 const hasOwnHistory: StateCommand = ({ state }) => undoDepth(state) + redoDepth(state) > 0;

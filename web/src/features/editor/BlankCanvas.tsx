@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileSpreadsheet, Plus, Upload, Workflow } from "lucide-react";
+import { Code, FileSpreadsheet, Plus, Upload, Workflow } from "lucide-react";
+import { showCode } from "@/core/preferences";
 import { Button } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { Empty } from "@/ui/Status";
@@ -24,6 +25,9 @@ export function BlankCanvas({ pipeline }: { pipeline: string }) {
           ))}
         </Menu>
       )}
+      <Button icon={Code} onPress={showCode}>
+        Write code
+      </Button>
     </>
   );
   return (

@@ -70,7 +70,7 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
 
   const steps = (
     <Steps
-      open={open}
+      draft={draft}
       version={shown}
       failure={reviewing || runOutdated ? undefined : run?.problem}
       selected={focus.selected}

@@ -1,15 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo } from "react";
+import { lazy, Suspense, useMemo, useState } from "react";
+import { ErrorBoundary } from "react-error-boundary";
 import { useStore } from "zustand";
-import type { Diagnostic, EditRequest } from "@/api/schema";
-import { codeOf } from "@/core/draft/files";
-import type { OpenPipeline } from "@/core/draft/open";
+import type { Diagnostic, EditRequest, Fix, Span } from "@/api/schema";
+import type { Draft } from "@/core/draft/draft";
+import { codeOf, withCode } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
-import { usePreferences } from "@/core/preferences";
+import { showCode, usePreferences } from "@/core/preferences";
+import { Crashed } from "@/ui/Crashed";
 import { Split } from "@/ui/Split";
 import { Badge, Loading, toneIcons } from "@/ui/Status";
 import { Canvas } from "../canvas/Canvas";
 import { draw } from "../canvas/steps";
+import { applyFix } from "../code/fix";
+import { Problems } from "../code/Problems";
 import { BlankCanvas } from "./BlankCanvas";
 import styles from "./Editor.module.css";
 import type { Version } from "./version";
@@ -17,7 +21,7 @@ import type { Version } from "./version";
 const CodePane = lazy(() => import("../code/CodePane"));
 
 interface Props {
-  open: OpenPipeline;
+  draft: Draft;
   version?: Version;
   /** Why the last run of this version failed. */
   failure?: Diagnostic;
@@ -25,22 +29,42 @@ interface Props {
   onSelect: (id: string | undefined) => void;
 }
 
-/** The pipeline as a canvas and as code, which are two views of one text. */
+/** The pipeline as a canvas and as code, which are two views of one text, and what is wrong with it. */
 export function Steps(props: Props) {
+  const { draft, version } = props;
   const panes = usePreferences((preferences) => preferences.panes);
+  const [cursor, setCursor] = useState<Span>();
+
+  const onFix = useMemo(() => {
+    if (!version || version.review) return undefined;
+    const checked = codeOf(version.files);
+    // A fix holds only for the text that it was made for.
+    return (fix: Fix) =>
+      draft.change(async (files) =>
+        codeOf(files) === checked ? withCode(files, applyFix(checked, fix)) : files,
+      );
+  }, [draft, version]);
+
+  function reveal(span: Span) {
+    showCode();
+    setCursor({ ...span });
+  }
+
+  const code = <CodeView {...props} onFix={onFix} cursor={cursor} />;
   return (
-    <Split
-      name="canvas and code"
-      orientation="horizontal"
-      first={panes !== "code" && { id: "canvas", minSize: 200, content: <CanvasView {...props} /> }}
-      second={
-        panes !== "canvas" && { id: "code", size: "42%", minSize: 200, content: <CodeView {...props} /> }
-      }
-    />
+    <div className={styles.steps}>
+      <Split
+        name="canvas and code"
+        orientation="horizontal"
+        first={panes !== "code" && { id: "canvas", minSize: 200, content: <CanvasView {...props} /> }}
+        second={panes !== "canvas" && { id: "code", size: "42%", minSize: 200, content: code }}
+      />
+      <Problems diagnostics={version?.diagnostics ?? []} onReveal={reveal} onFix={onFix} />
+    </div>
   );
 }
 
-function CanvasView({ open: { draft }, version, failure, selected, onSelect }: Props) {
+function CanvasView({ draft, version, failure, selected, onSelect }: Props) {
   const arrange = useMutation({
     mutationFn: (edit: Omit<EditRequest, "files">) =>
       draft.change(async (files) => (await lang.edit({ files, ...edit })).files),
@@ -65,6 +89,7 @@ function CanvasView({ open: { draft }, version, failure, selected, onSelect }: P
         drawing={drawing}
         selected={selected}
         onSelect={onSelect}
+        onOpen={showCode}
         onMove={editable ? (move) => arrange.mutate({ move }) : undefined}
         onTidy={editable ? () => arrange.mutate({ tidy: true }) : undefined}
       />
@@ -79,7 +104,12 @@ function CanvasView({ open: { draft }, version, failure, selected, onSelect }: P
   );
 }
 
-function CodeView({ open: { draft }, version, failure, selected }: Props) {
+interface CodeProps extends Props {
+  onFix?: (fix: Fix) => void;
+  cursor?: Span;
+}
+
+function CodeView({ draft, version, failure, selected, onFix, cursor }: CodeProps) {
   const typed = useStore(draft.store, ({ files }) => codeOf(files));
   const checkedText = version ? codeOf(version.files) : "";
   const review = version?.review;
@@ -90,25 +120,27 @@ function CodeView({ open: { draft }, version, failure, selected }: Props) {
   const diagnostics = useMemo(() => {
     const found = version?.diagnostics ?? [];
     // A run's error follows its step, since the text may have moved on before the edit is saved.
-    const step =
-      version?.parses &&
-      version.graph.nodes.find(({ id, status }) => id === failure?.node && status === "ready");
-    return failure && step ? [{ ...failure, span: step.span }, ...found] : found;
+    const failed = stepOf(version, failure?.node);
+    return failure && failed?.status === "ready" ? [{ ...failure, span: failed.span }, ...found] : found;
   }, [version, failure]);
-  const step = version?.parses ? version.graph.nodes.find(({ id }) => id === selected) : undefined;
 
   return (
-    <Suspense>
-      <CodePane
-        key={review ? "proposed" : "draft"}
-        label={review ? "Proposed code" : "Code"}
-        text={review ? checkedText : typed}
-        onChange={review ? undefined : (text) => draft.type(text)}
-        checkedText={checkedText}
-        diagnostics={diagnostics}
-        selected={step?.span}
-        proposedLines={proposedLines}
-      />
-    </Suspense>
+    <ErrorBoundary FallbackComponent={Crashed}>
+      <Suspense>
+        <CodePane
+          key={review ? "proposed" : "draft"}
+          label={review ? "Proposed code" : "Code"}
+          text={review ? checkedText : typed}
+          onChange={review ? undefined : (text) => draft.type(text)}
+          selected={stepOf(version, selected)?.span}
+          {...{ checkedText, diagnostics, onFix, cursor, proposedLines }}
+        />
+      </Suspense>
+    </ErrorBoundary>
   );
+}
+
+/** Finds a step, if its span is one in the version's code. */
+function stepOf(version: Version | undefined, id: string | undefined) {
+  return version?.parses ? version.graph.nodes.find((node) => node.id === id) : undefined;
 }
