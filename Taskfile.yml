@@ -38,7 +38,10 @@ tasks:
       - task: test:browser
 
   test:go:
-    desc: Run the Go tests
+    desc: Run the Go tests; after `task polars`, they include a short comparison with Polars
+    env:
+      HEADRACE_PYTHON:
+        sh: if test -f "{{.PYTHON}}"; then echo "{{.PYTHON}}"; fi
     cmd: go test {{.CLI_ARGS}} ./...
 
   test:wasm:
@@ -74,6 +77,13 @@ tasks:
     deps: [build]
     cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
 
+  differential:
+    desc: Compare random programs with Polars; flags such as -programs 20000 -seed 7 go after --
+    deps: [polars]
+    env:
+      HEADRACE_PYTHON: "{{.PYTHON}}"
+    cmd: go test ./server/internal/conformance -run TestDifferential -count=1 -timeout 0 -v {{.CLI_ARGS}}
+
   generate:
     desc: Rewrite the generated files that are kept in git
     deps: [npm]
@@ -90,10 +100,10 @@ tasks:
   polars:
     desc: Install Polars in .cache, for comparisons with it; needs Python
     status:
-      - '"{{.PYTHON}}" -c "import polars"'
+      - '"{{.PYTHON}}" -c "import polars, openpyxl, xlsxwriter"'
     cmds:
       - python3 -m venv "{{.VENV}}"
-      - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}}'
+      - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}} openpyxl xlsxwriter tzdata'
 
   # Compiles the server while the UI is being built.
   build:packages:
