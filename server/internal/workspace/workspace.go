@@ -62,7 +62,8 @@ func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	err := errors.Join(os.MkdirAll(db.Path(resultsDir), 0o700), os.MkdirAll(s.Folder(Owner).Dir, 0o700))
+	folder := s.Folder(Owner)
+	err := errors.Join(os.MkdirAll(db.Path(resultsDir), 0o700), os.MkdirAll(folder.Dir, 0o700), folder.RemoveLeftovers())
 	if err != nil {
 		return nil, fmt.Errorf("preparing the data folder: %w", err)
 	}
