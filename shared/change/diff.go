@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"headrace/shared/graph"
+	"headrace/shared/ops"
 	"headrace/shared/types"
 )
 
@@ -166,7 +167,7 @@ func compareSettings(before, after *graph.Node) []SettingDiff {
 		}
 	}
 	if before.Description != after.Description {
-		diffs = append(diffs, SettingDiff{Param: graph.DescriptionParam, Before: before.Description, After: after.Description})
+		diffs = append(diffs, SettingDiff{Param: ops.Description, Before: before.Description, After: after.Description})
 	}
 	return diffs
 }

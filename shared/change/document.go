@@ -35,6 +35,8 @@ type definition struct {
 	stmt syntax.Stmt // nil for an inline step
 	expr syntax.Expr
 	step *check.Step
+	// unread marks a statement that the checker could not read, or did not get to.
+	unread bool
 	// replyLine is the line of a model's reply that wrote it, or 0.
 	replyLine int
 }
@@ -150,17 +152,25 @@ func (d *definition) receiver() *variable {
 // dot returns the gap between a step's receiver and its method. It needs a receiver.
 func (d *definition) dot() *string { return &d.chunks[1].gap }
 
-// input returns the first frame that a definition reads, or nil.
+// input returns the first frame that a definition reads, perhaps through a list or a named group_by, or nil.
 func (d *definition) input() *variable {
-	for p := range d.refs {
-		if p.ref.isFrame {
-			return p.ref
+	seen := map[*definition]bool{}
+	var search func(*definition) *variable
+	search = func(d *definition) *variable {
+		seen[d] = true
+		for p := range d.refs {
+			if p.ref.isFrame {
+				return p.ref
+			}
+			if holder := p.ref.definition; !seen[holder] {
+				if held := search(holder); held != nil {
+					return held
+				}
+			}
 		}
-		if held := p.ref.definition.input(); held != nil {
-			return held
-		}
+		return nil
 	}
-	return nil
+	return search(d)
 }
 
 // upstream returns d and every definition that it depends on.

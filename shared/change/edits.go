@@ -40,11 +40,12 @@ func checkArgument(argument plan.Remedy) error {
 		return fmt.Errorf("%q cannot name an argument", argument.Param)
 	}
 	code := argument.Code.String()
-	value, mistakes := syntax.ParseExpr(code)
+	list := "[" + code + "]"
+	value, mistakes := syntax.ParseExpr(list)
 	if len(mistakes) > 0 {
 		return fmt.Errorf("the value for %s does not read: %s", argument.Param, mistakes[0].Message)
 	}
-	if _, several := value.(*syntax.Tuple); several && !strings.HasPrefix(code, "(") || value.Span().Of(code) != code {
+	if parsed, ok := value.(*syntax.List); !ok || len(parsed.Items) != 1 || parsed.Items[0].Span().Of(list) != code {
 		return fmt.Errorf("the value for %s must be one expression and nothing more", argument.Param)
 	}
 	return nil
@@ -59,17 +60,10 @@ func setArgument(d *definition, param, code string) {
 		return
 	}
 	at := slices.IndexFunc(d.chunks, func(c chunk) bool { return c.kind == closingChunk })
-	last, closing := d.chunks[at-1], &d.chunks[at]
-	added := chunk{key: argumentKey(param), call: closing.call, kind: keywordChunk, pieces: []piece{{text: param + "=" + code}}}
-	// In a call with an argument to a line, so is this one, below any comment on the last.
-	if end := lineEnd(closing.gap); end >= 0 && last.isArgument() && lineEnd(last.gap) >= 0 {
-		_, indent := lastLine(last.gap)
-		added.gap, closing.gap = closing.gap[:end]+strings.Replace(indent, ",", "", 1), closing.gap[end:]
-		if commaIn(added.gap) >= 0 {
-			closing.gap = "," + closing.gap
-		}
-	}
-	d.chunks = slices.Insert(d.chunks, at, added)
+	d.chunks = slices.Insert(d.chunks, at, chunk{
+		key: argumentKey(param), call: d.chunks[at].call, kind: keywordChunk, pieces: []piece{{text: param + "=" + code}},
+	})
+	alignArgument(d.chunks, at)
 }
 
 // AddReader returns the files with a step added that reads a file, and that step's id.

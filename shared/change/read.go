@@ -110,11 +110,13 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 	case *syntax.ExprStmt:
 		root.expr = stmt.Value
 	default:
+		_, root.unread = stmt.(*syntax.BadStmt)
 		code := span.Of(r.text)
 		root.chunks = []chunk{{key: valueKey, pieces: []piece{{text: code, replyLine: root.replyLine}}, shape: code}}
 		return []*definition{root}
 	}
 
+	_, root.unread = root.expr.(*syntax.BadExpr)
 	value := root.expr.Span()
 	for paren, ok := root.expr.(*syntax.Paren); ok; paren, ok = root.expr.(*syntax.Paren) {
 		root.expr = paren.Inner
@@ -133,6 +135,8 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 		v := &variable{name: name.Name, definition: root}
 		if binding := r.bindings[name]; binding != nil {
 			r.bound[binding], v.isFrame = v, binding.Frame != nil
+		} else {
+			root.unread = true
 		}
 		root.vars = append(root.vars, v)
 	}
@@ -148,24 +152,20 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 
 // targetNames returns the names that an assignment binds, or nil if it assigns to anything else.
 func targetNames(target syntax.Expr) []*syntax.Name {
-	var items []syntax.Expr
 	switch target := target.(type) {
+	case *syntax.Name:
+		return []*syntax.Name{target}
+	case *syntax.Paren:
+		return targetNames(target.Inner)
 	case *syntax.Tuple:
-		items = target.Items
-	case *syntax.List:
-		items = target.Items
-	default:
-		items = []syntax.Expr{target}
-	}
-	var names []*syntax.Name
-	for _, item := range items {
-		name, ok := item.(*syntax.Name)
-		if !ok {
-			return nil
+		var names []*syntax.Name
+		for _, item := range target.Items {
+			names = append(names, targetNames(item)...)
 		}
-		names = append(names, name)
+		return names
+	default:
+		return nil
 	}
-	return names
 }
 
 // cutStep cuts a step into its receiver, and for each call its name, arguments and closing bracket.

@@ -7,6 +7,7 @@ import (
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
+	"headrace/shared/ops"
 	"headrace/shared/syntax"
 )
 
@@ -97,8 +98,8 @@ func newApplier(doc *document, view View, reply string) (*applier, []syntax.Stmt
 	reply = strings.ReplaceAll(strings.ReplaceAll(reply, "\r\n", "\n"), "\n", doc.newline)
 	context := usualImport + "\n" + view.String()
 	program := check.Check(context+reply, check.Options{})
-	if len(program.File.Stmts) == 0 {
-		return nil, nil, unusable(reply, program.Diagnostics...)
+	if i := slices.IndexFunc(program.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == "too-large" }); i >= 0 {
+		return nil, nil, unusable(reply, mistake("too-large", diag.Span{}, program.Diagnostics[i].Message))
 	}
 	a := &applier{
 		doc: doc, reader: newReader(program), reply: reply, start: len(context),
@@ -141,12 +142,17 @@ func (a *applier) apply(stmt syntax.Stmt) error {
 		a.imports = append(a.imports, root)
 	case len(root.vars) > 0 && root.vars[0].name != "":
 		a.assign(root, written)
-	case literal: // a docstring
-	case root.isStep && a.twin(root) != nil:
-		a.closing = a.twin(root).vars[0]
+	case literal || strings.HasPrefix(root.chunks[0].shape, "print(") && root.head == "":
+		// A docstring or a print does nothing in a pipeline.
 	case root.isStep:
-		a.add(written)
-		a.closing = root.vars[0]
+		step := a.twin(root)
+		if step == nil {
+			step = root
+			a.add(written)
+		}
+		if op := root.step.Calls[0].Op; op == nil || op.Effect != ops.Writes {
+			a.closing = step.vars[0]
+		}
 	case root.head == "" && len(root.chunks[0].pieces) == 1 && root.chunks[0].pieces[0].ref != nil:
 		a.closing = root.chunks[0].pieces[0].ref
 	default:
@@ -222,12 +228,12 @@ func (a *applier) assign(root *definition, written []*definition) {
 		a.bind(root.vars)
 		return
 	}
-	upstream := root.upstream()
-	if upstream[old] || !slices.Equal(old.vars, existing) {
-		a.takeOver(old, existing, written, upstream)
-		return
-	}
-	if !old.saysSame(root) {
+	sameTargets := slices.Equal(old.vars, existing)
+	if !sameTargets || !old.saysSame(root) {
+		if upstream := root.upstream(); upstream[old] || !sameTargets {
+			a.takeOver(old, existing, written, upstream)
+			return
+		}
 		a.replace(old, written)
 	}
 	a.assigned = append(a.assigned, existing...)
@@ -246,6 +252,10 @@ func (a *applier) bind(vars []*variable) {
 func (a *applier) replace(old *definition, written []*definition) {
 	root, inner := written[len(written)-1], written[:len(written)-1]
 	id, was := old.id, operation(old)
+	// Mending a statement that gave no frame is like adding one.
+	if !old.vars[0].isFrame && (a.doc.result == nil || a.doc.follows(old, a.doc.result.definition)) {
+		a.added[old] = true
+	}
 	replace(old, root)
 	// When a step becomes a chain, its id goes to the link that does what it did.
 	for link := old; was != operation(link) && link.receiver() != nil && slices.Contains(inner, link.receiver().definition); {
@@ -324,7 +334,7 @@ func (a *applier) chooseResult() {
 		if v == a.doc.result {
 			return
 		}
-		if v.isFrame && uses[v] == 0 && a.introduced[v.label] && a.scope[v.label] == v {
+		if v.isFrame && uses[v] == 0 && a.added[v.definition] && a.scope[v.label] == v {
 			a.doc.result = v
 			return
 		}

@@ -46,6 +46,10 @@ func (doc *document) insertAfter(anchor *definition, added ...*definition) {
 	doc.definitions = slices.Insert(doc.definitions, slices.Index(doc.definitions, anchor)+1, added...)
 }
 
+func (doc *document) follows(d, other *definition) bool {
+	return slices.Index(doc.definitions, d) > slices.Index(doc.definitions, other)
+}
+
 // remove takes a definition out and connects its consumers to its first input. Comments above it stay.
 func (doc *document) remove(d *definition) {
 	var input *variable
@@ -116,29 +120,54 @@ func replace(old, replacement *definition) {
 	for i, v := range old.vars {
 		v.isFrame = replacement.vars[i].isFrame
 	}
-	sameOperation := operation(old) == operation(replacement)
-	bothMethods := old.chunk(inputKey) != nil && replacement.chunk(inputKey) != nil
-	for i := range replacement.chunks {
-		c := &replacement.chunks[i]
-		was := old.chunk(c.key)
-		if was == nil || was.kind != c.kind {
-			continue
-		}
-		switch {
-		case c.kind == openingChunk && c.call == 0 && !bothMethods:
-			if c.saysSame(was) && c.gap == was.gap {
-				*c = *was
-			}
-		case c.saysSame(was) && (sameOperation || c.kind == valueChunk):
-			*c = *was
-		case sameOperation || c.kind == openingChunk:
-			c.gap = was.gap
-		}
-	}
-	if old.open == "" || !old.isStep && !old.saysSame(replacement) {
+	keepSpelling(old, replacement)
+	if old.open == "" {
 		old.open, old.close = replacement.open, replacement.close
 	}
 	old.isStep, old.chunks, old.replyLine = replacement.isStep, replacement.chunks, replacement.replyLine
+}
+
+func keepSpelling(old, replacement *definition) {
+	sameOperation := operation(old) == operation(replacement)
+	// Brackets around a receiver may close in a later chunk, so they are kept only if there are none.
+	sameChain := old.receiver() != nil && replacement.receiver() != nil
+	var added []int
+	for i := range replacement.chunks {
+		c := &replacement.chunks[i]
+		was, fits := old.chunk(c.key), sameOperation
+		if c.kind == openingChunk {
+			fits = sameChain || old.chunk(inputKey) == nil && replacement.chunk(inputKey) == nil
+		}
+		switch {
+		case !fits || c.key == inputKey:
+		case was != nil && was.kind == c.kind && c.saysSame(was):
+			*c = *was
+		case was != nil:
+			c.gap = was.gap
+		case c.isArgument():
+			added = append(added, i)
+		}
+	}
+	for _, i := range added {
+		alignArgument(replacement.chunks, i)
+	}
+}
+
+// alignArgument puts a new argument on a line of its own if the one before it has one,
+// and below any comment that ends that line.
+func alignArgument(chunks []chunk, i int) {
+	last, added, next := &chunks[i-1], &chunks[i], &chunks[i+1]
+	if !last.isArgument() || lineEnd(last.gap) < 0 {
+		return
+	}
+	_, indent := lastLine(last.gap)
+	added.gap = strings.Replace(indent, ",", "", 1)
+	if end := lineEnd(next.gap); end >= 0 {
+		added.gap, next.gap = next.gap[:end]+added.gap, next.gap[end:]
+		if commaIn(added.gap) >= 0 {
+			next.gap = "," + next.gap
+		}
+	}
 }
 
 // operation returns a step's operation, or "" for any other definition.

@@ -55,9 +55,7 @@ func (doc *document) view(r *reader, hidden cells, mask func(string) string) Vie
 		view.Result = doc.result.label
 	}
 	for _, d := range doc.definitions {
-		_, badStmt := d.stmt.(*syntax.BadStmt)
-		_, badExpr := d.expr.(*syntax.BadExpr)
-		view.Partial = view.Partial || badStmt || badExpr
+		view.Partial = view.Partial || d.unread
 		if stmt, ok := d.stmt.(*syntax.Import); ok {
 			view.Statements = append(view.Statements, Statement{Code: importCode(stmt, stmt.Names)})
 		}
@@ -68,7 +66,7 @@ func (doc *document) view(r *reader, hidden cells, mask func(string) string) Vie
 		for _, v := range d.vars {
 			statement.Names = append(statement.Names, v.label)
 		}
-		if !badExpr {
+		if !d.unread {
 			value = r.print(d.expr, d.expr, hidden, mask)
 		}
 		statement.Code = strings.Join(statement.Names, ", ") + " = " + value

@@ -7,12 +7,10 @@ import (
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
+	"headrace/shared/ops"
 	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
-
-// DescriptionParam is the argument that every step takes, and that is no setting.
-const DescriptionParam = "description"
 
 // Build projects a checked pipeline onto a graph, and returns the sidecar that goes with its text.
 //
@@ -64,7 +62,7 @@ type draft struct {
 }
 
 func (b *builder) sketch() {
-	values := slices.DeleteFunc(slices.Clone(b.program.Bindings), func(binding *check.Binding) bool { return binding.Frame != nil || binding.Value == nil })
+	values := slices.DeleteFunc(slices.Clone(b.program.Bindings), func(binding *check.Binding) bool { return binding.Frame != nil })
 	b.graph.Bindings = make([]Node, len(values))
 	next := 0
 	addBindingsBefore := func(stmt int) {
@@ -112,7 +110,7 @@ func (b *builder) addStep(node *Node, step *check.Step) {
 			d.op = ""
 		}
 		for _, argument := range Arguments(step, n) {
-			if argument.Input || strings.HasSuffix("."+argument.Param, "."+DescriptionParam) {
+			if argument.Input || strings.HasSuffix("."+argument.Param, "."+ops.Description) {
 				continue
 			}
 			b.addSetting(d, argument.Param, argument.Value())
