@@ -81,3 +81,9 @@ func Position(text string, offset int) (line, column int) {
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[lineStart:]) + 1
 }
+
+// Suggest sets the hint to ask whether name was meant, and offers to put code in the diagnostic's span.
+func (d *Diagnostic) Suggest(name Text, code string) {
+	d.Hint = Textf("did you mean %q?", name)
+	d.Fixes = []Fix{{Title: Textf("Change to %q", name), Edits: []Edit{{d.Span, code}}}}
+}

@@ -31,7 +31,7 @@ var flowfileOps = []Op{{
 }, {
 	Name: "frame.random_split", Sig: "splits: any, seed: int = None", Native: true,
 	Doc:   "Shuffles the rows and deals them into one frame per entry of splits, by percentage. The same rows and seed give the same split.",
-	Value: randomSplit, Gives: "frame",
+	Value: randomSplit, Gives: "frame", Ports: func(c *Call) int { return len(argument[Dict](c, "splits")) },
 	Example: `orders.random_split({"train": 75, "test": 25}, seed=1)[0].select(ff.len())`,
 }, {
 	Name: "frame.dynamic_rename", Native: true,

@@ -3,12 +3,14 @@
 package ops
 
 import (
+	"strings"
 	"sync"
 
 	"headrace/shared/plan"
+	"headrace/shared/types"
 )
 
-// Op is one function or method. Exactly one of SQL, Means, Expr, Step and Value defines it.
+// Op is one function or method. One of SQL, Means, Expr, Fields, Step and Value defines it.
 type Op struct {
 	// Name starts with what the operation is called on: "ff.col", "frame.filter",
 	// "group_by.agg", "expr.abs", "str.contains", "dt.year", "list.len", "name.prefix", ...
@@ -16,10 +18,11 @@ type Op struct {
 	// Aliases are other names for the last part of Name, separated by spaces.
 	Aliases string
 	// Sig lists the parameters, as Param describes.
-	Sig     string
-	Doc     string
-	Effect  Effect
-	Example Example
+	Sig    string
+	Doc    string
+	Effect Effect
+	// Example is an expression or a frame over the reference page's samples. A test runs it for that page.
+	Example string
 
 	// SQL is a template over the parameters, whose result has the type that Result gives.
 	SQL    string
@@ -29,10 +32,22 @@ type Op struct {
 	Means string
 	// Expr builds an expression whose SQL depends on its arguments.
 	Expr func(*Call) *plan.Expr
+	// Fields builds any number of expressions, as a selector does.
+	Fields func(*Call) []Field
 	// Step builds a frame.
 	Step func(*Call) *plan.Node
-	// Value computes anything else, at once: a constant, a selector, several frames.
+	// Value computes anything else, at once: a constant, or a step's several frames as []*plan.Node.
 	Value func(*Call) any
+
+	// Rename names an expression's result, which otherwise is named after its first input.
+	Rename func(*Call) types.Column
+	// Gives is the prefix of the operations that can be called on the result, if they are
+	// special: "when", "then", "selector" or "group_by"; and "frame" for a step made by Means or Value.
+	Gives string
+	// Ports counts the frames of a step that gives a list of them, even if it cannot be carried out.
+	Ports func(*Call) int
+	// Native marks an operation that Polars does not have.
+	Native bool
 
 	parse  sync.Once
 	params []Param
@@ -49,10 +64,21 @@ const (
 	Collects Effect = "runs the pipeline"
 )
 
-// Example shows an operation at work. One test runs them all.
-type Example struct {
-	// Code is an expression over the reference page's sample frames.
-	Code string
-	// Want is the result, as the reference page prints it.
-	Want string
+// Receiver returns the first part of the name: what the operation is called on.
+func (op *Op) Receiver() string { return op.Name[:strings.IndexByte(op.Name, '.')] }
+
+// Method returns the last part of the name.
+func (op *Op) Method() string { return op.Name[strings.IndexByte(op.Name, '.')+1:] }
+
+// Title returns the name as a program spells it: "filter", "str.contains", "ff.col".
+func (op *Op) Title() string {
+	switch op.Receiver() {
+	case "ff", "cs", "str", "dt", "list", "name", "struct":
+		return op.Name
+	default:
+		return op.Method()
+	}
 }
+
+// IsStep reports whether the operation yields frames.
+func (op *Op) IsStep() bool { return op.Step != nil || op.Gives == "frame" }

@@ -32,6 +32,9 @@ var writerOps = []Op{{
 			LineTerminator: c.Text("line_terminator"), NullValue: c.Text("null_value"),
 			Encoding: c.Text("encoding"), BOM: c.Bool("include_bom"), DecimalComma: c.Bool("decimal_comma"),
 			KeepFormulas: !c.Bool("escape_formulas"), FloatPrecision: optional[int64](c, "float_precision"),
+			Formats: map[types.Kind]string{
+				types.Date: c.sqlFormat("date_format"), types.Datetime: c.sqlFormat("datetime_format"), types.Time: c.sqlFormat("time_format"),
+			},
 		}
 		if !slices.Contains([]string{"\n", "\r\n", "\r"}, target.LineTerminator) {
 			c.Unsupported("line_terminator", "a line end other than LF, CRLF or CR")
@@ -84,6 +87,17 @@ func (c *Call) write(target plan.Target) *plan.Node {
 		c.Fail(Self, "no-columns", "%s has no columns to write", c.Op.Title())
 	}
 	return over(c.Input(), &plan.Write{Target: target})
+}
+
+// sqlFormat translates an argument that is a date format.
+func (c *Call) sqlFormat(param string) string {
+	return directive.ReplaceAllStringFunc(c.Text(param), func(code string) string {
+		sql, ok := sqlDirective(code)
+		if !ok {
+			c.Fail(param, "unsupported", "the code %s is not supported in %s; format the column with dt.strftime first", code, param)
+		}
+		return sql
+	})
 }
 
 func (c *Call) refuseTypes(kinds ...types.Kind) {

@@ -16,11 +16,12 @@ type Expr struct {
 	// Rows says which rows a Series has and in what order; nil means those of the frame.
 	Rows *Rows
 
-	Index int     // of a Column, among the input's
-	Value any     // of a Literal: nil, bool, int64, float64, string, or []*Expr for a list
-	SQL   string  // of a call: a template over Args, whose holes package sqlgen describes
-	Args  []*Expr // of a call, an Over or a Lambda
-	Step  int     // the step that a run-time failure in a call is blamed on
+	Index int       // of a Column, among the input's
+	Value any       // of a Literal: nil, bool, int64, float64, string, or []*Expr for a list
+	SQL   string    // of a call: a template over Args, whose holes package sqlgen describes
+	Args  []*Expr   // of a call, an Over or a Lambda
+	Order []SortKey // of an Over: the order of rows within its groups, before that of the frame
+	Step  int       // the step that a run-time failure in a call is blamed on
 }
 
 // Form is how an expression is computed.
@@ -34,8 +35,8 @@ const (
 	AggCall      // one value from all the rows of a group
 	WinCall      // a value per row, from the other rows of its group
 	Over         // Args[0], computed within the groups of Args[1:]
-	Lambda       // Args[0], as a function of Element, for use as a call's argument
-	Element      // the list element that the enclosing Lambda is given
+	Lambda       // Args[0], as a function of the Element Args[1], for use as a call's argument
+	Element      // the list element that a Lambda is given
 )
 
 // Shape is how many values an expression has.
@@ -66,9 +67,13 @@ func (r *Rows) Equal(other *Rows) bool {
 		return r == other
 	}
 	return r.Reversed == other.Reversed && r.Keep.Equal(other.Keep) && r.Parent.Equal(other.Parent) &&
-		slices.EqualFunc(r.Order, other.Order, func(a, b SortKey) bool {
-			return a.Descending == b.Descending && a.NullsLast == b.NullsLast && a.By.Equal(b.By)
-		})
+		sameOrder(r.Order, other.Order)
+}
+
+func sameOrder(a, b []SortKey) bool {
+	return slices.EqualFunc(a, b, func(a, b SortKey) bool {
+		return a.Descending == b.Descending && a.NullsLast == b.NullsLast && a.By.Equal(b.By)
+	})
 }
 
 // Equal reports whether e and other are written alike.
@@ -83,5 +88,30 @@ func (e *Expr) Equal(other *Expr) bool {
 		others, _ := other.Value.([]*Expr)
 		return slices.EqualFunc(items, others, (*Expr).Equal)
 	}
-	return e.Value == other.Value && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal) && e.Rows.Equal(other.Rows)
+	return e.Value == other.Value && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal) &&
+		e.Rows.Equal(other.Rows) && sameOrder(e.Order, other.Order)
+}
+
+// Any reports whether test holds for e or for anything that it is computed from.
+func (e *Expr) Any(test func(*Expr) bool) bool {
+	seen := map[*Expr]bool{}
+	var search func(*Expr) bool
+	searchKeys := func(keys []SortKey) bool {
+		return slices.ContainsFunc(keys, func(key SortKey) bool { return search(key.By) })
+	}
+	search = func(part *Expr) bool {
+		if part == nil || seen[part] {
+			return false
+		}
+		if len(part.Args) > 0 {
+			seen[part] = true
+		}
+		for rows := part.Rows; rows != nil; rows = rows.Parent {
+			if search(rows.Keep) || searchKeys(rows.Order) {
+				return true
+			}
+		}
+		return test(part) || slices.ContainsFunc(part.Args, search) || searchKeys(part.Order)
+	}
+	return search(e)
 }

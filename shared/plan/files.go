@@ -138,6 +138,8 @@ type Target struct {
 	BOM            bool   `json:"bom,omitempty"`
 	DecimalComma   bool   `json:"decimal_comma,omitempty"`
 	FloatPrecision *int64 `json:"float_precision,omitempty"`
+	// Formats holds, by kind, how dates and times are written, in the codes of SQL's strftime.
+	Formats map[types.Kind]string `json:"formats,omitempty"`
 	// KeepFormulas writes text such as =A1 as it is, where a spreadsheet would run it.
 	KeepFormulas bool `json:"keep_formulas,omitempty"`
 }

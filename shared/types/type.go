@@ -47,7 +47,7 @@ var Kinds = []Kind{
 // MaxPrecision is the most digits that a Decimal holds.
 const MaxPrecision = 38
 
-// Type is the type of a column. Datetimes and durations count microseconds.
+// Type is the type of a column.
 type Type struct {
 	Kind      Kind     `json:"kind"`
 	Elem      *Type    `json:"elem,omitempty"`      // of a List
@@ -55,6 +55,9 @@ type Type struct {
 	Precision int      `json:"precision,omitempty"` // of a Decimal
 	Scale     int      `json:"scale,omitempty"`     // of a Decimal
 	Zone      string   `json:"zone,omitempty"`      // of a Datetime
+	// Unit is "ms" or "ns" for a Datetime or Duration that Polars counts so, and otherwise empty.
+	// It decides what a cast to an integer gives; the values are always kept in microseconds.
+	Unit string `json:"unit,omitempty"`
 }
 
 // Of returns the type of a kind that needs no parameters.
@@ -94,7 +97,7 @@ func (t Type) IsNested() bool { return t.Is(List, Struct) }
 
 // Equal reports whether t and other are the same type, parameters included.
 func (t Type) Equal(other Type) bool {
-	if t.Kind != other.Kind || t.Precision != other.Precision || t.Scale != other.Scale || t.Zone != other.Zone {
+	if t.Kind != other.Kind || t.Precision != other.Precision || t.Scale != other.Scale || t.Zone != other.Zone || t.Unit != other.Unit {
 		return false
 	}
 	if t.Is(List) {

@@ -1,0 +1,196 @@
+package ops
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+const halfToEven = "half_to_even"
+
+var mathOps = []Op{
+	{Name: "expr.abs", Sig: "self: signed", SQL: "abs({self})", Result: same, Doc: "The value without its sign.", Example: `col("amount").abs()`},
+	{Name: "expr.sign", Sig: "self: number", SQL: "CASE WHEN isnan({self}) THEN {self} ELSE sign({self}) END", Result: same,
+		Doc: "-1, 0 or 1.", Example: `col("amount").sign()`},
+	{Name: "expr.round", Sig: `self: number, decimals: int = 0, mode: half_to_even|half_away_from_zero = "half_to_even"`, Expr: round,
+		Doc: "Rounds to a number of decimals; by default a half goes to the even neighbour.", Example: `col("amount").round()`},
+	{Name: "expr.round_sig_figs", Sig: "self: number, digits: int", Expr: roundFigures,
+		Doc: "Rounds to a number of significant figures.", Example: `col("amount").round_sig_figs(2)`},
+	{Name: "expr.floor", Sig: "self: number", Expr: toWhole("floor"), Doc: "Rounds down.", Example: `col("amount").floor()`},
+	{Name: "expr.ceil", Sig: "self: number", Expr: toWhole("ceil"), Doc: "Rounds up.", Example: `col("amount").ceil()`},
+	{Name: "expr.clip", Sig: "self: measure, lower_bound: expr measure = None, upper_bound: expr measure = None", Expr: clip,
+		Doc: "Moves values outside the bounds onto them.", Example: `col("amount").clip(0, 10)`},
+	{Name: "expr.log", Sig: "self: numeric, base: expr number = None", Expr: logarithm,
+		Doc: "The logarithm, natural unless a base is given.", Example: `col("id").log(2)`},
+	{Name: "expr.log1p", Sig: "self: numeric", Result: floating,
+		SQL: "CASE WHEN abs({self}::DOUBLE) < 1e-5 THEN {self}::DOUBLE * (1 - {self}::DOUBLE / 2) ELSE ln(1 + {self}::DOUBLE) END",
+		Doc: "The natural logarithm of 1 plus the value.", Example: `col("id").log1p()`},
+	function("sqrt", "sqrt(x)", "The square root; NaN below zero."),
+	function("cbrt", "cbrt(x)", "The cube root."),
+	function("exp", "exp(x)", "e to the power of the value."),
+	function("log10", "log10(x)", "The logarithm to base 10."),
+	function("sin", "sin(x)", "The sine, of radians."),
+	function("cos", "cos(x)", "The cosine."),
+	function("tan", "tan(x)", "The tangent."),
+	function("arcsin", "asin(x)", "The inverse sine."),
+	function("arccos", "acos(x)", "The inverse cosine."),
+	function("arctan", "atan(x)", "The inverse tangent."),
+	function("sinh", "sinh(x)", "The hyperbolic sine."),
+	function("cosh", "cosh(x)", "The hyperbolic cosine."),
+	function("tanh", "tanh(x)", "The hyperbolic tangent."),
+	function("degrees", "degrees(x)", "Radians as degrees."),
+	function("radians", "radians(x)", "Degrees as radians."),
+	{Name: "ff.arctan2", Sig: "y: expr number, x: expr number", SQL: "atan2({y}, {x})", Result: floating,
+		Doc: "The angle of the point (x, y), in radians.", Example: `ff.arctan2("id", "amount")`},
+	floatTest("is_nan", "isnan({self})", "NaN"),
+	floatTest("is_not_nan", "NOT isnan({self})", "other than NaN"),
+	floatTest("is_finite", "isfinite({self})", "neither infinite nor NaN"),
+	floatTest("is_infinite", "isinf({self})", "infinite"),
+	{Name: "expr.cut", Sig: "self: number, breaks: any, *, labels: strs = None, left_closed: bool = False", Expr: cut,
+		Doc: "Names the interval between breaks that each value lies in.", Example: `col("amount").cut([0, 10], labels=["low", "mid", "high"])`},
+	{Name: "expr.qcut", Sig: "self: number, quantiles: any, *, labels: strs, left_closed: bool = False", Expr: quantileCut,
+		Doc: "Like cut, with breaks at quantiles of the values: a count, or a list of fractions.", Example: `col("id").qcut(2, labels=["low", "high"])`},
+}
+
+// function defines a function of one float, x.
+func function(name, call, doc string) Op {
+	return Op{
+		Name: "expr." + name, Sig: "self: numeric", SQL: call[:len(call)-len("x)")] + "{self}::DOUBLE)", Result: floating,
+		Doc: doc, Example: `(col("id") / 4).` + name + "()",
+	}
+}
+
+func floatTest(name, sql, what string) Op {
+	return Op{
+		Name: "expr." + name, Sig: "self: number", SQL: sql, Result: always(boolType),
+		Doc: "Whether the value is " + what + ". Null stays null.", Example: `(col("amount") / 0).` + name + "()",
+	}
+}
+
+func round(c *Call) *plan.Expr {
+	self, decimals := c.Expr(Self), c.count("decimals", 0)
+	switch {
+	case self.Type.IsInteger():
+		return self
+	case self.Type.Is(types.Decimal):
+		return c.roundDecimal(self, decimals, c.Text("mode"))
+	}
+	scale := Literal(math.Pow(10, float64(decimals)))
+	nearest := "round({0})"
+	if c.Text("mode") == halfToEven {
+		nearest = "round_even({0}, 0)"
+	}
+	scaled := c.SQL(floatType, "{0}::DOUBLE * {1}", self, scale)
+	return c.SQL(self.Type, "CASE WHEN isfinite({0}) THEN "+nearest+" / {1} ELSE {2} END", scaled, scale, self)
+}
+
+func roundFigures(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	scale := c.SQL(floatType, "pow(10, {1} - 1 - floor(log10(abs({0}::DOUBLE))))", self, Literal(c.count("digits", 1)))
+	return c.SQL(self.Type, "CASE WHEN isfinite({0} * {1}) THEN round({0} * {1}) / {1} ELSE {0} END", self, scale)
+}
+
+func toWhole(function string) func(*Call) *plan.Expr {
+	return func(c *Call) *plan.Expr {
+		self := c.Expr(Self)
+		if self.Type.IsInteger() {
+			return self
+		}
+		return c.SQL(self.Type, function+"({0})", self)
+	}
+}
+
+func clip(c *Call) *plan.Expr {
+	result := c.Expr(Self)
+	for _, bound := range [][2]string{{"upper_bound", ">"}, {"lower_bound", "<"}} {
+		if !c.Has(bound[0]) {
+			continue
+		}
+		c.comparable(result, c.Expr(bound[0]))
+		test := "{0} " + bound[1] + " {1}"
+		if result.Type.IsFloat() {
+			test += " AND NOT isnan({0}) AND NOT isnan({1})"
+		}
+		result = c.SQL(result.Type, "CASE WHEN "+test+" THEN {1} ELSE {0} END", result, c.Cast(c.Expr(bound[0]), result.Type))
+	}
+	return result
+}
+
+func logarithm(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	if !c.Has("base") {
+		return c.SQL(floating(self.Type), "ln({0}::DOUBLE)", self)
+	}
+	return c.SQL(floating(self.Type), "ln({0}::DOUBLE) / ln({1}::DOUBLE)", self, c.Expr("base"))
+}
+
+// floats returns an argument that is a list of numbers, in ascending order.
+func (c *Call) floats(name string) []float64 {
+	var numbers []float64
+	for _, item := range c.Arg(name).Items() {
+		if n, whole := item.Data.(int64); whole {
+			item.Data = float64(n)
+		}
+		numbers = append(numbers, As[float64](c, item, "a number"))
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+func cut(c *Call) *plan.Expr {
+	var breaks []*plan.Expr
+	var labels []string
+	brackets, previous := "(]", "-inf"
+	if c.Bool("left_closed") {
+		brackets = "[)"
+	}
+	for _, at := range c.floats("breaks") {
+		text := strconv.FormatFloat(at, 'f', -1, 64)
+		breaks, labels = append(breaks, Literal(at)), append(labels, brackets[:1]+previous+", "+text+brackets[1:])
+		previous = text
+	}
+	if c.Has("labels") {
+		return c.bin(breaks, c.Texts("labels"))
+	}
+	return c.bin(breaks, append(labels, brackets[:1]+previous+", inf"+brackets[1:]))
+}
+
+// maxBins keeps a mistyped count from building an endless query.
+const maxBins = 1000
+
+func quantileCut(c *Call) *plan.Expr {
+	var fractions []float64
+	if count, ok := c.Arg("quantiles").Data.(int64); ok {
+		for i := int64(1); i < min(count, maxBins); i++ {
+			fractions = append(fractions, float64(i)/float64(count))
+		}
+	} else {
+		fractions = c.floats("quantiles")
+	}
+	values := c.SQL(floatType, "nullif({0}::DOUBLE, 'nan'::DOUBLE)", c.Expr(Self))
+	var breaks []*plan.Expr
+	for _, fraction := range fractions {
+		breaks = append(breaks, c.quantile(values, fraction, "linear"))
+	}
+	return c.bin(breaks, c.Texts("labels"))
+}
+
+func (c *Call) bin(breaks []*plan.Expr, labels []string) *plan.Expr {
+	if len(labels) != len(breaks)+1 {
+		c.Fail("labels", "argument-value", "%s needs %s labels, one more than its breaks", c.Op.Title(), len(breaks)+1)
+	}
+	below := " <= "
+	if c.Bool("left_closed") {
+		below = " < "
+	}
+	args := []*plan.Expr{c.Cast(c.Expr(Self), floatType)}
+	template := "CASE WHEN {0} IS NULL OR isnan({0}) THEN NULL"
+	for i, at := range breaks {
+		template += " WHEN {0}" + below + hole(len(args)) + " THEN " + hole(len(args)+1)
+		args = append(args, at, Literal(labels[i]))
+	}
+	return c.SQL(types.Of(types.Categorical), template+" ELSE "+hole(len(args))+" END", append(args, Literal(labels[len(breaks)]))...)
+}

@@ -1,0 +1,108 @@
+package ops
+
+import (
+	"strconv"
+
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+const closedSides = "left|right|both|none"
+
+// rolled computes a statistic of the receiver's values over a window, which within spells.
+type rolled func(c *Call, within string, window func(t types.Type, template string, values *plan.Expr) *plan.Expr) *plan.Expr
+
+// rollingOps defines each statistic over a number of rows and over a length of time.
+func rollingOps() []Op {
+	const ddof = ", ddof: int = 1"
+	statistics := []struct {
+		name, class, extra string
+		build              rolled
+	}{
+		{"sum", "numeric", "", rolledSum},
+		{"mean", "numeric", "", rolledFloat(func(_ *Call, within string) string { return "avg({0})" + within })},
+		{"median", "numeric", "", rolledFloat(func(_ *Call, within string) string { return "median({0})" + within })},
+		{"min", "measure", "", rolledExtreme("min")},
+		{"max", "measure", "", rolledExtreme("max")},
+		{"var", "numeric", ddof, rolledFloat(func(c *Call, within string) string { return varianceSQL(within, c.count("ddof", 0)) })},
+		{"std", "numeric", ddof, rolledFloat(func(c *Call, within string) string { return "sqrt(" + varianceSQL(within, c.count("ddof", 0)) + ")" })},
+	}
+	var all []Op
+	for _, statistic := range statistics {
+		name, self := "rolling_"+statistic.name, "self: "+statistic.class
+		all = append(all, Op{
+			Name: "expr." + name, Sig: self + ", window_size: int, *, min_samples/min_periods: int = None, center: bool = False" + statistic.extra,
+			Doc:     "The " + statistic.name + " of the last window_size rows; null with fewer than min_samples values.",
+			Example: `col("id").` + name + "(2)",
+			Expr:    func(c *Call) *plan.Expr { return c.rollRows(statistic.build) },
+		}, Op{
+			Name:    "expr." + name + "_by",
+			Sig:     self + `, by: expr, window_size: any, *, min_samples/min_periods: int = None, closed: ` + closedSides + ` = "right"` + statistic.extra,
+			Doc:     "The " + statistic.name + ` over a length of time, such as "7d", that ends at the row's value of by.`,
+			Example: `col("id").` + name + `_by("day", "40d")`,
+			Expr:    func(c *Call) *plan.Expr { return c.rollTime(statistic.build) },
+		})
+	}
+	return all
+}
+
+func rolledSum(c *Call, within string, window func(types.Type, string, *plan.Expr) *plan.Expr) *plan.Expr {
+	t := summed(c.Expr(Self).Type)
+	return window(t, "coalesce(sum({0})"+within+", 0)", c.Cast(c.Expr(Self), t))
+}
+
+func rolledFloat(template func(c *Call, within string) string) rolled {
+	return func(c *Call, within string, window func(types.Type, string, *plan.Expr) *plan.Expr) *plan.Expr {
+		return window(floating(c.Expr(Self).Type), template(c, within), c.Cast(c.Expr(Self), floatType))
+	}
+}
+
+// rolledExtreme gives NaN if the window has one, unlike the plain min and max.
+func rolledExtreme(function string) rolled {
+	return func(c *Call, within string, window func(types.Type, string, *plan.Expr) *plan.Expr) *plan.Expr {
+		self, template := c.Expr(Self), function+"({0})"+within
+		if self.Type.IsFloat() {
+			template = "CASE WHEN isnan(max({0})" + within + ") THEN 'nan'::DOUBLE ELSE " + template + " END"
+		}
+		return window(self.Type, template, self)
+	}
+}
+
+func (c *Call) roll(build rolled, within string, minimum int64, by ...*plan.Expr) *plan.Expr {
+	if c.Has("min_samples") {
+		minimum = c.count("min_samples", 0)
+	}
+	return build(c, within, func(t types.Type, template string, values *plan.Expr) *plan.Expr {
+		enough := "count({0})" + within + " >= " + strconv.FormatInt(minimum, 10)
+		return c.window(t, "CASE WHEN "+enough+" THEN "+template+" END", append([]*plan.Expr{values}, by...)...)
+	})
+}
+
+func (c *Call) rollRows(build rolled) *plan.Expr {
+	size, ahead := c.count("window_size", 1), int64(0)
+	if c.Bool("center") {
+		ahead = (size - 1) / 2
+	}
+	frame := strconv.FormatInt(size-1-ahead, 10) + " PRECEDING AND " + strconv.FormatInt(ahead, 10) + " FOLLOWING"
+	return c.roll(build, " OVER ({window} ROWS BETWEEN "+frame+")", size)
+}
+
+func (c *Call) rollTime(build rolled) *plan.Expr {
+	by, size := c.timeIndex(c.Field("by")), c.interval("window_size")
+	start := c.micros(c.offsetBy(by, size.times(-1)))
+	now := c.micros(by)
+	reach, end := "{1} - {2} - 1", "1 PRECEDING"
+	closed := c.Text("closed")
+	if closed == "left" || closed == "both" {
+		reach = "{1} - {2}"
+	}
+	if closed == "right" || closed == "both" {
+		end = "CURRENT ROW"
+	}
+	minimum := int64(1)
+	if c.Op.Name == "expr.rolling_sum_by" {
+		minimum = 0
+	}
+	result := c.roll(build, " OVER ({group} ORDER BY {1} RANGE BETWEEN coalesce("+reach+", 0) PRECEDING AND "+end+")", minimum, now, start)
+	return c.whereKnown(by, result)
+}

@@ -1,0 +1,244 @@
+package ops
+
+import (
+	"math"
+	"strconv"
+
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+var windowOps = append([]Op{
+	{Name: "expr.over", Expr: overGroups,
+		Sig: `*partition_by/partition_by: exprs, order_by: exprs = None, descending: bool = False, nulls_last: bool = False, ` +
+			`mapping_strategy: group_to_rows|join = "group_to_rows"`,
+		Doc: "Computes the expression within each group, and gives every row its result.", Example: `col("id").sum().over("customer")`},
+	{Name: "ff.int_range", Aliases: "arange", Sig: "start: expr int = 0, end: expr int = None, step: int = 1, *, dtype: dtype = None",
+		Expr: countRows, Rename: fixedName("literal"),
+		Doc: "Numbers the rows, as ff.int_range(ff.len()) or ff.int_range(1, ff.len() + 1).", Example: `ff.int_range(ff.len()).over("customer")`},
+	{Name: "ff.row_index", Sig: `name: str = "index"`, Means: "ff.int_range(ff.len(), dtype=ff.UInt32)",
+		Rename: func(c *Call) types.Column { return types.Column{Name: c.Text("name")} },
+		Doc:    "Numbers the rows from 0.", Example: `ff.row_index()`},
+	{Name: "expr.shift", Sig: "n: int = 1, *, fill_value: value = None", Expr: shift,
+		Doc: "The value n rows earlier, or later if n is negative.", Example: `col("id").shift()`},
+	{Name: "expr.diff", Sig: "self: measure, n: int = 1", Expr: difference,
+		Doc: "The change from n rows earlier.", Example: `col("day").diff()`},
+	{Name: "expr.pct_change", Sig: "self: numeric, n: int = 1", Means: "(self / 1).diff(n) / self.shift(n)",
+		Doc: "The change from n rows earlier, as a fraction.", Example: `col("id").pct_change()`},
+	{Name: "expr.rank", Sig: `self: ordered, method: average|min|max|dense|ordinal = "average", *, descending: bool = False`, Expr: rank,
+		Doc: "The rank, from 1. Null has none.", Example: `col("amount").rank("dense", descending=True)`},
+	cumulative("sum", "summable", func(c *Call, within string) *plan.Expr {
+		t := summed(c.Expr(Self).Type)
+		return c.window(t, "sum({0})"+within, c.Cast(c.Expr(Self), t))
+	}),
+	cumulative("prod", "numeric", func(c *Call, within string) *plan.Expr {
+		return c.productOf(func(t types.Type, function string) *plan.Expr { return c.window(t, function+within, c.Expr(Self)) })
+	}),
+	cumulative("min", "measure", func(c *Call, within string) *plan.Expr {
+		return c.window(c.Expr(Self).Type, "min({0})"+within, c.Expr(Self))
+	}),
+	cumulative("max", "measure", func(c *Call, within string) *plan.Expr {
+		if c.Expr(Self).Type.IsFloat() {
+			return c.window(c.Expr(Self).Type, largestSQL(within), c.Expr(Self))
+		}
+		return c.window(c.Expr(Self).Type, "max({0})"+within, c.Expr(Self))
+	}),
+	{Name: "expr.cum_count", Sig: "*, reverse: bool = False",
+		Expr: func(c *Call) *plan.Expr {
+			return c.window(countType, "count({0})"+soFar(c.Bool("reverse")), c.Expr(Self))
+		},
+		Doc: "The running count of values that are not null.", Example: `col("amount").cum_count()`},
+	{Name: "expr.forward_fill", Sig: "limit: int = None", Expr: func(c *Call) *plan.Expr { return c.fillFrom(c.Expr(Self), false) },
+		Doc: "Replaces nulls with the last value before them.", Example: `col("amount").forward_fill()`},
+	{Name: "expr.backward_fill", Sig: "limit: int = None", Expr: func(c *Call) *plan.Expr { return c.fillFrom(c.Expr(Self), true) },
+		Doc: "Replaces nulls with the next value after them.", Example: `col("id").shift().backward_fill()`},
+	{Name: "expr.interpolate", Sig: `self: number, method: linear|nearest = "linear"`, Expr: interpolate,
+		Doc: "Fills the nulls between two values.", Example: `ff.when(col("id") != 2).then("id").interpolate()`},
+	{Name: "expr.is_duplicated", Expr: func(c *Call) *plan.Expr { return c.SQL(boolType, "{0} > 1", c.repeats(c.Expr(Self))) },
+		Doc: "Whether the value occurs more than once.", Example: `col("customer").is_duplicated()`},
+	{Name: "expr.is_unique", Means: "~self.is_duplicated()", Doc: "Whether the value occurs only once.", Example: `col("customer").is_unique()`},
+	{Name: "expr.is_first_distinct", SQL: "row_number() OVER ({group}, {self} ORDER BY {order}) = 1", Form: plan.WinCall, Result: always(boolType),
+		Doc: "Whether this is the first row with the value.", Example: `col("customer").is_first_distinct()`},
+	{Name: "expr.is_last_distinct", Form: plan.WinCall, Result: always(boolType),
+		SQL: "row_number() OVER ({group}, {self} ORDER BY {order}) = count(*) OVER ({group}, {self})",
+		Doc: "Whether this is the last row with the value.", Example: `col("customer").is_last_distinct()`},
+	{Name: "expr.rle_id", Means: "(self.ne_missing(self.shift()) & (self.is_null().cum_count() > 1)).cum_sum()",
+		Doc: "Numbers the runs of equal values, from 0.", Example: `col("customer").rle_id()`},
+	{Name: "expr.ewm_mean", Expr: weightedMean,
+		Sig: "self: numeric, *, com: float = None, span: float = None, half_life: float = None, alpha: float = None, " +
+			"adjust: bool = True, min_samples/min_periods: int = 1, ignore_nulls: bool = False",
+		Doc: "The exponentially weighted moving average.", Example: `col("id").ewm_mean(alpha=0.5)`},
+}, rollingOps()...)
+
+func overGroups(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	if c.Text("mapping_strategy") == "join" {
+		self = c.implode(self)
+	}
+	result := &plan.Expr{Form: plan.Over, Shape: plan.Series, Type: self.Type, Args: []*plan.Expr{c.perRow(self, c.Span)}}
+	result.Args = append(result.Args, exprsOf(c.rowFields("partition_by"))...)
+	for _, key := range c.rowFields("order_by") {
+		result.Order = append(result.Order, plan.SortKey{By: key.Expr, Descending: c.Bool("descending"), NullsLast: c.Bool("nulls_last")})
+	}
+	if len(result.Args) == 1 && result.Order == nil {
+		c.Fail(Self, "missing-argument", "over needs the columns to group by")
+	}
+	return result
+}
+
+// countRows is ff.int_range, whose length has to be that of the frame or group.
+func countRows(c *Call) *plan.Expr {
+	start, end := c.Expr("start"), c.Expr("end")
+	if !c.Has("end") {
+		start, end = Literal(int64(0)), start
+	}
+	if c.Int("step") != 1 {
+		c.Unsupported("step", "ff.int_range with a step")
+	}
+	t := intType
+	if c.Has("dtype") {
+		t = c.Type("dtype")
+	}
+	length := c.SQL(intType, "{1}::BIGINT - {0}::BIGINT", start, end)
+	return c.Cast(c.SQL(intType, "CASE WHEN {0} = {1} THEN {2} + {3} ELSE error({fault:range} || {0}::VARCHAR) END",
+		length, c.aggregate(intType, "count(*){each}"), c.rowIndex(nil), c.Cast(start, intType)), t)
+}
+
+func shift(c *Call) *plan.Expr {
+	values := c.unify(c.Expr(Self), c.Expr("fill_value"))
+	return c.shifted(values[0], c.Int("n"), values[1])
+}
+
+func (c *Call) shifted(values *plan.Expr, n int64, fill *plan.Expr) *plan.Expr {
+	if n < 0 {
+		return c.window(values.Type, "lead({0}, {1}, {2}) OVER ({window})", values, Literal(-n), fill)
+	}
+	return c.window(values.Type, "lag({0}, {1}, {2}) OVER ({window})", values, Literal(n), fill)
+}
+
+func difference(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	if self.Type.IsUnsigned() {
+		self = c.Cast(self, types.Of(types.Kind("Int"+strconv.Itoa(min(64, 2*self.Type.Bits())))))
+	}
+	return c.subtract(self, c.shifted(self, c.Int("n"), typedLiteral(self.Type, nil)))
+}
+
+func rank(c *Call) *plan.Expr {
+	by := "{group} ORDER BY {0}"
+	if c.Bool("descending") {
+		by += " DESC"
+	}
+	by += " NULLS LAST"
+	lowest, highest := "rank() OVER ("+by+")", "count(*) OVER ("+by+")"
+	t, method := countType, c.Text("method")
+	if method == "average" {
+		t = floatType
+	}
+	ranks := map[string]string{
+		"min": lowest, "max": highest, "average": "(" + lowest + " + " + highest + ") / 2",
+		"dense": "dense_rank() OVER (" + by + ")", "ordinal": "row_number() OVER (" + by + ", {order})",
+	}
+	return c.window(t, "CASE WHEN {0} IS NOT NULL THEN "+ranks[method]+" END", c.Expr(Self))
+}
+
+// soFar is the window from the first row to this one, or from the last.
+func soFar(reverse bool) string {
+	if reverse {
+		return " OVER ({backward} ROWS UNBOUNDED PRECEDING)"
+	}
+	return " OVER ({window} ROWS UNBOUNDED PRECEDING)"
+}
+
+func cumulative(name, class string, running func(c *Call, within string) *plan.Expr) Op {
+	return Op{
+		Name: "expr.cum_" + name, Sig: "self: " + class + ", *, reverse: bool = False",
+		Doc: "The running " + name + ". A null stays null and is skipped.", Example: `col("id").cum_` + name + "()",
+		Expr: func(c *Call) *plan.Expr {
+			result := running(c, soFar(c.Bool("reverse")))
+			return c.whereKnown(c.Expr(Self), result)
+		},
+	}
+}
+
+// nearestValue is the last value that is not null, at most limit rows back (or ahead), if limit is not negative.
+func (c *Call) nearestValue(values *plan.Expr, backward bool, limit int64) *plan.Expr {
+	window, reach := "{window}", "UNBOUNDED"
+	if backward {
+		window = "{backward}"
+	}
+	if limit >= 0 {
+		reach = strconv.FormatInt(limit, 10)
+	}
+	return c.window(values.Type, "last_value({0} IGNORE NULLS) OVER ("+window+" ROWS "+reach+" PRECEDING)", values)
+}
+
+func (c *Call) fillFrom(values *plan.Expr, backward bool) *plan.Expr {
+	if c.Has("limit") {
+		return c.nearestValue(values, backward, c.count("limit", 0))
+	}
+	return c.nearestValue(values, backward, -1)
+}
+
+func interpolate(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	here := c.rowIndex(self.Rows)
+	known := c.whereKnown(self, here)
+	t, between := self.Type, "CASE WHEN {1} IS NULL OR {2} IS NULL THEN NULL WHEN {3} - {4} < {5} - {3} THEN {1} ELSE {2} END"
+	if c.Text("method") == "linear" {
+		t, between = floating(t), "{1} + ({3} - {4}) * (({2}::DOUBLE - {1}) / ({5} - {4}))"
+	}
+	return c.SQL(t, "coalesce({0}, "+between+")", self, c.nearestValue(self, false, -1), c.nearestValue(self, true, -1),
+		here, c.nearestValue(known, false, -1), c.nearestValue(known, true, -1))
+}
+
+// repeats counts the rows that have the same value.
+func (c *Call) repeats(values *plan.Expr) *plan.Expr {
+	return c.window(intType, "count(*) OVER ({group}, {0})", values)
+}
+
+func (c *Call) smoothing() float64 {
+	var alphas []float64
+	for name, alpha := range map[string]float64{
+		"alpha": c.Float("alpha"), "com": 1 / (1 + c.Float("com")), "span": 2 / (c.Float("span") + 1),
+		"half_life": 1 - math.Exp(-math.Ln2/c.Float("half_life")),
+	} {
+		if c.Has(name) {
+			alphas = append(alphas, alpha)
+		}
+	}
+	if len(alphas) != 1 || !(alphas[0] > 0 && alphas[0] <= 1) {
+		c.Fail(Self, "argument-value", "ewm_mean needs one of com, span, half_life and alpha, giving an alpha above 0 and up to 1")
+	}
+	return alphas[0]
+}
+
+// maxMemory is the most rows that a weighted mean looks back over.
+const maxMemory = 10_000
+
+// weightedMean runs the recurrence over just the rows whose weight a float can still tell from none.
+func weightedMean(c *Call) *plan.Expr {
+	alpha, self := c.smoothing(), c.Expr(Self)
+	memory := math.Ceil(-40 / math.Log(1-alpha))
+	if memory > maxMemory {
+		c.Unsupported(Self, "ewm_mean with an alpha below 0.004")
+	}
+	values := c.Cast(self, floatType)
+	seen := c.window(intType, "count({0})"+soFar(false), values)
+	at := c.rowIndex(self.Rows)
+	if c.Bool("ignore_nulls") {
+		at = seen
+	}
+	recent := c.window(types.ListOf(types.ListOf(floatType)),
+		"list([{0}, 1, {1}]) OVER ({group}, {0} IS NULL ORDER BY {order} ROWS "+strconv.Itoa(int(memory))+" PRECEDING)", values, at)
+	// The state is [mean, weight, position].
+	old, fresh, total := "(s[2] * pow(1 - {1}, x[3] - s[3]))", "{1}", "1"
+	if c.Bool("adjust") {
+		fresh, total = "1", old+" + 1"
+	}
+	mean := c.SQL(floatType, "list_reduce({0}, lambda s, x: [("+old+" * s[1] + "+fresh+" * x[1]) / ("+old+" + "+fresh+"), "+total+", x[3]])[1]",
+		recent, Literal(alpha))
+	spoiled := c.window(floatType, "sum(CASE WHEN NOT isfinite({0}) THEN {0} END)"+soFar(false), values)
+	return c.SQL(floating(self.Type), "CASE WHEN {0} IS NOT NULL AND {1} >= {2} THEN coalesce({3}, {4}) END",
+		self, seen, Literal(c.Int("min_samples")), spoiled, mean)
+}
