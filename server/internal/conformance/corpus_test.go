@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	pipelines  *runner.Runner
-	dataFolder = &connect.Folder{Dir: filepath.Join("testdata", "data")}
+	pipelines *runner.Runner
+	// dataFolder is unconfined, as on the command line.
+	dataFolder = &connect.Folder{Dir: filepath.Join("testdata", "data"), Unconfined: true}
 )
 
 func TestMain(m *testing.M) {
@@ -28,8 +29,8 @@ func TestMain(m *testing.M) {
 }
 
 // run returns the result of a program. A failed check is described by its diagnostics.
-func run(ctx context.Context, text string) (table, error) {
-	outcome := pipelines.Run(ctx, runner.Request{Folder: dataFolder, Text: text}, runner.RunOptions{Head: math.MaxInt32})
+func run(ctx context.Context, folder *connect.Folder, text string) (table, error) {
+	outcome := pipelines.Run(ctx, runner.Request{Folder: folder, Text: text}, runner.RunOptions{Head: math.MaxInt32})
 	failure := outcome.Record.Failure
 	switch {
 	case failure == nil:
@@ -95,7 +96,7 @@ func testCase(t *testing.T, text string, want table) {
 
 func requireResult(t *testing.T, text string, want table) {
 	t.Helper()
-	got, err := run(t.Context(), text)
+	got, err := run(t.Context(), dataFolder, text)
 	if err != nil {
 		t.Fatal(err)
 	}
