@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"fmt"
 	"math"
 	"path"
 	"regexp"
 	"strings"
+
+	"headrace/shared/types"
 )
 
 // word splits at punctuation, between letters and digits, and inside camelCase.
@@ -97,7 +100,25 @@ func (t terms) rank(tables []Table) (order []int, named int) {
 			named++
 		}
 	}
-	return byScore(scores), min(named, maxNamed)
+	order, named = byScore(scores), min(named, maxNamed)
+	return append(order[:named], varied(tables, order[named:])...), named
+}
+
+// varied moves the many tables of one kind, such as daily exports, behind all the others.
+func varied(tables []Table, order []int) []int {
+	const enoughOfAKind, tellingColumns = 2, 2
+	var first, last []int
+	seen := map[string]int{}
+	for _, at := range order {
+		columns := tables[at].Columns
+		kind := fmt.Sprint(len(columns), types.Schema{Columns: columns[:min(len(columns), tellingColumns)]}.Names())
+		if seen[kind]++; seen[kind] <= enoughOfAKind || len(columns) == 0 {
+			first = append(first, at)
+		} else {
+			last = append(last, at)
+		}
+	}
+	return append(first, last...)
 }
 
 // naming says how plainly the request names a table: by its path, its file's name, or that name's words.

@@ -22,12 +22,13 @@ type Reply struct {
 
 var (
 	// Some chat templates write the opening tag themselves.
-	reasoning  = regexp.MustCompile(`(?s)\A.*</think(ing)?>|<think(ing)?>.*\z`)
-	declining  = regexp.MustCompile("(?im)^[ \t#>*`]*cannot[*`]*:[*\\s]*(.*)")
-	fenced     = regexp.MustCompile("(?s)```(?:[ \t]*([\\w+-]*)[ \t]*\n|(?:python|py) )?(.*?)(?:```|\\z)")
-	statement  = regexp.MustCompile(`^\s*(import \w|from \S+ import |del \w|(def|class|for|while|if|with) .*:\s*$|[\pL_][\pL\pN_]*(, *\w+)* *=($|[^=])|[\w.]+\()`)
-	continuing = regexp.MustCompile(`^(\s+\S|[)\]}.#"'])`)
-	labelled   = regexp.MustCompile(`(?i)^assum(e|es|ed|ption):\s*`)
+	reasoning = regexp.MustCompile(`(?s)\A.*</think(ing)?>|<think(ing)?>.*\z`)
+	declining = regexp.MustCompile("(?im)^[ \t#>*`]*cannot[*`]*:[*\\s]*(.*)")
+	fenced    = regexp.MustCompile("(?s)```(?:[ \t]*([\\w+-]*)[ \t]*\n|(?:python|py) )?(.*?)(?:```|\\z)")
+	statement = regexp.MustCompile(`^\s*(import \w|from \S+ import |del \w|(def|class|for|while|if|with) .*:\s*$|[\pL_][\pL\pN_]*(, *\w+)* *=($|[^=])|[\w.]+\()`)
+	// Anything else after the code is kept for the checker to refuse, so that no step is lost quietly.
+	prose    = regexp.MustCompile(`^(\s*$|[-*] |\*\*|\d+\. |\p{Lu}[\pL']*([.,:!]?$|[,:!]? ))`)
+	labelled = regexp.MustCompile(`(?i)^assum(e|es|ed|ption):\s*`)
 )
 
 // codeLabels are what models call a block of FlowFrame.
@@ -89,7 +90,7 @@ func bareCode(text string) string {
 		start--
 	}
 	end := len(lines)
-	for !statement.MatchString(lines[end-1]) && !continuing.MatchString(lines[end-1]) {
+	for !statement.MatchString(lines[end-1]) && prose.MatchString(lines[end-1]) {
 		end--
 	}
 	return dedent(lines[start:end])

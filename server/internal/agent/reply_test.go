@@ -24,6 +24,7 @@ func TestParseReply(t *testing.T) {
 		"second thoughts":   {"```python\n" + read + "\nb = a.tail(3)\n```\nNo, rather:\n```python\n" + read + "\n" + top + "\n```", both},
 		"with its output":   {"```python\n" + read + "\n" + top + "\n```\n```text\nx = 1\n```\n```\n| id |\n```", both},
 		"prose around":      {"Here are the steps:\n\n" + read + "\n" + top + "\n\nThis keeps the first three.", both},
+		"odd last line":     {top + "\nb[\"x\"] = 1\nThat is all (I hope).", Reply{Code: top + "\nb[\"x\"] = 1"}},
 		"open brackets":     {"b = a.head(\n    3\n)\nDone.", Reply{Code: "b = a.head(\n    3\n)"}},
 		"reasoning":         {"<think>\n```python\nx = 1\n```\ncannot: hm\n</think>\n" + read + "\n" + top, both},
 		"no opening tag":    {"x = 1, maybe</think>```python\n" + read + "\n" + top + "\n```", both},

@@ -2,6 +2,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,8 +73,8 @@ func (c Client) exchange(ctx context.Context, base string, req llm.Request, emit
 		if err := json.Unmarshal(raw, &part); err != nil {
 			return llm.Errorf(llm.Failed, "The model's server sent something that is not Chat Completions: %s", c.Endpoint.Quote(string(raw)))
 		}
-		if part.Usage != nil {
-			usage = llm.Usage{InputTokens: part.Usage.PromptTokens, OutputTokens: part.Usage.CompletionTokens}
+		if counted := cmp.Or(part.Usage, part.Groq.Usage); counted != nil {
+			usage = llm.Usage{InputTokens: counted.PromptTokens, OutputTokens: counted.CompletionTokens}
 		}
 		if part.Error != nil {
 			return c.failure(http.StatusOK, raw)

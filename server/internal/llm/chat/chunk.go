@@ -25,7 +25,10 @@ type chunk struct {
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *openai.Usage `json:"usage"`
-	Error any           `json:"error"`
+	Groq  struct {
+		Usage *openai.Usage `json:"usage"`
+	} `json:"x_groq"`
+	Error any `json:"error"`
 }
 
 func (c chunk) events() []llm.Event {
