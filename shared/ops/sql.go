@@ -2,11 +2,9 @@ package ops
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"headrace/shared/plan"
-	"headrace/shared/sqlgen"
 	"headrace/shared/types"
 )
 
@@ -40,7 +38,7 @@ var sqlOps = []Op{{
 // sqlStep builds a user's query, whose columns the host has to find out.
 func (c *Call) sqlStep(tables []string, inputs []*plan.Node) *plan.Node {
 	c.checkSQLNames(tables, inputs)
-	query := withSQLTypes(strings.TrimRight(c.Text("query"), "; \t\r\n"), tables, inputs)
+	query := strings.TrimRight(c.Text("query"), "; \t\r\n")
 	described := c.Fact(plan.Need{Describe: &plan.Node{Op: &plan.Query{SQL: query, Tables: tables}, Inputs: inputs}})
 
 	var given []types.Column
@@ -48,11 +46,9 @@ func (c *Call) sqlStep(tables []string, inputs []*plan.Node) *plan.Node {
 		given = append(given, input.Columns...)
 	}
 	columns := slices.Clone(described.Columns)
-	values := make([]string, len(columns))
 	for i, column := range columns {
 		// DuckDB names an unnamed result after its expression, as in sum(x).
 		columns[i].FromData = slices.ContainsFunc(given, func(in types.Column) bool { return givesName(in, column.Name) })
-		values[i] = "#" + strconv.Itoa(i+1)
 		switch column.Type.Kind {
 		case types.Unknown:
 			c.Fail("query", "sql", "column %q has an SQL type that a frame cannot hold; cast it, for example to VARCHAR", columns[i].Label())
@@ -60,14 +56,9 @@ func (c *Call) sqlStep(tables []string, inputs []*plan.Node) *plan.Node {
 			if !slices.ContainsFunc(given, func(in types.Column) bool { return in.Type.Is(types.Int128) }) {
 				columns[i].Type = types.Of(types.Int64)
 			}
-		case types.Duration:
-			values[i] = "epoch_us(" + values[i] + ")"
 		default:
 			columns[i].Type = markFields(column.Type, given)
 		}
-	}
-	if slices.ContainsFunc(columns, func(column types.Column) bool { return column.Type.Is(types.Duration) }) {
-		query = "SELECT " + strings.Join(values, ", ") + " FROM (\n" + query + "\n)"
 	}
 	return &plan.Node{Op: &plan.Query{SQL: query, Tables: tables}, Inputs: inputs, Columns: columns}
 }
@@ -90,30 +81,6 @@ func (c *Call) checkSQLNames(tables []string, inputs []*plan.Node) {
 			seen[folded] = true
 		}
 	}
-}
-
-// withSQLTypes shows a query durations as INTERVAL and zoned datetimes as TIMESTAMPTZ,
-// and not as the plain numbers and timestamps that compiled steps hold them in.
-func withSQLTypes(query string, tables []string, inputs []*plan.Node) string {
-	var views []string
-	for i, input := range inputs {
-		var converted []string
-		for _, column := range input.Columns {
-			name := sqlgen.Ident(column.Name)
-			if column.Type.Is(types.Duration) {
-				converted = append(converted, "to_microseconds("+name+") AS "+name)
-			} else if column.Type.Zone != "" {
-				converted = append(converted, name+"::TIMESTAMPTZ AS "+name)
-			}
-		}
-		if table := sqlgen.Ident(tables[i]); converted != nil {
-			views = append(views, table+" AS (SELECT * REPLACE ("+strings.Join(converted, ", ")+") FROM "+table+")")
-		}
-	}
-	if views == nil {
-		return query
-	}
-	return "WITH " + strings.Join(views, ", ") + " SELECT * FROM (\n" + query + "\n)"
 }
 
 // givesName reports whether name holds a part of column's names that came from data.

@@ -24,7 +24,7 @@ func (s *Session) Describe(ctx context.Context, node *plan.Node) ([]types.Column
 	for i, input := range node.Inputs {
 		nulls := make([]string, len(input.Columns))
 		for j, column := range input.Columns {
-			nulls[j] = "NULL::" + sqlgen.TypeName(column.Type) + " AS " + sqlgen.Ident(column.Name)
+			nulls[j] = sqlgen.Public("NULL::"+sqlgen.TypeName(column.Type), column.Type) + " AS " + sqlgen.Ident(column.Name)
 		}
 		keyword := ", "
 		if i == 0 {

@@ -53,7 +53,7 @@ func (s *Session) Vet(ctx context.Context, q *plan.Query) error {
 	case parsed.ErrorType == "parser":
 		return refuse("%s", parsed.Message)
 	case parsed.Error || len(parsed.Statements) != 1:
-		return refuse("the query must be exactly one SELECT, and a PIVOT must list its values with IN")
+		return refuse("the query must be exactly one SELECT (in which a PIVOT lists its values with IN)")
 	default:
 		return vetTree(parsed.Statements[0], q.Tables)
 	}

@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/engine"
 	"headrace/shared/check"
 	"headrace/shared/diag"
+	"headrace/shared/ops"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 )
@@ -51,12 +52,15 @@ func (f fileError) Unwrap() error { return f.error }
 // DuckDB quotes in another error cannot pass for one.
 var guardFault = regexp.MustCompile(`(?s)^Invalid Input Error: ` + sqlgen.FaultPrefix + `([a-z_-]+):(\d*):?(.*)$`)
 
-// locate finds the step behind one of DuckDB's own errors, by running the steps in turn.
+// locate finds the step behind an error that does not name one, by running the steps in turn.
 func (j *job) locate(ctx context.Context, err error) error {
 	kind, fromEngine := engine.KindOf(err)
 	culprit, isBlamed := errors.AsType[*blamed](err)
 	_, isLocated := errors.AsType[*located](err)
-	if !fromEngine || !isBlamed || isLocated || kind == engine.Crashed || guardFault.MatchString(err.Error()) {
+	if !fromEngine || !isBlamed || isLocated || kind == engine.Crashed {
+		return err
+	}
+	if fault := j.fault(err); fault != nil && fault.Step != nil {
 		return err
 	}
 	var stepErr error
@@ -99,18 +103,14 @@ func (j *job) classify(err error) *Failure {
 		_, isPath := errors.AsType[*fs.PathError](err)
 		switch {
 		case errors.Is(err, connect.ErrStale):
-			return &Failure{Class: ClassFile, Message: diag.Textf("a file changed while it was being read"), Hint: diag.Textf("run again")}
+			return fileChanged()
 		case isOutput || isPath:
 			return &Failure{Class: ClassFile, Message: said}
 		default:
 			return &Failure{Class: ClassInternal, Message: said}
 		}
 	}
-	if fault := guardFault.FindStringSubmatch(err.Error()); fault != nil {
-		failure := &Failure{Class: fault[1], Message: faultMessage(fault[1], shorten(fault[3]))}
-		if index, err := strconv.Atoi(fault[2]); err == nil && j.checked.Program != nil && index < len(j.checked.Program.Steps) {
-			failure.Step = j.ref(j.checked.Program.Steps[index])
-		}
+	if failure := j.fault(err); failure != nil {
 		return failure
 	}
 	switch kind {
@@ -135,7 +135,32 @@ func (j *job) classify(err error) *Failure {
 	}
 }
 
-func faultMessage(code, value string) diag.Text { return diag.Textf("%s: %q", code, diag.Data(value)) }
+// fault explains an error that a guard raised, and returns nil for any other.
+func (j *job) fault(err error) *Failure {
+	parts := guardFault.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return nil
+	}
+	code, step, value := parts[1], parts[2], shorten(parts[3])
+	failure := &Failure{Class: code, Message: ops.FaultMessage(code, value)}
+	switch {
+	case code == "guess": // the whole file was found to fit before it was scanned
+		failure = fileChanged()
+	case code == "nanoseconds":
+		failure.Message = diag.Textf("a Parquet column holds %s, which is finer than a microsecond", diag.Data(value))
+		failure.Hint = diag.Textf("pass cut_nanoseconds=True to read_parquet")
+	case failure.Message == nil:
+		return nil
+	}
+	if index, err := strconv.Atoi(step); err == nil && j.checked.Program != nil && index < len(j.checked.Program.Steps) {
+		failure.Step = j.ref(j.checked.Program.Steps[index])
+	}
+	return failure
+}
+
+func fileChanged() *Failure {
+	return &Failure{Class: ClassFile, Message: diag.Textf("a file changed while it was being read"), Hint: diag.Textf("run again")}
+}
 
 var (
 	errorPrefix = regexp.MustCompile(`^[A-Za-z ]+ Error: `)

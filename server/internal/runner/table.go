@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/engine"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 	"headrace/shared/types"
@@ -79,9 +80,7 @@ type relation struct {
 }
 
 func (t Table) relation() relation {
-	// Brackets keep the reader from taking the path for a glob.
-	path := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(t.Path)
-	from := "read_parquet(" + sqlgen.Quote(path) + ", hive_partitioning=false)"
+	from := "read_parquet(" + sqlgen.Quote(engine.Pattern(t.Path)) + ", hive_partitioning=false)"
 	return relation{from: from, position: "file_row_number", columns: t.Columns, rows: t.Rows}
 }
 
