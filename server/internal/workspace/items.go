@@ -32,6 +32,8 @@ type Summary struct {
 	Kind    string    `json:"kind" enum:"pipeline"`
 	Version int64     `json:"version"`
 	Updated time.Time `json:"updated"`
+	// CodeVersion tells whether a run is out of date: moving a step on the canvas leaves it as it is.
+	CodeVersion int64 `json:"code_version" doc:"The version at which the code last changed."`
 }
 
 // Item is an item as it is now.
@@ -204,7 +206,14 @@ func checkFiles(files change.Files) error {
 
 // addVersion makes files the contents of an item.
 func (s *Service) addVersion(tx *store.Tx, caller Caller, summary Summary, files change.Files, origin Origin) error {
+	previous, err := filesAt(tx, caller, summary.ID, summary.Version)
+	if err != nil {
+		return err
+	}
 	summary.Version++
+	if previous == nil || previous[change.CodeFile] != files[change.CodeFile] {
+		summary.CodeVersion = summary.Version
+	}
 	summary.Updated = s.now()
 	saved := version{Files: files, Author: caller.User, Origin: origin, Saved: summary.Updated}
 	if err := versions.Put(tx, versionKey(caller, summary.ID, summary.Version), saved); err != nil {

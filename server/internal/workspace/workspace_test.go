@@ -16,6 +16,8 @@ import (
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/graph"
 )
 
 func TestMain(m *testing.M) {
@@ -136,6 +138,18 @@ func TestSavingNoEditChangesNothing(t *testing.T) {
 		if got := f.typeIn(item, files); got.Version != item.Version || got.CanUndo {
 			t.Errorf("got %+v", got)
 		}
+	}
+}
+
+func TestAMoveIsNoChangeOfCode(t *testing.T) {
+	f := newFixture(t)
+	item := f.item(f.Create(Owner, "", head(1)))
+	typed := f.typeIn(item, head(2))
+	pipeline := change.Open(item.Files, check.Options{})
+	f.must(f.apply(ApplyOptions{}, edit(item, pipeline.Move(map[string]graph.Position{pipeline.Graph.Nodes[1].ID: {X: 123}}))))
+	got := f.item(f.Get(Owner, item.ID))
+	if got.CodeVersion != typed.Version || got.Version == typed.Version || !strings.Contains(got.Files[change.LayoutFile], "123") {
+		t.Errorf("after a move in a tab that missed the typing: %+v", got)
 	}
 }
 
