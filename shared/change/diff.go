@@ -70,7 +70,7 @@ type ColumnDiff struct {
 func Compare(before, after *Pipeline) Diff {
 	diff := compareGraphs(before.Graph, after.Graph)
 	diff.Lines = compareLines(before.Text, after.Text)
-	diff.Summary = diff.summary()
+	diff.Summary = diff.summary(after.Graph)
 	return diff
 }
 
@@ -194,42 +194,48 @@ func columnsNotIn(columns, others []types.Column) []types.Column {
 }
 
 // summary names operations and variables, but no setting or column, so it holds no data.
-func (d Diff) summary() string {
+func (d Diff) summary(after *graph.Graph) string {
 	var clauses []string
+	holders := map[string]int{}
+	for _, node := range after.Nodes {
+		holders[node.Name]++
+	}
+	verbs := map[Kind]string{Added: "adds ", Changed: "changes ", Removed: "removes ", Rewired: "rewires "}
 	for _, kind := range []Kind{Added, Changed, Removed, Rewired} {
-		steps := listOf(d.Steps, kind, func(node *graph.Node) string { return node.Op })
-		bindings := listOf(d.Bindings, kind, func(node *graph.Node) string { return node.Name })
-		if len(steps) > 0 {
-			clauses = append(clauses, string(kind)+" "+counted(steps, "step"))
+		if steps := namesOf(d.Steps, kind, holders); steps != nil {
+			clauses = append(clauses, verbs[kind]+counted(steps, "step"))
 		}
-		if len(bindings) > 0 {
-			clauses = append(clauses, string(kind)+" "+counted(bindings, "value"))
+		if bindings := namesOf(d.Bindings, kind, nil); bindings != nil {
+			clauses = append(clauses, verbs[kind]+counted(bindings, "value"))
 		}
 	}
 	switch {
 	case d.ResultMoved && d.Result != "":
-		clauses = append(clauses, "the result is now "+d.Result)
+		clauses = append(clauses, "the result is now "+strconv.Quote(d.Result))
 	case d.ResultMoved:
-		clauses = append(clauses, "the result changed")
+		clauses = append(clauses, "another step is now the result")
 	case clauses == nil && d.Empty():
 		return "no changes"
 	case clauses == nil:
-		return "edited the code, with no change to any step"
+		return "edits the code, but changes no step"
 	}
 	return strings.Join(clauses, "; ")
 }
 
-func listOf(diffs []NodeDiff, kind Kind, describe func(*graph.Node) string) []string {
-	var list []string
+// namesOf lists the nodes of a kind by name or, if that is missing or has other holders, by operation.
+func namesOf(diffs []NodeDiff, kind Kind, holders map[string]int) []string {
+	var names []string
 	for _, diff := range diffs {
-		if diff.Kind == kind {
-			list = append(list, describe(cmp.Or(diff.After, diff.Before)))
+		if node := cmp.Or(diff.After, diff.Before); diff.Kind == kind && holders[node.Name] > 1 {
+			names = append(names, node.Op)
+		} else if diff.Kind == kind {
+			names = append(names, cmp.Or(node.Name, node.Op))
 		}
 	}
-	return list
+	return names
 }
 
-// counted gives "2 steps (filter, sort)".
+// counted gives "2 steps (paid, sort)".
 func counted(items []string, noun string) string {
 	const mostListed = 6
 	count := strconv.Itoa(len(items))

@@ -44,7 +44,7 @@ type definition struct {
 // layout is the text around a definition's code.
 type layout struct {
 	inline bool // written inside its only consumer, as in a chain
-	joined bool // follows a semicolon
+	joined bool // starts on the line of the statement before it
 	// before holds the blank lines and comments above, and after the rest of the last line.
 	before, after string
 	// head is the text up to the value, with nameHole for the name of each variable.
@@ -175,17 +175,14 @@ func (d *definition) input() *variable {
 
 // upstream returns d and every definition that it depends on.
 func (d *definition) upstream() map[*definition]bool {
-	seen := map[*definition]bool{}
-	var visit func(*definition)
-	visit = func(d *definition) {
-		if !seen[d] {
-			seen[d] = true
-			for p := range d.refs {
-				visit(p.ref.definition)
+	seen := map[*definition]bool{d: true}
+	for queue := []*definition{d}; len(queue) > 0; queue = queue[1:] {
+		for p := range queue[0].refs {
+			if next := p.ref.definition; !seen[next] {
+				seen[next], queue = true, append(queue, next)
 			}
 		}
 	}
-	visit(d)
 	return seen
 }
 
@@ -207,6 +204,14 @@ func (doc *document) uses() map[*variable]int {
 
 // lineEnd returns the offset of the first line end in a gap, or -1.
 func lineEnd(gap string) int { return strings.IndexAny(gap, "\r\n") }
+
+// newlineAt returns the line end that starts at an offset.
+func newlineAt(text string, at int) string {
+	if strings.HasPrefix(text[at:], "\r\n") {
+		return "\r\n"
+	}
+	return text[at : at+1]
+}
 
 // lastLine splits a gap before its last line end. The gap must have one.
 func lastLine(gap string) (earlier, last string) {

@@ -28,7 +28,7 @@ func TestSetArguments(t *testing.T) {
 		if err != nil || files[CodeFile] != header+"a = ff.read_csv"+want+".head(1)\n" {
 			t.Errorf("%s gives %v and\n%s", call, err, files[CodeFile])
 		}
-		if diff := Compare(p, p.Edited(files)); diff.Summary != "changed 1 step (read_csv)" {
+		if diff := Compare(p, p.Edited(files)); diff.Summary != "changes 1 step (read_csv)" {
 			t.Errorf("%s: %s", call, diff.Summary)
 		}
 	}
@@ -116,7 +116,7 @@ func longPipeline(steps int) string {
 }
 
 func BenchmarkEdits(b *testing.B) {
-	for _, steps := range []int{200, 2000} {
+	for _, steps := range []int{100, 200, 1000} {
 		text := longPipeline(steps)
 		base := Open(Files{CodeFile: text}, check.Options{Facts: factsFor(text)})
 		typed := Files{CodeFile: strings.Replace(text, "> 99)", "> 98)", 1), LayoutFile: base.Files()[LayoutFile]}

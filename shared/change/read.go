@@ -2,7 +2,6 @@ package change
 
 import (
 	"strconv"
-	"strings"
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
@@ -46,8 +45,8 @@ func newReader(program *check.Program) *reader {
 func (p *Pipeline) read() (*document, *reader) {
 	r, stmts := newReader(p.Program), p.Program.File.Stmts
 	doc := &document{newline: "\n"}
-	if at := lineEnd(p.Text); at >= 0 && strings.HasPrefix(p.Text[at:], "\r\n") {
-		doc.newline = "\r\n"
+	if at := lineEnd(p.Text); at >= 0 {
+		doc.newline = newlineAt(p.Text, at)
 	}
 	startOf := func(i int) int {
 		if i < len(stmts) {
@@ -62,8 +61,11 @@ func (p *Pipeline) read() (*document, *reader) {
 		root := definitions[len(definitions)-1]
 		root.before, root.joined = next.before, next.joined
 		gap := p.Text[stmt.Span().End:startOf(i+1)]
-		line, rest, ends := strings.Cut(gap, "\n")
-		root.after, next = gap[:len(gap)-len(rest)], layout{before: rest, joined: !ends && line != ""}
+		root.after = gap
+		if at := lineEnd(gap); at >= 0 {
+			root.after = gap[:at+len(newlineAt(gap, at))]
+		}
+		next = layout{before: gap[len(root.after):], joined: lineEnd(gap) < 0}
 		doc.definitions = append(doc.definitions, definitions...)
 	}
 	doc.definitions = append(doc.definitions, &definition{layout: layout{before: next.before}})

@@ -82,27 +82,37 @@ func (doc *document) render() (*rendering, error) {
 	doc.unshadow(statements)
 
 	out := &rendering{newline: doc.newline, ids: map[int]string{}, anchors: map[*variable]int{}}
-	pending, lineOpen := "", false // the end of the last statement, which depends on what follows
+	var previous *definition
 	for _, d := range statements {
 		if d.chunks == nil && d.before == "" {
 			continue
 		}
-		if semicolon := strings.TrimSpace(pending) == ";"; lineOpen && (!semicolon || !d.joined) {
-			if semicolon {
-				pending = ""
-			}
-			pending += doc.newline
+		if previous != nil {
+			out.WriteString(between(previous, d, doc.newline))
 		}
-		out.WriteString(pending + d.before)
-		if pending = d.after; d.chunks != nil {
+		out.WriteString(d.before)
+		if previous = d; d.chunks != nil {
 			out.statement(d)
-			lineOpen = !strings.HasSuffix(pending, "\n")
-		} else {
-			lineOpen = strings.Contains(d.before[strings.LastIndexAny(d.before, "\r\n")+1:], "#")
 		}
 	}
-	out.WriteString(pending)
+	if previous != nil {
+		out.WriteString(previous.after)
+	}
 	return out, nil
+}
+
+// between returns what ends a statement, given the one that now follows it.
+func between(d, next *definition, newline string) string {
+	switch semicolon := strings.Contains(d.after, ";") && !strings.Contains(d.after, "#"); {
+	case d.chunks == nil && !strings.Contains(d.before[strings.LastIndexAny(d.before, "\r\n")+1:], "#"):
+		return ""
+	case lineEnd(d.after) >= 0, next.joined && (semicolon || d.unread || next.unread):
+		return d.after
+	case semicolon:
+		return newline
+	default:
+		return d.after + newline
+	}
 }
 
 // splitChains gives a statement and a name to each step that can no longer be written inside its consumer.
@@ -203,10 +213,12 @@ func (out *rendering) statement(d *definition) {
 	out.WriteString(closing)
 }
 
+var continuations = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\\\r", "")
+
 // breaksLines reports whether a chain has a line end that is only legal between brackets.
 func breaksLines(d *definition) bool {
 	for _, c := range d.chunks {
-		if c.kind == openingChunk && (strings.Contains(c.gap, "#") || strings.Count(c.gap, "\n") > strings.Count(c.gap, `\`)) {
+		if c.kind == openingChunk && (strings.Contains(c.gap, "#") || lineEnd(continuations.Replace(c.gap)) >= 0) {
 			return true
 		}
 	}

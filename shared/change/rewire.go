@@ -19,9 +19,14 @@ func (doc *document) redirect(from, to *variable, keep func(*definition) bool) {
 			if p.ref != from {
 				continue
 			}
-			if p.ref = to; to == nil {
+			switch {
+			case to != nil:
+			case d.receiver() == from:
+				p.text = "(...)"
+			default:
 				p.text = "..."
 			}
+			p.ref = to
 		}
 	}
 }

@@ -70,7 +70,7 @@ func TestEditingAndComparing(t *testing.T) {
 	}
 	built := post[EditResponse](t, "edit", EditRequest{Files: moved.Files, Reply: "top = orders.head('x')"})
 	diff := post[DiffResponse](t, "diff", DiffRequest{Before: moved.Files, After: built.Files})
-	if diff.Diff.Summary != "added 1 step (head); the result is now top" || len(diff.NewErrors) != 1 || diff.Graph.Nodes[0].Position.X != 5 {
+	if diff.Diff.Summary != `adds 1 step (top); the result is now "top"` || len(diff.NewErrors) != 1 || diff.Graph.Nodes[0].Position.X != 5 {
 		t.Errorf("got %+v", diff)
 	}
 }
