@@ -30,6 +30,7 @@ var sections = []section{
 	{"loop", "The edit-and-run loop through the server", editLoop},
 	{"check", "Checking 100 steps", checkSteps},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
+	{"copilot", "Simple build, with a scripted model", simpleBuild},
 }
 
 // bench holds the flags, and what the sections share.

@@ -33,7 +33,11 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 	for _, at := range ranked {
 		line := label(tables[at])
 		if len(tables[at].Columns) > 0 {
-			line += ": " + p.listColumns(p.doubtHeader(tables[at], listed < named || named == 0), each)
+			columns := p.doubtHeader(tables[at], listed < named || named == 0)
+			line += ": " + p.listColumns(columns, each)
+			if !slices.ContainsFunc(columns, func(column types.Column) bool { return !column.FromData }) {
+				line += " (perhaps no header: has_header=False names them column_1, column_2...)"
+			}
 		}
 		cost := estimateTokens(line)
 		if listed >= named && spent+cost > budget-namesBudget {
@@ -53,7 +57,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 		others = append(others, label(tables[at]))
 	}
 	if len(others) > 0 {
-		lines = append(lines, "Columns not shown: "+strings.Join(others, ", "))
+		lines = append(lines, "Also readable, columns not shown: "+strings.Join(others, ", "))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -43,7 +43,7 @@ func parseReply(text string) Reply {
 	if code == "" {
 		return Reply{Words: strings.TrimSpace(fenced.ReplaceAllString(text, "$2"))}
 	}
-	return Reply{Code: code, Assumptions: commentLines(code)}
+	return Reply{Code: code}
 }
 
 func (r Reply) empty() bool { return r.Code == "" && r.Declined == "" && r.Words == "" }

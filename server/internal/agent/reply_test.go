@@ -34,13 +34,16 @@ func TestParseReply(t *testing.T) {
 		"declined, dressed": {"Sorry.\n```python\n# Cannot: no `salary` here\n```", Reply{Declined: "no `salary` here"}},
 		"declined in bold":  {"**cannot:** no file", Reply{Declined: "no file"}},
 		"words":             {"I removed the filter.", Reply{Words: "I removed the filter."}},
-		"assumptions": {
-			"# Assumption: paid is lower case\nb = a.filter(x=\"# no\")  # id:int",
-			Reply{Code: "# Assumption: paid is lower case\nb = a.filter(x=\"# no\")  # id:int", Assumptions: []string{"paid is lower case"}},
-		},
 	} {
 		if got := parseReply(test.text); !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s: got %#v", name, got)
 		}
+	}
+}
+
+func TestAssumptionsAreWholeCommentLines(t *testing.T) {
+	got := commentLines("# Assumption: paid is lower case\nb = a.filter(x=\"# no\")  # id:int\n#")
+	if !reflect.DeepEqual(got, []string{"paid is lower case"}) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -57,16 +57,22 @@ func (v *veil) hideCode(code string) string {
 	return syntax.Quote(v.placeholderFor(hidden{value: code, isCode: true}))
 }
 
+// lineBreaks keeps a value from ending the comment that it is put in.
+var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+
 // lift puts the values back into a reply.
 func (v *veil) lift(written Reply) Reply {
 	reply := Reply{Declined: v.restore(written.Declined), Words: v.restore(written.Words)}
-	for _, assumption := range written.Assumptions {
-		reply.Assumptions = append(reply.Assumptions, v.restore(assumption))
-	}
 	for _, name := range placeholder.FindAllString(written.Code, -1) {
 		v.restored.add(v.values[name].value)
 	}
-	reply.Code = v.codeOf(written.Code)
+	file, _ := syntax.Parse(written.Code) // the judge reports mistakes
+	var comments []diag.Edit
+	for _, span := range file.Comments {
+		comments = append(comments, diag.Edit{Span: span, Text: lineBreaks.Replace(v.restore(span.Of(written.Code)))})
+	}
+	reply.Code = v.codeOf(diag.Apply(written.Code, comments))
+	reply.Assumptions = commentLines(reply.Code)
 	return reply
 }
 

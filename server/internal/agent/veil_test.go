@@ -14,7 +14,7 @@ func TestAnyValueComesBackAsOneLiteral(t *testing.T) {
 		value := awkward.Draw(t, "start") + rapid.String().Draw(t, "middle") + awkward.Draw(t, "end")
 		v := newVeil()
 		name := v.hide(value)
-		for written, want := range map[string]string{`"` + name + `"`: value, `'` + name + ` sum'`: value + " sum"} {
+		for written, want := range map[string]string{`"` + name + `" # ` + name: value, `'` + name + ` sum'`: value + " sum"} {
 			if got, ok := stringValue(v.lift(Reply{Code: written}).Code); !ok || got != want {
 				t.Fatalf("%s came back as %q", written, got)
 			}

@@ -174,14 +174,16 @@ type judge struct {
 	before, after *change.Pipeline
 }
 
-var noCode = change.Fault{Diagnostic: diag.Diagnostic{Message: diag.Textf("the reply holds no code")}}
+func faultOf(message string) []change.Fault {
+	return []change.Fault{{Diagnostic: diag.Diagnostic{Message: diag.Text{{Text: message}}}}}
+}
 
 func (j *judge) judge(ctx context.Context, reply agent.Reply) ([]change.Fault, error) {
 	if reply.Declined != "" {
 		return nil, nil
 	}
 	if reply.Code == "" {
-		return []change.Fault{noCode}, nil
+		return faultOf("the reply holds no code"), nil
 	}
 	edit, err := j.before.ApplyReply(reply.Code)
 	if unusable, ok := errors.AsType[*change.Unusable](err); ok {
@@ -195,10 +197,14 @@ func (j *judge) judge(ctx context.Context, reply agent.Reply) ([]change.Fault, e
 	}
 	// The user's own steps may be ones that a model could not write, so both sides are checked alike.
 	strict := check.Options{Facts: j.facts, Simple: true}
-	faults := edit.Faults(change.Open(j.before.Files(), strict), change.Open(edit.Files, strict))
+	after := change.Open(edit.Files, strict)
+	faults := edit.Faults(change.Open(j.before.Files(), strict), after)
 	faults = slices.DeleteFunc(faults, func(f change.Fault) bool { return f.Severity == diag.Warning })
 	if len(faults) > 0 {
 		return faults, nil
+	}
+	if len(after.Program.Steps)+len(j.before.Program.Steps) == 0 {
+		return faultOf("it has no step; start by reading a file"), nil
 	}
 	return nil, j.pin(ctx, edit.Files)
 }

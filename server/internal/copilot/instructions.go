@@ -11,8 +11,8 @@ import (
 //go:embed build.txt
 var buildPrompt string
 
-// listed are the receivers whose methods the prompt names.
-var listed = []string{"frame", "ff", "str", "dt"}
+// listed are the receivers whose methods the prompt names. An expression's own are Polars', which models know.
+var listed = []string{"frame", "ff", "str", "dt", "list"}
 
 // buildInstructions returns Simple build's system prompt, with the methods that the operation table allows it.
 var buildInstructions = sync.OnceValue(func() string {

@@ -97,6 +97,39 @@ func TestNoCellReachesTheModel(t *testing.T) {
 	d.ask(d.pipeline(readSales), "a column per city", pivotSales+"\nx = wide.select('Paris')")
 }
 
+// A reader's arguments decide which cells become column names, and a diagnostic lists those.
+func TestAReplyCannotDrawCellsIntoItsRepairTurn(t *testing.T) {
+	d := markedDesk(t)
+	id := d.pipeline(readSales)
+	for _, step := range []string{
+		`ff.read_csv("sales.csv", skip_rows=1)`,
+		`ff.read_csv("sales.csv", skip_lines=2)`,
+		`ff.read_csv("sales.csv", comment_prefix="city")`,
+		`ff.read_csv("sales.csv", header_rows=2)`,
+		`ff.read_csv("sales.csv", separator=";", skip_rows=1)`,
+		`ff.read_csv("sales.csv", quote_char="c")`,
+		`ff.read_csv("sales.csv", encoding="utf-16le")`,
+		`ff.read_csv("sales.csv", schema_overrides={"city": ff.Int64})`,
+		`ff.read_csv("titled.csv", skip_rows=0)`,
+		`ff.read_csv("*.csv")`,
+		`ff.read_csv("events.ndjson")`,
+		`ff.read_csv("sales.parquet")`,
+		`ff.read_json("sales.csv")`,
+		`ff.read_excel("sales.xlsx", skip_rows=1)`,
+		`ff.read_excel("sales.xlsx", header_rows=2)`,
+		`sales.to_dummies("city")`,
+		`sales.pivot("amount", index="item", values="city")`,
+		`sales.pivot(["city", "item"], index="amount", values="amount")`,
+		`sales.with_columns(ff.col("city").cast(ff.Int8)).pivot("city", index="item", values="amount")`,
+	} {
+		for _, mistake := range []string{"'nope'", "ff.all().dt.year()"} {
+			if turn := d.ask(id, "go on", "x = "+step+"\ny = x.select("+mistake+")"); turn.Usage.Rounds != 2 {
+				t.Errorf("%s had no repair turn: %+v", step, turn.Answer)
+			}
+		}
+	}
+}
+
 func TestPlaceholdersAreRestoredAndStayHidden(t *testing.T) {
 	d := markedDesk(t)
 	id := d.pipeline(readSales, pivotSales)
