@@ -131,7 +131,7 @@ tasks:
     dir: web
     sources: [package.json, package-lock.json]
     generates: [node_modules/.package-lock.json]
-    cmd: npm ci --no-audit --no-fund
+    cmd: npm ci --prefer-offline --no-audit --no-fund
 
   golangci-lint:
     internal: true

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -37,6 +38,9 @@ type uploadRequest struct {
 // Resolve takes the body as a stream; huma would read it into memory.
 func (u *uploadRequest) Resolve(exchange huma.Context) []error {
 	r, _ := humago.Unwrap(exchange)
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		return []error{&huma.ErrorDetail{Location: "body", Message: "expected the file's own bytes, not a form"}}
+	}
 	u.size, u.content = r.ContentLength, r.Body
 	return nil
 }

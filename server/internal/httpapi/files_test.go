@@ -44,6 +44,9 @@ func TestFiles(t *testing.T) {
 		t.Errorf("deleting gave %d, listed %v", got.status, listed())
 	}
 	s.call("DELETE", "/api/files"+query, nil).refused(404, "no file")
+	s.call("GET", "/api/files/download?name=a%00.csv", nil).refused(404, "no file")
+	s.send("POST", "/api/files"+query, strings.NewReader("--a"), "Authorization", "Bearer "+testBearer, "Content-Type", "multipart/form-data; boundary=a").
+		refused(422, "not a form")
 	s.call("POST", "/api/files?name=notes.pdf", "x").refused(422, ".csv")
 }
 

@@ -129,6 +129,9 @@ func TestPreview(t *testing.T) {
 	if got := preview(workspace.PreviewRequest{Files: broken, Frame: source}); rowsOf(got.Page) != "1,10 2,20 3,30" {
 		t.Errorf("the step before a mistake = %+v", got)
 	}
+	if got := preview(workspace.PreviewRequest{Files: code("", "a = (")}); got.Problem == nil || got.Problem.Line != 3 {
+		t.Errorf("a syntax error = %+v", got.Problem)
+	}
 	s.call("POST", path+"/preview", workspace.PreviewRequest{Frame: &graph.Port{Node: "none"}}).refused(404, "no step")
 	s.call("POST", path+"/preview", `{"limit": 1001}`).refused(422, "1000")
 }

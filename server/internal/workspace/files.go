@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
 
@@ -85,7 +86,7 @@ func explainFileError(name string, err error) error {
 		return Refuse(Invalid, "%s.", err)
 	case errors.Is(err, fs.ErrExist):
 		return Refuse(Exists, "There is already a file named %q; replace it or choose another name.", name)
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):
 		return Refuse(NotFound, "There is no file %q.", name)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return Refuse(Invalid, "The upload of %q was cut off, so nothing was saved.", name)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
@@ -119,17 +120,24 @@ func (s *Service) Preview(ctx context.Context, caller Caller, id string, request
 		}
 	}
 	if outcome.Record.Failure != nil {
-		return Preview{Problem: locate(pipeline, outcome.Record.Failure)}, nil
+		return Preview{Problem: locate(pipeline, outcome)}, nil
 	}
 	return Preview{Page: newPage(outcome.Page, request.Window)}, nil
 }
 
 // locate puts a failure in the form in which the editor shows mistakes.
-func locate(pipeline *change.Pipeline, failure *runner.Failure) *lang.Diagnostic {
+func locate(pipeline *change.Pipeline, outcome *runner.Outcome) *lang.Diagnostic {
+	failure := outcome.Record.Failure
 	found := diag.Diagnostic{Code: failure.Class, Severity: diag.Error, Message: failure.Message, Hint: failure.Hint}
 	var node string
 	if step := failure.Step; step != nil && step.Index < len(pipeline.Graph.Nodes) {
 		found.Span, node = step.Span, pipeline.Graph.Nodes[step.Index].ID
+	} else if outcome.Program != nil {
+		// A mistake outside any step, as in the syntax, has its place among the diagnostics.
+		mistakes := outcome.Program.Diagnostics
+		if i := slices.IndexFunc(mistakes, func(d diag.Diagnostic) bool { return slices.Equal(d.Message, failure.Message) }); i >= 0 {
+			found.Span = mistakes[i].Span
+		}
 	}
 	problem := lang.Diagnostics(pipeline.Text, []diag.Diagnostic{found})[0]
 	problem.Node = node

@@ -12,6 +12,7 @@ import (
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/lang"
+	"headrace/shared/types"
 )
 
 // Interrupted is the status of a run that the server's stopping cut short.
@@ -84,49 +85,48 @@ func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error)
 	s.working.Go(func() {
 		defer close(active.done)
 		defer cancel()
-		s.finish(caller, s.execute(ctx, caller, item, values, run, active))
+		ended := s.execute(ctx, caller, item, values, run, active)
+		if ended.Status == runner.Cancelled && errors.Is(context.Cause(ctx), errInterrupted) {
+			ended.interrupt()
+		}
+		s.finish(caller, ended)
 	})
 	return run, nil
 }
 
 // execute returns the run as it ended.
 func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs map[string]any, run Run, active *activeRun) Run {
-	report := func(progress runner.Progress) {
+	free, err := s.runSlots.take(ctx)
+	if err != nil {
+		run.Status = runner.Cancelled
+		return run
+	}
+	defer free()
+	request := s.request(caller, item.Files[change.CodeFile], item.Facts)
+	request.Inputs = inputs
+	outcome := s.runner.Run(ctx, request, runner.RunOptions{Keep: s.resultPath(run.ID), Progress: func(progress runner.Progress) {
 		active.progress.Store(&progress)
 		update := run
 		update.Progress = &progress
 		s.Publish(caller, "run", update)
+	}})
+	if len(outcome.Record.Written) > 0 {
+		s.Publish(caller, "files", struct{}{})
 	}
-	ended := run
-	free, err := s.runSlots.take(ctx)
-	if err == nil {
-		defer free()
-		request := s.request(caller, item.Files[change.CodeFile], item.Facts)
-		request.Inputs = inputs
-		outcome := s.runner.Run(ctx, request, runner.RunOptions{Keep: s.resultPath(run.ID), Progress: report})
-		ended.Record = outcome.Record
-		ended.Stages = append([]runner.Stage{}, ended.Stages...)
-		if len(ended.Written) > 0 {
-			s.Publish(caller, "files", struct{}{})
+	if outcome.Program != nil {
+		if _, err := s.keepFacts(caller, item, outcome.Facts); err != nil && !errors.Is(err, errNoItem) {
+			slog.Error("saving what a run found out about its files", "run", run.ID, "error", err)
 		}
-		if table := outcome.Table; table != nil {
-			ended.Result = &Result{Columns: table.Columns, Rows: table.Rows}
-		}
-		if outcome.Program != nil {
-			if _, err := s.keepFacts(caller, item, outcome.Facts); err != nil && !errors.Is(err, errNoItem) {
-				slog.Error("saving what a run found out about its files", "run", run.ID, "error", err)
-			}
-		}
-	} else {
-		ended.Status = runner.Cancelled
 	}
-	switch {
-	case ended.Status == runner.Cancelled && errors.Is(context.Cause(ctx), errInterrupted):
-		ended.interrupt()
-	case ended.Status == runner.Failed:
-		ended.Problem = locate(change.Open(item.Files, check.Options{}), ended.Failure)
+	run.Record = outcome.Record
+	run.Stages = append([]runner.Stage{}, run.Stages...)
+	switch run.Status {
+	case runner.Succeeded:
+		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}
+	case runner.Failed:
+		run.Problem = locate(change.Open(item.Files, check.Options{}), outcome)
 	}
-	return ended
+	return run
 }
 
 func (r *Run) interrupt() {
