@@ -19,9 +19,6 @@ const (
 	Functions = "formula"
 )
 
-// maxOperations keeps the tree within syntax.MaxDepth, since a branch of a conditional adds four levels.
-const maxOperations = syntax.MaxDepth / 5
-
 // The levels of precedence, loosest first.
 const (
 	orLevel = iota + 1
@@ -55,11 +52,11 @@ func operator(t token) (level int, spelling string) {
 }
 
 type parser struct {
-	text                string
-	token               token
-	read                int // the offset after the last token read
-	nesting, operations int
-	diagnostics         []diag.Diagnostic
+	text        string
+	token       token
+	read        int // the offset after the last token read
+	nesting     int
+	diagnostics []diag.Diagnostic
 }
 
 // Parse reads a formula. Spans are offsets in text. It stops at the first mistake, and then returns a BadExpr.
@@ -68,6 +65,9 @@ func Parse(text string) (syntax.Expr, []diag.Diagnostic) {
 	expr := p.binary(orLevel)
 	if p.token.kind != endToken {
 		p.unexpected("an operator or the end of the formula")
+	}
+	if syntax.TooDeep(expr) {
+		p.fail("too-deep", expr.Span(), diag.Textf("the formula's chain of operations is more than %s levels deep", syntax.MaxDepth), "")
 	}
 	if p.diagnostics != nil {
 		return &syntax.BadExpr{At: syntax.At{End: len(text)}}, p.diagnostics
@@ -104,7 +104,6 @@ func (p *parser) binary(level int) syntax.Expr {
 	}
 	left := p.operand()
 	for found, spelling := operator(p.token); found >= level; found, spelling = operator(p.token) {
-		p.countOperation()
 		span := p.next().span
 		right := p.binary(found + 1)
 		at := p.from(left.Span().Start)
@@ -116,12 +115,6 @@ func (p *parser) binary(level int) syntax.Expr {
 	}
 	p.nesting--
 	return left
-}
-
-func (p *parser) countOperation() {
-	if p.operations++; p.operations > maxOperations {
-		p.fail("too-deep", p.token.span, diag.Textf("the formula has more than %s operations", maxOperations), "")
-	}
 }
 
 // operand = column | literal | ("-" | "+" | "not") operand | "(" binary ")" | conditional | call
@@ -195,7 +188,6 @@ func (p *parser) conditional() syntax.Expr {
 	for keyword := "if"; p.token.is(keyword); keyword = "elseif" {
 		clause(keyword, "when")
 		clause("then", "then")
-		p.countOperation()
 	}
 	clause("else", "otherwise")
 	p.expect("endif")

@@ -54,6 +54,7 @@ func TestTrees(t *testing.T) {
 }
 
 func TestMistakes(t *testing.T) {
+	longSum := strings.Repeat("1+", syntax.MaxDepth) + "1"
 	for _, test := range []struct{ text, at, want string }{
 		{`[id] <> 1`, "<>", `write "!="`},
 		{`[s] is null`, "is", "is_empty"},
@@ -66,7 +67,7 @@ func TestMistakes(t *testing.T) {
 		{`1.2.3`, "1.2.3", "cannot be read as a number"},
 		{``, "", "wanted a value"},
 		{strings.Repeat("(", 100_000), "(", "nested more than"},
-		{strings.Repeat("1+", 100_000) + "1", "+", "operations"},
+		{longSum, longSum, "levels deep"},
 	} {
 		_, diagnostics := Parse(test.text)
 		if len(diagnostics) != 1 {

@@ -10,8 +10,8 @@ import "headrace/shared/diag"
 // Input past these limits is refused at once.
 const (
 	MaxSourceBytes = 1 << 20
-	MaxNesting     = 200    // brackets and prefix operators inside one another
-	MaxDepth       = 10_000 // of the tree, which long call chains and sums deepen too
+	MaxNesting     = 200  // brackets and prefix operators inside one another
+	MaxDepth       = 1000 // of the tree, which long call chains and sums deepen too
 )
 
 // File is a parsed program.

@@ -32,7 +32,7 @@ func nestedTooDeeply() diag.Diagnostic {
 }
 
 func chainedTooLong() diag.Diagnostic {
-	return problem("too-deep", diag.Textf("this chains more than %s operations", MaxDepth), "split it into several statements")
+	return problem("too-deep", diag.Textf("this chain of operations is more than %s levels deep", MaxDepth), "split it into several statements")
 }
 
 // refusal explains a keyword that is outside the dialect.

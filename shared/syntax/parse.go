@@ -254,7 +254,7 @@ func (p *parser) finish(value Expr) Expr {
 }
 
 func (p *parser) tooDeep(value Expr) bool {
-	if p.end-p.start < MaxDepth || !deeperThan(value, MaxDepth) {
+	if p.end-p.start < MaxDepth || !TooDeep(value) {
 		return false
 	}
 	p.report(p.tokens[p.start].Span, chainedTooLong())

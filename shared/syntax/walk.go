@@ -8,7 +8,9 @@ func Walk(node Node, visit func(Node) bool) {
 	}
 }
 
-// deeperThan reports whether the tree under node has more levels than limit.
+// TooDeep reports whether the tree under node has more levels than MaxDepth.
+func TooDeep(node Node) bool { return deeperThan(node, MaxDepth) }
+
 func deeperThan(node Node, limit int) bool {
 	deeper := limit == 0
 	eachChild(node, func(child Node) { deeper = deeper || deeperThan(child, limit-1) })
