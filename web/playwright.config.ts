@@ -31,6 +31,6 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.5 } },
+    { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.25 } },
   ],
 });

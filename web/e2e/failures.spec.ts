@@ -24,7 +24,8 @@ test("each failure of the model gives one message and changes nothing", async ({
   await expectMessage("third request", /No such column or file: no file has a price column/);
 
   model.says(code("top = busiest.head(3)", 'cheap = top.sort("price")'));
-  const refused = await expectMessage("fourth request", /"price".*line 2/);
+  const refused = await expectMessage("fourth request", /no column "price"/);
+  await expect(refused).toContainText("at line 2");
   await expect(refused).toContainText("top = busiest.head(3)");
   await expect(refused.locator("mark")).toHaveText('cheap = top.sort("price")');
   await expect(refused).toContainText("2 rounds");

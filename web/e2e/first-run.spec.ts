@@ -82,7 +82,7 @@ test("pipelines and files are added, renamed and deleted", async ({ app, page })
   await app.expectCells("Preview", [["bolt", "4"]]);
 
   await app.drop({ "stock.csv": "item;left\nnut;9\n", "notes.exe": "" });
-  await expect(page.getByText("not a kind of file that Headrace reads")).toBeVisible();
+  await expect(page.getByText("notes.exe")).toBeVisible();
   await app.button("Replace").click();
   await app.expectCells("Preview", [["nut", "9"]]);
 

@@ -25,7 +25,7 @@ test("a sentence becomes a reviewed, running pipeline", async ({ app, page, mode
     await app.ask(sentence);
     await expect(app.steps.filter({ hasText: "Added" })).toHaveCount(6);
     await app.expectCells("Preview", totalsShown);
-    await expect(app.chat).toContainText(/adds 6 steps/i);
+    await expect(app.chat).toContainText(/6 steps/);
     await expect(app.chat).toContainText("Totals are rounded to cents");
     await expect(app.chat).toContainText(/1 round · [\d,]+ tokens in/);
     await expect(app.chat).not.toContainText("ff.read_csv");

@@ -644,11 +644,13 @@ export interface components {
             from_data?: boolean;
             full?: boolean;
             name: string;
+            nulls?: string[];
             spelling?: string;
             type: components["schemas"]["Type"];
         };
         File: {
-            format: string;
+            /** @enum {string} */
+            format: "csv" | "parquet" | "excel" | "json" | "ndjson";
             /** Format: date-time */
             modified: string;
             name: string;
@@ -676,6 +678,11 @@ export interface components {
         Item: {
             can_redo: boolean;
             can_undo: boolean;
+            /**
+             * Format: int64
+             * @description The version at which the code last changed.
+             */
+            code_version: number;
             facts: {
                 [key: string]: components["schemas"]["Fact"];
             };
@@ -813,6 +820,7 @@ export interface components {
             total: number;
         };
         Parameter: {
+            default?: string;
             name: string;
             required: boolean;
             type: components["schemas"]["Type"];
@@ -983,6 +991,11 @@ export interface components {
             span: components["schemas"]["Span"];
         };
         Summary: {
+            /**
+             * Format: int64
+             * @description The version at which the code last changed.
+             */
+            code_version: number;
             id: string;
             /** @enum {string} */
             kind: "pipeline";
@@ -1041,6 +1054,7 @@ export interface components {
             precision?: number;
             /** Format: int64 */
             scale?: number;
+            unit?: string;
             zone?: string;
         };
         Usage: {

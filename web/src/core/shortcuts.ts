@@ -3,18 +3,20 @@ import { tinykeys } from "tinykeys";
 
 interface Shortcut {
   keys: string[];
-  /** Whether it takes the keys even from a text field or the code editor. */
-  everywhere: boolean;
+  /** The fields in which the keys keep their own meaning. */
+  notIn?: string;
+  /** Whether the code editor may use the keys first. */
+  afterEditor?: boolean;
 }
 
 /** Every keyboard shortcut. The first spelling of each is the one that tooltips show. */
 const shortcuts = {
-  "pipeline.run": { keys: ["$mod+Enter"], everywhere: true },
-  "pipeline.save": { keys: ["$mod+S"], everywhere: true },
-  "pipeline.undo": { keys: ["$mod+Z"], everywhere: false },
-  "pipeline.redo": { keys: ["$mod+Shift+Z", "Control+Y"], everywhere: false },
-  "chat.toggle": { keys: ["$mod+I"], everywhere: true },
-  "sidebar.toggle": { keys: ["$mod+B"], everywhere: true },
+  "pipeline.run": { keys: ["$mod+Enter"], notIn: "textarea" },
+  "pipeline.save": { keys: ["$mod+S"] },
+  "pipeline.undo": { keys: ["$mod+Z"], notIn: "input, textarea", afterEditor: true },
+  "pipeline.redo": { keys: ["$mod+Shift+Z", "Control+Y"], notIn: "input, textarea", afterEditor: true },
+  "chat.toggle": { keys: ["$mod+I"] },
+  "sidebar.toggle": { keys: ["$mod+B"] },
 } satisfies Record<string, Shortcut>;
 
 type Action = keyof typeof shortcuts;
@@ -26,15 +28,16 @@ export function shortcutLabel(action: Action): string {
 
 export function useShortcut(action: Action, perform: () => void) {
   const onKeys = useEffectEvent((event: KeyboardEvent) => {
+    const { notIn }: Shortcut = shortcuts[action];
     const target = event.target as Element;
-    const taken = event.defaultPrevented || target.matches("input, textarea");
-    if (target.closest("[role$=dialog]") || (taken && !shortcuts[action].everywhere)) return;
+    if (event.defaultPrevented || target.closest("[role$=dialog]") || (notIn && target.matches(notIn)))
+      return;
     event.preventDefault();
     event.stopPropagation();
     perform();
   });
   useEffect(() => {
-    const { keys, everywhere } = shortcuts[action];
-    return tinykeys(window, Object.fromEntries(keys.map((key) => [key, onKeys])), { capture: everywhere });
+    const { keys, afterEditor }: Shortcut = shortcuts[action];
+    return tinykeys(window, Object.fromEntries(keys.map((key) => [key, onKeys])), { capture: !afterEditor });
   }, [action]);
 }

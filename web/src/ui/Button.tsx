@@ -9,9 +9,14 @@ interface Props extends Omit<ButtonProps, "children" | "className"> {
   children: ReactNode;
 }
 
+// React Aria's own pending state leaves a nameless announcement behind once its button is gone.
+function whileBusy({ isPending, ...props }: ButtonProps) {
+  return isPending ? { ...props, onPress: undefined, "data-busy": true } : props;
+}
+
 export function Button({ variant = "secondary", icon: Icon, children, ...props }: Props) {
   return (
-    <AriaButton {...props} className={styles.button} data-variant={variant}>
+    <AriaButton {...whileBusy(props)} className={styles.button} data-variant={variant}>
       {Icon && <Icon />}
       {children}
     </AriaButton>
@@ -28,7 +33,12 @@ interface IconButtonProps extends Omit<Props, "children"> {
 export function IconButton({ variant = "quiet", icon: Icon, label, shortcut, ...props }: IconButtonProps) {
   return (
     <Tip label={label} shortcut={shortcut}>
-      <AriaButton {...props} aria-label={label} className={styles.iconButton} data-variant={variant}>
+      <AriaButton
+        {...whileBusy(props)}
+        aria-label={label}
+        className={styles.iconButton}
+        data-variant={variant}
+      >
         <Icon />
       </AriaButton>
     </Tip>

@@ -1,23 +1,23 @@
 import {
   Background,
-  type Edge,
   type NodeChangeset,
   Panel,
   Position,
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
-  useViewportStore,
 } from "@xyflow/react";
 import "@xyflow/react/base.css";
 import { Maximize, Network, ZoomIn, ZoomOut } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import { IconButton } from "@/ui/Button";
 import styles from "./Canvas.module.css";
-import { nodeSize, type Positions, placeSteps } from "./layout";
+import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
+import { type Layout, nodeSize, type Positions, placeSteps } from "./layout";
 import { markOf, titleOf } from "./looks";
 import { type StepFlowNode, StepNode } from "./StepNode";
 import type { Drawing } from "./steps";
+import { fitting, useAutoFit } from "./useAutoFit";
 
 interface Props {
   drawing: Drawing;
@@ -31,7 +31,7 @@ interface Props {
 }
 
 const nodeTypes = { step: StepNode };
-const fitting = { maxZoom: 1, padding: { top: "20px", x: "20px", bottom: "28px" } } as const;
+const edgeTypes = { link: LinkEdge };
 const handles: StepFlowNode["handles"] = [
   { type: "target", position: Position.Top, x: nodeSize.width / 2, y: 0 },
   { type: "source", position: Position.Bottom, x: nodeSize.width / 2, y: nodeSize.height },
@@ -52,11 +52,11 @@ export function Canvas(props: Props) {
 
 function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
   const flow = useReactFlow();
-  const placed = usePlaces(drawing);
+  const { positions: placed, lanes } = useLayout(drawing);
   // Places that the hand has chosen, which hold until the drawing has caught up.
   const [held, setHeld] = useState<{ over: Positions; places: Positions }>();
   const moving = held?.over === placed ? held.places : undefined;
-  const { fit, stopFitting } = useAutoFit(placed);
+  const { resumeFitting, stopFitting } = useAutoFit(drawing.steps, placed);
 
   const nodes = useMemo(
     () =>
@@ -78,8 +78,10 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
   const edges = useMemo(
     () =>
       drawing.links.map(
-        ({ id, from, to, label, change }): Edge => ({
+        ({ id, from, to, label, change }, index): LinkFlowEdge => ({
           id,
+          type: "link",
+          data: { lanes: moving ? undefined : lanes[index] },
           source: from,
           target: to,
           label,
@@ -88,7 +90,7 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
           domAttributes: { "aria-hidden": true },
         }),
       ),
-    [drawing],
+    [drawing, lanes, moving],
   );
 
   function onNodesChange(changes: NodeChangeset<StepFlowNode>) {
@@ -111,6 +113,11 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
     change();
   };
 
+  function fit() {
+    resumeFitting();
+    flow.fitView(fitting);
+  }
+
   function tidy() {
     onTidy?.();
     fit();
@@ -123,6 +130,8 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
       nodes={nodes}
       edges={edges}
       nodeTypes={nodeTypes}
+      edgeTypes={edgeTypes}
+      elevateEdgesOnSelect={false}
       onNodesChange={onNodesChange}
       onNodeDoubleClick={onOpen}
       zoomOnDoubleClick={false}
@@ -135,11 +144,9 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
       selectionKeyCode={null}
       multiSelectionKeyCode={null}
       panActivationKeyCode={null}
-      minZoom={0.1}
+      minZoom={0.02}
       maxZoom={1.5}
       panOnScroll
-      fitView
-      fitViewOptions={fitting}
       ariaLabelConfig={ariaLabels}
     >
       <Background gap={16} />
@@ -154,35 +161,10 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
 }
 
 /** Lays the steps out again only when the graph's shape changes, which most keystrokes leave alone. */
-function usePlaces({ steps, links }: Drawing): Positions {
+function useLayout({ steps, links }: Drawing): Layout {
   const pinned = Object.fromEntries(
     steps.flatMap(({ node }) => (node.position ? [[node.id, node.position]] : [])),
   );
   const shape = JSON.stringify([steps.map(({ node }) => node.id), links, pinned]);
   return useMemo(() => placeSteps(...(JSON.parse(shape) as Parameters<typeof placeSteps>)), [shape]);
-}
-
-/** Keeps every step in view, until the user pans, zooms or drags. New steps bring it back. */
-function useAutoFit(placed: Positions) {
-  const { fitView } = useReactFlow();
-  const size = useViewportStore(({ width, height }) => `${width}x${height}`);
-  const following = useRef(true);
-  const count = useRef(0);
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a resized canvas needs fitting again
-  useEffect(() => {
-    const steps = Object.keys(placed).length;
-    if (following.current || steps > count.current) fitView(fitting);
-    count.current = steps;
-  }, [placed, size, fitView]);
-
-  return {
-    fit() {
-      following.current = true;
-      fitView(fitting);
-    },
-    stopFitting() {
-      following.current = false;
-    },
-  };
 }

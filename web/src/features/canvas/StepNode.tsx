@@ -19,7 +19,7 @@ export function StepNode({ data: step, selected }: NodeProps<StepFlowNode>) {
       <Handle type="target" position={Position.Top} isConnectable={false} />
       <div className={styles.title}>
         <Icon />
-        <strong className="truncate spacer">{titleOf(node)}</strong>
+        <strong className={styles.name}>{titleOf(node)}</strong>
         {mark && (
           <Badge tone={mark.tone} icon={mark.icon}>
             {mark.word}

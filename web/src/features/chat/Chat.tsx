@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
-import type { Draft } from "@/core/draft/draft";
+import { useStore } from "zustand";
+import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
@@ -11,7 +12,8 @@ import { Exchange } from "./Exchange";
 import { turnsQuery } from "./queries";
 import { Welcome } from "./Welcome";
 
-export function Chat({ draft }: { draft: Draft }) {
+export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeline; autoFocus: boolean }) {
+  const hasSteps = useStore(checker.store, ({ graph }) => Boolean(graph?.nodes.length));
   const { data: turns, error } = useQuery(turnsQuery(draft.id));
   const scroller = useRef<HTMLDivElement>(null);
   const last = turns?.at(-1);
@@ -35,7 +37,7 @@ export function Chat({ draft }: { draft: Draft }) {
       <div ref={scroller} className={styles.scroller}>
         <div className={styles.transcript}>
           {error && !turns && <Notice tone="danger">{error.message}</Notice>}
-          {turns?.length === 0 && <Welcome />}
+          {turns?.length === 0 && <Welcome hasSteps={hasSteps} />}
           <div className={styles.log} role="log" aria-label="Chat">
             {turns?.map((turn) => (
               <Exchange key={turn.id} draft={draft} turn={turn} isLast={turn === last} />
@@ -43,7 +45,7 @@ export function Chat({ draft }: { draft: Draft }) {
           </div>
         </div>
       </div>
-      <Composer draft={draft} running={last?.state === "running" ? last : undefined} />
+      <Composer draft={draft} autoFocus={autoFocus} running={last?.state === "running" ? last : undefined} />
     </aside>
   );
 }

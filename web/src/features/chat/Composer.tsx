@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowUp, Square } from "lucide-react";
 import type { KeyboardEvent } from "react";
+import { TextArea } from "react-aria-components";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import type { Turn } from "@/api/schema";
@@ -15,7 +16,13 @@ const useUnsent = create<Record<string, string>>()(
   persist(() => ({}), { name: "headrace.unsent", storage: createJSONStorage(() => sessionStorage) }),
 );
 
-export function Composer({ draft, running }: { draft: Draft; running?: Turn }) {
+interface Props {
+  draft: Draft;
+  running?: Turn;
+  autoFocus: boolean;
+}
+
+export function Composer({ draft, running, autoFocus }: Props) {
   const request = useUnsent((unsent) => unsent[draft.id] ?? "");
   const setRequest = (text: string) => useUnsent.setState({ [draft.id]: text });
   const { data: model } = useQuery(modelQuery);
@@ -40,7 +47,8 @@ export function Composer({ draft, running }: { draft: Draft; running?: Turn }) {
 
   return (
     <div className={styles.composer}>
-      <textarea
+      <TextArea
+        autoFocus={autoFocus}
         aria-label="Message to the copilot"
         placeholder="Say what you want…"
         rows={3}

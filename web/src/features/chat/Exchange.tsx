@@ -28,7 +28,8 @@ export const Exchange = memo(function Exchange(props: Props) {
         {turn.request}
         {turn.shared_error && (
           <p className={styles.shared}>
-            <Eye /> You shared: {turn.shared_error}
+            <Eye />
+            You shared: {turn.shared_error}
           </p>
         )}
       </div>
@@ -106,11 +107,13 @@ function NoProposal({ draft, turn, isLast }: Props) {
   const retry = () => ask.mutate({ request, fix_run, share_error: Boolean(shared_error) });
   return (
     <>
-      <Notice tone={failed ? "danger" : state === "declined" ? "warning" : "neutral"}>
-        {message}
-        {line ? ` (line ${line})` : null}
-      </Notice>
-      {code && <CodeBlock label="The model’s code" text={code} faultyLine={line} />}
+      <Notice tone={failed ? "danger" : state === "declined" ? "warning" : "neutral"}>{message}</Notice>
+      {code && (
+        <>
+          <h3 className={styles.label}>The model’s code{line ? `, at line ${line}` : null}</h3>
+          <CodeBlock label="The model’s code" text={code} faultyLine={line} />
+        </>
+      )}
       {isLast && (failed || state === "stopped") && (
         <div className={styles.actions}>
           <Button icon={RotateCw} isPending={ask.isPending} onPress={retry}>

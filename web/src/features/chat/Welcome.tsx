@@ -1,17 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { EyeOff, GitCompareArrows, Plug, Sparkles, Undo2, Upload } from "lucide-react";
+import { EyeOff, GitCompareArrows, Plug, Plus, Sparkles, Undo2, Upload } from "lucide-react";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import { FilePicker } from "../files/FilePicker";
 import { filesQuery } from "../files/queries";
+import { useCreatePipeline } from "../pipelines/queries";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import styles from "./Chat.module.css";
 
 /** An empty chat says what is missing before the first request. */
-export function Welcome() {
+export function Welcome({ hasSteps }: { hasSteps: boolean }) {
   return (
     <div className={styles.welcome}>
-      <NextStep />
+      <NextStep hasSteps={hasSteps} />
       <ul className={styles.promises}>
         <li>
           <EyeOff /> The model sees file names, columns and code, never your rows.
@@ -27,7 +28,8 @@ export function Welcome() {
   );
 }
 
-function NextStep() {
+function NextStep({ hasSteps }: { hasSteps: boolean }) {
+  const create = useCreatePipeline();
   const { data: model } = useQuery(modelQuery);
   const { data: files } = useQuery(filesQuery);
   if (model && !model.configured) {
@@ -52,6 +54,19 @@ function NextStep() {
     return (
       <Empty icon={Sparkles} tone="accent" title="First, some data" actions={choose}>
         The copilot builds on your files. Drop them anywhere on this page.
+      </Empty>
+    );
+  }
+  if (hasSteps) {
+    const startAnew = (
+      <Button icon={Plus} onPress={() => create.mutate()}>
+        Start a new pipeline
+      </Button>
+    );
+    return (
+      <Empty icon={Sparkles} tone="accent" title="What should change?" actions={startAnew}>
+        The copilot builds on this pipeline: ask it to add, change or remove steps. For other data, start
+        anew.
       </Empty>
     );
   }

@@ -74,7 +74,7 @@ export default function CodePane(props: Props) {
     view.focus();
   }, [view, cursor]);
 
-  return <div ref={host} style={{ height: "100%" }} />;
+  return <div ref={host} style={{ flex: 1, minHeight: 0 }} />;
 }
 
 /** Shows text that came from elsewhere. Earlier typing can no longer be undone key by key. */

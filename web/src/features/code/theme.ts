@@ -16,7 +16,7 @@ const chrome = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--font-code)", fontVariantLigatures: "none", lineHeight: "20px" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   // Wrapped lines hang, so that each statement's start stands out.
-  ".cm-line": { padding: "0 12px 0 calc(4px + 2ch)", textIndent: "-2ch" },
+  ".cm-line": { padding: "0 12px 0 calc(8px + 2ch)", textIndent: "-2ch" },
   ".cm-gutters": { border: "none", background: "var(--surface)", color: "var(--text-muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 8px", fontSize: "11px" },
   ".cm-activeLine": { background: "none" },

@@ -26,6 +26,10 @@ import { useDraftVersion, useProposedVersion } from "./version";
 export function Editor({ pipeline }: { pipeline: Summary }) {
   const opened = useQuery(openPipelineQuery(pipeline.id));
   const chatOpen = usePreferences((preferences) => preferences.chatOpen);
+  // The chat takes the focus when the user opens it, not when the page does.
+  const [chatWasClosed, setChatWasClosed] = useState(false);
+  if (!chatOpen && !chatWasClosed) setChatWasClosed(true);
+
   if (!opened.data) {
     const retry = <Button onPress={() => opened.refetch()}>Try again</Button>;
     return (
@@ -43,7 +47,7 @@ export function Editor({ pipeline }: { pipeline: Summary }) {
   return (
     <>
       <Workbench pipeline={pipeline} open={opened.data} />
-      {chatOpen && <Chat draft={opened.data.draft} />}
+      {chatOpen && <Chat open={opened.data} autoFocus={chatWasClosed} />}
     </>
   );
 }

@@ -50,17 +50,27 @@ export function Steps(props: Props) {
     setCursor({ ...span });
   }
 
-  const code = <CodeView {...props} onFix={onFix} cursor={cursor} />;
-  return (
-    <div className={styles.steps}>
-      <Split
-        name="canvas and code"
-        orientation="horizontal"
-        first={panes !== "code" && { id: "canvas", minSize: 200, content: <CanvasView {...props} /> }}
-        second={panes !== "canvas" && { id: "code", size: "42%", minSize: 200, content: code }}
-      />
-      <Problems diagnostics={version?.diagnostics ?? []} onReveal={reveal} onFix={onFix} />
+  // The list goes under the code if that is on show, so that typing does not resize the canvas.
+  const problems = <Problems diagnostics={version?.diagnostics ?? []} onReveal={reveal} onFix={onFix} />;
+  const canvas = (
+    <div className={styles.pane}>
+      <CanvasView {...props} />
+      {panes === "canvas" && problems}
     </div>
+  );
+  const code = (
+    <div className={styles.pane}>
+      <CodeView {...props} onFix={onFix} cursor={cursor} />
+      {problems}
+    </div>
+  );
+  return (
+    <Split
+      name="canvas and code"
+      orientation="horizontal"
+      first={panes !== "code" && { id: "canvas", minSize: 200, content: canvas }}
+      second={panes !== "canvas" && { id: "code", size: "45%", minSize: 200, content: code }}
+    />
   );
 }
 

@@ -40,7 +40,7 @@ export function FileList({ pipeline }: { pipeline?: string }) {
           </div>
         </ListRow>
       )}
-      <p className={styles.invitation}>Drop CSV, Excel, Parquet or JSON files anywhere on the page.</p>
+      <p className={styles.invitation}>Drop data files anywhere</p>
     </ListSection>
   );
 }

@@ -1,10 +1,10 @@
 import type { Cell, GridColumn } from "./Grid";
 
 const sampledRows = 50;
-const characterWidth = 7.6;
+const characterWidth = 8.5;
 const padding = 26;
 const narrowest = 72;
-const widest = 340;
+const widest = 360;
 
 /** Guesses from its header and first cells how wide a column should be, without measuring the page. */
 export function columnWidth(column: GridColumn, rows: Cell[][], index: number): number {
