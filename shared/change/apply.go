@@ -101,8 +101,8 @@ func (a *applier) apply(stmt syntax.Stmt) error {
 		if op := root.step.Calls[0].Op; op == nil || op.Effect != ops.Writes {
 			a.closing = step.vars[0]
 		}
-	case root.head == "" && len(root.chunks[0].pieces) == 1 && root.chunks[0].pieces[0].ref != nil:
-		a.closing = root.chunks[0].pieces[0].ref
+	case root.head == "" && root.aliased() != nil:
+		a.closing = root.aliased()
 	default:
 		a.add(written)
 	}

@@ -149,6 +149,14 @@ func (d *definition) receiver() *variable {
 	return nil
 }
 
+// aliased returns the variable that is all of a definition's value, as in `result = top`, or nil.
+func (d *definition) aliased() *variable {
+	if value := d.chunk(valueKey); value != nil && len(value.pieces) == 1 {
+		return value.pieces[0].ref
+	}
+	return nil
+}
+
 // dot returns the gap between a step's receiver and its method. It needs a receiver.
 func (d *definition) dot() *string { return &d.chunks[1].gap }
 

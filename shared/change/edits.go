@@ -73,14 +73,15 @@ func (p *Pipeline) AddReader(file, format string, arguments []plan.Remedy) (File
 		return nil, "", fmt.Errorf("no step reads the format %q", format)
 	}
 	doc, _ := p.read()
-	code := doc.moduleAlias() + ".read_" + format + "(" + syntax.Quote(file)
+	written := []string{syntax.Quote(file)}
 	for _, argument := range arguments {
 		if err := checkArgument(argument); err != nil {
 			return nil, "", err
 		}
-		code += ", " + argument.String()
+		written = append(written, argument.String())
 	}
-	added, name := doc.newStatement(piece{text: code + ")"}), nameFor(file)
+	code := doc.moduleAlias() + ".read_" + format + "(" + strings.Join(written, ", ") + ")"
+	added, name := doc.newStatement(piece{text: code}), nameFor(file)
 	added.isStep = true
 	added.vars = []*variable{{name: doc.names().claim(name, name), definition: added, isFrame: true}}
 	doc.insertAfter(doc.placeForReader(added), added)

@@ -51,11 +51,11 @@ func (s *side) meaning(c *chunk) string {
 	if c == nil {
 		return ""
 	}
-	meaning := "=" + c.shape
+	parts := []string{"=" + c.shape}
 	for _, ref := range c.refs() {
-		meaning += nameHole + s.keys[ref].definition + nameHole + strconv.Itoa(s.keys[ref].index)
+		parts = append(parts, s.keys[ref].definition, strconv.Itoa(s.keys[ref].index))
 	}
-	return meaning
+	return strings.Join(parts, nameHole)
 }
 
 // spelling is equal for chunks that are written alike, but for the names of variables.
@@ -87,38 +87,27 @@ func mergeDocuments(base, ours, theirs *Pipeline) (*document, []Conflict) {
 			doc.definitions, m.merged[key] = append(doc.definitions, d), d
 		}
 	}
-	for _, key := range order {
-		if d := m.merged[key]; d != nil {
-			for p := range d.refs {
-				p.ref = m.variable(p.ref, key)
-			}
+	for _, d := range doc.definitions {
+		for p := range d.refs {
+			p.ref = m.variable(p.ref, "still uses")
 		}
 	}
 	switch result, agreed := pick(resultOf(base.Graph), resultOf(ours.Graph), resultOf(theirs.Graph)); {
 	case !agreed:
 		m.conflicts = append(m.conflicts, Conflict{File: CodeFile, Message: "each side made a different step the result"})
 	case result != resultOf(ours.Graph):
-		doc.result = m.resultFrom(m.theirs)
+		doc.result = m.variable(m.theirs.doc.result, "made the result")
 	default:
-		doc.result = m.resultFrom(m.ours)
+		doc.result = m.variable(m.ours.doc.result, "made the result")
 	}
 	return doc, m.conflicts
 }
 
-// resultFrom finds a side's result in the merge: under the same alias if that is still there.
-func (m *merger) resultFrom(s *side) *variable {
-	v := s.doc.result
-	for v != nil && !v.definition.isStep && m.merged[s.keys[v].definition] == nil {
-		v = v.definition.input()
-	}
+// variable returns the merge's own form of either side's variable. If that is gone, use says what it was wanted for.
+func (m *merger) variable(v *variable, use string) *variable {
 	if v == nil {
 		return nil
 	}
-	return m.variable(v, "")
-}
-
-// variable returns the merge's own form of either side's variable, which the definition user reads.
-func (m *merger) variable(v *variable, user string) *variable {
 	key, ours := m.ours.keys[v]
 	if !ours {
 		key = m.theirs.keys[v]
@@ -126,11 +115,10 @@ func (m *merger) variable(v *variable, user string) *variable {
 	if d := m.merged[key.definition]; d != nil && key.index < len(d.vars) {
 		return d.vars[key.index]
 	}
-	if user == "" {
-		m.conflict(key.definition, "", "one side removed %s, which the other made the result")
-	} else {
-		m.conflict(key.definition, "", "one side removed %s, which the other still uses")
+	if aliased := v.definition.aliased(); aliased != nil {
+		return m.variable(aliased, use)
 	}
+	m.conflict(key.definition, "", "one side removed %s, which the other "+use)
 	return v
 }
 

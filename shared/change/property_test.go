@@ -175,9 +175,10 @@ func (e edit) reply(t *rapid.T, p *Pipeline) string {
 // on returns the flow that the edit should give.
 func (e edit) on(f flow) flow {
 	next, successor := flow{inputs: map[int][]int{}, result: f.result}, e.fresh
-	if e.verb == "branch" {
+	switch e.verb {
+	case "branch":
 		successor, next.result = e.target, e.fresh
-	} else if e.verb == "delete" {
+	case "delete":
 		successor = f.inputs[e.target][0]
 	}
 	for n, inputs := range f.inputs {
@@ -305,10 +306,11 @@ func TestMergesKeepBothEdits(t *testing.T) {
 				t.Fatalf("%v between\n%s\nand\n%s", conflicts, ours.Text, theirs.Text)
 			case disjoint:
 				expect(t, base.Edited(files), edits[1].on(edits[0].on(f)), ids)
-				if files, conflicts = change.Inverse().Items[0].Onto(files, nil); conflicts != nil {
-					t.Fatalf("undoing one edit gives %v", conflicts)
+				undone, conflicts := change.Inverse().Items[0].Onto(files, nil)
+				if conflicts != nil {
+					t.Fatalf("%v on undoing\n%s\nto\n%s\nin\n%s", conflicts, theirs.Text, base.Text, files[CodeFile])
 				}
-				expect(t, base.Edited(files), edits[0].on(f), ids)
+				expect(t, base.Edited(undone), edits[0].on(f), ids)
 			case conflicts == nil:
 				merged, _ := flowOf(t, base.Edited(files))
 				for _, e := range edits {

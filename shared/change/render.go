@@ -40,9 +40,7 @@ func (p *Pipeline) commit(doc *document) (*Pipeline, *rendering, error) {
 	}
 	program := check.Check(out.String(), p.options)
 	if frame := out.frame(program, doc.result); frame != nil && frame != program.Result {
-		alias := doc.newStatement(piece{ref: doc.result})
-		alias.vars = []*variable{{name: doc.names().claim("result", "result"), definition: alias}}
-		doc.definitions = append(doc.definitions, alias)
+		doc.nameResult()
 		if out, err = doc.render(); err != nil {
 			return nil, nil, err
 		}
@@ -51,6 +49,18 @@ func (p *Pipeline) commit(doc *document) (*Pipeline, *rendering, error) {
 	edited := &Pipeline{Text: out.String(), Program: program, files: maps.Clone(p.files), options: p.options}
 	edited.Graph, edited.sidecar = graph.Build(program, p.sidecar, out.ids)
 	return edited, out, nil
+}
+
+// nameResult ends the document with an alias of its result: the one that it has, or a new one.
+func (doc *document) nameResult() {
+	alias := doc.result.definition
+	if alias.aliased() != nil && doc.uses()[doc.result] == 0 {
+		doc.definitions = slices.DeleteFunc(doc.definitions, func(d *definition) bool { return d == alias })
+	} else {
+		alias = doc.newStatement(piece{ref: doc.result})
+		alias.vars = []*variable{{name: doc.names().claim("result", "result"), definition: alias}}
+	}
+	doc.definitions = append(doc.definitions, alias)
 }
 
 // frame returns what a variable holds in the program that was rendered, if that is a frame.

@@ -8,12 +8,12 @@ import (
 )
 
 // Declined is the error for a reply of the form `cannot: REASON`.
-type Declined struct{ Reason string }
+type Declined struct{ Reason string } //nolint:errname // an outcome, not a failure
 
 func (d *Declined) Error() string { return "the model declined: " + d.Reason }
 
 // Unusable is the error for a reply that cannot be applied at all. The spans of its faults are in the reply.
-type Unusable struct{ Faults []Fault }
+type Unusable struct{ Faults []Fault } //nolint:errname // named like Declined
 
 func (u *Unusable) Error() string { return u.Faults[0].Message.String() }
 
@@ -57,9 +57,9 @@ func declineIn(reply string) (reason string, declined bool) {
 	depth, tokens := 0, syntax.Tokens(reply)
 	for i, token := range tokens {
 		switch {
-		case token.Kind == syntax.OperatorToken && strings.Contains("([{", token.Text):
+		case token.Kind == syntax.OperatorToken && strings.ContainsAny(token.Text, "([{"):
 			depth++
-		case token.Kind == syntax.OperatorToken && strings.Contains(")]}", token.Text):
+		case token.Kind == syntax.OperatorToken && strings.ContainsAny(token.Text, ")]}"):
 			depth--
 		case depth == 0 && token.Kind == syntax.NameToken && strings.EqualFold(token.Text, "cannot") &&
 			i+1 < len(tokens) && tokens[i+1].Text == ":":
