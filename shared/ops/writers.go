@@ -20,7 +20,7 @@ var writerOps = []Op{{
 		`null_value: str = None, decimal_comma: bool = False, float_precision: int = None, date_format: str = None, ` +
 		`datetime_format: str = None, time_format: str = None, escape_formulas: bool = True, batch_size: ignored, ` + gzipSig,
 	Doc:     "Saves the frame as delimited text when the pipeline runs. Text that a spreadsheet would take for a formula gets an apostrophe in front." + compressionDoc,
-	Example: `orders.write_csv("out/orders.csv", separator=";")`,
+	Example: `customers.write_csv("out/customers.csv", separator=";")`,
 	Step: func(c *Call) *plan.Node {
 		c.refuseTypes(types.List, types.Struct, types.Binary)
 		if c.Has("float_precision") {

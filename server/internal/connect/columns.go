@@ -141,7 +141,7 @@ func misfit(at place, field plan.Field, c cell, source plan.Source) *problem {
 	return bad.offer("ignore_errors", "True", "to read all such values as null")
 }
 
-func isText(t types.Type) bool { return t.Is(types.String, types.Categorical) }
+func isText(t types.Type) bool { return t.IsText() }
 
 // sqlColumn is the name under which a query sees a file's column.
 func sqlColumn(index int) string { return "c" + strconv.Itoa(index) }

@@ -29,7 +29,7 @@ func csvGrid(source plan.Source, files []dataFile) (*grid, error) {
 	}
 	d := sniff(source, func(d dialect) []row {
 		text.Reader = bytes.NewReader(start)
-		head, _ := readHead(newCSVRows(text, d, source.SkipLines), or(source.SkipRows, 0))
+		head, _, _ := readHead(newCSVRows(text, d, source.SkipLines), or(source.SkipRows, 0))
 		return head // a wrong guess may well not parse; a fault with the right one is met again
 	})
 

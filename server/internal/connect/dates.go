@@ -13,6 +13,8 @@ type dateFormat struct {
 	format string // as strftime has it
 	layout string // as package time has it
 	timed  bool
+	// allDigits marks a format such as %Y%m%d, whose dates are also numbers.
+	allDigits bool
 }
 
 var layoutOf = strings.NewReplacer(
@@ -26,7 +28,7 @@ func newDateFormat(format string) dateFormat {
 	if format == isoDate {
 		layout = time.DateOnly
 	}
-	return dateFormat{format: format, layout: layout, timed: strings.Contains(layout, "04")}
+	return dateFormat{format: format, layout: layout, timed: strings.Contains(layout, "04"), allDigits: leadingDigits(layout) == len(layout)}
 }
 
 // dateFormats returns the ISO format followed by the others.

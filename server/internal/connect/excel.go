@@ -101,11 +101,11 @@ func (w *workbook) headerOf(s sheet, source plan.Source) []string {
 		return nil
 	}
 	defer rows.Close()
-	head, _ := readHead(rows, or(source.SkipRows, 0))
+	head, _, _ := readHead(rows, or(source.SkipRows, 0))
 	if head = fromHeader(head, source); len(head) == 0 {
 		return nil
 	}
-	found, _ := splitHeader(head, source)
+	found, _ := splitHeader(head, source, 0)
 	return slices.Sorted(slices.Values(types.Schema{Columns: found.columns}.Names()))
 }
 

@@ -69,7 +69,7 @@ func (g *grid) readPart(p part, visit visitor) error {
 		g.irregular = g.irregular || !rows.plain()
 		rows.Close()
 	}()
-	head, err := readHead(rows, or(g.source.SkipRows, 0))
+	head, fullestSkipped, err := readHead(rows, or(g.source.SkipRows, 0))
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (g *grid) readPart(p part, visit visitor) error {
 	g.titles = append(g.titles, titles)
 	g.irregular = g.irregular || head[0].line > 1 || g.source.HeaderRows > 1 || g.source.SkipAfterHeader > 0 ||
 		or(g.source.SkipFooter, 0) > 0 || g.source.TruncateRagged
-	header, head := splitHeader(head, g.source)
+	header, head := splitHeader(head, g.source, fullestSkipped)
 	if len(header.columns) > maxColumns {
 		return fail("too-many-columns", "%s has more than %s columns", p.place, maxColumns)
 	}

@@ -92,7 +92,7 @@ type header struct {
 }
 
 // splitHeader takes the header off the top of a table.
-func splitHeader(rows []row, source plan.Source) (header, []row) {
+func splitHeader(rows []row, source plan.Source, fullestSkipped int) (header, []row) {
 	if !or(source.HasHeader, true) {
 		columns := make([]types.Column, len(rows[0].cells))
 		for i := range columns {
@@ -103,7 +103,8 @@ func splitHeader(rows []row, source plan.Source) (header, []row) {
 	height := min(max(source.HeaderRows, 1), len(rows))
 	h, below := header{rows: rows[:height]}, rows[height:]
 	// A program that skips or comments out the real header would make names of any row it liked.
-	moved := or(source.SkipRows, 0) > 0 || source.SkipLines > 0 || source.CommentPrefix != ""
+	moved := fullestSkipped >= rows[0].filled() || source.SkipLines > 0 || source.CommentPrefix != "" ||
+		height > 1 && rows[0].filled() == len(rows[0].cells) && !hasRepeats(rows[0])
 	fromData := slices.ContainsFunc(h.rows, func(r row) bool { return mayBeData(r, below, moved) })
 	repeats := map[string]int{}
 	for _, name := range joinNames(h.rows) {
@@ -117,6 +118,9 @@ func splitHeader(rows []row, source plan.Source) (header, []row) {
 	}
 	return h, below
 }
+
+// hasRepeats reports whether neighbouring cells are equal, as under a merged heading.
+func hasRepeats(r row) bool { return len(slices.Compact(r.clone().cells)) < len(r.cells) }
 
 func numberedName(index int) string { return "column_" + strconv.Itoa(index+1) }
 

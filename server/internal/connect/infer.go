@@ -245,6 +245,7 @@ func (in *inference) naturalType(field *plan.Field, p *profile) types.Type {
 	isDate := p.values > 0 && p.valid&dateReadings != 0
 	if isDate {
 		field.Spelling = in.dateSpelling(p)
+		p.valid &^= numberReadings
 	}
 	switch {
 	case !p.isUniform():

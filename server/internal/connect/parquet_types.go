@@ -25,6 +25,12 @@ const (
 	nanoseconds  = "ns"
 )
 
+// The units that Polars gives what is stored in these.
+var (
+	parquetUnits = map[schema.TimeUnitType]string{schema.TimeUnitMillis: milliseconds, schema.TimeUnitNanos: nanoseconds}
+	arrowUnits   = map[arrow.TimeUnit]string{arrow.Second: milliseconds, arrow.Millisecond: milliseconds, arrow.Nanosecond: nanoseconds}
+)
+
 func fieldsOfParquet(meta *metadata.FileMetaData) []plan.Field {
 	root := meta.Schema.Root()
 	hints := arrowFields(meta)
@@ -118,7 +124,7 @@ func (r *typeReader) leafType(leaf *schema.PrimitiveNode, hint arrow.DataType) t
 		if r.unit = duration.Unit.String(); r.depth > 0 && duration.Unit != arrow.Microsecond {
 			r.unsupported = "nested durations that are not in microseconds"
 		}
-		return types.Of(types.Duration)
+		return types.Type{Kind: types.Duration, Unit: arrowUnits[duration.Unit]}
 	}
 	if temporal, ok := leaf.LogicalType().(schema.TemporalLogicalType); ok && temporal.TimeUnit() == schema.TimeUnitNanos {
 		r.unit = nanoseconds
@@ -141,7 +147,7 @@ func (r *typeReader) leafType(leaf *schema.PrimitiveNode, hint arrow.DataType) t
 	case schema.TimeLogicalType:
 		return types.Of(types.Time)
 	case schema.TimestampLogicalType:
-		t := types.Of(types.Datetime)
+		t := types.Type{Kind: types.Datetime, Unit: parquetUnits[logical.TimeUnit()]}
 		if stamp, ok := hint.(*arrow.TimestampType); ok && stamp.TimeZone != "+00:00" {
 			t.Zone = stamp.TimeZone
 		} else if logical.IsAdjustedToUTC() && !logical.IsFromConvertedType() {

@@ -14,7 +14,7 @@ var headerWords = strings.Fields(`account address age amount answer author brand
 	status street subject surname tag tags target team term text time title total type unit url user value word year zip`)
 
 // mayBeData reports whether a row that serves as a header could as well hold cell values,
-// which no model may see. In doubt it does. moved says that rows above it were passed over.
+// which no model may see. In doubt it does. moved says that the real header may have been passed over.
 func mayBeData(header row, below []row, moved bool) bool {
 	if matchesValues(header, below) {
 		return true
@@ -24,20 +24,17 @@ func mayBeData(header row, below []row, moved bool) bool {
 			return true
 		}
 	}
-	if namesValues(header, below) {
+	if namesValues(header, below) && !moved {
 		return false
 	}
-	// With only text to go by, the row has to prove that it is a header.
-	if slices.ContainsFunc(header.cells, isValue) && !slices.ContainsFunc(below, func(r row) bool { return r.filled() > 0 }) {
-		return true
-	}
+	// Otherwise most of the row has to prove that it is a header.
 	evidence := 0
 	for i, c := range header.cells {
-		if hasHeaderWord(c.text) || isWord(c) && differsInCase(c.text, below, i) || c.isBlank() || isValue(c) {
+		if hasHeaderWord(c.text) || isWord(c) && (differsInCase(c.text, below, i) || holdsValues(below, i)) || isValue(c) && holdsValues(below, i) {
 			evidence++
 		}
 	}
-	return evidence*2 < len(header.cells) || evidence == count(header.cells, cell.isBlank)
+	return evidence*2 <= header.filled()
 }
 
 // resemblesCells reports whether name occurs in its column, or has digits as most of the words there do.

@@ -51,7 +51,7 @@ func readingsOf(text string, possible readings, dates []dateFormat, lenient bool
 		t.addNumbers(text, possible, lenient)
 	}
 	switch {
-	case t.valid != 0:
+	case t.valid != 0 && !(possible&dateReadings != 0 && slices.ContainsFunc(dates, func(f dateFormat) bool { return f.allDigits })):
 	case possible&booleanReading != 0 && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")):
 		t.valid = booleanReading
 	case len(text) > len("Wednesday, 30 September 2026 10:00:00.000000000 +00:00") || !strings.ContainsAny(text, "0123456789"):
@@ -103,7 +103,7 @@ func (t *traits) addDates(text string, possible readings, dates []dateFormat) {
 		if m, ok := format.read(text); ok {
 			t.valid |= 1 << (firstDate + i)
 			t.timed, t.zoned, t.naive = m.timed, m.zoned, !m.zoned
-			t.respelled = i > 0 || !isPlainMoment(text, m)
+			t.respelled = t.respelled || i > 0 || !isPlainMoment(text, m)
 			if i == 0 {
 				t.valid = dateReadings // any column of dates may hold ISO ones
 				return

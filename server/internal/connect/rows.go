@@ -64,20 +64,22 @@ type rowReader interface {
 const headRows = 100
 
 // readHead returns the first rows after skip of them, and as many as it could read if it fails.
-func readHead(rows rowReader, skip int) ([]row, error) {
-	var head []row
+// fullestSkipped is the most values that a skipped row had.
+func readHead(rows rowReader, skip int) (head []row, fullestSkipped int, err error) {
 	for ; len(head) < headRows; skip-- {
 		next, err := rows.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return head, err
+			return head, fullestSkipped, err
 		}
 		if skip <= 0 {
 			head = append(head, next.clone())
+		} else {
+			fullestSkipped = max(fullestSkipped, next.filled())
 		}
 	}
-	return head, nil
+	return head, fullestSkipped, nil
 }
 
 // place is where in a source something is.

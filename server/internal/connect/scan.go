@@ -18,7 +18,7 @@ var ErrStale = errors.New("the file is not as it was when it was checked")
 // Input is how the engine reads a Scan.
 type Input struct {
 	Table sqlgen.Table
-	// Paths are the files that Table reads.
+	// Paths are what the engine must be allowed to read: Table's files, also as it spells them.
 	Paths []string
 }
 
@@ -36,7 +36,7 @@ func (f Folder) Open(ctx context.Context, node *plan.Node, scratch string) (Inpu
 	case source.Format == plan.Parquet:
 		input = parquetInput(source, layout, files)
 	case layout.Plain:
-		input = plainInput(source, layout, files)
+		input, err = plainInput(source, layout, files), checkRowEnds(ctx, source, layout, files)
 	default:
 		input, err = stagedInput(ctx, source, layout, files, scratch)
 	}
@@ -48,6 +48,11 @@ func (f Folder) Open(ctx context.Context, node *plan.Node, scratch string) (Inpu
 	}
 	if err != nil {
 		return Input{}, fmt.Errorf("read %q: %w", source.Path, withoutPath(err))
+	}
+	for _, path := range input.Paths {
+		if pattern := globEscaper.Replace(path); pattern != path {
+			input.Paths = append(input.Paths, pattern)
+		}
 	}
 	input.Table = limitAndNumber(input.Table, source)
 	return input, nil
@@ -139,6 +144,7 @@ func mayBeEmptyRow(layout *plan.Layout) string {
 }
 
 // guarded casts text to a field's guessed type, and fails on any value that would have changed the guess.
+// The cast itself refuses most; these tests for the rest are far cheaper than a pattern.
 func guarded(text string, field plan.Field) string {
 	const leadingZero = "{} >= '00' AND {} < '0:' OR {} >= '-00' AND {} < '-0:'"
 	var misfit string
@@ -148,15 +154,15 @@ func guarded(text string, field plan.Field) string {
 	case isText(t):
 		return text
 	case t.IsInteger():
-		misfit = "NOT regexp_full_match({}, '-?(0|[1-9][0-9]*)')"
+		misfit = "{}::" + sqlgen.TypeName(t) + "::VARCHAR <> {}"
 	case t.IsFloat():
-		misfit = "contains({}, '_') OR " + leadingZero
+		misfit = "contains({}, '_') OR {} >= ':' AND {} NOT IN ('inf', 'NaN') OR " + leadingZero
 	case t.Is(types.Boolean):
 		misfit = "strlen({}) < 4"
 	case t.Is(types.Date):
-		misfit = "{} NOT LIKE '____-__-__'"
+		misfit = "strlen({}) <> 10"
 	default:
-		misfit = `NOT regexp_full_match({}, '\d{4}-\d\d-\d\d([ T][0-2]\d:\d\d:\d\d(\.\d{1,6})?)?')`
+		misfit = `strlen({}) <> 19 AND NOT regexp_full_match({}, '\d{4}-\d\d-\d\d([ T][0-2]\d:\d\d:\d\d(\.\d{1,6})?)?')`
 	}
 	sql := fmt.Sprintf("CASE WHEN %s THEN %s ELSE {} END::%s", misfit, guessFailed, sqlgen.TypeName(field.Type))
 	return strings.ReplaceAll(sql, "{}", text)

@@ -63,4 +63,3 @@ func (f Folder) regularFile(name string) (dataFile, error) {
 	}
 	return file, err
 }
-

@@ -30,14 +30,10 @@ func (o *Output) prepareExcel() error {
 		return fmt.Errorf("a sheet holds at most %d columns", excelize.MaxColumns)
 	}
 	o.selected = o.selectEach(func(column string, t types.Type) string {
-		switch {
-		case t.Zone != "":
-			return localTime(column, t)
-		case t.IsNested():
+		if t.IsNested() {
 			return "to_json(" + jsonValue(column, t) + ")"
-		default:
-			return column
 		}
+		return localTime(column, t)
 	})
 	o.options = []string{"FORMAT csv", "COMPRESSION none", "HEADER false"}
 	o.rewrite = o.writeWorkbook

@@ -42,7 +42,9 @@ func (o *Output) prepareCSV() error {
 	header := o.csvHeader()
 	direct := o.namesFitSQL() && header == strings.Join(o.sqlNames(true), t.Separator) && charset == encoding.Nop && !t.BOM
 	if !direct {
-		o.rewrite = func(_ context.Context, w io.Writer, rows io.Reader) error { return o.encodeCSV(w, header, rows, charset) }
+		o.rewrite = func(_ context.Context, w io.Writer, rows io.Reader) error {
+			return o.encodeCSV(w, header, rows, charset)
+		}
 	}
 	names := o.sqlNames(direct)
 	o.selected = named(o.selectEach(o.csvValue), names)
@@ -102,10 +104,16 @@ type repertoireError interface {
 	Replacement() byte
 }
 
+var fractionCodes = map[string]string{milliseconds: "%g", nanoseconds: "%n"}
+
 // csvValue spells a value as Polars does.
 func (o *Output) csvValue(column string, t types.Type) string {
-	text := column
+	text, format := column, o.target.Formats[t.Kind]
 	switch {
+	case t.Is(types.Time):
+		return fmt.Sprintf("strftime(DATE '1970-01-01' + %s, %s)", column, sqlgen.Quote(cmp.Or(format, "%H:%M:%S.%n")))
+	case format != "":
+		return fmt.Sprintf("strftime(%s, %s)", localTime(column, t), sqlgen.Quote(format))
 	case isText(t) && !o.target.KeepFormulas:
 		// Most text is told apart by the comparisons, which cost far less than the patterns.
 		return fmt.Sprintf("CASE WHEN %s >= 'A' OR %[1]s >= '.' AND %[1]s < '=' THEN %[1]s "+
@@ -116,9 +124,7 @@ func (o *Output) csvValue(column string, t types.Type) string {
 		text = fmt.Sprintf(`CASE WHEN isnan(%s) THEN 'NaN' WHEN abs(%[1]s) < 1e-4 THEN `+
 			`replace(regexp_replace(%[1]s::VARCHAR, '(\d)\.?(\d*)e-05', '0.0000\1\2'), 'e-0', 'e-') ELSE %[1]s::VARCHAR END`, column)
 	case t.Is(types.Datetime):
-		return datetimeText(column, t, "'%Y-%m-%dT%H:%M:%S.%f'", "")
-	case t.Is(types.Time):
-		return fmt.Sprintf("strftime(DATE '1970-01-01' + %s, '%%H:%%M:%%S.%%n')", column)
+		return datetimeText(column, t, "'%Y-%m-%dT%H:%M:%S."+cmp.Or(fractionCodes[t.Unit], "%f")+"'", "")
 	case t.Is(types.Duration):
 		return durationText(column)
 	case t.IsNested():
@@ -142,6 +148,9 @@ func datetimeText(column string, t types.Type, format, offsetSeparator string) s
 }
 
 func localTime(column string, t types.Type) string {
+	if t.Zone == "" {
+		return column
+	}
 	return fmt.Sprintf("timezone(%s, %s::TIMESTAMPTZ)", sqlgen.Quote(t.Zone), column)
 }
 

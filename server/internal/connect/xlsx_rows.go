@@ -90,9 +90,9 @@ func put(cells []cell, index int, c cell) []cell {
 
 // storedCell is a cell as the file has it.
 type storedCell struct {
-	column, style int
-	kind, value   string
-	formula       bool
+	column, style  int
+	kind, value    string
+	formula, saved bool
 }
 
 // readRow reads the next row that the file holds into ahead.
@@ -118,7 +118,7 @@ func (r *sheetRows) readRow() error {
 			case "f":
 				stored.formula = true
 			case "v", "t":
-				inValue = !inPhonetic
+				inValue, stored.saved = !inPhonetic, true
 			case "rPh":
 				inPhonetic = true
 			}
@@ -160,7 +160,7 @@ func attribute(element xml.StartElement, name string) string {
 }
 
 func (r *sheetRows) addCell(stored storedCell) {
-	if stored.formula && stored.value == "" && stored.kind != "str" && r.unsaved != nil {
+	if stored.formula && stored.value == "" && (stored.kind != "str" || !stored.saved) && r.unsaved != nil {
 		r.unsaved(place{file: r.at.file, sheet: r.at.sheet, line: r.ahead.line})
 	}
 	if c := r.book.cellOf(stored); !c.isNull() && stored.column >= 0 && stored.column < excelize.MaxColumns {
