@@ -91,6 +91,9 @@ func limitAndNumber(table sqlgen.Table, source plan.Source) sqlgen.Table {
 // guessFailed is SQL that ends a run whose sampled fact turns out wrong.
 const guessFailed = "error('" + sqlgen.FaultPrefix + "guess:')"
 
+// csvBuffer is just over twice the longest line that the engine takes. Its default costs memory and gains no speed.
+const csvBuffer = 4_200_000
+
 // plainInput reads delimited files in place. Nothing is left to the engine's own detection, and its
 // casts, which round 1.5 to 2 and cut a time off a date, are used only on text known to be safe.
 func plainInput(source plan.Source, layout *plan.Layout, files []dataFile) Input {
@@ -122,8 +125,8 @@ func plainInput(source plan.Source, layout *plan.Layout, files []dataFile) Input
 		compression = "gzip"
 	}
 	paths := filePaths(files)
-	from := readCSV(paths, held, fmt.Sprintf("header=%t, delim=%s, quote=%s, escape=%[3]s, compression='%s'",
-		or(source.HasHeader, true), sqlgen.Quote(layout.Separator), sqlgen.Quote(or(source.Quote, `"`)), compression))
+	from := readCSV(paths, held, fmt.Sprintf("header=%t, delim=%s, quote=%s, escape=%[3]s, compression='%s', buffer_size=%d",
+		or(source.HasHeader, true), sqlgen.Quote(layout.Separator), sqlgen.Quote(or(source.Quote, `"`)), compression, csvBuffer))
 	if layout.Guessed && or(source.DropEmptyRows, true) {
 		from = fmt.Sprintf("(SELECT *, file_index FROM %s WHERE CASE WHEN %s THEN %s ELSE true END)", from, mayBeEmptyRow(layout), guessFailed)
 	}

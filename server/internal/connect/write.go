@@ -26,7 +26,8 @@ type Output struct {
 	selected []string // SQL over a compiled query's columns
 	options  []string // of the COPY statement
 	// rewrite makes the real file from Temp, where the engine cannot write it directly.
-	rewrite func(ctx context.Context, w io.Writer, temp io.Reader) error
+	rewrite  func(ctx context.Context, w io.Writer, temp io.Reader) error
+	finished bool
 }
 
 // Create prepares a node whose Op is a *plan.Write.
@@ -69,7 +70,7 @@ func (o *Output) prepare(f Folder) (err error) {
 }
 
 func (o *Output) failure(err error) error {
-	if errors.Is(err, ErrOutside) {
+	if err == nil || errors.Is(err, ErrOutside) {
 		return err
 	}
 	return fmt.Errorf("cannot write %q: %w", o.target.Path, withoutPath(err))
@@ -81,8 +82,12 @@ func (o *Output) Copy(query string) string {
 		strings.Join(o.selected, ", "), query, sqlgen.Quote(o.Temp), strings.Join(o.options, ", "))
 }
 
-// Commit puts the file in place, replacing any that was there.
-func (o *Output) Commit(ctx context.Context) error {
+// Finish completes what Copy wrote, which may fail on the data. With several outputs,
+// finishing all before committing any keeps a failure from leaving some in place.
+func (o *Output) Finish(ctx context.Context) error {
+	if o.finished {
+		return nil
+	}
 	var err error
 	switch {
 	case o.rewrite != nil:
@@ -90,13 +95,16 @@ func (o *Output) Commit(ctx context.Context) error {
 	case o.target.Format == plan.Parquet && !o.namesFitSQL():
 		err = renameParquetColumns(ctx, o.Temp, o.columns)
 	}
-	if err == nil {
-		err = putInPlace(o.Temp, o.path)
+	o.finished = err == nil
+	return o.failure(err)
+}
+
+// Commit finishes the file and puts it in place, replacing any that was there.
+func (o *Output) Commit(ctx context.Context) error {
+	if err := o.Finish(ctx); err != nil {
+		return err
 	}
-	if err != nil {
-		return o.failure(err)
-	}
-	return nil
+	return o.failure(putInPlace(o.Temp, o.path))
 }
 
 // Discard removes what an output that was not committed has left.

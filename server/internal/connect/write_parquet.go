@@ -13,9 +13,12 @@ import (
 	"headrace/shared/types"
 )
 
+// dictionaryLimit gives up early on a dictionary for a column with many distinct values.
+const dictionaryLimit = "DICTIONARY_SIZE_LIMIT 4096"
+
 func (o *Output) prepareParquet() error {
 	o.selected = named(o.selectEach(parquetValue), o.sqlNames(o.namesFitSQL()))
-	o.options = []string{"FORMAT parquet", "COMPRESSION " + sqlgen.Quote(cmp.Or(o.target.Compression, "zstd"))}
+	o.options = []string{"FORMAT parquet", "COMPRESSION " + sqlgen.Quote(cmp.Or(o.target.Compression, "zstd")), dictionaryLimit}
 	if !slices.ContainsFunc(o.columns, needsArrowSchema) {
 		return nil
 	}
