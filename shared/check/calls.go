@@ -109,9 +109,9 @@ func (c *checker) callType(t types.Type, span diag.Span, expr *syntax.Call, argu
 	switch {
 	case value.IsBroken():
 		return value.Data
-	case isPlain(value) && t.Is(types.String):
+	case value.IsPlain() && t.Is(types.String):
 		return ops.PythonText(value.Data)
-	case isPlain(value) && t.Is(types.Float64, types.Int64):
+	case value.IsPlain() && t.Is(types.Float64, types.Int64):
 		number, err := strconv.ParseFloat(ops.PythonText(value.Data), 64)
 		if err == nil && t.IsFloat() {
 			return number

@@ -123,7 +123,7 @@ func (c *checker) dict(expr *syntax.Dict) ops.Dict {
 	var dict ops.Dict
 	positions := map[any]int{}
 	add := func(entry ops.Entry) {
-		if !isPlain(entry.Key) {
+		if !entry.Key.IsPlain() {
 			dict = append(dict, entry)
 		} else if i, repeated := positions[entry.Key.Data]; repeated {
 			dict[i].Value = entry.Value
@@ -143,16 +143,6 @@ func (c *checker) dict(expr *syntax.Dict) ops.Dict {
 	return dict
 }
 
-// isPlain reports whether value is None, a bool, a number or a string.
-func isPlain(value ops.Value) bool {
-	switch value.Data.(type) {
-	case nil, bool, int64, float64, string:
-		return true
-	default:
-		return false
-	}
-}
-
 func (c *checker) index(expr *syntax.Index) ops.Value {
 	of, key := c.operand(expr.Of), c.operand(expr.Key)
 	if of.Data == (ops.Broken{}) || key.IsBroken() {
@@ -165,7 +155,7 @@ func (c *checker) index(expr *syntax.Index) ops.Value {
 		}
 		return c.errorf(key.Span, "bad-index", "this list has %s items, and none at that position", len(data))
 	case ops.Dict:
-		if i := slices.IndexFunc(data, func(e ops.Entry) bool { return isPlain(key) && isPlain(e.Key) && e.Key.Data == key.Data }); i >= 0 {
+		if i := slices.IndexFunc(data, func(e ops.Entry) bool { return key.IsPlain() && e.Key.IsPlain() && e.Key.Data == key.Data }); i >= 0 {
 			return data[i].Value
 		}
 		return c.errorf(key.Span, "bad-index", "there is no such key here")

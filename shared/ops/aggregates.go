@@ -26,7 +26,7 @@ var aggregateOps = []Op{
 	{Name: "expr.product", Sig: "self: numeric", Expr: product, Doc: "The product.", Example: `col("id").product()`},
 	{Name: "expr.mean", Sig: "self: measure", Expr: statistic("avg({0}){each}"), Doc: "The average, ignoring nulls.", Example: `col("amount").mean()`},
 	{Name: "expr.median", Sig: "self: measure", Expr: statistic("median({0}){each}"), Doc: "The middle value.", Example: `col("id").median()`},
-	{Name: "expr.quantile", Sig: `self: measure, quantile: float, interpolation: ` + interpolations + ` = "nearest"`,
+	{Name: "expr.quantile", Sig: `self: quantity, quantile: float, interpolation: ` + interpolations + ` = "nearest"`,
 		Expr: func(c *Call) *plan.Expr {
 			return c.measured(c.Expr(Self), func(values *plan.Expr) *plan.Expr {
 				return c.quantile(values, c.Float("quantile"), c.Text("interpolation"))
@@ -67,7 +67,7 @@ var aggregateOps = []Op{
 	{Name: "ff.corr", Sig: `a: expr numeric, b: expr numeric, *, method: pearson|spearman = "pearson"`, Expr: correlation,
 		Doc: "The correlation of two columns, over the rows that have both.", Example: `ff.corr("id", "amount")`},
 	{Name: "ff.cov", Sig: "a: expr numeric, b: expr numeric", Form: plan.AggCall, Result: floating,
-		SQL: "covar_samp({a}::DOUBLE, {b}::DOUBLE){each}",
+		SQL: "coalesce(covar_samp({a}::DOUBLE, {b}::DOUBLE){each}, covar_pop({a}::DOUBLE, {b}::DOUBLE){each})",
 		Doc: "The covariance of two columns.", Example: `ff.cov("id", "amount")`},
 	{Name: "ff.count", Sig: "*names: any", Fields: shorthand("ff.col(*names).count()", `ff.len().alias("count")`),
 		Doc: "Short for ff.col(names).count().", Example: `ff.count("amount")`},
@@ -166,9 +166,10 @@ func (c *Call) quantile(values *plan.Expr, fraction float64, interpolation strin
 }
 
 // varianceSQL is the variance with ddof degrees of freedom, where within follows each aggregate.
+// The extremes are there to make it NaN if a lone value is not finite.
 func varianceSQL(within string, ddof int64) string {
 	count, free := "count({0})"+within, strconv.FormatInt(ddof, 10)
-	return "CASE WHEN " + count + " > " + free + " THEN var_pop({0})" + within + " * " + count + " / (" + count + " - " + free + ") END"
+	return "CASE WHEN " + count + " > " + free + " THEN (var_pop({0})" + within + " + 0 * min({0})" + within + " + 0 * max({0})" + within + ") * " + count + " / (" + count + " - " + free + ") END"
 }
 
 func spreadOf(form string) func(*Call) *plan.Expr {

@@ -165,7 +165,7 @@ func (c *Call) commonType(values []*plan.Expr) types.Type {
 	common := types.Of(types.Null)
 	for _, weak := range []bool{false, true} {
 		for _, value := range values {
-			if value.Weak != weak {
+			if value.Weak != weak || isCategoryOf(common, value) {
 				continue
 			}
 			wider, ok := types.Supertype(common, yielding(value, common))
@@ -176,6 +176,12 @@ func (c *Call) commonType(values []*plan.Expr) types.Type {
 		}
 	}
 	return common
+}
+
+// isCategoryOf reports whether value is fixed text that t, a type of categories, can hold.
+func isCategoryOf(t types.Type, value *plan.Expr) bool {
+	text, fixed := value.Value.(string)
+	return fixed && (t.Is(types.Categorical) || slices.Contains(t.Categories, text))
 }
 
 // yielding returns the type that a bare number takes beside a value of type other.

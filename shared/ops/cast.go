@@ -2,6 +2,8 @@ package ops
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -15,6 +17,9 @@ func (c *Call) convert(e *plan.Expr, to types.Type, strict bool) *plan.Expr {
 	from := e.Type
 	if from.Is(types.Unknown) || to.Is(types.Unknown) {
 		return unknown
+	}
+	if to.Is(types.Enum) && to.Categories == nil {
+		c.Fail(Self, "argument-value", `an Enum needs its categories, as in ff.Enum(["low", "high"])`)
 	}
 	if literal := convertLiteral(e, to); literal != nil {
 		return literal
@@ -30,6 +35,10 @@ func (c *Call) convert(e *plan.Expr, to types.Type, strict bool) *plan.Expr {
 		return c.SQL(to, "{0}", e)
 	case to.Is(types.String, types.Categorical):
 		return c.SQL(to, "{0}", c.toText(e))
+	case from.Is(types.Enum) && to.IsInteger():
+		return c.convert(c.physical(e), to, strict)
+	case to.Is(types.List) && !from.IsNested():
+		return c.SQL(to, "[{0}]", c.convert(e, *to.Elem, strict))
 	case from.Is(types.Datetime) && to.Is(types.Date, types.Time):
 		return c.SQL(to, "{0}", c.wallClock(e))
 	case from.IsTemporal() && to.IsNumeric():
@@ -52,6 +61,8 @@ func convertLiteral(e *plan.Expr, to types.Type) *plan.Expr {
 	switch {
 	case e.Value == nil, e.Type.Equal(to), whole && to.IsInteger() && to.Holds(n), e.Type.IsFloat() && to.Is(types.Float32):
 		return typedLiteral(to, e.Value)
+	case to.Is(types.Enum) && slices.ContainsFunc(to.Categories, func(category string) bool { return category == e.Value }):
+		return typedLiteral(to, e.Value)
 	case whole && to.IsFloat():
 		return typedLiteral(to, float64(n))
 	default:
@@ -63,7 +74,7 @@ func convertLiteral(e *plan.Expr, to types.Type) *plan.Expr {
 func widensSafely(from, to types.Type) bool {
 	wider, _ := types.Supertype(from, to)
 	switch {
-	case from.Is(types.String, types.Categorical):
+	case from.IsText():
 		return to.Is(types.String, types.Categorical)
 	case from.Is(types.Date, types.Datetime):
 		return to.Is(types.Datetime)
@@ -78,6 +89,9 @@ func widensSafely(from, to types.Type) bool {
 	}
 }
 
+// exactScale is how many decimals of a text are read before it is rounded to a Decimal.
+const exactScale = 16
+
 // tryConvert gives null for each value that does not fit.
 func (c *Call) tryConvert(e *plan.Expr, to types.Type) *plan.Expr {
 	from := e.Type
@@ -87,6 +101,15 @@ func (c *Call) tryConvert(e *plan.Expr, to types.Type) *plan.Expr {
 		return c.SQL(to, "CASE WHEN regexp_full_match({0}, {1}) THEN "+plain+" END", e, Literal(pattern))
 	}
 	switch {
+	case from.IsText() && to.Is(types.Enum):
+		return c.SQL(to, "TRY_CAST({0}::VARCHAR AS {type})", e)
+	case from.Is(types.String) && to.Is(types.Decimal) && to.Scale < exactScale:
+		// With more digits to start from, a half can be rounded to even.
+		precise := c.convert(c.tryConvert(e, types.DecimalOf(types.MaxPrecision, exactScale)), to, false)
+		return c.SQL(to, `coalesce({0}, CASE WHEN NOT regexp_matches({1}, '[\s_]') THEN TRY_CAST({1} AS {type}) END)`, precise, e)
+	case from.IsFloat() && to.Is(types.Decimal):
+		digits := c.SQL(wideInteger, "TRY_CAST(round_even({0}::DOUBLE * {1}, 0) AS DECIMAL(38, 0))", e, Literal(math.Pow10(to.Scale)))
+		return c.SQL(to, plain, c.scaled(digits, types.DecimalOf(types.MaxPrecision, to.Scale)))
 	case from.Is(types.String) && to.IsUnsigned():
 		return spelled(`\+?\d+`)
 	case from.Is(types.String) && to.IsInteger():
@@ -145,6 +168,15 @@ func (c *Call) physical(e *plan.Expr) *plan.Expr {
 	switch {
 	case e.Type.Is(types.Date):
 		return c.SQL(types.Of(types.Int32), "{0} - DATE '1970-01-01'", e)
+	case e.Type.Is(types.Enum):
+		return c.SQL(types.Narrowest(int64(len(e.Type.Categories)), types.UInt8, types.UInt16, types.UInt32), "enum_code({0})", e)
+	case e.Type.Is(types.Categorical):
+		c.Unsupported(Self, "the code behind a Categorical")
+		return nil
+	case e.Type.Is(types.Decimal):
+		return c.unscaled(e)
+	case e.Type.Is(types.List):
+		return c.mapList(e, c.physical)
 	case e.Type.IsTemporal():
 		return c.countIn(unitOf(e.Type), c.micros(e))
 	default:

@@ -36,13 +36,14 @@ var (
 
 var classes = map[string]class{
 	"bool":     {"a Boolean", ofKind(types.Boolean), boolType},
-	"text":     {"text", ofKind(types.String, types.Categorical), textType},
+	"text":     {"text", types.Type.IsText, textType},
 	"int":      {"an integer", types.Type.IsInteger, intType},
 	"number":   {"a number", types.Type.IsNumeric, floatType},
 	"numeric":  {"a number", numberOr(types.Boolean), floatType},
 	"signed":   {"a number", numberOr(types.Duration), floatType},
 	"summable": {"a number", numberOr(types.Boolean, types.Duration), floatType},
 	"measure":  {"a number, date or time", numberOr(types.Boolean, types.Date, types.Datetime, types.Duration, types.Time), floatType},
+	"quantity": {"a number, date or time", numberOr(types.Date, types.Datetime, types.Duration, types.Time), floatType},
 	"ordered":  {"a plain value", func(t types.Type) bool { return !t.IsNested() }, floatType},
 	"bits":     {"a Boolean", func(t types.Type) bool { return t.IsInteger() || t.Is(types.Boolean) }, boolType},
 	"date":     {"a date or datetime", ofKind(types.Date, types.Datetime), dateType},
@@ -59,6 +60,9 @@ func InClass(name string, t types.Type) bool { return name == "" || classes[name
 
 // require returns the field if it is of the parameter's class, and otherwise says why not.
 func (c *Call) require(field Field, param Param) *plan.Expr {
+	if param.Class == "text" && field.Type.Is(types.Enum) && param.Kind != ColumnsParam {
+		return c.Cast(field.Expr, textType)
+	}
 	if InClass(param.Class, field.Type) || field.Type.Is(types.Unknown) {
 		return field.Expr
 	}

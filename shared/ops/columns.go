@@ -86,7 +86,7 @@ var columnOps = []Op{
 
 func selector(name, alias, what string, has func(types.Type) bool) Op {
 	return Op{
-		Name: "cs." + name, Aliases: alias, Gives: "selector", Doc: "Selects " + what + ".", Example: "cs." + name + "()",
+		Name: "cs." + name, Aliases: alias, Gives: "selector", Doc: "Selects " + what + ".", Example: "cs." + name + `() | cs.by_name("id")`,
 		Fields: func(c *Call) []Field {
 			return c.columnsWhere(func(column types.Column) bool { return has(column.Type) })
 		},
@@ -146,7 +146,7 @@ func (c *Call) namedColumns() []Field {
 func (c *Call) columnsOfType(wanted []types.Type) []Field {
 	return c.columnsWhere(func(column types.Column) bool {
 		return slices.ContainsFunc(wanted, func(t types.Type) bool {
-			return t.Equal(column.Type) || (t.Is(types.Decimal, types.Datetime) && t.Kind == column.Type.Kind && t.Zone == "")
+			return t.Equal(column.Type) || (t.Is(types.Decimal, types.Datetime, types.Duration, types.Enum) && t.Kind == column.Type.Kind && t.Zone == "")
 		})
 	})
 }

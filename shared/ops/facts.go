@@ -27,6 +27,9 @@ func (c *Call) Fact(need plan.Need) plan.Fact {
 		panic(bailout{})
 	}
 	c.stamps = append(c.stamps, fact.Stamp)
+	for _, column := range fact.Columns { // a closer look at the same file may find other types
+		c.stamps = append(c.stamps, column.Type.String())
+	}
 	return fact
 }
 
@@ -91,7 +94,7 @@ func (v Value) fingerprint(w io.Writer) {
 	case Field:
 		_, _ = fmt.Fprintf(w, "%q%s%v;", data.Name, data.Type, data.Value)
 	case types.Type:
-		_, _ = fmt.Fprintf(w, "%s%q;", data, types.Schema{Columns: data.Fields}.Names())
+		_, _ = fmt.Fprintf(w, "%s%s%q%q;", data, data.Unit, data.Categories, types.Schema{Columns: data.Fields}.Names())
 	default:
 		_, _ = fmt.Fprintf(w, "%T%#v;", data, data)
 	}

@@ -36,22 +36,23 @@ func summaryOps() []Op {
 	for _, summary := range []struct{ name, class, on, signature, arguments, sample string }{
 		{"sum", "summable", "both", "", "", ""}, {"mean", "measure", "both", "", "", ""}, {"median", "measure", "both", "", "", ""},
 		{"min", "ordered", "both", "", "", ""}, {"max", "ordered", "both", "", "", ""},
-		{"quantile", "measure", "both", quantile, "quantile, interpolation", "0.5"},
+		{"quantile", "quantity", "both", quantile, "quantile, interpolation", "0.5"},
 		{"first", "", "group_by", "", "", ""}, {"last", "", "group_by", "", "", ""}, {"n_unique", "", "group_by", "", "", ""},
 		{"std", "summable", "frame", "ddof: int = 1", "ddof", ""}, {"var", "numeric", "frame", "ddof: int = 1", "ddof", ""},
 		{"count", "", "frame", "", "", ""}, {"null_count", "", "frame", "", "", ""},
 	} {
-		fields := func(c *Call) []Field { return c.summarise(summary.name+"("+summary.arguments+")", summary.class) }
+		aggregate := summary.name + "(" + summary.arguments + ")"
 		call := "." + summary.name + "(" + summary.sample + ")"
 		if summary.on != "group_by" {
 			all = append(all, Op{
-				Name: "frame." + summary.name, Sig: summary.signature, Step: func(c *Call) *plan.Node { return c.selectFields(fields(c)) },
-				Doc: "One row with the " + summary.name + " of every column.", Example: `orders.select("id", "amount")` + call,
+				Name: "frame." + summary.name, Sig: summary.signature,
+				Step: func(c *Call) *plan.Node { return c.selectFields(c.summarise(aggregate, summary.class)) },
+				Doc:  "One row with the " + summary.name + " of every column.", Example: `orders.select("id", "amount")` + call,
 			})
 		}
 		if summary.on != "frame" {
 			all = append(all, Op{
-				Name: "group_by." + summary.name, Sig: summary.signature, Step: grouped(fields),
+				Name: "group_by." + summary.name, Sig: summary.signature, Gives: "frame", Means: "self.agg(ff.all()." + aggregate + ")",
 				Doc:     "The " + summary.name + " of every other column, in each group.",
 				Example: `orders.select("customer", "id").group_by("customer")` + call + `.sort("customer")`,
 			})

@@ -78,7 +78,6 @@ var unsupported = map[string]string{
 		"frame.columns frame.schema frame.dtypes frame.collect_schema ff.Series",
 	"explode the frame instead":                   "expr.explode expr.flatten list.explode",
 	"use rolling_mean_by or one of its relatives": "frame.rolling",
-	"use ff.String or ff.Categorical":             "ff.Enum",
 	"": "frame.describe frame.transpose frame.upsample frame.update frame.partition_by frame.merge_sorted frame.unstack frame.train_model " +
 		"frame.apply_model frame.evaluate_model frame.wait_for expr.hash expr.sample expr.shuffle expr.gather expr.ewm_std expr.ewm_var " +
 		"expr.rolling_quantile expr.rolling_map expr.entropy expr.hist expr.arg_sort expr.repeat_by expr.append expr.cat expr.bin expr.meta " +

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"headrace/shared/plan"
@@ -18,6 +19,9 @@ var inlineOps = []Op{
 		Doc: "A value that each run may set. Without a default it must be given.", Example: `col("amount") > ff.param("minimum", ff.Float64, 10.0)`},
 	{Name: "type.List", Sig: "inner: dtype", Value: func(c *Call) any { return types.ListOf(c.Type("inner")) },
 		Doc: "Written ff.List(ff.String). The type of lists.", Example: `ff.concat_list("id").cast(ff.List(ff.String))`},
+	{Name: "type.Enum", Sig: "categories: strs", Value: func(c *Call) any { return c.enumOf(c.Texts("categories")) },
+		Doc:     `Written ff.Enum(["low", "high"]). The type of text from a fixed list, which sorts in the list's order.`,
+		Example: `col("customer").cast(ff.Enum(["south", "north"])).sort()`},
 	{Name: "type.Decimal", Sig: "precision: int = None, scale: int = 0", Value: decimalType,
 		Doc: "Written ff.Decimal(10, 2). The type of exact numbers.", Example: `col("amount").cast(ff.Decimal(10, 2))`},
 	{Name: "type.Datetime", Sig: "time_unit: " + timeUnits + " = None, time_zone: str = None",
@@ -32,6 +36,15 @@ type Parameter struct {
 	Name     string     `json:"name"`
 	Type     types.Type `json:"type"`
 	Required bool       `json:"required"`
+	Default  string     `json:"default,omitempty"` // as text, if it is a plain value
+}
+
+func (c *Call) enumOf(categories []string) types.Type {
+	distinct := slices.Compact(slices.Sorted(slices.Values(categories)))
+	if len(distinct) == 0 || len(distinct) < len(categories) || strings.Contains(strings.Join(distinct, ""), "\x00") {
+		c.Fail(Self, "argument-value", "%s needs at least one category, and each only once", c.Op.Title())
+	}
+	return types.Type{Kind: types.Enum, Categories: categories}
 }
 
 func decimalType(c *Call) any {
@@ -149,6 +162,9 @@ func (c *Call) columnsOfRecords(rows List, names []string) []inlineColumn {
 // parameter gives plain values as such, so that they can serve as a path or a count too.
 func parameter(c *Call) any {
 	declared := Parameter{Name: c.Text("name"), Type: c.Type("type"), Required: !c.Given("default")}
+	if value := c.Arg("default"); value.Data != nil && value.IsPlain() {
+		declared.Default = PythonText(value.Data)
+	}
 	input, given := c.host.Input(declared, c.spanOf("name"))
 	switch {
 	case given:

@@ -152,10 +152,11 @@ func cut(c *Call) *plan.Expr {
 		breaks, labels = append(breaks, Literal(at)), append(labels, brackets[:1]+previous+", "+text+brackets[1:])
 		previous = text
 	}
+	labels = append(labels, brackets[:1]+previous+", inf"+brackets[1:])
 	if c.Has("labels") {
-		return c.bin(breaks, c.Texts("labels"))
+		labels = c.Texts("labels")
 	}
-	return c.bin(breaks, append(labels, brackets[:1]+previous+", inf"+brackets[1:]))
+	return c.SQL(c.enumOf(labels), "{0}", c.bin(breaks, labels))
 }
 
 // maxBins keeps a mistyped count from building an endless query.

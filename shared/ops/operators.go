@@ -73,7 +73,7 @@ func (c *Call) compare(operator string, a, b *plan.Expr) *plan.Expr {
 
 // comparable converts two values for comparing. Text compares only with text.
 func (c *Call) comparable(a, b *plan.Expr) []*plan.Expr {
-	isText := ofKind(types.String, types.Categorical)
+	isText := types.Type.IsText
 	_, ok := types.Supertype(a.Type, b.Type)
 	if !ok || (isText(a.Type) != isText(b.Type) && !a.Type.Is(types.Null) && !b.Type.Is(types.Null)) {
 		c.mismatch("%s cannot compare %s with %s", a.Type, b.Type)
@@ -113,7 +113,7 @@ func (c *Call) arithmetic(template string, a, b *plan.Expr) *plan.Expr {
 }
 
 func (c *Call) add(a, b *plan.Expr) *plan.Expr {
-	isText := ofKind(types.String, types.Categorical, types.Null)
+	isText := ofKind(types.String, types.Categorical, types.Enum, types.Null)
 	switch {
 	case isText(a.Type) && isText(b.Type) && (!a.Type.Is(types.Null) || !b.Type.Is(types.Null)):
 		return c.SQL(textType, "{0} || {1}", c.Cast(a, textType), c.Cast(b, textType))

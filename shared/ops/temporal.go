@@ -2,6 +2,7 @@ package ops
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +25,7 @@ var temporalOps = []Op{
 		Doc: "A datetime from its parts.", Example: `ff.datetime(2024, 1, 31, 9, 30)`},
 	{Name: "ff.time", Sig: "hour: expr int = 0, minute: expr int = 0, second: expr int = 0, microsecond: expr int = 0",
 		Expr: makeTime, Rename: fixedName("time"), Doc: "A time of day from its parts.", Example: `ff.time(9, 30)`},
-	{Name: "ff.duration", Expr: makeDuration, Rename: fixedName("duration"),
+	{Name: "ff.duration", Expr: makeDuration, Rename: durationName,
 		Sig: "*, weeks: expr number = 0, days: expr number = 0, hours: expr number = 0, minutes: expr number = 0, " +
 			"seconds: expr number = 0, milliseconds: expr number = 0, microseconds: expr number = 0",
 		Doc: "A length of time.", Example: `col("day") + ff.duration(days="id")`},
@@ -160,6 +161,14 @@ func makeTime(c *Call) *plan.Expr {
 
 func makeDatetime(c *Call) *plan.Expr {
 	return c.inZone(c.SQL(datetimeType, "{0} + {1}", makeDate(c), makeTime(c)), c.zone("time_zone"), c.Text("ambiguous"), "raise")
+}
+
+// durationName follows Polars, which names a duration only if its parts are all fixed.
+func durationName(c *Call) types.Column {
+	if slices.ContainsFunc(c.args, func(arg Value) bool { return arg.IsExpr() || holds[string](arg) }) {
+		return types.Column{Name: "literal"}
+	}
+	return types.Column{Name: "duration"}
 }
 
 func makeDuration(c *Call) *plan.Expr {

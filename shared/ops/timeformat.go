@@ -82,7 +82,12 @@ func (c *Call) formatMoment(e *plan.Expr, format, param string) *plan.Expr {
 		if i > 0 {
 			parts = append(parts, computed[i-1])
 		}
-		parts, args = append(parts, "strftime({0}, "+hole(len(args))+")"), append(args, Literal(run))
+		if run != "" {
+			parts, args = append(parts, "strftime({0}, "+hole(len(args))+")"), append(args, Literal(run))
+		}
+	}
+	if parts == nil {
+		return c.whereKnown(e, Literal(""))
 	}
 	return c.SQL(textType, strings.Join(parts, " || "), args...)
 }

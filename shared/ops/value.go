@@ -79,6 +79,16 @@ func (v Value) IsBroken() bool {
 	}
 }
 
+// IsPlain reports whether v is None, a bool, a number or a string.
+func (v Value) IsPlain() bool {
+	switch v.Data.(type) {
+	case nil, bool, int64, float64, string:
+		return true
+	default:
+		return false
+	}
+}
+
 // IsExpr reports whether v is an expression.
 func (v Value) IsExpr() bool {
 	switch data := v.Data.(type) {

@@ -182,6 +182,9 @@ func (c *Call) fillFrom(values *plan.Expr, backward bool) *plan.Expr {
 
 func interpolate(c *Call) *plan.Expr {
 	self := c.Expr(Self)
+	if self.Type.Is(types.Decimal) && c.Text("method") == "linear" {
+		c.Unsupported(Self, "interpolating a Decimal")
+	}
 	here := c.rowIndex(self.Rows)
 	known := c.whereKnown(self, here)
 	t, between := self.Type, "CASE WHEN {1} IS NULL OR {2} IS NULL THEN NULL WHEN {3} - {4} < {5} - {3} THEN {1} ELSE {2} END"

@@ -24,6 +24,12 @@ func TypeName(t types.Type) string {
 		return TypeName(*t.Elem) + "[]"
 	case types.Decimal:
 		return "DECIMAL(" + strconv.Itoa(t.Precision) + "," + strconv.Itoa(t.Scale) + ")"
+	case types.Enum:
+		categories := make([]string, len(t.Categories))
+		for i, category := range t.Categories {
+			categories[i] = Quote(category)
+		}
+		return "ENUM(" + strings.Join(categories, ", ") + ")"
 	case types.Struct:
 		fields := make([]string, len(t.Fields))
 		for i, field := range t.Fields {

@@ -28,8 +28,8 @@ func widens(a, b Type) (Type, bool) {
 		return ListOf(elem), ok
 	case a.Is(Struct) && b.Is(Struct):
 		return structSupertype(a, b)
-	case a.Is(Categorical) && b.Is(String):
-		return b, true
+	case a.IsText() && b.IsText():
+		return Of(String), true
 	case a.Is(String):
 		return a, !b.IsNested() && !b.Is(Duration, Binary, Unknown)
 	case a.Is(Datetime) && b.Is(Date):

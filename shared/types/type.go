@@ -29,6 +29,7 @@ const (
 	Decimal     Kind = "Decimal"
 	String      Kind = "String"
 	Categorical Kind = "Categorical"
+	Enum        Kind = "Enum"
 	Binary      Kind = "Binary"
 	Date        Kind = "Date"
 	Time        Kind = "Time"
@@ -41,7 +42,7 @@ const (
 // Kinds lists every kind that a program can name.
 var Kinds = []Kind{
 	Null, Boolean, Int8, Int16, Int32, Int64, Int128, UInt8, UInt16, UInt32, UInt64, Float32, Float64,
-	Decimal, String, Categorical, Binary, Date, Time, Datetime, Duration, List, Struct,
+	Decimal, String, Categorical, Enum, Binary, Date, Time, Datetime, Duration, List, Struct,
 }
 
 // MaxPrecision is the most digits that a Decimal holds.
@@ -55,6 +56,8 @@ type Type struct {
 	Precision int      `json:"precision,omitempty"` // of a Decimal
 	Scale     int      `json:"scale,omitempty"`     // of a Decimal
 	Zone      string   `json:"zone,omitempty"`      // of a Datetime
+	// Categories are the values of an Enum, in the order in which they sort.
+	Categories []string `json:"categories,omitempty"`
 	// Unit is "ms" or "ns" for a Datetime or Duration that Polars counts so, and otherwise empty.
 	// It decides what a cast to an integer gives; the values are always kept in microseconds.
 	Unit string `json:"unit,omitempty"`
@@ -89,6 +92,9 @@ func (t Type) IsFloat() bool { return t.Is(Float32, Float64) }
 // IsNumeric reports whether t is an integer, a float or a decimal.
 func (t Type) IsNumeric() bool { return t.IsInteger() || t.IsFloat() || t.Is(Decimal) }
 
+// IsText reports whether t holds text, freely or from a set of categories.
+func (t Type) IsText() bool { return t.Is(String, Categorical, Enum) }
+
 // IsTemporal reports whether t is a date, a time or a length of time.
 func (t Type) IsTemporal() bool { return t.Is(Date, Time, Datetime, Duration) }
 
@@ -103,7 +109,7 @@ func (t Type) Equal(other Type) bool {
 	if t.Is(List) {
 		return t.Elem.Equal(*other.Elem)
 	}
-	return slices.EqualFunc(t.Fields, other.Fields, func(a, b Column) bool {
+	return slices.Equal(t.Categories, other.Categories) && slices.EqualFunc(t.Fields, other.Fields, func(a, b Column) bool {
 		return a.Name == b.Name && a.Type.Equal(b.Type)
 	})
 }
