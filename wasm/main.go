@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/syumai/workers"
@@ -16,6 +17,10 @@ import (
 )
 
 func main() {
+	// Little outlives a request, so by default the collector would run on almost every keystroke.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(256 << 20)
+
 	workers.ServeNonBlock(resident(lang.Handler()))
 	workers.Ready()
 	select {}
