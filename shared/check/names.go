@@ -148,6 +148,9 @@ func (c *checker) attribute(of ops.Value, name *syntax.Name) ops.Value {
 			within.receiver = "cs"
 		}
 	case function:
+		if data.op == nil {
+			return broken(span)
+		}
 		if data.receiver != "datetime" {
 			return c.refuse(span, "not-called", diag.Textf("%s is a function, and has no %q", data.op.Title(), name.Name), "call it first: "+data.op.Title()+"(...)")
 		}

@@ -56,9 +56,9 @@ var aggregateOps = []Op{
 	{Name: "expr.last", Sig: "*, ignore_nulls: bool = False", Expr: outermost("arg_max"), Doc: "The last value.", Example: `col("amount").last()`},
 	{Name: "expr.get", Sig: "index: expr int, *, null_on_oob: bool = False", Means: "self.implode().list.get(index, null_on_oob=null_on_oob)",
 		Doc: "The value at a position, from 0.", Example: `col("customer").get(col("amount").arg_min())`},
-	{Name: "expr.any", Sig: "self: bool, *, ignore_nulls: bool = True", Expr: quantifier("bool_or", "false"),
+	{Name: "expr.any", Sig: "self: numeric, *, ignore_nulls: bool = True", Expr: quantifier("bool_or", "false"),
 		Doc: "Whether any value is true.", Example: `(col("amount") < 0).any()`},
-	{Name: "expr.all", Sig: "self: bool, *, ignore_nulls: bool = True", Expr: quantifier("bool_and", "true"),
+	{Name: "expr.all", Sig: "self: numeric, *, ignore_nulls: bool = True", Expr: quantifier("bool_and", "true"),
 		Doc: "Whether every value is true.", Example: `(col("id") > 0).all()`},
 	{Name: "expr.implode", Expr: func(c *Call) *plan.Expr { return c.implode(c.Expr(Self)) },
 		Doc: "All the values as one list.", Example: `col("id").implode()`},
@@ -193,6 +193,9 @@ func largest(c *Call) *plan.Expr {
 
 func outermost(function string) func(*Call) *plan.Expr {
 	return func(c *Call) *plan.Expr {
+		if c.Expr(Self).Shape != plan.Series {
+			return c.Expr(Self)
+		}
 		variant := "_null"
 		if c.Bool("ignore_nulls") {
 			variant = ""
@@ -207,7 +210,7 @@ func quantifier(function, ofNothing string) func(*Call) *plan.Expr {
 		if !c.Bool("ignore_nulls") {
 			result = "CASE WHEN " + result + " <> " + ofNothing + " OR count({0}){each} = count(*){each} THEN " + result + " END"
 		}
-		return c.aggregate(boolType, result, c.Expr(Self))
+		return c.aggregate(boolType, result, c.Cast(c.Expr(Self), boolType))
 	}
 }
 

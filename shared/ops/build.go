@@ -23,31 +23,32 @@ func (c *Call) SQL(t types.Type, template string, args ...*plan.Expr) *plan.Expr
 
 // aggregate builds one value from the rows of a group, which are those of args[0].
 func (c *Call) aggregate(t types.Type, template string, args ...*plan.Expr) *plan.Expr {
-	call := c.SQL(t, template, c.withSeries(args)...)
+	call := c.window(t, template, args...)
 	call.Form, call.Shape, call.Rows = plan.AggCall, plan.Scalar, nil
 	return call
 }
 
 // window builds a value for each row of args[0] from the other rows of its group.
 func (c *Call) window(t types.Type, template string, args ...*plan.Expr) *plan.Expr {
-	call := c.SQL(t, template, c.withSeries(args)...)
-	call.Form, call.Shape = plan.WinCall, plan.Series
-	if len(args) > 0 && args[0].Shape != plan.Series {
-		return c.aggregate(t, firstSQL, call)
+	if len(args) > 0 {
+		c.series(args[0])
 	}
+	call := c.SQL(t, template, args...)
+	call.Form, call.Shape = plan.WinCall, plan.Series
 	return call
 }
 
-const firstSQL = "arg_min_null({0}, {position}){each}"
-
-// withSeries makes the first argument a series: of one row, if it is a single value.
-func (c *Call) withSeries(args []*plan.Expr) []*plan.Expr {
-	if len(args) == 0 || args[0].Shape == plan.Series {
-		return args
+// series returns e if it has a value per row. Polars would take a single
+// value for a column of one row, so that lit(1).sum() is 1, which nobody means.
+func (c *Call) series(e *plan.Expr) *plan.Expr {
+	if e.Shape != plan.Series {
+		c.Abort(diag.Diagnostic{
+			Code: "unsupported", Span: c.Span,
+			Message: diag.Textf("%s of a single value is not supported", c.Op.Title()),
+			Hint:    diag.Textf("it works on a column; ff.len() counts the rows, and ff.int_range(ff.len()) numbers them"),
+		})
 	}
-	args = slices.Clone(args)
-	args[0] = c.keep(spread(args[0], nil), c.SQL(boolType, "{0} = 0", c.rowIndex(nil)))
-	return args
+	return e
 }
 
 // spread gives value the rows of a series; a single value is repeated on each.
@@ -63,8 +64,8 @@ func (c *Call) rowIndex(rows *plan.Rows) *plan.Expr {
 // keep narrows a series to the rows where condition is true. The others become
 // null, so that a strict conversion later on does not stumble over them.
 func (c *Call) keep(series, condition *plan.Expr) *plan.Expr {
-	kept := c.SQL(series.Type, "CASE WHEN {1} THEN {0} END", series, condition)
-	kept.Shape, kept.Rows = plan.Series, &plan.Rows{Parent: kept.Rows, Keep: kept.Args[1]}
+	kept := c.SQL(series.Type, "CASE WHEN {1} THEN {0} END", c.series(series), condition)
+	kept.Rows = &plan.Rows{Parent: kept.Rows, Keep: kept.Args[1]}
 	return kept
 }
 
@@ -192,6 +193,8 @@ func yielding(value *plan.Expr, other types.Type) types.Type {
 		return value.Type
 	case other.IsFloat():
 		return other
+	case whole && other.Is(types.Decimal):
+		return intType
 	case whole && other.Is(types.UInt64) && n < 0:
 		return intType
 	case whole && other.IsUnsigned() && n >= 0:

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/types"
 )
@@ -131,7 +132,14 @@ func (c *Call) tryConvert(e *plan.Expr, to types.Type) *plan.Expr {
 	case from.IsNumeric() && to.IsNumeric():
 		return c.SQL(to, plain, e)
 	}
-	c.mismatch("%s cannot convert %s to %s", from, to)
+	return c.cannotConvert(from, to)
+}
+
+func (c *Call) cannotConvert(from, to types.Type) *plan.Expr {
+	c.Abort(diag.Diagnostic{
+		Code: "unsupported", Span: c.Span,
+		Message: diag.Textf("in %s, converting %s to %s is not supported", c.Op.Title(), from, to), Hint: conversionHint(from, to),
+	})
 	return nil
 }
 
@@ -158,7 +166,7 @@ func (c *Call) toText(e *plan.Expr) *plan.Expr {
 	case t.Is(types.Binary):
 		return c.SQL(textType, "decode({0})", e)
 	case t.IsNested(), t.Is(types.Duration):
-		c.mismatch("%s cannot convert %s to %s", t, textType)
+		return c.cannotConvert(t, textType)
 	}
 	return c.SQL(textType, "{0}", e)
 }

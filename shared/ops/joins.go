@@ -261,6 +261,9 @@ func (c *Call) tolerance(key types.Type) *plan.Expr {
 	if !key.IsTemporal() {
 		return c.one(c.Arg("tolerance"), false).Expr
 	}
+	if count, ok := c.Arg("tolerance").Data.(int64); ok {
+		return c.microsIn(unitOf(key), Literal(count))
+	}
 	length := c.interval("tolerance")
 	if length.months != 0 {
 		c.Fail("tolerance", "argument-value", "a tolerance cannot be in months, whose lengths differ")

@@ -43,15 +43,15 @@ var listOps = []Op{
 	setOperation("symmetric_difference", "{0} || {1}", "list_position({0}, x) IS NULL OR list_position({1}, x) IS NULL", "just one of the lists"),
 	listAggregate("sum", "summable", "coalesce(list_sum({0}), if({0} IS NULL, NULL, 0))", summed),
 	listAggregate("mean", "numeric", "list_avg({0}::DOUBLE[])", floating),
-	listAggregate("median", "numeric", "list_median({0}::DOUBLE[])", floating),
-	listAggregate("std", "numeric", "list_stddev_samp({0}::DOUBLE[])", floating),
-	listAggregate("var", "numeric", "list_var_samp({0}::DOUBLE[])", floating),
+	listAggregate("median", "number", "list_median({0}::DOUBLE[])", floating),
+	listAggregate("std", "number", "list_stddev_samp({0}::DOUBLE[])", floating),
+	listAggregate("var", "number", "list_var_samp({0}::DOUBLE[])", floating),
 	listAggregate("min", "ordered", "list_min({0})", same),
 	listAggregate("max", "ordered", "coalesce(list_max(list_filter({0}, lambda x: x::VARCHAR <> 'nan' OR typeof(x) = 'VARCHAR')), list_max({0}))", same),
 	{Name: "list.arg_min", Sig: "self: list", Expr: positionOf("self.list.min()"), Doc: "The position of the smallest element.", Example: `col("tags").list.arg_min()`},
 	{Name: "list.arg_max", Sig: "self: list", Expr: positionOf("self.list.max()"), Doc: "The position of the largest element.", Example: `col("tags").list.arg_max()`},
-	{Name: "list.any", Sig: "self: list", Means: "self.list.contains(True)", Doc: "Whether any element is true.", Example: `ff.concat_list(col("id") > 2, False).list.any()`},
-	{Name: "list.all", Sig: "self: list", Means: "~self.list.contains(False)", Doc: "Whether every element is true.", Example: `ff.concat_list(col("id") > 2, True).list.all()`},
+	{Name: "list.any", Sig: "self: list", Means: "self.cast(ff.List(ff.Boolean)).list.contains(True)", Doc: "Whether any element is true.", Example: `ff.concat_list(col("id") > 2, False).list.any()`},
+	{Name: "list.all", Sig: "self: list", Means: "~self.cast(ff.List(ff.Boolean)).list.contains(False)", Doc: "Whether every element is true.", Example: `ff.concat_list(col("id") > 2, True).list.all()`},
 	{Name: "list.eval", Sig: "self: list, expr: any, *, parallel: ignored", Expr: evalElements,
 		Doc: "Computes each element anew, from ff.element().", Example: `col("tags").list.eval(ff.element().str.to_uppercase())`},
 	{Name: "list.filter", Sig: "self: list, predicate: any", Means: "self.list.eval(ff.element().filter(predicate))",
@@ -183,7 +183,7 @@ func listToStruct(c *Call) *plan.Expr {
 	for i, name := range c.Texts("fields") {
 		fields = append(fields, Field{Name: name, Expr: c.SQL(*self.Type.Elem, "{0}[{1}]", self, Literal(int64(i+1)))})
 	}
-	return c.whereKnown(self, c.structOf(fields))
+	return c.structOf(fields)
 }
 
 // whereKnown is result, or null where input is.

@@ -104,19 +104,21 @@ func toWhole(function string) func(*Call) *plan.Expr {
 }
 
 func clip(c *Call) *plan.Expr {
-	result := c.Expr(Self)
-	for _, bound := range [][2]string{{"upper_bound", ">"}, {"lower_bound", "<"}} {
-		if !c.Has(bound[0]) {
+	self := c.Expr(Self)
+	args, template := []*plan.Expr{self}, "CASE WHEN {0} IS NULL THEN NULL"
+	for _, side := range [][2]string{{"lower_bound", " < "}, {"upper_bound", " > "}} {
+		if !c.Has(side[0]) {
 			continue
 		}
-		c.comparable(result, c.Expr(bound[0]))
-		test := "{0} " + bound[1] + " {1}"
-		if result.Type.IsFloat() {
-			test += " AND NOT isnan({0}) AND NOT isnan({1})"
+		c.comparable(self, c.Expr(side[0]))
+		bound := hole(len(args))
+		template += " WHEN {0}" + side[1] + bound
+		if self.Type.IsFloat() {
+			template += " AND NOT isnan({0}) AND NOT isnan(" + bound + ")"
 		}
-		result = c.SQL(result.Type, "CASE WHEN "+test+" THEN {1} ELSE {0} END", result, c.Cast(c.Expr(bound[0]), result.Type))
+		args, template = append(args, c.Cast(c.Expr(side[0]), self.Type)), template+" THEN "+bound
 	}
-	return result
+	return c.SQL(self.Type, template+" ELSE {0} END", args...)
 }
 
 func logarithm(c *Call) *plan.Expr {

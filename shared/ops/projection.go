@@ -179,7 +179,9 @@ func fillNulls(c *Call) *plan.Node {
 	value, strategy := c.Expr("value"), c.Text("strategy")
 	switch {
 	case strategy == "mean" || strategy == "zero" || strategy == "one":
-		fits = types.Type.IsNumeric
+		fits = func(t types.Type) bool {
+			return InClass("measure", t) || (t.Is(types.String) && strategy == "zero")
+		}
 	case strategy != "":
 		fits = func(t types.Type) bool { return !t.IsNested() || strategy == "forward" || strategy == "backward" }
 	case value.Weak:

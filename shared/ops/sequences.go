@@ -95,7 +95,7 @@ func reversed(c *Call) *plan.Expr {
 }
 
 func sliceValues(c *Call) *plan.Expr {
-	self := c.withSeries([]*plan.Expr{c.Expr(Self)})[0]
+	self := c.series(c.Expr(Self))
 	start := Literal(c.Int("offset"))
 	if c.Int("offset") < 0 {
 		start = c.aggregate(intType, "count(*){each} + {1}", spread(Literal(nil), self.Rows), start)

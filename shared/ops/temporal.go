@@ -3,6 +3,7 @@ package ops
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -156,7 +157,14 @@ func makeDate(c *Call) *plan.Expr {
 
 func makeTime(c *Call) *plan.Expr {
 	return c.SQL(timeType, "make_time({0}::BIGINT, {1}::BIGINT, {2}::DOUBLE) + to_microseconds({3}::BIGINT)",
-		c.Expr("hour"), c.Expr("minute"), c.Expr("second"), c.Expr("microsecond"))
+		c.orZero("hour"), c.orZero("minute"), c.orZero("second"), c.orZero("microsecond"))
+}
+
+func (c *Call) orZero(name string) *plan.Expr {
+	if !c.Has(name) {
+		return Literal(int64(0))
+	}
+	return c.Expr(name)
 }
 
 func makeDatetime(c *Call) *plan.Expr {
@@ -171,21 +179,27 @@ func durationName(c *Call) types.Column {
 	return types.Column{Name: "duration"}
 }
 
+// longestDuration, in microseconds, leaves room to add up the parts of one.
+const longestDuration = 1e18
+
 func makeDuration(c *Call) *plan.Expr {
 	var fixed int64
 	var terms []*plan.Expr
 	for _, part := range [][2]string{
 		{"weeks", "w"}, {"days", "d"}, {"hours", "h"}, {"minutes", "m"}, {"seconds", "s"}, {"milliseconds", "ms"}, {"microseconds", "us"},
 	} {
-		count := c.Expr(part[0])
+		count := c.orZero(part[0])
 		size, _ := unitSize(part[1])
+		if n, err := strconv.ParseFloat(PythonText(count.Value), 64); err == nil && !(math.Abs(n)*float64(size.length()) < longestDuration) {
+			c.Unsupported(part[0], "a duration of more than 30,000 years")
+		}
 		switch n := count.Value.(type) {
 		case int64:
 			fixed += n * size.length()
 		case float64:
 			fixed += int64(math.RoundToEven(n * float64(size.length())))
 		default:
-			terms = append(terms, c.Cast(c.multiply(count, typedLiteral(intType, size.length())), intType))
+			terms = append(terms, c.convert(c.multiply(count, typedLiteral(intType, size.length())), intType, false))
 		}
 	}
 	if terms = append(terms, typedLiteral(durationType, fixed)); len(terms) == 1 {

@@ -171,16 +171,20 @@ func extractGroup(c *Call) *plan.Expr {
 		c.Expr(Self), Literal(compiled.String()), Literal(group))
 }
 
+const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
 func replaceText(flags string) func(*Call) *plan.Expr {
 	return func(c *Call) *plan.Expr {
 		self, value := c.Expr(Self), c.Expr("value")
 		pattern, _ := c.Expr("pattern").Value.(string)
 		text, fixed := value.Value.(string)
-		if flags == "g" && c.isPlain() && pattern != "" && fixed && (c.Bool("literal") || !strings.Contains(text, "$")) {
+		// As in Polars, a pattern without punctuation is plain text, and then so is the replacement.
+		literal := c.Bool("literal") || (pattern != "" && !strings.ContainsAny(pattern, punctuation))
+		if flags == "g" && c.isPlain() && pattern != "" && fixed && (literal || !strings.Contains(text, "$")) {
 			return c.SQL(textType, "replace({0}, {1}, {2})", self, Literal(pattern), value)
 		}
 		replacement := c.SQL(textType, `replace({0}, '\', '\\')`, value)
-		if fixed && !c.Bool("literal") {
+		if fixed && !literal {
 			translated, ok := translateReplacement(text, c.compilePattern(c.fixedText("pattern"), c.spanOf("pattern")))
 			if !ok {
 				c.Unsupported("value", "a replacement that uses a group after the ninth")

@@ -23,6 +23,9 @@ func (c *Call) timeWindows(step *Call, values func(*Call) []Field) *plan.Node {
 	if c.Has("offset") {
 		offset = c.interval("offset")
 	}
+	if offset.months != 0 && every.months == 0 {
+		c.Unsupported("offset", "an offset in months for windows of days or less")
+	}
 	if index.Type.Is(types.Date) {
 		moment = c.Cast(moment, datetimeType)
 	}

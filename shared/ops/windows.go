@@ -23,7 +23,7 @@ var windowOps = append([]Op{
 		Doc: "The value n rows earlier, or later if n is negative.", Example: `col("id").shift()`},
 	{Name: "expr.diff", Sig: "self: measure, n: int = 1", Expr: difference,
 		Doc: "The change from n rows earlier.", Example: `col("day").diff()`},
-	{Name: "expr.pct_change", Sig: "self: numeric, n: int = 1", Means: "(self / 1).diff(n) / self.shift(n)",
+	{Name: "expr.pct_change", Sig: "self: numeric, n: int = 1", Expr: relativeChange,
 		Doc: "The change from n rows earlier, as a fraction.", Example: `col("id").pct_change()`},
 	{Name: "expr.rank", Sig: `self: ordered, method: average|min|max|dense|ordinal = "average", *, descending: bool = False`, Expr: rank,
 		Doc: "The rank, from 1. Null has none.", Example: `col("amount").rank("dense", descending=True)`},
@@ -92,8 +92,8 @@ func countRows(c *Call) *plan.Expr {
 	if !c.Has("end") {
 		start, end = Literal(int64(0)), start
 	}
-	if c.Int("step") != 1 {
-		c.Unsupported("step", "ff.int_range with a step")
+	if c.Int("step") != 1 || max(start.Shape, end.Shape) != plan.Scalar {
+		c.Unsupported(Self, "ff.int_range for anything but numbering the rows, as in ff.int_range(ff.len()),")
 	}
 	t := intType
 	if c.Has("dtype") {
@@ -122,6 +122,11 @@ func difference(c *Call) *plan.Expr {
 		self = c.Cast(self, types.Of(types.Kind("Int"+strconv.Itoa(min(64, 2*self.Type.Bits())))))
 	}
 	return c.subtract(self, c.shifted(self, c.Int("n"), typedLiteral(self.Type, nil)))
+}
+
+func relativeChange(c *Call) *plan.Expr {
+	now := c.Cast(c.Expr(Self), floating(c.Expr(Self).Type))
+	return c.SQL(now.Type, "({0} - {1}) / {1}", now, c.shifted(now, c.Int("n"), typedLiteral(now.Type, nil)))
 }
 
 func rank(c *Call) *plan.Expr {
