@@ -2,10 +2,10 @@ package syntax
 
 // atForeignStatement reports whether the statement is Python that the dialect leaves out.
 func (p *parser) atForeignStatement() bool {
-	switch first := p.token; {
-	case first.Kind == KeywordToken:
+	switch first := p.token; first.Kind {
+	case KeywordToken:
 		return !first.is("not") && !first.is("None") && !first.is("True") && !first.is("False")
-	case first.Kind == NameToken:
+	case NameToken:
 		return first.Text == "match" && p.tokens[p.end-1].is(":")
 	default:
 		return first.is("@")

@@ -49,10 +49,11 @@ func touchesFiles(op *ops.Op) bool {
 // vetted, so that Polars gets to say whether a refusal was right.
 type generator struct {
 	random *rand.Rand
-	// The program is the preamble, the table `other` if it is used, and the steps that assign to df.
-	other, steps string
-	columns      []types.Column // of df
-	depth        int            // of the expression being written
+	// The program is the preamble, the table `other` if it is used, the table `df`, and the steps that assign to df.
+	other, first, steps string
+	rowless             string         // stands in for both tables while types are predicted, which is quicker
+	columns             []types.Column // of df
+	depth               int            // of the expression being written
 }
 
 func generate(op *ops.Op, random *rand.Rand) string {
@@ -87,8 +88,10 @@ func (g *generator) startTables(op *ops.Op) {
 	for i, d := range columns {
 		g.columns = append(g.columns, types.Column{Name: names[i], Type: d.Type})
 	}
-	g.other = "other = " + g.table(names, columns) + "\n"
-	g.steps = "df = " + g.table(names, columns) + "\n"
+	sizes := []int{0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 9, 12}
+	g.other = "other = " + g.table(names, columns, oneOf(g, sizes)) + "\n"
+	g.first = "df = " + g.table(names, columns, oneOf(g, sizes)) + "\n"
+	g.rowless = "df = " + g.table(names, columns, 0) + "\nother = df\n"
 }
 
 // program returns the text so far, with one more step unless that is empty.
@@ -98,15 +101,15 @@ func (g *generator) program(step string) string {
 		steps += "df = " + step + "\n"
 	}
 	if strings.Contains(steps, "other") {
-		steps = g.other + steps
+		return preamble + g.other + g.first + steps
 	}
-	return preamble + steps
+	return preamble + g.first + steps
 }
 
 // predict returns the columns that a step would give, if the checker accepts it and knows them.
 func (g *generator) predict(step string) (columns []types.Column, ok bool) {
 	defer func() { ok = recover() == nil && ok }() // the entry's own turn will report a panic
-	program := check.Check(g.program(step), check.Options{})
+	program := check.Check(preamble+g.rowless+g.steps+"df = "+step, check.Options{})
 	if diag.HasErrors(program.Diagnostics) || program.Result == nil || program.Result.Node == nil {
 		return nil, false
 	}
@@ -231,7 +234,8 @@ type subject struct {
 
 // call writes a use of op.
 func (g *generator) call(op *ops.Op) string {
-	subject, receiver := subject{labelled: map[string]string{}}, ""
+	var receiver string
+	subject := subject{labelled: map[string]string{}}
 	if template := cmp.Or(receivers[op.Name], receivers[op.Receiver()]); template != "" {
 		column, _ := g.column(inClass(receiverClass(op)))
 		subject.Type = column.Type

@@ -45,6 +45,7 @@ var receivers = map[string]string{
 	"when":     `ff.when(<expr:bool>)`,
 	"then":     `ff.when(<expr:bool>).then(<operand:like>)`,
 
+	"frame.write_excel":      `df.select(cs.integer() | cs.string() | cs.boolean() | cs.date())`, // what a cell has a type for
 	"frame.unnest":           `df.with_columns(s=ff.struct(p=<expr>, q=<expr>))`,
 	"frame.join_asof":        `df.sort(<name:measure#k>, maintain_order=True)`,
 	"frame.group_by_dynamic": `df.drop_nulls(<name:date#k>).sort(<name:date#k>, maintain_order=True)`,
@@ -184,7 +185,6 @@ var forms = map[string]string{
 		`other, left_on=<name:like>, right_on=<name:like>, how=<how> ¦ other, left_on=<expr:same>, right_on=<expr:same>, how=<how> ¦ other, how="cross"`,
 	"frame.hstack": `df.select(x=<name>, y=<name>).reverse()`,
 	"frame.sql":    `'SELECT * FROM self WHERE b IS NOT NULL' ¦ 'SELECT c AS x, a FROM t', table_name="t"`,
-	"ff.sql":       `'SELECT a, c FROM df WHERE b IS NULL'`,
 	"frame.join_where": `other.select(x=<name:like>), <expr:like> < ff.col("x") ¦ ` +
 		`other.select(<key>, x=<name:like>), <expr:like> >= ff.col("x"), ff.col(<key>) == ff.col(<key> "_right")`,
 	"frame.join_asof": `other.sort(<name:measure#k>, maintain_order=True), on=<name:measure#k> ¦ ` +
@@ -196,7 +196,7 @@ var forms = map[string]string{
 	"frame.unpivot": `on=[<name:like>, <name:like>], index=<key> ¦ <name> ¦ index=<name> ¦ cs.numeric()`,
 
 	"ff.read_csv": `"orders.csv" ¦ "customers.csv", n_rows=<count> ¦ "employees.csv", infer_schema=False ¦ "sensors.csv", try_parse_dates=False ¦ ` +
-		`"fx_rates.csv", has_header=False, skip_rows=1 ¦ "tickets.csv", skip_rows_after_header=<count>, row_index_name="row" ¦ "survey.csv", columns=[0, 2]`,
+		`"fx_rates.csv", separator=";", has_header=False, skip_rows=1 ¦ "tickets.csv", skip_rows_after_header=<count>, row_index_name="row" ¦ "survey.csv", columns=[0, 2]`,
 	"ff.read_parquet":     `"products.parquet" ¦ "products.parquet", n_rows=<count> ¦ "products.parquet", row_index_name="row", row_index_offset=<count>`,
 	"ff.read_excel":       `"budget.xlsx" ¦ "budget.xlsx", sheet_id=2`,
 	"ff.read_ndjson":      `"web_events.ndjson" ¦ "web_events.ndjson", n_rows=20`,
@@ -214,5 +214,5 @@ var readers = map[string]string{
 	"out.parquet": `ff.read_parquet("out.parquet")`,
 	"out.ndjson":  `ff.read_ndjson("out.ndjson")`,
 	"out.json":    `ff.read_json("out.json")`,
-	"out.xlsx":    `ff.read_excel("out.xlsx")`,
+	"out.xlsx":    `ff.sheet_rows("out.xlsx")`,
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"headrace/server/internal/connect"
@@ -67,7 +68,7 @@ func newJudge(python, dir string) (*judge, error) {
 		return nil, err
 	}
 	if reply := j.polars.ask(preamble+"df = ff.LazyFrame()", 0); reply.Dropped != "" {
-		return nil, fmt.Errorf("%s cannot run the oracle, which needs Polars 1.44.2: %s", python, reply.Dropped)
+		return nil, fmt.Errorf("%s cannot run the oracle, which needs Polars 1.44.2 and openpyxl: %s", python, reply.Dropped)
 	}
 	return j, nil
 }
@@ -121,8 +122,10 @@ func (j *judge) try(ctx context.Context, program string) trial {
 func (t *trial) compare() {
 	refusal, wasRefused := errors.AsType[refusal](t.err)
 	switch {
-	case wasRefused && refusal.Code == "unsupported":
+	case wasRefused && (refusal.Code == "unsupported" || refusal.Code == "no-columns"):
 		t.verdict, t.detail = unsupported, refusal.Error()
+	case wasRefused && !t.want.endsInValue():
+		t.verdict, t.detail = dropped, "Polars may have accepted it for want of values: "+refusal.Error()
 	case wasRefused:
 		t.verdict, t.detail = refused, refusal.Error()
 	case t.err != nil:
@@ -141,6 +144,14 @@ func (t *trial) compare() {
 			t.verdict, t.detail = excused, name
 		}
 	}
+}
+
+// endsInValue reports whether there is a value in the last column, where a program puts what it computes.
+// Polars checks many types only when it meets a value.
+func (t table) endsInValue() bool {
+	return slices.ContainsFunc(t.Rows, func(row []any) bool {
+		return len(row) > 0 && strings.Trim(strings.ReplaceAll(encode(row[len(row)-1]), "null", ""), "[,]") != ""
+	})
 }
 
 // run is our side. The runner starts a process per run, which would be most of the

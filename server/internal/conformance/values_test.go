@@ -113,8 +113,7 @@ func (g *generator) columnNames(n int) []string {
 }
 
 // table writes an inline table with random rows.
-func (g *generator) table(names []string, columns []domain) string {
-	rows := oneOf(g, []int{0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 9, 12})
+func (g *generator) table(names []string, columns []domain, rows int) string {
 	var data, schema []string
 	for i, d := range columns {
 		nulls, cells := oneOf(g, []int{0, 0, 0, 15, 15, 15, 15, 40, 40, 100}), make([]string, rows)

@@ -25,7 +25,7 @@ formulas = [
     'pad_right([s], 8)',
     'string_similarity([s], "bandana")',
     'string_similarity([s], "bandana", "jaro_winkler")',
-    'string_similarity([s], "bandana", "fuzzy")',
+    'string_similarity([s], reverse([s]), "fuzzy")',
 ]
 df = ff.from_dict({"s": [" café au lait ", "banana", "", None], "n": [2, 1, 3, 1]})
 df = df.with_columns(flowfile_formulas=formulas, output_column_names=formulas)
