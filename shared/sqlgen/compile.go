@@ -38,9 +38,11 @@ func (c *compiler) fresh(prefix string) string {
 }
 
 // table adds a query to the WITH list and returns its name.
-func (c *compiler) table(query string) string {
+func (c *compiler) table(query string) string { return c.tableAs("", query) }
+
+func (c *compiler) tableAs(modifier, query string) string {
 	name := c.fresh("t")
-	c.tables = append(c.tables, name+" AS ("+query+")")
+	c.tables = append(c.tables, name+" AS "+modifier+"("+query+")")
 	return name
 }
 
@@ -49,6 +51,7 @@ func (c *compiler) relation(node *plan.Node) *relation {
 	notes := c.notes[node]
 	if notes.compiled == nil {
 		compiled := c.compile(node, notes)
+		compiled.large = notes.size > fewRows
 		if notes.readers < 2 {
 			return compiled
 		}

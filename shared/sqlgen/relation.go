@@ -35,6 +35,7 @@ type relation struct {
 	order   []key
 	intact  bool
 	total   bool // no two rows tie in order
+	large   bool
 }
 
 func named(name string) value { return value{sql: name, simple: true} }
@@ -136,6 +137,10 @@ func (r *relation) pin() {
 
 // number makes the rows' position their only key.
 func (r *relation) number() {
+	if r.large && r.orderBy() == "" {
+		// Numbering a stream takes one thread. This keeps what feeds it, such as parsing, on all of them.
+		r.from = r.tableAs("MATERIALIZED ", r.query(r.export(), ""))
+	}
 	position := value{sql: "row_number() OVER (" + strings.TrimSpace(r.orderBy()) + ")"}
 	r.order, r.total = []key{{value: position, ordinal: true}}, true
 	r.settle("")

@@ -92,13 +92,15 @@ func (c *compiler) concat(node *plan.Node) *relation {
 	}
 	parts := make([]string, len(inputs))
 	for i, input := range inputs {
+		if result.order != nil {
+			input.number()
+		}
 		var items []string
 		for j, column := range input.columns {
 			items = append(items, column.sql+" AS "+result.columns[j].sql)
 		}
 		if result.order != nil {
-			items = append(items, strconv.Itoa(i)+" AS "+result.order[0].sql,
-				"row_number() OVER ("+strings.TrimSpace(input.orderBy())+") AS "+result.order[1].sql)
+			items = append(items, strconv.Itoa(i)+" AS "+result.order[0].sql, input.order[0].sql+" AS "+result.order[1].sql)
 		}
 		parts[i] = input.query(items, "")
 	}

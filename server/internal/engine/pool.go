@@ -22,6 +22,8 @@ type Options struct {
 	MemoryLimit int64
 	// KeepSpare starts another child whenever one is taken, so that the next run finds it ready.
 	KeepSpare bool
+	// Threads is how many each session uses. 0 means one per core.
+	Threads int
 }
 
 // Pool starts sessions. No process ever serves two of them.
@@ -111,7 +113,11 @@ func (p *Pool) confinement(tempDir string, access Access) string {
 	if p.options.MemoryLimit > 0 {
 		limit = strconv.FormatInt(p.options.MemoryLimit, 10) + "B"
 	}
-	return strings.Join([]string{
+	threads := ""
+	if p.options.Threads > 0 {
+		threads = "SET threads=" + strconv.Itoa(p.options.Threads) + ";"
+	}
+	return threads + strings.Join([]string{
 		"SET temp_directory=" + sqlgen.Quote(filepath.Join(tempDir, "spill")),
 		"SET allowed_directories=" + pathList([]string{access.Scratch}),
 		"SET allowed_paths=" + pathList(slices.Concat(access.Files, access.Outputs)),
