@@ -40,10 +40,9 @@ func ServeIfChild() {
 	if dir == "" {
 		return
 	}
-	// Ctrl-C reaches the whole process group. The parent decides what it means.
-	signal.Ignore(os.Interrupt)
-	// A write to a parent that has died must fail, and not end us before we clean up.
-	signal.Ignore(syscall.SIGPIPE)
+	// These reach a whole process group, or follow the parent's death. The parent
+	// decides what they mean, and if they end it the child must live to clean up.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	volunteerForOOMKiller()
 
 	requests := make(chan request)

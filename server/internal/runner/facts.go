@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,10 @@ const (
 )
 
 // spellingCodes are those of the mistakes that do not depend on any file.
-var spellingCodes = []string{"syntax", "not-in-dialect", "too-large", "too-deep"}
+var spellingCodes = []string{
+	"syntax", "not-in-dialect", "too-large", "too-deep", "unknown-name", "unknown-method", "unknown-argument",
+	"unknown-choice", "unknown-input", "missing-argument", "extra-argument", "missing-input", "bad-input", "missing-file",
+}
 
 type factKey struct {
 	folder connect.Folder
@@ -60,7 +64,6 @@ func (j *job) stopGuessing() bool {
 		return false
 	}
 	j.request.Exact = true
-	j.checked.Facts = nil // what was computed from a guess goes with it
 	return true
 }
 
@@ -72,16 +75,18 @@ func hasError(fact plan.Fact) bool {
 
 // meetNeeds checks the text until the facts that it uses are current and it asks for no more.
 func (j *job) meetNeeds(ctx context.Context) error {
-	facts := plan.Facts{}
-	maps.Copy(facts, j.checked.Facts)
+	facts := maps.Collect(maps.All(j.checked.Facts))
+	// An error may pass without its file changing, as a missing permission does.
+	maps.DeleteFunc(facts, func(_ string, fact plan.Fact) bool { return hasError(fact) })
 	current := map[string]bool{}
 	for {
 		program := check.Check(j.request.Text, check.Options{Facts: facts, Simple: j.request.Simple, Inputs: j.request.Inputs})
 		j.checked.Program = program
+		needs := slices.Concat(program.Used, program.Needs)
 
-		// Files come first, since the other needs are computed from what they hold.
+		// Files come first, since the other facts are computed from what they hold.
 		changed := false
-		for _, need := range slices.Concat(program.Used, program.Needs) {
+		for _, need := range needs {
 			if need.Source == nil || current[need.Key] {
 				continue
 			}
@@ -93,24 +98,38 @@ func (j *job) meetNeeds(ctx context.Context) error {
 			facts[need.Key], current[need.Key] = fact, true
 			changed = changed || isNew
 		}
-		if changed {
-			continue
+		for _, need := range needs {
+			if changed || need.Source != nil {
+				continue
+			}
+			if stamp := j.stampOf(need); facts[need.Key].Stamp != stamp {
+				fact, err := j.computedFact(ctx, need, stamp)
+				if err != nil {
+					return err
+				}
+				facts[need.Key], changed = fact, true
+			}
 		}
-		if len(program.Needs) == 0 {
+		if !changed {
 			j.checked.Facts = plan.Facts{}
 			for _, need := range program.Used {
 				j.checked.Facts[need.Key] = facts[need.Key]
 			}
 			return nil
 		}
-		for _, need := range program.Needs {
-			fact, err := j.computedFact(ctx, need)
-			if err != nil {
-				return err
-			}
-			facts[need.Key] = fact
+	}
+}
+
+// stampOf identifies the sources behind a computed fact as they were read. A need's key
+// does not tell a guess from the exact fact that replaces it, whose types may differ.
+func (j *job) stampOf(need plan.Need) string {
+	var versions []string
+	for _, node := range upstream(cmp.Or(need.Rows, need.Describe)) {
+		if _, ok := node.Op.(*plan.Scan); ok {
+			versions = append(versions, entryFor(*j.request.Folder, node).version)
 		}
 	}
+	return hashOf(versions)
 }
 
 // sourceFact returns the best current fact about a source, and whether that is not the saved one.
@@ -135,16 +154,16 @@ func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, h
 	}
 	j.report("reading "+need.Source.Path, -1)
 	fact, err := folder.Describe(ctx, *need.Source, effort)
-	if err == nil {
+	if err == nil && (j.request.Exact || !hasError(fact)) {
 		j.runner.facts.Add(key, fact)
 	}
 	return fact, true, err
 }
 
 // computedFact meets a need that takes the engine. What the program or its data got wrong becomes a problem.
-func (j *job) computedFact(ctx context.Context, need plan.Need) (plan.Fact, error) {
+func (j *job) computedFact(ctx context.Context, need plan.Need, stamp string) (plan.Fact, error) {
 	key := factKey{*j.request.Folder, need.Key}
-	if fact, ok := j.runner.facts.Get(key); ok {
+	if fact, ok := j.runner.facts.Get(key); ok && fact.Stamp == stamp {
 		return fact, nil
 	}
 	compute, node := j.rowsFact, need.Rows
@@ -154,11 +173,14 @@ func (j *job) computedFact(ctx context.Context, need plan.Need) (plan.Fact, erro
 	fact, err := compute(ctx, node)
 	if err != nil {
 		failure := j.explain(ctx, err)
-		if kind, ok := engine.KindOf(err); ok && kind != engine.OutOfMemory && kind != engine.Crashed || errors.Is(err, connect.ErrStale) {
-			return problem(failure.Class, failure.Message), nil
+		kind, fromEngine := engine.KindOf(err)
+		if inData := fromEngine && kind == engine.BadValue || errors.Is(err, connect.ErrStale); !inData {
+			return plan.Fact{}, failure
 		}
-		return plan.Fact{}, failure
+		fact = problem(failure.Class, failure.Message)
+		fact.Problems[0].Hint = failure.Hint
 	}
+	fact.Stamp = stamp
 	if !hasError(fact) {
 		j.runner.facts.Add(key, fact)
 	}
@@ -191,8 +213,11 @@ func (j *job) rowsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) 
 }
 
 func (j *job) columnsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) {
-	// Asking for the inputs' files now lets the run that follows use the same session.
-	if err := j.prepare(ctx, node.Inputs); err != nil {
+	var roots []*plan.Node
+	if j.willRun { // asking for the inputs' files now lets the run use the same session
+		roots = node.Inputs
+	}
+	if err := j.prepare(ctx, roots); err != nil {
 		return plan.Fact{}, err
 	}
 	columns, err := j.session.Describe(ctx, node)

@@ -22,6 +22,8 @@ type job struct {
 	checked    Checked
 	record     Record
 	onProgress func(Progress)
+	willRun    bool            // rows are wanted, and not just a check
+	vetted     map[string]bool // by the hash of a query
 
 	scratch  string
 	inputs   map[string]connect.Input // by the scan's version
@@ -49,7 +51,7 @@ func (r *Runner) newJob(request Request) *job {
 	return &job{
 		runner: r, request: request, checked: Checked{Facts: request.Facts},
 		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
-		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{},
+		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{}, vetted: map[string]bool{},
 	}
 }
 
@@ -121,8 +123,11 @@ func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string
 	}
 	// A query whose columns came from a saved fact has not been through Describe.
 	for _, query := range queries {
-		if err := j.session.Vet(ctx, query); err != nil {
-			return err
+		if key := hashOf(query); !j.vetted[key] {
+			if err := j.session.Vet(ctx, query); err != nil {
+				return err
+			}
+			j.vetted[key] = true
 		}
 	}
 	return nil

@@ -56,6 +56,7 @@ func (r *Runner) Run(ctx context.Context, request Request, options RunOptions) *
 // execute checks the program and calls attempt. If that fails while a type was guessed from
 // the start of a file, or a file changed meanwhile, it does both once more with exact facts.
 func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcome {
+	j.willRun = true
 	j.runner.pool.Warm() // the engine starts while the text is checked
 	outcome := &Outcome{}
 	try := func() error {
@@ -226,6 +227,14 @@ func (j *job) commit(ctx context.Context, writes []*plan.Node, outputs []*connec
 		return nil
 	}
 	return j.stage("save", func() error {
+		for i, output := range outputs {
+			if err := output.Finish(ctx); err != nil {
+				return blame(writes[i], fileError{err})
+			}
+		}
+		if err := ctx.Err(); err != nil { // the last moment at which stopping changes nothing
+			return err
+		}
 		for i, output := range outputs {
 			if err := output.Commit(ctx); err != nil {
 				return blame(writes[i], fileError{err})

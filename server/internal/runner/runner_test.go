@@ -240,6 +240,11 @@ func TestWrongGuessIsRetriedOnce(t *testing.T) {
 	}
 }
 
+func TestPredictionFromAGuessIsRevised(t *testing.T) {
+	f := setUp(t, Config{}, manyOrders(pastSample, "0,Late,1.5\n"))
+	f.wantRows(f.run(`most = orders.sql("SELECT max(amount) AS most FROM self")`, RunOptions{Head: 1}), "[[1.5]]")
+}
+
 func TestCancelLeavesNothing(t *testing.T) {
 	f := setUp(t, Config{}, ordersCSV)
 	temp := t.TempDir()
@@ -327,6 +332,17 @@ func TestKeptResult(t *testing.T) {
 		if err := f.Export(t.Context(), *outcome.Table, format, &file); err != nil || !strings.HasPrefix(file.String(), start) {
 			t.Errorf("%s: got %.40q, %v", format, file.String(), err)
 		}
+	}
+}
+
+func TestCells(t *testing.T) {
+	f := setUp(t, Config{}, ordersCSV)
+	outcome := f.run(`r = ff.sql("SELECT 0.1::FLOAT a, 1000000.5::FLOAT b, 'null' c, NULL::INT d, ['x'] e, 1.50 f")`, RunOptions{Head: 1})
+	if outcome.Page == nil {
+		t.Fatal(outcome.Record.Failure)
+	}
+	if got, _ := json.Marshal(outcome.Page.Cells()); string(got) != `[["0.1","1000000.5","null",null,"[\"x\"]","1.50"]]` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -60,7 +60,11 @@ func cellText(value json.RawMessage, t types.Type) *string {
 		_ = json.Unmarshal(value, &text)
 	case t.Is(types.Float32) && !strings.HasSuffix(text, ".0"): // JSON holds it widened, with digits it never had
 		wide, _ := strconv.ParseFloat(text, 64)
-		text = strconv.FormatFloat(wide, 'g', -1, 32)
+		notation := byte('f')
+		if strings.Contains(text, "e") {
+			notation = 'e'
+		}
+		text = strconv.FormatFloat(wide, notation, -1, 32)
 	}
 	return &text
 }
