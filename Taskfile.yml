@@ -90,6 +90,7 @@ tasks:
     cmds:
       - go test ./server/internal/httpapi -run TestOpenAPIDocument -update
       - npm --prefix web run api
+      - go test ./server/internal/conformance -run TestReference -update
 
   screenshot:
     desc: Retake docs/screenshot.png
