@@ -17,7 +17,7 @@ const (
 	gridSig  = `has_header: bool = None, skip_rows: int = None, header_rows: int = 1, skip_rows_after_header: int = 0, ` +
 		`skip_footer: int = None, drop_empty_rows: bool = None, drop_empty_cols: bool = True, new_columns: strs = None, ` +
 		`null_values: any = None, infer_schema: bool = True, try_parse_dates: bool = None, date_format: strs = None, ` +
-		`decimal_comma: bool = None, thousands: str = None, currency: strs = None, raise_if_empty: ignored, `
+		`decimal_comma: bool = None, thousands: str = None, currency: strs = None, accounting: bool = False, raise_if_empty: ignored, `
 	jsonSig = sourceSig + typesSig + `encoding: str = "utf8", batch_size: ignored`
 )
 
@@ -151,7 +151,7 @@ func (c *Call) gridSource(format string) plan.Source {
 	source.SkipAfterHeader = int(c.count("skip_rows_after_header", 0))
 	source.KeepEmptyCols, source.NewColumns = !c.Bool("drop_empty_cols"), c.Texts("new_columns")
 	source.AllText = source.AllText || !c.Bool("infer_schema")
-	source.DateFormats, source.Currency = c.Texts("date_format"), c.Texts("currency")
+	source.DateFormats, source.Currency, source.Accounting = c.Texts("date_format"), c.Texts("currency"), c.Bool("accounting")
 	source.DatesAsText = !c.Bool("try_parse_dates") && (c.Has("try_parse_dates") || c.Polars && !c.Has("date_format"))
 	source.DecimalComma, source.Thousands = optional[bool](c, "decimal_comma"), optional[string](c, "thousands")
 	if perColumn, ok := c.Arg("null_values").Data.(Dict); ok {

@@ -56,6 +56,7 @@ type Source struct {
 	DecimalComma *bool               `json:"decimal_comma,omitempty"`
 	Thousands    *string             `json:"thousands,omitempty"` // empty for none
 	Currency     []string            `json:"currency,omitempty"`
+	Accounting   bool                `json:"accounting,omitempty"` // (5) and 5- are -5
 	IgnoreErrors bool                `json:"ignore_errors,omitempty"`
 	// Schema names and types every column. Overrides types some: by name, or by position if unnamed.
 	Schema    []types.Column `json:"schema,omitempty"`

@@ -21,47 +21,102 @@ func (in *inference) advise() {
 		return
 	}
 	hasFooter := in.adviseFooter()
-	var marked, priced []diag.Text
-	marks, signs := slices.Clone(in.source.NullValues), slices.Clone(in.source.Currency)
-	for _, pick := range in.layout.Picks {
-		field, p := in.layout.Fields[pick], &in.profiles[pick]
-		if field.Declared || p.isText || p.values == 0 {
-			continue
-		}
-		in.adviseDecimalMark(field, p)
-		if !isText(field.Type) || in.source.DatesAsText && p.valid&(numberReadings|booleanReading) == 0 {
-			continue
-		}
-		name := diag.Textf("%q", field.Label())
-		if len(p.currency) > 0 {
-			priced, signs = append(priced, name), union(signs, p.currency)
-		}
-		switch {
-		case p.oddCount > 0 && allMissingMarks(p.odd):
-			marked, marks = append(marked, name), union(marks, p.odd)
-		case p.oddCount == 1 && (hasFooter && p.firstOdd == in.lastAt || in.grid.doubts != nil):
-		case p.oddCount > 0 && p.values >= 4*p.oddCount && !isCode(p.odd[0]):
-			in.warnings = append(in.warnings, warn("mixed-column", "column %s stays text because of %q at %s", name, excerpt(p.odd[0]), p.firstOdd).
-				offer("null_values", literals(union(slices.Clone(marks), p.odd), true), "to read such values as null"))
-		case p.isUniform() && in.grid.isSheet() && p.valid.has(0) && p.digits == 0:
-			in.adviseTextNumbers(field, p)
-		}
-	}
-	if marked != nil {
-		in.warnings = append(in.warnings, warn("missing-marks", "%s text because of values such as %q", staying(marked), excerpt(marks[len(marks)-1])).
-			offer("null_values", literals(marks, true), "to read them as null"))
-	}
-	if priced != nil {
-		in.warnings = append(in.warnings, warn("currency-signs", "%s text because of the sign %q", staying(priced), excerpt(signs[len(signs)-1])).
-			offer("currency", literals(signs, true), "to read the numbers without it"))
+	in.adviseAmounts()
+	in.adviseMissingMarks()
+	in.adviseStrayValues(hasFooter)
+	if !in.advisePoints() {
+		in.adviseTextNumbers()
 	}
 }
 
-func staying(columns []diag.Text) diag.Text {
-	if len(columns) == 1 {
-		return diag.Textf("column %s stays", columns[0])
+func (d *description) warn(warning *problem) { d.warnings = append(d.warnings, warning) }
+
+// suspect is a column whose type was worked out.
+type suspect struct {
+	types.Column
+	*profile
+}
+
+// suspects returns the picked columns of no given type that pass a test.
+func (in *inference) suspects(test func(suspect) bool) []suspect {
+	var found []suspect
+	for _, pick := range in.layout.Picks {
+		field := in.layout.Fields[pick]
+		if s := (suspect{field.Column, &in.profiles[pick]}); !field.Declared && test(s) {
+			found = append(found, s)
+		}
 	}
-	return diag.Textf("columns %s stay", diag.Join(columns, ", "))
+	return found
+}
+
+// nearlyTyped reports whether a column is text although it is full of values that would otherwise have a type.
+func (in *inference) nearlyTyped(s suspect) bool {
+	return isText(s.Type) && !s.isText && s.values > 0 && (!in.source.DatesAsText || s.valid&(numberReadings|booleanReading) != 0)
+}
+
+func naming(columns []suspect) diag.Text {
+	const mostNamed = 5
+	names := mapped(columns[:min(len(columns), mostNamed)], func(s suspect) diag.Text { return diag.Textf("%q", s.Label()) })
+	switch {
+	case len(columns) == 1:
+		return diag.Textf("column %s", names[0])
+	case len(columns) > mostNamed:
+		return diag.Textf("columns %s and %s more", diag.Join(names, ", "), len(columns)-mostNamed)
+	default:
+		return diag.Textf("columns %s", diag.Join(names, ", "))
+	}
+}
+
+func staying(columns []suspect) diag.Text {
+	if len(columns) == 1 {
+		return diag.Textf("%s stays text", naming(columns))
+	}
+	return diag.Textf("%s stay text", naming(columns))
+}
+
+func (in *inference) adviseAmounts() {
+	if priced := in.suspects(func(s suspect) bool { return in.nearlyTyped(s) && s.needs.currency != nil }); priced != nil {
+		signs := slices.Clone(in.source.Currency)
+		for _, s := range priced {
+			signs = union(signs, s.needs.currency)
+		}
+		in.warn(warn("currency-signs", "%s because of the sign %q", staying(priced), excerpt(priced[0].needs.currency[0])).
+			offer("currency", literals(signs, true), "to read the numbers without it"))
+	}
+	if owed := in.suspects(func(s suspect) bool { return in.nearlyTyped(s) && s.needs.accounting }); owed != nil {
+		in.warn(warn("accounting-negatives", "%s because of numbers written like (5) or 5-", staying(owed)).
+			offer("accounting", "True", "to read them as negative"))
+	}
+}
+
+// offerNulls offers null_values, unless that would replace the program's own values for each column.
+func (in *inference) offerNulls(warning *problem, values []string) {
+	if in.source.ColumnNulls == nil {
+		warning.offer("null_values", literals(union(slices.Clone(in.source.NullValues), values), true), "to read such values as null")
+	}
+	in.warn(warning)
+}
+
+func (in *inference) adviseMissingMarks() {
+	if marked := in.suspects(func(s suspect) bool { return in.nearlyTyped(s) && s.oddCount > 0 && allMissingMarks(s.odd) }); marked != nil {
+		var marks []string
+		for _, s := range marked {
+			marks = union(marks, s.odd)
+		}
+		in.offerNulls(warn("missing-marks", "%s because of values such as %q", staying(marked), excerpt(marks[0])), marks)
+	}
+	if blank := in.suspects(func(s suspect) bool { return !in.hasUnquoted && s.hasEmptyText && isText(s.Type) }); blank != nil {
+		in.offerNulls(warn("empty-text", "every field is in quotes, so the gaps in %s are empty text, not null", naming(blank)), []string{""})
+	}
+}
+
+func (in *inference) adviseStrayValues(hasFooter bool) {
+	for _, s := range in.suspects(in.nearlyTyped) {
+		explained := allMissingMarks(s.odd) || s.oddCount == 1 && (hasFooter && s.firstOdd == in.lastAt || in.grid.doubts != nil)
+		if !explained && s.values >= 4*s.oddCount && !isCode(s.odd[0]) {
+			in.offerNulls(warn("mixed-column", "%s because of %q at %s", staying([]suspect{s}), excerpt(s.odd[0]), s.firstOdd), s.odd)
+		}
+	}
 }
 
 func union(set, more []string) []string {
@@ -94,42 +149,53 @@ func (in *inference) adviseFooter() bool {
 	if !isNote && !totalsLabel().MatchString(in.last.cells[first].text) {
 		return false
 	}
-	in.warnings = append(in.warnings, warn("footer-row", "%s starts with %q and seems to be a footer, but is read as data", in.lastAt, excerpt(in.last.cells[first].text)).
+	in.warn(warn("footer-row", "%s starts with %q and seems to be a footer, but is read as data", in.lastAt, excerpt(in.last.cells[first].text)).
 		offer("skip_footer", 1, "to leave it out"))
 	return true
 }
 
-func (in *inference) adviseTextNumbers(field plan.Field, p *profile) {
-	kind := types.Int64
-	if p.fractional.has(0) {
-		kind = types.Float64
-	}
-	stored := warn("numbers-as-text", "column %q holds numbers that the sheet stores as text, so it stays text", field.Label())
-	if in.source.Overrides != nil {
-		in.warnings = append(in.warnings, stored.hint("add it to schema_overrides to read numbers"))
+func (in *inference) adviseTextNumbers() {
+	stored := in.suspects(func(s suspect) bool {
+		return in.grid.isSheet() && isText(s.Type) && s.isUniform() && s.valid.has(0) && s.digits == 0
+	})
+	if stored == nil {
 		return
 	}
-	in.warnings = append(in.warnings, stored.offer("schema_overrides", diag.Textf("{%s: ff.%s}", literal(field.Name, field.FromData), kind), "to read numbers"))
+	warning := warn("numbers-as-text", "%s, which is how the sheet stores the numbers there", staying(stored))
+	if in.source.Overrides != nil {
+		in.warn(warning.hint("add to schema_overrides to read numbers"))
+		return
+	}
+	entries := mapped(stored, func(s suspect) diag.Text {
+		kind := types.Int64
+		if s.fractional.has(0) {
+			kind = types.Float64
+		}
+		return diag.Textf("%s: ff.%s", literal(s.Name, s.FromData), kind)
+	})
+	in.warn(warning.offer("schema_overrides", diag.Textf("{%s}", diag.Join(entries, ", ")), "to read numbers"))
 }
 
-// adviseDecimalMark warns of 1.234 in a file whose separator suggests that the point parts thousands.
-func (in *inference) adviseDecimalMark(field plan.Field, p *profile) {
+// advisePoints warns of 1.234 where nothing shows what the point means, and the kind of file leaves room for doubt.
+func (in *inference) advisePoints() bool {
 	const pointThousands = len(numberStyles)/2 + 1
-	settled := slices.ContainsFunc(in.profiles, func(other profile) bool {
-		return other.isUniform() && other.valid.has(0) && !other.valid.has(pointThousands)
-	})
-	if in.layout.Separator == ";" && in.style == 0 && field.Type.Is(types.Float64) && p.valid.has(pointThousands) && in.styles.has(pointThousands) && !settled {
-		in.warnings = append(in.warnings, warn("ambiguous-number", "the points in column %q are read as decimal marks, but may part thousands", field.Label()).
+	hasPoints := func(p *profile) bool { return p.isUniform() && p.natives == 0 && p.valid.has(0) && p.fractional.has(0) }
+	if in.layout.Separator != ";" && !in.grid.isSheet() || in.style != 0 || !in.styles.has(pointThousands) ||
+		slices.ContainsFunc(in.profiles, func(p profile) bool { return hasPoints(&p) && !p.valid.has(pointThousands) }) {
+		return false
+	}
+	unclear := in.suspects(func(s suspect) bool { return hasPoints(s.profile) })
+	if unclear != nil {
+		in.warn(warn("ambiguous-number", "the points in %s may be decimal marks, or may part thousands", naming(unclear)).
 			offer("thousands", `"."`, "if 1.234 is over a thousand").offer("decimal_comma", "False", "if it is not"))
 	}
+	return unclear != nil
 }
 
-func (in *inference) warnAmbiguousNumbers(style int) {
-	for _, pick := range in.layout.Picks {
-		if p := &in.profiles[pick]; in.readsAsNumbers(p, style) && !p.valid.has(0) {
-			in.warnings = append(in.warnings, warn("ambiguous-number", "column %q stays text: its commas may be decimal marks or part thousands", in.layout.Fields[pick].Label()).
-				offer("thousands", `","`, "if 1,234 is over a thousand").offer("decimal_comma", "True", "if it is not"))
-		}
+func (in *inference) adviseCommas(style int) {
+	if unclear := in.suspects(func(s suspect) bool { return in.readsAsNumbers(s.profile, style) && !s.valid.has(0) }); unclear != nil {
+		in.warn(warn("ambiguous-number", "%s: the commas may be decimal marks, or may part thousands", staying(unclear)).
+			offer("thousands", `","`, "if 1,234 is over a thousand").offer("decimal_comma", "True", "if it is not"))
 	}
 }
 

@@ -107,8 +107,7 @@ func (d *description) declare() {
 		if override.Name != "" || at >= len(d.layout.Fields) {
 			var unknown *problem
 			if at, unknown = d.fieldNamed(override.Name, "schema_overrides"); unknown != nil {
-				unknown.Severity = diag.Warning
-				d.warnings = append(d.warnings, unknown)
+				d.warn(asWarning(unknown))
 				continue
 			}
 		}

@@ -17,7 +17,7 @@ import (
 type converter struct {
 	plan.Field
 	style       numberStyle
-	currency    []string
+	amounts     amountStyle
 	dates       []dateFormat
 	zone        *time.Location
 	emptyIsText bool
@@ -28,7 +28,7 @@ func convertersOf(source plan.Source, layout *plan.Layout) []converter {
 	converters := make([]converter, len(layout.Fields))
 	for i, field := range layout.Fields {
 		converters[i] = converter{
-			Field: field, style: numberStyle{layout.Decimal, layout.Thousands}, currency: source.Currency,
+			Field: field, style: numberStyle{layout.Decimal, layout.Thousands}, amounts: amountStyleOf(source),
 			dates: dateFormats(field.Spelling), zone: zoneOf(field.Type), emptyIsText: source.EmptyIsText, typedCells: isJSON(source.Format),
 		}
 	}
@@ -85,7 +85,7 @@ func (v *converter) number(text string, isNative bool) (string, bool) {
 	if isNative {
 		style = plainNumbers
 	}
-	plain, form := style.read(withoutCurrency(text, v.currency), v.Declared)
+	plain, form := style.read(v.amounts.bare(text), v.Declared)
 	switch {
 	case form == notNumber:
 		return "", false

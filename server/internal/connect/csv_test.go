@@ -132,8 +132,11 @@ func TestDiagnosticsOfferTheFix(t *testing.T) {
 		"totals":        {cleanCSV + "Total,,1227.25,\n", `warning: "a.csv" line 4 starts with "Total"`, cleanTable},
 		"currency":      {respelled("1234.5", `"$1,234.50"`, "-7.25", "-$7.25"), `warning: column "amount" stays text because of the sign "$"`, cleanTable},
 		"missing marks": {"a,b\n1,NA\nN/A,2\n", `warning: columns "a", "b" stay text`, `a:Int64 b:Int64 [1,null] [null,2]`},
+		"accounting":    {respelled("-7.25", "(7.25)"), "written like (5) or 5-", cleanTable},
+		"all in quotes": {"\"a\",\"b\"\n\"1\",\"\"\n\"\",\"x\"\n", "empty text, not null", `a:Int64 b:String [1,null] [null,"x"]`},
+		"1.234":         {"a;b\n1.234;x\n", "may part thousands", `a:Int64 b:String [1234,"x"]`},
 		"day or month":  {"a,b\n01/02/2024,1\n", "day and month cannot be told apart", `a:Date b:Int64 ["2024-02-01",1]`},
-		"1,234":         {"a;b\n1,234;x\n", "decimal marks or part thousands", `a:Int64 b:String [1234,"x"]`},
+		"1,234":         {"a;b\n1,234;x\n", "may part thousands", `a:Int64 b:String [1234,"x"]`},
 		"no header":     {"1,x\n2,y\n", "looks like a row of data", `column_1:Int64 column_2:String [1,"x"] [2,"y"]`},
 		"open quote":    {"a,b\n1,\"x\n2,y\n", `"a.csv" line 2 has a quote that is never closed`, `a:Int64 b:String [1,"\"x"] [2,"y"]`},
 		"two-row header": {

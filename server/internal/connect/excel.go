@@ -124,6 +124,12 @@ func (g *grid) adviseSheets(book *workbook, chosen sheet, alike []sheet) {
 		if len(alike) > 1 {
 			g.warn(warn("more-sheets", "only %s is read, but %s sheets have these columns", at, len(alike)).
 				offer("stack_sheets", `"sheet"`, "to read them all").offer("sheet_name", literal(chosen.Name, false), "for this one alone"))
+		} else if len(book.headerOf(chosen, g.source)) == 1 {
+			isTable := func(s sheet) bool { return s.isVisible() && len(book.headerOf(s, g.source)) > 1 }
+			if other := slices.IndexFunc(book.sheets, isTable); other >= 0 {
+				g.warn(warn("notes-sheet", "%s is read, but has one column and may be a cover sheet", at).
+					offer("sheet_name", literal(book.sheets[other].Name, false), "to read the next table"))
+			}
 		}
 		return
 	}

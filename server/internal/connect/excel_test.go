@@ -89,6 +89,7 @@ func TestExcelFixes(t *testing.T) {
 			adjust: func(book *excelize.File) error { return book.MergeCell("S", "A2", "A3") },
 			want:   `city:String n:Int64 ["Oslo",1] ["Oslo",2]`,
 		},
+		"a cover sheet":   {sheets: []sheet{{"Notes", [][]any{{"Read me"}}}, {"S", [][]any{header, {"Oslo", 1}}}}, want: `city:String n:Int64 ["Oslo",1]`},
 		"error cells":     {sheets: []sheet{{"S", [][]any{header, {"Oslo", 1}, {"Lyon", "#DIV/0!"}}}}, want: `city:String n:Int64 ["Oslo",1] ["Lyon",null]`},
 		"numbers as text": {sheets: []sheet{{"S", [][]any{header, {"Oslo", "1"}}}}, want: `city:String n:Int64 ["Oslo",1]`},
 		"totals":          {sheets: []sheet{{"S", [][]any{header, {"Oslo", 1}, {}, {"Grand total", 1}}}}, want: `city:String n:Int64 ["Oslo",1]`},

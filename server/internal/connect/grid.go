@@ -127,11 +127,12 @@ func differentColumns(at place, verb string, column types.Column, first place) *
 // body reads the rows below one part's header.
 type body struct {
 	*grid
-	at   place
-	head []row // read already
-	rows rowReader
-	skip int
-	held []row // may yet turn out to be the footer
+	at         place
+	head       []row // read already
+	rows       rowReader
+	skip       int
+	held       []row // may yet turn out to be the footer
+	heldFilled int   // how many of those are not blank
 
 	width, fewest, most int // how many fields the header has, and a row may have
 }
@@ -163,9 +164,11 @@ func (b *body) read() (row, error) {
 func (b *body) next() (row, error) {
 	footer := or(b.source.SkipFooter, 0)
 	for {
-		if footer > 0 && len(b.held)-count(b.held, row.isBlank) > footer {
+		if b.heldFilled > footer {
 			next := b.held[0]
-			b.held = b.held[1:]
+			if b.held = b.held[1:]; !next.isBlank() {
+				b.heldFilled--
+			}
 			return next, nil
 		}
 		next, err := b.read()
@@ -176,7 +179,9 @@ func (b *body) next() (row, error) {
 			b.skip--
 		case footer == 0:
 			return next, nil
-		case !next.isBlank() || !b.dropsEmptyRows():
+		case !next.isBlank():
+			b.held, b.heldFilled = append(b.held, next.clone()), b.heldFilled+1
+		case !b.dropsEmptyRows():
 			b.held = append(b.held, next.clone())
 		}
 	}

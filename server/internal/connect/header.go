@@ -158,7 +158,8 @@ func (h header) doubts(at place, below []row, source plan.Source) []*problem {
 			offer("has_header", "False", "to read it as data")}
 	case source.HeaderRows == 0 && source.SkipAfterHeader == 0 && continuesHeader(h.rows[0], below):
 		return []*problem{warn("two-row-header", "the header at %s seems to go on in the next row", at).
-			offer("header_rows", 2, "to join the two").offer("skip_rows_after_header", 1, "to leave out the second")}
+			offer("header_rows", 2, "to join the two").offer("skip_rows", at.line, "to leave out the first").
+			offer("skip_rows_after_header", 1, "to leave out the second")}
 	default:
 		return nil
 	}

@@ -13,12 +13,13 @@ import (
 // inference works out the types of a grid's columns from their cells.
 type inference struct {
 	*description
-	grid     *grid
-	dates    []dateFormat
-	styles   readings // the number styles that the arguments allow
-	profiles []profile
-	last     row // a copy of the last row
-	lastAt   place
+	grid        *grid
+	dates       []dateFormat
+	styles      readings // the number styles that the arguments allow
+	profiles    []profile
+	last        row // a copy of the last row
+	lastAt      place
+	hasUnquoted bool
 
 	style     int  // the file's number style
 	unsettled bool // more rows might tell how numbers or dates are written
@@ -96,13 +97,13 @@ func (in *inference) widen(width int) {
 func (in *inference) add(at place, cells []cell) error {
 	in.widen(max(len(cells), len(in.grid.header)))
 	for i, c := range cells {
-		if c.isNull() {
+		if in.hasUnquoted = in.hasUnquoted || c.kind != quoted; c.isNull() {
 			continue
 		}
 		if p := &in.profiles[i]; isListed(c, in.layout.Fields[i].Nulls) {
 			p.respelled = p.respelled || !slices.Contains(in.layout.Fields[i].Nulls, c.text)
 		} else {
-			p.add(c, at, in.dates, in.source.Currency)
+			p.add(c, at, in.dates, amountStyleOf(in.source))
 		}
 	}
 	in.last.cells, in.lastAt = append(in.last.cells[:0], cells...), at
@@ -195,7 +196,7 @@ func (in *inference) chooseNumberStyle() {
 	const commaThousands, decimalComma = 1, len(numberStyles) / 2
 	if in.style == commaThousands && votes[decimalComma] == votes[commaThousands] && in.layout.Separator != "," {
 		in.style, in.unsettled = in.styles.first(), true // 1,234 may be either
-		in.warnAmbiguousNumbers(commaThousands)
+		in.adviseCommas(commaThousands)
 	}
 	style := numberStyles[in.style]
 	in.layout.Decimal, in.layout.Thousands = style.decimal, style.thousands
@@ -269,7 +270,7 @@ func (in *inference) naturalType(field *plan.Field, p *profile) types.Type {
 	case field.Spelling == ambiguous:
 		in.unsettled = true
 		if !field.Declared {
-			in.warnings = append(in.warnings, asWarning(in.ambiguousDates(*field, p)))
+			in.warn(asWarning(in.ambiguousDates(*field, p)))
 		}
 		return text
 	case p.zoned:

@@ -191,6 +191,12 @@ func (d *description) describeJSON(ctx context.Context) error {
 		return err
 	}
 	d.declare()
+	for _, pick := range layout.Picks {
+		if field := layout.Fields[pick]; !field.Declared && isText(field.Type) && shapes[pick].natives*2 >= shapes[pick].present {
+			d.warn(warn("mixed-column", "column %q is read as text because its values differ in type", field.Label()).
+				hint("give its type in schema_overrides, with ignore_errors=True to make the rest null"))
+		}
+	}
 	if at := slices.IndexFunc(layout.Fields, func(f plan.Field) bool { return f.Type.Is(types.Duration, types.Binary) }); at >= 0 {
 		return fail("unsupported", "column %q cannot be read as %s", layout.Fields[at].Label(), layout.Fields[at].Type).blame("schema_overrides")
 	}

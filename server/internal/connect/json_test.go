@@ -9,7 +9,7 @@ func TestJSON(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"a":1,"A":"2024-01-01"}` + "\r\n\r\n" + `{"":true,"a":1.5}`: `a:Float64 A:String :Boolean [1.0,"2024-01-01",null] [1.5,null,true]`,
 		"\ufeff [\n{\"a\": \"\"},\n{\"a\": null}\n]\n":                `a:String [""] [null]`,
-		`{"a":1,"b":null} {"a":"x\u00e9"}`:                            `a:String b:Null ["1",null] ["xé",null]`,
+		`{"a":1,"b":null} {"a":"x\u00e9"} {"a":"y"}`:                  `a:String b:Null ["1",null] ["xé",null] ["y",null]`,
 		`{"a":[1,2.5],"b":{"x":1}} {"a":[],"b":{"y z":["é"]}}`:        `a:List(Float64) b:Struct [[1.0,2.5],{"x":1,"y z":null}] [[],{"x":null,"y z":["é"]}]`,
 		`{"a":{"x":1}} {"a":[1]}`:                                     `a:String ["{\"x\":1}"] ["[1]"]`,
 	} {
@@ -38,6 +38,8 @@ func TestLateJSONValues(t *testing.T) {
 		`{"late":1}`:      `n:Int64 s:Struct late:Int64 [null,null,1]`,
 	} {
 		f := newFolder(t, files{"a.ndjson": start + last})
-		f.wantTable(f.run(`ff.read_ndjson("a.ndjson").drop("t").tail(1)`), want)
+		if got := f.run(`ff.read_ndjson("a.ndjson").drop("t").tail(1)`); got.table != want {
+			t.Errorf("got %s, want %s\n%s", got.table, want, got.said)
+		}
 	}
 }

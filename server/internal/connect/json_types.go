@@ -20,6 +20,7 @@ const (
 type shape struct {
 	kind    types.Kind // Unknown until there is a value
 	present int        // how many values there were, nulls apart
+	natives int        // how many of those were numbers or booleans
 	elem    *shape
 	keys    []string
 	members []shape
@@ -64,7 +65,9 @@ func (s *shape) add(c cell, depth int) {
 	if c.isNull() {
 		return
 	}
-	s.present++
+	if s.present++; c.kind == native {
+		s.natives++
+	}
 	if s.kind = commonKind(s.kind, kindOfJSON(c)); depth == maxNesting || len(s.keys) > maxStructKeys {
 		s.kind = types.String
 	}

@@ -3,6 +3,10 @@ package connect
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
+
+	"headrace/shared/plan"
 )
 
 // numberStyle is a way to write numbers: a decimal mark, and a mark between thousands or none.
@@ -31,7 +35,7 @@ var typographicMarks = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f
 // numbers, so they count only if lenient is set.
 func (s numberStyle) read(text string, lenient bool) (string, numberForm) {
 	if !isASCII(text) {
-		text = typographicMarks.Replace(text)
+		text = typographicMarks.Replace(width.Fold.String(text))
 	}
 	unsigned, plus := strings.CutPrefix(text, "+")
 	if !plus {
@@ -114,23 +118,38 @@ func currencyIn(text string) string {
 	return ""
 }
 
-// withoutCurrency takes a sign off either end of an amount, and reads an accountant's (5) as -5.
-func withoutCurrency(text string, signs []string) string {
-	if len(signs) == 0 {
+// amountStyle is what may stand around a number.
+type amountStyle struct {
+	currency   []string
+	accounting bool // negatives are written (5) or 5-
+}
+
+func amountStyleOf(source plan.Source) amountStyle {
+	return amountStyle{source.Currency, source.Accounting}
+}
+
+// bare returns the signed number in an amount.
+func (s amountStyle) bare(text string) string {
+	if len(s.currency) == 0 && !s.accounting {
 		return text
 	}
-	strip := func(text string) string {
-		for _, sign := range signs {
-			text = strings.TrimSuffix(strings.TrimPrefix(text, sign), sign)
-		}
-		return strings.TrimSpace(text)
-	}
-	text = strip(text)
-	if inner, ok := strings.CutPrefix(text, "("); ok && strings.HasSuffix(inner, ")") {
-		return "-" + strip(strings.TrimSuffix(inner, ")"))
+	text = s.withoutCurrency(text)
+	if s.accounting && isAccountingNegative(text) {
+		return "-" + s.withoutCurrency(strings.TrimPrefix(text[:len(text)-1], "("))
 	}
 	if unsigned, ok := strings.CutPrefix(text, "-"); ok {
-		return "-" + strip(unsigned)
+		return "-" + s.withoutCurrency(unsigned)
 	}
 	return text
+}
+
+func (s amountStyle) withoutCurrency(text string) string {
+	for _, sign := range s.currency {
+		text = strings.TrimSuffix(strings.TrimPrefix(text, sign), sign)
+	}
+	return strings.TrimSpace(text)
+}
+
+func isAccountingNegative(text string) bool {
+	return strings.HasSuffix(text, ")") && strings.HasPrefix(text, "(") || strings.HasSuffix(text, "-") && !strings.HasPrefix(text, "(")
 }

@@ -56,7 +56,8 @@ func parquetFields(file dataFile) (fields []plan.Field, rows int64, err error) {
 	if err != nil {
 		return nil, 0, damaged
 	}
-	return fieldsOfParquet(meta), meta.NumRows, nil
+	fields, err = fieldsOfParquet(meta, file.name)
+	return fields, meta.NumRows, err
 }
 
 func (d *description) describeParquet() error {
@@ -75,6 +76,9 @@ func (d *description) describeParquet() error {
 	layout.Fields = append(layout.Fields, partitionFields(d.source, d.files, layout.Fields)...)
 	if err := d.pick(nil); err != nil {
 		return err
+	}
+	if hasField(layout.Fields, "file_index") && (d.source.PathColumn != "" || layout.Fields[len(layout.Fields)-1].Spelling == partition) {
+		return fail("unsupported", `a column named "file_index" cannot be combined with include_file_paths or with partitions`)
 	}
 	for _, pick := range layout.Picks {
 		if field := layout.Fields[pick]; field.Type.Is(types.Unknown) {
@@ -105,6 +109,11 @@ func sameFields(got, want []plan.Field, at, first place) error {
 	return nil
 }
 
+// hasField ignores letter case, as the engine does when a file's column hides one of its own.
+func hasField(fields []plan.Field, name string) bool {
+	return slices.ContainsFunc(fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, name) })
+}
+
 // partition is the spelling of a field that comes from folders named key=value.
 const partition = "partition"
 
@@ -124,7 +133,7 @@ func partitionFields(source plan.Source, files []dataFile, stored []plan.Field) 
 		}
 		values := profile{traits: traits{valid: 1 | booleanReading | isoReading}}
 		for _, value := range partitionValues(files, key) {
-			values.add(cell{text: value}, place{}, dateFormats(), nil)
+			values.add(cell{text: value}, place{}, dateFormats(), amountStyle{})
 		}
 		kind := types.String
 		switch {
@@ -158,12 +167,10 @@ func partitionValues(files []dataFile, key string) []string {
 func parquetInput(source plan.Source, layout *plan.Layout, files []dataFile) Input {
 	var table sqlgen.Table
 	var stored []string
-	hidden := false // a column of the file hides one of the engine's own
 	for i, field := range layout.Fields {
 		if field.Spelling != partition {
 			stored = append(stored, sqlColumn(i))
 		}
-		hidden = hidden || strings.EqualFold(field.Name, "file_row_number") || strings.EqualFold(field.Name, "file_index")
 	}
 	for _, pick := range layout.Picks {
 		field, column := layout.Fields[pick], sqlColumn(pick)
@@ -175,7 +182,7 @@ func parquetInput(source plan.Source, layout *plan.Layout, files []dataFile) Inp
 	if source.PathColumn != "" {
 		table.Columns = append(table.Columns, perFile(fileNames(files)))
 	}
-	if !hidden {
+	if !hasField(layout.Fields, "file_row_number") && !hasField(layout.Fields, "file_index") {
 		table.Position = []string{"file_row_number"}
 		if len(files) > 1 {
 			table.Position = []string{"file_index", "file_row_number"}
@@ -188,6 +195,9 @@ func parquetInput(source plan.Source, layout *plan.Layout, files []dataFile) Inp
 
 // parquetColumn converts a column to how a query holds its type.
 func parquetColumn(column string, field plan.Field, source plan.Source) string {
+	if field.Spelling == entries {
+		column = "map_entries(" + column + ")"
+	}
 	value := column + "::" + sqlgen.TypeName(field.Type)
 	exact := value + " IS NOT DISTINCT FROM " + column
 	if field.Type.Is(types.Duration) {

@@ -15,6 +15,13 @@ func TestParquetTypesAsPolarsWritesThem(t *testing.T) {
 			`1.5,2.5,"x",[[1],[]],{"n":1,"at":"2024-07-01T12:00:00.123000"},null,7]`)
 }
 
+func TestLessUsualParquetTypes(t *testing.T) {
+	f := folder{t, connect.Folder{Dir: "testdata"}}
+	f.wantTable(f.run(`ff.read_parquet("pyarrow.parquet")`),
+		`map:List(Struct) offset:Datetime(Etc/GMT-2) wait:Duration [[{"key":"a","value":1}],"1970-01-01T02:00:00+02:00",3.0]`)
+	f.wantSaid(f.run(`ff.read_parquet("int128.parquet")`), "Int128")
+}
+
 func TestNanosecondsAreNotCutUnasked(t *testing.T) {
 	f := folder{t, connect.Folder{Dir: "testdata"}}
 	for _, column := range []string{"naive", "zoned", "clock", "lap", "list"} {

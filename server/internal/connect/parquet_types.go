@@ -3,7 +3,9 @@ package connect
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
@@ -31,9 +33,16 @@ var (
 	arrowUnits   = map[arrow.TimeUnit]string{arrow.Second: milliseconds, arrow.Millisecond: milliseconds, arrow.Nanosecond: nanoseconds}
 )
 
-func fieldsOfParquet(meta *metadata.FileMetaData) []plan.Field {
+// entries is the spelling of a map, which is read as a list of keys and values.
+const entries = "entries"
+
+func fieldsOfParquet(meta *metadata.FileMetaData, name string) ([]plan.Field, error) {
 	root := meta.Schema.Root()
-	hints := arrowFields(meta)
+	hints, err := arrowFields(meta)
+	if err != nil && hasInt128(meta.Schema) {
+		return nil, fail("unsupported", "%q has an Int128 column in Polars' own layout, which cannot be read", name).
+			hint("cast it to Decimal or Int64 before writing the file")
+	}
 	fields := make([]plan.Field, root.NumFields())
 	for i := range fields {
 		var hint arrow.DataType
@@ -47,20 +56,30 @@ func fieldsOfParquet(meta *metadata.FileMetaData) []plan.Field {
 			fields[i].Type, fields[i].Spelling = types.Type{}, reader.unsupported
 		}
 	}
-	return fields
+	return fields, nil
 }
 
-func arrowFields(meta *metadata.FileMetaData) []arrow.Field {
+// hasInt128 reports whether there is a column of 16 bytes with no stated meaning.
+func hasInt128(columns *schema.Schema) bool {
+	for _, column := range columns.Columns() {
+		if column.TypeLength() == 16 && column.LogicalType().IsNone() {
+			return true
+		}
+	}
+	return false
+}
+
+func arrowFields(meta *metadata.FileMetaData) ([]arrow.Field, error) {
 	encoded := meta.KeyValueMetadata().FindValue(arrowSchemaKey)
 	if encoded == nil {
-		return nil
+		return nil, nil
 	}
 	reader, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(*encoded)))
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer reader.Release()
-	return reader.Schema().Fields()
+	return reader.Schema().Fields(), nil
 }
 
 // typeReader works out the type of one column, and notes what it meets on the way.
@@ -92,7 +111,13 @@ func (r *typeReader) elementType(node schema.Node, hint arrow.DataType) types.Ty
 		}
 		return r.typeOf(group.Field(0), hint)
 	case schema.MapLogicalType:
-		return r.typeOf(group.Field(0), hint)
+		outermost := r.depth == 1
+		t := r.typeOf(group.Field(0), hint)
+		if !outermost || r.unit == nanoseconds {
+			r.unsupported = "maps within other values, or of nanoseconds"
+		}
+		r.unit = entries
+		return t
 	case schema.VariantLogicalType:
 		r.unsupported = "variants"
 	}
@@ -148,8 +173,8 @@ func (r *typeReader) leafType(leaf *schema.PrimitiveNode, hint arrow.DataType) t
 		return types.Of(types.Time)
 	case schema.TimestampLogicalType:
 		t := types.Type{Kind: types.Datetime, Unit: parquetUnits[logical.TimeUnit()]}
-		if stamp, ok := hint.(*arrow.TimestampType); ok && stamp.TimeZone != "+00:00" {
-			t.Zone = stamp.TimeZone
+		if stamp, ok := hint.(*arrow.TimestampType); ok {
+			t.Zone = zoneName(stamp.TimeZone)
 		} else if logical.IsAdjustedToUTC() && !logical.IsFromConvertedType() {
 			t.Zone = "UTC"
 		}
@@ -162,6 +187,18 @@ func (r *typeReader) leafType(leaf *schema.PrimitiveNode, hint arrow.DataType) t
 		r.unsupported = "intervals of months and days"
 	}
 	return types.Of(physicalKinds[leaf.PhysicalType()])
+}
+
+// zoneName names a fixed offset as Polars does. One with no name becomes UTC, which keeps the moments.
+func zoneName(zone string) string {
+	offset, err := time.Parse("-07:00", zone)
+	if err != nil {
+		return zone
+	}
+	if _, seconds := offset.Zone(); seconds != 0 && seconds%3600 == 0 {
+		return fmt.Sprintf("Etc/GMT%+d", -seconds/3600)
+	}
+	return "UTC"
 }
 
 func integerType(bits int, signed bool) types.Type {

@@ -19,17 +19,15 @@ func mayBeData(header row, below []row, moved bool) bool {
 	if matchesValues(header, below) {
 		return true
 	}
-	for i, c := range header.cells {
-		if isWord(c) && resemblesCells(c.text, below, i) && (moved || !namesValues(header, below)) {
-			return true
-		}
-	}
 	if namesValues(header, below) && !moved {
 		return false
 	}
 	// Otherwise most of the row has to prove that it is a header.
 	evidence := 0
 	for i, c := range header.cells {
+		if isWord(c) && resemblesCells(c.text, below, i) {
+			return true
+		}
 		if hasHeaderWord(c.text) || isWord(c) && (differsInCase(c.text, below, i) || holdsValues(below, i)) || isValue(c) && holdsValues(below, i) {
 			evidence++
 		}

@@ -119,15 +119,16 @@ const mostOddValues = 5
 // profile gathers what a column's cells have in common.
 type profile struct {
 	traits
-	lenient bool // its type is given, so codes such as 00042 count as numbers
-	isText  bool
+	lenient      bool // its type is given, so codes such as 00042 count as numbers
+	isText       bool
+	hasEmptyText bool
 
-	values   int // cells that fit the readings
-	natives  int // those of them that the file stores as values
-	filled   int
-	example  string // the first value
-	varies   bool   // in length
-	currency []string
+	values  int // cells that fit the readings
+	natives int // those of them that the file stores as values
+	filled  int
+	example string      // the first value
+	varies  bool        // in length
+	needs   amountStyle // what the arguments would have to allow for the values to be numbers
 
 	odd      []string // the distinct values that fit none of the readings
 	oddCount int
@@ -135,8 +136,9 @@ type profile struct {
 }
 
 // add takes in a cell that is not null.
-func (p *profile) add(c cell, at place, dates []dateFormat, currency []string) {
+func (p *profile) add(c cell, at place, dates []dateFormat, amounts amountStyle) {
 	p.filled++
+	p.hasEmptyText = p.hasEmptyText || c.text == ""
 	if p.isText {
 		return
 	}
@@ -149,7 +151,7 @@ func (p *profile) add(c cell, at place, dates []dateFormat, currency []string) {
 		p.oddCount++
 		return
 	}
-	t := p.read(c, text, dates, currency)
+	t := p.read(c, text, dates, amounts)
 	if t.valid&p.valid == 0 {
 		p.addOdd(c.text, at)
 		return
@@ -165,7 +167,7 @@ func (p *profile) add(c cell, at place, dates []dateFormat, currency []string) {
 	p.respelled = p.respelled || t.respelled || len(text) != len(c.text)
 }
 
-func (p *profile) read(c cell, text string, dates []dateFormat, currency []string) traits {
+func (p *profile) read(c cell, text string, dates []dateFormat, amounts amountStyle) traits {
 	if c.kind == native {
 		p.natives++
 		t := readingsOf(text, allReadings, dates, true)
@@ -178,14 +180,16 @@ func (p *profile) read(c cell, text string, dates []dateFormat, currency []strin
 	if t.valid != 0 || p.valid&numberReadings == 0 {
 		return t
 	}
-	signs, sign := currency, currencyIn(text)
-	unknown := sign != "" && !slices.Contains(currency, sign)
-	if unknown {
-		signs = append(slices.Clone(currency), sign)
+	var needs amountStyle
+	if sign := currencyIn(text); sign != "" && !slices.Contains(amounts.currency, sign) {
+		needs.currency = []string{sign}
+		amounts.currency = slices.Concat(amounts.currency, needs.currency)
 	}
-	t = readingsOf(withoutCurrency(text, signs), p.valid&numberReadings, nil, p.lenient)
-	if t.valid != 0 && unknown && !slices.Contains(p.currency, sign) {
-		p.currency = append(p.currency, sign)
+	if !amounts.accounting && isAccountingNegative(amounts.withoutCurrency(text)) {
+		needs.accounting, amounts.accounting = true, true
+	}
+	if t = readingsOf(amounts.bare(text), p.valid&numberReadings, nil, p.lenient); t.valid != 0 {
+		p.needs = amountStyle{union(p.needs.currency, needs.currency), p.needs.accounting || needs.accounting}
 	}
 	t.respelled = true
 	return t
@@ -201,7 +205,7 @@ func (p *profile) addOdd(text string, at place) {
 
 // isUniform reports whether every value fits the column's readings.
 func (p *profile) isUniform() bool {
-	return !p.isText && p.values > 0 && p.oddCount == 0 && len(p.currency) == 0
+	return !p.isText && p.values > 0 && p.oddCount == 0 && p.needs.currency == nil && !p.needs.accounting
 }
 
 // missingMarks are the usual ways to write that there is no value, in small letters.

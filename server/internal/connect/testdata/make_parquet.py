@@ -1,8 +1,10 @@
-"""Writes the Parquet files beside it. Needs Polars 1.44.2."""
+"""Writes the Parquet files beside it. Needs Polars 1.44.2 and PyArrow."""
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 moment = datetime(2024, 7, 1, 12, 0, 0, 123000)
 pl.DataFrame([
@@ -30,3 +32,11 @@ pl.DataFrame([
     pl.Series("lap", [1_000_000_001]).cast(pl.Duration("ns")),
     pl.Series("list", [[1_000_000_001]]).cast(pl.List(pl.Datetime("ns"))),
 ]).write_parquet("nanoseconds.parquet")
+
+pl.DataFrame([pl.Series("n", [5], pl.Int128)]).write_parquet("int128.parquet")
+
+pq.write_table(pa.table({
+    "map": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int32())),
+    "offset": pa.array([0], pa.timestamp("s", "+02:00")),
+    "wait": pa.array([3], pa.duration("s")),
+}), "pyarrow.parquet")
