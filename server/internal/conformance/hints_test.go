@@ -46,6 +46,7 @@ var receivers = map[string]string{
 	"then":     `ff.when(<expr:bool>).then(<operand:like>)`,
 
 	"frame.write_excel":      `df.select(cs.integer() | cs.string() | cs.boolean() | cs.date())`, // what a cell has a type for
+	"frame.set_sorted":       `df.sort(<name:ordered#k>, maintain_order=True)`,                   // Polars trusts the claim
 	"frame.unnest":           `df.with_columns(s=ff.struct(p=<expr>, q=<expr>))`,
 	"frame.join_asof":        `df.sort(<name:measure#k>, maintain_order=True)`,
 	"frame.group_by_dynamic": `df.drop_nulls(<name:date#k>).sort(<name:date#k>, maintain_order=True)`,
@@ -140,7 +141,6 @@ var hints = map[string]string{
 	"expr.qcut labels":              `["low", "high"]`,
 	"expr.qcut quantiles":           `2 ¦ [0.3]`,
 	"expr.exclude names":            `<name> ¦ <type:ordered>`,
-	"ff.lit dtype":                  `<scalar>`,
 	"ff.int_range step":             `1 ¦ 2 ¦ -1`,
 	"list item":                     `<operand:element> ¦ <value:element>`,
 	"list element":                  `<value:element>`,
@@ -154,6 +154,7 @@ var hints = map[string]string{
 	"frame.group_by by":             `<key> ¦ <key> ¦ <name> ¦ <expr>`,
 	"frame.rename mapping":          `{<name>: "x"} ¦ {<key>: <name#n>, <name#n>: <key>} ¦ {"absent": "x"}`,
 	"frame.cast dtypes":             `<scalar> ¦ {<name>: <scalar>} ¦ {<selector>: <scalar>}`,
+	"frame.set_sorted columns":      `<name:ordered#k>`,
 	"frame.unnest columns":          `"s"`,
 	"group_by.agg aggs":             `<expr> ¦ <total>`,
 	"struct.rename_fields names":    `["x", "y"] ¦ ["x"]`,
@@ -166,6 +167,7 @@ var hints = map[string]string{
 // forms give the leading arguments of a call whose arguments depend on one another.
 // The optional parameters that no form mentions are still drawn.
 var forms = map[string]string{
+	"ff.lit":          `<value> ¦ <value> ¦ None ¦ <value:number>, dtype=<scalar> ¦ None, dtype=<type>`,
 	"ff.format":       `"{}!", <expr> ¦ "{} and {}", <name>, <expr>`,
 	"ff.int_range":    `ff.len() ¦ 1, ff.len() + 1 ¦ start=<count>, end=<offset>`,
 	"expr.cut":        `[1], labels=["low", "high"] ¦ [0, 2.5] ¦ [-1, 1, 10], labels=["a", "b", "c", "d"]`,
