@@ -8,8 +8,8 @@ export default defineConfig({
   resolve: { tsconfigPaths: true },
   build: {
     outDir: "dist/app",
-    // The oldest browsers with light-dark(), which every colour token uses.
-    target: ["chrome123", "firefox120", "safari17.5"],
+    // The oldest browsers with light-dark(), :has() and Promise.withResolvers.
+    target: ["chrome123", "firefox121", "safari17.5"],
     // The Content-Security-Policy allows no data: fonts.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1100,

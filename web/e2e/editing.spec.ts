@@ -1,5 +1,6 @@
 import { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
+import { code } from "./support/model";
 
 const trips = 'trips = ff.read_csv("sample_bike_trips.csv")';
 
@@ -69,12 +70,30 @@ test("edits that conflict are both kept", async ({ app, page, context, server })
 });
 
 test("being signed out loses no edit", async ({ app, page, context, server }) => {
-  await context.clearCookies();
+  await page.route("**/api/pipelines/*", (route) => route.abort());
   await app.write(trips, "kept = trips.head(2)");
+  await context.clearCookies();
+  await page.unrouteAll();
   await expect(page.getByText("You are signed out")).toBeVisible();
   await page.goto(server.signInLink);
   await expect(app.step("kept")).toBeVisible();
   await app.expectSaved();
+});
+
+test("a change made before later edits is merged with them, and undone without them", async ({
+  app,
+  page,
+  model,
+}) => {
+  await app.write(trips, 'long = trips.filter(ff.col("minutes") > 30)');
+  model.says(code("few = long.head(2)"));
+  await app.ask("just two");
+  await page.getByRole("radio", { name: "Current" }).click();
+  await app.write(trips, 'long = trips.filter(ff.col("minutes") > 40)');
+  await app.button("Add to canvas").click();
+  await expect(app.code).toContainText(/> 40\)\s*few = long\.head\(2\)/);
+  await app.code.press("ControlOrMeta+Z");
+  await expect(app.code).toHaveText(/> 40\)\s*$/);
 });
 
 test("parameters feed previews and runs", async ({ app, page }) => {

@@ -21,6 +21,11 @@ test("cells are shown as the text they are", async ({ app, page }) => {
   ]);
   await expect(app.rows.getByRole("columnheader", { name: "id Int64" })).toHaveCSS("text-align", "right");
 
+  await app.rows.getByRole("gridcell").first().click();
+  await page.keyboard.press("ControlOrMeta+C");
+  await app.chat.getByRole("textbox").press("ControlOrMeta+V");
+  await expect(app.chat.getByRole("textbox")).toHaveValue("9007199254740993");
+
   await app.rows.getByRole("grid").press("ControlOrMeta+End");
   await page.keyboard.press("Enter");
   expect(await page.getByRole("region", { name: "Value" }).textContent()).toBe(huge);

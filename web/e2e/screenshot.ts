@@ -12,6 +12,7 @@ test("a proposed change, with its rows", async ({ app, page, model }) => {
   await app.ask(sentence);
   await expect(app.steps).toHaveCount(6);
   await app.expectCells("Preview", totalsShown);
+  await expect(app.chat).toContainText("1 round");
   await page.mouse.move(0, 0);
   await page.screenshot({ path: path.join(root, "docs", "screenshot.png") });
 });

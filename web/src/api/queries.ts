@@ -1,5 +1,6 @@
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryClient } from "@tanstack/react-query";
 import { toast } from "@/ui/Toasts";
+import { api } from "./client";
 import { isSignedOut } from "./errors";
 
 declare module "@tanstack/react-query" {
@@ -9,6 +10,20 @@ declare module "@tanstack/react-query" {
   }
 }
 
+// Events keep the cache fresh, so nothing goes stale with time. The browser's idea of being
+// online says nothing about a server on this machine, so requests are always tried.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+  mutationCache: new MutationCache({
+    onError(error, _variables, _result, mutation) {
+      if (!isSignedOut(error) && !mutation.meta?.inline) toast("danger", error.message);
+    },
+  }),
+});
+
 export const sessionKey = ["session"];
 
 /** Asks again who is signed in; the page gives way to the signed-out screen if nobody is. */
@@ -16,22 +31,8 @@ export function recheckSession() {
   queryClient.invalidateQueries({ queryKey: sessionKey }, { cancelRefetch: false });
 }
 
-// Events keep the cache fresh, so nothing goes stale with time. The browser's idea of being
-// online says nothing about a server on this machine, so requests are always tried.
-export const queryClient: QueryClient = new QueryClient({
-  defaultOptions: {
-    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
-    mutations: { networkMode: "always" },
+api.use({
+  onResponse({ response, schemaPath }) {
+    if (response.status === 401 && schemaPath !== "/api/session") recheckSession();
   },
-  queryCache: new QueryCache({
-    onError(error, query) {
-      if (isSignedOut(error) && query.queryKey[0] !== sessionKey[0]) recheckSession();
-    },
-  }),
-  mutationCache: new MutationCache({
-    onError(error, _variables, _result, mutation) {
-      if (isSignedOut(error)) recheckSession();
-      else if (!mutation.meta?.inline) toast("danger", error.message);
-    },
-  }),
 });

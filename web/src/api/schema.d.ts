@@ -1047,6 +1047,7 @@ export interface components {
             turns: components["schemas"]["Turn"][];
         };
         Type: {
+            categories?: string[];
             elem?: components["schemas"]["Type"];
             fields?: components["schemas"]["Column"][];
             kind: string;

@@ -17,7 +17,7 @@ import { type Layout, nodeSize, type Positions, placeSteps } from "./layout";
 import { markOf, titleOf } from "./looks";
 import { type StepFlowNode, StepNode } from "./StepNode";
 import type { Drawing } from "./steps";
-import { fitting, useAutoFit } from "./useAutoFit";
+import { leastZoom, useAutoFit } from "./useAutoFit";
 
 interface Props {
   drawing: Drawing;
@@ -52,11 +52,12 @@ export function Canvas(props: Props) {
 
 function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
   const flow = useReactFlow();
-  const { positions: placed, lanes } = useLayout(drawing);
+  const layout = useLayout(drawing);
+  const { positions: placed, lanes } = layout;
   // Places that the hand has chosen, which hold until the drawing has caught up.
   const [held, setHeld] = useState<{ over: Positions; places: Positions }>();
   const moving = held?.over === placed ? held.places : undefined;
-  const { resumeFitting, stopFitting } = useAutoFit(drawing.steps, placed);
+  const { fit, stopFitting } = useAutoFit(drawing.steps, layout);
 
   const nodes = useMemo(
     () =>
@@ -113,11 +114,6 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
     change();
   };
 
-  function fit() {
-    resumeFitting();
-    flow.fitView(fitting);
-  }
-
   function tidy() {
     onTidy?.();
     fit();
@@ -144,7 +140,7 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
       selectionKeyCode={null}
       multiSelectionKeyCode={null}
       panActivationKeyCode={null}
-      minZoom={0.02}
+      minZoom={leastZoom}
       maxZoom={1.5}
       panOnScroll
       ariaLabelConfig={ariaLabels}

@@ -31,7 +31,7 @@ export interface Mark {
   tone: Tone;
 }
 
-export const changeMarks: Record<NodeDiff["kind"], Mark> = {
+const changeMarks: Record<NodeDiff["kind"], Mark> = {
   added: { word: "Added", icon: Plus, tone: "success" },
   changed: { word: "Changed", icon: Pencil, tone: "warning" },
   rewired: { word: "Rewired", icon: Shuffle, tone: "warning" },
@@ -70,6 +70,6 @@ export function iconOf({ op }: Node): LucideIcon {
 }
 
 /** A step inside a chain of calls has no name, and goes by its operation. */
-export function titleOf({ name, op }: Node): string {
-  return name || op;
+export function titleOf({ outputs, op }: Node): string {
+  return outputs.flatMap(({ name }) => name || []).join(", ") || op;
 }

@@ -27,7 +27,7 @@ function Request({ request: { url, body }, number }: { request: SentRequest; num
   return (
     <div className={styles.sent}>
       <h3>
-        Request {number} <code className="muted">{url}</code>
+        Request {number} to <code className="muted">{url}</code>
       </h3>
       {messages.map(({ role, content }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
