@@ -9,7 +9,7 @@ import type { Draft } from "@/core/draft/draft";
 import { IconButton } from "@/ui/Button";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import styles from "./Chat.module.css";
-import { useAsk, useEndTurn } from "./queries";
+import { useAsk, useEndTurn, usePendingTurn } from "./queries";
 
 /** What has been typed and not sent, by pipeline. */
 const useUnsent = create<Record<string, string>>()(
@@ -28,6 +28,7 @@ export function Composer({ draft, running, autoFocus }: Props) {
   const { data: model } = useQuery(modelQuery);
   const ask = useAsk(draft);
   const stop = useEndTurn("stop");
+  const pending = usePendingTurn(draft.id);
   const canSend = request.trim() !== "" && !running && !ask.isPending;
 
   function send() {
@@ -50,7 +51,9 @@ export function Composer({ draft, running, autoFocus }: Props) {
       <TextArea
         autoFocus={autoFocus}
         aria-label="Message to the copilot"
-        placeholder="Say what you want…"
+        placeholder={
+          pending ? "Add the change to build on it, or ask for another in its place…" : "Say what you want…"
+        }
         rows={3}
         value={request}
         onChange={(event) => setRequest(event.target.value)}

@@ -99,7 +99,8 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
         pipeline={pipeline}
         draft={draft}
         run={run}
-        canRun={!reviewing && !start.isPending && current?.graph.nodes.length !== 0}
+        reviewing={reviewing}
+        canRun={!start.isPending && current?.graph.nodes.length !== 0}
         onRun={() => start.mutate(parameters.inputs)}
       />
       <Notices open={open} />

@@ -18,11 +18,13 @@ interface Props {
   pipeline: Summary;
   draft: Draft;
   run?: Run | null;
+  /** A proposal is on show, so the pipeline under it is neither run nor undone. */
+  reviewing: boolean;
   canRun: boolean;
   onRun: () => void;
 }
 
-export function Toolbar({ pipeline, draft, ...running }: Props) {
+export function Toolbar({ pipeline, draft, reviewing, run, canRun, onRun }: Props) {
   const { panes, sidebarOpen, chatOpen } = usePreferences();
   const [renaming, setRenaming] = useState(false);
   const toggleChat = () => usePreferences.setState({ chatOpen: !chatOpen });
@@ -41,14 +43,14 @@ export function Toolbar({ pipeline, draft, ...running }: Props) {
         </button>
       </h1>
       <SaveState draft={draft} />
-      <History draft={draft} />
+      <History draft={draft} reviewing={reviewing} />
       <Segmented
         label="View"
         options={{ canvas: "Canvas", both: "Both", code: "Code" }}
         value={panes}
         onChange={(chosen) => usePreferences.setState({ panes: chosen })}
       />
-      <RunButton {...running} />
+      <RunButton run={run} canRun={canRun && !reviewing} onRun={onRun} />
       <IconButton
         icon={Sparkles}
         label="Copilot"
@@ -81,12 +83,12 @@ function SaveState({ draft }: { draft: Draft }) {
   );
 }
 
-function History({ draft }: { draft: Draft }) {
-  const canUndo = useStore(draft.store, ({ item, sync }) => item.can_undo || sync !== "saved");
-  const canRedo = useStore(draft.store, ({ item, sync }) => item.can_redo && sync === "saved");
+function History({ draft, reviewing }: Pick<Props, "draft" | "reviewing">) {
+  const canUndo = useStore(draft.store, ({ item, sync }) => item.can_undo || sync !== "saved") && !reviewing;
+  const canRedo = useStore(draft.store, ({ item, sync }) => item.can_redo && sync === "saved") && !reviewing;
   const { mutate: travel } = useHistory(draft);
-  useShortcut("pipeline.undo", () => travel("undo"));
-  useShortcut("pipeline.redo", () => travel("redo"));
+  useShortcut("pipeline.undo", () => !reviewing && travel("undo"));
+  useShortcut("pipeline.redo", () => !reviewing && travel("redo"));
   return (
     <div className={styles.history}>
       <IconButton

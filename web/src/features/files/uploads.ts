@@ -1,9 +1,10 @@
 import { create } from "zustand";
 import { api } from "@/api/client";
 import { Refused, unwrap } from "@/api/errors";
+import { queryClient } from "@/api/queries";
 import { usePreferences } from "@/core/preferences";
 import { toast } from "@/ui/Toasts";
-import { refreshFiles } from "./queries";
+import { filesQuery, refreshFiles } from "./queries";
 
 interface Uploads {
   sending: File[];
@@ -28,21 +29,23 @@ export async function upload(files: File[], replace = false) {
   const clashes: File[] = [];
   for (const file of files) {
     try {
-      await send(file, replace);
-      setExpanded(file.name, true);
-      await refreshFiles();
+      // Asking first spares sending a large file only to have it refused.
+      if (!replace && (await exists(file))) clashes.push(file);
+      else await send(file, replace);
     } catch (error) {
-      if (error instanceof Refused && error.answer.code === "exists") clashes.push(file);
-      else
-        toast("danger", error instanceof Refused ? error.message : `“${file.name}” could not be uploaded.`);
+      toast("danger", error instanceof Refused ? error.message : `“${file.name}” could not be uploaded.`);
     }
     useUploads.setState(({ sending }) => ({ sending: sending.filter((other) => other !== file) }));
   }
   useUploads.setState(({ clashing }) => ({ clashing: [...clashing, ...clashes] }));
 }
 
-function send(file: File, replace: boolean) {
-  return unwrap(
+async function exists(file: File): Promise<boolean> {
+  return (await queryClient.fetchQuery(filesQuery)).some(({ name }) => name === file.name);
+}
+
+async function send(file: File, replace: boolean) {
+  await unwrap(
     api.POST("/api/files", {
       params: { query: { name: file.name, replace } },
       headers: { "Content-Type": "application/octet-stream" },
@@ -50,4 +53,6 @@ function send(file: File, replace: boolean) {
       bodySerializer: () => file,
     }),
   );
+  setExpanded(file.name, true);
+  await refreshFiles();
 }
