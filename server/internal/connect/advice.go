@@ -92,7 +92,7 @@ func (in *inference) adviseAmounts() {
 // offerNulls offers null_values, unless that would replace the program's own values for each column.
 func (in *inference) offerNulls(warning *problem, values []string) {
 	if in.source.ColumnNulls == nil {
-		warning.offer("null_values", literals(union(slices.Clone(in.source.NullValues), values), true), "to read such values as null")
+		warning = warning.offer("null_values", literals(union(slices.Clone(in.source.NullValues), values), true), "to read such values as null")
 	}
 	in.warn(warning)
 }
@@ -141,11 +141,11 @@ var totalsLabel = sync.OnceValue(func() *regexp.Regexp {
 // adviseFooter warns of a last row that seems to hold totals or a note, which would count as data.
 func (in *inference) adviseFooter() bool {
 	first := in.last.firstFilled()
-	if in.source.SkipFooter != nil || in.layout.Guessed || in.source.MaxRows != nil || first < 0 || in.rows < 2 {
+	if in.source.SkipFooter != nil || in.layout.Guessed || in.source.MaxRows != nil || first < 0 || in.seen < 2 {
 		return false
 	}
 	isNote := in.last.filled() == 1 && len(in.profiles) > 2 && isWord(in.last.cells[first]) &&
-		(in.profiles[first].firstOdd == in.lastAt || count(in.profiles, func(p profile) bool { return int64(p.filled) == in.rows-1 }) > 1)
+		(in.profiles[first].firstOdd == in.lastAt || count(in.profiles, func(p profile) bool { return p.filled == in.seen-1 }) > 1)
 	if !isNote && !totalsLabel().MatchString(in.last.cells[first].text) {
 		return false
 	}
@@ -207,7 +207,7 @@ func (in *inference) ambiguousDates(field plan.Field, p *profile) *problem {
 		if others := in.spelledDates(); others != nil {
 			code = literals(append(others, format), false)
 		}
-		unclear.offer("date_format", code, "if the "+first+" comes first")
+		unclear = unclear.offer("date_format", code, "if the "+first+" comes first")
 	}
 	return unclear
 }

@@ -83,7 +83,7 @@ func (d *description) fieldNamed(name, param string) (int, *problem) {
 	}
 	unknown := fail("unknown-column", "no column %q in %q", name, d.source.Path).blame(param)
 	if nearest := diag.Nearest(name, names); nearest >= 0 {
-		unknown.hint("did you mean %q?", d.layout.Fields[nearest].Label())
+		unknown = unknown.hint("did you mean %q?", d.layout.Fields[nearest].Label())
 	}
 	return -1, unknown
 }
@@ -135,7 +135,7 @@ func (d *description) checkDeclared(ctx context.Context, t table) error {
 func misfit(at place, field plan.Field, c cell, source plan.Source) *problem {
 	bad := fail("bad-value", "%s: %q in column %q is not a valid %s", at, excerpt(c.text), field.Label(), field.Type).blame("schema_overrides")
 	if isMissingMark(c.text) && !isJSON(source.Format) && source.ColumnNulls == nil {
-		bad.offer("null_values", literals(append(slices.Clone(source.NullValues), c.text), true), "to read it as null")
+		bad = bad.offer("null_values", literals(append(slices.Clone(source.NullValues), c.text), true), "to read it as null")
 	}
 	return bad.offer("ignore_errors", "True", "to read all such values as null")
 }

@@ -190,6 +190,14 @@ func TestFoldersAndGlobs(t *testing.T) {
 	f.wantTable(f.run(`ff.read_csv("r*.csv")`), `b:Int64 a:Int64 [4,3] [2,1]`)
 }
 
+func TestASampleNotesWhichColumnsAreFull(t *testing.T) {
+	f := newFolder(t, files{"a.csv": "a,b\n" + strings.Repeat("1,\n2,3\n", 10_000)})
+	layout := f.describe(plan.Source{Format: plan.CSV, Path: "a.csv"}, connect.Glance).Layout
+	if !layout.Guessed || !layout.Plain || !layout.Fields[0].Full || layout.Fields[1].Full {
+		t.Errorf("got %+v", layout)
+	}
+}
+
 func TestLateValuesAreNotBentToAGuess(t *testing.T) {
 	const header, usual = "note,n,x,day,at,flag,none\n", ",1,0.5,2024-01-01,2024-01-01 10:00:00,true,\n"
 	start := header + strings.Repeat(strings.Repeat("x", 1000)+usual, 4500)

@@ -64,9 +64,14 @@ func (f dateFormat) read(text string) (moment, bool) {
 		parsed, err := time.Parse(f.layout, text)
 		return moment{Time: parsed, timed: true, zoned: strings.Contains(f.layout, "Z07")}, err == nil && fitsMicroseconds(parsed)
 	}
+	if f.layout == time.DateOnly {
+		if m, ok := readUsualISO(text); ok {
+			return m, true
+		}
+	}
 	day, clock := text, ""
-	if colon := strings.IndexByte(text, ':'); colon >= 0 {
-		at := strings.LastIndexAny(text[:colon], " T")
+	if toHour, _, timed := strings.Cut(text, ":"); timed {
+		at := strings.LastIndexAny(toHour, " T")
 		if at < 0 {
 			return moment{}, false
 		}
@@ -79,6 +84,20 @@ func (f dateFormat) read(text string) (moment, bool) {
 	clock, offset, zoned := cutZone(clock)
 	sinceMidnight, ok := readClock(clock)
 	return moment{Time: parsed.Add(sinceMidnight - offset), timed: true, zoned: zoned}, ok
+}
+
+// readUsualISO takes the commonest spellings through the only layout that package time parses quickly.
+func readUsualISO(text string) (moment, bool) {
+	const day = len(time.DateOnly)
+	timed := len(text) == len(time.DateTime) && (text[day] == ' ' || text[day] == 'T')
+	clock := "00:00:00"
+	if timed {
+		clock = text[day+1:]
+	} else if len(text) != day {
+		return moment{}, false
+	}
+	parsed, err := time.Parse(time.RFC3339, text[:day]+"T"+clock+"Z")
+	return moment{Time: parsed, timed: timed}, err == nil
 }
 
 func cutZone(clock string) (rest string, offset time.Duration, zoned bool) {

@@ -82,7 +82,7 @@ func (w *workbook) choose(source plan.Source) (sheet, error) {
 		return w.sheets[at], nil
 	case source.Sheet != "":
 		unknown := fail("unknown-sheet", "no sheet %q in %q", source.Sheet, w.file.name).blame("sheet_name")
-		unknown.hint("its sheets are %s", diag.Join(mapped(names, func(name string) diag.Text { return literal(name, false) }), ", "))
+		unknown = unknown.hint("its sheets are %s", diag.Join(mapped(names, func(name string) diag.Text { return literal(name, false) }), ", "))
 		if nearest := diag.Nearest(source.Sheet, names); nearest >= 0 {
 			unknown.Remedies = append(unknown.Remedies, argument("sheet_name", literal(names[nearest], false)))
 		}

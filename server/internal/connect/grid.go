@@ -243,7 +243,7 @@ func (b *body) ragged(r row) *problem {
 			offer("truncate_ragged_lines", "True", "to drop extra fields")
 	}
 	if footer := b.shortRowsToEnd(); footer > 0 {
-		ragged.offer("skip_footer", or(b.source.SkipFooter, 0)+footer, "to leave out a footer")
+		ragged = ragged.offer("skip_footer", or(b.source.SkipFooter, 0)+footer, "to leave out a footer")
 	}
 	return ragged.offer("truncate_ragged_lines", "True", "to fill short rows with nulls")
 }

@@ -16,6 +16,7 @@ type inference struct {
 	grid        *grid
 	dates       []dateFormat
 	styles      readings // the number styles that the arguments allow
+	seen        int      // rows
 	profiles    []profile
 	last        row // a copy of the last row
 	lastAt      place
@@ -106,6 +107,7 @@ func (in *inference) add(at place, cells []cell) error {
 			p.add(c, at, in.dates, amountStyleOf(in.source))
 		}
 	}
+	in.seen++
 	in.last.cells, in.lastAt = append(in.last.cells[:0], cells...), at
 	return nil
 }
@@ -119,7 +121,7 @@ func (in *inference) conclude() error {
 	g, layout := in.grid, &in.layout
 	in.widen(len(g.header))
 	for i := range layout.Fields {
-		layout.Fields[i].Empty, layout.Fields[i].Full = in.profiles[i].filled == 0, int64(in.profiles[i].filled) == in.rows
+		layout.Fields[i].Empty, layout.Fields[i].Full = in.profiles[i].filled == 0, in.profiles[i].filled == in.seen
 	}
 	if err := in.nameAndPick(); err != nil {
 		return err
@@ -236,7 +238,7 @@ func (in *inference) settle(field *plan.Field, p *profile) error {
 	}
 	sameReading := field.Type.Equal(natural) || natural.Is(types.Int64) && field.Type.Is(types.Float64)
 	plainNumber := !field.Type.IsNumeric() || p.valid.has(0)
-	in.layout.Plain = in.layout.Plain && sameReading && plainNumber && !p.respelled && !(field.Declared && in.source.IgnoreErrors)
+	in.layout.Plain = in.layout.Plain && sameReading && plainNumber && !p.respelled && (!field.Declared || !in.source.IgnoreErrors)
 	return nil
 }
 

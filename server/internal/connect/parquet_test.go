@@ -18,7 +18,7 @@ func TestParquetTypesAsPolarsWritesThem(t *testing.T) {
 func TestLessUsualParquetTypes(t *testing.T) {
 	f := folder{t, connect.Folder{Dir: "testdata"}}
 	f.wantTable(f.run(`ff.read_parquet("pyarrow.parquet")`),
-		`map:List(Struct) offset:Datetime(Etc/GMT-2) wait:Duration [[{"key":"a","value":1}],"1970-01-01T02:00:00+02:00",3.0]`)
+		`map:List(Struct) offset:Datetime(Etc/GMT-2) wait:Duration [[{"key":"a","value":1}],"1970-01-01T02:00:00+02:00",3]`)
 	f.wantSaid(f.run(`ff.read_parquet("int128.parquet")`), "Int128")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // readings is a set of ways to read a cell: each number style, a boolean, a time of day, and each date format.
@@ -54,7 +55,7 @@ func readingsOf(text string, possible readings, dates []dateFormat, lenient bool
 	case t.valid != 0 && !(possible&dateReadings != 0 && slices.ContainsFunc(dates, func(f dateFormat) bool { return f.allDigits })):
 	case possible&booleanReading != 0 && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")):
 		t.valid = booleanReading
-	case len(text) > len("Wednesday, 30 September 2026 10:00:00.000000000 +00:00") || !strings.ContainsAny(text, "0123456789"):
+	case len(text) > len("Wednesday, 30 September 2026 10:00:00.000000000 +00:00") || !strings.ContainsFunc(text, unicode.IsDigit):
 	case possible&clockReading != 0 && strings.IndexByte(text, ':') == 2:
 		if _, ok := readClock(text); ok {
 			t.valid, t.respelled = clockReading, true

@@ -30,8 +30,10 @@ func TestWrittenText(t *testing.T) {
 		simple + `.select(ff.lit("€").alias("é")).write_csv("out", encoding="windows-1252")`:             "\xe9\n\x80\n",
 		`.head(2).write_ndjson("out")`: `{"zip":"00042","a":"=1+1","A":-5,"x":0.00001,"at":"2024-01-31 10:00:00.500"}` + "\n" +
 			`{"zip":"00043","a":"","A":null,"x":null,"at":null}` + "\n",
-		`.select("A").head(2).write_json("out")`: `[{"A":-5},{"A":null}]`,
-		`.head(0).write_json("out")`:             `[]`,
+		`.select("A").head(2).write_json("out")`:                                                   `[{"A":-5},{"A":null}]`,
+		`.select("A").head(2).write_csv("out", quote_style="always")`:                              "\"A\"\n\"-5\"\n\"\"\n",
+		`.select(ff.col("at").dt.time(), d=ff.col("at") - ff.col("at")).head(1).write_json("out")`: `[{"at":"10:00:00.500","d":"P0D"}]`,
+		`.head(0).write_json("out")`:                                                               `[]`,
 	} {
 		t.Run(call, func(t *testing.T) {
 			t.Parallel()

@@ -28,7 +28,7 @@ const (
 func (o *Output) prepareCSV() error {
 	t := &o.target
 	t.Separator, t.Quote, t.LineTerminator = cmp.Or(t.Separator, ","), cmp.Or(t.Quote, `"`), cmp.Or(t.LineTerminator, "\n")
-	if at := slices.IndexFunc(o.columns, func(c types.Column) bool { return c.Type.Is(types.Binary) }); at >= 0 {
+	if slices.ContainsFunc(o.columns, func(c types.Column) bool { return c.Type.Is(types.Binary) }) {
 		return errors.New("CSV cannot hold a Binary column")
 	}
 	charset, err := encodingNamed(t.Encoding)
@@ -47,7 +47,13 @@ func (o *Output) prepareCSV() error {
 		}
 	}
 	names := o.sqlNames(direct)
-	o.selected = named(o.selectEach(o.csvValue), names)
+	values := o.selectEach(o.csvValue)
+	if t.QuoteStyle == "always" { // the engine would leave a null bare
+		values = mapped(values, func(value string) string {
+			return fmt.Sprintf("coalesce((%s)::VARCHAR, %s)", value, sqlgen.Quote(t.NullValue))
+		})
+	}
+	o.selected = named(values, names)
 	o.options = []string{
 		"FORMAT csv", o.textCompression(), fmt.Sprint("HEADER ", direct && !t.NoHeader),
 		"DELIMITER " + sqlgen.Quote(t.Separator), "QUOTE " + sqlgen.Quote(t.Quote), "ESCAPE " + sqlgen.Quote(t.Quote),
@@ -156,8 +162,8 @@ func localTime(column string, t types.Type) string {
 
 // durationText spells microseconds as ISO 8601 does.
 func durationText(column string) string {
-	return fmt.Sprintf("CASE WHEN %s < 0 THEN '-PT' ELSE 'PT' END || "+
-		"rtrim(rtrim(printf('%%d.%%06d', abs(%[1]s) // 1000000, abs(%[1]s) %% 1000000), '0'), '.') || 'S'", column)
+	return fmt.Sprintf("CASE WHEN %s = 0 THEN 'P0D' ELSE if(%[1]s < 0, '-PT', 'PT') || "+
+		"rtrim(rtrim(printf('%%d.%%06d', abs(%[1]s) // 1000000, abs(%[1]s) %% 1000000), '0'), '.') || 'S' END", column)
 }
 
 // prepareJSON has each row made into text by one call, since the engine's own JSON writer would change names.
@@ -171,6 +177,11 @@ func (o *Output) prepareJSON() {
 	if o.target.Format == plan.JSON {
 		o.options = append(o.options, "PREFIX '['", "SUFFIX ']'", "NEW_LINE ','")
 	}
+}
+
+// shortFraction cuts the six digits after the seconds to three, or to none, where the rest are zeros.
+func shortFraction(text string) string {
+	return `regexp_replace(` + text + `, '(?:\.000000|(\.\d{3})000)', '\1')`
 }
 
 // jsonValue gives a value the form that Polars writes it in.
@@ -187,7 +198,9 @@ func jsonValue(value string, t types.Type) string {
 		if t.Zone != "" {
 			format = "'%Y-%m-%dT%H:%M:%S.%f'"
 		}
-		return fmt.Sprintf(`regexp_replace(%s, '(?:\.000000|(\.\d{3})000)', '\1')`, datetimeText(value, t, format, ":"))
+		return shortFraction(datetimeText(value, t, format, ":"))
+	case types.Time:
+		return shortFraction("strftime(DATE '1970-01-01' + " + value + ", '%H:%M:%S.%f')")
 	case types.List:
 		return fmt.Sprintf("list_transform(%s, lambda item: %s)", value, jsonValue("item", *t.Elem))
 	case types.Struct:

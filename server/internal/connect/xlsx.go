@@ -199,7 +199,7 @@ func parseNumberFormat(code string) numberFormat {
 	if len(code) > 1 && strings.Trim(code, "0") == "" {
 		return numberFormat{zeros: len(code)}
 	}
-	var letters string
+	var codes strings.Builder
 	parser := nfp.NumberFormatParser()
 	for _, section := range parser.Parse(code) {
 		for _, token := range section.Items {
@@ -207,10 +207,11 @@ func parseNumberFormat(code string) numberFormat {
 				return numberFormat{} // a length of time, which stays a number of days
 			}
 			if token.TType == nfp.TokenTypeDateTimes {
-				letters += strings.ToLower(token.TValue)
+				codes.WriteString(token.TValue)
 			}
 		}
 	}
+	letters := strings.ToLower(codes.String())
 	clock := strings.ContainsAny(letters, "hs")
 	return numberFormat{date: strings.ContainsAny(letters, "yd") || letters != "" && !clock, clock: clock}
 }
