@@ -180,8 +180,12 @@ func replaceText(flags string) func(*Call) *plan.Expr {
 		text, fixed := value.Value.(string)
 		// As in Polars, a pattern without punctuation is plain text, and then so is the replacement.
 		literal := c.Bool("literal") || (pattern != "" && !strings.ContainsAny(pattern, punctuation))
-		if flags == "g" && c.isPlain() && pattern != "" && fixed && (literal || !strings.Contains(text, "$")) {
-			return c.SQL(textType, "replace({0}, {1}, {2})", self, Literal(pattern), value)
+		if c.isPlain() && pattern != "" && fixed && (literal || !strings.Contains(text, "$")) {
+			if flags == "g" {
+				return c.SQL(textType, "replace({0}, {1}, {2})", self, Literal(pattern), value)
+			}
+			return c.SQL(textType, "CASE WHEN {3} > 0 THEN left({0}, {3} - 1) || {2} || substring({0}, {3} + length({1})) ELSE {0} END",
+				self, Literal(pattern), value, c.SQL(intType, "instr({0}, {1})", self, Literal(pattern)))
 		}
 		replacement := c.SQL(textType, `replace({0}, '\', '\\')`, value)
 		if fixed && !literal {

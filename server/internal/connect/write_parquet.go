@@ -13,12 +13,13 @@ import (
 	"headrace/shared/types"
 )
 
-// dictionaryLimit gives up early on a dictionary for a column with many distinct values.
-const dictionaryLimit = "DICTIONARY_SIZE_LIMIT 4096"
+// quickEncoding gives up early on a dictionary for a column with many distinct values,
+// and leaves out Bloom filters, as Polars does.
+const quickEncoding = "DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
 
 func (o *Output) prepareParquet() error {
 	o.selected = named(o.selectEach(parquetValue), o.sqlNames(o.namesFitSQL()))
-	o.options = []string{"FORMAT parquet", "COMPRESSION " + sqlgen.Quote(cmp.Or(o.target.Compression, "zstd")), dictionaryLimit}
+	o.options = []string{"FORMAT parquet", "COMPRESSION " + sqlgen.Quote(cmp.Or(o.target.Compression, "zstd")), quickEncoding}
 	if !slices.ContainsFunc(o.columns, needsArrowSchema) {
 		return nil
 	}
