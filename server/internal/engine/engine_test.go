@@ -89,8 +89,10 @@ func TestValuesAsJSON(t *testing.T) {
 
 func TestSessionSurvivesErrorsAndUnreadRows(t *testing.T) {
 	s := open(t, Options{}, Access{})
-	for range s.Rows(t.Context(), "FROM range(200000)", nil) {
-		break
+	for row, err := range s.Rows(t.Context(), "FROM range(200000)", nil) {
+		if err != nil || string(row) == "[1]" {
+			break
+		}
 	}
 	_, err := s.Exec(t.Context(), "SELECT 'x'::INT")
 	wantKind(t, err, BadValue)

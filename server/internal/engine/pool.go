@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// MemoryLimit bounds each session, in bytes. 0 means half of the machine's or the container's memory.
 	MemoryLimit int64
-	// KeepSpare starts another child whenever one is taken, so that the next run finds it ready.
+	// KeepSpare starts another child when a session closes, so that the next run finds it ready.
 	KeepSpare bool
 	// Threads is how many each session uses. 0 means one per core.
 	Threads int

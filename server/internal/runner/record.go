@@ -58,7 +58,7 @@ type Written struct {
 }
 
 // Failure is why a run ended early.
-type Failure struct {
+type Failure struct { //nolint:errname // first of all a part of the record
 	// Class is free of data, so a model may see it: one of the constants below, or the
 	// code of a guard in the compiled query, such as "cast".
 	Class string `json:"class"`

@@ -81,12 +81,15 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 			j.record.Status = Cancelled
 		}
 	}
-	j.close()
-	if err == nil {
-		j.runner.sources.fill(*j.request.Folder, j.uncached)
-	}
 	j.record.Seconds = time.Since(j.record.Started).Seconds()
 	outcome.Checked, outcome.Record = j.checked, j.record
+	if err != nil {
+		j.close()
+		return outcome
+	}
+	// Nothing is unfinished, so the caller need not wait for the engine's process to end.
+	j.runner.sources.fill(*j.request.Folder, j.uncached)
+	j.runner.closing.Go(j.close)
 	return outcome
 }
 
@@ -122,7 +125,11 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 			return err
 		}
 		temporary = append(temporary, partial(options.Keep))
-		j.cleanups = append(j.cleanups, func() { _ = os.Remove(partial(options.Keep)) })
+		j.cleanups = append(j.cleanups, func() {
+			if outcome.Table == nil {
+				_ = os.Remove(partial(options.Keep))
+			}
+		})
 	}
 	if err := j.stage("open", func() error { return j.prepare(ctx, roots, temporary...) }); err != nil {
 		return err
@@ -215,7 +222,7 @@ func (j *job) write(ctx context.Context, writes []*plan.Node, outputs []*connect
 
 func (j *job) result(ctx context.Context, node *plan.Node, keep string) (relation, error) {
 	if keep != "" {
-		table, err := j.keep(ctx, node, partial(keep))
+		table, err := j.keep(ctx, node, partial(keep), "snappy")
 		return table.relation(), err
 	}
 	table, err := j.store(ctx, node)

@@ -4,6 +4,7 @@ package runner
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -30,6 +31,7 @@ type Runner struct {
 	pool    *engine.Pool
 	facts   *lru.Cache[factKey, plan.Fact]
 	sources *sourceCache
+	closing sync.WaitGroup // of jobs that have succeeded
 	// heads holds, by path, the first rows of the latest kept results, which are asked for at once.
 	heads *lru.Cache[string, []json.RawMessage]
 }
@@ -54,6 +56,7 @@ func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 func (r *Runner) Close() {
 	r.sources.close()
 	r.pool.Close()
+	r.closing.Wait()
 }
 
 // Request is a pipeline and what it runs on.

@@ -148,7 +148,8 @@ func (c *sourceCache) build(ctx context.Context, folder connect.Folder, scan *pl
 	if os.MkdirAll(c.dir, 0o700) != nil || j.prepare(ctx, []*plan.Node{scan}, partial(path)) != nil {
 		return
 	}
-	if _, err := j.keep(ctx, scan, partial(path)); err != nil {
+	// An entry is read far more often than it is written, and decompressing is a fifth of a typical query.
+	if _, err := j.keep(ctx, scan, partial(path), "uncompressed"); err != nil {
 		return
 	}
 	op := scan.Op.(*plan.Scan)

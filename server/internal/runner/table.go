@@ -129,7 +129,7 @@ func parquetType(t types.Type) types.Type {
 }
 
 // keep writes a node's rows to a file that the session may write.
-func (j *job) keep(ctx context.Context, node *plan.Node, path string) (Table, error) {
+func (j *job) keep(ctx context.Context, node *plan.Node, path, compression string) (Table, error) {
 	var casts []string
 	for i, column := range node.Columns {
 		if kept, name := parquetType(column.Type), sqlgen.ResultColumn(i); !kept.Equal(column.Type) {
@@ -140,7 +140,8 @@ func (j *job) keep(ctx context.Context, node *plan.Node, path string) (Table, er
 	if len(casts) > 0 {
 		sql = "SELECT * REPLACE (" + strings.Join(casts, ", ") + ") FROM (" + sql + ")"
 	}
-	rows, err := j.session.Exec(ctx, "COPY ("+sql+") TO "+sqlgen.Quote(path)+" (FORMAT parquet, USE_TMP_FILE false)")
+	rows, err := j.session.Exec(ctx, fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, COMPRESSION %s, USE_TMP_FILE false)",
+		sql, sqlgen.Quote(path), compression))
 	if len(node.Columns) == 0 {
 		rows = 0
 	}
@@ -188,7 +189,6 @@ func (j *job) publish(ctx context.Context, rows relation, path string) (*Table, 
 			j.runner.heads.Add(path, head.Rows)
 		}
 	}
-	j.closeSession() // Windows does not rename an open file
 	return &Table{Path: path, Columns: rows.columns, Rows: rows.rows}, os.Rename(partial(path), path)
 }
 
