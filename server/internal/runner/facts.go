@@ -177,7 +177,11 @@ func (j *job) computedFact(ctx context.Context, need plan.Need, stamp string) (p
 		if inData := fromEngine && kind == engine.BadValue || errors.Is(err, connect.ErrStale); !inData {
 			return plan.Fact{}, failure
 		}
-		fact = problem(failure.Class, failure.Message)
+		message := failure.Message
+		if step := failure.Step; step != nil { // the problem is shown on the step that asked, which is a later one
+			message = diag.Textf("%s on line %s failed: %s", step.Op, step.Line, message)
+		}
+		fact = problem(failure.Class, message)
 		fact.Problems[0].Hint = failure.Hint
 	}
 	fact.Stamp = stamp

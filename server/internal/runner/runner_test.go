@@ -143,6 +143,19 @@ func TestPivotOverTooManyValuesIsRefused(t *testing.T) {
 	}
 }
 
+func TestFailureBeforeAPivotNamesItsStep(t *testing.T) {
+	f := setUp(t, Config{}, ordersCSV)
+	checked, err := f.Check(t.Context(), f.request(`codes = orders.with_columns(ff.col("city").cast(ff.Int64))
+wide = codes.pivot("city", index="id", values="amount")`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	message := checked.Program.Diagnostics[0].Message.Masked(func(string) string { return "?" })
+	if !strings.HasPrefix(message, `with_columns on line 3 failed: the value "?"`) {
+		t.Errorf("got %s", message)
+	}
+}
+
 func TestPreview(t *testing.T) {
 	f := setUp(t, Config{}, ordersCSV)
 	request := f.request("ids = orders.select(\"id\")\nids.write_csv(\"ids.csv\")\nbad = orders.select(\"nope\")")
