@@ -3,8 +3,11 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"log/slog"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -48,6 +51,14 @@ type fileError struct{ error }
 
 func (f fileError) Unwrap() error { return f.error }
 
+// recoverInto is deferred so that a bug in the checker, the compiler or a reader ends one run, and not the server.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
+		*err = fmt.Errorf("a fault in Headrace: %v", cause)
+	}
+}
+
 // guardFault matches what a compiled query raises itself. It is anchored, so a cell that
 // DuckDB quotes in another error cannot pass for one.
 var guardFault = regexp.MustCompile(`(?s)^Invalid Input Error: ` + sqlgen.FaultPrefix + `([a-z_-]+):(\d*):?(.*)$`)
@@ -65,6 +76,7 @@ func (j *job) locate(ctx context.Context, err error) error {
 	}
 	var stepErr error
 	_ = j.stage("find the failing step", func() error {
+		defer recoverInto(&stepErr)
 		_, stepErr = j.runSteps(ctx, []*plan.Node{culprit.node})
 		return stepErr
 	})

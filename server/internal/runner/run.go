@@ -59,7 +59,8 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 	j.willRun = true
 	j.runner.pool.Warm() // the engine starts while the text is checked
 	outcome := &Outcome{}
-	try := func() error {
+	try := func() (err error) {
+		defer recoverInto(&err)
 		if err := j.stage("check", func() error { return j.check(ctx) }); err != nil {
 			return err
 		}
