@@ -140,16 +140,23 @@ var totalsLabel = sync.OnceValue(func() *regexp.Regexp {
 
 // adviseFooter warns of a last row that seems to hold totals or a note, which would count as data.
 func (in *inference) adviseFooter() bool {
-	first := in.last.firstFilled()
-	if in.source.SkipFooter != nil || in.layout.Guessed || in.source.MaxRows != nil || first < 0 || in.seen < 2 {
+	if in.source.SkipFooter != nil || in.source.MaxRows != nil || in.seen < 2 {
 		return false
 	}
-	isNote := in.last.filled() == 1 && len(in.profiles) > 2 && isWord(in.last.cells[first]) &&
+	where := in.lastAt.String()
+	if file := in.files[len(in.files)-1]; in.layout.Guessed {
+		in.last, where = lastLine(file, in.layout), `the last line of "`+file.name+`"`
+	}
+	first := in.last.firstFilled()
+	if first < 0 {
+		return false
+	}
+	isNote := !in.layout.Guessed && in.last.filled() == 1 && len(in.profiles) > 2 && isWord(in.last.cells[first]) &&
 		(in.profiles[first].firstOdd == in.lastAt || count(in.profiles, func(p profile) bool { return p.filled == in.seen-1 }) > 1)
 	if !isNote && !totalsLabel().MatchString(in.last.cells[first].text) {
 		return false
 	}
-	in.warn(warn("footer-row", "%s starts with %q and seems to be a footer, but is read as data", in.lastAt, excerpt(in.last.cells[first].text)).
+	in.warn(warn("footer-row", "%s starts with %q and seems to be a footer, but is read as data", where, excerpt(in.last.cells[first].text)).
 		offer("skip_footer", 1, "to leave it out"))
 	return true
 }

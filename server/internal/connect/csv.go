@@ -3,6 +3,7 @@ package connect
 import (
 	"bytes"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,6 +81,22 @@ func sniff(source plan.Source, head func(dialect) []row) dialect {
 		}
 	}
 	return best
+}
+
+// lastLine roughly splits the end of a delimited file, without reading the rest. It is empty if that cannot be done.
+func lastLine(file dataFile, layout plan.Layout) row {
+	opened, err := os.Open(file.path)
+	if err != nil {
+		return row{}
+	}
+	defer opened.Close()
+	tail := make([]byte, min(file.info.Size(), 4<<10))
+	if _, err := opened.ReadAt(tail, file.info.Size()-int64(len(tail))); err != nil || layout.Gzip || layout.Separator == "" {
+		return row{}
+	}
+	text := strings.TrimRight(strings.ToValidUTF8(string(tail), ""), "\r\n"+layout.Separator)
+	fields := strings.Split(text[strings.LastIndexAny(text, "\r\n")+1:], layout.Separator)
+	return row{cells: mapped(fields, func(field string) cell { return cell{text: strings.Trim(field, `"`)} })}
 }
 
 func fromHeader(head []row, source plan.Source) []row { return head[leadingRows(head, source):] }

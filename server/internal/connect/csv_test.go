@@ -190,6 +190,13 @@ func TestFoldersAndGlobs(t *testing.T) {
 	f.wantTable(f.run(`ff.read_csv("r*.csv")`), `b:Int64 a:Int64 [4,3] [2,1]`)
 }
 
+func TestTotalsAtTheEndOfALargeFile(t *testing.T) {
+	f := newFolder(t, files{"a.csv": "city,n\n" + strings.Repeat("Oslo,1\n", 10_000) + "Total,10000\n"})
+	if problems := f.describe(plan.Source{Format: plan.CSV, Path: "a.csv"}, connect.Glance).Problems; len(problems) != 1 || problems[0].Code != "footer-row" {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestASampleNotesWhichColumnsAreFull(t *testing.T) {
 	f := newFolder(t, files{"a.csv": "a,b\n" + strings.Repeat("1,\n2,3\n", 10_000)})
 	layout := f.describe(plan.Source{Format: plan.CSV, Path: "a.csv"}, connect.Glance).Layout

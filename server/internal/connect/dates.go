@@ -129,6 +129,7 @@ func fitsMicroseconds(t time.Time) bool { return t.Nanosecond()%1000 == 0 }
 
 // isPlainMoment reports whether an ISO date or datetime is one that the engine reads alike.
 func isPlainMoment(text string, m moment) bool {
+	text = strings.TrimSuffix(text, "Z")
 	return !m.timed || len(text) >= len(time.DateTime) && text[13] == ':' && text[16] == ':' &&
 		(len(text) == len(time.DateTime) || text[19] == '.' && leadingDigits(text[20:]) == len(text)-20)
 }

@@ -164,6 +164,8 @@ func guarded(text string, field plan.Field) string {
 		misfit = "strlen({}) < 4"
 	case t.Is(types.Date):
 		misfit = "strlen({}) <> 10"
+	case t.Zone != "":
+		misfit = "NOT suffix({}, 'Z') OR strlen({}) > 27"
 	default:
 		misfit = `strlen({}) <> 19 AND NOT regexp_full_match({}, '\d{4}-\d\d-\d\d([ T][0-2]\d:\d\d:\d\d(\.\d{1,6})?)?')`
 	}
