@@ -10,6 +10,7 @@ import {
 import "@xyflow/react/base.css";
 import { Maximize, Network, ZoomIn, ZoomOut } from "lucide-react";
 import { useMemo, useState } from "react";
+import { useShared } from "@/core/useShared";
 import { IconButton } from "@/ui/Button";
 import styles from "./Canvas.module.css";
 import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
@@ -94,6 +95,9 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
     [drawing, lanes, moving],
   );
 
+  const sharedNodes = useShared(nodes);
+  const sharedEdges = useShared(edges);
+
   function onNodesChange(changes: NodeChangeset<StepFlowNode>) {
     const selections = changes.getByType("select");
     if (selections.length > 0) onSelect(selections.find((change) => change.selected)?.id);
@@ -123,8 +127,8 @@ function Flow({ drawing, selected, onSelect, onOpen, onMove, onTidy }: Props) {
     <ReactFlow
       className={styles.canvas}
       aria-label="Canvas"
-      nodes={nodes}
-      edges={edges}
+      nodes={sharedNodes}
+      edges={sharedEdges}
       nodeTypes={nodeTypes}
       edgeTypes={edgeTypes}
       elevateEdgesOnSelect={false}

@@ -21,7 +21,7 @@ import {
   SquareFunction,
   TableProperties,
 } from "lucide-react";
-import type { Node, NodeDiff } from "@/api/schema";
+import type { NodeDiff } from "@/api/schema";
 import type { Tone } from "@/ui/Status";
 import type { Step } from "./steps";
 
@@ -65,11 +65,11 @@ const operationIcons: [RegExp, LucideIcon][] = [
   [/^sql/, Database],
 ];
 
-export function iconOf({ op }: Node): LucideIcon {
+export function iconOf({ op }: Step["node"]): LucideIcon {
   return operationIcons.find(([pattern]) => pattern.test(op))?.[1] ?? Box;
 }
 
 /** A step inside a chain of calls has no name, and goes by its operation. */
-export function titleOf({ outputs, op }: Node): string {
+export function titleOf({ outputs, op }: Step["node"]): string {
   return outputs.flatMap(({ name }) => name || []).join(", ") || op;
 }

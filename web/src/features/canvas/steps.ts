@@ -2,7 +2,8 @@ import type { Diagnostic, Graph, Node, NodeDiff } from "@/api/schema";
 
 /** A step as the canvas draws it. */
 export type Step = {
-  node: Node;
+  /** Without its span, which every edit above the step would change. */
+  node: Omit<Node, "span">;
   change?: NodeDiff["kind"];
   /** What is wrong with it: a finding of the checker, or why a run failed here. */
   problem?: string;
@@ -37,7 +38,7 @@ export function draw(graph: Graph, { changes, diagnostics, failure }: Findings):
   const nodes = new Map([...graph.nodes, ...removed].map((node) => [node.id, node]));
   const blocking = diagnostics.filter(({ severity }) => severity !== "warning");
 
-  const steps = [...nodes.values()].map((node): Step => {
+  const steps = [...nodes.values()].map(({ span: _, ...node }): Step => {
     const runFailed = failure?.node === node.id;
     return {
       node,

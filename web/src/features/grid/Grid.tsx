@@ -1,7 +1,15 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot be virtual in both directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ClipboardEvent, type KeyboardEvent, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  memo,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { formatNumber } from "@/core/format";
 import { CodeBlock } from "@/ui/CodeBlock";
 import { Dialog } from "@/ui/Dialog";
@@ -32,7 +40,7 @@ const headerHeight = 44;
 const longestShown = 200;
 
 /** One page of a table. Only the cells in view are in the document. */
-export function Grid({ label, columns, rows, offset, total }: Props) {
+export const Grid = memo(function Grid({ label, columns, rows, offset, total }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [active, setActive] = useState<CellAt>({ row: 0, column: 0 });
@@ -161,7 +169,7 @@ export function Grid({ label, columns, rows, offset, total }: Props) {
       )}
     </>
   );
-}
+});
 
 function Heading({
   column,
