@@ -66,8 +66,10 @@ var aggregateOps = []Op{
 		Doc: "The sum of the products of two columns.", Example: `col("id").dot("amount")`},
 	{Name: "ff.corr", Sig: `a: expr numeric, b: expr numeric, *, method: pearson|spearman = "pearson"`, Expr: correlation,
 		Doc: "The correlation of two columns, over the rows that have both.", Example: `ff.corr("id", "amount")`},
-	{Name: "ff.cov", Sig: "a: expr numeric, b: expr numeric", Form: plan.AggCall, Result: floating,
-		SQL: "coalesce(covar_samp({a}::DOUBLE, {b}::DOUBLE){each}, covar_pop({a}::DOUBLE, {b}::DOUBLE){each})",
+	{Name: "ff.cov", Sig: "a: expr numeric, b: expr numeric",
+		Expr: func(c *Call) *plan.Expr {
+			return c.ofPairs("coalesce(covar_samp({0}, {1}){each}, covar_pop({0}, {1}){each})", c.Expr("a"), c.Expr("b"))
+		},
 		Doc: "The covariance of two columns.", Example: `ff.cov("id", "amount")`},
 	{Name: "ff.count", Sig: "*names: any", Fields: shorthand("ff.col(*names).count()", `ff.len().alias("count")`),
 		Doc: "Short for ff.col(names).count().", Example: `ff.count("amount")`},
@@ -216,12 +218,17 @@ func quantifier(function, ofNothing string) func(*Call) *plan.Expr {
 
 func correlation(c *Call) *plan.Expr {
 	a, b := c.Expr("a"), c.Expr("b")
+	if c.Text("method") == "spearman" {
+		a, b = c.ExprAs("ff.when(b.is_not_null()).then(a).rank()", nil), c.ExprAs("ff.when(a.is_not_null()).then(b).rank()", nil)
+	}
+	return c.ofPairs("coalesce(corr({0}, {1}){each}, 'nan'::DOUBLE)", a, b)
+}
+
+// ofPairs aggregates two columns as floats.
+func (c *Call) ofPairs(template string, a, b *plan.Expr) *plan.Expr {
 	t := floatType
 	if a.Type.Is(types.Float32) && b.Type.Is(types.Float32) {
 		t = a.Type
 	}
-	if c.Text("method") == "spearman" {
-		a, b = c.ExprAs("ff.when(b.is_not_null()).then(a).rank()", nil), c.ExprAs("ff.when(a.is_not_null()).then(b).rank()", nil)
-	}
-	return c.aggregate(t, "coalesce(corr({0}::DOUBLE, {1}::DOUBLE){each}, 'nan'::DOUBLE)", a, b)
+	return c.aggregate(t, template, c.Cast(a, floatType), c.Cast(c.series(b), floatType))
 }

@@ -38,8 +38,8 @@ func (c *Call) convert(e *plan.Expr, to types.Type, strict bool) *plan.Expr {
 		return c.SQL(to, "{0}", c.toText(e))
 	case from.Is(types.Enum) && to.IsInteger():
 		return c.convert(c.physical(e), to, strict)
-	case to.Is(types.List) && !from.IsNested():
-		return c.SQL(to, "[{0}]", c.convert(e, *to.Elem, strict))
+	case to.Is(types.List) && !from.IsNested() && from.Equal(*to.Elem):
+		return c.whereKnown(e, c.SQL(to, "[{0}]", e))
 	case from.Is(types.Datetime) && to.Is(types.Date, types.Time):
 		return c.SQL(to, "{0}", c.wallClock(e))
 	case from.IsTemporal() && to.IsNumeric():

@@ -47,6 +47,7 @@ var classes = map[string]class{
 	"ordered":  {"a plain value", func(t types.Type) bool { return !t.IsNested() }, floatType},
 	"bits":     {"a Boolean", func(t types.Type) bool { return t.IsInteger() || t.Is(types.Boolean) }, boolType},
 	"date":     {"a date or datetime", ofKind(types.Date, types.Datetime), dateType},
+	"timeline": {"a date, datetime or integer", func(t types.Type) bool { return t.IsInteger() || t.Is(types.Date, types.Datetime) }, dateType},
 	"datetime": {"a datetime", ofKind(types.Datetime), datetimeType},
 	"clock":    {"a datetime or time", ofKind(types.Datetime, types.Time), datetimeType},
 	"moment":   {"a date, datetime or time", ofKind(types.Date, types.Datetime, types.Time), datetimeType},

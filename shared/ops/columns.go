@@ -39,7 +39,7 @@ var columnOps = []Op{
 		Doc: "Puts text after the name.", Example: `col("amount").name.suffix("_eur")`},
 	{Name: "name.to_lowercase", Rename: renamed(func(_ *Call, name string) string { return strings.ToLower(name) }),
 		Doc: "Writes the name in lower case.", Example: `col("id").alias("ID").name.to_lowercase()`},
-	{Name: "name.to_uppercase", Rename: renamed(func(_ *Call, name string) string { return strings.ToUpper(name) }),
+	{Name: "name.to_uppercase", Rename: renamed(func(_ *Call, name string) string { return upper(name) }),
 		Doc: "Writes the name in upper case.", Example: `col("id").name.to_uppercase()`},
 	{Name: "name.replace", Sig: "pattern: str, value: str, *, literal: bool = False", Rename: renamed(replaceInName),
 		Doc: "Replaces every match in the name.", Example: `col("amount").name.replace("amount", "sum")`},

@@ -11,7 +11,7 @@ var groupOps = append([]Op{
 	{Name: "frame.group_by", Sig: "*by: exprs, maintain_order: bool = False, **named: exprs", Gives: "group_by",
 		Doc: "Groups rows by equal keys, null included. Follow it with agg.", Example: `orders.group_by("customer", maintain_order=True).len()`},
 	{Name: "frame.group_by_dynamic", Gives: "group_by",
-		Sig: `index_column: expr, *, every: any, period: any = None, offset: any = None, include_boundaries: bool = False, ` +
+		Sig: `index_column: expr timeline, *, every: any, period: any = None, offset: any = None, include_boundaries: bool = False, ` +
 			`closed: ` + closedSides + ` = "left", label: left|right|datapoint = "left", group_by/by: exprs = None, start_by: window| = "window"`,
 		Doc: "Groups rows into windows of time. Follow it with agg.", Example: `orders.group_by_dynamic("day", every="1mo").agg(col("id").sum())`},
 	{Name: "group_by.agg", Sig: "*aggs: exprs, **named: exprs",
@@ -38,7 +38,7 @@ func summaryOps() []Op {
 		{"min", "ordered", "both", "", "", ""}, {"max", "ordered", "both", "", "", ""},
 		{"quantile", "quantity", "both", quantile, "quantile, interpolation", "0.5"},
 		{"first", "", "group_by", "", "", ""}, {"last", "", "group_by", "", "", ""}, {"n_unique", "", "group_by", "", "", ""},
-		{"std", "summable", "frame", "ddof: int = 1", "ddof", ""}, {"var", "numeric", "frame", "ddof: int = 1", "ddof", ""},
+		{"std", "numeric", "frame", "ddof: int = 1", "ddof", ""}, {"var", "numeric", "frame", "ddof: int = 1", "ddof", ""},
 		{"count", "", "frame", "", "", ""}, {"null_count", "", "frame", "", "", ""},
 	} {
 		aggregate := summary.name + "(" + summary.arguments + ")"

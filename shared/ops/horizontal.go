@@ -44,6 +44,9 @@ func sumAcross(c *Call) *plan.Expr {
 
 func meanAcross(c *Call) *plan.Expr {
 	values := c.some("exprs")
+	if len(values) == 1 && values[0].Type.Is(types.Decimal) {
+		return values[0]
+	}
 	term := "%s::DOUBLE"
 	if c.Bool("ignore_nulls") {
 		term = "coalesce(%s::DOUBLE, 0)"

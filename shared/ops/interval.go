@@ -80,21 +80,6 @@ func (c *Call) interval(name string) interval {
 	return parsed
 }
 
-// timeIndex returns a field that intervals can be measured on.
-func (c *Call) timeIndex(field Field) *plan.Expr {
-	switch {
-	case field.Type.Is(types.Unknown):
-		panic(bailout{})
-	case field.Type.IsInteger():
-		return field.Expr
-	}
-	index := c.require(field, Param{Class: "date"})
-	if index == unknown {
-		panic(bailout{})
-	}
-	return index
-}
-
 // micros counts the microseconds of a duration, or since 1970 or midnight. An integer stays as it is.
 func (c *Call) micros(e *plan.Expr) *plan.Expr {
 	if e.Type.Is(types.Date, types.Datetime, types.Time) {

@@ -55,6 +55,11 @@ func (c *Call) keyPairs(both, leftOnly, rightOnly string) (left, right []Field) 
 		}
 		leftOnly, rightOnly = both, both
 	}
+	for _, key := range slices.Concat(c.Arg(leftOnly).Items(), c.Arg(rightOnly).Items()) {
+		if call, ok := key.Data.(*Call); ok && call.Op.Receiver() == "name" {
+			c.FailAt(key.Span, "unsupported", "renaming a key of %s is not supported", c.Op.Title())
+		}
+	}
 	left, right = c.rowFields(leftOnly), other.rowFields(rightOnly)
 	if len(left) != len(right) {
 		c.Fail(Self, "argument-value", "%s has %s keys in %s and %s in %s", c.Op.Title(), len(left), leftOnly, len(right), rightOnly)

@@ -15,9 +15,8 @@ var listOps = []Op{
 		Doc: "The element at a position, from 0. Past the end the run fails, unless null_on_oob is set.", Example: `col("tags").list.get(1, null_on_oob=True)`},
 	{Name: "list.first", Sig: "self: list", SQL: "{self}[1]", Result: element, Doc: "The first element, or null.", Example: `col("tags").list.first()`},
 	{Name: "list.last", Sig: "self: list", SQL: "{self}[-1]", Result: element, Doc: "The last element, or null.", Example: `col("tags").list.last()`},
-	{Name: "list.slice", Sig: "self: list, offset: expr int, length: expr int = None",
-		Expr: func(c *Call) *plan.Expr { return c.part(c.Expr(Self), c.Expr("offset"), c.Expr("length")) },
-		Doc:  "The elements from an offset.", Example: `col("tags").list.slice(1)`},
+	{Name: "list.slice", Sig: "self: list, offset: expr int, length: expr int = None", Expr: sliceElements,
+		Doc: "The elements from an offset.", Example: `col("tags").list.slice(1)`},
 	{Name: "list.head", Sig: "self: list, n: expr int = 5", Means: "self.list.slice(0, n)", Doc: "The first n elements.", Example: `col("tags").list.head(1)`},
 	{Name: "list.tail", Sig: "self: list, n: expr int = 5", Means: "self.list.slice(-n.cast(ff.Int64), n)", Doc: "The last n elements.", Example: `col("tags").list.tail(1)`},
 	{Name: "list.contains", Sig: "self: list, item: value, *, nulls_equal: bool = True",
@@ -112,6 +111,16 @@ func listElement(c *Call) *plan.Expr {
 	return c.SQL(*self.Type.Elem, template, self, c.Cast(c.Expr("index"), intType))
 }
 
+// sliceElements follows Polars, where a negative length takes all the rest.
+func sliceElements(c *Call) *plan.Expr {
+	length := c.Expr("length")
+	part := c.part(c.Expr(Self), c.Expr("offset"), c.SQL(length.Type, "CASE WHEN {0} >= 0 THEN {0} END", length))
+	if c.Has("length") {
+		return c.whereKnown(length, part)
+	}
+	return part
+}
+
 func countElements(c *Call) *plan.Expr {
 	self := c.Expr(Self)
 	return c.SQL(countType, "len(list_filter({0}, {1}))", self, c.lambda(self, func(item *plan.Expr) *plan.Expr {
@@ -193,7 +202,7 @@ func (c *Call) whereKnown(input, result *plan.Expr) *plan.Expr {
 
 func (c *Call) structOf(fields []Field) *plan.Expr {
 	if len(fields) == 0 {
-		c.Fail(Self, "missing-argument", "%s needs at least one field", c.Op.Title())
+		c.Fail(Self, "no-columns", "%s needs at least one field", c.Op.Title())
 	}
 	folded := map[string]bool{"": true}
 	for _, field := range c.distinctNames(fields) {

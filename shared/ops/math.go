@@ -126,7 +126,15 @@ func logarithm(c *Call) *plan.Expr {
 	if !c.Has("base") {
 		return c.SQL(floating(self.Type), "ln({0}::DOUBLE)", self)
 	}
-	return c.SQL(floating(self.Type), "ln({0}::DOUBLE) / ln({1}::DOUBLE)", self, c.Expr("base"))
+	return c.SQL(firstFloat(self, c.Expr("base")), "ln({0}::DOUBLE) / ln({1}::DOUBLE)", self, c.Expr("base"))
+}
+
+// firstFloat is the type of a function of two numbers: that of the first which is a float.
+func firstFloat(a, b *plan.Expr) types.Type {
+	if a.Type.IsFloat() {
+		return a.Type
+	}
+	return floating(b.Type)
 }
 
 // floats returns an argument that is a list of numbers, in ascending order.

@@ -177,6 +177,9 @@ func (c *Call) wholeNumbers(a, b *plan.Expr) (types.Type, []*plan.Expr) {
 	if t.Is(types.Decimal) {
 		c.mismatch("%s does not work on %s and %s", a.Type, b.Type)
 	}
+	if a.Type.Is(types.Boolean) && b.Type.Is(types.Boolean) {
+		c.Unsupported(Self, "dividing one Boolean by another")
+	}
 	return t, operands
 }
 
@@ -202,20 +205,16 @@ func (c *Call) remainder(a, b *plan.Expr) *plan.Expr {
 
 func power(c *Call) *plan.Expr {
 	base, exponent := c.Expr(Self), c.Expr("exponent")
-	switch {
-	case base.Type.IsInteger() && exponent.Type.IsInteger():
-		if n, fixed := exponent.Value.(int64); fixed && n < 0 {
-			c.Fail("exponent", "argument-value", "an integer cannot be raised to a negative power; write the power as %s.0", n)
-		}
-		// A double is exact up to 2^53; past that, multiply the integers themselves.
-		const exact = "list_reduce(list_resize([1::HUGEINT], least({1}, 128) + 1, {0}::HUGEINT), lambda a, b: a * b)"
-		return c.SQL(base.Type, "CASE WHEN {1} < 0 THEN error({fault:power} || {1}::VARCHAR) "+
-			"WHEN abs(pow({0}, {1})) > 9e15 THEN "+exact+" ELSE pow({0}, {1})::HUGEINT END", base, exponent)
-	case base.Type.IsFloat():
-		return c.SQL(base.Type, "pow({0}, {1})", base, exponent)
-	default:
-		return c.SQL(floating(exponent.Type), "pow({0}, {1})", base, exponent)
+	if !base.Type.IsInteger() || !exponent.Type.IsInteger() {
+		return c.SQL(firstFloat(base, exponent), "pow({0}, {1})", base, exponent)
 	}
+	if n, fixed := exponent.Value.(int64); fixed && n < 0 {
+		c.Fail("exponent", "argument-value", "an integer cannot be raised to a negative power; write the power as %s.0", n)
+	}
+	// A double is exact up to 2^53; past that, multiply the integers themselves.
+	const exact = "list_reduce(list_resize([1::HUGEINT], least({1}, 128) + 1, {0}::HUGEINT), lambda a, b: a * b)"
+	return c.SQL(base.Type, "CASE WHEN {1} < 0 THEN error({fault:power} || {1}::VARCHAR) "+
+		"WHEN abs(pow({0}, {1})) > 9e15 THEN "+exact+" ELSE pow({0}, {1})::HUGEINT END", base, exponent)
 }
 
 func (c *Call) logic(forBooleans, forIntegers string) *plan.Expr {

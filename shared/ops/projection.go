@@ -28,8 +28,8 @@ var projectionOps = []Op{
 		"Replaces NaN in every float column.", `orders.select(col("amount") * 0 / 0).fill_nan(0)`),
 	frameAs("shift", "n: int = 1, *, fill_value: value = None", "self.with_columns(ff.all().shift(n, fill_value=fill_value))",
 		"Moves every column down by n rows.", `customers.shift(1)`),
-	frameAs("interpolate", "", "self.with_columns(cs.numeric().interpolate())",
-		"Fills the nulls between two values in every number column.", `orders.select("amount").interpolate()`),
+	frameAs("interpolate", "", "self.with_columns((cs.numeric() | cs.temporal()).interpolate())",
+		"Fills the nulls between two values in every column of numbers, dates or times.", `orders.select("amount").interpolate()`),
 	{Name: "frame.unnest", Sig: "*columns/columns: columns struct", Step: unnest,
 		Doc: "Replaces struct columns with their fields.", Example: `orders.select(col("customer").value_counts(sort=True)).unnest("customer")`},
 	{Name: "frame.collect", Sig: "*, engine: ignored, streaming: ignored", Effect: Collects, Step: (*Call).Input,
@@ -186,7 +186,7 @@ func fillNulls(c *Call) *plan.Node {
 		fits = func(t types.Type) bool { return !t.IsNested() || strategy == "forward" || strategy == "backward" }
 	case value.Weak:
 		fits = types.Type.IsNumeric
-	case !c.Arg("value").IsExpr() || value.Type.IsTemporal():
+	case !c.Arg("value").IsExpr() || (value.Type.IsTemporal() && value.Shape == plan.Constant):
 		fits = ofKind(value.Type.Kind, types.Null)
 	}
 	columns := c.columnsWhere(func(column types.Column) bool { return fits(column.Type) })

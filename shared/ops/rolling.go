@@ -37,7 +37,7 @@ func rollingOps() []Op {
 			Expr:    func(c *Call) *plan.Expr { return c.rollRows(statistic.build) },
 		}, Op{
 			Name:    "expr." + name + "_by",
-			Sig:     self + `, by: expr, window_size: any, *, min_samples/min_periods: int = None, closed: ` + closedSides + ` = "right"` + statistic.extra,
+			Sig:     self + `, by: expr timeline, window_size: any, *, min_samples/min_periods: int = None, closed: ` + closedSides + ` = "right"` + statistic.extra,
 			Doc:     "The " + statistic.name + ` over a length of time, such as "7d", that ends at the row's value of by.`,
 			Example: `col("id").` + name + `_by("day", "40d")`,
 			Expr:    func(c *Call) *plan.Expr { return c.rollTime(statistic.build) },
@@ -88,7 +88,7 @@ func (c *Call) rollRows(build rolled) *plan.Expr {
 }
 
 func (c *Call) rollTime(build rolled) *plan.Expr {
-	by, size := c.timeIndex(c.Field("by")), c.interval("window_size")
+	by, size := c.Expr("by"), c.interval("window_size")
 	start := c.micros(c.offsetBy(by, size.times(-1)))
 	now := c.micros(by)
 	reach, end := "{1} - {2} - 1", "1 PRECEDING"

@@ -103,7 +103,7 @@ func extremeRows(largest bool) func(*Call) *plan.Node {
 		by := c.some("by")
 		keys := make([]plan.SortKey, len(by))
 		for i, reverse := range c.flags("reverse", len(by)) {
-			keys[i] = plan.SortKey{By: c.perRow(by[i], c.Span), Descending: largest != reverse, NullsLast: true}
+			keys[i] = plan.SortKey{By: c.sortable(c.perRow(by[i], c.Span)), Descending: largest != reverse, NullsLast: true}
 		}
 		return over(over(c.Input(), &plan.Sort{Keys: keys}), &plan.Slice{Length: c.count("k", 0)})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"headrace/shared/plan"
+	"headrace/shared/types"
 )
 
 // These change which values an expression has, or their order. They are mostly used in
@@ -72,9 +73,28 @@ func (c *Call) sortKeys(by []*plan.Expr) []plan.SortKey {
 	descending, nullsLast := c.flags("descending", len(by)), c.flags("nulls_last", len(by))
 	keys := make([]plan.SortKey, len(by))
 	for i := range keys {
-		keys[i] = plan.SortKey{By: by[i], Descending: descending[i], NullsLast: nullsLast[i]}
+		keys[i] = plan.SortKey{By: c.sortable(by[i]), Descending: descending[i], NullsLast: nullsLast[i]}
 	}
 	return keys
+}
+
+// sortable returns a value that sorts as e does in Polars, where a null inside a list or struct is the smallest. In SQL it is the largest.
+func (c *Call) sortable(e *plan.Expr) *plan.Expr {
+	flagged := func(name string, part *plan.Expr) []Field {
+		return []Field{{Name: "has_" + name, Expr: c.SQL(boolType, "{0} IS NOT NULL", part)}, {Name: name, Expr: c.sortable(part)}}
+	}
+	switch {
+	case e.Type.Is(types.List):
+		return c.mapList(e, func(item *plan.Expr) *plan.Expr { return c.structOf(flagged("item", item)) })
+	case e.Type.Is(types.Struct):
+		var fields []Field
+		for i, member := range c.members(Field{Expr: e}) {
+			fields = append(fields, flagged(numberedField(i), member.Expr)...)
+		}
+		return c.whereKnown(e, c.structOf(fields))
+	default:
+		return e
+	}
 }
 
 func sortBy(c *Call) *plan.Expr {

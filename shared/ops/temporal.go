@@ -18,19 +18,19 @@ const (
 )
 
 var temporalOps = []Op{
-	{Name: "ff.date", Sig: "year: expr int, month: expr int, day: expr int", Expr: makeDate, Rename: fixedName("date"),
+	{Name: "ff.date", Sig: "year: expr number, month: expr number, day: expr number", Expr: makeDate, Rename: fixedName("date"),
 		Doc: "A date from its parts.", Example: `ff.date(2024, "id", 1)`},
 	{Name: "ff.datetime", Expr: makeDatetime, Rename: fixedName("datetime"),
-		Sig: "year: expr int, month: expr int, day: expr int, hour: expr int = 0, minute: expr int = 0, second: expr int = 0, " +
-			"microsecond: expr int = 0, *, time_zone/tzinfo: str = None, " + ambiguity,
+		Sig: "year: expr number, month: expr number, day: expr number, hour: expr number = 0, minute: expr number = 0, " +
+			"second: expr number = 0, microsecond: expr number = 0, *, time_zone/tzinfo: str = None, " + ambiguity,
 		Doc: "A datetime from its parts.", Example: `ff.datetime(2024, 1, 31, 9, 30)`},
-	{Name: "ff.time", Sig: "hour: expr int = 0, minute: expr int = 0, second: expr int = 0, microsecond: expr int = 0",
+	{Name: "ff.time", Sig: "hour: expr number = 0, minute: expr number = 0, second: expr number = 0, microsecond: expr number = 0",
 		Expr: makeTime, Rename: fixedName("time"), Doc: "A time of day from its parts.", Example: `ff.time(9, 30)`},
 	{Name: "ff.duration", Expr: makeDuration, Rename: durationName,
 		Sig: "*, weeks: expr number = 0, days: expr number = 0, hours: expr number = 0, minutes: expr number = 0, " +
 			"seconds: expr number = 0, milliseconds: expr number = 0, microseconds: expr number = 0",
 		Doc: "A length of time.", Example: `col("day") + ff.duration(days="id")`},
-	{Name: "ff.from_epoch", Sig: `column: expr int, time_unit: d|s|ms|us|ns = "s"`, Expr: fromEpoch,
+	{Name: "ff.from_epoch", Sig: `column: expr number, time_unit: d|s|ms|us|ns = "s"`, Expr: fromEpoch,
 		Doc: "Reads a count of days, seconds or less since 1970.", Example: `ff.from_epoch(col("id") * 86400)`},
 	{Name: "datetime.date", Sig: "year: int, month: int, day: int", Means: "ff.date(year, month, day)", Rename: fixedName("literal"),
 		Doc: "Python's date, after from datetime import date.", Example: `col("day") >= date(2024, 2, 1)`},
@@ -141,12 +141,12 @@ func (c *Call) timeType(kind types.Kind, zone string) types.Type {
 }
 
 func makeDate(c *Call) *plan.Expr {
-	parts := []*plan.Expr{c.Expr("year"), c.Expr("month"), c.Expr("day")}
+	parts := c.wholeParts("year", "month", "day")
 	year, fixedYear := parts[0].Value.(int64)
 	month, fixedMonth := parts[1].Value.(int64)
 	day, fixedDay := parts[2].Value.(int64)
 	if !fixedYear || !fixedMonth || !fixedDay {
-		return c.SQL(dateType, "make_date({0}::BIGINT, {1}::BIGINT, {2}::BIGINT)", parts...)
+		return c.SQL(dateType, "make_date({0}, {1}, {2})", parts...)
 	}
 	date := time.Date(int(year), time.Month(month), int(day), 0, 0, 0, 0, time.UTC)
 	if int64(date.Month()) != month || int64(date.Day()) != day || year < 1 || year > 9999 {
@@ -156,8 +156,16 @@ func makeDate(c *Call) *plan.Expr {
 }
 
 func makeTime(c *Call) *plan.Expr {
-	return c.SQL(timeType, "make_time({0}::BIGINT, {1}::BIGINT, {2}::DOUBLE) + to_microseconds({3}::BIGINT)",
-		c.orZero("hour"), c.orZero("minute"), c.orZero("second"), c.orZero("microsecond"))
+	return c.SQL(timeType, "make_time({0}, {1}, {2}::DOUBLE) + to_microseconds({3})", c.wholeParts("hour", "minute", "second", "microsecond")...)
+}
+
+// wholeParts returns the parts of a date or time as integers.
+func (c *Call) wholeParts(names ...string) []*plan.Expr {
+	parts := make([]*plan.Expr, len(names))
+	for i, name := range names {
+		parts[i] = c.Cast(c.orZero(name), intType)
+	}
+	return parts
 }
 
 func (c *Call) orZero(name string) *plan.Expr {
@@ -171,10 +179,10 @@ func makeDatetime(c *Call) *plan.Expr {
 	return c.inZone(c.SQL(datetimeType, "{0} + {1}", makeDate(c), makeTime(c)), c.zone("time_zone"), c.Text("ambiguous"), "raise")
 }
 
-// durationName follows Polars, which names a duration only if its parts are all fixed.
+// durationName follows Polars, which names a duration after its weeks unless its parts are all fixed.
 func durationName(c *Call) types.Column {
 	if slices.ContainsFunc(c.args, func(arg Value) bool { return arg.IsExpr() || holds[string](arg) }) {
-		return types.Column{Name: "literal"}
+		return c.Field("weeks").Column()
 	}
 	return types.Column{Name: "duration"}
 }
@@ -209,14 +217,15 @@ func makeDuration(c *Call) *plan.Expr {
 }
 
 func fromEpoch(c *Call) *plan.Expr {
-	t, unit := datetimeType, c.Text("time_unit")
+	count, unit := c.Expr("column"), c.Text("time_unit")
 	switch unit {
 	case "d":
-		t = dateType
+		return c.Cast(count, dateType)
 	case "ns":
-		t.Unit = unit
+		return c.Cast(count, types.Type{Kind: types.Datetime, Unit: unit})
 	}
-	return c.fromMicros(c.microsIn(unit, c.Expr("column")), t)
+	size, _ := unitSize(unit)
+	return c.Cast(c.multiply(count, typedLiteral(intType, size.length())), datetimeType)
 }
 
 func epoch(c *Call) *plan.Expr {

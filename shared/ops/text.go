@@ -2,6 +2,7 @@ package ops
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"headrace/shared/plan"
@@ -80,10 +81,12 @@ var textOps = []Op{
 		Doc: "Splits at a separator, into a list.", Example: `ff.lit("a,b").str.split(",")`},
 	{Name: "str.split_exact", Sig: "self: text, by: value text, n: int", Expr: func(c *Call) *plan.Expr { return c.splitFields(c.count("n", 0)+1, false) },
 		Doc: "Splits n times, into a struct of field_0, field_1...", Example: `ff.lit("a,b,c").str.split_exact(",", 1)`},
-	{Name: "str.splitn", Sig: "self: text, by: value text, n: int", Expr: func(c *Call) *plan.Expr { return c.splitFields(c.count("n", 1), true) },
+	{Name: "str.splitn", Sig: "self: text, by: value text, n: int", Expr: func(c *Call) *plan.Expr { return c.splitFields(c.count("n", 0), true) },
 		Doc: "Splits into a struct of n fields, of which the last keeps the rest.", Example: `ff.lit("a,b,c").str.splitn(",", 2)`},
-	{Name: "str.join", Aliases: "concat", Sig: `self: ordered, delimiter: str = "", *, ignore_nulls: bool = True`, Expr: joinText,
+	{Name: "str.join", Sig: `self: ordered, delimiter: str = "", *, ignore_nulls: bool = True`, Expr: joinText,
 		Doc: "Joins all the values of a column or group into one text.", Example: `col("customer").str.join(", ")`},
+	{Name: "str.concat", Sig: `self: ordered, delimiter: str = "-", *, ignore_nulls: bool = True`, Expr: joinText,
+		Doc: "The older spelling of join, with another default.", Example: `col("customer").str.concat()`},
 	{Name: "str.to_integer", Sig: "self: text, *, strict: bool = True", Means: "self.cast(ff.Int64, strict=strict)",
 		Doc: "Reads an integer.", Example: `ff.lit("42").str.to_integer()`},
 	{Name: "str.to_decimal", Sig: "self: text, *, scale: int", Means: "self.cast(ff.Decimal(38, scale), strict=False)",
@@ -95,12 +98,17 @@ var textOps = []Op{
 
 const splitSQL = "CASE WHEN {by} <> '' OR ({by} = '' AND {self} <> '') THEN string_split({self}, {by}) WHEN {self} = {by} THEN [] END"
 
-// upperSQL also spells out the letters whose capitals are several letters, which SQL does not.
+// longCapitals pairs the letters whose capitals are several letters with those. Neither SQL nor Go knows them.
+var longCapitals = []string{"ß", "SS", "ﬀ", "FF", "ﬁ", "FI", "ﬂ", "FL", "ﬃ", "FFI", "ﬄ", "FFL"}
+
+func upper(text string) string {
+	return strings.ToUpper(strings.NewReplacer(longCapitals...).Replace(text))
+}
+
 func upperSQL(text string) string {
 	spelled := text
-	for _, letters := range []string{"ßss", "ﬀff", "ﬁfi", "ﬂfl", "ﬃffi", "ﬄffl"} {
-		one := string([]rune(letters)[:1])
-		spelled = "replace(" + spelled + ", '" + one + "', '" + letters[len(one):] + "')"
+	for pair := range slices.Chunk(longCapitals, 2) {
+		spelled = "replace(" + spelled + ", '" + pair[0] + "', '" + pair[1] + "')"
 	}
 	return "CASE WHEN strlen(" + text + ") = length(" + text + ") THEN upper(" + text + ") ELSE upper(" + spelled + ") END"
 }
@@ -237,7 +245,7 @@ func (c *Call) splitFields(n int64, keepRest bool) *plan.Expr {
 	for i := range fields {
 		fields[i] = Field{Name: numberedField(i), Expr: c.SQL(textType, "{0}[{1}]", parts, Literal(int64(i+1)))}
 	}
-	if keepRest {
+	if keepRest && n > 0 {
 		fields[n-1].Expr = c.SQL(textType, "CASE WHEN len({0}) >= {1} THEN list_reduce({0}[{1}:], lambda a, b: a || {2} || b) END", parts, Literal(n), c.Expr("by"))
 	}
 	return c.structOf(fields)

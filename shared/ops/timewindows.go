@@ -14,8 +14,10 @@ const maxOverlap = 1000
 // Each row is repeated for every window that it falls in, and then grouped by the window's start.
 func (c *Call) timeWindows(step *Call, values func(*Call) []Field) *plan.Node {
 	index, groups := c.Field("index_column"), c.rowFields("group_by")
-	moment := c.timeIndex(index)
-	every := c.interval("every")
+	if index.Type.Is(types.Unknown) {
+		panic(bailout{})
+	}
+	moment, every := index.Expr, c.interval("every")
 	period, offset, closed := every, interval{}, c.Text("closed")
 	if c.Has("period") {
 		period = c.interval("period")

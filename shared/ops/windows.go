@@ -52,7 +52,7 @@ var windowOps = append([]Op{
 		Doc: "Replaces nulls with the last value before them.", Example: `col("amount").forward_fill()`},
 	{Name: "expr.backward_fill", Sig: "limit: int = None", Expr: func(c *Call) *plan.Expr { return c.fillFrom(c.Expr(Self), true) },
 		Doc: "Replaces nulls with the next value after them.", Example: `col("id").shift().backward_fill()`},
-	{Name: "expr.interpolate", Sig: `self: number, method: linear|nearest = "linear"`, Expr: interpolate,
+	{Name: "expr.interpolate", Sig: `self: quantity, method: linear|nearest = "linear"`, Expr: interpolate,
 		Doc: "Fills the nulls between two values.", Example: `ff.when(col("id") != 2).then("id").interpolate()`},
 	{Name: "expr.is_duplicated", Expr: func(c *Call) *plan.Expr { return c.SQL(boolType, "{0} > 1", c.repeats(c.Expr(Self))) },
 		Doc: "Whether the value occurs more than once.", Example: `col("customer").is_duplicated()`},
@@ -78,7 +78,7 @@ func overGroups(c *Call) *plan.Expr {
 	result := &plan.Expr{Form: plan.Over, Shape: plan.Series, Type: self.Type, Args: []*plan.Expr{c.perRow(self, c.Span)}}
 	result.Args = append(result.Args, exprsOf(c.rowFields("partition_by"))...)
 	for _, key := range c.rowFields("order_by") {
-		result.Order = append(result.Order, plan.SortKey{By: key.Expr, Descending: c.Bool("descending"), NullsLast: c.Bool("nulls_last")})
+		result.Order = append(result.Order, plan.SortKey{By: c.sortable(key.Expr), Descending: c.Bool("descending"), NullsLast: c.Bool("nulls_last")})
 	}
 	if len(result.Args) == 1 && result.Order == nil {
 		c.Fail(Self, "missing-argument", "over needs the columns to group by")
@@ -187,16 +187,25 @@ func (c *Call) fillFrom(values *plan.Expr, backward bool) *plan.Expr {
 
 func interpolate(c *Call) *plan.Expr {
 	self := c.Expr(Self)
-	if self.Type.Is(types.Decimal) && c.Text("method") == "linear" {
-		c.Unsupported(Self, "interpolating a Decimal")
+	const wholeSteps = "{1} + ({3} - {4}) * (({2} - {1}) // ({5} - {4}))"
+	switch {
+	case c.Text("method") == "nearest":
+		return c.bridged(self, "CASE WHEN {1} IS NULL OR {2} IS NULL THEN NULL WHEN {3} - {4} < {5} - {3} THEN {1} ELSE {2} END")
+	case self.Type.Is(types.Decimal):
+		return c.scaled(c.bridged(c.unscaled(self), wholeSteps), self.Type)
+	case self.Type.IsTemporal():
+		return c.fromPhysical(c.bridged(c.physical(self), wholeSteps), self.Type)
+	default:
+		return c.bridged(c.Cast(self, floating(self.Type)), "{1} + ({3} - {4}) * (({2} - {1}) / ({5} - {4}))")
 	}
-	here := c.rowIndex(self.Rows)
-	known := c.whereKnown(self, here)
-	t, between := self.Type, "CASE WHEN {1} IS NULL OR {2} IS NULL THEN NULL WHEN {3} - {4} < {5} - {3} THEN {1} ELSE {2} END"
-	if c.Text("method") == "linear" {
-		t, between = floating(t), "{1} + ({3} - {4}) * (({2}::DOUBLE - {1}) / ({5} - {4}))"
-	}
-	return c.SQL(t, "coalesce({0}, "+between+")", self, c.nearestValue(self, false, -1), c.nearestValue(self, true, -1),
+}
+
+// bridged fills each null by a template over the values before and after it, {1} and {2},
+// and the positions of the null and of those two, {3} to {5}.
+func (c *Call) bridged(values *plan.Expr, between string) *plan.Expr {
+	here := c.rowIndex(values.Rows)
+	known := c.whereKnown(values, here)
+	return c.SQL(values.Type, "coalesce({0}, "+between+")", values, c.nearestValue(values, false, -1), c.nearestValue(values, true, -1),
 		here, c.nearestValue(known, false, -1), c.nearestValue(known, true, -1))
 }
 

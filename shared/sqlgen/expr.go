@@ -232,6 +232,9 @@ func (f *filling) hole(name string) string {
 		if strings.Count(f.call.SQL, "{"+name+"}") > 1 {
 			v = f.share(arg, v)
 		}
+		if f.call.Form == plan.WinCall && strings.Contains(v.sql, "error(") { // which a window's keys may not hold
+			v = f.name(v)
+		}
 		return f.use(v)
 	}
 	if code, ok := strings.CutPrefix(name, "fault:"); ok {

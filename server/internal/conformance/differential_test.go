@@ -24,8 +24,9 @@ var (
 	programs = flag.Int("programs", 0, "how many random programs to compare; 0 means two per operation")
 	seed     = flag.Uint64("seed", 1, "the seed of the random programs")
 	only     = flag.String("ops", "", "a pattern for the names of the operations to test, such as ^str\\.")
-	shown    = flag.Int("shrink", 2, "how many mismatches to shrink and show per operation")
-	save     = flag.Bool("save", false, "save the mismatches shown in testdata/regressions")
+	shown    = flag.Int("shrink", 2, "how many mismatches to shrink per operation")
+	listed   = flag.Int("reasons", 10, "how many of the reasons for leaving programs out to list")
+	save     = flag.String("save", "", "a folder to save the mismatches in, such as testdata/regressions")
 )
 
 // attempts bounds the programs drawn in search of one that both sides can run.
@@ -34,8 +35,7 @@ const attempts = 60
 // tally is what the programs for one operation came to.
 type tally struct {
 	verdicts map[verdict]int
-	excuses  map[string]int
-	examples []trial
+	reasons  map[string]int // why programs were left out
 	lastDrop string
 }
 
@@ -72,31 +72,30 @@ func TestDifferential(t *testing.T) {
 		workers.Go(func() {
 			defer j.close()
 			for i := range next {
-				tallies[i] = j.exercise(t.Context(), chosen[i], share)
+				tallies[i] = j.exercise(t, chosen[i], share)
 			}
 		})
 	}
-	if workers.Wait(); !t.Failed() {
-		report(t, chosen, tallies)
-	}
+	workers.Wait()
+	report(t, chosen, tallies)
 }
 
 // exercise compares count programs that use op. They depend on the seed and on op, but not on each other.
-func (j *judge) exercise(ctx context.Context, op *ops.Op, count int) tally {
-	result := tally{verdicts: map[verdict]int{}, excuses: map[string]int{}}
+func (j *judge) exercise(t *testing.T, op *ops.Op, count int) tally {
+	result, mismatches := tally{verdicts: map[verdict]int{}, reasons: map[string]int{}}, 0
 	for number := range count {
 		for attempt := range attempts {
-			t := j.try(ctx, generate(op, rand.New(rand.NewPCG(*seed, digest(op.Name, number, attempt)))))
-			result.verdicts[t.verdict]++
-			switch {
-			case t.verdict == dropped, t.verdict == unsupported:
-				result.lastDrop = t.detail + "\n" + t.program
+			trial := j.confirm(j.try(t.Context(), generate(op, rand.New(rand.NewPCG(*seed, digest(op.Name, number, attempt))))))
+			result.verdicts[trial.verdict]++
+			if trial.verdict.isMismatch() {
+				if mismatches++; mismatches <= *shown {
+					trial = j.minimal(t.Context(), trial)
+				}
+				show(t, op, trial)
+			} else if trial.verdict != agreed {
+				result.reasons[fmt.Sprintf("%s: %.90s", trial.verdict, shapeOf(trial.detail))]++
+				result.lastDrop = trial.detail + "\n" + trial.program
 				continue
-			case t.verdict == excused:
-				result.excuses[t.detail]++
-				continue
-			case t.verdict.isMismatch() && len(result.examples) < *shown:
-				result.examples = append(result.examples, j.minimal(ctx, t))
 			}
 			break
 		}
@@ -110,16 +109,23 @@ func digest(parts ...any) uint64 {
 	return hash.Sum64()
 }
 
-// minimal shrinks a mismatch, keeping to mismatches of the same sort.
+// minimal shrinks a mismatch, keeping to mismatches of the same sort. It confirms
+// every cut only if the quick way has led to a result that Polars does not guarantee.
 func (j *judge) minimal(ctx context.Context, found trial) trial {
-	shrink(found.program, func(candidate string) bool {
-		t := j.try(ctx, candidate)
-		same := t.verdict == found.verdict && (t.err == nil || errorShape(t.err) == errorShape(found.err))
-		if same {
-			found = t
+	for _, vet := range []func(trial) trial{func(t trial) trial { return t }, j.confirm} {
+		smallest := found
+		shrink(found.program, func(candidate string) bool {
+			t := vet(j.try(ctx, candidate))
+			same := t.verdict == found.verdict && (t.err == nil || shapeOf(t.err.Error()) == shapeOf(found.err.Error()))
+			if same {
+				smallest = t
+			}
+			return same
+		})
+		if smallest = j.confirm(smallest); smallest.verdict.isMismatch() {
+			return smallest
 		}
-		return same
-	})
+	}
 	return found
 }
 
@@ -129,8 +135,8 @@ var (
 	importLine  = regexp.MustCompile(`(?m)^(import|from) .*\n`)
 )
 
-// errorShape is an error's text without the names and numbers in it.
-func errorShape(err error) string { return particulars.ReplaceAllString(err.Error(), "") }
+// shapeOf is a message without the names and numbers in it.
+func shapeOf(message string) string { return particulars.ReplaceAllString(message, "") }
 
 // culprits names the operations that are left in a minimal program.
 func culprits(program string) string {
@@ -145,48 +151,39 @@ func culprits(program string) string {
 	return cmp.Or(strings.Join(slices.Compact(names), " "), "select")
 }
 
+// show fails the test with a mismatch, as soon as it is found.
+func show(t *testing.T, op *ops.Op, found trial) {
+	t.Errorf("%s: %s\n%s-> %.400s", op.Name, found.verdict, importLine.ReplaceAllString(found.program, ""), strings.ReplaceAll(found.detail, "\n", " "))
+	if *save != "" && readBack(found.program) == "" { // replaying a writer would need Polars
+		saveRegression(t, found)
+	}
+}
+
 func report(t *testing.T, chosen []*ops.Op, tallies []tally) {
-	verdicts, excuses, groups := map[verdict]int{}, map[string]int{}, map[string][]trial{}
-	var faulty []string
+	verdicts, reasons := map[verdict]int{}, map[string]int{}
 	for i, tally := range tallies {
-		mismatches := 0
 		for verdict, n := range tally.verdicts {
-			if verdicts[verdict] += n; verdict.isMismatch() {
-				mismatches += n
-			}
+			verdicts[verdict] += n
 		}
-		for name, n := range tally.excuses {
-			excuses[name] += n
+		for reason, n := range tally.reasons {
+			reasons[reason] += n
 		}
-		for _, example := range tally.examples {
-			group := culprits(example.program) + ": " + string(example.verdict)
-			groups[group] = append(groups[group], example)
-		}
-		if mismatches > 0 {
-			faulty = append(faulty, fmt.Sprintf("%s %d", chosen[i].Name, mismatches))
-		} else if tally.verdicts[agreed] == 0 {
-			t.Errorf("%s was never exercised; the last try: %s", chosen[i].Name, importLine.ReplaceAllString(tally.lastDrop, ""))
+		if tally.verdicts[agreed] == 0 {
+			t.Errorf("%s never agreed; the last program left out: %s", chosen[i].Name, importLine.ReplaceAllString(tally.lastDrop, ""))
 		}
 	}
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		example := slices.MinFunc(groups[group], func(a, b trial) int { return len(a.program) - len(b.program) })
-		_, _ = fmt.Fprintf(t.Output(), "== %s (%d)\n%s-> %.400s\n", group, len(groups[group]),
-			importLine.ReplaceAllString(example.program, ""), strings.ReplaceAll(example.detail, "\n", " "))
-		if *save && !writerCall.MatchString(example.program) { // replaying a writer would need Polars
-			saveRegression(t, example)
-		}
+	commonest := slices.SortedFunc(maps.Keys(reasons), func(a, b string) int { return cmp.Or(reasons[b]-reasons[a], cmp.Compare(a, b)) })
+	for _, reason := range commonest[:min(len(commonest), *listed)] {
+		t.Logf("%5d %s", reasons[reason], reason)
 	}
-	if faulty != nil {
-		t.Errorf("mismatches, by the operation under test: %s", strings.Join(faulty, ", "))
-	}
-	t.Logf("seed %d, %d operations: %v; deliberate differences: %v", *seed, len(chosen), verdicts, excuses)
+	t.Logf("seed %d, %d operations: %v", *seed, len(chosen), verdicts)
 }
 
 var notInFileName = regexp.MustCompile(`\W+`)
 
 func saveRegression(t *testing.T, example trial) {
 	name := strings.Trim(notInFileName.ReplaceAllString(culprits(example.program), "_"), "_")
-	stem := filepath.Join("testdata", "regressions", fmt.Sprintf("%.40s_%04x", cmp.Or(name, "operator"), uint16(digest(example.program))))
+	stem := filepath.Join(*save, fmt.Sprintf("%.40s_%04x", cmp.Or(name, "operator"), uint16(digest(example.program))))
 	for path, content := range map[string]string{stem + ".py": example.program, stem + ".json": encode(example.want) + "\n"} {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			t.Error(err)

@@ -81,7 +81,11 @@ func (g *generator) startTables(op *ops.Op) {
 			columns = append(columns, g.domain(inClass(param.Class)))
 		}
 	}
-	for range 1 + g.random.IntN(2) {
+	others := 1 + g.random.IntN(2)
+	if op.Gives == "selector" {
+		others = len(plainNames) - len(columns)
+	}
+	for range others {
 		columns = append(columns, g.domain(anyType))
 	}
 	names := g.columnNames(len(columns))
@@ -148,7 +152,9 @@ func (g *generator) stepWith(op *ops.Op) string {
 	}
 	key := syntax.Quote(g.columns[0].Name)
 	switch roll := g.random.IntN(100); {
-	case roll < 40 || op.Gives == "selector" || op.Receiver() == "name":
+	case op.Gives == "selector": // which may well select nothing
+		return "df.select(ff.row_index(), " + code + ")"
+	case roll < 40 || op.Receiver() == "name":
 		return "df.select(" + code + ")"
 	case roll < 60:
 		return "df.with_columns(out=" + code + ")"
@@ -157,7 +163,10 @@ func (g *generator) stepWith(op *ops.Op) string {
 	case roll < 92:
 		return "df.with_columns(out=" + code + ".over(" + key + "))"
 	default:
-		return "df.filter(" + code + oneOf(g, []string{"", ".is_not_null()"}) + ")"
+		if _, isCondition := g.predict("df.filter(" + code + ")"); !isCondition {
+			code += ".is_not_null()"
+		}
+		return "df.filter(" + code + ")"
 	}
 }
 

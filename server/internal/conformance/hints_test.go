@@ -72,7 +72,7 @@ var otherOperators = map[string]string{
 // subjects narrow the class of a receiver, or give a function's table a column that it can use.
 var subjects = map[string]string{
 	"expr.add": "measure", "expr.sub": "measure", "expr.mul": "summable", "expr.truediv": "summable",
-	"expr.floordiv": "numeric", "expr.mod": "numeric", "ff.element": "list",
+	"expr.floordiv": "numeric", "expr.mod": "numeric", "ff.element": "list", "type.List": "list", "type.Enum": "text",
 	"frame.explode": "list", "frame.group_by_dynamic": "date", "str.to_date": "date", "str.to_datetime": "datetime",
 	"str.strptime": "datetime", "str.to_time": "clock",
 	"frame.join_asof": "measure", "frame.pivot": "number", "frame.fill_nan": "number",
@@ -82,6 +82,8 @@ var subjects = map[string]string{
 var settings = map[string]string{
 	"ff.element": `df.select(<expr:list>.list.eval(<call>))`,
 	"type":       `df.select(<expr>.cast(<call>))`,
+	"type.List":  `df.select(<expr:list>.cast(<call>)) ¦ df.select(<expr>.cast(<call>))`,
+	"type.Enum":  `df.select(<expr:text>.cast(<call>, strict=False)) ¦ df.select(<expr:text>.cast(<call>, strict=False).sort()) ¦ df.select(<expr>.cast(<call>))`,
 	"datetime":   `df.with_columns(out=<call>)`,
 }
 
@@ -116,7 +118,12 @@ var hints = map[string]string{
 	"every: any":       `<period> ¦ <period> ¦ <period> ¦ timedelta(hours=6)`,
 	"period: any":      `<period>`,
 	"offset: any":      `<shift>`,
-	"window_size: any": `<period> ¦ "2i"`,
+	"window_size: any": `<period> ¦ <period> ¦ "2i"`,
+	"by: expr":         `<expr:date> ¦ <expr:timeline>`,
+	"categories: strs": `["b", "a", "ab"] ¦ ["é", "1", "a", ""]`,
+	"hour: expr":       `0 ¦ 23 ¦ <expr:int> % 24 ¦ <operand:number>`,
+	"minute: expr":     `0 ¦ 59 ¦ <expr:int> % 60`,
+	"second: expr":     `0 ¦ 59 ¦ <expr:int> % 60`,
 	"tolerance: any":   `1 ¦ 2.5 ¦ "1d" ¦ "30m"`,
 	"precision: int":   `5 ¦ 12 ¦ 38`,
 	"year: int":        `1969 ¦ 2024`,
@@ -134,6 +141,10 @@ var hints = map[string]string{
 	"subset: columns":  `<names>`,
 
 	"selector other":                `<selector>`,
+	"expr.min_by by":                `<expr:ordered>`,
+	"expr.max_by by":                `<expr:ordered>`,
+	"str.extract pattern":           `<regex> ¦ r"(\w)(\w)?" ¦ "(an)+" ¦ r"(\d+)|(a)" ¦ "^(.*) (.*)$"`,
+	"str.extract group_index":       `0 ¦ 1 ¦ 2`,
 	"expr.shift n":                  `<offset>`,
 	"expr.diff n":                   `<offset>`,
 	"frame.shift n":                 `<offset>`,
@@ -167,14 +178,15 @@ var hints = map[string]string{
 // forms give the leading arguments of a call whose arguments depend on one another.
 // The optional parameters that no form mentions are still drawn.
 var forms = map[string]string{
-	"ff.lit":          `<value> ¦ <value> ¦ None ¦ <value:number>, dtype=<scalar> ¦ None, dtype=<type>`,
-	"ff.format":       `"{}!", <expr> ¦ "{} and {}", <name>, <expr>`,
-	"ff.int_range":    `ff.len() ¦ 1, ff.len() + 1 ¦ start=<count>, end=<offset>`,
-	"expr.cut":        `[1], labels=["low", "high"] ¦ [0, 2.5] ¦ [-1, 1, 10], labels=["a", "b", "c", "d"]`,
-	"expr.fill_null":  `<operand:like> ¦ value=<operand> ¦ strategy="forward", limit=1 ¦ strategy=<strategy>`,
-	"frame.fill_null": `<value> ¦ value=<operand> ¦ strategy="backward", limit=1 ¦ strategy=<strategy>`,
-	"str.strptime":    `ff.Datetime, <stamp#f> ¦ ff.Date, format=<stamp#f>`,
-	"expr.replace":    `<value:same>, <value:same> ¦ {<value:same>: <value:same>, None: <value:same>} ¦ [<value:same>, <value:same>], new=None`,
+	"ff.lit":             `<value> ¦ <value> ¦ None ¦ <value:number>, dtype=<scalar> ¦ None, dtype=<type>`,
+	"datetime.timedelta": `days=<offset> ¦ hours=1.5, minutes=<offset> ¦ weeks=<count>, seconds=<value:number>, milliseconds=0.25, microseconds=<offset>`,
+	"ff.format":          `"{}!", <expr> ¦ "{} and {}", <name>, <expr>`,
+	"ff.int_range":       `ff.len() ¦ 1, ff.len() + 1 ¦ start=<count>, end=<offset>`,
+	"expr.cut":           `[1], labels=["low", "high"] ¦ [0, 2.5] ¦ [-1, 1, 10], labels=["a", "b", "c", "d"]`,
+	"expr.fill_null":     `<operand:like> ¦ value=<operand> ¦ strategy="forward", limit=1 ¦ strategy=<strategy>`,
+	"frame.fill_null":    `<value> ¦ value=<operand> ¦ strategy="backward", limit=1 ¦ strategy=<strategy>`,
+	"str.strptime":       `ff.Datetime, <stamp#f> ¦ ff.Date, format=<stamp#f>`,
+	"expr.replace":       `<value:same>, <value:same> ¦ {<value:same>: <value:same>, None: <value:same>} ¦ [<value:same>, <value:same>], new=None`,
 	"expr.replace_strict": `{<value:same>: "x"}, default="y" ¦ {<value:same>: 1, None: 2}, default=None ¦ <value:same>, new=1.5, default=<expr:number> ¦ ` +
 		`{<value:same>: 1}, default=0, return_dtype=<type:number>`,
 	"expr.ewm_mean": `com=0.5 ¦ span=3 ¦ half_life=2.0 ¦ alpha=0.3`,

@@ -63,7 +63,7 @@ type judge struct {
 
 func newJudge(python, dir string) (*judge, error) {
 	folder := &connect.Folder{Dir: filepath.Join(dir, "data"), Unconfined: true}
-	j := &judge{polars: oracle{python: python, dir: folder.Dir}, folder: folder, engines: engine.NewPool(engine.Options{})}
+	j := &judge{polars: oracle{python: python, dir: folder.Dir}, folder: folder, engines: engine.NewPool(engine.Options{Threads: 1})}
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		return nil, err
 	}
@@ -88,35 +88,44 @@ func (j *judge) closeSession() {
 
 var writerCall = regexp.MustCompile(`\.(?:write|sink)_\w+\("(out\.\w+)"`)
 
-// try runs a program on both sides. What a writer saves is judged by having Polars read it back.
-func (j *judge) try(ctx context.Context, program string) trial {
-	t, readBack := trial{program: program}, ""
+// readBack is the line that has Polars read what a program's writer saved, if it has one.
+func readBack(program string) string {
 	if match := writerCall.FindStringSubmatch(program); match != nil {
-		readBack = "df = " + readers[match[1]] + "\n"
+		return "df = " + readers[match[1]] + "\n"
 	}
-	reply := j.polars.ask(program+readBack, 0)
-	if reply.Dropped != "" {
-		t.verdict, t.detail = dropped, reply.Dropped
+	return ""
+}
+
+// try runs a program on both sides, and takes all of Polars' answer as specified.
+func (j *judge) try(ctx context.Context, program string) trial {
+	t, reading := trial{program: program}, readBack(program)
+	if !t.expect(j.polars.ask(program+reading, 0)) {
 		return t
 	}
-	t.want = reply.table
-	if t.got, t.err = j.run(ctx, program); t.err == nil && readBack != "" {
-		written := j.polars.ask(preamble+readBack, 0)
+	if t.got, t.err = j.run(ctx, program); t.err == nil && reading != "" {
+		written := j.polars.ask(preamble+reading, 0)
 		if t.got = written.table; written.Dropped != "" {
 			t.err = errors.New("reading the file back: " + written.Dropped)
 		}
 	}
-	if t.compare(); !t.verdict.isMismatch() {
-		return t
-	}
-	// Replays are slow, so only now do we ask how much of its answer Polars guarantees.
-	if reply = j.polars.ask(program+readBack, replays); reply.Dropped != "" {
-		t.verdict, t.detail = dropped, reply.Dropped
-		return t
-	}
-	t.want = reply.table
 	t.compare()
 	return t
+}
+
+// confirm asks how much of its answer Polars guarantees. That is slow, so it waits for a mismatch.
+func (j *judge) confirm(t trial) trial {
+	if t.verdict.isMismatch() && t.expect(j.polars.ask(t.program+readBack(t.program), replays)) {
+		t.compare()
+	}
+	return t
+}
+
+// expect takes Polars' answer as the wanted result, or drops the trial if there is none.
+func (t *trial) expect(reply answer) bool {
+	if t.want = reply.table; reply.Dropped != "" {
+		t.verdict, t.detail = dropped, reply.Dropped
+	}
+	return reply.Dropped == ""
 }
 
 func (t *trial) compare() {
@@ -124,7 +133,7 @@ func (t *trial) compare() {
 	switch {
 	case wasRefused && (refusal.Code == "unsupported" || refusal.Code == "no-columns"):
 		t.verdict, t.detail = unsupported, refusal.Error()
-	case wasRefused && !t.want.endsInValue():
+	case wasRefused && !t.want.hasValue(len(t.want.Columns)-1): // where a program puts what it computes
 		t.verdict, t.detail = dropped, "Polars may have accepted it for want of values: "+refusal.Error()
 	case wasRefused:
 		t.verdict, t.detail = refused, refusal.Error()
@@ -146,11 +155,10 @@ func (t *trial) compare() {
 	}
 }
 
-// endsInValue reports whether there is a value in the last column, where a program puts what it computes.
-// Polars checks many types only when it meets a value.
-func (t table) endsInValue() bool {
+// hasValue reports whether there is a value in a column. Polars checks many types only when it meets one.
+func (t table) hasValue(column int) bool {
 	return slices.ContainsFunc(t.Rows, func(row []any) bool {
-		return len(row) > 0 && strings.Trim(strings.ReplaceAll(encode(row[len(row)-1]), "null", ""), "[,]") != ""
+		return len(row) > 0 && strings.Trim(strings.ReplaceAll(encode(row[column]), "null", ""), "[,]") != ""
 	})
 }
 

@@ -32,14 +32,15 @@ func shrink(program string, fails func(string) bool) string {
 // simplifications returns the ways to cut a program down, roughly the largest first.
 func simplifications(program string) [][]diag.Edit {
 	file, _ := syntax.Parse(program)
-	var statements, expressions, tables [][]diag.Edit
+	var statements, columns, expressions, rows [][]diag.Edit
 	for _, stmt := range slices.Backward(file.Stmts) {
 		line := stmt.Span()
 		line.End = min(line.End+1, len(program))
 		statements = append(statements, []diag.Edit{{Span: line}})
 		syntax.Walk(stmt, func(node syntax.Node) bool {
 			if call, ok := node.(*syntax.Call); ok && isInlineTable(call) {
-				tables = append(tables, tableCuts(call)...)
+				columnCuts, rowCuts := tableCuts(call)
+				columns, rows = append(columns, columnCuts...), append(rows, rowCuts...)
 				return false
 			}
 			for _, part := range replacements(node) {
@@ -52,7 +53,7 @@ func simplifications(program string) [][]diag.Edit {
 			return true
 		})
 	}
-	return slices.Concat(statements, expressions, tables)
+	return slices.Concat(statements, columns, expressions, rows)
 }
 
 // replacements returns the parts of node that could stand in its place.
@@ -133,11 +134,10 @@ func isInlineTable(call *syntax.Call) bool {
 }
 
 // tableCuts returns the edits that remove one column, or one row, of an inline table.
-func tableCuts(call *syntax.Call) (cuts [][]diag.Edit) {
+func tableCuts(call *syntax.Call) (columns, rows [][]diag.Edit) {
 	data, schema := call.Args[0].Value.(*syntax.Dict), call.Args[1].Value
-	var rows [][]diag.Edit
 	for i, entry := range data.Entries {
-		cuts = append(cuts, []diag.Edit{without(membersOf(data), i), without(membersOf(schema), i)})
+		columns = append(columns, []diag.Edit{without(membersOf(data), i), without(membersOf(schema), i)})
 		cells := membersOf(entry.Value)
 		if rows == nil {
 			rows = make([][]diag.Edit, len(cells))
@@ -146,7 +146,7 @@ func tableCuts(call *syntax.Call) (cuts [][]diag.Edit) {
 			rows[row] = append(rows[row], without(cells, row))
 		}
 	}
-	return append(cuts, rows...)
+	return columns, rows
 }
 
 func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
