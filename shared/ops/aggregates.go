@@ -36,10 +36,10 @@ var aggregateOps = []Op{
 	{Name: "expr.var", Sig: "self: numeric, ddof: int = 1", Expr: spreadOf("%s"), Doc: "The variance.", Example: `col("id").var()`},
 	{Name: "expr.std", Sig: "self: summable, ddof: int = 1", Expr: spreadOf("sqrt(%s)"), Doc: "The standard deviation.", Example: `col("id").std()`},
 	{Name: "expr.skew", Sig: "self: numeric",
-		Means: "((self.cast(ff.Float64) - self.mean()) ** 3).mean() / self.cast(ff.Float64).var(0) ** 1.5",
+		Means: "((self - self.cast(ff.Float64).mean()) ** 3).mean() / self.cast(ff.Float64).var(0) ** 1.5",
 		Doc:   "How lopsided the values are.", Example: `(col("id") ** 2).skew()`},
 	{Name: "expr.kurtosis", Sig: "self: numeric",
-		Means: "((self.cast(ff.Float64) - self.mean()) ** 4).mean() / self.cast(ff.Float64).var(0) ** 2 - 3",
+		Means: "((self - self.cast(ff.Float64).mean()) ** 4).mean() / self.cast(ff.Float64).var(0) ** 2 - 3",
 		Doc:   "How heavy the tails are, with 0 for a normal distribution.", Example: `col("id").kurtosis()`},
 	{Name: "expr.min", Sig: "self: ordered", SQL: "min({self}){each}", Form: plan.AggCall, Result: same,
 		Doc: "The smallest value.", Example: `col("day").min()`},
@@ -68,7 +68,7 @@ var aggregateOps = []Op{
 		Doc: "The correlation of two columns, over the rows that have both.", Example: `ff.corr("id", "amount")`},
 	{Name: "ff.cov", Sig: "a: expr numeric, b: expr numeric",
 		Expr: func(c *Call) *plan.Expr {
-			return c.ofPairs("coalesce(covar_samp({0}, {1}){each}, covar_pop({0}, {1}){each})", c.Expr("a"), c.Expr("b"))
+			return c.ofPairs("CASE WHEN count(*){each} = 1 THEN 0 ELSE covar_samp({0}, {1}){each} END", c.Expr("a"), c.Expr("b"))
 		},
 		Doc: "The covariance of two columns.", Example: `ff.cov("id", "amount")`},
 	{Name: "ff.count", Sig: "*names: any", Fields: shorthand("ff.col(*names).count()", `ff.len().alias("count")`),
@@ -138,9 +138,7 @@ func (c *Call) measured(values *plan.Expr, compute func(floats *plan.Expr) *plan
 	if !values.Type.IsTemporal() {
 		return c.Cast(compute(c.Cast(values, floatType)), floating(values.Type))
 	}
-	if values.Type.Is(types.Date) {
-		values = c.Cast(values, datetimeType)
-	}
+	values = c.withClock(values)
 	result := compute(c.Cast(c.micros(values), floatType))
 	return c.fromMicros(c.SQL(intType, "trunc({0})", result), values.Type)
 }
@@ -224,11 +222,8 @@ func correlation(c *Call) *plan.Expr {
 	return c.ofPairs("coalesce(corr({0}, {1}){each}, 'nan'::DOUBLE)", a, b)
 }
 
-// ofPairs aggregates two columns as floats.
+// ofPairs aggregates, as floats, two columns that stand for the arguments a and b.
 func (c *Call) ofPairs(template string, a, b *plan.Expr) *plan.Expr {
-	t := floatType
-	if a.Type.Is(types.Float32) && b.Type.Is(types.Float32) {
-		t = a.Type
-	}
-	return c.aggregate(t, template, c.Cast(a, floatType), c.Cast(c.series(b), floatType))
+	common, _ := types.Supertype(c.Expr("a").Type, c.Expr("b").Type)
+	return c.aggregate(floating(common), template, c.Cast(a, floatType), c.Cast(c.series(b), floatType))
 }

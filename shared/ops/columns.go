@@ -159,7 +159,9 @@ func allColumns(c *Call) []Field {
 }
 
 func nthColumns(c *Call) []Field {
-	all := c.columnsNamed("*", c.Span)
+	whole := *c
+	whole.scope.keys = nil // a position counts the keys of a grouping too
+	all := whole.columnsNamed("*", c.Span)
 	var fields []Field
 	for _, index := range arguments[int64](c, "indices") {
 		if index >= int64(len(all)) || index < -int64(len(all)) {

@@ -200,6 +200,9 @@ func (c *Call) lookUp(old List, replacements []*plan.Expr, fallback *plan.Expr) 
 		return fallback
 	}
 	self := c.Expr(Self)
+	if self.Type.IsNested() {
+		c.Unsupported(Self, "%s on lists or structs", c.Op.Title())
+	}
 	args, template := []*plan.Expr{self, fallback}, "CASE"
 	for i, value := range old {
 		key := c.one(value, false).Expr

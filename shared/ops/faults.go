@@ -10,6 +10,7 @@ var faults = map[string]string{
 	"index":          "the list %s has no element at that position; null_on_oob=True would give null",
 	"lengths":        "the lists that are exploded together differ in length, as in the row with %s",
 	"range":          "ff.int_range would give %s values, which is not the number of rows",
+	"long-range":     "a range of %s values is longer than the limit of 50 million",
 	"power":          "an integer cannot be raised to the negative power %s; convert it to a float first",
 	"product":        "the product, about %s, is too large for exact integers; convert them to floats first",
 	"interval":       `the text %q is not a length such as "1mo" or "-2d"`,

@@ -41,7 +41,7 @@ var formulaLogicOps = []Op{{
 }, {
 	Name: "formula.contains", Sig: "text: value text, pattern: value text", Native: true,
 	Doc:   "Reports whether the text matches a regular expression. For plain text, use the operator in.",
-	Means: "text.str.contains(pattern)", Example: `contains([customer], "^A")`,
+	Means: "text.str.contains(pattern)", Example: `contains([customer], "^n")`,
 }, {
 	Name: "formula.between", Sig: "value: value, low: value, high: value", Native: true,
 	Doc:   "Reports whether the value lies between low and high, both included.",

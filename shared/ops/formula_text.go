@@ -53,11 +53,11 @@ var formulaTextOps = []Op{{
 }, {
 	Name: "formula.starts_with", Sig: "text: value text, prefix: value text", Native: true,
 	Doc:   "Reports whether the text begins with prefix.",
-	Means: "text.str.starts_with(prefix)", Example: `starts_with([customer], "A")`,
+	Means: "text.str.starts_with(prefix)", Example: `starts_with([customer], "no")`,
 }, {
 	Name: "formula.ends_with", Sig: "text: value text, suffix: value text", Native: true,
 	Doc:   "Reports whether the text ends with suffix.",
-	Means: "text.str.ends_with(suffix)", Example: `ends_with([customer], "a")`,
+	Means: "text.str.ends_with(suffix)", Example: `ends_with([customer], "rth")`,
 }, {
 	Name: "formula.repeat", Sig: "text: value text, count: value int", Native: true,
 	Doc: "Repeats the text count times.",

@@ -14,6 +14,9 @@ var groupOps = append([]Op{
 		Sig: `index_column: expr timeline, *, every: any, period: any = None, offset: any = None, include_boundaries: bool = False, ` +
 			`closed: ` + closedSides + ` = "left", label: left|right|datapoint = "left", group_by/by: exprs = None, start_by: window| = "window"`,
 		Doc: "Groups rows into windows of time. Follow it with agg.", Example: `orders.group_by_dynamic("day", every="1mo").agg(col("id").sum())`},
+	{Name: "frame.rolling", Gives: "group_by", Uncommon: true,
+		Sig: `index_column: expr timeline, *, period: any, closed: right|both = "right", group_by/by: exprs = None`,
+		Doc: "Gives each row the rows in the period that ends at it. Follow it with agg.", Example: `orders.rolling("day", period="30d").agg(col("id").sum())`},
 	{Name: "group_by.agg", Sig: "*aggs: exprs, **named: exprs",
 		Step: grouped(func(c *Call) []Field { return slices.Concat(c.Fields("aggs"), c.Fields("named")) }),
 		Doc:  "Gives one row per group. An expression that is not an aggregate gives a list.", Example: `orders.group_by("customer").agg(total=col("amount").sum()).sort("customer")`},
@@ -56,6 +59,10 @@ func summaryOps() []Op {
 				Doc:     "The " + summary.name + " of every other column, in each group.",
 				Example: `orders.select("customer", "id").group_by("customer")` + call + `.sort("customer")`,
 			})
+			if summary.class == "measure" { // as in Polars, averages pass over text, and sums do not
+				last := &all[len(all)-1]
+				last.Means, last.Step = "", grouped(func(c *Call) []Field { return c.summarise(aggregate, summary.class) })
+			}
 		}
 	}
 	return all
@@ -92,8 +99,11 @@ func (c *Call) groupKeys() []Field {
 func grouped(values func(*Call) []Field) func(*Call) *plan.Node {
 	return func(c *Call) *plan.Node {
 		grouping := c.grouping()
-		if grouping.Op.Name == "frame.group_by_dynamic" {
+		switch grouping.Op.Method() {
+		case "group_by_dynamic":
 			return grouping.timeWindows(c, values)
+		case "rolling":
+			return grouping.trailingWindows(c, values)
 		}
 		keys := grouping.groupKeys()
 		return c.aggregateBy(c.Input(), keys, values(c.without(keys)), grouping.Bool("maintain_order"))
@@ -112,7 +122,7 @@ func (c *Call) without(keys []Field) *Call {
 func (c *Call) aggregateBy(input *plan.Node, keys, values []Field, keepOrder bool) *plan.Node {
 	for i, value := range values {
 		if value.Shape == plan.Series && !value.Type.Is(types.Unknown) {
-			values[i].Expr = c.implode(value.Expr)
+			values[i].Expr = c.pack(value)
 		}
 	}
 	return &plan.Node{

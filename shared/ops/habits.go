@@ -76,13 +76,11 @@ var unsupported = map[string]string{
 	`values cannot be taken out of a frame; join with it instead, as with how="semi" or how="cross"`: "frame.item frame.to_series " +
 		"frame.get_column frame.to_dict frame.to_dicts frame.to_pandas frame.to_numpy frame.to_list frame.rows frame.row frame.iter_rows " +
 		"frame.columns frame.schema frame.dtypes frame.collect_schema ff.Series",
-	"explode the frame instead":                   "expr.explode expr.flatten list.explode",
-	"use rolling_mean_by or one of its relatives": "frame.rolling",
 	"": "frame.describe frame.transpose frame.upsample frame.update frame.partition_by frame.merge_sorted frame.unstack frame.train_model " +
-		"frame.apply_model frame.evaluate_model frame.wait_for expr.hash expr.sample expr.shuffle expr.gather expr.ewm_std expr.ewm_var " +
+		"frame.apply_model frame.evaluate_model frame.wait_for expr.hash expr.sample expr.shuffle expr.ewm_std expr.ewm_var " +
 		"expr.rolling_quantile expr.rolling_map expr.entropy expr.hist expr.arg_sort expr.repeat_by expr.append expr.cat expr.bin expr.meta " +
 		"str.json_decode str.extract_groups str.replace_many str.encode str.decode str.normalize dt.add_business_days dt.replace " +
-		"list.gather list.sample list.diff list.shift ff.date_range ff.datetime_range ff.date_ranges ff.int_ranges ff.repeat ff.Array ff.Object",
+		"list.gather list.sample list.diff list.shift ff.Array ff.Object",
 }
 
 // Unknown explains why a receiver such as "frame" or "str" has no such method. What says what the receiver is.

@@ -15,6 +15,11 @@ var inlineOps = []Op{
 	{Name: "ff.from_dict", Aliases: "DataFrame LazyFrame FlowFrame from_dicts from_records", Step: inlineTable,
 		Sig: "data: any, schema: any = None, *, schema_overrides: any = None, orient: col|row = None, strict: ignored, flow_graph: ignored",
 		Doc: "A table written in the program: a dict of columns, or a list of rows.", Example: `ff.from_dict({"id": [1, 2], "size": ["S", None]})`},
+	{Name: "ff.select", Sig: "*exprs: exprs, **named: exprs", Uncommon: true,
+		Step: func(c *Call) *plan.Node {
+			return c.StepAs("nothing.select(*exprs, **named)", map[string]any{"nothing": noRows()})
+		},
+		Doc: "A table of expressions that need no input, such as a range.", Example: `ff.select(day=ff.date_range(date(2024, 2, 28), date(2024, 3, 1)))`},
 	{Name: "ff.param", Sig: "name: str, type: dtype, default: any = None", Value: parameter, Native: true,
 		Doc: "A value that each run may set. Without a default it must be given.", Example: `col("amount") > ff.param("minimum", ff.Float64, 10.0)`},
 	{Name: "type.List", Sig: "inner: dtype", Value: func(c *Call) any { return types.ListOf(c.Type("inner")) },
@@ -65,6 +70,9 @@ type inlineColumn struct {
 }
 
 func inlineTable(c *Call) *plan.Node {
+	if dict, ok := c.Arg("data").Data.(Dict); ok && slices.ContainsFunc(dict.values(), Value.IsExpr) {
+		return c.computedTable(dict)
+	}
 	names, declared := c.declaredSchema()
 	columns := c.inlineColumns(names)
 	values := &plan.Values{}
@@ -80,6 +88,29 @@ func inlineTable(c *Call) *plan.Node {
 		c.Fail("data", "argument-value", "a table needs at least one column")
 	}
 	return &plan.Node{Op: values, Columns: columnsOf(c.distinctNames(fields))}
+}
+
+// noRows is the input of a step that has none.
+func noRows() *plan.Node {
+	return &plan.Node{Op: &plan.Values{Columns: [][]*plan.Expr{nil}}, Columns: []types.Column{{Name: "\x00", Type: intType}}}
+}
+
+// computedTable is an inline table in which a column is a range or the like.
+func (c *Call) computedTable(columns Dict) *plan.Node {
+	if c.Has("schema") || c.Has("schema_overrides") {
+		c.Unsupported("data", "a schema for columns that are expressions")
+	}
+	inner := c.On(noRows(), "")
+	var fields []Field
+	for _, entry := range columns {
+		for _, field := range inner.resolve(entry.Value, false) {
+			if holds[List](entry.Value) {
+				field = unpack(field, field.Expr)
+			}
+			fields = append(fields, field.named(types.Column{Name: As[string](c, entry.Key, "a column's name")}))
+		}
+	}
+	return inner.selectFields(fields)
 }
 
 // declaredSchema reads the names and types in the schema and schema_overrides arguments.

@@ -11,6 +11,7 @@ import (
 const (
 	microsPerSecond = 1_000_000
 	microsPerDay    = 86_400 * microsPerSecond
+	shortestMonth   = 28 * microsPerDay
 )
 
 // interval is a length such as "1mo2d". Months and days follow the calendar, so they are kept apart.
@@ -43,8 +44,8 @@ func (i interval) times(n int64) interval {
 	return interval{i.months * n, i.days * n, i.micros * n, i.weeks}
 }
 
-// length is in microseconds, with a month taken as 28 days.
-func (i interval) length() int64 { return (i.months*28+i.days)*microsPerDay + i.micros }
+// length is in microseconds, with each month taken as the shortest.
+func (i interval) length() int64 { return i.months*shortestMonth + i.days*microsPerDay + i.micros }
 
 func parseInterval(text string) (interval, bool) {
 	rest, negative := strings.CutPrefix(strings.TrimPrefix(text, "+"), "-")
@@ -78,6 +79,14 @@ func (c *Call) interval(name string) interval {
 		c.Fail(name, "argument-value", `%s needs a length such as "15m", "1d", "2w" or "1mo" for %q; the units are y, q, mo, w, d, h, m, s, ms and us`, c.Op.Title(), name)
 	}
 	return parsed
+}
+
+// withClock makes a date the datetime of its midnight, and leaves any other value as it is.
+func (c *Call) withClock(e *plan.Expr) *plan.Expr {
+	if e.Type.Is(types.Date) {
+		return c.Cast(e, datetimeType)
+	}
+	return e
 }
 
 // micros counts the microseconds of a duration, or since 1970 or midnight. An integer stays as it is.
@@ -117,13 +126,19 @@ func (c *Call) microsIn(unit string, count *plan.Expr) *plan.Expr {
 }
 
 func (c *Call) offsetBy(e *plan.Expr, by interval) *plan.Expr {
+	return c.offsetTimes(e, by, typedLiteral(intType, int64(1)))
+}
+
+// offsetTimes moves by a multiple of an interval.
+func (c *Call) offsetTimes(e *plan.Expr, by interval, times *plan.Expr) *plan.Expr {
+	all := func(n int64) *plan.Expr { return c.SQL(intType, "{0} * {1}", times, Literal(n)) }
 	if by.months == 0 && by.days == 0 {
-		return c.fromMicros(c.SQL(intType, "{0} + {1}", c.micros(e), Literal(by.micros)), e.Type)
+		return c.fromMicros(c.SQL(intType, "{0} + {1}", c.micros(e), all(by.micros)), e.Type)
 	}
 	if !e.Type.IsTemporal() {
 		c.Fail(Self, "argument-value", `on an integer column a length is a number of steps, such as "3i"`)
 	}
-	return c.moved(e, Literal(by.months), Literal(by.days), Literal(by.micros))
+	return c.moved(e, all(by.months), all(by.days), all(by.micros))
 }
 
 // moved adds months and days on the local calendar, and then exact microseconds.

@@ -53,6 +53,8 @@ var listOps = []Op{
 	{Name: "list.all", Sig: "self: list", Means: "~self.cast(ff.List(ff.Boolean)).list.contains(False)", Doc: "Whether every element is true.", Example: `ff.concat_list(col("id") > 2, True).list.all()`},
 	{Name: "list.eval", Sig: "self: list, expr: any, *, parallel: ignored", Expr: evalElements,
 		Doc: "Computes each element anew, from ff.element().", Example: `col("tags").list.eval(ff.element().str.to_uppercase())`},
+	{Name: "list.agg", Sig: "self: list, expr: any", Expr: aggregateElements, Uncommon: true,
+		Doc: "Aggregates the elements of each list, which ff.element() stands for.", Example: `col("tags").list.agg(ff.element().str.len_chars().sum())`},
 	{Name: "list.filter", Sig: "self: list, predicate: any", Means: "self.list.eval(ff.element().filter(predicate))",
 		Doc: "Keeps the elements where a condition on ff.element() holds.", Example: `col("tags").list.filter(ff.element() != "gift")`},
 	{Name: "ff.element", Fields: currentElement, Doc: "The element, inside list.eval and list.filter.", Example: `col("tags").list.eval(ff.element() + "!")`},
@@ -150,37 +152,51 @@ func currentElement(c *Call) []Field {
 	return []Field{{Expr: c.scope.element}}
 }
 
+// elementwise resolves the "expr" argument with ff.element() standing for item.
+func (c *Call) elementwise(item *plan.Expr) *plan.Expr {
+	inner := *c
+	inner.scope.element = item
+	body := inner.one(c.Arg("expr"), false).Expr
+	if body.Type.Is(types.Unknown) {
+		panic(bailout{})
+	}
+	return body
+}
+
 func evalElements(c *Call) *plan.Expr {
 	list := c.Expr(Self)
-	function := c.lambda(list, func(item *plan.Expr) *plan.Expr {
-		inner := *c
-		inner.scope.element = item
-		return inner.one(c.Arg("expr"), false).Expr
-	})
+	function := c.lambda(list, c.elementwise)
 	body, item := function.Args[0], function.Args[1]
-	if body.Type.Is(types.Unknown) {
-		return unknown
+	switch {
+	case body.Shape == plan.Constant:
+		c.Unsupported("expr", "list.eval without ff.element()")
+	case body.Shape == plan.Scalar:
+		return c.whereKnown(list, c.SQL(types.ListOf(body.Type), "[{0}]", aggregateElements(c)))
+	case !isRowWise(body) || (body.Rows != nil && (body.Rows.Keep == nil || body.Rows.Parent != nil)):
+		return aggregateElements(c)
+	case body.Rows != nil:
+		list = c.SQL(list.Type, "list_filter({0}, {1})", list, &plan.Expr{Form: plan.Lambda, Args: []*plan.Expr{body.Rows.Keep, item}})
 	}
-	var narrow func(rows *plan.Rows) *plan.Expr
-	narrow = func(rows *plan.Rows) *plan.Expr {
-		if rows == nil {
-			return list
-		}
-		if rows.Keep == nil || !isRowWise(rows.Keep) {
-			c.Unsupported("expr", "sorting or ranking inside list.eval")
-		}
-		return c.SQL(list.Type, "list_filter({0}, {1})", narrow(rows.Parent), &plan.Expr{Form: plan.Lambda, Args: []*plan.Expr{rows.Keep, item}})
+	return c.SQL(types.ListOf(body.Type), "list_transform({0}, {1})", list, function)
+}
+
+// aggregateElements treats each list as a small frame, which is slower than a lambda but can do anything.
+func aggregateElements(c *Call) *plan.Expr {
+	list := c.Expr(Self)
+	if c.scope.element != nil {
+		c.Unsupported("expr", "an aggregate, window or sort in one list.eval inside another")
 	}
-	if !isRowWise(body) || body.Shape != plan.Series {
-		c.Unsupported("expr", "anything but a function of one element inside list.eval")
+	body := c.elementwise(fieldAt(elementsOf(list), 0).Expr)
+	if body.Shape == plan.Series {
+		body = c.implode(body)
 	}
-	return c.SQL(types.ListOf(body.Type), "list_transform({0}, {1})", narrow(body.Rows), function)
+	return c.whereKnown(list, overElements(list, body))
 }
 
 // isRowWise reports whether e is computed from one row alone.
 func isRowWise(e *plan.Expr) bool {
 	return !e.Any(func(part *plan.Expr) bool {
-		return part.Form == plan.AggCall || part.Form == plan.WinCall || part.Form == plan.Over
+		return part.Form == plan.AggCall || part.Form == plan.WinCall || part.Form == plan.Over || part.Form == plan.PerList
 	})
 }
 
@@ -231,7 +247,8 @@ func structFields(c *Call) []Field {
 	members := c.members(c.Field(Self))
 	inside := c.On(&plan.Node{Columns: columnsOf(members)}, "this struct")
 	var fields []Field
-	for _, found := range inside.namedColumns() {
+	// As in Polars, they come in the struct's order.
+	for _, found := range slices.SortedFunc(slices.Values(inside.namedColumns()), func(a, b Field) int { return a.Index - b.Index }) {
 		if found.Index >= 0 {
 			found = members[found.Index]
 		}

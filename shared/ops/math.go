@@ -89,6 +89,9 @@ func round(c *Call) *plan.Expr {
 
 func roundFigures(c *Call) *plan.Expr {
 	self := c.Expr(Self)
+	if self.Type.Is(types.Decimal) {
+		c.Unsupported(Self, "%s of a Decimal", c.Op.Title())
+	}
 	scale := c.SQL(floatType, "pow(10, {1} - 1 - floor(log10(abs({0}::DOUBLE))))", self, Literal(c.count("digits", 1)))
 	return c.SQL(self.Type, "CASE WHEN isfinite({0} * {1}) THEN round({0} * {1}) / {1} ELSE {0} END", self, scale)
 }

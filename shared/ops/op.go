@@ -46,6 +46,8 @@ type Op struct {
 	Gives string
 	// Ports counts the frames of a step that gives a list of them, even if it cannot be carried out.
 	Ports func(*Call) int
+	// Uncommon keeps an operation out of the model's prompt, where every name costs tokens.
+	Uncommon bool
 	// Native marks an operation that Polars does not have.
 	Native bool
 

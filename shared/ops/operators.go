@@ -95,6 +95,9 @@ func (c *Call) widestDecimals(a, b *plan.Expr) []*plan.Expr {
 // numbers converts the operands of arithmetic to the type of its result.
 func (c *Call) numbers(a, b *plan.Expr) (t types.Type, operands []*plan.Expr) {
 	usable := numberOr(types.Boolean, types.Null)
+	if a.Type.IsNested() || b.Type.IsNested() {
+		c.Unsupported(Self, "arithmetic on lists or structs")
+	}
 	if !usable(a.Type) || !usable(b.Type) {
 		c.mismatch("%s does not work on %s and %s", a.Type, b.Type)
 	}
@@ -168,7 +171,16 @@ func (c *Call) divide(a, b *plan.Expr) *plan.Expr {
 	if t.Is(types.Decimal) {
 		return c.decimalQuotient(t, c.SQL(wideInteger, "{0} * {1}", c.unscaled(operands[0]), c.tenTo(t.Scale)), c.unscaled(operands[1]))
 	}
-	return c.SQL(floating(t), "{0} / {1}", c.Cast(a, floating(t)), c.Cast(b, floating(t)))
+	return c.SQL(floating(t), quotientSQL(a, b), c.Cast(a, floating(t)), c.Cast(b, floating(t)))
+}
+
+// quotientSQL divides floats as Polars does: a column by a fixed number is a product with
+// its reciprocal. That differs in the last bit, which rounding can make visible.
+func quotientSQL(dividend, divisor *plan.Expr) string {
+	if dividend.Shape == plan.Series && divisor.Shape == plan.Constant {
+		return "{0} * (1 / {1})"
+	}
+	return "{0} / {1}"
 }
 
 // wholeNumbers is numbers for the operators that have no exact form for decimals.
@@ -186,7 +198,7 @@ func (c *Call) wholeNumbers(a, b *plan.Expr) (types.Type, []*plan.Expr) {
 func (c *Call) floorDivide(a, b *plan.Expr) *plan.Expr {
 	t, operands := c.wholeNumbers(a, b)
 	if t.IsFloat() {
-		return c.SQL(t, "floor({0} / {1})", operands...)
+		return c.SQL(t, "floor("+quotientSQL(a, b)+")", operands...)
 	}
 	return c.SQL(t, "{0} // nullif({1}, 0) - ({0} % nullif({1}, 0) <> 0 AND ({0} < 0) <> ({1} < 0))::{type}", operands...)
 }
@@ -197,7 +209,7 @@ func (c *Call) remainder(a, b *plan.Expr) *plan.Expr {
 	}
 	t, operands := c.wholeNumbers(a, b)
 	if t.IsFloat() {
-		return c.SQL(t, "{0} - {1} * floor({0} / {1})", operands...)
+		return c.SQL(t, "{0} - {1} * floor("+quotientSQL(a, b)+")", operands...)
 	}
 	truncated := c.SQL(t, "{0} % nullif({1}, 0)", operands...)
 	return c.SQL(t, "CASE WHEN {0} <> 0 AND ({0} < 0) <> ({1} < 0) THEN {0} + {1} ELSE {0} END", truncated, operands[1])

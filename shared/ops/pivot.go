@@ -33,6 +33,9 @@ func (c *Call) distinctValues(fields []Field, sorted bool) [][]*string {
 	return rows
 }
 
+// nullName names the column that is made for nulls.
+const nullName = "null"
+
 // pivotColumn is one of the columns that a pivot makes, and the test for the rows that go into it.
 type pivotColumn struct {
 	types.Column
@@ -47,7 +50,7 @@ func (c *Call) columnsOfValues(on []Field, sorted bool) []pivotColumn {
 		var names []string
 		var tests []*plan.Expr
 		for j, cell := range row {
-			name, value := "null", Literal(nil)
+			name, value := nullName, Literal(nil)
 			if cell != nil {
 				name, value = *cell, Literal(*cell)
 				if len(row) > 1 && on[j].Type.Is(types.String) {
@@ -74,7 +77,7 @@ func (c *Call) listedColumns(on []Field) []pivotColumn {
 		if item.IsExpr() || holds[float64](item) {
 			c.FailAt(item.Span, "unsupported", "anything but text, integers and Booleans in on_columns is not supported")
 		}
-		name := strings.ToLower(strings.Replace(PythonText(item.Data), "None", "null", 1))
+		name := strings.ToLower(strings.Replace(PythonText(item.Data), "None", nullName, 1))
 		if text, ok := item.Data.(string); ok {
 			name = text
 		}
@@ -147,9 +150,12 @@ func toDummies(c *Call) *plan.Node {
 			fields = append(fields, field)
 			continue
 		}
+		if field.Type.IsTemporal() && !field.Type.Is(types.Date) {
+			c.Unsupported(Self, "to_dummies of a %s column", field.Type)
+		}
 		columns := c.columnsOfValues([]Field{field}, false)
-		if c.Bool("drop_first") && len(columns) > 0 {
-			columns = columns[1:]
+		if first := slices.IndexFunc(columns, func(column pivotColumn) bool { return column.Name != nullName }); c.Bool("drop_first") && first >= 0 {
+			columns = slices.Delete(columns, first, first+1)
 		}
 		slices.SortFunc(columns, func(a, b pivotColumn) int { return strings.Compare(a.Name, b.Name) })
 		for _, column := range columns {

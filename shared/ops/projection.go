@@ -29,7 +29,7 @@ var projectionOps = []Op{
 	frameAs("shift", "n: int = 1, *, fill_value: value = None", "self.with_columns(ff.all().shift(n, fill_value=fill_value))",
 		"Moves every column down by n rows.", `customers.shift(1)`),
 	frameAs("interpolate", "", "self.with_columns((cs.numeric() | cs.temporal()).interpolate())",
-		"Fills the nulls between two values in every column of numbers, dates or times.", `orders.select("amount").interpolate()`),
+		"Fills the nulls between two values in every column of numbers, dates or times.", `ff.from_dict({"n": [1, None, 4]}).interpolate()`),
 	{Name: "frame.unnest", Sig: "*columns/columns: columns struct", Step: unnest,
 		Doc: "Replaces struct columns with their fields.", Example: `orders.select(col("customer").value_counts(sort=True)).unnest("customer")`},
 	{Name: "frame.collect", Sig: "*, engine: ignored, streaming: ignored", Effect: Collects, Step: (*Call).Input,
@@ -47,6 +47,12 @@ func frameAs(name, signature, means, doc, example string) Op {
 func (c *Call) selectFields(fields []Field) *plan.Node {
 	if len(fields) == 0 {
 		c.Fail(Self, "no-columns", "%s leaves no columns", c.Op.Title())
+	}
+	if slices.ContainsFunc(fields, func(f Field) bool { return f.Type.Is(types.Unknown) }) {
+		return project(c.Input(), c.distinctNames(fields))
+	}
+	if slices.ContainsFunc(fields, func(f Field) bool { return f.source != nil }) {
+		return c.selectUnpacked(c.Input(), fields)
 	}
 	node := project(c.Input(), c.distinctNames(fields))
 	exprs := exprsOf(fields)
@@ -135,6 +141,9 @@ func drop(c *Call) *plan.Node {
 }
 
 func rename(c *Call) *plan.Node {
+	if change, ok := c.Arg("mapping").Data.(CaseChange); ok {
+		return c.StepAs("self.select(ff.all().name."+string(change)+"())", nil)
+	}
 	fields := fieldsOf(c.Input())
 	for _, entry := range c.Dict("mapping") {
 		if c.isAbsent(entry.Key) {

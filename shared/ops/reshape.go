@@ -132,11 +132,16 @@ func explodeColumns(c *Call) *plan.Node {
 	if slices.ContainsFunc(lists, func(list *plan.Expr) bool { return !list.Type.Is(types.List) }) {
 		panic(bailout{})
 	}
-	if len(lists) > 1 {
+	return c.explodeTogether(input, &plan.Explode{Columns: columns, DropEmpty: !c.Bool("empty_as_null"), DropNulls: !c.Bool("keep_nulls")})
+}
+
+// explodeTogether is explode, but fails the run if a row's lists differ in length.
+func (c *Call) explodeTogether(input *plan.Node, op *plan.Explode) *plan.Node {
+	if lists := exprsOf(pick(fieldsOf(input), op.Columns)); len(lists) > 1 {
 		lengths := holes(len(lists), "coalesce(len(%s), 0)", ", ")
-		input = where(input, c.SQL(boolType, "CASE WHEN least("+lengths+") < greatest("+lengths+") THEN error({fault:lengths} || {0}::VARCHAR) ELSE true END", lists...))
+		input = where(input, c.SQL(boolType, "CASE WHEN least("+lengths+") < greatest("+lengths+") THEN error({fault:lengths} || {0}[:10]::VARCHAR) ELSE true END", lists...))
 	}
-	return explode(input, &plan.Explode{Columns: columns, DropEmpty: !c.Bool("empty_as_null"), DropNulls: !c.Bool("keep_nulls")})
+	return explode(input, op)
 }
 
 func unpivot(c *Call) *plan.Node {

@@ -59,6 +59,9 @@ func (c *Call) Fields(name string) []Field {
 		fields = c.resolve(arg, param.Kind != ValueParam)
 	}
 	for i, field := range fields {
+		if field.source != nil && !c.Op.takesUnpacked() {
+			c.refuseUnpacked(field.Span)
+		}
 		fields[i].Expr = c.require(field, param)
 	}
 	return fields
@@ -98,6 +101,9 @@ func (c *Call) one(value Value, textIsColumn bool) Field {
 	fields := c.resolve(value, textIsColumn)
 	if len(fields) != 1 {
 		c.FailAt(value.Span, "argument-value", "%s needs one column here, not %s", c.Op.Title(), len(fields))
+	}
+	if fields[0].source != nil {
+		c.refuseUnpacked(value.Span)
 	}
 	return fields[0]
 }
@@ -142,7 +148,7 @@ func (c *Call) evaluate() []Field {
 	resolved, first, width := c.resolveArguments()
 	var results []Field
 	for i := range width {
-		c.fields = make(map[string][]Field, len(resolved))
+		c.fields, c.result = make(map[string][]Field, len(resolved)), nil
 		for name, fields := range resolved {
 			if c.fansOut(name) {
 				fields = fields[i%len(fields):][:1]
@@ -154,8 +160,15 @@ func (c *Call) evaluate() []Field {
 	return results
 }
 
+// fansOut reports whether an argument that stands for several columns gives a result for each.
+// Otherwise they are all inputs to one result, as in sum_horizontal.
 func (c *Call) fansOut(name string) bool {
-	return name == Self || c.Op.Params()[c.Op.Param(name)].Kind != ExprsParam
+	if name == Self {
+		return true
+	}
+	param := c.Op.Params()[c.Op.Param(name)]
+	isTest := param.Class == "bool" || param.Class == "bits"
+	return param.Kind != ExprsParam || (isTest && len(c.Arg(name).Items()) == 1)
 }
 
 // resolveArguments returns the expressions among the arguments, the parameter whose
@@ -193,6 +206,7 @@ func (c *Call) apply(first string) []Field {
 	if first != "" {
 		result = c.fields[first][0]
 	}
+	result.root, result.rootIsTest = c.root()
 	if c.Op.Rename != nil {
 		result = result.named(c.Op.Rename(c))
 	}
@@ -208,7 +222,9 @@ func (c *Call) apply(first string) []Field {
 	if c.Op.Means != "" && first == "" && c.Op.Rename == nil {
 		return c.resolve(c.expand(c.Op.Means, nil), false)
 	}
+	var source *plan.Expr
 	c.attempt(func() {
+		source = c.sharedSource()
 		switch {
 		case c.Op.Means != "":
 			result.Expr = c.ExprAs(c.Op.Means, nil)
@@ -219,7 +235,25 @@ func (c *Call) apply(first string) []Field {
 		}
 	})
 	result.branches = c.result
-	return []Field{result}
+	return []Field{result.within(source)}
+}
+
+// root finds the column that an expression starts from: the first among its inputs,
+// where the values of a when come before its conditions.
+func (c *Call) root() (root types.Column, isTest bool) {
+	consider := func(name string) {
+		for _, field := range c.fields[name] {
+			test := field.rootIsTest || (c.Op.Gives == "when" && name != Self)
+			if field.root.Name != "" && (root.Name == "" || (isTest && !test && name == "statement")) {
+				root, isTest = field.root, test
+			}
+		}
+	}
+	consider(Self)
+	for _, param := range c.Op.Params() {
+		consider(param.Name)
+	}
+	return root, isTest
 }
 
 // unknown stands in for an expression whose mistake has been reported.

@@ -64,6 +64,9 @@ func where(input *plan.Node, keep *plan.Expr) *plan.Node {
 }
 
 func (c *Call) rowCondition() *plan.Expr {
+	if len(c.Arg("predicates").Items()) == 1 && len(c.Fields("predicates")) > 1 {
+		c.Fail("predicates", "argument-value", "this condition is about several columns; wrap it in ff.all_horizontal(...) or ff.any_horizontal(...)")
+	}
 	var formulas []*plan.Expr
 	if c.Has("flowfile_formula") {
 		formula := c.one(c.host.Formula(c.Arg("flowfile_formula")), false)

@@ -32,9 +32,13 @@ func Sections() []Section {
 		{"Across columns", horizontalOps},
 		{"Windows", windowOps},
 		{"Picking and ordering values", sequenceOps},
+		{"Ranges and exploding", unpackingOps},
 		{"Text", textOps},
 		{"Dates and times", temporalOps},
 		{"Lists and structs", listOps},
+		{"Plain Python", builtinOps},
+		{"Python's text methods", textMethodOps},
+		{"Python's dates and decimals", libraryOps},
 		{"Formula functions", formulaOps},
 	}
 }

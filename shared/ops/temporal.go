@@ -256,7 +256,7 @@ func formatAs(c *Call) *plan.Expr {
 
 func roundMoment(c *Call) *plan.Expr {
 	self, every := c.Expr(Self), c.interval("every")
-	halfway := c.offsetBy(c.Cast(self, c.commonType([]*plan.Expr{self, {Type: types.Type{Kind: types.Datetime, Zone: self.Type.Zone}}})), interval{micros: every.length() / 2})
+	halfway := c.offsetBy(c.withClock(self), interval{micros: every.length() / 2})
 	return c.Cast(c.truncate(halfway, every, "every"), self.Type)
 }
 

@@ -110,14 +110,15 @@ func (c *Call) parseFormats(format string) []*plan.Expr {
 	})))
 }
 
-// guessedFormats are the ones that Polars tries when given none: year first, or day first.
-func guessedFormats(kind types.Kind) []string {
+// guessedFormats are the ones that Polars tries when given none, with a date's parts in an order such as "%Y-%m-%d".
+func guessedFormats(kind types.Kind, order string) []string {
 	clocks := []string{"%H:%M:%S%.f", "%H:%M"}
 	if kind == types.Time {
 		return clocks
 	}
 	var formats []string
-	for _, day := range []string{"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d-%m-%Y", "%d/%m/%Y", "%d.%m.%Y"} {
+	for _, separator := range []string{"-", "/", "."} {
+		day := strings.ReplaceAll(order, "-", separator)
 		formats = append(formats, day)
 		if kind == types.Datetime {
 			formats = append(formats, day+"T"+clocks[0], day+" "+clocks[0], day+"T"+clocks[1], day+" "+clocks[1])
@@ -130,14 +131,22 @@ var zoneDirective = regexp.MustCompile(`%[:#]?z`)
 
 // parseMoment reads the receiver's text as a date, datetime or time.
 func (c *Call) parseMoment(to types.Type) *plan.Expr {
-	text, formats := c.Expr(Self), guessedFormats(to.Kind)
-	if c.Has("format") {
-		formats = []string{c.Text("format")}
+	text, format := c.Expr(Self), c.Text("format")
+	hasOffset := zoneDirective.MatchString(format)
+	var parsed *plan.Expr
+	switch {
+	case !c.Has("format"):
+		parsed = c.SQL(datetimeType, `CASE WHEN regexp_matches({0}, '^\d\d?\D') THEN {1} ELSE {2} END`,
+			text, c.tryFormats(text, guessedFormats(to.Kind, "%d-%m-%Y")), c.tryFormats(text, guessedFormats(to.Kind, "%Y-%m-%d")))
+	case hasOffset && !to.Is(types.Datetime): // a date or time is the one written, not that in UTC
+		inUTC := c.SQL(textType, `regexp_replace({0}, '[+-]\d\d(:?\d\d)?$', '+00')`, text)
+		parsed = c.tryFormats(inUTC, []string{format})
+	default:
+		parsed = c.tryFormats(text, []string{format})
 	}
-	parsed := c.tryFormats(text, formats)
 	switch {
 	case !to.Is(types.Datetime):
-	case zoneDirective.MatchString(formats[0]):
+	case hasOffset:
 		to.Zone = cmp.Or(to.Zone, "UTC")
 	case to.Zone != "":
 		parsed = c.inZone(parsed, to.Zone, c.Text("ambiguous"), "raise")

@@ -53,8 +53,10 @@ type Field struct {
 	FromData bool
 	Span     diag.Span
 
-	root     types.Column // the column that it started from, before any alias
-	branches []*plan.Expr // of a when-then chain so far: condition, value, condition...
+	root       types.Column // the column that it started from, before any alias
+	source     *plan.Expr   // the list that its values are the elements of, if it is not computed row by row
+	rootIsTest bool         // root is only that of a when's condition, which a later value's replaces
+	branches   []*plan.Expr // of a when-then chain so far: condition, value, condition...
 }
 
 // Column returns the column that the field makes.
@@ -183,6 +185,8 @@ func (v Value) Describe() string {
 		return "the type " + data.String()
 	case *Frame:
 		return "a frame"
+	case interface{ Describe() string }: // a module or function, which only the checker knows
+		return data.Describe()
 	}
 	if v.IsExpr() {
 		return "an expression"
@@ -190,5 +194,5 @@ func (v Value) Describe() string {
 	if _, ok := v.Data.(*Call); ok {
 		return "a grouping"
 	}
-	return "a function or module"
+	return "a function"
 }

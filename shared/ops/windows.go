@@ -13,9 +13,9 @@ var windowOps = append([]Op{
 		Sig: `*partition_by/partition_by: exprs, order_by: exprs = None, descending: bool = False, nulls_last: bool = False, ` +
 			`mapping_strategy: group_to_rows|join = "group_to_rows"`,
 		Doc: "Computes the expression within each group, and gives every row its result.", Example: `col("id").sum().over("customer")`},
-	{Name: "ff.int_range", Aliases: "arange", Sig: "start: expr int = 0, end: expr int = None, step: int = 1, *, dtype: dtype = None",
-		Expr: countRows, Rename: fixedName("literal"),
-		Doc: "Numbers the rows, as ff.int_range(ff.len()) or ff.int_range(1, ff.len() + 1).", Example: `ff.int_range(ff.len()).over("customer")`},
+	{Name: "ff.int_range", Aliases: "arange", Sig: "start: expr int = 0, end: expr int = None, step: int = 1, *, dtype: dtype = None, eager: ignored",
+		Fields: integerRange,
+		Doc:    "The integers from start up to, but not including, end. ff.int_range(ff.len()) numbers the rows.", Example: `ff.int_range(ff.len()).over("customer")`},
 	{Name: "ff.row_index", Sig: `name: str = "index"`, Means: "ff.int_range(ff.len(), dtype=ff.UInt32)",
 		Rename: func(c *Call) types.Column { return types.Column{Name: c.Text("name")} },
 		Doc:    "Numbers the rows from 0.", Example: `ff.row_index()`},
@@ -84,24 +84,6 @@ func overGroups(c *Call) *plan.Expr {
 		c.Fail(Self, "missing-argument", "over needs the columns to group by")
 	}
 	return result
-}
-
-// countRows is ff.int_range, whose length has to be that of the frame or group.
-func countRows(c *Call) *plan.Expr {
-	start, end := c.Expr("start"), c.Expr("end")
-	if !c.Has("end") {
-		start, end = Literal(int64(0)), start
-	}
-	if c.Int("step") != 1 || max(start.Shape, end.Shape) != plan.Scalar {
-		c.Unsupported(Self, "ff.int_range for anything but numbering the rows, as in ff.int_range(ff.len()),")
-	}
-	t := intType
-	if c.Has("dtype") {
-		t = c.Type("dtype")
-	}
-	length := c.SQL(intType, "{1}::BIGINT - {0}::BIGINT", start, end)
-	return c.Cast(c.SQL(intType, "CASE WHEN {0} = {1} THEN {2} + {3} ELSE error({fault:range} || {0}::VARCHAR) END",
-		length, c.aggregate(intType, "count(*){each}"), c.rowIndex(nil), c.Cast(start, intType)), t)
 }
 
 func shift(c *Call) *plan.Expr {

@@ -21,6 +21,7 @@ type Expr struct {
 	SQL   string    // of a call: a template over Args, whose holes package sqlgen describes
 	Args  []*Expr   // of a call, an Over or a Lambda
 	Order []SortKey // of an Over: the order of rows within its groups, before that of the frame
+	Table *Node     // of a PerList
 	Step  int       // the step that a run-time failure in a call is blamed on
 }
 
@@ -35,6 +36,7 @@ const (
 	AggCall      // one value from all the rows of a group
 	WinCall      // a value per row, from the other rows of its group
 	Over         // Args[0], computed within the groups of Args[1:]
+	PerList      // the one value of Table, whose Elements are those of the list Args[0]
 	Lambda       // Args[0], as a function of the Element Args[1], for use as a call's argument
 	Element      // the list element that a Lambda is given
 )
@@ -81,7 +83,7 @@ func (e *Expr) Equal(other *Expr) bool {
 	if e == nil || other == nil || e == other {
 		return e == other
 	}
-	if e.Form != other.Form || e.Index != other.Index || e.SQL != other.SQL || !e.Type.Equal(other.Type) {
+	if e.Form != other.Form || e.Table != other.Table || e.Index != other.Index || e.SQL != other.SQL || !e.Type.Equal(other.Type) {
 		return false
 	}
 	if items, ok := e.Value.([]*Expr); ok {

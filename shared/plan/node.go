@@ -43,6 +43,8 @@ type (
 	}
 	// Values is a table written in the program, as one list of constants per column.
 	Values struct{ Columns [][]*Expr }
+	// Elements is the elements of the list that a PerList expression is given, as one column.
+	Elements struct{}
 	// Project computes one column per expression. Scalars are repeated on every row.
 	Project struct {
 		Exprs []*Expr
@@ -103,6 +105,7 @@ type SortKey struct {
 
 func (*Scan) op()      {}
 func (*Values) op()    {}
+func (*Elements) op()  {}
 func (*Project) op()   {}
 func (*Filter) op()    {}
 func (*Aggregate) op() {}

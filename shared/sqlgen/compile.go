@@ -29,6 +29,7 @@ type compiler struct {
 	notes   map[*plan.Node]*notes
 	tables  []string // the common table expressions so far
 	names   int
+	list    string // the column whose elements a PerList is compiled over
 }
 
 // fresh returns a name that nothing else in the query has.
@@ -72,6 +73,8 @@ func (c *compiler) compile(node *plan.Node, notes *notes) *relation {
 		return c.scan(c.options.Table(node))
 	case *plan.Values:
 		return c.values(op, node)
+	case *plan.Elements:
+		return c.elements()
 	case *plan.Join:
 		return c.join(op, node)
 	case *plan.Concat:

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,7 @@ type scope struct {
 	grouped bool
 	// inline is set where there are no layers, as in a join's condition.
 	inline   bool
+	inLambda bool
 	values   map[*plan.Expr]value
 	rows     map[*plan.Rows]*rows
 	computed map[string]value // windows by their SQL, so that equal ones are computed once
@@ -80,9 +82,12 @@ func (s *scope) value(e *plan.Expr) value {
 	case plan.Lambda:
 		element := value{sql: s.fresh("x"), simple: true, inline: true}
 		inner := *s
-		inner.values = map[*plan.Expr]value{e.Args[1]: element}
+		inner.values, inner.inLambda = maps.Clone(s.values), true
+		inner.values[e.Args[1]] = element
 		body := inner.value(e.Args[0])
-		return value{sql: "lambda " + element.sql + ": " + body.sql, layer: body.layer, inline: s.insideLambda()}
+		return value{sql: "lambda " + element.sql + ": " + body.sql, layer: body.layer, inline: s.inLambda}
+	case plan.PerList:
+		known = s.perList(e)
 	case plan.Over:
 		known = s.newScope(slices.Concat(s.groups, s.names(e.Args[1:])), slices.Concat(s.keys(e.Order), s.within)).value(e.Args[0])
 	default:
@@ -90,15 +95,6 @@ func (s *scope) value(e *plan.Expr) value {
 	}
 	s.values[e] = known
 	return known
-}
-
-func (s *scope) insideLambda() bool {
-	for e := range s.values {
-		if e.Form == plan.Element {
-			return true
-		}
-	}
-	return false
 }
 
 // share returns the value of an expression that is used more than once.

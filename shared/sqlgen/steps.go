@@ -7,6 +7,9 @@ import (
 	"headrace/shared/plan"
 )
 
+// maxLayers bounds how far columns that are no longer needed are carried along, which slows planning.
+const maxLayers = 8
+
 func (r *relation) project(op *plan.Project, ordered bool) {
 	reorders := false
 	for rows := op.Rows; rows != nil; rows = rows.Parent {
@@ -32,6 +35,8 @@ func (r *relation) project(op *plan.Project, ordered bool) {
 	r.columns, r.order = columns, kept.order
 	if kept.mask != nil {
 		r.settle(" WHERE " + kept.mask.sql)
+	} else if len(r.layers) >= maxLayers {
+		r.settle("")
 	}
 }
 
@@ -149,10 +154,12 @@ func (r *relation) aggregate(op *plan.Aggregate, ordered bool) *relation {
 		return named(name)
 	}
 	var gather func(e *plan.Expr)
+	seen := map[*plan.Expr]bool{}
 	gather = func(e *plan.Expr) {
-		if _, done := after.values[e]; done || e.Shape == plan.Constant {
+		if seen[e] {
 			return
 		}
+		seen[e] = true
 		if e.Form == plan.AggCall {
 			after.values[e] = add(each.call(e))
 			return

@@ -153,9 +153,11 @@ func usesOrder(exprs ...*plan.Expr) bool {
 	})
 }
 
-// usesWindow reports whether any of the expressions looks at other rows.
+// usesWindow reports whether any of the expressions is computed in a way that loses the order of rows.
 func usesWindow(exprs ...*plan.Expr) bool {
-	return anyPart(exprs, func(e *plan.Expr) bool { return e.Form == plan.AggCall || e.Form == plan.WinCall })
+	return anyPart(exprs, func(e *plan.Expr) bool {
+		return e.Form == plan.AggCall || e.Form == plan.WinCall || e.Form == plan.PerList
+	})
 }
 
 func anyPart(exprs []*plan.Expr, test func(*plan.Expr) bool) bool {

@@ -16,7 +16,9 @@ var phrases = map[string]string{
 	"offset":   `0 ¦ 1 ¦ 2 ¦ 4 ¦ -1 ¦ -2 ¦ -9`,
 	"regex":    `"a" ¦ "b+" ¦ "^a" ¦ "[a-c]$" ¦ r"\d+" ¦ r"(\w)(\w)?" ¦ r"\s" ¦ "." ¦ "(?i)A" ¦ "a|," ¦ "é" ¦ "(an)+"`,
 	"period":   `"1d" ¦ "2d" ¦ "1w" ¦ "1mo" ¦ "3mo" ¦ "1q" ¦ "1y" ¦ "1h" ¦ "15m" ¦ "12h" ¦ "30s"`,
+	"days":     `"1d" ¦ "1w" ¦ "1mo" ¦ "10d"`,
 	"shift":    `<period> ¦ "-1d" ¦ "-1mo" ¦ "1mo2d" ¦ "-1y" ¦ "1d12h" ¦ "500ms"`,
+	"windows":  `every=<period> ¦ every=<period> ¦ every="1d", period="1w" ¦ every="1mo", period="1q" ¦ every="1w", period="2d" ¦ every="12h", period="1mo"`,
 	"zone":     `"UTC" ¦ "Europe/Amsterdam" ¦ "America/New_York" ¦ "Asia/Kolkata"`,
 	"layout":   `"%Y-%m-%d" ¦ "%d/%m/%y" ¦ "%b %e, %Y" ¦ "%A %B %j" ¦ "%G-W%V-%u" ¦ "%H:%M:%S" ¦ "%F %T%.f" ¦ "%I:%M %p" ¦ "%Y-%m-%dT%H:%M:%S%.3f" ¦ "%-d.%-m.%Y %%"`,
 	"calendar": `"%Y-%m-%d" ¦ "%d/%m/%Y" ¦ "%d.%m.%y" ¦ "%b %d, %Y" ¦ "%Y%m%d"`,
@@ -46,7 +48,8 @@ var receivers = map[string]string{
 	"then":     `ff.when(<expr:bool>).then(<operand:like>)`,
 
 	"frame.write_excel":      `df.select(cs.integer() | cs.string() | cs.boolean() | cs.date())`, // what a cell has a type for
-	"frame.set_sorted":       `df.sort(<name:ordered#k>, maintain_order=True)`,                   // Polars trusts the claim
+	"frame.rolling":          `df.drop_nulls(<name:date#k>).sort(<name:date#k>, maintain_order=True)`,
+	"frame.set_sorted":       `df.sort(<name:ordered#k>, maintain_order=True)`, // Polars trusts the claim
 	"frame.unnest":           `df.with_columns(s=ff.struct(p=<expr>, q=<expr>))`,
 	"frame.join_asof":        `df.sort(<name:measure#k>, maintain_order=True)`,
 	"frame.group_by_dynamic": `df.drop_nulls(<name:date#k>).sort(<name:date#k>, maintain_order=True)`,
@@ -73,6 +76,7 @@ var otherOperators = map[string]string{
 var subjects = map[string]string{
 	"expr.add": "measure", "expr.sub": "measure", "expr.mul": "summable", "expr.truediv": "summable",
 	"expr.floordiv": "numeric", "expr.mod": "numeric", "ff.element": "list", "type.List": "list", "type.Enum": "text",
+	"frame.rolling": "date", "expr.explode": "list",
 	"frame.explode": "list", "frame.group_by_dynamic": "date", "str.to_date": "date", "str.to_datetime": "datetime",
 	"str.strptime": "datetime", "str.to_time": "clock",
 	"frame.join_asof": "measure", "frame.pivot": "number", "frame.fill_nan": "number",
@@ -80,11 +84,13 @@ var subjects = map[string]string{
 
 // settings put a call where it belongs, if that is not in any step.
 var settings = map[string]string{
-	"ff.element": `df.select(<expr:list>.list.eval(<call>))`,
-	"type":       `df.select(<expr>.cast(<call>))`,
-	"type.List":  `df.select(<expr:list>.cast(<call>)) ¦ df.select(<expr>.cast(<call>))`,
-	"type.Enum":  `df.select(<expr:text>.cast(<call>, strict=False)) ¦ df.select(<expr:text>.cast(<call>, strict=False).sort()) ¦ df.select(<expr>.cast(<call>))`,
-	"datetime":   `df.with_columns(out=<call>)`,
+	"ff.date_range":     `df.select(<call>)`,
+	"ff.datetime_range": `df.select(<call>)`,
+	"ff.element":        `df.select(<expr:list>.list.eval(<call>))`,
+	"type":              `df.select(<expr>.cast(<call>))`,
+	"type.List":         `df.select(<expr:list>.cast(<call>)) ¦ df.select(<expr>.cast(<call>))`,
+	"type.Enum":         `df.select(<expr:text>.cast(<call>, strict=False)) ¦ df.select(<expr:text>.cast(<call>, strict=False).sort()) ¦ df.select(<expr>.cast(<call>))`,
+	"datetime":          `df.with_columns(out=<call>)`,
 }
 
 // nativeParams are the parameters that Polars lacks.
@@ -116,7 +122,6 @@ var hints = map[string]string{
 	"time_zone: str":   `<zone>`,
 	"time_zone: any":   `<zone> ¦ None`,
 	"every: any":       `<period> ¦ <period> ¦ <period> ¦ timedelta(hours=6)`,
-	"period: any":      `<period>`,
 	"offset: any":      `<shift>`,
 	"window_size: any": `<period> ¦ <period> ¦ "2i"`,
 	"by: expr":         `<expr:date> ¦ <expr:timeline>`,
@@ -157,6 +162,8 @@ var hints = map[string]string{
 	"list element":                  `<value:element>`,
 	"list other":                    `<expr:same>`,
 	"list.eval expr":                `ff.element() * 2 ¦ ff.element().is_null() ¦ ff.element().rank() ¦ ff.element().drop_nulls() ¦ ff.element().cast(ff.String) ¦ ff.element().max()`,
+	"list.agg expr":                 `ff.element().max() ¦ ff.element().n_unique() ¦ ff.element().drop_nulls().last() ¦ ff.element().len()`,
+	"expr.gather indices":           `[0] ¦ [0, -1] ¦ [1, 0, 0]`,
 	"list.filter predicate":         `ff.element().is_not_null() ¦ ff.element() > <value:element>`,
 	"dt.offset_by by":               `<shift>`,
 	"str.to_date format":            `<calendar#f>`,
@@ -204,7 +211,15 @@ var forms = map[string]string{
 	"frame.join_asof": `other.sort(<name:measure#k>, maintain_order=True), on=<name:measure#k> ¦ ` +
 		`other.sort(<name:measure#k>, maintain_order=True), on=<name:measure#k>, by=<key> ¦ ` +
 		`other.sort(<name:measure#k>, maintain_order=True), left_on=<name:measure#k>, right_on=<name:measure#k>, by_left=<key>, by_right=<key>`,
-	"frame.group_by_dynamic": `<name:date#k>, every=<period> ¦ <name:date#k>, every=<period>, group_by=<key>`,
+	"frame.rolling":          `<name:date#k>, period=<period>`,
+	"ff.date_range":          `date(2024, 1, 31), date(2024, 4, 30), <days> ¦ date(2024, 3, 1), date(2024, 2, 1), <days>`,
+	"ff.datetime_range":      `datetime(2024, 2, 28, 22), datetime(2024, 3, 1), interval="12h" ¦ date(2024, 1, 31), date(2024, 4, 1), interval=<days>`,
+	"ff.date_ranges":         `<name:date#d>, ff.col(<name:date#d>).dt.offset_by("2mo"), <days>`,
+	"ff.datetime_ranges":     `<name:datetime#d>, ff.col(<name:datetime#d>).dt.offset_by("25h"), "12h"`,
+	"ff.int_ranges":          `0, <expr:int> % 5 ¦ <offset>, <count>`,
+	"ff.repeat":              `<value:number>, ff.len() ¦ "x", <count>`,
+	"ff.select":              `a=ff.int_range(<count>), b=ff.lit(<value>) ¦ ff.lit(<value>)`,
+	"frame.group_by_dynamic": `<name:date#k>, <windows> ¦ <name:date#k>, <windows>, group_by=<key>`,
 	"frame.pivot": `<key>, index=<name>, values=<name:number>, aggregate_function=<summary> ¦ <name>, index=<key>, values=[<name>, <name>] ¦ ` +
 		`<key>, values=<name> ¦ <name:same>, on_columns=[<value:same>, <value:same>], index=<key>, values=<name>, aggregate_function=<summary>`,
 	"frame.unpivot": `on=[<name:like>, <name:like>], index=<key> ¦ <name> ¦ index=<name> ¦ cs.numeric()`,

@@ -20,7 +20,7 @@ var buildInstructions = sync.OnceValue(func() string {
 	for _, receiver := range listed {
 		lists.WriteString(receiver + ":")
 		for _, op := range ops.All() {
-			if op.Receiver() == receiver && op.Effect == ops.Pure {
+			if op.Receiver() == receiver && op.Effect == ops.Pure && !op.Uncommon {
 				lists.WriteString(" " + op.Method())
 			}
 		}

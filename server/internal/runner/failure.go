@@ -143,7 +143,11 @@ func (j *job) classify(err error) *Failure {
 	case engine.BadQuery:
 		return &Failure{Class: ClassInternal, Message: diag.Textf("the engine refused the query: %s", said)}
 	default:
-		return &Failure{Class: ClassData, Message: said}
+		failure := &Failure{Class: ClassData, Message: said}
+		if strings.Contains(said.String(), "Overflow in") {
+			failure.Hint = diag.Textf("the result does not fit its integer type; date parts and counts are narrow, so .cast(ff.Int64) them first")
+		}
+		return failure
 	}
 }
 
