@@ -53,6 +53,11 @@ func Quote(text string) string {
 	return quoted
 }
 
+var patternEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
+
+// Pattern returns the glob that matches path alone. DuckDB's readers take every path for one.
+func Pattern(path string) string { return patternEscaper.Replace(path) }
+
 // ResultColumn is the name of a compiled query's column at index. The real names cannot
 // serve, since SQL ignores their letter case and refuses an empty one.
 func ResultColumn(index int) string { return "r" + strconv.Itoa(index) }

@@ -18,7 +18,7 @@ var ErrStale = errors.New("the file is not as it was when it was checked")
 // Input is how the engine reads a Scan.
 type Input struct {
 	Table sqlgen.Table
-	// Paths are what the engine must be allowed to read: Table's files, also as it spells them.
+	// Paths are what the engine must be allowed to read: Table's files.
 	Paths []string
 }
 
@@ -48,11 +48,6 @@ func (f Folder) Open(ctx context.Context, node *plan.Node, scratch string) (Inpu
 	}
 	if err != nil {
 		return Input{}, fmt.Errorf("read %q: %w", source.Path, withoutPath(err))
-	}
-	for _, path := range input.Paths {
-		if pattern := globEscaper.Replace(path); pattern != path {
-			input.Paths = append(input.Paths, pattern)
-		}
 	}
 	input.Table = limitAndNumber(input.Table, source)
 	return input, nil
@@ -183,15 +178,9 @@ func readCSV(paths, sqlTypes []string, options string) string {
 		pathList(paths), strings.Join(columns, ", "), options)
 }
 
-var globEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
-
 // pathList returns paths as an SQL list. The engine takes each for a pattern.
 func pathList(paths []string) string {
-	escaped := make([]string, len(paths))
-	for i, path := range paths {
-		escaped[i] = globEscaper.Replace(path)
-	}
-	return "[" + quoteAll(escaped) + "]"
+	return "[" + quoteAll(mapped(paths, sqlgen.Pattern)) + "]"
 }
 
 // perFile returns SQL for the value that belongs to the file that a row is from.

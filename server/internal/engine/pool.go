@@ -127,16 +127,13 @@ func (p *Pool) confinement(tempDir string, access Access) string {
 	}, ";")
 }
 
-// Pattern returns the glob that matches path alone. DuckDB's readers take every path for one.
-var Pattern = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace
-
 func pathList(paths []string) string {
 	var quoted []string
 	for _, path := range paths {
 		if path != "" {
 			quoted = append(quoted, sqlgen.Quote(path))
 		}
-		if pattern := Pattern(path); pattern != path { // DuckDB checks the pattern, and then what it matches
+		if pattern := sqlgen.Pattern(path); pattern != path { // DuckDB checks the pattern, and then what it matches
 			quoted = append(quoted, sqlgen.Quote(pattern))
 		}
 	}

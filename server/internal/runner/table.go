@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"headrace/server/internal/connect"
-	"headrace/server/internal/engine"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 	"headrace/shared/types"
@@ -84,7 +83,7 @@ type relation struct {
 }
 
 func (t Table) relation() relation {
-	from := "read_parquet(" + sqlgen.Quote(engine.Pattern(t.Path)) + ", hive_partitioning=false)"
+	from := "read_parquet(" + sqlgen.Quote(sqlgen.Pattern(t.Path)) + ", hive_partitioning=false)"
 	return relation{from: from, position: "file_row_number", columns: t.Columns, rows: t.Rows}
 }
 
