@@ -66,6 +66,9 @@ type variable struct {
 
 // A chunk is the unit in which code is compared and merged: one argument, say.
 type chunk struct {
+	// augments is the operator of `x += y`, with its spaces, if the chunk is the value of that.
+	augments string
+
 	key  string // unique in its definition
 	call int    // which of a step's calls it is part of
 	kind chunkKind

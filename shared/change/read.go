@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"strconv"
 
 	"headrace/shared/check"
@@ -107,6 +108,9 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 	plain := true
 	switch stmt := stmt.(type) {
 	case *syntax.Assign:
+		if stmt.Augmented {
+			return r.augmented(root, stmt)
+		}
 		root.expr, names = stmt.Value, targetNames(stmt.Target)
 		plain = names != nil
 	case *syntax.ExprStmt:
@@ -146,10 +150,34 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 	if root.isStep && names == nil {
 		root.vars = []*variable{{definition: root, isFrame: len(root.step.Outputs) == 1}}
 	}
+	return r.ending(root)
+}
+
+// ending returns the steps that were read inside a statement, and then the statement.
+func (r *reader) ending(root *definition) []*definition {
 	for _, inner := range r.read {
 		inner.home = root
 	}
 	return append(r.read, root)
+}
+
+// augmented reads `x += y` as `x = x + (y)`, which stays right if the two x's come to have different names.
+func (r *reader) augmented(root *definition, stmt *syntax.Assign) []*definition {
+	name, sum := stmt.Target.(*syntax.Name), stmt.Value.(*syntax.Binary)
+	side := func(expr syntax.Expr) []piece { return r.chunk(valueKey, expr.Span(), syntax.Arg{Value: expr}).pieces }
+	shape := r.shapes.Of(syntax.Arg{Value: sum})
+	root.expr, root.head = sum, nameHole+" = "
+	root.chunks = []chunk{{
+		key: valueKey, shape: shape.Text, free: shape.Free, augments: r.text[name.End:sum.Right.Span().Start],
+		pieces: slices.Concat(side(sum.Left), []piece{{text: " " + sum.Op + " (", replyLine: root.replyLine}}, side(sum.Right), []piece{{text: ")"}}),
+	}}
+	root.vars = []*variable{{name: name.Name, definition: root}}
+	if binding := r.bindings[name]; binding != nil {
+		r.bound[binding] = root.vars[0]
+	} else {
+		root.unread = true
+	}
+	return r.ending(root)
 }
 
 // targetNames returns the names that an assignment binds, or nil if it assigns to anything else.

@@ -201,6 +201,7 @@ func (doc *document) unshadow(statements []*definition) {
 
 func (out *rendering) statement(d *definition) {
 	out.mark(d, d.replyLine)
+	d = shortened(d)
 	head := d.head
 	if len(d.vars) > 0 && d.vars[0].name != "" {
 		if strings.Count(head, nameHole) != len(d.vars) {
@@ -221,6 +222,22 @@ func (out *rendering) statement(d *definition) {
 	out.WriteString(head + open)
 	out.code(d)
 	out.WriteString(closing)
+}
+
+// shortened gives `x = x + (y)` back the form `x += y`, if it was written so and both names still agree.
+func shortened(d *definition) *definition {
+	c := d.chunks[0]
+	if c.augments == "" || len(d.vars) != 1 || d.open != "" {
+		return d
+	}
+	old := c.pieces[0]
+	if old.text != d.vars[0].name && (old.ref == nil || old.ref.name != d.vars[0].name) {
+		return d
+	}
+	short := *d
+	c.pieces = c.pieces[2 : len(c.pieces)-1]
+	short.head, short.chunks = nameHole+c.augments, []chunk{c}
+	return &short
 }
 
 var continuations = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\\\r", "")

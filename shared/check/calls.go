@@ -21,20 +21,25 @@ type grouping struct {
 // call evaluates a call and returns its value's data.
 func (c *checker) call(expr *syntax.Call) any {
 	callee := c.callee(expr.Func)
+	printing := c.printing
+	if f, ok := callee.Data.(function); ok && f.op != nil && (f.op.IsStep() || f.op.Gives == "group_by") {
+		c.printing = false // a step may become the result, so nothing in it is passed over
+	}
 	arguments, origins := c.arguments(expr)
+	c.printing = printing
 	switch data := callee.Data.(type) {
 	case function:
+		if c.printing && data.op != nil && data.op.IsPython() && printed(arguments) != nil {
+			return ops.Broken{}
+		}
 		return c.invoke(data, expr, arguments, origins)
 	case types.Type:
 		return c.callType(data, callee.Span, expr, arguments)
 	case printer:
-		if len(arguments) > 0 {
-			return arguments[len(arguments)-1].Value.Data
-		}
-		return nil
+		return printed(arguments)
 	case ops.Broken:
 		if c.expanded == nil {
-			c.noteUnknownCall(expr)
+			c.noteUnknownCall(expr, arguments, origins)
 		}
 		return data
 	default:
@@ -109,6 +114,8 @@ func (c *checker) callType(t types.Type, span diag.Span, expr *syntax.Call, argu
 	switch {
 	case value.IsBroken():
 		return value.Data
+	case c.printing && !value.IsPlain():
+		return ops.Broken{}
 	case value.IsPlain() && t.Is(types.String):
 		return ops.PythonText(value.Data)
 	case value.IsPlain() && t.Is(types.Float64, types.Int64):
@@ -134,7 +141,7 @@ func (c *checker) invoke(callee function, expr *syntax.Call, arguments []ops.Arg
 			written.Params[origin] = arguments[i].Param
 		}
 		call.SetArgument = written.Set
-		c.noteTable(written)
+		c.noteTable(written, arguments)
 		bound = c.allowed(callee) && bound
 	}
 	switch {
@@ -146,7 +153,7 @@ func (c *checker) invoke(callee function, expr *syntax.Call, arguments []ops.Arg
 	case !bound:
 		return ops.Broken{}
 	case callee.op.Value != nil:
-		return call.Compute()
+		return c.compute(call)
 	default:
 		return call
 	}

@@ -24,17 +24,22 @@ type variable struct {
 
 type checker struct {
 	*Program
-	options   Options
-	names     map[string]variable
-	frames    map[*ops.Frame]*Frame
-	groupings map[*ops.Call]grouping
-	stmt      int
-	nesting   int // of the calls whose arguments are being evaluated
-	errors    int // reported so far, repeats included
-	size      int
-	expanded  *expansion // the built-in code or formula being evaluated, if any
-	formulas  []diag.Span
-	tables    []syntax.Expr // the arguments of inline tables
+	options          Options
+	names            map[string]variable
+	frames           map[*ops.Frame]*Frame
+	groupings        map[*ops.Call]grouping
+	stmt             int
+	nesting          int // of the calls whose arguments are being evaluated
+	errors           int // reported so far, repeats included
+	size             int
+	expanded         *expansion            // the built-in code or formula being evaluated, if any
+	unfixable        []diag.Span           // formulas and computed values, where an edit cannot stand in for the value
+	printing         bool                  // within a print, which may ask about a frame what a pipeline cannot
+	alias            string                // of the last import of flowfile or polars
+	shared           map[*Binding]bool     // lists with more than one name
+	collections      []*Binding            // those of lists and dicts
+	columnAttributes map[*syntax.Name]bool // the x of each ff.col.x
+	tables           []syntax.Expr         // the arguments of inline tables
 }
 
 // Check reads a pipeline.
@@ -43,6 +48,7 @@ func Check(text string, options Options) *Program {
 	c := &checker{
 		Program: &Program{File: file, Uses: map[*syntax.Name]*Binding{}, Diagnostics: problems},
 		options: options, names: map[string]variable{}, frames: map[*ops.Frame]*Frame{}, groupings: map[*ops.Call]grouping{},
+		shared: map[*Binding]bool{}, columnAttributes: map[*syntax.Name]bool{},
 	}
 	for i, stmt := range file.Stmts {
 		c.stmt = i
@@ -63,7 +69,11 @@ func (c *checker) statement(stmt syntax.Stmt) {
 	case *syntax.Import:
 		c.importNames(stmt)
 	case *syntax.Assign:
-		c.assign(stmt.Target, stmt.Value, c.eval(stmt.Value))
+		value := c.eval(stmt.Value)
+		c.assign(stmt.Target, stmt.Value, value)
+		if _, named := stmt.Target.(*syntax.Name); named {
+			c.noteSharing(stmt, value)
+		}
 	case *syntax.Del:
 		for _, name := range stmt.Names {
 			c.eval(name)
@@ -86,6 +96,8 @@ func (c *checker) assign(target, source syntax.Expr, value ops.Value) {
 		c.names[target.Name] = variable{value.Data, binding}
 		if binding.Frame != nil {
 			c.Result = binding.Frame
+		} else if isCollection(value) {
+			c.collections = append(c.collections, binding)
 		}
 	case *syntax.Paren:
 		c.assign(target.Inner, source, value)
@@ -113,7 +125,9 @@ func (c *checker) assign(target, source syntax.Expr, value ops.Value) {
 // loneExpression handles a statement that assigns nothing. A frame that closes the program is its result.
 func (c *checker) loneExpression(expr syntax.Expr) {
 	steps := len(c.Steps)
+	c.printing = !c.options.Simple && c.isDisplay(expr)
 	frame := c.frameOf(c.eval(expr))
+	c.printing = false
 	if frame == nil {
 		return
 	}

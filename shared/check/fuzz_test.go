@@ -14,6 +14,7 @@ const fuzzHeader = `import flowfile as ff
 import flowfile.selectors as cs
 from flowfile import col
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 orders = ff.read_csv("orders.csv").with_columns(customer="status", at=col("day").cast(ff.Datetime), tags=col("status").str.split(","))
 customers = orders.select("customer", city="status")
 `

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,8 +21,11 @@ func (c *checker) Report(problem diag.Diagnostic) {
 	if problem.Severity == diag.Error {
 		c.errors++
 	}
-	if slices.ContainsFunc(c.formulas, func(span diag.Span) bool { return span.Contains(problem.Span) }) {
-		problem.Fixes = nil // they are FlowFrame code
+	if slices.ContainsFunc(c.unfixable, func(span diag.Span) bool { return span.Contains(problem.Span) }) {
+		problem.Fixes = nil
+	}
+	if _, usual := c.names["ff"]; !usual && c.alias != "" {
+		problem = respelled(problem, c.alias)
 	}
 	repeated := slices.ContainsFunc(c.Diagnostics, func(known diag.Diagnostic) bool {
 		return known.Span == problem.Span && known.Code == problem.Code && (problem.Severity == diag.Error || slices.Equal(known.Message, problem.Message))
@@ -29,6 +33,32 @@ func (c *checker) Report(problem diag.Diagnostic) {
 	if !repeated && (len(c.Diagnostics) < maxDiagnostics || (problem.Severity == diag.Error && c.errors == 1)) {
 		c.Diagnostics = append(c.Diagnostics, problem)
 	}
+}
+
+// usualPrefix finds ff in advice, but not at the start of a quoted name.
+var usualPrefix = regexp.MustCompile(`(^|[ (~=\[])ff\.`)
+
+// respelled words a diagnostic for a program that imports the module under another name.
+func respelled(problem diag.Diagnostic, alias string) diag.Diagnostic {
+	respell := func(text diag.Text) diag.Text {
+		text = slices.Clone(text)
+		for i, part := range text {
+			if !part.FromData {
+				text[i].Text = usualPrefix.ReplaceAllString(part.Text, "${1}"+alias+".")
+			}
+		}
+		return text
+	}
+	problem.Message, problem.Hint = respell(problem.Message), respell(problem.Hint)
+	for i, fix := range problem.Fixes {
+		problem.Fixes[i].Title = respell(fix.Title)
+		for j, edit := range fix.Edits {
+			if code, ok := strings.CutPrefix(edit.Text, "ff."); ok {
+				fix.Edits[j].Text = alias + "." + code
+			}
+		}
+	}
+	return problem
 }
 
 // Step returns the index of the step being checked.
@@ -94,7 +124,7 @@ func (c *checker) Formula(text ops.Value) ops.Value {
 	if within.offset >= 0 {
 		within.offset += text.Span.Start
 	}
-	c.formulas = append(c.formulas, text.Span)
+	c.unfixable = append(c.unfixable, text.Span)
 	expr, problems := formula.Parse(source)
 	for _, problem := range problems {
 		problem.Span = within.place(problem.Span)

@@ -8,7 +8,6 @@ import (
 	"headrace/shared/diag"
 	"headrace/shared/ops"
 	"headrace/shared/syntax"
-	"headrace/shared/types"
 )
 
 // namespace is a module, or a part of an expression such as `.str`.
@@ -16,6 +15,20 @@ type namespace struct {
 	receiver string // of its operations
 	self     ops.Value
 	polars   bool
+}
+
+// Describe names the namespace in a message.
+func (n namespace) Describe() string {
+	switch {
+	case n.self.Data != nil:
+		return "." + n.receiver
+	case n.polars:
+		return "polars"
+	case n.receiver == "cs":
+		return "selectors"
+	default:
+		return n.receiver
+	}
 }
 
 // function is an operation that has not been called yet.
@@ -26,12 +39,16 @@ type function struct {
 	namespace
 }
 
+// Describe names the function in a message.
+func (f function) Describe() string { return f.name }
+
 // printer is Python's print, which passes a frame through so that pasted code runs.
 type printer struct{}
 
 var modules = map[string]namespace{
 	"flowfile": {receiver: "ff"}, "flowfile_frame": {receiver: "ff"}, "flowfile.selectors": {receiver: "cs"},
 	"polars": {receiver: "ff", polars: true}, "polars.selectors": {receiver: "cs"}, "datetime": {receiver: "datetime"},
+	"decimal": {receiver: "decimal"},
 }
 
 // usualImports is how the names that people forget to import are imported.
@@ -39,6 +56,7 @@ var usualImports = map[string]string{
 	"ff": "import flowfile as ff", "pl": "import polars as pl", "cs": "import polars.selectors as cs",
 	"col": "from flowfile import col", "lit": "from flowfile import lit", "when": "from flowfile import when",
 	"date": "from datetime import date", "datetime": "from datetime import datetime", "timedelta": "from datetime import timedelta",
+	"Decimal": "from decimal import Decimal",
 }
 
 func (c *checker) importNames(stmt *syntax.Import) {
@@ -65,6 +83,9 @@ func (c *checker) importNames(stmt *syntax.Import) {
 			name = imported.As.Name
 		}
 		c.names[name] = variable{value: value}
+		if module, ok := value.(namespace); ok && module.receiver == "ff" {
+			c.alias = name
+		}
 	}
 }
 
@@ -76,7 +97,7 @@ func (c *checker) module(name *syntax.Name) any {
 			"ff has all that is needed, such as ff.col, ff.date(2024, 1, 31) and ff.duration(days=1)").Data
 	case !known:
 		return c.refuse(name.Span(), "not-in-dialect", diag.Textf("a pipeline cannot import %s", name.Name),
-			"the modules are flowfile, polars, polars.selectors and datetime").Data
+			"the modules are flowfile, polars, polars.selectors, datetime and decimal").Data
 	default:
 		return module
 	}
@@ -115,6 +136,12 @@ func (c *checker) builtin(name *syntax.Name) ops.Value {
 	case "print":
 		return ops.Value{Span: name.Span(), Data: printer{}}
 	}
+	if op := ops.Lookup("python", name.Name); op != nil {
+		return ops.Value{Span: name.Span(), Data: function{op: op, name: name.Name, span: name.Span()}}
+	}
+	if c.printing && (name.Name == "type" || name.Name == "repr") {
+		return broken(name.Span())
+	}
 	problem := diag.Diagnostic{Code: "unknown-name", Severity: diag.Error, Span: name.Span(), Message: diag.Textf("%q is not defined", name.Name)}
 	defined := append(slices.Sorted(maps.Keys(c.names)), "True", "False", "None")
 	statement, forgotten := usualImports[name.Name]
@@ -130,74 +157,4 @@ func (c *checker) builtin(name *syntax.Name) ops.Value {
 	}
 	c.Report(problem)
 	return broken(name.Span())
-}
-
-// attribute evaluates `of.name`.
-func (c *checker) attribute(of ops.Value, name *syntax.Name) ops.Value {
-	span := c.span(name)
-	within, what := namespace{self: of}, of.Describe()
-	switch data := of.Data.(type) {
-	case ops.Broken:
-		return broken(span)
-	case namespace:
-		if member, ok := moduleMember(data, name.Name); ok {
-			return ops.Value{Span: span, Data: member}
-		}
-		within, what = data, data.receiver
-		if data.receiver == "ff" && ops.Lookup("ff", name.Name) == nil && ops.Lookup("cs", name.Name) != nil {
-			within.receiver = "cs"
-		}
-	case function:
-		if data.op == nil {
-			return broken(span)
-		}
-		if data.receiver != "datetime" {
-			return c.refuse(span, "not-called", diag.Textf("%s is a function, and has no %q", data.op.Title(), name.Name), "call it first: "+data.op.Title()+"(...)")
-		}
-		within = namespace{receiver: "clock"}
-	case *ops.Frame:
-		within.receiver = "frame"
-	default:
-		within.receiver = receiverOf(of, name.Name)
-		if within.receiver == "expr" && slices.Contains([]string{"str", "dt", "list", "name", "struct"}, name.Name) {
-			return ops.Value{Span: span, Data: namespace{receiver: name.Name, self: of}}
-		}
-	}
-	op := ops.Lookup(within.receiver, name.Name)
-	if op == nil {
-		c.Report(ops.Unknown(within.receiver, what, name.Name, span))
-		if within.receiver != "frame" && within.receiver != "group_by" {
-			return broken(span)
-		}
-	}
-	return ops.Value{Span: span, Data: function{op, name.Name, span, within}}
-}
-
-// moduleMember returns what a module has besides functions.
-func moduleMember(module namespace, name string) (any, bool) {
-	switch module.receiver + "." + name {
-	case "ff.selectors":
-		return namespace{receiver: "cs"}, true
-	case "datetime.timezone":
-		return namespace{receiver: "timezone"}, true
-	case "timezone.utc", "datetime.UTC":
-		return "UTC", true
-	}
-	if t, ok := ops.TypeNamed(name); ok && module.receiver == "ff" && name[0] < 'a' {
-		return t, true
-	}
-	return types.Type{}, false
-}
-
-// receiverOf returns the prefix of the operations among which a value's method is.
-func receiverOf(value ops.Value, method string) string {
-	if call, ok := value.Data.(*ops.Call); ok {
-		if gives := call.Op.Gives; gives == "group_by" || gives == "when" || ops.Lookup(gives, method) != nil {
-			return gives
-		}
-	}
-	if value.IsExpr() {
-		return "expr"
-	}
-	return ""
 }

@@ -64,11 +64,16 @@ func isColumnName(value ops.Value) bool {
 	return ok && call.Op.Name == "ff.col"
 }
 
+// isPythonMoment recognises date(...) and its like, which to Python are plain values.
+func isPythonMoment(value ops.Value) bool {
+	call, ok := value.Data.(*ops.Call)
+	return ok && call.Op.Receiver() == "datetime"
+}
+
 func (c *checker) binary(expr *syntax.Binary) ops.Value {
 	span, symbol := c.expanded.place(expr.OpSpan), expr.Op
 	if inner, ok := expr.Left.(*syntax.Binary); ok && mirrored[symbol] != "" && mirrored[inner.Op] != "" && c.expanded == nil {
-		return c.refuse(span, "chained-comparison", diag.Textf("%s follows another comparison; & and | bind tighter than comparisons do", symbol),
-			`put each comparison in parentheses: (ff.col("a") > 1) & (ff.col("b") < 2)`)
+		return c.refuseChain(inner.Right, symbol, span)
 	}
 	left, right := c.operand(expr.Left), c.operand(expr.Right)
 	op := ops.Operator(symbol)
@@ -83,13 +88,23 @@ func (c *checker) binary(expr *syntax.Binary) ops.Value {
 		return c.fold(symbol, span, left, right)
 	case isSelector(left) && selectorMethods[symbol] != "" && (isSelector(right) || (symbol != "-" && isColumnName(right))):
 		return c.apply(ops.Lookup("selector", selectorMethods[symbol]), span, left, right)
+	case mirrored[symbol] != "" && (!left.IsExpr() || (isPythonMoment(left) && right.IsExpr())):
+		return c.apply(ops.Operator(mirrored[symbol]), span, right, left)
 	case left.IsExpr():
 		return c.apply(op, span, left, right)
-	case mirrored[symbol] != "":
-		return c.apply(ops.Operator(mirrored[symbol]), span, right, left)
 	default:
 		return c.apply(op, span, c.apply(ops.Lookup("ff", "lit"), left.Span, ops.Value{}, left), right)
 	}
+}
+
+// refuseChain explains `a < middle < b`.
+func (c *checker) refuseChain(middle syntax.Expr, symbol string, span diag.Span) ops.Value {
+	if joined, ok := middle.(*syntax.Binary); ok && (joined.Op == "&" || joined.Op == "|") {
+		return c.refuse(span, "chained-comparison", diag.Textf("%s follows another comparison; & and | bind tighter than comparisons do", symbol),
+			`put each comparison in parentheses: (ff.col("a") > 1) `+joined.Op+` (ff.col("b") < 2)`)
+	}
+	return c.refuse(span, "chained-comparison", diag.Textf("%s follows another comparison, and comparisons of expressions cannot be chained", symbol),
+		`write ff.col("a").is_between(1, 5), which includes both ends unless closed="none", or (ff.col("a") > 1) & (ff.col("a") < 5)`)
 }
 
 // apply calls an expression's method.
@@ -101,6 +116,9 @@ func (c *checker) apply(op *ops.Op, span diag.Span, self ops.Value, args ...ops.
 	}
 	if !call.Bind(c, self, arguments) {
 		return broken(span)
+	}
+	if op.Value != nil {
+		return ops.Value{Span: span, Data: c.compute(call)}
 	}
 	return ops.Value{Span: span, Data: call}
 }
@@ -126,6 +144,9 @@ func (c *checker) fold(symbol string, span diag.Span, left, right ops.Value) ops
 	}
 	if result != nil {
 		return ops.Value{Span: span, Data: result}
+	}
+	if c.printing {
+		return broken(span)
 	}
 	hint := ""
 	if _, ok := left.Data.(string); ok {

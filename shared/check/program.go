@@ -37,6 +37,8 @@ type Program struct {
 	// Cells are the literals in the text that hold cell values: the rows of inline tables,
 	// and names of columns that come from data. Those need facts to be recognised.
 	Cells []diag.Span
+	// BuiltCells are the texts in inline tables that are not spelled there, such as those that split made.
+	BuiltCells []string
 }
 
 // Step is one call that yields a frame. `group_by().agg()` is one step of two calls.

@@ -55,6 +55,11 @@ func (p *Printer) Expr(expr syntax.Expr) {
 	case *syntax.Index:
 		p.Expr(e.Of)
 		p.items("[", []syntax.Expr{e.Key}, "]")
+	case *syntax.Slice:
+		p.slice(e)
+	case *syntax.Styled:
+		p.Expr(e.Value)
+		p.Text(e.Style)
 	case *syntax.Unary:
 		p.Text(e.Op)
 		if e.Op == "not" {
@@ -95,6 +100,17 @@ func (p *Printer) items(open string, items []syntax.Expr, closing string) {
 		p.Expr(item)
 	}
 	p.Text(closing)
+}
+
+func (p *Printer) slice(slice *syntax.Slice) {
+	for i, bound := range []syntax.Expr{slice.From, slice.To, slice.Step} {
+		if i == 1 || i == 2 && bound != nil {
+			p.Text(":")
+		}
+		if bound != nil {
+			p.Expr(bound)
+		}
+	}
 }
 
 func (p *Printer) dict(dict *syntax.Dict) {

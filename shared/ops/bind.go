@@ -149,7 +149,11 @@ func (c *Call) checkKind(param Param, i int) {
 	}
 	for _, item := range items {
 		if want := param.refuses(item); want != "" {
-			c.FailAt(item.Span, "argument-type", "%s needs %s for %q, not %s", c.Op.Title(), want, param.Name, item.Describe())
+			problem := diag.Diagnostic{Code: "argument-type", Span: item.Span, Message: diag.Textf("%s needs %s for %q, not %s", c.Op.Title(), want, param.Name, item.Describe())}
+			if name, isText := item.Data.(string); isText && param.Kind == TypeParam {
+				suggestType(&problem, name)
+			}
+			c.Abort(problem)
 		}
 	}
 	if param.Kind == ChoiceParam {

@@ -51,6 +51,7 @@ var classes = map[string]class{
 	"datetime": {"a datetime", ofKind(types.Datetime), datetimeType},
 	"clock":    {"a datetime or time", ofKind(types.Datetime, types.Time), datetimeType},
 	"moment":   {"a date, datetime or time", ofKind(types.Date, types.Datetime, types.Time), datetimeType},
+	"temporal": {"a date, datetime, time or duration", types.Type.IsTemporal, datetimeType},
 	"duration": {"a duration", ofKind(types.Duration), durationType},
 	"list":     {"a list", ofKind(types.List), types.ListOf(types.Of(types.Null))},
 	"struct":   {"a struct", ofKind(types.Struct), types.Type{}},
@@ -75,7 +76,7 @@ func (c *Call) require(field Field, param Param) *plan.Expr {
 	if param.Name == Self {
 		span = c.Span
 	}
-	c.report("type", span, diag.Textf("%s needs %s, but %s", c.Op.Title(), want.wording, typed(field)), conversionHint(field.Type, want.null))
+	c.report("type", span, diag.Textf("%s needs %s, but %s", c.Op.Title(), want.wording, typed(field)), c.classHint(field.Type, want.null))
 	return unknown
 }
 

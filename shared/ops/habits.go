@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ var habits = map[string]string{
 	"frame.drop_duplicates": "unique", "frame.distinct": "unique", "frame.dropna": "drop_nulls", "frame.fillna": "fill_null",
 	"frame.assign": "with_columns", "frame.withColumn": "with_columns", "frame.with_column": "with_columns", "frame.mutate": "with_columns",
 	"frame.where": "filter", "frame.astype": "cast", "frame.pivot_table": "pivot", "frame.append": "concat", "frame.union": "concat",
-	"frame.with_row_count": "with_row_index", "frame.to_csv": "write_csv", "frame.to_excel": "write_excel", "frame.to_parquet": "write_parquet",
+	"frame.to_csv": "write_csv", "frame.to_excel": "write_excel", "frame.to_parquet": "write_parquet",
 	"frame.nlargest": `top_k(5, by="a")`, "frame.nsmallest": `bottom_k(5, by="a")`,
 	"frame.query": `filter(ff.col("a") > 1)`, "frame.loc": `filter(ff.col("a") > 1)`, "frame.iloc": "slice(0, 5)",
 	"frame.reset_index": "nothing: a frame has no index", "frame.set_index": "nothing: a frame has no index", "frame.copy": "nothing: a frame never changes",
@@ -42,6 +43,8 @@ var habits = map[string]string{
 	"dt.day_name": `strftime("%A")`, "dt.month_name": `strftime("%B")`, "dt.to_period": `truncate("1mo")`,
 	"list.lengths": "len", "list.length": "len", "list.take": "get",
 	"ff.to_datetime": `ff.col("a").str.to_datetime()`, "ff.merge": `a.join(b, on="key")`, "ff.avg": "mean", "ff.where": "when",
+	"items.append": "names = names + [item]", "items.extend": "names = names + more", "items.sort": "names = sorted(names)",
+	"dict.update": "mapping = {**mapping, **more}", "text.title": "the text out as it should be",
 	"ff.greatest": "max_horizontal", "ff.least": "min_horizontal", "ff.read_xlsx": "read_excel", "ff.read_jsonl": "read_ndjson",
 }
 
@@ -73,20 +76,47 @@ var unsupported = map[string]string{
 		"ff.scan_json_from_cloud_storage ff.read_catalog_table ff.write_catalog_table ff.read_catalog_sql frame.write_database " +
 		"frame.write_catalog_table frame.write_delta frame.write_csv_to_cloud_storage frame.write_parquet_to_cloud_storage frame.write_json_to_cloud_storage",
 	"use CSV, Excel, Parquet or JSON": "ff.read_ipc ff.scan_ipc ff.read_avro frame.write_ipc frame.sink_ipc frame.write_avro",
-	`values cannot be taken out of a frame; join with it instead, as with how="semi" or how="cross"`: "frame.item frame.to_series " +
-		"frame.get_column frame.to_dict frame.to_dicts frame.to_pandas frame.to_numpy frame.to_list frame.rows frame.row frame.iter_rows " +
-		"frame.columns frame.schema frame.dtypes frame.collect_schema ff.Series",
-	"": "frame.describe frame.transpose frame.upsample frame.update frame.partition_by frame.merge_sorted frame.unstack frame.train_model " +
+	`values cannot be taken out of a frame; use an aggregate in place, as in ff.col("a") > ff.col("a").mean(), ` +
+		`or join with the other frame, with how="semi" or how="cross"`: "frame.item frame.to_series frame.get_column frame.to_list frame.row",
+	"a pipeline gives a frame; end with it, or with a writer such as write_csv":               "frame.to_dict frame.to_dicts frame.to_pandas frame.to_numpy frame.rows frame.iter_rows",
+	`choose columns with ff.all(), ff.exclude("a") or a selector such as ff.numeric()`:        "frame.columns frame.schema frame.dtypes frame.collect_schema",
+	`write a plain list, as in is_in([1, 2]), or a table: ff.DataFrame({"a": [1, 2]})`:        "ff.Series",
+	`select the figures, as in df.select(mean=ff.col("a").mean(), largest=ff.col("a").max())`: "frame.describe",
+	"unpivot the frame, and then pivot it":                                                    "frame.transpose",
+	"": "frame.upsample frame.partition_by frame.unstack frame.train_model " +
 		"frame.apply_model frame.evaluate_model frame.wait_for expr.hash expr.sample expr.shuffle expr.ewm_std expr.ewm_var " +
-		"expr.rolling_quantile expr.rolling_map expr.entropy expr.hist expr.arg_sort expr.repeat_by expr.append expr.cat expr.bin expr.meta " +
-		"str.json_decode str.extract_groups str.replace_many str.encode str.decode str.normalize dt.add_business_days dt.replace " +
-		"list.gather list.sample list.diff list.shift ff.Array ff.Object",
+		"expr.rolling_map expr.entropy expr.hist expr.repeat_by expr.append expr.cat expr.bin expr.meta " +
+		"str.json_decode str.encode str.decode " +
+		"list.sample ff.Array ff.Object",
 }
 
-// Unknown explains why a receiver such as "frame" or "str" has no such method. What says what the receiver is.
-func Unknown(receiver, what, method string, span diag.Span) diag.Diagnostic {
-	problem := diag.Diagnostic{Code: "unknown-method", Severity: diag.Error, Span: span, Message: diag.Textf("%s has no %q", what, method)}
+// inspections give something other than a frame. A print may ask for them, and is then passed over.
+const inspections = " frame.shape frame.height frame.width frame.columns frame.schema frame.dtypes frame.collect_schema frame.describe " +
+	"frame.glimpse frame.explain frame.estimated_size frame.is_empty frame.n_unique frame.item frame.row frame.rows frame.iter_rows " +
+	"frame.get_column frame.to_series frame.to_dict frame.to_dicts frame.to_pandas frame.to_numpy frame.to_list frame.equals " +
+	"frame.is_duplicated frame.is_unique ff.Config ff.__version__ "
+
+// Inspects reports whether a method that Headrace lacks only asks about a frame, or about Polars.
+func Inspects(receiver, method string) bool {
+	return strings.Contains(inspections, " "+receiver+"."+method+" ")
+}
+
+// Unknown explains why a value has no such method among those of a receiver such as "frame" or "str".
+func Unknown(receiver string, of Value, method string, span diag.Span) diag.Diagnostic {
+	problem := diag.Diagnostic{Code: "unknown-method", Severity: diag.Error, Span: span, Message: diag.Textf("%s has no %q", of.Describe(), method)}
 	name := receiver + "." + method
+	if frame, ok := of.Data.(*Frame); ok && frame.Node != nil {
+		if i := frame.Node.Schema().Index(method); i >= 0 {
+			label := frame.Node.Columns[i].Label()
+			problem.Message, problem.Hint = diag.Textf("a frame has no %q", label), diag.Textf("refer to the column as ff.col(%q)", label)
+			return problem
+		}
+	}
+	if receiver == "when" {
+		problem.Message = diag.Textf("when(...) needs a .then(...) before %q", method)
+		problem.Hint = diag.Textf("write ff.when(condition).then(a).otherwise(b)")
+		return problem
+	}
 	for instead, names := range unsupported {
 		if slices.Contains(strings.Fields(names), name) {
 			problem.Code, problem.Message = "unsupported", diag.Textf("%s is not supported", (&Op{Name: name}).Title())
@@ -96,21 +126,22 @@ func Unknown(receiver, what, method string, span diag.Span) diag.Diagnostic {
 			return problem
 		}
 	}
-	spelling := habits[name]
-	if spelling == "" {
-		spelling = elsewhere(receiver, method)
-	}
-	if methods := slices.Sorted(maps.Keys(byReceiver()[receiver])); spelling == "" {
-		if i := diag.Nearest(method, methods); i >= 0 {
-			spelling = methods[i]
-		}
-	}
+	spelling := cmp.Or(habits[name], elsewhere(receiver, method), nearestMethod(receiver, method))
 	if strings.ContainsAny(spelling, "( ") {
 		problem.Hint = diag.Textf("write %s", spelling)
 	} else if spelling != "" {
 		problem.Suggest(diag.Textf(spelling), spelling)
 	}
 	return problem
+}
+
+// nearestMethod finds what a method misspells. One with a further word, such as interpolate_by, means something else.
+func nearestMethod(receiver, method string) string {
+	methods := slices.Sorted(maps.Keys(byReceiver()[receiver]))
+	if i := diag.Nearest(method, methods); i >= 0 && !strings.HasPrefix(method, methods[i]+"_") {
+		return methods[i]
+	}
+	return ""
 }
 
 // elsewhere finds a method that was looked for on the wrong receiver.
@@ -128,6 +159,10 @@ func elsewhere(receiver, method string) string {
 	case "ff", "frame":
 		if Lookup("expr", method) != nil {
 			return `ff.col("a").` + method + "(...), inside select or with_columns"
+		}
+	case "text":
+		if Lookup("expr", method) != nil || Lookup("str", method) != nil || method == "str" || method == "dt" {
+			return `ff.col("a") for a column, or ff.lit("a") for the text itself, and call the method on that`
 		}
 	case "group_by":
 		if Lookup("frame", method) != nil {

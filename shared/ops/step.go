@@ -41,7 +41,7 @@ func (c *Call) Run() []*Frame {
 		return nil
 	}
 	if len(inputs) > 0 {
-		c.scope.frame = inputs[0]
+		c.scope.frame, c.scope.step = inputs[0], c
 	}
 	var outputs []*Frame
 	c.attempt(func() {

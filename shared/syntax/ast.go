@@ -49,6 +49,9 @@ type (
 	Assign struct {
 		At
 		Target, Value Expr
+		// Augmented is set for `x += y`. Value is then the Binary `x + y`, which spans the
+		// statement. Its Left is a second Name in the Target's place: the one that is read.
+		Augmented bool
 	}
 	// Del is `del a, b`.
 	Del struct {
@@ -99,6 +102,12 @@ type (
 		At
 		Parts []Expr
 	}
+	// Styled is a part of a Format with more than a value in its braces. Style is the rest, as in ":.2f" or "!r".
+	Styled struct {
+		At
+		Value Expr
+		Style string
+	}
 	// Ellipsis is `...`, which stands for something not chosen yet.
 	Ellipsis struct{ At }
 	// List is `[a, *b]`.
@@ -138,6 +147,11 @@ type (
 	Index struct {
 		At
 		Of, Key Expr
+	}
+	// Slice is `From:To:Step` as the Key of an Index. Each part may be nil.
+	Slice struct {
+		At
+		From, To, Step Expr
 	}
 	// Unary is `-x`, `+x`, `~x` or `not x`; in a call, list or dict also `*x` and `**x`.
 	Unary struct {
@@ -182,6 +196,8 @@ func (*BadStmt) stmt()  {}
 func (*Name) expr()     {}
 func (*Literal) expr()  {}
 func (*Format) expr()   {}
+func (*Styled) expr()   {}
+func (*Slice) expr()    {}
 func (*Ellipsis) expr() {}
 func (*List) expr()     {}
 func (*Tuple) expr()    {}

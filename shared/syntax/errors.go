@@ -121,6 +121,11 @@ func (p *parser) unexpected(wanted string) {
 		d.Hint = diag.Textf(`a comment begins with "#"`)
 	case token.Kind != endToken && token.Kind != OperatorToken && strings.HasPrefix(wanted, `","`):
 		d.Hint = diag.Textf("is a comma missing before it?")
+		if token.startsLine { // the line to mend is the one before
+			token = &p.tokens[p.pos-1]
+			d.Message = diag.Textf("the next line starts with %s, wanted %s before it", p.describeToken(), wanted)
+			d.Hint = diag.Textf("is a comma missing at the end of this line?")
+		}
 	}
 	p.fail(token.Span, d)
 }
@@ -136,7 +141,7 @@ func (p *parser) describeToken() diag.Text {
 	switch kind := p.token.Kind; {
 	case kind == endToken:
 		return diag.Textf("the end of the line")
-	case kind == FormatStartToken, kind == FormatEndToken:
+	case kind == FormatStartToken, kind == FormatEndToken, kind == StyleToken:
 		return diag.Textf("an f-string")
 	case kind == StringToken:
 		return diag.Textf("the string %q", diag.Data(shown))

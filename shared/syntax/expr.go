@@ -233,20 +233,11 @@ func (p *parser) checkRepeats(args []Arg) {
 	}
 }
 
-// key = "[" item {"," item} [","] "]"
+// key = "[" subscript {"," subscript} [","] "]"
 func (p *parser) key() Expr {
-	refuseSlice := func() {
-		if p.token.is(":") {
-			p.fail(p.token.Span, outsideDialect(`a slice (":")`, "use head(n), slice(offset, length) or str.slice(offset, length)"))
-		}
-	}
 	var items []Expr
 	open := p.token
-	comma := p.bracketed("]", func() {
-		refuseSlice()
-		items = append(items, p.item())
-		refuseSlice()
-	})
+	comma := p.bracketed("]", func() { items = append(items, p.subscript()) })
 	switch {
 	case len(items) == 0:
 		p.report(open.Span, mistake(diag.Textf(`found "[]", wanted a value between the brackets`), ""))
@@ -255,6 +246,28 @@ func (p *parser) key() Expr {
 		return &Tuple{At(items[0].Span().To(items[len(items)-1].Span())), items}
 	}
 	return items[0]
+}
+
+// subscript = item | [item] ":" [item] [":" [item]]
+func (p *parser) subscript() Expr {
+	bound := func() Expr {
+		if p.token.is(":") || p.token.is("]") || p.token.is(",") {
+			return nil
+		}
+		return p.item()
+	}
+	start, slice := p.token.Span.Start, &Slice{}
+	if !p.token.is(":") {
+		slice.From = p.item()
+	}
+	if !p.accept(":") {
+		return slice.From
+	}
+	if slice.To = bound(); p.accept(":") {
+		slice.Step = bound()
+	}
+	slice.At = p.from(start)
+	return slice
 }
 
 // atom = name | number | strings | "None" | "True" | "False" | "..." | parenthesised | list | dict

@@ -37,7 +37,7 @@ func (p *parser) number(at At, text string) Expr {
 }
 
 // strings = {string | fstring}
-// fstring = start {string | "{" expression "}"} end
+// fstring = start {string | "{" expression [style] "}"} end
 func (p *parser) strings() Expr {
 	start := p.token.Span.Start
 	var parts []Expr
@@ -49,7 +49,12 @@ func (p *parser) strings() Expr {
 		case kind == FormatStartToken, kind == FormatEndToken && inFormat:
 			inFormat, hasFormat = p.next().Kind == FormatStartToken, true
 		case inFormat && p.token.is("{"):
-			parts = append(parts, p.nested(p.next(), orLevel))
+			part := p.nested(p.next(), orLevel)
+			if p.token.Kind == StyleToken {
+				style := p.next().Text
+				part = &Styled{p.from(part.Span().Start), part, style}
+			}
+			parts = append(parts, part)
 			p.expect("}")
 		case inFormat:
 			p.unexpected("the end of the f-string")

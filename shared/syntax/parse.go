@@ -213,7 +213,7 @@ func (p *parser) del() Stmt {
 	return &Del{p.from(start), names}
 }
 
-// assignment = [expressions [":" expression] "="] expressions
+// assignment = [expressions [":" expression] "="] expressions | augmented
 func (p *parser) assignment() Stmt {
 	start := p.token.Span.Start
 	target := p.expressions()
@@ -223,7 +223,10 @@ func (p *parser) assignment() Stmt {
 		}
 	}
 	if operator, ok := strings.CutSuffix(p.token.Text, "="); ok && p.token.Kind == OperatorToken && arithmeticPrecedence(operator) > 0 {
-		p.fail(p.token.Span, outsideDialect(Quote(p.token.Text), "write it out, as in x = x "+operator+" y"))
+		if name, named := target.(*Name); named {
+			return p.augmented(name, operator)
+		}
+		p.fail(p.token.Span, outsideDialect(Quote(p.token.Text)+" on anything but a name", `to change a column write df = df.with_columns(ff.col("a") `+operator+" 1)"))
 	}
 	if !p.accept("=") {
 		value := p.finish(target)
@@ -238,7 +241,21 @@ func (p *parser) assignment() Stmt {
 	if p.tooDeep(target) {
 		return &BadStmt{At: p.from(start)}
 	}
-	return &Assign{p.from(start), target, value}
+	return &Assign{At: p.from(start), Target: target, Value: value}
+}
+
+// augmented = name operator "=" expressions
+func (p *parser) augmented(target *Name, operator string) Stmt {
+	sign := p.next().Span
+	right := p.finish(p.expressions())
+	at := p.from(target.Start)
+	switch right.(type) {
+	case *BadExpr:
+		return &Assign{At: at, Target: target, Value: right}
+	case *Binary, *Unary: // so that the tree prints as it is meant
+		right = &Paren{At(right.Span()), right}
+	}
+	return &Assign{At: at, Target: target, Value: &Binary{at, operator, sign, new(*target), right}, Augmented: true}
 }
 
 // finish ends a statement whose last part is value, and wraps that if anything went wrong.

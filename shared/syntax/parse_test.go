@@ -61,6 +61,9 @@ func TestTrees(t *testing.T) {
 		"from a import *":                 "(Import a *)",
 		`f"a{{{b["k"]}}}" 'c' rf'\d{e}'`:  `(Format "a{" (Index b "k") "}" "c" "\\d" e)`,
 		`f"{a == b}{f'{c}'}"`:             `(Format (== a b) (Format c))`,
+		`f"{a:>4}{b!r}{c[1:]}"`:           `(Format (Styled a) (Styled b) (Index c (Slice 1)))`,
+		"a[:2], a[b::-1], a[:, 0]":        "(Tuple (Index a (Slice 2)) (Index a (Slice b (- 1))) (Index a (Tuple (Slice) 0)))",
+		"a *= b + 1; c &= d":              "(Assign a (* a (Paren (+ b 1)))); (Assign c (& c d))",
 		"  # only a comment\n\n":          "",
 	} {
 		file, diagnostics := Parse(text)
@@ -133,7 +136,7 @@ func TestRecoveryKeepsWhatItCan(t *testing.T) {
 
 func TestMessagesMarkLiteralsAsData(t *testing.T) {
 	for _, text := range []string{
-		`[1 "4711"]`, `["a" 4711]`, `[04711]`, `["a, "x4711"]`, `["a "x4711" b"]`, `["4711`, `["4711\x"]`, `f"{a:4711}"`,
+		`[1 "4711"]`, `["a" 4711]`, `[04711]`, `["a, "x4711"]`, `["a "x4711" b"]`, `["4711`, `["4711\x"]`, `f"{a:4711{b}}"`,
 	} {
 		_, diagnostics := Parse(text)
 		if len(diagnostics) != 1 {
@@ -188,7 +191,7 @@ func FuzzParse(f *testing.F) {
 	for chunk := range strings.SplitSeq(faultyPrograms, "\n---\n") {
 		f.Add(chunk)
 	}
-	f.Add("import a as b\nx = (b.f(1, k=[-2.5, *c], **{'d': f'{e}'})[0] ** 2,)\ndel x")
+	f.Add("import a as b\nx = (b.f(1, k=[-2.5, *c], **{'d': f'{e}'})[0] ** 2,)\nx += f'{y[1:]:.2f}'\ndel x")
 	f.Fuzz(func(t *testing.T, text string) {
 		whole := diag.Span{End: len(text)}
 		file, diagnostics := Parse(text)

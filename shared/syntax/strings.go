@@ -172,7 +172,11 @@ func (s *scanner) hole(q quoting) {
 			for !s.atCutOff(q) && s.peek(0) != '}' {
 				s.pos++
 			}
-			s.emitBad(start, outsideDialect("a format specifier in an f-string", "put only a value between the braces, as in {year}"))
+			if style := s.text[start:s.pos]; strings.Contains(style, "{") {
+				s.emitBad(start, outsideDialect("a value inside a format specifier", "write the specifier out, as in {share:.2f}"))
+			} else {
+				s.emit(StyleToken, start, style)
+			}
 			continue
 		}
 		s.token()

@@ -20,6 +20,7 @@ const (
 	OperatorToken    // brackets and punctuation too
 	FormatStartToken // an f-string is its strings and braced expressions, between these two
 	FormatEndToken
+	StyleToken // what follows the expression between an f-string's braces
 	BadToken
 )
 

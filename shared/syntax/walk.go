@@ -36,6 +36,12 @@ func eachChild(node Node, visit func(Node)) {
 		each(node.Defines, visit)
 	case *Format:
 		each(node.Parts, visit)
+	case *Styled:
+		visit(node.Value)
+	case *Slice:
+		optional(node.From, visit)
+		optional(node.To, visit)
+		optional(node.Step, visit)
 	case *List:
 		each(node.Items, visit)
 	case *Tuple:

@@ -25,6 +25,7 @@ const samples = `import flowfile as ff
 import flowfile.selectors as cs
 from flowfile import col
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 
 orders = ff.from_dict({
     "id": [1, 2, 3],
