@@ -35,7 +35,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 		if len(tables[at].Columns) > 0 {
 			columns := p.doubtHeader(tables[at], listed < named || named == 0)
 			line += ": " + p.listColumns(columns, each)
-			if !slices.ContainsFunc(columns, func(column types.Column) bool { return !column.FromData }) {
+			if tables[at].HasHeaderRow && !slices.ContainsFunc(columns, func(column types.Column) bool { return !column.FromData }) {
 				line += " (perhaps no header: has_header=False names them column_1, column_2...)"
 			}
 		}

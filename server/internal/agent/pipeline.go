@@ -14,6 +14,9 @@ import (
 // manyCells matches a row of placeholders that is too long to be worth its tokens.
 var manyCells = regexp.MustCompile(`"<data_\d+>"(, "<data_\d+>"){8,}`)
 
+// credentials matches a connection string that holds a password.
+var credentials = regexp.MustCompile(`(?i)://[^/\s]*:\S*@|\b(password|pwd)=`)
+
 // pivots are the steps that name columns after values.
 var pivots = []string{"pivot", "to_dummies", "dynamic_rename"}
 
@@ -27,14 +30,19 @@ func (p *prompter) describePipeline(view change.View) string {
 			for _, column := range schema.Columns {
 				if column.FromData {
 					p.cells.add(column.Name)
-				} else {
+				} else if !column.Type.Is(types.Unknown) {
 					p.plainColumns[column.Name] = true
 				}
 			}
 		}
 	}
+	for _, name := range lostPivotColumns(p.task.Scene.Pipeline) {
+		if !p.plainColumns[name] {
+			p.cells.add(name)
+		}
+	}
 	lines := []string{"Pipeline so far:"}
-	blind := afterUnknownPivots(p.task.Scene.Pipeline.Graph)
+	blind := afterUnknownPivots(p.task.Scene.Pipeline, view.Partial)
 	changes := columnChanges(view)
 	for i, statement := range view.Statements {
 		line := p.hideInCode(statement.Code, blind[statement.ID])
@@ -82,13 +90,35 @@ func columnsOf(statement change.Statement) []types.Column {
 
 func sameColumn(a, b types.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
 
-// afterUnknownPivots returns the steps that follow a pivot whose values could not be found out.
+// afterUnknownPivots returns the steps that follow a pivot whose values could not be found out, or which does not parse.
 // Any text in them may name one of its columns, and the checker cannot say which does.
-func afterUnknownPivots(g *graph.Graph) map[string]bool {
-	unknown, after := map[string]bool{}, map[string]bool{}
+func afterUnknownPivots(pipeline *change.Pipeline, partial bool) map[string]bool {
+	unread := partial && slices.ContainsFunc(pivots, func(op string) bool { return strings.Contains(pipeline.Text, op) })
+	return downstream(pipeline.Graph, func(node graph.Node) bool { return slices.Contains(pivots, node.Op) && node.Outputs[0].Open }, unread)
+}
+
+// lostPivotColumns returns the missing columns that steps after a pivot ask for. Each may be a value that the data once had.
+func lostPivotColumns(pipeline *change.Pipeline) []string {
+	after := downstream(pipeline.Graph, func(node graph.Node) bool { return slices.Contains(pivots, node.Op) }, false)
+	var names []string
+	for _, problem := range pipeline.Program.Diagnostics {
+		if node := pipeline.Graph.At(problem.Span); problem.Code == "unknown-column" && node != nil && after[node.ID] {
+			for _, token := range syntax.Tokens(problem.Span.Of(pipeline.Text)) {
+				if token.Kind == syntax.StringToken {
+					names = append(names, token.Text)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// downstream returns the steps that follow a source or, with loose, an input that is not connected.
+func downstream(g *graph.Graph, isSource func(graph.Node) bool, loose bool) map[string]bool {
+	reached, after := map[string]bool{"": loose}, map[string]bool{}
 	for _, node := range g.Nodes {
-		after[node.ID] = slices.ContainsFunc(node.Inputs, func(input graph.Port) bool { return unknown[input.Node] })
-		unknown[node.ID] = after[node.ID] || slices.Contains(pivots, node.Op) && node.Outputs[0].Open
+		after[node.ID] = slices.ContainsFunc(node.Inputs, func(input graph.Port) bool { return reached[input.Node] })
+		reached[node.ID] = after[node.ID] || isSource(node)
 	}
 	return after
 }
@@ -98,8 +128,9 @@ func (p *prompter) hideInCode(code string, allText bool) string {
 	code = manyCells.ReplaceAllStringFunc(code, func(row string) string {
 		return p.veil.hideCode(p.veil.codeOf(row))
 	})
+	code = rewriteColumnNames(code, func(name string) string { return asName.Replace(p.hideCopies(name)) })
 	return rewriteStrings(code, func(text string) string {
-		if allText && !p.plainColumns[text] && !placeholder.MatchString(text) {
+		if credentials.MatchString(text) || allText && !p.plainColumns[text] && !placeholder.MatchString(text) {
 			return syntax.Quote(p.veil.hide(text))
 		}
 		return syntax.Quote(p.hideCopies(text))

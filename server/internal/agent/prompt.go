@@ -17,6 +17,9 @@ type Scene struct {
 	Tables []Table
 	// Pipeline may be nil.
 	Pipeline *change.Pipeline
+	// Restored are the texts from the data that earlier replies put into the pipeline. They stay
+	// hidden after the step or the value that they came from has gone.
+	Restored []string
 	// Failure is set if the task is about a failed run.
 	Failure *Failure
 	// Request is the user's own words, and is sent as it is.
@@ -27,6 +30,8 @@ type Scene struct {
 type Table struct {
 	File  string
 	Sheet string
+	// HasHeaderRow means that the columns are named after a row of the file.
+	HasHeaderRow bool
 	// Columns is empty if they are not known.
 	Columns []types.Column
 }
@@ -88,8 +93,14 @@ func (p *prompter) messages(rejected []attempt) []llm.Message {
 
 func (p *prompter) describeScene() string {
 	scene := p.task.Scene
+	for _, text := range scene.Restored {
+		p.cells.add(text)
+	}
 	var view change.View
 	if scene.Pipeline != nil {
+		for _, text := range scene.Pipeline.Program.BuiltCells {
+			p.cells.add(text)
+		}
 		view = scene.Pipeline.View(func(code string) string {
 			if text, ok := stringValue(code); ok {
 				p.cells.add(text)
@@ -151,8 +162,7 @@ func (p *prompter) hideMessage(text diag.Text) string {
 			message = append(message, []rune(p.veil.hide(part.Text))...)
 			continue
 		}
-		plain := p.veil.restored.replace(part.Text, 1, p.veil.hide)
-		message = append(message, []rune(p.cells.replace(plain, shortestPart, p.veil.hide))...)
+		message = append(message, []rune(p.hideCopies(p.veil.restored.replace(part.Text, 1, p.veil.hide)))...)
 	}
 	if len(message) > longestFault {
 		return string(message[:longestFault]) + "…"
@@ -197,7 +207,7 @@ func (p *prompter) describeMentions() string {
 // describeColumn returns a column's name and type.
 func (p *prompter) describeColumn(column types.Column) string {
 	name := p.hideCopies(column.Name)
-	if column.FromData {
+	if column.FromData || p.cells.values[column.Name] && column.Name != "" {
 		name = p.veil.hide(column.Name)
 		p.shown = append(p.shown, column.Name)
 	}

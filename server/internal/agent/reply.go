@@ -14,6 +14,8 @@ type Reply struct {
 	Code string
 	// Assumptions are the code's comment lines.
 	Assumptions []string
+	// Restored are the texts from the data that Code holds in place of placeholders.
+	Restored []string
 	// Declined is the reason after `cannot:`.
 	Declined string
 	// Words is a reply that has neither.
@@ -25,6 +27,10 @@ var (
 	reasoning = regexp.MustCompile(`(?s)\A.*</think(ing)?>|<think(ing)?>.*\z`)
 	declining = regexp.MustCompile("(?im)^[ \t#>*`]*cannot[*`]*:[*\\s]*(.*)")
 	fenced    = regexp.MustCompile("(?s)```(?:[ \t]*([\\w+-]*)[ \t]*\n|(?:python|py) )?(.*?)(?:```|\\z)")
+	// fenceLine matches a fence in any of Markdown's spellings, with what follows the language.
+	fenceLine = regexp.MustCompile("(?m)^([ \t]*)(?:`{3,}|~{3,})[ \t]*([\\w+-]*)(?::\\S+| +(?:title|filename)=\"[^\"\n]*\")?[ \t]*$")
+	// offering matches prose that leads in to code which was not asked for.
+	offering  = regexp.MustCompile(`(?i)\b(alternative(ly)?|optional(ly)?|if you( would|'d)? (want|prefer|meant|need|like|rather))\b`)
 	statement = regexp.MustCompile(`^\s*(import \w|from \S+ import |del \w|(def|class|for|while|if|with) .*:\s*$|[\pL_][\pL\pN_]*(, *\w+)* *=($|[^=])|[\w.]+\()`)
 	// Anything else after the code is kept for the checker to refuse, so that no step is lost quietly.
 	prose    = regexp.MustCompile(`^(\s*$|[-*] |\*\*|\d+\. |\p{Lu}[\pL']*([.,:!]?$|[,:!]? ))`)
@@ -36,6 +42,7 @@ var codeLabels = []string{"", "python", "python3", "py", "flowframe", "flowfile"
 
 func parseReply(text string) Reply {
 	text = reasoning.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	text = fenceLine.ReplaceAllString(text, "$1```$2")
 	if match := declining.FindStringSubmatch(text); match != nil {
 		return Reply{Declined: cmp.Or(strings.Trim(match[1], " \t*`"), "no reason given")}
 	}
@@ -59,10 +66,16 @@ func (r Reply) String() string {
 	return r.Words
 }
 
-// fencedCode joins the blocks of code. A block that opens as an earlier one did starts over.
+// fencedCode joins the blocks of code. A block that opens as an earlier one did starts over,
+// and one that is offered as a variant is left out.
 func fencedCode(text string) string {
 	var blocks, openings []string
-	for _, match := range fenced.FindAllStringSubmatch(text, -1) {
+	leads := fenced.Split(text, -1)
+	for i, match := range fenced.FindAllStringSubmatch(text, -1) {
+		lead := strings.TrimSpace(leads[i])
+		if len(blocks) > 0 && offering.MatchString(lead[strings.LastIndex(lead, "\n")+1:]) {
+			continue
+		}
 		lines := strings.Split(match[2], "\n")
 		first := slices.IndexFunc(lines, statement.MatchString)
 		label := strings.ToLower(match[1])

@@ -18,6 +18,9 @@ const shortestPart = 3
 var (
 	placeholder   = regexp.MustCompile(`<data_\d+>`)
 	placeholderAt = regexp.MustCompile(`^` + placeholder.String())
+	// namePlaceholder is a placeholder as it is spelled inside an identifier.
+	namePlaceholder = regexp.MustCompile(`__(data_\d+)__`)
+	asName          = strings.NewReplacer("<", "__", ">", "__")
 )
 
 // veil swaps values that came from the data for placeholders, and back. A value has
@@ -63,8 +66,8 @@ var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
 // lift puts the values back into a reply.
 func (v *veil) lift(written Reply) Reply {
 	reply := Reply{Declined: v.restore(written.Declined), Words: v.restore(written.Words)}
-	for _, name := range placeholder.FindAllString(written.Code, -1) {
-		v.restored.add(v.values[name].value)
+	for _, token := range syntax.Tokens(written.Code) {
+		reply.Restored = append(reply.Restored, v.noteRestored(namePlaceholder.ReplaceAllString(token.Text, "<$1>"))...)
 	}
 	file, _ := syntax.Parse(written.Code) // the judge reports mistakes
 	var comments []diag.Edit
@@ -76,8 +79,33 @@ func (v *veil) lift(written Reply) Reply {
 	return reply
 }
 
-// codeOf puts the values back into the string literals of code. Nothing that a value holds can end its literal.
+// noteRestored records and returns what must stay hidden once a text's placeholders are filled in:
+// their values, and the whole text if those could not be found in it again, as in "<data_1>Total".
+func (v *veil) noteRestored(text string) []string {
+	var texts []string
+	for _, name := range placeholder.FindAllString(text, -1) {
+		if h, ok := v.values[name]; ok {
+			v.restored.add(h.value)
+			if !h.isCode {
+				texts = append(texts, h.value)
+			}
+		}
+	}
+	if whole := v.restore(text); texts != nil && v.restored.replace(whole, shortestPart, v.hide) != text {
+		v.restored.add(whole)
+		texts = append(texts, whole)
+	}
+	return texts
+}
+
+// codeOf puts the values back into code. Nothing that a value holds can end its literal or identifier.
 func (v *veil) codeOf(code string) string {
+	code = rewriteColumnNames(code, func(name string) string {
+		if restored := v.restore(namePlaceholder.ReplaceAllString(name, "<$1>")); syntax.IsIdentifier(restored) {
+			return restored
+		}
+		return name
+	})
 	return rewriteStrings(code, func(text string) string {
 		if h := v.values[text]; h.isCode {
 			return h.value
@@ -115,6 +143,25 @@ func rewriteStrings(code string, rewrite func(value string) string) string {
 				literal = formatEscaper.Replace(literal[1 : len(literal)-1])
 			}
 			edits = append(edits, diag.Edit{Span: token.Span, Text: literal})
+		}
+	}
+	return diag.Apply(code, edits)
+}
+
+// rewriteColumnNames replaces the identifiers that can name a column: keywords, and attributes of col.
+func rewriteColumnNames(code string, rewrite func(name string) string) string {
+	var edits []diag.Edit
+	tokens := syntax.Tokens(code)
+	spelled := func(i int) string {
+		if i < 0 || i >= len(tokens) {
+			return ""
+		}
+		return tokens[i].Span.Of(code)
+	}
+	for i, token := range tokens {
+		keyword := spelled(i+1) == "=" && (spelled(i-1) == "(" || spelled(i-1) == ",")
+		if token.Kind == syntax.NameToken && (keyword || spelled(i-1) == "." && spelled(i-2) == "col") {
+			edits = append(edits, diag.Edit{Span: token.Span, Text: rewrite(token.Text)})
 		}
 	}
 	return diag.Apply(code, edits)

@@ -44,6 +44,8 @@ type Order struct {
 	// Files are the pipeline as the user sees it, and Facts what is known of its data. Both may be empty.
 	Files change.Files
 	Facts plan.Facts
+	// Restored is that of the pipeline's earlier results.
+	Restored []string
 	// Failure is set if the request is to fix a run.
 	Failure *agent.Failure
 }
@@ -54,6 +56,8 @@ type Result struct {
 	// Before and After are the pipeline's files, and Facts covers both. Only a Pending result has them.
 	Before, After change.Files
 	Facts         plan.Facts
+	// Restored are the texts from the data that the reply put into After.
+	Restored []string
 }
 
 // Answer is the part of a build that the user reads.
@@ -124,7 +128,7 @@ func (b *Builder) Build(ctx context.Context, model llm.Stream, order Order, obse
 			break
 		}
 		answer.State, answer.Assumptions = Pending, reply.Assumptions
-		return Result{Answer: answer, Before: judge.before.Files(), After: judge.after.Files(), Facts: judge.facts}
+		return Result{Answer: answer, Before: judge.before.Files(), After: judge.after.Files(), Facts: judge.facts, Restored: reply.Restored}
 	}
 	return Result{Answer: answer}
 }
@@ -146,7 +150,7 @@ func (b *Builder) ask(ctx context.Context, model llm.Stream, order Order, judge 
 	}
 	return agent.Run(ctx, model, agent.Task{
 		Instructions: buildInstructions(),
-		Scene:        agent.Scene{Tables: tables, Pipeline: judge.before, Failure: order.Failure, Request: order.Request},
+		Scene:        agent.Scene{Tables: tables, Pipeline: judge.before, Restored: order.Restored, Failure: order.Failure, Request: order.Request},
 		Judge:        judge.judge,
 		MaxRounds:    2,
 	}, observer)

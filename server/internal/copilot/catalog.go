@@ -78,11 +78,12 @@ func (c *catalog) tables(ctx context.Context, folder *connect.Folder, request st
 func glance(ctx context.Context, folder *connect.Folder, source plan.Source) ([]agent.Table, error) {
 	first, err := folder.Describe(ctx, source, connect.Glance)
 	if err != nil || first.Layout == nil || len(first.Layout.Sheets) < 2 {
-		return []agent.Table{{File: source.Path, Columns: first.Columns}}, err
+		hasHeaderRow := source.Format == plan.CSV || source.Format == plan.Excel
+		return []agent.Table{{File: source.Path, HasHeaderRow: hasHeaderRow, Columns: first.Columns}}, err
 	}
 	tables := make([]agent.Table, len(first.Layout.Sheets))
 	for i, sheet := range first.Layout.Sheets {
-		tables[i] = agent.Table{File: source.Path, Sheet: sheet}
+		tables[i] = agent.Table{File: source.Path, Sheet: sheet, HasHeaderRow: true}
 		if i < maxSheets {
 			source.Sheet = sheet
 			fact, err := folder.Describe(ctx, source, connect.Glance)

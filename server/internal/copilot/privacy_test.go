@@ -85,6 +85,11 @@ func TestNoCellReachesTheModel(t *testing.T) {
 		{`names = ["zqAda", "zqBob"]`, `x = ff.from_dict({"name": names})`},
 		{`x = ff.from_dict({"n": [73911, "zqAda"], "short": ["zqBob"]})`},
 		{`x = ff.from_dict({"name": ["zqAda", "zqBob"`},
+		{`rows = {"name": ["zqAda"], "n": [73911]}`, `x = ff.from_dict(rows`},
+		{readSales, pivotSales, `x = wide.with_columns(zqParis=ff.col.zqOslo, zqOslo_half=1)`},
+		{readSales, strings.Replace(pivotSales, "index=", "index=,", 1), `x = wide.select("zqParis")`},
+		{readSales, pivotSales, `x = wide.select("item", ff.col("zqGone") * 2)`},
+		{`x = ff.read_database("postgres://ada:zqSecret@localhost/shop")`},
 		{`x = ff.read_csv("bare_text.csv", has_header=False)`},
 		{`x = ff.read_csv("bare.csv", has_header=True).select("zqAda")`},
 	} {
@@ -143,6 +148,23 @@ func TestPlaceholdersAreRestoredAndStayHidden(t *testing.T) {
 	mentions(t, d.accept(turn), `ff.col("zqParis") - ff.col("zqOslo")`, `"zqParis_lead"`)
 	mentions(t, strings.Join(turn.Assumptions, ""), "uses zqParis")
 	d.ask(id, "go on", "x = gap.select('nope')")
+}
+
+func TestRestoredValuesStayHiddenWhenTheirSourceHasGone(t *testing.T) {
+	d := markedDesk(t)
+	d.file("short.csv", "city,item,amount\nzq,Tea,1\nzqOslo,Tea,2\n")
+	read := strings.Replace(readSales, "sales.csv", "short.csv", 1)
+	id := d.pipeline(read, pivotSales)
+	d.ask(id, "look", "cannot: just looking")
+	names := regexp.MustCompile(`wide = .*# item:str, "<(data_\d+)>":int, "<(data_\d+)>":int`).FindStringSubmatch(d.lastMessage())
+	reply := fmt.Sprintf(`x = wide.select(ff.col("<%[1]s>").alias("<%[1]s>_sum"), ff.col("<%[2]s>").alias("<%[2]s>Sum"), __%[2]s___half=1)`, names[1], names[2])
+	const step = `x = wide.select(ff.col("zq").alias("zq_sum"), ff.col("zqOslo").alias("zqOsloSum"), zqOslo_half=1)`
+	mentions(t, d.accept(d.ask(id, "rename them", reply)), step)
+	d.ask(id, "go on", "y = x.select('nope')")
+
+	d.restart()
+	d.edit(id, read, "wide = sales.head(1)", step)
+	d.ask(id, "go on", "y = x.select('nope')")
 }
 
 func TestALongInlineTableIsOnePlaceholder(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,11 @@ type TurnDelta struct {
 	Text     string        `json:"text"`
 }
 
-var turns = store.Bucket[Turn]("turns") // by workspace, pipeline, user and turn
+// Both are by workspace, pipeline, user and turn.
+var (
+	turns    = store.Bucket[Turn]("turns")
+	restored = store.Bucket[[]string]("restored_values") // see Result.Restored
+)
 
 const interrupted = "The server stopped before the model had answered."
 
@@ -144,6 +149,14 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 
 func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (Order, error) {
 	order := Order{Request: strings.TrimSpace(ask.Request), Folder: s.config.Workspace.Folder(caller), Files: item.Files, Facts: item.Facts}
+	err := s.config.Store.View(func(tx *store.Tx) error {
+		earlier, err := restored.List(tx, caller.Key(item.ID))
+		order.Restored = slices.Concat(earlier...)
+		return err
+	})
+	if err != nil {
+		return Order{}, err
+	}
 	if ask.FixRun != "" {
 		run, err := s.config.Workspace.Run(caller, item.ID, ask.FixRun)
 		if err != nil {
@@ -212,6 +225,11 @@ func (s *Service) finish(active *activeTurn, base workspace.Item, result Result)
 				if err := s.putTurn(tx, caller, earlier.settled(Dismissed)); err != nil {
 					return err
 				}
+			}
+		}
+		if len(result.Restored) > 0 {
+			if err := restored.Put(tx, chatKey(caller, turn.Pipeline, turn.ID), result.Restored); err != nil {
+				return err
 			}
 		}
 		return s.putTurn(tx, caller, turn)
