@@ -21,7 +21,7 @@ type applier struct {
 
 	// scope gives what each name assigns to. It also reads as that, unless it is in passing.
 	scope, passing map[string]*variable
-	// lastAssigned gives the statement with the reply's last assignment to each name.
+	// lastAssigned gives the offset of the reply's last assignment to each name.
 	lastAssigned map[string]int
 	// introduced holds the names that the reply brought in, and gone those that it deleted.
 	introduced, gone map[string]bool
@@ -68,7 +68,7 @@ func newApplier(doc *document, view View, reply string) (*applier, []syntax.Stmt
 		return cmp.Or(a.passing[binding.Name.Name], a.scope[binding.Name.Name])
 	}
 	for _, binding := range program.Bindings {
-		a.lastAssigned[binding.Name.Name] = binding.Stmt
+		a.lastAssigned[binding.Name.Name] = binding.Name.Start
 	}
 	stmts := slices.DeleteFunc(slices.Clone(program.File.Stmts), func(stmt syntax.Stmt) bool { return stmt.Span().Start < a.start })
 	return a, stmts, nil
@@ -164,6 +164,10 @@ func (a *applier) assign(root *definition, written []*definition) {
 	existing := make([]*variable, len(root.vars))
 	var old *definition
 	for i, v := range root.vars {
+		// A deleted step cannot be replaced by one that comes after it, so it goes after all.
+		if was := a.scope[v.name]; was != nil && a.gone[v.name] && root.upstream()[was.definition] {
+			a.remove(was)
+		}
 		if existing[i] = a.scope[v.name]; existing[i] == nil || a.introduced[v.name] {
 			existing[i], a.introduced[v.name] = nil, true
 		} else {
@@ -178,7 +182,7 @@ func (a *applier) assign(root *definition, written []*definition) {
 		return
 	}
 	// In `df = read(); df = df.f()`, restated in full, df passes through the earlier steps and replaces none.
-	if twin := a.twin(root); twin != nil && twin != old && len(root.vars) == 1 && a.lastAssigned[root.vars[0].name] > root.step.Stmt {
+	if twin := a.twin(root); twin != nil && twin != old && len(root.vars) == 1 && a.lastAssigned[root.vars[0].name] > root.step.Span.Start {
 		a.passing[root.vars[0].name] = twin.vars[0]
 		return
 	}
@@ -267,20 +271,30 @@ func (a *applier) delete(stmt *syntax.Del) error {
 		if v == nil {
 			return a.unknown(name, diag.Textf("there is no step named %q to delete", name.Name))
 		}
-		vars := []*variable{v}
-		if !a.introduced[name.Name] {
-			vars = v.definition.vars
-			a.doc.remove(v.definition)
+		// Deleting a step and then assigning its name is a way to replace it.
+		if !a.introduced[name.Name] && a.lastAssigned[name.Name] > name.Start {
+			a.gone[name.Name] = true
+			continue
 		}
-		for _, v := range vars {
-			if a.scope[v.label] == v {
-				delete(a.scope, v.label)
-				delete(a.passing, v.label)
-				a.gone[v.label] = true
-			}
-		}
+		a.remove(v)
 	}
 	return nil
+}
+
+// remove drops a name and, unless the reply introduced it, its step.
+func (a *applier) remove(v *variable) {
+	vars := []*variable{v}
+	if !a.introduced[v.label] {
+		vars = v.definition.vars
+		a.doc.remove(v.definition)
+	}
+	for _, v := range vars {
+		if a.scope[v.label] == v {
+			delete(a.scope, v.label)
+			delete(a.passing, v.label)
+			a.gone[v.label] = true
+		}
+	}
 }
 
 func (a *applier) chooseResult() {
