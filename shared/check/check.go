@@ -60,6 +60,11 @@ func Check(text string, options Options) *Program {
 	}
 	c.unknownInputs()
 	c.findCells()
+	if _, usual := c.names["ff"]; !usual && c.alias != "" {
+		for i, problem := range c.Diagnostics {
+			c.Diagnostics[i] = respelled(problem, c.alias)
+		}
+	}
 	slices.SortStableFunc(c.Diagnostics, func(a, b diag.Diagnostic) int { return a.Span.Start - b.Span.Start })
 	return c.Program
 }

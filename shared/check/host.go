@@ -21,11 +21,8 @@ func (c *checker) Report(problem diag.Diagnostic) {
 	if problem.Severity == diag.Error {
 		c.errors++
 	}
-	if slices.ContainsFunc(c.unfixable, func(span diag.Span) bool { return span.Contains(problem.Span) }) {
+	if problem.Fixes != nil && slices.ContainsFunc(c.unfixable, func(span diag.Span) bool { return span.Contains(problem.Span) }) {
 		problem.Fixes = nil
-	}
-	if _, usual := c.names["ff"]; !usual && c.alias != "" {
-		problem = respelled(problem, c.alias)
 	}
 	repeated := slices.ContainsFunc(c.Diagnostics, func(known diag.Diagnostic) bool {
 		return known.Span == problem.Span && known.Code == problem.Code && (problem.Severity == diag.Error || slices.Equal(known.Message, problem.Message))

@@ -68,7 +68,7 @@ func (c *checker) indexFrame(frame, key ops.Value) ops.Value {
 	problem := diag.Diagnostic{Code: "frame-index", Severity: diag.Error, Span: key.Span, Message: diag.Textf("a frame cannot be indexed with [...]")}
 	switch data := key.Data.(type) {
 	case string:
-		problem.Hint = diag.Textf(`refer to the column as ff.col(%s), inside filter, select or with_columns; for another frame's column, join the frames`, syntax.Quote(data))
+		problem.Hint = diag.Textf(`refer to the column as ff.col(%s), inside filter, select or with_columns; for another frame's column, join the frames (how="semi" for is_in)`, syntax.Quote(data))
 	case ops.List:
 		problem.Hint = diag.Textf(`write df.select("a", "b") to keep columns`)
 	case nil, int64:

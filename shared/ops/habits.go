@@ -22,7 +22,7 @@ var habits = map[string]string{
 	"frame.query": `filter(ff.col("a") > 1)`, "frame.loc": `filter(ff.col("a") > 1)`, "frame.iloc": "slice(0, 5)",
 	"frame.reset_index": "nothing: a frame has no index", "frame.set_index": "nothing: a frame has no index", "frame.copy": "nothing: a frame never changes",
 	"frame.value_counts": `group_by("a").len()`, "frame.agg": `select(ff.col("a").sum())`, "frame.len": "select(ff.len())",
-	"frame.shape": "select(ff.len())", "frame.height": "select(ff.len())", "frame.n_unique": "unique().select(ff.len())",
+	"frame.shape": "select(ff.len())", "frame.height": "ff.len() inside a step, as in select(ff.len())", "frame.n_unique": "unique().select(ff.len())",
 	"frame.resample": `group_by_dynamic("day", every="1mo")`, "frame.col": `ff.col("a")`,
 	"group_by.size": "len", "group_by.nunique": "n_unique", "group_by.aggregate": "agg", "group_by.avg": "mean",
 	"group_by.transform": `with_columns(ff.col("a").sum().over("key"))`,
@@ -33,8 +33,9 @@ var habits = map[string]string{
 	"expr.idxmax": "arg_max", "expr.idxmin": "arg_min", "expr.duplicated": "is_duplicated", "expr.map_dict": "replace_strict",
 	"expr.lag": "shift", "expr.lead": "shift(-1)", "expr.div": "truediv", "expr.is_not": "not_", "expr.arr": "list",
 	"expr.desc": `sort("a", descending=True)`, "expr.asc": `sort("a")`, "expr.is_not_in": `~ff.col("a").is_in([1, 2])`,
-	"expr.map": "replace_strict({1: 2})", "expr.rolling": "rolling_mean(3)",
-	"str.upper": "to_uppercase", "str.lower": "to_lowercase", "str.title": "to_titlecase", "str.len": "len_chars", "str.lengths": "len_chars",
+	"expr.map": "replace_strict({1: 2})", "expr.rolling": `rolling_mean(3) for a number of rows, or rolling_mean_by("day", "7d") for a length of time`,
+	"group_by.having": "agg(...) first, and then filter(...) on its result",
+	"str.upper":       "to_uppercase", "str.lower": "to_lowercase", "str.title": "to_titlecase", "str.len": "len_chars", "str.lengths": "len_chars",
 	"str.strip": "strip_chars", "str.trim": "strip_chars", "str.lstrip": "strip_chars_start", "str.rstrip": "strip_chars_end",
 	"str.startswith": "starts_with", "str.endswith": "ends_with", "str.substring": "slice", "str.count": "count_matches",
 	"str.ljust": "pad_end", "str.rjust": "pad_start", "str.findall": "extract_all",
@@ -83,7 +84,8 @@ var unsupported = map[string]string{
 	`write a plain list, as in is_in([1, 2]), or a table: ff.DataFrame({"a": [1, 2]})`:        "ff.Series",
 	`select the figures, as in df.select(mean=ff.col("a").mean(), largest=ff.col("a").max())`: "frame.describe",
 	"unpivot the frame, and then pivot it":                                                    "frame.transpose",
-	"": "frame.upsample frame.partition_by frame.unstack frame.train_model " +
+	"make every date with ff.date_range, and left join the frame to that":                     "frame.upsample",
+	"": "frame.partition_by frame.unstack frame.train_model " +
 		"frame.apply_model frame.evaluate_model frame.wait_for expr.hash expr.sample expr.shuffle expr.ewm_std expr.ewm_var " +
 		"expr.rolling_map expr.entropy expr.hist expr.repeat_by expr.append expr.cat expr.bin expr.meta " +
 		"str.json_decode str.encode str.decode " +

@@ -79,6 +79,11 @@ var formatField = regexp.MustCompile(`\{\{|\}\}|\{([^{}:!]*)([^{}]*)\}|[{}]`)
 
 func formatConstant(c *Call) any {
 	values, next, size := c.sequence("values"), 0, 0
+	named := map[any]Value{}
+	for _, entry := range c.Dict("named") {
+		named[entry.Key.Data] = entry.Value
+	}
+	c.limit(len(c.Text(Self)))
 	return formatField.ReplaceAllStringFunc(c.Text(Self), func(field string) string {
 		if field == "{{" || field == "}}" {
 			return field[:1]
@@ -88,7 +93,7 @@ func formatConstant(c *Call) any {
 		if parts[1] == "" {
 			next++
 		}
-		value, found := c.Dict("named").Get(Value{Data: parts[1]})
+		value, found := named[parts[1]]
 		if err == nil && 0 <= position && position < len(values) {
 			value, found = values[position], true
 		}
