@@ -71,6 +71,7 @@ func (d *description) describe(ctx context.Context) error {
 }
 
 // sample visits as many of a table's rows as the effort allows, and estimates how many there are.
+// It goes past n_rows, which must not change the columns or their types.
 func (d *description) sample(ctx context.Context, t table, visit visitor) error {
 	var size, read int64
 	for _, file := range d.files {
@@ -83,7 +84,7 @@ func (d *description) sample(ctx context.Context, t table, visit visitor) error 
 		budget = smallBytes
 	}
 	d.rows, d.layout.Guessed = 0, false
-	err := eachRow(ctx, t, d.source, func(at place, cells []cell) error {
+	err := eachRow(ctx, t, nil, func(at place, cells []cell) error {
 		if read > budget && d.effort != Whole {
 			d.layout.Guessed = true
 			return errEnough
@@ -100,8 +101,8 @@ func (d *description) sample(ctx context.Context, t table, visit visitor) error 
 	return err
 }
 
-// eachRow visits the rows that a source asks for, until ctx ends.
-func eachRow(ctx context.Context, t table, source plan.Source, visit visitor) error {
+// eachRow visits all rows, or the first most of them, until ctx ends.
+func eachRow(ctx context.Context, t table, most *int64, visit visitor) error {
 	const checkEvery = 1024
 	var rows int64
 	err := t.each(func(at place, cells []cell) error {
@@ -112,7 +113,7 @@ func eachRow(ctx context.Context, t table, source plan.Source, visit visitor) er
 		if err := visit(at, cells); err != nil {
 			return err
 		}
-		if source.MaxRows != nil && rows >= *source.MaxRows {
+		if most != nil && rows >= *most {
 			return errEnough
 		}
 		return nil

@@ -31,7 +31,7 @@ func stagedInput(ctx context.Context, source plan.Source, layout *plan.Layout, f
 	path := filepath.Join(scratch, rand.Text()+".csv")
 	err := writeFile(path, func(file io.Writer) error {
 		s.out = bufio.NewWriterSize(file, 1<<18)
-		if err := eachRow(ctx, t, source, s.add); err != nil {
+		if err := eachRow(ctx, t, source.MaxRows, s.add); err != nil {
 			return err
 		}
 		return s.out.Flush()
