@@ -122,6 +122,9 @@ func (d *description) checkDeclared(ctx context.Context, t table) error {
 	}
 	converters := convertersOf(d.source, &d.layout)
 	return d.sample(ctx, t, func(at place, cells []cell) error {
+		if d.rows > or(d.source.MaxRows, d.rows) {
+			return nil // the row is not part of the frame
+		}
 		for _, pick := range d.layout.Picks {
 			field, c := d.layout.Fields[pick], row{cells: cells}.at(pick)
 			if _, ok := converters[pick].convert(c); field.Declared && !ok {
