@@ -62,7 +62,7 @@ var aggregateOps = []Op{
 		Doc: "Whether every value is true.", Example: `(col("id") > 0).all()`},
 	{Name: "expr.implode", Expr: func(c *Call) *plan.Expr { return c.implode(c.Expr(Self)) },
 		Doc: "All the values as one list.", Example: `col("id").implode()`},
-	{Name: "expr.dot", Sig: "self: numeric, other: expr numeric", Means: "(self * other).sum()",
+	{Name: "expr.dot", Sig: "self: numeric, other: expr", Means: "(self * other).sum()",
 		Doc: "The sum of the products of two columns.", Example: `col("id").dot("amount")`},
 	{Name: "ff.corr", Sig: `a: expr numeric, b: expr numeric, *, method: pearson|spearman = "pearson"`, Expr: correlation,
 		Doc: "The correlation of two columns, over the rows that have both.", Example: `ff.corr("id", "amount")`},
@@ -71,6 +71,13 @@ var aggregateOps = []Op{
 			return c.ofPairs("CASE WHEN count(*){each} = 1 THEN 0 ELSE covar_samp({0}, {1}){each} END", c.Expr("a"), c.Expr("b"))
 		},
 		Doc: "The covariance of two columns.", Example: `ff.cov("id", "amount")`},
+	{Name: "expr.approx_n_unique", Means: "self.n_unique()", Uncommon: true,
+		Doc: "The same as n_unique, and so exact.", Example: `col("customer").approx_n_unique()`},
+	{Name: "expr.index_of", Sig: "element: value", Means: "(self.is_null().cum_count() - 1).filter(self.eq_missing(element)).first()", Uncommon: true,
+		Doc: "The position of the first value that equals element, from 0.", Example: `col("customer").index_of("south")`},
+	{Name: "ff.quantile", Sig: `column: expr quantity, quantile: float, interpolation: ` + interpolations + ` = "nearest"`,
+		Means: "column.quantile(quantile, interpolation)", Uncommon: true,
+		Doc: "Short for ff.col(column).quantile(quantile).", Example: `ff.quantile("id", 0.5)`},
 	{Name: "ff.count", Sig: "*names: any", Fields: shorthand("ff.col(*names).count()", `ff.len().alias("count")`),
 		Doc: "Short for ff.col(names).count().", Example: `ff.count("amount")`},
 	{Name: "ff.first", Sig: "*names: any", Fields: shorthand("ff.col(*names).first()", "ff.nth(0)"),
@@ -102,8 +109,10 @@ func (c *Call) sum(values *plan.Expr) *plan.Expr {
 	return c.aggregate(t, "coalesce(sum({0}){each}, 0)", c.Cast(values, t))
 }
 
+const implodeSQL = "coalesce(list({0} ORDER BY {order}){each}, [])"
+
 func (c *Call) implode(values *plan.Expr) *plan.Expr {
-	return c.aggregate(types.ListOf(values.Type), "coalesce(list({0} ORDER BY {order}){each}, [])", values)
+	return c.aggregate(types.ListOf(values.Type), implodeSQL, values)
 }
 
 func multiplied(t types.Type) types.Type {
@@ -138,7 +147,10 @@ func (c *Call) measured(values *plan.Expr, compute func(floats *plan.Expr) *plan
 	if !values.Type.IsTemporal() {
 		return c.Cast(compute(c.Cast(values, floatType)), floating(values.Type))
 	}
-	values = c.withClock(values)
+	if values.Type.Is(types.Date) {
+		days := compute(c.Cast(values, floatType))
+		return c.fromMicros(c.SQL(intType, "trunc({0} * {1})", days, Literal(float64(microsPerDay))), datetimeType)
+	}
 	result := compute(c.Cast(c.micros(values), floatType))
 	return c.fromMicros(c.SQL(intType, "trunc({0})", result), values.Type)
 }
@@ -156,13 +168,29 @@ func (c *Call) quantile(values *plan.Expr, fraction float64, interpolation strin
 	if interpolation == "linear" {
 		return c.aggregate(floatType, "quantile_cont({0}, "+strconv.FormatFloat(fraction, 'e', -1, 64)+"){each}", values)
 	}
-	sorted := c.aggregate(types.ListOf(floatType), "list_sort(list({0}){each}, 'ASC', 'NULLS LAST')", values)
-	at := c.aggregate(floatType, "greatest(count({0}){each} - 1, 0) * {1}", values, Literal(fraction))
-	const lower, higher = "{0}[floor({1})::BIGINT + 1]", "{0}[ceil({1})::BIGINT + 1]"
-	templates := map[string]string{
-		"nearest": "{0}[round({1})::BIGINT + 1]", "lower": lower, "higher": higher, "midpoint": "(" + lower + " + " + higher + ") / 2",
+	return c.rankedQuantile(values, fraction, interpolation)
+}
+
+// rankedQuantile picks values by their rank. Gathering them in a list would not spill, and in a window would be quadratic.
+func (c *Call) rankedQuantile(values *plan.Expr, fraction float64, interpolation string) *plan.Expr {
+	rank := c.window(intType, "row_number() OVER ({group} ORDER BY {0} NULLS LAST) - 1", values)
+	at := c.aggregate(floatType, "(count({0}){each} - 1) * {1}", values, Literal(fraction))
+	return c.interpolated(at, interpolation, func(round string) *plan.Expr {
+		return c.aggregate(floatType, "max(CASE WHEN {1} = "+round+"({2}) THEN {0} END){each}", values, rank, at)
+	})
+}
+
+// interpolated reads sorted values at a position, from 0, that may lie between two.
+// valueAt gives the value at that position once an SQL function has rounded it.
+func (c *Call) interpolated(at *plan.Expr, interpolation string, valueAt func(round string) *plan.Expr) *plan.Expr {
+	switch interpolation {
+	case "midpoint":
+		return c.SQL(floatType, "({0} + {1}) / 2", valueAt("floor"), valueAt("ceil"))
+	case "linear":
+		return c.SQL(floatType, "if({0} = {1}, {0}, ({2} - floor({2})) * ({1} - {0}) + {0})", valueAt("floor"), valueAt("ceil"), at)
+	default:
+		return valueAt(map[string]string{"nearest": "round", "lower": "floor", "higher": "ceil"}[interpolation])
 	}
-	return c.SQL(floatType, templates[interpolation], sorted, at)
 }
 
 // varianceSQL is the variance with ddof degrees of freedom, where within follows each aggregate.

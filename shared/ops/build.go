@@ -208,15 +208,11 @@ func yielding(value *plan.Expr, other types.Type) types.Type {
 
 // mismatch ends the operation over two types. The format takes the operation and the types.
 func (c *Call) mismatch(format string, a, b types.Type) {
-	hint := conversionHint(a, b)
-	if b.Is(types.String, types.Duration) || hint == nil {
-		hint = conversionHint(b, a)
-	}
 	title := c.Op.Title()
 	if symbol, ok := symbols[c.Op.Name]; ok {
 		title = symbol
 	}
-	c.Abort(diag.Diagnostic{Code: "type", Span: c.Span, Message: diag.Textf(format, title, a, b), Hint: hint})
+	c.Abort(diag.Diagnostic{Code: "type", Span: c.Span, Message: diag.Textf(format, title, a, b), Hint: c.mismatchHint(a, b)})
 }
 
 func exprsOf(fields []Field) []*plan.Expr {

@@ -84,7 +84,7 @@ func widensSafely(from, to types.Type) bool {
 	case from.Is(types.Boolean):
 		return to.IsNumeric()
 	case from.Is(types.Struct):
-		return wider.Equal(to)
+		return to.Is(types.Struct) && wider.Equal(to)
 	default:
 		return from.IsNumeric() && (to.Is(types.Float64) || (to.Is(types.Float32) && !from.IsFloat()) || (to.IsInteger() && wider.Equal(to)))
 	}
@@ -119,8 +119,10 @@ func (c *Call) tryConvert(e *plan.Expr, to types.Type) *plan.Expr {
 		return c.SQL(to, `CASE WHEN NOT regexp_matches({0}, '[\s_]') THEN `+plain+" END", e)
 	case from.Is(types.String) && to.Is(types.Date):
 		return spelled(`\d{1,4}-\d\d?-\d\d?`)
-	case from.Is(types.String) && to.Is(types.Datetime):
-		return spelled(`\d{4}-\d\d?-\d\d?T\d\d?:\d\d?:\d\d?(\.\d+)?`)
+	case from.Is(types.String) && to.Is(types.Datetime) && to.Zone != "":
+		return c.SQL(to, "{0}", c.tryFormats(e, "%FT%T%.f%z"))
+	case from.Is(types.String) && to.Is(types.Datetime): // Polars drops whatever follows the time, even an offset
+		return c.SQL(to, plain, c.SQL(textType, "regexp_extract({0}, {1})", e, Literal(`^\d{4}-\d\d?-\d\d?T\d\d?:\d\d?(:\d\d?(\.\d+)?)?`)))
 	case from.Is(types.String) && to.Is(types.Binary):
 		return c.SQL(to, "encode({0})", e)
 	case from.IsFloat() && to.IsInteger():

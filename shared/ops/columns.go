@@ -146,7 +146,8 @@ func (c *Call) namedColumns() []Field {
 func (c *Call) columnsOfType(wanted []types.Type) []Field {
 	return c.columnsWhere(func(column types.Column) bool {
 		return slices.ContainsFunc(wanted, func(t types.Type) bool {
-			return t.Equal(column.Type) || (t.Is(types.Decimal, types.Datetime, types.Duration, types.Enum) && t.Kind == column.Type.Kind && t.Zone == "")
+			bare, _ := TypeNamed(string(column.Type.Kind)) // such as ff.Decimal, which stands for any
+			return t.Equal(column.Type) || t.Equal(bare)
 		})
 	})
 }
@@ -196,10 +197,14 @@ func excludeColumns(c *Call) []Field {
 }
 
 func literalExpr(c *Call) *plan.Expr {
-	if c.Has("dtype") {
-		return c.Cast(c.Expr("value"), c.Type("dtype"))
+	value := c.Expr("value")
+	if !c.Has("dtype") {
+		return value
 	}
-	return c.Expr("value")
+	if value.Type.IsTemporal() && c.Type("dtype").IsNumeric() {
+		c.mismatch("%s cannot mix %s with %s", value.Type, c.Type("dtype"))
+	}
+	return c.Cast(value, c.Type("dtype"))
 }
 
 func fixedName(name string) func(*Call) types.Column {

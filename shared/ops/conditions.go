@@ -107,6 +107,9 @@ func (c *Call) coalesce(values ...*plan.Expr) *plan.Expr {
 }
 
 func (c *Call) between(value, lower, upper *plan.Expr, closed string) *plan.Expr {
+	if lower.Type.Is(types.Null) || upper.Type.Is(types.Null) {
+		return c.SQL(boolType, "NULL", value, lower, upper)
+	}
 	above, below := ">", "<"
 	if closed == "both" || closed == "left" {
 		above = ">="
@@ -119,6 +122,13 @@ func (c *Call) between(value, lower, upper *plan.Expr, closed string) *plan.Expr
 
 func isIn(c *Call) *plan.Expr {
 	self, other := c.Expr(Self), c.Expr("other")
+	values := other
+	if other.Form == plan.AggCall && other.SQL == implodeSQL {
+		values = other.Args[0]
+	}
+	if self.Shape == plan.Series && values.Shape == plan.Series && self.Rows == nil && values.Rows == nil && !values.Type.IsNested() {
+		return c.amongValues(self, values, c.Bool("nulls_equal"))
+	}
 	if !other.Type.Is(types.List) {
 		if other.Shape != plan.Series {
 			c.Fail("other", "type", "is_in needs a list, such as [1, 2], but got %s", other.Type)
@@ -127,9 +137,6 @@ func isIn(c *Call) *plan.Expr {
 	}
 	return c.contains(other, self, c.Bool("nulls_equal"))
 }
-
-// longList is the length from which a fixed list is looked up in a hash table.
-const longList = 64
 
 func (c *Call) contains(list, item *plan.Expr, nullsEqual bool) *plan.Expr {
 	member := &plan.Expr{Type: *list.Type.Elem}
@@ -142,7 +149,10 @@ func (c *Call) contains(list, item *plan.Expr, nullsEqual bool) *plan.Expr {
 	}
 	items, fixed := list.Value.([]*plan.Expr)
 	items = slices.DeleteFunc(slices.Clone(items), isNullLiteral)
-	if !fixed || nullsEqual || len(items) == 0 || len(items) >= longList {
+	if worthJoining(item, items) && !nullsEqual {
+		return c.window(boolType, "{0} IN (SELECT unnest({1}))", item, c.listLiteral(common, items))
+	}
+	if !fixed || nullsEqual || len(items) == 0 || len(items) >= manyKeys {
 		return c.SQL(boolType, "CASE WHEN {0} IS NULL THEN "+ifNull+" ELSE list_contains({1}, {0}) END", item, c.Cast(list, types.ListOf(common)))
 	}
 	for i := range items {
@@ -186,7 +196,10 @@ func (c *Call) mapping() (old, replacements List) {
 		old = List{c.Arg("old")}
 	}
 	if replacements, ok = c.Arg("new").Data.(List); !ok {
-		replacements = slices.Repeat(List{c.Arg("new")}, len(old))
+		replacements = List{c.Arg("new")}
+	}
+	if len(replacements) == 1 {
+		replacements = slices.Repeat(replacements, len(old))
 	}
 	if len(replacements) != len(old) {
 		c.Fail("new", "argument-value", "%s has %s old values and %s new ones", c.Op.Title(), len(old), len(replacements))
@@ -203,14 +216,20 @@ func (c *Call) lookUp(old List, replacements []*plan.Expr, fallback *plan.Expr) 
 	if self.Type.IsNested() {
 		c.Unsupported(Self, "%s on lists or structs", c.Op.Title())
 	}
-	args, template := []*plan.Expr{self, fallback}, "CASE"
+	keys, values := make([]*plan.Expr, len(old)), make([]*plan.Expr, len(old))
 	for i, value := range old {
-		key := c.one(value, false).Expr
-		if !self.Type.Is(types.String) || !key.Type.IsInteger() {
-			c.comparable(self, key)
+		keys[i], values[i] = c.one(value, false).Expr, c.Cast(replacements[i], fallback.Type)
+		if !self.Type.Is(types.String) || !keys[i].Type.IsInteger() {
+			c.comparable(self, keys[i])
 		}
+	}
+	if worthJoining(self, keys) && worthJoining(self, values) {
+		return c.SQL(fallback.Type, "CASE WHEN {0} IS NULL THEN {2} ELSE {1}[{0}] END", c.positionAmong(self, keys), c.listLiteral(fallback.Type, values), fallback)
+	}
+	args, template := []*plan.Expr{self, fallback}, "CASE"
+	for i, key := range keys {
 		template += " WHEN {0} IS NOT DISTINCT FROM " + hole(len(args)) + " THEN " + hole(len(args)+1)
-		args = append(args, c.Cast(key, c.commonType([]*plan.Expr{self, key})), c.Cast(replacements[i], fallback.Type))
+		args = append(args, c.Cast(key, c.commonType([]*plan.Expr{self, key})), values[i])
 	}
 	return c.SQL(fallback.Type, template+" ELSE {1} END", args...)
 }

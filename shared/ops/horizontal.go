@@ -11,6 +11,8 @@ import (
 var horizontalOps = []Op{
 	{Name: "ff.sum_horizontal", Sig: "*exprs: exprs summable, ignore_nulls: bool = True", Expr: sumAcross,
 		Doc: "The sum across columns, skipping nulls.", Example: `ff.sum_horizontal("id", "amount")`},
+	{Name: "ff.cum_sum_horizontal", Sig: "*exprs: exprs number", Expr: runningSumAcross, Rename: fixedName("cum_sum"), Uncommon: true,
+		Doc: "The running sum across columns, as a struct. From a null on it is null.", Example: `ff.cum_sum_horizontal("id", "amount")`},
 	{Name: "ff.mean_horizontal", Sig: "*exprs: exprs numeric, ignore_nulls: bool = True", Expr: meanAcross,
 		Doc: "The average across columns, skipping nulls.", Example: `ff.mean_horizontal("id", "amount")`},
 	{Name: "ff.min_horizontal", Sig: "*exprs: exprs ordered", Expr: extremeAcross("least"),
@@ -40,6 +42,17 @@ func sumAcross(c *Call) *plan.Expr {
 		term = "coalesce(%s::{type}, 0)"
 	}
 	return c.SQL(t, holes(len(values), term, " + "), values...)
+}
+
+func runningSumAcross(c *Call) *plan.Expr {
+	fields := slices.Clone(c.Fields("exprs"))
+	for i, value := range c.unify(c.some("exprs")...) {
+		if i > 0 {
+			value = c.add(fields[i-1].Expr, value)
+		}
+		fields[i].Expr = value
+	}
+	return c.structOf(fields)
 }
 
 func meanAcross(c *Call) *plan.Expr {

@@ -76,7 +76,7 @@ func (c *Call) interval(name string) interval {
 	text, _ := value.Value.(string)
 	parsed, ok := parseInterval(text)
 	if !ok {
-		c.Fail(name, "argument-value", `%s needs a length such as "15m", "1d", "2w" or "1mo" for %q; the units are y, q, mo, w, d, h, m, s, ms and us`, c.Op.Title(), name)
+		c.Fail(name, "argument-value", `%s needs a length such as "15m", "1d", "2w" or "1mo" for %q, not %s; the units are y, q, mo, w, d, h, m, s, ms and us`, c.Op.Title(), name, quoted(c.Arg(name)))
 	}
 	return parsed
 }

@@ -18,6 +18,10 @@ var joinOps = []Op{
 		Example: `orders.select("id", "customer").join(customers, on="customer", how="left", maintain_order="left")`},
 	{Name: "frame.join_where", Sig: `other: frame, *predicates: exprs bool, suffix: str = "_right"`, Step: joinWhere,
 		Doc: "Pairs the rows for which every condition holds.", Example: `customers.join_where(customers, col("city") < col("city_right"))`},
+	{Name: "frame.update", Step: update, Uncommon: true,
+		Sig:     `other: frame, on: columns = None, how: left|inner|full = "left", *, left_on: columns = None, right_on: columns = None, include_nulls: bool = False`,
+		Doc:     "Overwrites values with those that the other frame has in the matching row, which by default is the one in the same position.",
+		Example: `customers.update(ff.from_dict({"customer": ["north"], "city": ["Bodø"]}), on="customer")`},
 	{Name: "frame.join_asof", Step: joinAsOf,
 		Sig: `other: frame, *, on: exprs = None, ` + joinKeys + `, by: exprs = None, by_left: exprs = None, by_right: exprs = None, ` +
 			`strategy: backward|forward|nearest = "backward", tolerance: any = None, allow_exact_matches: bool = True, check_sortedness: ignored`,
@@ -266,8 +270,8 @@ func (c *Call) tolerance(key types.Type) *plan.Expr {
 	if !key.IsTemporal() {
 		return c.one(c.Arg("tolerance"), false).Expr
 	}
-	if count, ok := c.Arg("tolerance").Data.(int64); ok {
-		return c.microsIn(unitOf(key), Literal(count))
+	if count := c.one(c.Arg("tolerance"), false); count.Type.IsNumeric() {
+		return c.microsIn(unitOf(key), c.Cast(count.Expr, intType))
 	}
 	length := c.interval("tolerance")
 	if length.months != 0 {

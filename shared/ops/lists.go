@@ -29,6 +29,13 @@ var listOps = []Op{
 	{Name: "list.sort", Sig: "self: list, *, descending: bool = False, nulls_last: bool = False", Result: same,
 		SQL: "list_sort({self}, if({descending}, 'DESC', 'ASC'), if({nulls_last}, 'NULLS LAST', 'NULLS FIRST'))",
 		Doc: "Sorts the elements.", Example: `col("tags").list.sort()`},
+	{Name: "list.gather", Sig: "self: list, indices: expr list, *, null_on_oob: bool = False", Expr: gatherElements, Uncommon: true,
+		Doc: "The elements at several positions.", Example: `col("tags").list.gather([0, -1], null_on_oob=True)`},
+	{Name: "list.shift", Sig: "self: list, n: expr int = 1", Uncommon: true,
+		Expr: func(c *Call) *plan.Expr { return c.shiftElements(c.Expr(Self), c.Expr("n")) },
+		Doc:  "Moves the elements n places on, and fills the gap with nulls.", Example: `col("tags").list.shift()`},
+	{Name: "list.diff", Sig: `self: list, n: int = 1, null_behavior: ignore|drop = "ignore"`, Expr: diffElements, Uncommon: true,
+		Doc: "The change of each element from n places earlier.", Example: `ff.concat_list("id", 10).list.diff()`},
 	{Name: "list.reverse", Sig: "self: list", SQL: "list_reverse({self})", Result: same, Doc: "The list backwards.", Example: `col("tags").list.reverse()`},
 	{Name: "list.unique", Sig: "self: list, *, maintain_order: bool = False", SQL: distinctSQL("{self}", "true"), Result: same,
 		Doc: "The first of each distinct element.", Example: `ff.concat_list("id", 2).list.unique().list.sort()`},
@@ -104,13 +111,14 @@ func (c *Call) elements(class string) types.Type {
 	return t
 }
 
-func listElement(c *Call) *plan.Expr {
-	self := c.Expr(Self)
+func listElement(c *Call) *plan.Expr { return c.elementAt(c.Expr(Self), c.Expr("index")) }
+
+func (c *Call) elementAt(list, index *plan.Expr) *plan.Expr {
 	template := "{0}[{1} + ({1} >= 0)::INTEGER]"
 	if !c.Bool("null_on_oob") {
 		template = "CASE WHEN {1} >= len({0}) OR {1} < -len({0}) THEN error({fault:index} || {0}::VARCHAR) ELSE " + template + " END"
 	}
-	return c.SQL(*self.Type.Elem, template, self, c.Cast(c.Expr("index"), intType))
+	return c.SQL(*list.Type.Elem, template, list, c.Cast(index, intType))
 }
 
 // sliceElements follows Polars, where a negative length takes all the rest.

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/types"
 )
@@ -36,6 +37,11 @@ func (c *Call) constant(value Value) Field {
 	case List:
 		items, elem := c.constants(data, types.Type{})
 		field.Expr = typedLiteral(types.ListOf(elem), items)
+	case Dict:
+		c.Abort(diag.Diagnostic{
+			Code: "argument-type", Span: value.Span, Message: diag.Textf("%s needs a value or an expression here, not a dict", c.Op.Title()),
+			Hint: diag.Textf(`write an expression for each column, named by its keyword: total=ff.col("a").sum()`),
+		})
 	default:
 		c.FailAt(value.Span, "argument-type", "%s needs a value or an expression here, not %s", c.Op.Title(), value.Describe())
 	}
@@ -77,4 +83,16 @@ func (c *Call) fixedText(name string) string {
 		c.Unsupported(name, "%s with a computed %s", c.Op.Title(), name)
 	}
 	return text
+}
+
+func literals[T int64 | string](elem types.Type, values []T) []*plan.Expr {
+	items := make([]*plan.Expr, len(values))
+	for i, value := range values {
+		items[i] = typedLiteral(elem, value)
+	}
+	return items
+}
+
+func literalList[T int64 | string](elem types.Type, values []T) *plan.Expr {
+	return typedLiteral(types.ListOf(elem), literals(elem, values))
 }

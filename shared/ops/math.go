@@ -49,9 +49,15 @@ var mathOps = []Op{
 	floatTest("is_not_nan", "NOT isnan({self})", "other than NaN"),
 	floatTest("is_finite", "isfinite({self})", "neither infinite nor NaN"),
 	floatTest("is_infinite", "isinf({self})", "infinite"),
+	{Name: "expr.is_close", Uncommon: true, Result: always(boolType),
+		Sig: "self: number, other: expr number, *, abs_tol: float = 0.0, rel_tol: float = 0.000000001, nans_equal: bool = False",
+		SQL: "CASE WHEN isfinite({self}::DOUBLE) AND isfinite({other}::DOUBLE) " +
+			"THEN abs({self}::DOUBLE - {other}::DOUBLE) <= greatest({rel_tol} * greatest(abs({self}::DOUBLE), abs({other}::DOUBLE)), {abs_tol}) " +
+			"WHEN {self} IS NOT NULL AND {other} IS NOT NULL THEN {self}::DOUBLE = {other}::DOUBLE AND ({nans_equal} OR NOT isnan({self}::DOUBLE)) END",
+		Doc: "Whether two numbers differ by no more than a tolerance.", Example: `(col("id") * 0.1).is_close(0.3)`},
 	{Name: "expr.cut", Sig: "self: number, breaks: any, *, labels: strs = None, left_closed: bool = False", Expr: cut,
 		Doc: "Names the interval between breaks that each value lies in.", Example: `col("amount").cut([0, 10], labels=["low", "mid", "high"])`},
-	{Name: "expr.qcut", Sig: "self: number, quantiles: any, *, labels: strs, left_closed: bool = False", Expr: quantileCut,
+	{Name: "expr.qcut", Sig: "self: number, quantiles: any, *, labels: strs = None, left_closed: bool = False, allow_duplicates: ignored", Expr: quantileCut,
 		Doc: "Like cut, with breaks at quantiles of the values: a count, or a list of fractions.", Example: `col("id").qcut(2, labels=["low", "high"])`},
 }
 
@@ -126,7 +132,7 @@ func clip(c *Call) *plan.Expr {
 
 func logarithm(c *Call) *plan.Expr {
 	self := c.Expr(Self)
-	if !c.Has("base") {
+	if !c.Given("base") {
 		return c.SQL(floating(self.Type), "ln({0}::DOUBLE)", self)
 	}
 	return c.SQL(firstFloat(self, c.Expr("base")), "ln({0}::DOUBLE) / ln({1}::DOUBLE)", self, c.Expr("base"))
@@ -169,7 +175,7 @@ func cut(c *Call) *plan.Expr {
 	if c.Has("labels") {
 		labels = c.Texts("labels")
 	}
-	return c.SQL(c.enumOf(labels), "{0}", c.bin(breaks, labels))
+	return c.SQL(c.enumOf(labels), "{0}", c.bin(breaks, literals(textType, labels)))
 }
 
 // maxBins keeps a mistyped count from building an endless query.
@@ -189,10 +195,31 @@ func quantileCut(c *Call) *plan.Expr {
 	for _, fraction := range fractions {
 		breaks = append(breaks, c.quantile(values, fraction, "linear"))
 	}
-	return c.bin(breaks, c.Texts("labels"))
+	if c.Has("labels") {
+		return c.bin(breaks, literals(textType, c.Texts("labels")))
+	}
+	return c.bin(breaks, c.quantileLabels(values, fractions))
 }
 
-func (c *Call) bin(breaks []*plan.Expr, labels []string) *plan.Expr {
+// quantileLabels names the intervals between quantiles. A name shows every digit, so they are computed step for step as in Polars.
+func (c *Call) quantileLabels(values *plan.Expr, fractions []float64) []*plan.Expr {
+	bounds := []*plan.Expr{Literal("-inf")}
+	for _, fraction := range fractions {
+		bound := c.rankedQuantile(values, fraction, "linear")
+		bounds = append(bounds, c.SQL(textType, `regexp_replace({0}, '\.0$', '')`, c.toText(bound)))
+	}
+	template := "'(' || {0} || ', ' || {1} || ']'"
+	if c.Bool("left_closed") {
+		template = "'[' || {0} || ', ' || {1} || ')'"
+	}
+	var labels []*plan.Expr
+	for i, upper := range append(bounds[1:], Literal("inf")) {
+		labels = append(labels, c.SQL(textType, template, bounds[i], upper))
+	}
+	return labels
+}
+
+func (c *Call) bin(breaks, labels []*plan.Expr) *plan.Expr {
 	if len(labels) != len(breaks)+1 {
 		c.Fail("labels", "argument-value", "%s needs %s labels, one more than its breaks", c.Op.Title(), len(breaks)+1)
 	}
@@ -204,7 +231,7 @@ func (c *Call) bin(breaks []*plan.Expr, labels []string) *plan.Expr {
 	template := "CASE WHEN {0} IS NULL OR isnan({0}) THEN NULL"
 	for i, at := range breaks {
 		template += " WHEN {0}" + below + hole(len(args)) + " THEN " + hole(len(args)+1)
-		args = append(args, at, Literal(labels[i]))
+		args = append(args, at, labels[i])
 	}
-	return c.SQL(types.Of(types.Categorical), template+" ELSE "+hole(len(args))+" END", append(args, Literal(labels[len(breaks)]))...)
+	return c.SQL(types.Of(types.Categorical), template+" ELSE "+hole(len(args))+" END", append(args, labels[len(breaks)])...)
 }

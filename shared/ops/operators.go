@@ -22,17 +22,17 @@ var symbols = map[string]string{
 }
 
 var operatorOps = []Op{
-	{Name: "expr.add", Sig: "other: value", Expr: binary((*Call).add),
+	{Name: "expr.add", Sig: "other: value", Expr: elementwise((*Call).add),
 		Doc: "Written a + b. Adds numbers, joins text, or moves a date by a duration.", Example: `col("amount") + 1`},
-	{Name: "expr.sub", Sig: "other: value", Expr: binary((*Call).subtract),
+	{Name: "expr.sub", Sig: "other: value", Expr: elementwise((*Call).subtract),
 		Doc: "Written a - b. Between two dates it gives a duration.", Example: `col("amount") - col("id")`},
-	{Name: "expr.mul", Sig: "other: value", Expr: binary((*Call).multiply),
+	{Name: "expr.mul", Sig: "other: value", Expr: elementwise((*Call).multiply),
 		Doc: "Written a * b.", Example: `col("amount") * 2`},
-	{Name: "expr.truediv", Sig: "other: value", Expr: binary((*Call).divide),
+	{Name: "expr.truediv", Sig: "other: value", Expr: elementwise((*Call).divide),
 		Doc: "Written a / b. Dividing by zero gives inf or NaN.", Example: `col("id") / 2`},
-	{Name: "expr.floordiv", Sig: "other: value", Expr: binary((*Call).floorDivide),
+	{Name: "expr.floordiv", Sig: "other: value", Expr: elementwise((*Call).floorDivide),
 		Doc: "Written a // b. Rounds down; an integer divided by zero is null.", Example: `col("id") // 2`},
-	{Name: "expr.mod", Sig: "other: value", Expr: binary((*Call).remainder),
+	{Name: "expr.mod", Sig: "other: value", Expr: elementwise((*Call).remainder),
 		Doc: "Written a % b. The remainder has the sign of b.", Example: `col("id") % 2`},
 	{Name: "expr.pow", Sig: "self: number, exponent: expr number", Expr: power,
 		Doc: "Written a ** b.", Example: `col("id") ** 2`},
@@ -230,14 +230,17 @@ func power(c *Call) *plan.Expr {
 }
 
 func (c *Call) logic(forBooleans, forIntegers string) *plan.Expr {
-	operands := c.unify(append([]*plan.Expr{c.Expr(Self)}, c.some("others")...)...)
-	operator := forIntegers
-	if t := operands[0].Type; t.Is(types.Boolean) {
-		operator = forBooleans
-	} else if !t.IsInteger() {
-		c.mismatch("%s does not work on %s and %s", c.Expr(Self).Type, c.some("others")[0].Type)
+	result := c.Expr(Self)
+	for _, other := range c.some("others") {
+		operands, operator := c.unify(result, other), forIntegers
+		if t := operands[0].Type; t.Is(types.Boolean) {
+			operator = forBooleans
+		} else if !t.IsInteger() {
+			c.mismatch("%s does not work on %s and %s", result.Type, other.Type)
+		}
+		result = c.SQL(operands[0].Type, "{0} "+operator+" {1}", operands...)
 	}
-	return c.SQL(operands[0].Type, holes(len(operands), "%s", " "+operator+" "), operands...)
+	return result
 }
 
 func (c *Call) xor(a, b *plan.Expr) *plan.Expr {

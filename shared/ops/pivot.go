@@ -112,6 +112,9 @@ func pivot(c *Call) *plan.Node {
 			cells = append(cells, Field{Expr: c.pivotCell(c.keep(value.Expr, column.holds))}.named(column.Column))
 		}
 	}
+	if len(index)+len(cells) == 0 {
+		c.Fail(Self, "no-columns", "pivot has no index and no values to make columns of")
+	}
 	return c.aggregateBy(c.Input(), index, cells, c.Bool("maintain_order"))
 }
 

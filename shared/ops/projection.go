@@ -22,6 +22,8 @@ var projectionOps = []Op{
 		Doc: "Converts columns, from a dict of names to types.", Example: `orders.select("id").cast({"id": ff.String})`},
 	{Name: "frame.with_row_index", Sig: `name: str = "index", offset: int = 0`, Step: withRowIndex,
 		Doc: "Adds a first column that numbers the rows.", Example: `customers.with_row_index("n", offset=1)`},
+	{Name: "frame.with_row_count", Sig: `name: str = "row_nr", offset: int = 0`, Step: withRowIndex, Uncommon: true,
+		Doc: "The older spelling of with_row_index, with another default.", Example: `customers.with_row_count()`},
 	{Name: "frame.fill_null", Sig: "value: value = None, strategy: " + fillStrategies + " = None, limit: int = None", Step: fillNulls,
 		Doc: "Replaces nulls in every column that can hold the value.", Example: `orders.select("customer", "amount").fill_null(0)`},
 	frameAs("fill_nan", "value: value", "self.with_columns(cs.float().fill_nan(value))",

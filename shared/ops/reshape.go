@@ -9,16 +9,19 @@ import (
 	"headrace/shared/types"
 )
 
-const concatenation = `how: vertical|vertical_relaxed|diagonal|diagonal_relaxed|horizontal = "vertical", rechunk: ignored, parallel: ignored`
+const concatenation = `how: vertical|vertical_relaxed|diagonal|diagonal_relaxed|horizontal|align|align_full|align_left|align_right|align_inner = "vertical", rechunk: ignored, parallel: ignored`
 
 var reshapeOps = []Op{
 	{Name: "ff.concat", Sig: "items: frames, *, " + concatenation, Step: concat,
-		Doc:     "Stacks frames. Diagonal matches columns by name and fills the gaps with nulls; relaxed widens types.",
+		Doc:     "Stacks frames. Diagonal matches columns by name and fills the gaps with nulls; relaxed widens types; align joins on the shared columns.",
 		Example: `ff.concat([customers.head(1), orders.select("id").head(1)], how="diagonal")`},
 	{Name: "frame.concat", Aliases: "vstack extend", Sig: "other: frames, " + concatenation, Step: concat, Native: true,
 		Doc: "Stacks other frames under this one.", Example: `customers.concat(customers.head(1))`},
 	frameAs("hstack", "columns: frame", `ff.concat([self, columns], how="horizontal")`,
 		"Puts another frame's columns beside this one's.", `customers.hstack(orders.select("id").head(2))`),
+	{Name: "frame.merge_sorted", Sig: "other: frame, key: str, *, maintain_order: bool = False", Gives: "frame", Uncommon: true,
+		Means: "ff.concat([self, other]).sort(key, maintain_order=True)",
+		Doc:   "Merges two frames that are sorted by a column into one that is.", Example: `customers.merge_sorted(customers, "customer")`},
 	{Name: "frame.explode", Sig: "*columns/columns: columns list, empty_as_null: bool = True, keep_nulls: bool = True", Step: explodeColumns,
 		Doc: "Gives a row for each element of a list. An empty or null list leaves a row with a null.", Example: `orders.select("id", "tags").explode("tags")`},
 	{Name: "frame.unpivot", Step: unpivot,
@@ -51,6 +54,9 @@ func concat(c *Call) *plan.Node {
 	}
 	if c.Text("how") == "horizontal" {
 		return c.sideBySide(inputs)
+	}
+	if strings.HasPrefix(c.Text("how"), "align") {
+		return c.alignFrames(inputs)
 	}
 	columns := c.stackedColumns(inputs)
 	for i, input := range inputs {

@@ -13,6 +13,7 @@ import (
 // scope is what an expression's names refer to.
 type scope struct {
 	frame   *Frame
+	step    *Call      // whose argument the expression is
 	keys    []string   // of the grouping, which selectors leave out
 	element *plan.Expr // inside list.eval
 }
@@ -304,6 +305,9 @@ func (c *Call) unknownColumn(name string, span diag.Span) diag.Diagnostic {
 	problem := diag.Diagnostic{
 		Code: "unknown-column", Severity: diag.Error, Span: span,
 		Message: diag.Textf("no column %q in %s", name, place),
+	}
+	if problem.Hint = c.misplacedColumnHint(name, span); problem.Hint != nil {
+		return problem
 	}
 	if i := diag.Nearest(name, c.Input().Schema().Names()); i >= 0 {
 		problem.Suggest(columns[i].Label(), syntax.Quote(columns[i].Name))

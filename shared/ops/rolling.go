@@ -9,6 +9,8 @@ import (
 
 const closedSides = "left|right|both|none"
 
+const rowWindow = "min_samples/min_periods: int = None, center: bool = False"
+
 // rolled computes a statistic of the receiver's values over a window, which within spells.
 type rolled func(c *Call, within string, window func(t types.Type, template string, values *plan.Expr) *plan.Expr) *plan.Expr
 
@@ -27,11 +29,20 @@ func rollingOps() []Op {
 		{"var", "numeric", ddof, rolledFloat(func(c *Call, within string) string { return varianceSQL(within, c.count("ddof", 0)) })},
 		{"std", "numeric", ddof, rolledFloat(func(c *Call, within string) string { return "sqrt(" + varianceSQL(within, c.count("ddof", 0)) + ")" })},
 	}
-	var all []Op
+	all := []Op{{
+		Name: "expr.rolling_quantile", Uncommon: true,
+		Sig: `self: number, quantile: float, interpolation: ` + interpolations + ` = "nearest", window_size: int = 2, *, ` + rowWindow,
+		Doc: "A quantile of the last window_size rows.", Example: `col("id").rolling_quantile(0.25, "linear", 2)`,
+		Expr: func(c *Call) *plan.Expr { return c.rollRows(rolledQuantile) },
+	}}
 	for _, statistic := range statistics {
 		name, self := "rolling_"+statistic.name, "self: "+statistic.class
+		weights := ""
+		if statistic.name == "sum" || statistic.name == "mean" {
+			weights = "weights: any = None, "
+		}
 		all = append(all, Op{
-			Name: "expr." + name, Sig: self + ", window_size: int, *, min_samples/min_periods: int = None, center: bool = False" + statistic.extra,
+			Name: "expr." + name, Sig: self + ", window_size: int, " + weights + "*, " + rowWindow + statistic.extra,
 			Doc:     "The " + statistic.name + " of the last window_size rows; null with fewer than min_samples values.",
 			Example: `col("id").` + name + "(2)",
 			Expr:    func(c *Call) *plan.Expr { return c.rollRows(statistic.build) },
@@ -68,6 +79,40 @@ func rolledExtreme(function string) rolled {
 	}
 }
 
+func rolledQuantile(c *Call, within string, window func(types.Type, string, *plan.Expr) *plan.Expr) *plan.Expr {
+	self, fraction := c.Expr(Self), c.Float("quantile")
+	if fraction < 0 || fraction > 1 {
+		c.Fail("quantile", "argument-value", "%s needs a fraction from 0 to 1", c.Op.Title())
+	}
+	sorted := window(types.ListOf(floatType), "list_sort(list({0})"+within+", 'ASC', 'NULLS LAST')", c.Cast(self, floatType))
+	at := c.SQL(floatType, "greatest(list_count({0}) - 1, 0) * {1}", sorted, Literal(fraction))
+	return c.Cast(c.interpolated(at, c.Text("interpolation"), func(round string) *plan.Expr {
+		return c.SQL(floatType, "{0}["+round+"({1})::BIGINT + 1]", sorted, at)
+	}), floating(self.Type))
+}
+
+// rolledWeighted is the sum or mean of a window with a weight for each row, the earliest first.
+func rolledWeighted(size, ahead int64) rolled {
+	return func(c *Call, _ string, window func(types.Type, string, *plan.Expr) *plan.Expr) *plan.Expr {
+		weights, values := c.Arg("weights").Items(), c.Cast(c.Expr(Self), floatType)
+		if int64(len(weights)) != size {
+			c.Fail("weights", "argument-value", "%s needs %s weights, one for each row of the window", c.Op.Title(), size)
+		}
+		var terms, used []*plan.Expr
+		for i, item := range weights {
+			weight := c.Cast(c.require(c.constant(item), Param{Class: "number"}), floatType)
+			value := c.shifted(values, size-1-ahead-int64(i), typedLiteral(floatType, nil))
+			terms, used = append(terms, c.multiply(value, weight)), append(used, c.whereKnown(value, weight))
+		}
+		sum := holes(len(terms), "coalesce(%s, 0)", " + ")
+		result := c.SQL(floatType, sum, terms...)
+		if c.Op.Name == "expr.rolling_mean" {
+			result = c.divide(result, c.SQL(floatType, sum, used...))
+		}
+		return c.whereKnown(window(boolType, "true", values), c.Cast(result, floating(c.Expr(Self).Type)))
+	}
+}
+
 func (c *Call) roll(build rolled, within string, minimum int64, by ...*plan.Expr) *plan.Expr {
 	if c.Has("min_samples") {
 		minimum = c.count("min_samples", 0)
@@ -82,6 +127,9 @@ func (c *Call) rollRows(build rolled) *plan.Expr {
 	size, ahead := c.count("window_size", 1), int64(0)
 	if c.Bool("center") {
 		ahead = (size - 1) / 2
+	}
+	if c.Op.Param("weights") >= 0 && c.Has("weights") {
+		build = rolledWeighted(size, ahead)
 	}
 	frame := strconv.FormatInt(size-1-ahead, 10) + " PRECEDING AND " + strconv.FormatInt(ahead, 10) + " FOLLOWING"
 	return c.roll(build, " OVER ({window} ROWS BETWEEN "+frame+")", size)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/types"
 )
@@ -49,18 +50,18 @@ var temporalOps = []Op{
 	{Name: "clock.today", SQL: "now()", Result: always(dateType), Native: true,
 		Doc: "Written date.today(). The date in UTC at which the run started.", Example: `col("day") < date.today()`},
 
-	{Name: "str.to_date", Sig: "self: text, format: str = None, *, " + parsing,
+	{Name: "str.to_date", Sig: "self: text, format: str = None, *, exact: bool = True, " + parsing,
 		Expr: func(c *Call) *plan.Expr { return c.parseMoment(dateType) },
-		Doc:  "Reads a date. Without a format it is year first or day first.", Example: `ff.lit("31/01/2024").str.to_date("%d/%m/%Y")`},
-	{Name: "str.to_datetime", Sig: "self: text, format: str = None, *, time_unit: " + timeUnits + " = None, time_zone: str = None, " + parsing + ", " + ambiguity,
+		Doc:  "Reads a date. Without a format, the first value decides between year first and day first.", Example: `ff.lit("31/01/2024").str.to_date("%d/%m/%Y")`},
+	{Name: "str.to_datetime", Sig: "self: text, format: str = None, *, time_unit: " + timeUnits + " = None, time_zone: str = None, exact: bool = True, " + parsing + ", " + ambiguity,
 		Expr: func(c *Call) *plan.Expr { return c.parseMoment(c.timeType(types.Datetime, c.zone("time_zone"))) },
 		Doc:  "Reads a datetime.", Example: `ff.lit("2024-01-31 09:30").str.to_datetime()`},
 	{Name: "str.to_time", Sig: "self: text, format: str = None, *, " + parsing,
 		Expr: func(c *Call) *plan.Expr { return c.parseMoment(timeType) },
 		Doc:  "Reads a time of day.", Example: `ff.lit("09:30").str.to_time("%H:%M")`},
-	{Name: "str.strptime", Sig: "self: text, dtype: dtype, format: str = None, *, " + parsing + ", " + ambiguity, Expr: parseAs,
+	{Name: "str.strptime", Sig: "self: text, dtype: dtype, format: str = None, *, exact: bool = True, " + parsing + ", " + ambiguity, Expr: parseAs,
 		Doc: "Reads a date, datetime or time.", Example: `ff.lit("31 Jan 2024").str.strptime(ff.Date, "%d %b %Y")`},
-	{Name: "dt.to_string", Aliases: "strftime", Sig: `self: moment, format: str = "iso"`, Expr: formatAs,
+	{Name: "dt.to_string", Aliases: "strftime", Sig: `self: temporal, format: str = "iso"`, Expr: formatAs,
 		Doc: "Writes the value in a format.", Example: `col("day").dt.strftime("%Y-%m")`},
 
 	datePart("year", "date", types.Int32, "year({0})", "The year."),
@@ -94,6 +95,19 @@ var temporalOps = []Op{
 		Doc: "The first day of the month, at the same time of day.", Example: `col("day").dt.month_start()`},
 	{Name: "dt.month_end", Sig: "self: date", Expr: withinMonth("day(last_day({0})) - day({0})"),
 		Doc: "The last day of the month, at the same time of day.", Example: `col("day").dt.month_end()`},
+	{Name: "dt.century", Sig: "self: date", Means: "(self.dt.year() - 1) // 100 + 1", Uncommon: true,
+		Doc: "The century; the 21st began in 2001.", Example: `col("day").dt.century()`},
+	{Name: "dt.replace", Expr: replaceParts, Uncommon: true,
+		Sig: "self: date, *, year: expr int = None, month: expr int = None, day: expr int = None, hour: expr int = None, " +
+			"minute: expr int = None, second: expr int = None, microsecond: expr int = None, " + ambiguity,
+		Doc: "Sets some parts of a date or datetime and keeps the others.", Example: `col("day").dt.replace(day=1)`},
+	{Name: "dt.is_business_day", Sig: "self: date, *, " + workingDays, Expr: isBusinessDay, Uncommon: true,
+		Doc: "Whether the day is worked: by default Monday to Friday, less the holidays.", Example: `col("day").dt.is_business_day()`},
+	{Name: "dt.add_business_days", Sig: "self: date, n: expr int, *, " + workingDays + `, roll: raise|forward|backward = "raise"`,
+		Expr: addBusinessDays, Uncommon: true,
+		Doc: "Moves by n business days. Roll says where to start from a day off.", Example: `col("day").dt.add_business_days(5, roll="forward")`},
+	{Name: "ff.business_day_count", Sig: "start: expr date, end: expr date, *, " + workingDays, Expr: countBusinessDays, Uncommon: true,
+		Doc: "The business days from start up to, but without, end.", Example: `ff.business_day_count("day", date(2024, 6, 1), holidays=[date(2024, 5, 1)])`},
 	{Name: "dt.combine", Sig: "self: date, time: expr clock", Expr: combine,
 		Doc: "The date at a time of day.", Example: `col("day").dt.combine(ff.time(9))`},
 	{Name: "dt.convert_time_zone", Sig: "self: datetime, time_zone: str", Expr: convertZone,
@@ -155,15 +169,18 @@ func makeDate(c *Call) *plan.Expr {
 	return typedLiteral(dateType, date.Unix()*microsPerSecond/microsPerDay)
 }
 
+const timeSQL = "make_time({0}, {1}, {2}::DOUBLE) + " +
+	"to_microseconds(CASE WHEN {3} NOT BETWEEN 0 AND 999999 THEN error({fault:microsecond} || {3}::VARCHAR) ELSE {3} END)"
+
 func makeTime(c *Call) *plan.Expr {
-	return c.SQL(timeType, "make_time({0}, {1}, {2}::DOUBLE) + to_microseconds({3})", c.wholeParts("hour", "minute", "second", "microsecond")...)
+	return c.SQL(timeType, timeSQL, c.wholeParts("hour", "minute", "second", "microsecond")...)
 }
 
 // wholeParts returns the parts of a date or time as integers.
 func (c *Call) wholeParts(names ...string) []*plan.Expr {
 	parts := make([]*plan.Expr, len(names))
 	for i, name := range names {
-		parts[i] = c.Cast(c.orZero(name), intType)
+		parts[i] = c.convert(c.orZero(name), intType, false)
 	}
 	return parts
 }
@@ -245,11 +262,19 @@ func parseAs(c *Call) *plan.Expr {
 
 func formatAs(c *Call) *plan.Expr {
 	self, format := c.Expr(Self), c.Text("format")
+	if self.Type.Is(types.Duration) {
+		if format != "iso" && format != "iso:strict" {
+			c.Unsupported("format", `writing a duration in any format but "iso"`)
+		}
+		return c.formatDuration(self)
+	}
 	switch format {
 	case "iso":
 		format = isoFormat(self.Type, " ")
 	case "iso:strict":
 		format = isoFormat(self.Type, "T")
+	default:
+		c.needCodes(diag.Warning)
 	}
 	return c.formatMoment(self, format, "format")
 }
@@ -272,6 +297,19 @@ func withinMonth(days string) func(*Call) *plan.Expr {
 		self, zero := c.Expr(Self), Literal(int64(0))
 		return c.moved(self, zero, c.SQL(intType, days, c.wallClock(self)), zero)
 	}
+}
+
+func replaceParts(c *Call) *plan.Expr {
+	self := c.Expr(Self)
+	part := func(name string) *plan.Expr {
+		return c.SQL(intType, "coalesce({0}, {1})", c.Cast(c.Expr(name), intType), c.ExprAs("self.dt."+name+"()", nil))
+	}
+	local := c.SQL(dateType, "make_date({0}, {1}, {2})", part("year"), part("month"), part("day"))
+	if self.Type.Is(types.Datetime) {
+		clock := c.SQL(timeType, timeSQL, part("hour"), part("minute"), part("second"), part("microsecond"))
+		local = c.inZone(c.SQL(datetimeType, "{0} + {1}", local, clock), self.Type.Zone, c.Text("ambiguous"), "raise")
+	}
+	return c.whereKnown(self, c.Cast(local, self.Type))
 }
 
 func combine(c *Call) *plan.Expr {

@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"headrace/shared/plan"
@@ -33,20 +35,31 @@ var textOps = []Op{
 		Doc: "The byte offset of the first match, or null.", Example: `col("customer").str.find("r")`},
 	{Name: "str.count_matches", Sig: "self: text, pattern: value text, *, literal: bool = False",
 		Expr: func(c *Call) *plan.Expr {
-			return c.SQL(countType, "len(regexp_extract_all({0}, {1}))", c.Expr(Self), c.pattern(c.Bool("literal")))
+			search := c.search(c.Bool("literal"))
+			return c.SQL(countType, "len(regexp_extract_all({0}, {1}))", search.text, search.pattern)
 		},
 		Doc: "The number of matches.", Example: `col("customer").str.count_matches("[aeiou]")`},
 	{Name: "str.extract", Sig: "self: text, pattern: value text, group_index: int = 1", Expr: extractGroup,
 		Doc: "A group of the first match, or null. Group 0 is the whole match.", Example: `col("customer").str.extract("o(.)")`},
 	{Name: "str.extract_all", Sig: "self: text, pattern: value text",
 		Expr: func(c *Call) *plan.Expr {
-			return c.SQL(types.ListOf(textType), "regexp_extract_all({0}, {1})", c.Expr(Self), c.pattern(false))
+			search := c.search(false)
+			return c.mapList(c.SQL(types.ListOf(textType), "regexp_extract_all({0}, {1})", search.text, search.pattern), search.restore)
 		},
 		Doc: "Every match, as a list.", Example: `col("customer").str.extract_all("[aeiou]")`},
-	{Name: "str.replace", Sig: "self: text, pattern: value text, value/replacement: value text, *, literal: bool = False", Expr: replaceText(""),
-		Doc: "Replaces the first match. ${1} in the replacement is the first group.", Example: `col("customer").str.replace("(.)o", "${1}0")`},
+	{Name: "str.replace", Sig: "self: text, pattern: value text, value/replacement: value text, *, literal: bool = False, n: int = 1", Expr: replaceFirst,
+		Doc: "Replaces the first match, or the first n. ${1} in the replacement is the first group.", Example: `col("customer").str.replace("(.)o", "${1}0")`},
 	{Name: "str.replace_all", Sig: "self: text, pattern: value text, value/replacement: value text, *, literal: bool = False", Expr: replaceText("g"),
 		Doc: "Replaces every match.", Example: `col("customer").str.replace_all("[aeiou]", "")`},
+	{Name: "str.replace_many", Expr: replaceMany, Uncommon: true,
+		Sig: "self: text, patterns: any, replace_with: strs = None, *, ascii_case_insensitive: bool = False, leftmost: bool = False",
+		Doc: "Replaces several plain texts at once, given as a dict or as two lists.", Example: `col("customer").str.replace_many({"or": "0", "th": "t"})`},
+	{Name: "str.extract_groups", Sig: "self: text, pattern: value text", Expr: extractGroups, Uncommon: true,
+		Doc: "The groups of the first match, as a struct.", Example: `col("customer").str.extract_groups("(?<first>.)(?<rest>.*)")`},
+	{Name: "str.escape_regex", Sig: "self: text", Means: `self.str.replace_all(r"[\\.+*?()|\[\]{}^$#&~-]", r"\${0}")`, Uncommon: true,
+		Doc: "A regular expression that matches just this text.", Example: `ff.lit("1+1").str.escape_regex()`},
+	{Name: "str.normalize", Sig: `self: text, form: NFC|NFKC|NFD|NFKD = "NFC"`, Expr: normalize, Uncommon: true,
+		Doc: "Composes letters with their accents, as Unicode's NFC. The other forms are refused.", Example: `ff.lit("e\u0301").str.normalize().str.len_chars()`},
 	{Name: "str.strip_chars", Sig: "self: text, characters: value text = None", Expr: strip("trim"),
 		Doc: "Removes white space, or any of the given characters, from both ends.", Example: `ff.lit("  a b ").str.strip_chars()`},
 	{Name: "str.strip_chars_start", Sig: "self: text, characters: value text = None", Expr: strip("ltrim"),
@@ -77,7 +90,7 @@ var textOps = []Op{
 		Doc: "The last n characters, or all but the first -n.", Example: `col("customer").str.tail(2)`},
 	{Name: "str.reverse", Sig: "self: text", SQL: "reverse({self})", Result: always(textType),
 		Doc: "The text backwards.", Example: `col("customer").str.reverse()`},
-	{Name: "str.split", Sig: "self: text, by: value text", Result: always(types.ListOf(textType)), SQL: splitSQL,
+	{Name: "str.split", Sig: "self: text, by: value text, *, inclusive: bool = False", Expr: splitText,
 		Doc: "Splits at a separator, into a list.", Example: `ff.lit("a,b").str.split(",")`},
 	{Name: "str.split_exact", Sig: "self: text, by: value text, n: int", Expr: func(c *Call) *plan.Expr { return c.splitFields(c.count("n", 0)+1, false) },
 		Doc: "Splits n times, into a struct of field_0, field_1...", Example: `ff.lit("a,b,c").str.split_exact(",", 1)`},
@@ -96,7 +109,7 @@ var textOps = []Op{
 		Doc: "The part of a JSON text at a path.", Example: `ff.lit('{"a": [1, 2]}').str.json_path_match("$.a[1]")`},
 }
 
-const splitSQL = "CASE WHEN {by} <> '' OR ({by} = '' AND {self} <> '') THEN string_split({self}, {by}) WHEN {self} = {by} THEN [] END"
+const splitSQL = "CASE WHEN {1} <> '' OR ({1} = '' AND {0} <> '') THEN string_split({0}, {1}) WHEN {0} = {1} THEN [] END"
 
 // longCapitals pairs the letters whose capitals are several letters with those. Neither SQL nor Go knows them.
 var longCapitals = []string{"ß", "SS", "ﬀ", "FF", "ﬁ", "FI", "ﬂ", "FL", "ﬃ", "FFI", "ﬄ", "FFL"}
@@ -145,28 +158,18 @@ func containsText(c *Call) *plan.Expr {
 	if c.isPlain() {
 		return c.SQL(boolType, "contains({0}, {1})", c.Expr(Self), c.Expr("pattern"))
 	}
-	return c.SQL(boolType, "regexp_matches({0}, {1})", c.Expr(Self), c.pattern(false))
+	search := c.search(false)
+	return c.SQL(boolType, "regexp_matches({0}, {1})", search.text, search.pattern)
 }
 
 func containsAny(c *Call) *plan.Expr {
-	choices := []string{`[^\s\S]`} // matches nothing, for an empty list
-	for _, text := range c.Texts("patterns") {
-		var choice strings.Builder
-		for _, r := range text {
-			if lower := r | 0x20; c.Bool("ascii_case_insensitive") && 'a' <= lower && lower <= 'z' {
-				choice.WriteString(string([]rune{'[', lower, lower &^ 0x20, ']'}))
-			} else {
-				choice.WriteString(regexp.QuoteMeta(string(r)))
-			}
-		}
-		choices = append(choices, choice.String())
-	}
-	return c.SQL(boolType, "regexp_matches({0}, {1})", c.Expr(Self), Literal(strings.Join(choices, "|")))
+	return c.SQL(boolType, "regexp_matches({0}, {1})", c.Expr(Self), c.anyOf(c.Texts("patterns")))
 }
 
 func findText(c *Call) *plan.Expr {
-	return c.SQL(countType, `CASE WHEN regexp_matches({0}, {1}) THEN strlen(regexp_extract({0}, '\A((?s:.*?))(?:' || {1} || ')', 1)) END`,
-		c.Expr(Self), c.pattern(c.Bool("literal")))
+	search := c.search(c.Bool("literal"))
+	before := c.SQL(textType, `CASE WHEN regexp_matches({0}, {1}) THEN regexp_extract({0}, '\A((?s:.*?))(?:' || {1} || ')', 1) END`, search.text, search.pattern)
+	return c.SQL(countType, "strlen({0})", search.restore(before))
 }
 
 func extractGroup(c *Call) *plan.Expr {
@@ -174,9 +177,25 @@ func extractGroup(c *Call) *plan.Expr {
 	if group > int64(compiled.NumSubexp()) {
 		c.Fail("pattern", "bad-pattern", "this pattern has no group %s; put the part to keep in parentheses, or pass 0 for the whole match", group)
 	}
+	return c.group(c.search(false), group)
+}
+
+func (c *Call) group(search search, group int64) *plan.Expr {
 	// Only the list form tells a group that took no part from one that matched nothing.
-	return c.SQL(textType, "coalesce(nullif(regexp_extract({0}, {1}, {2}), ''), regexp_extract_all({0}, {1}, {2})[1])",
-		c.Expr(Self), Literal(compiled.String()), Literal(group))
+	return search.restore(c.SQL(textType, "coalesce(nullif(regexp_extract({0}, {1}, {2}), ''), regexp_extract_all({0}, {1}, {2})[1])",
+		search.text, search.pattern, Literal(group)))
+}
+
+func extractGroups(c *Call) *plan.Expr {
+	names, search := c.compilePattern(c.fixedText("pattern"), c.spanOf("pattern")).SubexpNames(), c.search(false)
+	if len(names) > maxGroup+1 {
+		c.Unsupported("pattern", "extracting more than nine groups")
+	}
+	var fields []Field
+	for i := 1; i < len(names); i++ {
+		fields = append(fields, Field{Name: cmp.Or(names[i], strconv.Itoa(i)), Expr: c.group(search, int64(i))})
+	}
+	return c.whereKnown(c.Expr(Self), c.structOf(fields))
 }
 
 const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
@@ -203,9 +222,42 @@ func replaceText(flags string) func(*Call) *plan.Expr {
 			}
 			replacement = Literal(translated)
 		}
-		return c.SQL(textType, "CASE WHEN {2} IS NULL AND NOT regexp_matches({0}, {1}) THEN {0} ELSE regexp_replace({0}, {1}, {2}, '"+flags+"') END",
-			self, c.pattern(c.Bool("literal")), replacement)
+		search := c.search(c.Bool("literal"))
+		return search.restore(c.SQL(textType, "coalesce(regexp_replace({0}, {1}, {2}, '"+flags+"'), CASE WHEN {1} IS NOT NULL THEN {0} END)",
+			search.text, search.pattern, replacement))
 	}
+}
+
+// replaceFirst replaces the first n matches, or all if n is negative.
+func replaceFirst(c *Call) *plan.Expr {
+	switch n := c.Int("n"); {
+	case n < 0:
+		return replaceText("g")(c)
+	case n == 0:
+		return c.Cast(c.Expr(Self), textType)
+	case n == 1:
+		return replaceText("")(c)
+	}
+	if !c.isPlain() || c.fixedText("pattern") == "" {
+		c.Unsupported("n", "replacing several, but not all, matches of a regular expression")
+	}
+	return c.SQL(textType, "list_reduce(list_transform(string_split({0}, {1}), lambda piece, i: CASE WHEN i = 1 THEN '' WHEN i - 1 <= {3} THEN coalesce({2}, {1}) ELSE {1} END || piece), lambda a, b: a || b)",
+		c.Expr(Self), c.Expr("pattern"), c.Expr("value"), Literal(c.Int("n")))
+}
+
+func splitText(c *Call) *plan.Expr {
+	parts := c.SQL(types.ListOf(textType), splitSQL, c.Expr(Self), c.Expr("by"))
+	if !c.Bool("inclusive") {
+		return parts
+	}
+	return c.SQL(parts.Type, "list_filter(list_transform({0}, lambda part, i: part || if(i < len({0}), {1}, '')), lambda part: part <> '')", parts, c.Expr("by"))
+}
+
+func normalize(c *Call) *plan.Expr {
+	if c.Text("form") != "NFC" {
+		c.Unsupported("form", "the normal form %s", c.Text("form"))
+	}
+	return c.SQL(textType, "nfc_normalize({0})", c.Expr(Self))
 }
 
 // whiteSpace is every character that Unicode counts as such.

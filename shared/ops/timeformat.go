@@ -31,11 +31,6 @@ var computedDirectives = map[string]string{
 
 const offsetSQL = "if({0} < {1}, '-', '+') || strftime(make_timestamp(abs(epoch_us({0}) - epoch_us({1}))), '%H:%M')"
 
-// parsedDirectives are those that read differently from how they print.
-var parsedDirectives = map[string]string{
-	"%e": "%d", "%k": "%H", "%l": "%I", "%P": "%p", "%.f": ".%n", "%z": "%z", "%:z": "%z", "%#z": "%z",
-}
-
 func sqlDirective(code string) (string, bool) {
 	if strings.Contains(sameDirectives, " "+code+" ") {
 		return code, true
@@ -71,6 +66,9 @@ func (c *Call) formatMoment(e *plan.Expr, format, param string) *plan.Expr {
 		if sql, ok := sqlDirective(code); ok {
 			return sql
 		}
+		if code == "%Z" && e.Type.Zone == "UTC" { // SQL knows no other zone's abbreviations
+			return "UTC"
+		}
 		if computedDirectives[code] == "" {
 			c.Unsupported(param, "the date format code %s", code)
 		}
@@ -92,77 +90,11 @@ func (c *Call) formatMoment(e *plan.Expr, format, param string) *plan.Expr {
 	return c.SQL(textType, strings.Join(parts, " || "), args...)
 }
 
-// parseFormats translates a format for reading. An optional fraction makes it two.
-func (c *Call) parseFormats(format string) []*plan.Expr {
-	var formats []*plan.Expr
-	if before, after, optional := strings.Cut(format, "%.f"); optional {
-		formats = c.parseFormats(before + after)
-	}
-	return append(formats, Literal(directive.ReplaceAllStringFunc(format, func(code string) string {
-		if sql, ok := parsedDirectives[code]; ok {
-			return sql
-		}
-		sql, ok := sqlDirective(code)
-		if !ok {
-			c.Unsupported("format", "reading the date format code %s", code)
-		}
-		return sql
-	})))
-}
-
-// guessedFormats are the ones that Polars tries when given none, with a date's parts in an order such as "%Y-%m-%d".
-func guessedFormats(kind types.Kind, order string) []string {
-	clocks := []string{"%H:%M:%S%.f", "%H:%M"}
-	if kind == types.Time {
-		return clocks
-	}
-	var formats []string
-	for _, separator := range []string{"-", "/", "."} {
-		day := strings.ReplaceAll(order, "-", separator)
-		formats = append(formats, day)
-		if kind == types.Datetime {
-			formats = append(formats, day+"T"+clocks[0], day+" "+clocks[0], day+"T"+clocks[1], day+" "+clocks[1])
-		}
-	}
-	return formats
-}
-
-var zoneDirective = regexp.MustCompile(`%[:#]?z`)
-
-// parseMoment reads the receiver's text as a date, datetime or time.
-func (c *Call) parseMoment(to types.Type) *plan.Expr {
-	text, format := c.Expr(Self), c.Text("format")
-	hasOffset := zoneDirective.MatchString(format)
-	var parsed *plan.Expr
-	switch {
-	case !c.Has("format"):
-		parsed = c.SQL(datetimeType, `CASE WHEN regexp_matches({0}, '^\d\d?\D') THEN {1} ELSE {2} END`,
-			text, c.tryFormats(text, guessedFormats(to.Kind, "%d-%m-%Y")), c.tryFormats(text, guessedFormats(to.Kind, "%Y-%m-%d")))
-	case hasOffset && !to.Is(types.Datetime): // a date or time is the one written, not that in UTC
-		inUTC := c.SQL(textType, `regexp_replace({0}, '[+-]\d\d(:?\d\d)?$', '+00')`, text)
-		parsed = c.tryFormats(inUTC, []string{format})
-	default:
-		parsed = c.tryFormats(text, []string{format})
-	}
-	switch {
-	case !to.Is(types.Datetime):
-	case hasOffset:
-		to.Zone = cmp.Or(to.Zone, "UTC")
-	case to.Zone != "":
-		parsed = c.inZone(parsed, to.Zone, c.Text("ambiguous"), "raise")
-		if !c.Has("format") {
-			parsed = c.SQL(to, "coalesce({0}, {1})", parsed, c.tryFormats(text, []string{"%FT%T%.f%z", "%F %T%.f%z"}))
-		}
-	}
-	return c.checked("date", c.SQL(to, "{0}", parsed), text, c.Bool("strict"))
-}
-
-func (c *Call) tryFormats(text *plan.Expr, formats []string) *plan.Expr {
-	var all []*plan.Expr
-	for _, format := range formats {
-		all = append(all, c.parseFormats(format)...)
-	}
-	// SQL also reads words such as "infinity", and skips white space at the end.
-	return c.SQL(datetimeType, `CASE WHEN regexp_matches({0}, '(?s)\d(.*\S)?$') THEN try_strptime({0}, {1})::TIMESTAMP END`,
-		text, typedLiteral(types.ListOf(textType), all))
+// formatDuration prints a duration as ISO 8601 does, with days as the longest unit.
+func (c *Call) formatDuration(e *plan.Expr) *plan.Expr {
+	part := func(count, letter string) string { return "coalesce(nullif(" + count + ", 0) || '" + letter + "', '')" }
+	seconds := `regexp_replace(printf('%d.%06d', {1} // 1000000 % 60, {1} % 1000000), '\.?0*$', '')`
+	clock := part("{1} // 3600000000 % 24", "H") + " || " + part("{1} // 60000000 % 60", "M") + " || if({1} % 60000000 = 0, '', " + seconds + " || 'S')"
+	return c.SQL(textType, "CASE WHEN {0} = 0 THEN 'PT0S' WHEN {0} <> 0 THEN if({0} < 0, '-P', 'P') || "+part("{1} // 86400000000", "D")+
+		" || rtrim('T' || "+clock+", 'T') END", e, c.SQL(intType, "abs({0})", e))
 }

@@ -35,7 +35,7 @@ func (c *Call) timeWindows(step *Call, values func(*Call) []Field) *plan.Node {
 	input := where(c.Input(), c.SQL(boolType, "{0} IS NOT NULL", c.checked("null-index", moment, Literal("null"), true)))
 	var start *plan.Expr
 	if period == every && offset.length() == 0 && closed == "left" {
-		start = c.truncate(moment, every, "every")
+		start = c.windowStart(moment, c.lowestWithin(moment, groups), every)
 	} else {
 		input, start = c.overlappingWindows(input, moment, groups, every, period, offset)
 	}
@@ -57,6 +57,16 @@ func (c *Call) timeWindows(step *Call, values func(*Call) []Field) *plan.Node {
 	return project(node, slices.Delete(fieldsOf(node), len(groups), len(groups)+1))
 }
 
+// windowStart rounds a moment down to the start of its window. Windows of hours or less follow
+// one another from the earliest moment's, without regard to a change of the clocks.
+func (c *Call) windowStart(moment, earliest *plan.Expr, every interval) *plan.Expr {
+	if moment.Type.Zone == "" || every.months != 0 || every.days != 0 {
+		return c.truncate(moment, every, "every")
+	}
+	first := c.truncate(earliest, every, "every")
+	return c.offsetTimes(first, every, c.floorDivide(c.subtract(c.micros(moment), c.micros(first)), Literal(every.micros)))
+}
+
 func (c *Call) overlappingWindows(input *plan.Node, moment *plan.Expr, groups []Field, every, period, offset interval) (*plan.Node, *plan.Expr) {
 	closed := c.Text("closed")
 	if every.length() <= 0 || period.length() <= 0 {
@@ -65,13 +75,13 @@ func (c *Call) overlappingWindows(input *plan.Node, moment *plan.Expr, groups []
 	if period.length()/every.length() > maxOverlap {
 		c.Unsupported("period", "a period of more than %s times every", maxOverlap)
 	}
+	earliest := c.lowestWithin(moment, groups)
 	// The start of the latest window that begins at or before a moment, or `back` windows earlier.
 	startAt := func(at, back *plan.Expr) *plan.Expr {
-		aligned := c.truncate(c.offsetBy(at, offset.times(-1)), every, "every")
+		aligned := c.windowStart(c.offsetBy(at, offset.times(-1)), earliest, every)
 		return c.offsetBy(c.offsetTimes(aligned, every.times(-1), back), offset)
 	}
 	// As in Polars, no window starts before the one that the group's first moment opens.
-	earliest := c.lowestWithin(moment, groups)
 	opening := "{0} <= {1}"
 	if closed == "right" || closed == "none" {
 		opening = "{0} < {1}"
@@ -99,10 +109,8 @@ func (c *Call) trailingWindows(step *Call, values func(*Call) []Field) *plan.Nod
 	if index.Type.Is(types.Unknown) || slices.ContainsFunc(groups, func(f Field) bool { return f.Type.Is(types.Unknown) }) {
 		panic(bailout{})
 	}
-	moment := c.checked("null-index", index.Expr, Literal("null"), true)
-	if moment.Type.Is(types.Date) {
-		moment = c.Cast(moment, datetimeType)
-	} else if moment.Type.IsInteger() {
+	moment := c.withClock(c.checked("null-index", index.Expr, Literal("null"), true))
+	if moment.Type.IsInteger() {
 		moment = c.Cast(moment, intType)
 	}
 	now, start := c.micros(moment), c.micros(c.offsetBy(moment, period.times(-1)))

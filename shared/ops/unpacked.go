@@ -29,7 +29,7 @@ var unpackingOps = []Op{
 		Doc: "For each row, a list of the dates from start to end.", Example: `ff.date_ranges("day", col("day") + timedelta(days=1))`},
 	{Name: "ff.datetime_ranges", Sig: dateRange, Expr: momentRanges(datetimeType), Uncommon: true,
 		Doc: "For each row, a list of the datetimes from start to end.", Example: `ff.datetime_ranges("day", "at", "12h")`},
-	{Name: "ff.int_ranges", Sig: "start: expr int = 0, end: expr int = None, step: int = 1", Expr: integerRanges, Uncommon: true,
+	{Name: "ff.int_ranges", Sig: "start: expr number = 0, end: expr number = None, step: int = 1", Expr: integerRanges, Rename: rangeName, Uncommon: true,
 		Doc: "For each row, a list of the integers from start up to, but not including, end.", Example: `ff.int_ranges(0, "id")`},
 	{Name: "ff.repeat", Sig: "value: value, n: expr int, *, dtype: dtype = None", Fields: repeat, Uncommon: true,
 		Doc: "A value n times.", Example: `ff.repeat("x", ff.len())`},
@@ -138,6 +138,7 @@ func (c *Call) mapFields(name string, build func(Field) Field) []Field {
 func explodeValues(c *Call) []Field {
 	return c.mapFields(Self, func(field Field) Field {
 		if !field.Type.Is(types.List) {
+			c.series(field.Expr)
 			return field
 		}
 		lists := field.Expr
@@ -202,17 +203,20 @@ func momentRanges(t types.Type) func(*Call) *plan.Expr {
 		if every.length() <= 0 || (t.Is(types.Date) && every.micros%microsPerDay != 0) {
 			c.Fail("interval", "argument-value", "%s needs an interval above zero, and for dates one of whole days", c.Op.Title())
 		}
-		if first := c.Expr("start").Type; t.Is(types.Datetime) && first.Is(types.Datetime) {
-			moment = first
+		if t.Is(types.Datetime) {
+			moment = c.withClock(c.unify(c.Expr("start"), c.Expr("end"))[0]).Type
 		}
-		start, end := c.Cast(c.Expr("start"), moment), c.Cast(c.Expr("end"), moment)
+		bound := func(at *plan.Expr) *plan.Expr {
+			if at.Type.Is(types.Date) {
+				at = c.inZone(c.withClock(at), moment.Zone, "raise", "raise")
+			}
+			return c.Cast(at, moment)
+		}
+		start, end := bound(c.Expr("start")), bound(c.Expr("end"))
 		// Enough steps for the shortest months and days; those past the end are then dropped.
 		most := c.SQL(intType, "({1} - {0}) // {2} + 2", c.micros(start), c.micros(end), Literal(every.length()))
 		steps := c.steps(most)
-		nth := c.lambda(steps, func(n *plan.Expr) *plan.Expr {
-			times := func(size int64) *plan.Expr { return c.SQL(intType, "{0} * {1}", n, Literal(size)) }
-			return c.moved(start, times(every.months), times(every.days), times(every.micros))
-		})
+		nth := c.lambda(steps, func(n *plan.Expr) *plan.Expr { return c.offsetTimes(start, every, n) })
 		all := c.SQL(types.ListOf(moment), "list_transform({0}, {1})", steps, nth)
 		inside := c.lambda(all, func(at *plan.Expr) *plan.Expr { return c.between(at, start, end, c.Text("closed")) })
 		return c.SQL(all.Type, "list_filter({0}, {1})", all, inside)
@@ -242,17 +246,12 @@ func countsRows(e *plan.Expr) bool {
 }
 
 func repeat(c *Call) []Field {
-	value, n := c.Field("value"), c.Expr("n")
-	if c.Has("dtype") {
-		value.Expr = c.Cast(value.Expr, c.Type("dtype"))
-	}
+	value, n := Field{Name: "repeat", Expr: literalExpr(c)}, c.Expr("n")
 	switch {
 	case value.Type.Is(types.Unknown) || n.Type.Is(types.Unknown):
 		panic(bailout{})
 	case max(value.Shape, n.Shape) == plan.Series:
 		c.Fail(Self, "argument-type", "ff.repeat needs one value and one count")
-	case !c.Arg("value").IsExpr():
-		value.Name = "repeat"
 	}
 	if countsRows(n) {
 		value.Expr = c.SQL(value.Type, "CASE WHEN {1} IS NOT NULL THEN {0} END", value.Expr, c.numberRows(typedLiteral(intType, int64(0)), c.Cast(n, intType)))
@@ -265,7 +264,7 @@ func repeat(c *Call) []Field {
 // integerRange numbers the rows if its length comes from theirs, and otherwise is a range of its own.
 func integerRange(c *Call) []Field {
 	start, end := c.rangeBounds()
-	field := Field{Name: "literal", Expr: unknown}
+	field := Field{Expr: unknown}
 	switch {
 	case start == unknown || end == unknown:
 	case c.Int("step") == 1 && max(start.Shape, end.Shape) == plan.Scalar && countsRows(end):
@@ -276,7 +275,15 @@ func integerRange(c *Call) []Field {
 	if c.Has("dtype") {
 		field.Expr = c.Cast(field.Expr, c.Type("dtype"))
 	}
-	return []Field{field}
+	return []Field{field.named(rangeName(c))}
+}
+
+// rangeName names a range of integers after its start, if that is given.
+func rangeName(c *Call) types.Column {
+	if c.Has("end") {
+		return c.Field("start").Column()
+	}
+	return types.Column{Name: "literal"}
 }
 
 func (c *Call) numberRows(start, end *plan.Expr) *plan.Expr {

@@ -54,6 +54,12 @@ var windowOps = append([]Op{
 		Doc: "Replaces nulls with the next value after them.", Example: `col("id").shift().backward_fill()`},
 	{Name: "expr.interpolate", Sig: `self: quantity, method: linear|nearest = "linear"`, Expr: interpolate,
 		Doc: "Fills the nulls between two values.", Example: `ff.when(col("id") != 2).then("id").interpolate()`},
+	{Name: "expr.interpolate_by", Sig: "self: number, by: expr quantity", Expr: interpolateBy, Uncommon: true,
+		Doc: "Fills the nulls between two values, in proportion to another column.", Example: `ff.when(col("id") != 2).then("id").interpolate_by("day")`},
+	{Name: "expr.peak_max", Sig: "self: number", Means: "(self > self.shift(1, fill_value=0)) & (self > self.shift(-1, fill_value=0))", Uncommon: true,
+		Doc: "Whether the value is above both of its neighbours. Beyond the ends lies 0.", Example: `col("id").peak_max()`},
+	{Name: "expr.peak_min", Sig: "self: number", Means: "(self < self.shift(1, fill_value=0)) & (self < self.shift(-1, fill_value=0))", Uncommon: true,
+		Doc: "Whether the value is below both of its neighbours. Beyond the ends lies 0.", Example: `(-col("id")).peak_min()`},
 	{Name: "expr.is_duplicated", Expr: func(c *Call) *plan.Expr { return c.SQL(boolType, "{0} > 1", c.repeats(c.Expr(Self))) },
 		Doc: "Whether the value occurs more than once.", Example: `col("customer").is_duplicated()`},
 	{Name: "expr.is_unique", Means: "~self.is_duplicated()", Doc: "Whether the value occurs only once.", Example: `col("customer").is_unique()`},
@@ -98,11 +104,16 @@ func (c *Call) shifted(values *plan.Expr, n int64, fill *plan.Expr) *plan.Expr {
 	return c.window(values.Type, "lag({0}, {1}, {2}) OVER ({window})", values, Literal(n), fill)
 }
 
-func difference(c *Call) *plan.Expr {
-	self := c.Expr(Self)
-	if self.Type.IsUnsigned() {
-		self = c.Cast(self, types.Of(types.Kind("Int"+strconv.Itoa(min(64, 2*self.Type.Bits())))))
+// signed is the type in which values are subtracted from one another.
+func signed(t types.Type) types.Type {
+	if t.IsUnsigned() {
+		return types.Of(types.Kind("Int" + strconv.Itoa(min(64, 2*t.Bits()))))
 	}
+	return t
+}
+
+func difference(c *Call) *plan.Expr {
+	self := c.Cast(c.Expr(Self), signed(c.Expr(Self).Type))
 	return c.subtract(self, c.shifted(self, c.Int("n"), typedLiteral(self.Type, nil)))
 }
 
@@ -178,14 +189,26 @@ func interpolate(c *Call) *plan.Expr {
 	case self.Type.IsTemporal():
 		return c.fromPhysical(c.bridged(c.physical(self), wholeSteps), self.Type)
 	default:
-		return c.bridged(c.Cast(self, floating(self.Type)), "{1} + ({3} - {4}) * (({2} - {1}) / ({5} - {4}))")
+		return c.bridged(c.Cast(self, floating(self.Type)), straightLine)
 	}
+}
+
+const straightLine = "{1} + ({3} - {4}) * (({2} - {1}) / ({5} - {4}))"
+
+func interpolateBy(c *Call) *plan.Expr {
+	self := c.series(c.Expr(Self))
+	pair, rows := c.align([]*plan.Expr{c.Cast(self, floating(self.Type)), c.Cast(c.series(c.Expr("by")), floatType)})
+	sorted := &plan.Rows{Parent: rows, Order: []plan.SortKey{{By: pair[1]}}}
+	return spread(c.bridgedAt(spread(pair[0], sorted), spread(pair[1], sorted), straightLine), rows)
 }
 
 // bridged fills each null by a template over the values before and after it, {1} and {2},
 // and the positions of the null and of those two, {3} to {5}.
 func (c *Call) bridged(values *plan.Expr, between string) *plan.Expr {
-	here := c.rowIndex(values.Rows)
+	return c.bridgedAt(values, c.rowIndex(values.Rows), between)
+}
+
+func (c *Call) bridgedAt(values, here *plan.Expr, between string) *plan.Expr {
 	known := c.whereKnown(values, here)
 	return c.SQL(values.Type, "coalesce({0}, "+between+")", values, c.nearestValue(values, false, -1), c.nearestValue(values, true, -1),
 		here, c.nearestValue(known, false, -1), c.nearestValue(known, true, -1))
@@ -212,32 +235,36 @@ func (c *Call) smoothing() float64 {
 	return alphas[0]
 }
 
-// maxMemory is the most rows that a weighted mean looks back over.
-const maxMemory = 10_000
+// forgotten is the natural logarithm of a ratio of weights past which a float cannot tell the smaller from none.
+const forgotten = "40"
 
-// weightedMean runs the recurrence over just the rows whose weight a float can still tell from none.
+// weightedMean replaces the recurrence with running sums, in which each value is scaled up by the decay so far.
+// So that the scale stays finite, they start afresh now and then, in two staggered sets of blocks.
+// Each row reads the set in which all that came before its block is forgotten.
 func weightedMean(c *Call) *plan.Expr {
-	alpha, self := c.smoothing(), c.Expr(Self)
-	memory := math.Ceil(-40 / math.Log(1-alpha))
-	if memory > maxMemory {
-		c.Unsupported(Self, "ewm_mean with an alpha below 0.004")
-	}
+	alpha, self := Literal(min(c.smoothing(), 1-1e-16)), c.Expr(Self)
 	values := c.Cast(self, floatType)
 	seen := c.window(intType, "count({0})"+soFar(false), values)
 	at := c.rowIndex(self.Rows)
 	if c.Bool("ignore_nulls") {
 		at = seen
 	}
-	recent := c.window(types.ListOf(types.ListOf(floatType)),
-		"list([{0}, 1, {1}]) OVER ({group}, {0} IS NULL ORDER BY {order} ROWS "+strconv.Itoa(int(memory))+" PRECEDING)", values, at)
-	// The state is [mean, weight, position].
-	old, fresh, total := "(s[2] * pow(1 - {1}, x[3] - s[3]))", "{1}", "1"
-	if c.Bool("adjust") {
-		fresh, total = "1", old+" + 1"
+	weight, decay := Literal(1.0), c.SQL(floatType, "-ln(1 - {1}) * {0}", at, alpha)
+	if !c.Bool("adjust") {
+		previous := c.shifted(c.nearestValue(c.whereKnown(values, at), false, -1), 1, typedLiteral(intType, nil))
+		odds := c.whereKnown(values, c.SQL(floatType, "ln({2}) - ln(1 - {2}) * ({0} - {1})", at, previous, alpha)) // of new against old, as a logarithm
+		weight = c.SQL(floatType, "coalesce(1 / (1 + exp(-{0})), 1)", odds)
+		decay = c.window(floatType, "coalesce(sum(greatest({0}, 0) + ln(1 + exp(-abs({0}))))"+soFar(false)+", 0)", odds)
 	}
-	mean := c.SQL(floatType, "list_reduce({0}, lambda s, x: [("+old+" * s[1] + "+fresh+" * x[1]) / ("+old+" + "+fresh+"), "+total+", x[3]])[1]",
-		recent, Literal(alpha))
-	spoiled := c.window(floatType, "sum(CASE WHEN NOT isfinite({0}) THEN {0} END)"+soFar(false), values)
+	meanWithin := func(stagger string) *plan.Expr {
+		block := c.SQL(floatType, "floor(({0} / "+forgotten+" + "+stagger+") / 2)", decay)
+		scaled := c.whereKnown(values, c.SQL(floatType, "{0} * exp({1} - {2} * 2 * "+forgotten+")", weight, decay, block))
+		const running = " OVER ({group}, {2} ORDER BY {order} ROWS UNBOUNDED PRECEDING)"
+		return c.window(floatType, "sum({0} * {1})"+running+" / sum({1})"+running, values, scaled, block)
+	}
+	mean := c.choose(c.SQL(boolType, "floor({0} / "+forgotten+") % 2 = 1", decay), meanWithin("0"), meanWithin("1"))
+	// As in Polars, all that follows an infinity is NaN.
+	spoiled := c.window(floatType, "CASE WHEN count(CASE WHEN NOT isfinite({0}) THEN 1 END)"+soFar(false)+" > (NOT isfinite({0}))::INTEGER THEN 'nan'::DOUBLE END", values)
 	return c.SQL(floating(self.Type), "CASE WHEN {0} IS NOT NULL AND {1} >= {2} THEN coalesce({3}, {4}) END",
 		self, seen, Literal(c.Int("min_samples")), spoiled, mean)
 }

@@ -18,6 +18,8 @@ import (
 //	{group}       PARTITION BY the group; more keys may follow it, after a comma
 //	{order}       the keys that put the group's rows in order
 //	{window}      {group} ORDER BY {order}; {backward} is the same, last row first
+//	{keys}        the group's keys, each followed by a comma
+//	{table}       the rows that the call is computed over, for a subquery
 //	{position}    a single value that sorts as {order} does
 //
 // An aggregate or window covers the rows of its first argument.
@@ -247,6 +249,14 @@ func (f *filling) hole(name string) string {
 		return f.orderList(false)
 	case "window", "backward":
 		return f.partition(f.covered().mask) + " ORDER BY " + f.orderList(name == "backward")
+	case "keys":
+		keys := make([]string, len(f.groups))
+		for i, group := range f.groups {
+			keys[i] = f.use(group) + ", "
+		}
+		return strings.Join(keys, "")
+	case "table":
+		return previousLayer
 	case "position":
 		return f.position()
 	default:

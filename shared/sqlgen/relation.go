@@ -63,10 +63,13 @@ func (r *relation) column(index int) value {
 	return r.columns[index]
 }
 
+// previousLayer stands for the table that a layer reads, which has no name yet. Quote never lets it through.
+const previousLayer = "\x00"
+
 // query returns a SELECT over the relation with its layers computed.
 func (r *relation) query(items []string, clauses string) string {
 	for _, layer := range r.layers {
-		r.from = r.table("SELECT *, " + strings.Join(layer, ", ") + " FROM " + r.from)
+		r.from = r.table("SELECT *, " + strings.ReplaceAll(strings.Join(layer, ", "), previousLayer, r.from) + " FROM " + r.from)
 	}
 	r.layers = nil
 	return "SELECT " + strings.Join(items, ", ") + " FROM " + r.from + clauses

@@ -97,6 +97,7 @@ func TestValuesAndArguments(t *testing.T) {
 		{"a,b\n01/02/2024,13/02/2024\n", "", `a:Date b:Date ["2024-02-01","2024-02-13"]`},
 		{"a;b\n1;2\n", `separator=","`, `a;b:String ["1;2"]`},
 		{"x\na,b\n1,2\n", `has_header=False, skip_rows=2, new_columns=["k"]`, `k:Int64 column_2:Int64 [1,2]`},
+		{"a,b\n1,2\n1.5,2\nthe end,x,y\n", `n_rows=1`, `a:Float64 b:Int64 [1.0,2]`},
 		{"a,b,c\n1,2,3\n4,5,x\n", `columns=["c", "a"], n_rows=1, row_index_name="i", row_index_offset=5`, `i:UInt32 a:Int64 c:String [5,1,"3"]`},
 		{"a,b\n007,1\n", `schema_overrides={"a": ff.Int8, "b": ff.String}`, `a:Int8 b:String [7,"1"]`},
 		{"a,b\n1.50,x\n", `schema={"p": ff.Decimal(5, 2), "q": ff.Int64}, ignore_errors=True`, `p:Decimal(5, 2) q:Int64 ["1.50",null]`},

@@ -95,6 +95,10 @@ func (d *description) sample(ctx context.Context, t table, visit visitor) error 
 		}
 		return visit(at, cells)
 	})
+	// Rows past n_rows count towards the types, but what is wrong with them does not matter.
+	if _, inData := errors.AsType[*problem](err); inData && d.source.MaxRows != nil && d.rows >= *d.source.MaxRows {
+		err = nil
+	}
 	if d.layout.Guessed {
 		d.rows = max(d.rows, int64(float64(d.rows)*float64(size)/float64(read)))
 	}

@@ -19,7 +19,7 @@ func mayBeData(header row, below []row, moved bool) bool {
 	if matchesValues(header, below) {
 		return true
 	}
-	if namesValues(header, below) && !moved {
+	if namesValues(header, below) && !moved && !lacksValue(header, below) {
 		return false
 	}
 	// Otherwise most of the row has to prove that it is a header.
@@ -28,11 +28,27 @@ func mayBeData(header row, below []row, moved bool) bool {
 		if isWord(c) && resemblesCells(c.text, below, i) {
 			return true
 		}
+		if header.filled() == 1 && strings.Contains(strings.TrimSpace(c.text), " ") && !holdsValues(below, i) {
+			continue // "Baker Street" alone proves nothing
+		}
 		if hasHeaderWord(c.text) || isWord(c) && (differsInCase(c.text, below, i) || holdsValues(below, i)) || isValue(c) && holdsValues(below, i) {
 			evidence++
 		}
 	}
 	return evidence*2 <= header.filled()
+}
+
+// standIns are what people type where a number or a date is not known yet.
+var standIns = strings.Fields("pending unknown tbd tba tbc missing open never later soon yes no unset undefined")
+
+// lacksValue reports whether every word above a column of values could be a cell that lacks its value.
+func lacksValue(header row, below []row) bool {
+	for i, c := range header.cells {
+		if isWord(c) && holdsValues(below, i) && !slices.Contains(standIns, strings.ToLower(strings.TrimSpace(c.text))) {
+			return false
+		}
+	}
+	return true
 }
 
 // resemblesCells reports whether name occurs in its column, or has digits as most of the words there do.

@@ -43,6 +43,8 @@ func TestCellsAreMarkedAsData(t *testing.T) {
 		{content: "Zelda,31\n"},
 		{content: "Zelda,Oslo\nBob,Lyon\n"},
 		{content: "Zelda,Kansas City\nBob,Lyon\n"},
+		{content: "Zelda,pending,Oslo\nBob,2024-01-02,Rome\nCy,2024-01-03,Bern\n"},
+		{content: "Zelda Street\nElm Road\n"},
 		{content: "Zelda,NA\nBob,32\n"},
 		{content: "Zelda,,\nBob,32,x\n"},
 		{content: "zelda,oslo\nbob,lyon\n"},

@@ -48,7 +48,10 @@ func (o *Output) prepareCSV() error {
 	}
 	names := o.sqlNames(direct)
 	values := o.selectEach(o.csvValue)
-	if t.QuoteStyle == "always" { // the engine would leave a null bare
+	// The engine would leave a null bare, and quotes empty text only if that is also how it writes null.
+	bareNull := t.NullValue
+	if t.QuoteStyle == "always" || (t.NullValue != "" && t.QuoteStyle != "non_numeric") {
+		bareNull = ""
 		values = mapped(values, func(value string) string {
 			return fmt.Sprintf("coalesce((%s)::VARCHAR, %s)", value, sqlgen.Quote(t.NullValue))
 		})
@@ -57,7 +60,7 @@ func (o *Output) prepareCSV() error {
 	o.options = []string{
 		"FORMAT csv", o.textCompression(), fmt.Sprint("HEADER ", direct && !t.NoHeader),
 		"DELIMITER " + sqlgen.Quote(t.Separator), "QUOTE " + sqlgen.Quote(t.Quote), "ESCAPE " + sqlgen.Quote(t.Quote),
-		"NULLSTR " + sqlgen.Quote(t.NullValue), "NEW_LINE " + sqlgen.Quote(t.LineTerminator),
+		"NULLSTR " + sqlgen.Quote(bareNull), "NEW_LINE " + sqlgen.Quote(t.LineTerminator),
 	}
 	var forced []string
 	for i, column := range o.columns {

@@ -144,7 +144,7 @@ func (j *job) classify(err error) *Failure {
 		return &Failure{Class: ClassInternal, Message: diag.Textf("the engine refused the query: %s", said)}
 	default:
 		failure := &Failure{Class: ClassData, Message: said}
-		if strings.Contains(said.String(), "Overflow in") {
+		if text := said.String(); strings.HasPrefix(text, "Overflow in") && !strings.Contains(text, " INT64") {
 			failure.Hint = diag.Textf("the result does not fit its integer type; date parts and counts are narrow, so .cast(ff.Int64) them first")
 		}
 		return failure

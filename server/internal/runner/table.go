@@ -36,7 +36,7 @@ type Page struct {
 	Total int64
 }
 
-// Cells returns the rows as text, with nil for null.
+// Cells returns the rows as text to be shown, with nil for null.
 func (p *Page) Cells() [][]*string {
 	cells := make([][]*string, len(p.Rows))
 	for i, row := range p.Rows {
@@ -50,6 +50,8 @@ func (p *Page) Cells() [][]*string {
 	return cells
 }
 
+const shownDigits = 15
+
 func cellText(value json.RawMessage, t types.Type) *string {
 	text := string(value)
 	switch {
@@ -57,13 +59,17 @@ func cellText(value json.RawMessage, t types.Type) *string {
 		return nil
 	case text[0] == '"':
 		_ = json.Unmarshal(value, &text)
-	case t.Is(types.Float32) && !strings.HasSuffix(text, ".0"): // JSON holds it widened, with digits it never had
+	case t.IsFloat() && !strings.HasSuffix(text, ".0"):
+		// As in a spreadsheet, 15 digits hide the noise of arithmetic. A Float32 has fewer still.
 		wide, _ := strconv.ParseFloat(text, 64)
+		wide, _ = strconv.ParseFloat(strconv.FormatFloat(wide, 'e', shownDigits-1, 64), 64)
 		notation := byte('f')
 		if strings.Contains(text, "e") {
 			notation = 'e'
 		}
-		text = strconv.FormatFloat(wide, notation, -1, 32)
+		if text = strconv.FormatFloat(wide, notation, -1, t.Bits()); !strings.ContainsAny(text, ".e") {
+			text += ".0"
+		}
 	}
 	return &text
 }

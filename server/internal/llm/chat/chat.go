@@ -89,6 +89,8 @@ func (c Client) exchange(ctx context.Context, base string, req llm.Request, emit
 		}
 		if reason := part.finish(); reason != "" {
 			finish = reason
+		} else if part.Done {
+			finish = cmp.Or(finish, "stop")
 		}
 	}
 }
@@ -106,8 +108,7 @@ func (c Client) request(req llm.Request) openai.ChatCompletionRequest {
 	return request
 }
 
-// ending judges a stream that has ended. go-openai reports a closed connection and a
-// proper end alike, so only a finish reason shows that the reply is whole.
+// ending judges a stream that has ended. Only a finish reason or [DONE] shows that the reply is whole.
 func ending(finish string, err error) error {
 	switch finish {
 	case "":

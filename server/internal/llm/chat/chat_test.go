@@ -136,6 +136,7 @@ func TestStreamDialects(t *testing.T) {
 	const stop = `data: {"choices":[{"delta":{"content":null},"finish_reason":"stop"}],"error":null}`
 	for name, body := range map[string]string{
 		"reasoning":         `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\n" + stop + "\n\ndata: [DONE]\n\n",
+		"no finish reason":  `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\ndata: [DONE]\n\n",
 		"no final line end": `data:{"choices":[{"delta":{"reasoning_content":"hm","content":"yes"}}]}` + "\r\n\r\n" + stop,
 		"parts":             `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"text":"hm"}]},{"type":"text","text":"yes"}]}}]}` + "\n\n" + stop,
 		"keep-alives":       strings.Repeat(": wait\n\n", 1000) + "data: {\"choices\":[]}\n\n" + `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\n" + stop,
@@ -170,7 +171,6 @@ func TestFailures(t *testing.T) {
 		"overloaded":       {llmtest.Reply{Status: 503}, llm.Failed, "503", 3},
 		"closed early":     {llmtest.Reply{Text: "x = ", Cut: true}, llm.CutOff, "cut off", 3},
 		"closed in a line": {llmtest.Reply{Body: half + `data: {"choi`}, llm.CutOff, "cut off", 3},
-		"done, unfinished": {llmtest.Reply{Body: half + "data: [DONE]\n\n"}, llm.CutOff, "cut off", 3},
 		"length":           {llmtest.Reply{Text: "x = ", Finish: "length"}, llm.CutOff, "length limit", 1},
 		"endless":          {llmtest.Reply{Text: strings.Repeat(strings.Repeat("a", 1<<16)+" ", 20)}, llm.CutOff, "1 MB", 1},
 		"error event":      {llmtest.Reply{Body: half + "event: error\ndata: {\"error\":{\"message\":\"boom\"}}\n\n"}, llm.Failed, "boom", 1},

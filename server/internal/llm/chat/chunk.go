@@ -16,6 +16,7 @@ import (
 
 // chunk replaces go-openai's type, which drops `reasoning` and `error` and fails on Mistral's content.
 type chunk struct {
+	Done    bool `json:"done"` // stands for the [DONE] line
 	Choices []struct {
 		Delta struct {
 			Content          content `json:"content"`
@@ -107,6 +108,9 @@ func (d *dataLines) Read(p []byte) (int, error) {
 			}
 			// The space stops go-openai from taking `{"error":` for itself, so all errors come as chunks.
 			data = append([]byte("{ "), rest...)
+		}
+		if string(data) == "[DONE]" { // go-openai would report it just as it does a broken connection
+			data = []byte(`{ "done": true}` + "\ndata: [DONE]")
 		}
 		d.pending.WriteString("data: " + string(data) + "\n")
 	}
