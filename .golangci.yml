@@ -10,7 +10,6 @@ linters:
     - errorlint
     - gocritic
     - intrange
-    - makezero
     - misspell
     - modernize
     - nilerr

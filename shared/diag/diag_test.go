@@ -15,7 +15,7 @@ func TestMaskedHidesOnlyData(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	names := []string{"id", "quantity", "Full Name", "order_date"}
-	for word, want := range map[string]int{"quantiy": 1, "qauntity": 1, "full_name": 2, "OrderDate": 3, "ID": 0, "x": -1, "amount": -1} {
+	for word, want := range map[string]int{"quantiy": 1, "quantiyt": 1, "full_name": 2, "OrderDate": 3, "ID": 0, "x": -1, "amount": -1} {
 		if got := Nearest(word, names); got != want {
 			t.Errorf("Nearest(%q) = %d, want %d", word, got, want)
 		}

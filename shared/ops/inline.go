@@ -30,7 +30,7 @@ var inlineOps = []Op{
 	{Name: "type.Decimal", Sig: "precision: int = None, scale: int = 0", Value: decimalType,
 		Doc: "Written ff.Decimal(10, 2). The type of exact numbers.", Example: `col("amount").cast(ff.Decimal(10, 2))`},
 	{Name: "type.Datetime", Sig: "time_unit: " + timeUnits + " = None, time_zone: str = None",
-		Value: func(c *Call) any { return c.timeType(types.Datetime, c.zone("time_zone")) },
+		Value: func(c *Call) any { return c.timeType(types.Datetime, c.zone()) },
 		Doc:   `Written ff.Datetime("us", "UTC"). The type of datetimes with a unit or zone.`, Example: `col("at").cast(ff.Datetime("us", "UTC"))`},
 	{Name: "type.Duration", Sig: "time_unit: " + timeUnits + " = None", Value: func(c *Call) any { return c.timeType(types.Duration, "") },
 		Doc: `Written ff.Duration("ms"). The type of durations with a unit.`, Example: `col("id").cast(ff.Duration("ms"))`},

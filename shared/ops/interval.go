@@ -171,9 +171,9 @@ func (c *Call) offsetByText(e, by *plan.Expr) *plan.Expr {
 }
 
 // truncate rounds down to a multiple of every, counted from 1970 on the local clock.
-func (c *Call) truncate(e *plan.Expr, every interval, param string) *plan.Expr {
+func (c *Call) truncate(e *plan.Expr, every interval) *plan.Expr {
 	if every.length() <= 0 || (every.months != 0 && (every.days != 0 || every.micros != 0)) {
-		c.Fail(param, "argument-value", `%s needs a length above zero, in months or in shorter units but not both`, c.Op.Title())
+		c.Fail("every", "argument-value", `%s needs a length above zero, in months or in shorter units but not both`, c.Op.Title())
 	}
 	local := c.wallClock(e)
 	if every.months != 0 {

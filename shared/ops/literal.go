@@ -76,8 +76,9 @@ func (c *Call) constants(list List, t types.Type) ([]*plan.Expr, types.Type) {
 	return items, t
 }
 
-// fixedText returns an expression argument that has to be text written in the program.
-func (c *Call) fixedText(name string) string {
+// fixedPattern returns the pattern argument, where that has to be text written in the program.
+func (c *Call) fixedPattern() string {
+	const name = "pattern"
 	text, ok := c.Expr(name).Value.(string)
 	if !ok {
 		c.Unsupported(name, "%s with a computed %s", c.Op.Title(), name)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -228,10 +229,10 @@ func (c *Call) bin(breaks, labels []*plan.Expr) *plan.Expr {
 		below = " < "
 	}
 	args := []*plan.Expr{c.Cast(c.Expr(Self), floatType)}
-	template := "CASE WHEN {0} IS NULL OR isnan({0}) THEN NULL"
+	cases := []string{"CASE WHEN {0} IS NULL OR isnan({0}) THEN NULL"}
 	for i, at := range breaks {
-		template += " WHEN {0}" + below + hole(len(args)) + " THEN " + hole(len(args)+1)
+		cases = append(cases, "WHEN {0}"+below+hole(len(args))+" THEN "+hole(len(args)+1))
 		args = append(args, at, labels[i])
 	}
-	return c.SQL(types.Of(types.Categorical), template+" ELSE "+hole(len(args))+" END", append(args, labels[len(breaks)])...)
+	return c.SQL(types.Of(types.Categorical), strings.Join(cases, " ")+" ELSE "+hole(len(args))+" END", append(args, labels[len(breaks)])...)
 }

@@ -54,7 +54,7 @@ var temporalOps = []Op{
 		Expr: func(c *Call) *plan.Expr { return c.parseMoment(dateType) },
 		Doc:  "Reads a date. Without a format, the first value decides between year first and day first.", Example: `ff.lit("31/01/2024").str.to_date("%d/%m/%Y")`},
 	{Name: "str.to_datetime", Sig: "self: text, format: str = None, *, time_unit: " + timeUnits + " = None, time_zone: str = None, exact: bool = True, " + parsing + ", " + ambiguity,
-		Expr: func(c *Call) *plan.Expr { return c.parseMoment(c.timeType(types.Datetime, c.zone("time_zone"))) },
+		Expr: func(c *Call) *plan.Expr { return c.parseMoment(c.timeType(types.Datetime, c.zone())) },
 		Doc:  "Reads a datetime.", Example: `ff.lit("2024-01-31 09:30").str.to_datetime()`},
 	{Name: "str.to_time", Sig: "self: text, format: str = None, *, " + parsing,
 		Expr: func(c *Call) *plan.Expr { return c.parseMoment(timeType) },
@@ -85,7 +85,7 @@ var temporalOps = []Op{
 	{Name: "dt.epoch", Aliases: "timestamp", Sig: `self: date, time_unit: d|s|ms|us|ns = "us"`, Expr: epoch,
 		Doc: "The count of days, seconds or less since 1970.", Example: `col("at").dt.epoch("s")`},
 	{Name: "dt.truncate", Sig: "self: date, every: any",
-		Expr: func(c *Call) *plan.Expr { return c.truncate(c.Expr(Self), c.interval("every"), "every") },
+		Expr: func(c *Call) *plan.Expr { return c.truncate(c.Expr(Self), c.interval("every")) },
 		Doc:  `Rounds down to a length such as "1h", "1w" or "1mo". Weeks start on Monday.`, Example: `col("day").dt.truncate("1mo")`},
 	{Name: "dt.round", Sig: "self: date, every: any", Expr: roundMoment,
 		Doc: "Rounds to the nearest multiple of a length.", Example: `col("at").dt.round("1h")`},
@@ -193,7 +193,7 @@ func (c *Call) orZero(name string) *plan.Expr {
 }
 
 func makeDatetime(c *Call) *plan.Expr {
-	return c.inZone(c.SQL(datetimeType, "{0} + {1}", makeDate(c), makeTime(c)), c.zone("time_zone"), c.Text("ambiguous"), "raise")
+	return c.inZone(c.SQL(datetimeType, "{0} + {1}", makeDate(c), makeTime(c)), c.zone(), c.Text("ambiguous"), "raise")
 }
 
 // durationName follows Polars, which names a duration after its weeks unless its parts are all fixed.
@@ -282,7 +282,7 @@ func formatAs(c *Call) *plan.Expr {
 func roundMoment(c *Call) *plan.Expr {
 	self, every := c.Expr(Self), c.interval("every")
 	halfway := c.offsetBy(c.withClock(self), interval{micros: every.length() / 2})
-	return c.Cast(c.truncate(halfway, every, "every"), self.Type)
+	return c.Cast(c.truncate(halfway, every), self.Type)
 }
 
 func offset(c *Call) *plan.Expr {
@@ -319,7 +319,7 @@ func combine(c *Call) *plan.Expr {
 
 func convertZone(c *Call) *plan.Expr {
 	t := c.Expr(Self).Type
-	t.Zone = c.zone("time_zone")
+	t.Zone = c.zone()
 	return c.SQL(t, "{0}", c.Expr(Self))
 }
 
@@ -329,5 +329,5 @@ func replaceZone(c *Call) *plan.Expr {
 	}
 	self := c.Expr(Self)
 	local := c.SQL(types.Type{Kind: types.Datetime, Unit: self.Type.Unit}, "{0}", c.wallClock(self))
-	return c.inZone(local, c.zone("time_zone"), c.Text("ambiguous"), c.Text("non_existent"))
+	return c.inZone(local, c.zone(), c.Text("ambiguous"), c.Text("non_existent"))
 }

@@ -173,7 +173,7 @@ func findText(c *Call) *plan.Expr {
 }
 
 func extractGroup(c *Call) *plan.Expr {
-	compiled, group := c.compilePattern(c.fixedText("pattern"), c.spanOf("pattern")), c.count("group_index", 0)
+	compiled, group := c.compilePattern(c.fixedPattern(), c.spanOf("pattern")), c.count("group_index", 0)
 	if group > int64(compiled.NumSubexp()) {
 		c.Fail("pattern", "bad-pattern", "this pattern has no group %s; put the part to keep in parentheses, or pass 0 for the whole match", group)
 	}
@@ -187,7 +187,7 @@ func (c *Call) group(search search, group int64) *plan.Expr {
 }
 
 func extractGroups(c *Call) *plan.Expr {
-	names, search := c.compilePattern(c.fixedText("pattern"), c.spanOf("pattern")).SubexpNames(), c.search(false)
+	names, search := c.compilePattern(c.fixedPattern(), c.spanOf("pattern")).SubexpNames(), c.search(false)
 	if len(names) > maxGroup+1 {
 		c.Unsupported("pattern", "extracting more than nine groups")
 	}
@@ -216,7 +216,7 @@ func replaceText(flags string) func(*Call) *plan.Expr {
 		}
 		replacement := c.SQL(textType, `replace({0}, '\', '\\')`, value)
 		if fixed && !literal {
-			translated, ok := translateReplacement(text, c.compilePattern(c.fixedText("pattern"), c.spanOf("pattern")))
+			translated, ok := translateReplacement(text, c.compilePattern(c.fixedPattern(), c.spanOf("pattern")))
 			if !ok {
 				c.Unsupported("value", "a replacement that uses a group after the ninth")
 			}
@@ -238,7 +238,7 @@ func replaceFirst(c *Call) *plan.Expr {
 	case n == 1:
 		return replaceText("")(c)
 	}
-	if !c.isPlain() || c.fixedText("pattern") == "" {
+	if !c.isPlain() || c.fixedPattern() == "" {
 		c.Unsupported("n", "replacing several, but not all, matches of a regular expression")
 	}
 	return c.SQL(textType, "list_reduce(list_transform(string_split({0}, {1}), lambda piece, i: CASE WHEN i = 1 THEN '' WHEN i - 1 <= {3} THEN coalesce({2}, {1}) ELSE {1} END || piece), lambda a, b: a || b)",

@@ -61,9 +61,9 @@ func (c *Call) timeWindows(step *Call, values func(*Call) []Field) *plan.Node {
 // one another from the earliest moment's, without regard to a change of the clocks.
 func (c *Call) windowStart(moment, earliest *plan.Expr, every interval) *plan.Expr {
 	if moment.Type.Zone == "" || every.months != 0 || every.days != 0 {
-		return c.truncate(moment, every, "every")
+		return c.truncate(moment, every)
 	}
-	first := c.truncate(earliest, every, "every")
+	first := c.truncate(earliest, every)
 	return c.offsetTimes(first, every, c.floorDivide(c.subtract(c.micros(moment), c.micros(first)), Literal(every.micros)))
 }
 
@@ -88,7 +88,7 @@ func (c *Call) overlappingWindows(input *plan.Node, moment *plan.Expr, groups []
 	}
 	latest := startAt(earliest, typedLiteral(intType, int64(0)))
 	first := c.choose(c.SQL(boolType, opening, latest, earliest), latest, startAt(earliest, typedLiteral(intType, int64(1))))
-	first = c.SQL(first.Type, "least({0}, {1})", first, c.offsetBy(c.truncate(earliest, every, "every"), offset))
+	first = c.SQL(first.Type, "least({0}, {1})", first, c.offsetBy(c.truncate(earliest, every), offset))
 
 	width, candidates := len(input.Columns), period.length()*31/28/every.length()+2
 	input = extend(input, first, c.SQL(types.ListOf(intType), "range({0})", Literal(candidates)))

@@ -14,8 +14,9 @@ var zoneAreas = strings.Fields("Africa America Antarctica Arctic Asia Atlantic A
 
 var zonesWithoutArea = strings.Fields("UTC GMT CET EET WET MET EST MST HST EST5EDT CST6CDT MST7MDT PST8PDT Japan Singapore Israel GB NZ")
 
-// zone returns a time zone argument. Whether the city exists is only known to the engine.
-func (c *Call) zone(name string) string {
+// zone returns the time_zone argument. Whether the city exists is only known to the engine.
+func (c *Call) zone() string {
+	const name = "time_zone"
 	zone := c.Text(name)
 	area, city, _ := strings.Cut(zone, "/")
 	if zone != "" && !slices.Contains(zonesWithoutArea, zone) && (city == "" || !slices.Contains(zoneAreas, area)) {

@@ -51,11 +51,11 @@ func WithRetries(stream Stream) Stream {
 
 // RetryAfter returns the longest wait that a response's headers ask for.
 func RetryAfter(header http.Header) time.Duration {
-	count := func(name string) time.Duration {
+	given := func(name string, unit time.Duration) time.Duration {
 		n, _ := strconv.ParseUint(header.Get(name), 10, 32) // 0 if it is absent or a date
-		return time.Duration(n)
+		return time.Duration(n) * unit
 	}
-	wait := max(count("Retry-After")*time.Second, count("Retry-After-Ms")*time.Millisecond)
+	wait := max(given("Retry-After", time.Second), given("Retry-After-Ms", time.Millisecond))
 	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		wait = max(wait, time.Until(at))
 	}
