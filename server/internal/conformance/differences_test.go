@@ -4,25 +4,27 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
-	"headrace/shared/check"
 	"headrace/shared/ops"
-	"headrace/shared/types"
 )
 
 // recognisers tell whether a mismatch is one of ops.Differences, by its name. A difference
 // with no entry is one that the generator does not reach or that the comparison allows for.
 var recognisers = map[string]func(*trial) bool{
 	"overflow": func(t *trial) bool {
-		return t.verdict == failed && overflowError.MatchString(t.detail)
+		return t.err != nil && overflowError.MatchString(t.detail)
 	},
 	"float-text": func(t *trial) bool {
-		return t.verdict == wrongRows && strings.Contains(t.program, "ff.Float32") && t.agreesOnce(roundNumbersInText)
+		return t.verdict == wrongRows && t.agreesOnce(t.roundNumbersInText) ||
+			t.verdict == wrongRows && averaging.MatchString(t.program) && t.agreesOnce(roundMoments) ||
+			t.verdict == wrongColumns && strings.Contains(t.program, "to_dummies") && floatInName.MatchString(t.detail)
 	},
 	"nanoseconds": func(t *trial) bool {
-		return t.verdict == wrongRows && nanosecondUse.MatchString(t.program)
+		return t.onlyValuesDiffer() && nanosecondUse.MatchString(t.program)
 	},
 	"decimal-precision": func(t *trial) bool {
 		return t.onlyTypesDiffer(func(_ int, want, got string) bool {
@@ -30,7 +32,8 @@ var recognisers = map[string]func(*trial) bool{
 		})
 	},
 	"fixed-types": func(t *trial) bool {
-		return t.onlyTypesDiffer(func(column int, _, _ string) bool { return !t.want.hasValue(column) })
+		return t.onlyTypesDiffer(func(column int, _, _ string) bool { return !t.want.hasValue(column) }) ||
+			t.verdict == wrongColumns && strings.Contains(t.program, "include_boundaries=True") && !strings.Contains(encode(t.want.Columns), "_boundary")
 	},
 	"sql": func(t *trial) bool {
 		if !strings.Contains(t.program, ".sql(") {
@@ -40,13 +43,17 @@ var recognisers = map[string]func(*trial) bool{
 			return want == "Categorical" && got == "String" || strings.HasPrefix(want, "Datetime(") && got == "Datetime(UTC)"
 		})
 	},
-	"faults": func(t *trial) bool {
-		return t.verdict == wrongRows && nearInfinity.MatchString(t.program) && t.agreesOnce(strings.NewReplacer(`"-inf"`, `"NaN"`, `"inf"`, `"NaN"`).Replace) ||
-			slices.ContainsFunc(check.Check(t.program, check.Options{}).Steps, t.meetsFault)
+	"old-zones": func(t *trial) bool {
+		return t.onlyValuesDiffer() && offsetInSeconds.MatchString(t.detail)
 	},
+	"approximate": func(t *trial) bool {
+		return t.onlyValuesDiffer() && strings.Contains(t.program, "approx_n_unique")
+	},
+	"faults": (*trial).meetsFault,
 	"mixed-types": func(t *trial) bool {
 		refusal, ok := errors.AsType[refusal](t.err)
-		return ok && (refusal.Code == "type" || refusal.Code == "bad-pattern") && slices.ContainsFunc(mixedTypes, func(mix *regexp.Regexp) bool { return mix.MatchString(t.detail) })
+		return ok && (refusal.Code == "type" || refusal.Code == "bad-pattern") &&
+			slices.ContainsFunc(mixedTypes, func(mix *regexp.Regexp) bool { return mix.MatchString(t.detail) })
 	},
 }
 
@@ -57,18 +64,26 @@ const (
 )
 
 var (
-	overflowError = regexp.MustCompile(`(?i)overflow|HR:product:|too large for exact integers|can't be cast because the value is out of range|(Date|Time) out of range`)
+	overflowError = regexp.MustCompile(`(?i)overflow|HR:product:|too large for exact integers|can't be cast because the value is out of range|` +
+		`(Date|Time) out of range|HR:microsecond:|must be from 0 to 999999`)
 	nanosecondUse = regexp.MustCompile(`"ns"|nanoseconds=`)
 	mixedTypes    = []*regexp.Regexp{
 		regexp.MustCompile(temporalName + `.*` + numberName + `|` + numberName + `.*` + temporalName),
-		regexp.MustCompile(textName + `.*Boolean|Boolean.*` + textName),
-		regexp.MustCompile(`^(min|max|mean|median|quantile) needs .*(List|Struct)|^quantile needs .*Boolean|^this pattern has no group`),
+		regexp.MustCompile(textName + `.*(Boolean|Decimal)|(Boolean|Decimal).*` + textName),
+		regexp.MustCompile(`Datetime\(\S+\) with Datetime |Datetime with Datetime\(`),
+		regexp.MustCompile(`cannot (mix|compare) ((List\S+|Struct) with [^L]|[^L].* with (List|Struct))`),
+		regexp.MustCompile(`^(min|max|mean|median|quantile) needs .*(List|Struct)|^quantile needs .*Boolean`),
+		regexp.MustCompile(`^list\.\w+ needs .*List\(List|^list\.set_\w+ needs a list`),
+		regexp.MustCompile(`^this pattern has no group`),
 		regexp.MustCompile(`needs (a number|an integer).*` + textName + `|^(\S{1,2}) .*` + textName),
 	}
 	decimalPrecision = regexp.MustCompile(`Decimal\(\d+`)
-	nearInfinity     = regexp.MustCompile(`(?s)inf".*(median|quantile|qcut)`)
-	backwardSum      = regexp.MustCompile(`cum_sum\(reverse=True`)
-	longFraction     = regexp.MustCompile(`(\d\.\d{4})\d+`)
+	floatInName      = regexp.MustCompile(`_-?\d+\.\d+e-?\d+"|_-?\d+\.\d{7}`)
+	offsetInSeconds  = regexp.MustCompile(`[+-]\d\d:\d\d:\d\d"`)
+	averaging        = regexp.MustCompile(`mean|median|quantile`)
+	plainMoment      = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+`)
+	zonedMoment      = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+[+-]\d\d:\d\d`)
+	fraction         = regexp.MustCompile(`\d+\.\d+(e[+-]?\d+)?`)
 )
 
 func deliberateDifference(t *trial) string {
@@ -80,20 +95,8 @@ func deliberateDifference(t *trial) string {
 	return ""
 }
 
-// meetsFault reports whether a step is one of those that Polars gets wrong.
-func (t *trial) meetsFault(step *check.Step) bool {
-	if len(step.Inputs) == 0 || step.Inputs[0] == nil || t.verdict == refused {
-		return false
-	}
-	input, code := step.Inputs[0].Schema.Columns, step.Span.Of(t.program)
-	switch {
-	case step.Op == "group_by.head", step.Op == "group_by.tail":
-		return strings.HasSuffix(code, "n=0)") || len(input) == 1
-	case step.Op == "median", backwardSum.MatchString(code):
-		return slices.ContainsFunc(input, func(c types.Column) bool { return c.Type.Is(types.Decimal) })
-	default:
-		return false
-	}
+func (t *trial) onlyValuesDiffer() bool {
+	return t.verdict == wrongRows && len(t.want.Rows) == len(t.got.Rows)
 }
 
 // onlyTypesDiffer reports whether the names and rows agree, and allowed holds for each column whose types do not.
@@ -106,10 +109,35 @@ func (t *trial) onlyTypesDiffer(allowed func(column int, want, got string) bool)
 			return false
 		}
 	}
-	return t.want.rowDifference(t.got.Rows) == ""
+	return t.agreesOnce(momentsInUTC)
 }
 
-func roundNumbersInText(rows string) string { return longFraction.ReplaceAllString(rows, "$1") }
+// roundMoments drops the last digit of an average of datetimes, which is computed as a float.
+func roundMoments(rows string) string {
+	return plainMoment.ReplaceAllStringFunc(rows, func(text string) string {
+		const layout = "2006-01-02T15:04:05.999999"
+		moment, _ := time.Parse(layout, text)
+		return moment.Round(10 * time.Microsecond).Format(layout)
+	})
+}
+
+func momentsInUTC(rows string) string {
+	return zonedMoment.ReplaceAllStringFunc(rows, func(text string) string {
+		moment, _ := time.Parse(time.RFC3339, text)
+		return moment.UTC().Format(time.RFC3339Nano)
+	})
+}
+
+func (t *trial) roundNumbersInText(rows string) string {
+	digits := 12
+	if strings.Contains(t.program, "ff.Float32") {
+		digits = 5
+	}
+	return fraction.ReplaceAllStringFunc(rows, func(text string) string {
+		number, _ := strconv.ParseFloat(text, 64)
+		return strconv.FormatFloat(number, 'g', digits, 64)
+	})
+}
 
 // agreesOnce reports whether the two sides' rows agree once both have been rewritten, as JSON.
 func (t *trial) agreesOnce(rewrite func(string) string) bool {

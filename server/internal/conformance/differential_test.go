@@ -26,6 +26,7 @@ var (
 	only     = flag.String("ops", "", "a pattern for the names of the operations to test, such as ^str\\.")
 	shown    = flag.Int("shrink", 2, "how many mismatches to shrink per operation")
 	listed   = flag.Int("reasons", 10, "how many of the reasons for leaving programs out to list")
+	audited  = flag.String("excused", "", "a pattern for the deliberate differences whose programs to show")
 	save     = flag.String("save", "", "a folder to save the mismatches in, such as testdata/regressions")
 )
 
@@ -94,6 +95,9 @@ func (j *judge) exercise(t *testing.T, op *ops.Op, count int) tally {
 				show(t, op, trial)
 			} else if trial.verdict != agreed {
 				result.reasons[fmt.Sprintf("%s: %.90s", trial.verdict, shapeOf(trial.detail))]++
+				if trial.verdict == excused && *audited != "" && regexp.MustCompile(*audited).MatchString(trial.detail) {
+					t.Logf("%s: %v\n%s", trial.detail, trial.err, importLine.ReplaceAllString(trial.program, ""))
+				}
 				result.lastDrop = trial.detail + "\n" + trial.program
 				continue
 			}

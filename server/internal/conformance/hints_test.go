@@ -14,7 +14,7 @@ var placeholder = regexp.MustCompile(`<([a-z]+)(?::(\w+))?(#\w)?>`)
 var phrases = map[string]string{
 	"count":    `0 ¦ 1 ¦ 1 ¦ 2 ¦ 2 ¦ 3 ¦ 5`,
 	"offset":   `0 ¦ 1 ¦ 2 ¦ 4 ¦ -1 ¦ -2 ¦ -9`,
-	"regex":    `"a" ¦ "b+" ¦ "^a" ¦ "[a-c]$" ¦ r"\d+" ¦ r"(\w)(\w)?" ¦ r"\s" ¦ "." ¦ "(?i)A" ¦ "a|," ¦ "é" ¦ "(an)+"`,
+	"regex":    `"a" ¦ "b+" ¦ "^a" ¦ "[a-c]$" ¦ r"\d+" ¦ r"(\w)(\w)?" ¦ r"\s" ¦ "." ¦ "(?i)A" ¦ "a|," ¦ "é" ¦ "(an)+" ¦ r"\b\w" ¦ r"(?i)É\b|.\Bb"`,
 	"period":   `"1d" ¦ "2d" ¦ "1w" ¦ "1mo" ¦ "3mo" ¦ "1q" ¦ "1y" ¦ "1h" ¦ "15m" ¦ "12h" ¦ "30s"`,
 	"days":     `"1d" ¦ "1w" ¦ "1mo" ¦ "10d"`,
 	"shift":    `<period> ¦ "-1d" ¦ "-1mo" ¦ "1mo2d" ¦ "-1y" ¦ "1d12h" ¦ "500ms"`,
@@ -57,6 +57,7 @@ var receivers = map[string]string{
 	"str.to_datetime":        `<expr:datetime>.dt.to_string(<stamp#f>).str ¦ <expr:datetime>.dt.to_string("%Y-%m-%d %H:%M:%S").str ¦ <expr:text>.str`,
 	"str.strptime":           `<expr:datetime>.dt.to_string(<stamp#f>).str`,
 	"str.to_time":            `<expr:clock>.dt.to_string(<clock#f>).str ¦ <expr:text>.str`,
+	"frame.merge_sorted":     `df.sort(<name:ordered#k>, maintain_order=True)`,
 	"str.json_path_match":    `ff.format('{{"a": {}, "b": ["x", {{"c": null}}]}}', <expr:int>).str ¦ <expr:text>.str`,
 }
 
@@ -145,6 +146,15 @@ var hints = map[string]string{
 	"n: expr":          `<count> ¦ <offset> ¦ <expr:int>`,
 	"subset: columns":  `<names>`,
 
+	"week_mask: bools":              `[True, True, True, True, True, True, False] ¦ [False, True, False, True, False, False, True]`,
+	"holidays: any":                 `[] ¦ [date(2024, 1, 1), date(2024, 3, 1), date(2024, 2, 29), date(1969, 12, 31), date(2024, 1, 1)]`,
+	"weights: any":                  `[1, 2] ¦ [0.5, 0.25, 2]`,
+	"dt.add_business_days n":        `<offset> ¦ <count> ¦ <expr:int> % 9`,
+	"expr.index_of element":         `<value:same> ¦ None`,
+	"expr.interpolate_by by":        `<expr:quantity> ¦ ff.int_range(ff.len()) * 7 % 11`,
+	"list.gather indices":           `[0] ¦ [-1, 0, 0] ¦ [1, 5]`,
+	"ff.quantile column":            `<name:quantity>`,
+	"str.extract_groups pattern":    `r"(\w)(\w)?" ¦ r"(?<n>\d+)|(a)" ¦ r"\b(\w+) (.*)$"`,
 	"selector other":                `<selector>`,
 	"expr.min_by by":                `<expr:ordered>`,
 	"expr.max_by by":                `<expr:ordered>`,
@@ -201,11 +211,15 @@ var forms = map[string]string{
 	"ff.from_dict": `{"a": [<value#v>, None, <value#v>], "b": [<value:int>, <value:int>, None]} ¦ [{"a": <value>}, {"b": <value>}] ¦ ` +
 		`[[1, "x"], [2, None]], schema=["a", "b"], orient="row" ¦ {"a": [1, 2]}, schema_overrides={"a": <type:number>}`,
 	"ff.concat": `[df, other] ¦ [other, df, df] ¦ [df.drop(<name>), other.drop(<name>)], how=<stacking> ¦ ` +
-		`[df.select(x=<name:number>), other.select(x=<name:number>)], how=<stacking> ¦ [df, other.select(x=<name>)], how="horizontal"`,
+		`[df.select(x=<name:number>), other.select(x=<name:number>)], how=<stacking> ¦ [df, other.select(x=<name>)], how="horizontal" ¦ ` +
+		`[df, other.select(<key>, x=<name>)], how="align" ¦ [df.select(<key>), other], how="align_left"`,
 	"frame.join": `other, on=<key>, how=<how> ¦ other, on=<key>, how=<how> ¦ other, on=<name>, how=<how> ¦ other, on=[<key>, <name>], how=<how> ¦ ` +
 		`other, left_on=<name:like>, right_on=<name:like>, how=<how> ¦ other, left_on=<expr:same>, right_on=<expr:same>, how=<how> ¦ other, how="cross"`,
-	"frame.hstack": `df.select(x=<name>, y=<name>).reverse()`,
-	"frame.sql":    `'SELECT * FROM self WHERE b IS NOT NULL' ¦ 'SELECT c AS x, a FROM t', table_name="t"`,
+	"frame.update":       `other ¦ other.select(<key>, <name>), on=<key> ¦ other, on=<key> ¦ other, left_on=<key>, right_on=<key>`,
+	"frame.merge_sorted": `other.sort(<name:ordered#k>, maintain_order=True), <name:ordered#k>, maintain_order=True`,
+	"str.replace_many":   `["a", "an", "é"], ["1", "2", ""] ¦ {"ban": "x", "A": "b", "b": "a"} ¦ ["ab", "b", " "], "-"`,
+	"frame.hstack":       `df.select(x=<name>, y=<name>).reverse()`,
+	"frame.sql":          `'SELECT * FROM self WHERE b IS NOT NULL' ¦ 'SELECT c AS x, a FROM t', table_name="t"`,
 	"frame.join_where": `other.select(x=<name:like>), <expr:like> < ff.col("x") ¦ ` +
 		`other.select(<key>, x=<name:like>), <expr:like> >= ff.col("x"), ff.col(<key>) == ff.col(<key> "_right")`,
 	"frame.join_asof": `other.sort(<name:measure#k>, maintain_order=True), on=<name:measure#k> ¦ ` +

@@ -1,0 +1,3 @@
+import flowfile as ff
+df = ff.from_dict({"": [False]}, schema={"": ff.Boolean})
+df = df.remove("")
