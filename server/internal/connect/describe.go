@@ -35,6 +35,9 @@ func (f Folder) Describe(ctx context.Context, source plan.Source, effort Effort)
 	if err == nil {
 		fact.Columns, err = d.frameColumns()
 	}
+	if err == nil {
+		err = markWithheld(files, fact.Columns)
+	}
 	if ctx.Err() != nil {
 		return plan.Fact{}, ctx.Err()
 	}

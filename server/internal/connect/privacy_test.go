@@ -90,3 +90,14 @@ func TestOrdinaryHeadersStayVisible(t *testing.T) {
 		}
 	}
 }
+
+func TestPivotedNamesStayDataOnceWritten(t *testing.T) {
+	f := newFolder(t, files{"a.csv": "id,name,amount\n1,Zelda,5\n2,Bob,6\n"})
+	for _, format := range []string{plan.CSV, plan.Parquet, plan.NDJSON} {
+		f.run(`ff.read_csv("a.csv").pivot("name", index="id", values="amount").write_` + format + `("out/wide")`)
+		fact := f.describe(plan.Source{Format: format, Path: "out/wide"}, connect.Glance)
+		if shown := shownToModel(fact); len(fact.Columns) != 3 || strings.TrimSpace(shown) != "id" {
+			t.Errorf("%s: %d columns, of which a model sees %q", format, len(fact.Columns), shown)
+		}
+	}
+}

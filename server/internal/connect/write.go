@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -103,6 +104,9 @@ func (o *Output) Finish(ctx context.Context) error {
 func (o *Output) Commit(ctx context.Context) error {
 	if err := o.Finish(ctx); err != nil {
 		return err
+	}
+	if err := noteWithheld(filepath.Dir(o.path), o.columns); err != nil {
+		return o.failure(err)
 	}
 	return o.failure(putInPlace(o.Temp, o.path))
 }
