@@ -44,7 +44,10 @@ func (c *Call) shiftElements(list, n *plan.Expr) *plan.Expr {
 }
 
 func diffElements(c *Call) *plan.Expr {
-	list := c.Cast(c.Expr(Self), types.ListOf(signed(c.elements("quantity"))))
+	list := c.Expr(Self)
+	if !list.Type.Elem.Is(types.Null) {
+		list = c.Cast(list, types.ListOf(signed(c.elements("quantity"))))
+	}
 	changes := c.pairwise(list, c.shiftElements(list, Literal(c.Int("n"))), (*Call).subtract)
 	if c.Text("null_behavior") == "ignore" {
 		return changes

@@ -234,7 +234,7 @@ func replaceFirst(c *Call) *plan.Expr {
 	case n < 0:
 		return replaceText("g")(c)
 	case n == 0:
-		return c.Cast(c.Expr(Self), textType)
+		c.Unsupported("n", "str.replace with n=0") // Polars then replaces one match of some patterns and none of others
 	case n == 1:
 		return replaceText("")(c)
 	}

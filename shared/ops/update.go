@@ -10,8 +10,9 @@ import (
 
 // Working names, which no column of a person's has.
 const (
-	updatedSuffix = "\x00new"
-	matchedColumn = "\x00matched"
+	updatedSuffix  = "\x00new"
+	positionColumn = "\x00position"
+	matchedColumn  = "\x00matched"
 )
 
 // updateKeys returns the two frames of an update, and their keys: by default the rows' positions.
@@ -24,7 +25,8 @@ func (c *Call) updateKeys() (left, right *plan.Node, leftKeys, rightKeys []Field
 	case c.Has(leftOn) != c.Has(rightOn):
 		c.Fail(Self, "missing-argument", "update needs both left_on and right_on, or on")
 	case !c.Has(leftOn):
-		left, right = extend(left, c.rowIndex(nil)), extend(right, c.rowIndex(nil))
+		position := Field{Name: positionColumn, Expr: c.rowIndex(nil)}
+		left, right = project(left, append(fieldsOf(left), position)), project(right, append(fieldsOf(right), position))
 		return left, right, fieldsOf(left)[len(left.Columns)-1:], fieldsOf(right)[len(right.Columns)-1:]
 	}
 	return left, right, pick(fieldsOf(left), c.Columns(leftOn)), pick(fieldsOf(right), c.On(right, "the other frame").Columns(rightOn))
