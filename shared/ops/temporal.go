@@ -98,8 +98,8 @@ var temporalOps = []Op{
 	{Name: "dt.century", Sig: "self: date", Means: "(self.dt.year() - 1) // 100 + 1", Uncommon: true,
 		Doc: "The century; the 21st began in 2001.", Example: `col("day").dt.century()`},
 	{Name: "dt.replace", Expr: replaceParts, Uncommon: true,
-		Sig: "self: date, *, year: expr int = None, month: expr int = None, day: expr int = None, hour: expr int = None, " +
-			"minute: expr int = None, second: expr int = None, microsecond: expr int = None, " + ambiguity,
+		Sig: "self: date, *, year: expr number = None, month: expr number = None, day: expr number = None, hour: expr number = None, " +
+			"minute: expr number = None, second: expr number = None, microsecond: expr number = None, " + ambiguity,
 		Doc: "Sets some parts of a date or datetime and keeps the others.", Example: `col("day").dt.replace(day=1)`},
 	{Name: "dt.is_business_day", Sig: "self: date, *, " + workingDays, Expr: isBusinessDay, Uncommon: true,
 		Doc: "Whether the day is worked: by default Monday to Friday, less the holidays.", Example: `col("day").dt.is_business_day()`},

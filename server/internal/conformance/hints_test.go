@@ -57,7 +57,9 @@ var receivers = map[string]string{
 	"str.to_datetime":        `<expr:datetime>.dt.to_string(<stamp#f>).str ¦ <expr:datetime>.dt.to_string("%Y-%m-%d %H:%M:%S").str ¦ <expr:text>.str`,
 	"str.strptime":           `<expr:datetime>.dt.to_string(<stamp#f>).str`,
 	"str.to_time":            `<expr:clock>.dt.to_string(<clock#f>).str ¦ <expr:text>.str`,
-	"frame.merge_sorted":     `df.sort(<name:ordered#k>, maintain_order=True)`,
+	"dt.replace":             `ff.col(<name:date>).dt`,                          // Polars does not repeat a single date for each row of the parts
+	"list.gather":            `ff.concat_list(<expr:ordered>, None).list`,       // Polars checks no positions if every list is empty
+	"frame.merge_sorted":     `df.sort(<name:timeline#k>, maintain_order=True)`, // Polars misplaces a NaN
 	"str.json_path_match":    `ff.format('{{"a": {}, "b": ["x", {{"c": null}}]}}', <expr:int>).str ¦ <expr:text>.str`,
 }
 
@@ -80,7 +82,7 @@ var subjects = map[string]string{
 	"frame.rolling": "date", "expr.explode": "list",
 	"frame.explode": "list", "frame.group_by_dynamic": "date", "str.to_date": "date", "str.to_datetime": "datetime",
 	"str.strptime": "datetime", "str.to_time": "clock",
-	"frame.join_asof": "measure", "frame.pivot": "number", "frame.fill_nan": "number",
+	"frame.join_asof": "measure", "frame.merge_sorted": "timeline", "frame.pivot": "number", "frame.fill_nan": "number",
 }
 
 // settings put a call where it belongs, if that is not in any step.
@@ -216,7 +218,7 @@ var forms = map[string]string{
 	"frame.join": `other, on=<key>, how=<how> ¦ other, on=<key>, how=<how> ¦ other, on=<name>, how=<how> ¦ other, on=[<key>, <name>], how=<how> ¦ ` +
 		`other, left_on=<name:like>, right_on=<name:like>, how=<how> ¦ other, left_on=<expr:same>, right_on=<expr:same>, how=<how> ¦ other, how="cross"`,
 	"frame.update":       `other ¦ other.select(<key>, <name>), on=<key> ¦ other, on=<key> ¦ other, left_on=<key>, right_on=<key>`,
-	"frame.merge_sorted": `other.sort(<name:ordered#k>, maintain_order=True), <name:ordered#k>, maintain_order=True`,
+	"frame.merge_sorted": `other.sort(<name:timeline#k>, maintain_order=True), <name:timeline#k>, maintain_order=True`,
 	"str.replace_many":   `["a", "an", "é"], ["1", "2", ""] ¦ {"ban": "x", "A": "b", "b": "a"} ¦ ["ab", "b", " "], "-"`,
 	"frame.hstack":       `df.select(x=<name>, y=<name>).reverse()`,
 	"frame.sql":          `'SELECT * FROM self WHERE b IS NOT NULL' ¦ 'SELECT c AS x, a FROM t', table_name="t"`,
