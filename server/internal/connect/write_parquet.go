@@ -40,6 +40,10 @@ func parquetValue(column string, t types.Type) string {
 		return column + "::TIMESTAMPTZ"
 	case t.Is(types.Int128): // the engine would write a rounded float
 		return column + "::DECIMAL(38,0)"
+	case t.IsNested():
+		// If the engine can prove that there is no null it marks the column as required. That
+		// contradicts our Arrow schema, and Polars then reads every element as null.
+		return "CASE WHEN random() < 2 THEN " + column + " END"
 	default:
 		return column
 	}
