@@ -169,7 +169,11 @@ func (c *Call) commonType(values []*plan.Expr) types.Type {
 			if value.Weak != weak || isCategoryOf(common, value) {
 				continue
 			}
-			wider, ok := types.Supertype(common, yielding(value, common))
+			yielded := yielding(value, common)
+			if weak && common.Is(types.UInt64) && yielded.IsSigned() { // which would otherwise meet as floats
+				common = yielded
+			}
+			wider, ok := types.Supertype(common, yielded)
 			if !ok {
 				c.mismatch("%s cannot mix %s with %s", common, value.Type)
 			}

@@ -182,6 +182,9 @@ func fillNull(c *Call) *plan.Expr {
 
 // mapping reads the old and new values of replace, as two lists of the same length.
 func (c *Call) mapping() (old, replacements List) {
+	if c.Expr(Self).Type.IsNested() {
+		c.Unsupported(Self, "%s on lists or structs", c.Op.Title())
+	}
 	if dict, ok := c.Arg("old").Data.(Dict); ok {
 		for _, entry := range dict {
 			old = append(old, entry.Key)
@@ -213,9 +216,6 @@ func (c *Call) lookUp(old List, replacements []*plan.Expr, fallback *plan.Expr) 
 		return fallback
 	}
 	self := c.Expr(Self)
-	if self.Type.IsNested() {
-		c.Unsupported(Self, "%s on lists or structs", c.Op.Title())
-	}
 	keys, values := make([]*plan.Expr, len(old)), make([]*plan.Expr, len(old))
 	for i, value := range old {
 		keys[i], values[i] = c.one(value, false).Expr, c.Cast(replacements[i], fallback.Type)

@@ -89,6 +89,14 @@ func (c *Call) withClock(e *plan.Expr) *plan.Expr {
 	return e
 }
 
+// onTimeline widens a date or an integer, so that any interval can be taken from it.
+func (c *Call) onTimeline(e *plan.Expr) *plan.Expr {
+	if e.Type.IsInteger() {
+		return c.Cast(e, intType)
+	}
+	return c.withClock(e)
+}
+
 // micros counts the microseconds of a duration, or since 1970 or midnight. An integer stays as it is.
 func (c *Call) micros(e *plan.Expr) *plan.Expr {
 	if e.Type.Is(types.Date, types.Datetime, types.Time) {

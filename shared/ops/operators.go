@@ -78,7 +78,8 @@ func (c *Call) comparable(a, b *plan.Expr) []*plan.Expr {
 	if !ok || (isText(a.Type) != isText(b.Type) && !a.Type.Is(types.Null) && !b.Type.Is(types.Null)) {
 		c.mismatch("%s cannot compare %s with %s", a.Type, b.Type)
 	}
-	if a.Type.IsInteger() && b.Type.IsInteger() && !a.Weak && !b.Weak {
+	bothTyped := !a.Weak && !b.Weak
+	if a.Type.IsInteger() && b.Type.IsInteger() && (bothTyped || a.Type.Is(types.UInt64) || b.Type.Is(types.UInt64)) {
 		return []*plan.Expr{a, b} // SQL compares any two integers exactly
 	}
 	if a.Type.Is(types.Decimal) && b.Type.Is(types.Decimal) {
@@ -255,6 +256,9 @@ func invert(c *Call) *plan.Expr {
 	self := c.Expr(Self)
 	if self.Type.Is(types.Boolean) {
 		return c.SQL(boolType, "NOT {0}", self)
+	}
+	if self.Weak {
+		c.Unsupported(Self, "inverting the bits of a bare number")
 	}
 	return c.SQL(self.Type, "~{0}", self)
 }

@@ -136,7 +136,7 @@ func (c *Call) rollRows(build rolled) *plan.Expr {
 }
 
 func (c *Call) rollTime(build rolled) *plan.Expr {
-	by, size := c.withClock(c.Expr("by")), c.interval("window_size")
+	by, size := c.onTimeline(c.Expr("by")), c.interval("window_size")
 	start := c.micros(c.offsetBy(by, size.times(-1)))
 	now := c.micros(by)
 	reach, end := "{1} - {2} - 1", "1 PRECEDING"

@@ -302,7 +302,7 @@ func withinMonth(days string) func(*Call) *plan.Expr {
 func replaceParts(c *Call) *plan.Expr {
 	self := c.Expr(Self)
 	part := func(name string) *plan.Expr {
-		return c.SQL(intType, "coalesce({0}, {1})", c.Cast(c.Expr(name), intType), c.ExprAs("self.dt."+name+"()", nil))
+		return c.SQL(intType, "coalesce({0}, {1})", c.convert(c.Expr(name), intType, false), c.ExprAs("self.dt."+name+"()", nil))
 	}
 	local := c.SQL(dateType, "make_date({0}, {1}, {2})", part("year"), part("month"), part("day"))
 	if self.Type.Is(types.Datetime) {

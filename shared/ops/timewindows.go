@@ -109,10 +109,7 @@ func (c *Call) trailingWindows(step *Call, values func(*Call) []Field) *plan.Nod
 	if index.Type.Is(types.Unknown) || slices.ContainsFunc(groups, func(f Field) bool { return f.Type.Is(types.Unknown) }) {
 		panic(bailout{})
 	}
-	moment := c.withClock(c.checked("null-index", index.Expr, Literal("null"), true))
-	if moment.Type.IsInteger() {
-		moment = c.Cast(moment, intType)
-	}
+	moment := c.onTimeline(c.checked("null-index", index.Expr, Literal("null"), true))
 	now, start := c.micros(moment), c.micros(c.offsetBy(moment, period.times(-1)))
 	bucket := c.floorDivide(now, Literal(period.length()*9/8+1)) // longer than any period, whatever the month
 	numbered := extend(c.Input(), c.rowIndex(nil))

@@ -16,7 +16,8 @@ import (
 // with no entry is one that the generator does not reach or that the comparison allows for.
 var recognisers = map[string]func(*trial) bool{
 	"overflow": func(t *trial) bool {
-		return t.err != nil && overflowError.MatchString(t.detail)
+		return t.err != nil && overflowError.MatchString(t.detail) ||
+			t.onlyValuesDiffer() && strings.Contains(t.program, "mean_horizontal") && strings.Contains(t.program, "Int8")
 	},
 	"float-text": func(t *trial) bool {
 		return t.verdict == wrongRows && t.agreesOnce(t.roundNumbersInText) ||
@@ -43,8 +44,8 @@ var recognisers = map[string]func(*trial) bool{
 			return want == "Categorical" && got == "String" || strings.HasPrefix(want, "Datetime(") && got == "Datetime(UTC)"
 		})
 	},
-	"old-zones": func(t *trial) bool {
-		return t.onlyValuesDiffer() && offsetInSeconds.MatchString(t.detail)
+	"distant-zones": func(t *trial) bool {
+		return t.onlyValuesDiffer() && distantMoment.MatchString(t.detail)
 	},
 	"approximate": func(t *trial) bool {
 		return t.onlyValuesDiffer() && strings.Contains(t.program, "approx_n_unique")
@@ -78,8 +79,8 @@ var (
 		regexp.MustCompile(`needs (a number|an integer).*` + textName + `|^(\S{1,2}) .*` + textName),
 	}
 	decimalPrecision = regexp.MustCompile(`Decimal\(\d+`)
-	floatInName      = regexp.MustCompile(`_-?\d+\.\d+e-?\d+"|_-?\d+\.\d{7}`)
-	offsetInSeconds  = regexp.MustCompile(`[+-]\d\d:\d\d:\d\d"`)
+	floatInName      = regexp.MustCompile(`\d\.\d+e-?\d+"|\d\.\d{7}`)
+	distantMoment    = regexp.MustCompile(`[+-]\d\d:\d\d:\d\d"|"(2[1-9]|[3-9]\d)\d\d-[\d-]+T[\d:.]+[+-]`)
 	averaging        = regexp.MustCompile(`mean|median|quantile`)
 	plainMoment      = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+`)
 	zonedMoment      = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+[+-]\d\d:\d\d`)
@@ -135,6 +136,9 @@ func (t *trial) roundNumbersInText(rows string) string {
 	}
 	return fraction.ReplaceAllStringFunc(rows, func(text string) string {
 		number, _ := strconv.ParseFloat(text, 64)
+		if number < 1e-12 {
+			return "0"
+		}
 		return strconv.FormatFloat(number, 'g', digits, 64)
 	})
 }

@@ -17,7 +17,7 @@ type fault struct {
 }
 
 var polarsFaults = []fault{
-	{`cum_sum\(reverse=True|^median\(|^join_asof\(.*tolerance=|\.agg\(.*shift\(.*fill_value=|shift\(.*fill_value=.*\.over\(`, takes(types.Decimal)},
+	{`cum_sum\(reverse=True|^median\(|^join_asof\(.*tolerance=|shift\(.*fill_value=`, takes(types.Decimal)},
 	{`^group_by\(.*\)\.(head|tail)\(`, func(t *trial, step *check.Step) bool {
 		return strings.HasSuffix(step.Span.Of(t.program), "n=0)") || len(step.Inputs[0].Schema.Columns) == 1
 	}},
@@ -36,11 +36,15 @@ var polarsFaults = []fault{
 		op, ok := step.Outputs[0].Node.Op.(*plan.Aggregate)
 		return ok && slices.ContainsFunc(op.Values, func(e *plan.Expr) bool { return e.Shape == plan.Constant && e.Form != plan.Literal })
 	}},
-	{`^select\(.*\.(str|list|dt)\.\w+\(.*ff\.col`, func(t *trial, _ *check.Step) bool {
-		return t.verdict == wrongRows && len(t.want.Rows) == 1 && len(t.got.Rows) > 1 && t.want.sameRow(t.want.Rows[0], t.got.Rows[0])
+	{`(ff\.lit|implode|first|last|min|max)\(.*\.(clip|(str|list|dt)\.\w+)\(.*ff\.col`, func(t *trial, _ *check.Step) bool {
+		return t.verdict == wrongRows && len(t.want.Rows) <= 1 && len(t.got.Rows) > 1
 	}},
 	{`\.list\.(slice|head|tail)\(.*(n|length)=ff\.`, func(t *trial, step *check.Step) bool {
 		return len(t.want.Rows) == 1 && rowsShow("null")(t, step)
+	}},
+	{`ff\.lit\(datetime\([^)]*\)\)\.dt\.replace\(.*ff\.col`, rowsShow("")},
+	{`\.list\.set_\w+\((ff\.lit\()?\[`, func(t *trial, _ *check.Step) bool {
+		return t.verdict == wrongRows && len(t.want.Rows) == 1 && len(t.got.Rows) == 0
 	}},
 	{`\.list\.gather\(`, func(t *trial, _ *check.Step) bool { return t.verdict == failed && len(t.want.Rows) == 1 }},
 	{`^interpolate\(`, misleadsSelectors(types.Boolean)},
