@@ -21,7 +21,7 @@ var Differences = []Difference{
 	{"approximate", "`approx_n_unique` is exact."},
 	{"decimal-precision", "A computed Decimal has Polars' value and scale, but may have a precision of 38 where Polars keeps its input's, or the reverse."},
 	{"fixed-types", "Types never depend on the data. Where there are no values, Polars may give a column another type, or leave out the boundaries of `group_by_dynamic`."},
-	{"mixed-types", "What Polars allows but nobody means is refused at check time: comparing or mixing a date with a number, text with a Boolean or a Decimal, " +
+	{"mixed-types", "What Polars allows but nobody means is refused at check time: comparing or mixing a date with a number, a time or duration with another kind, text with a Boolean or a Decimal, " +
 		"a list or struct with a plain value, or a datetime that has a zone with one that has none; " +
 		"doing mathematics on text or on whole lists, or summing dates; and extracting a group that a pattern lacks."},
 	{"single-value", "An aggregate or window of a single value, such as `ff.lit(1).sum()`, is refused. Polars takes the value for a column of one row."},

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"headrace/shared/ops"
 )
@@ -35,6 +36,9 @@ var recognisers = map[string]func(*trial) bool{
 	"fixed-types": func(t *trial) bool {
 		return t.onlyTypesDiffer(func(column int, _, _ string) bool { return !t.want.hasValue(column) }) ||
 			t.verdict == wrongColumns && strings.Contains(t.program, "include_boundaries=True") && !strings.Contains(encode(t.want.Columns), "_boundary")
+	},
+	"regex": func(t *trial) bool {
+		return t.verdict == wrongColumns && boundaryInName.MatchString(t.program) && strings.ContainsFunc(t.detail, func(r rune) bool { return r > unicode.MaxASCII })
 	},
 	"sql": func(t *trial) bool {
 		if !strings.Contains(t.program, ".sql(") {
@@ -71,6 +75,7 @@ var (
 	mixedTypes    = []*regexp.Regexp{
 		regexp.MustCompile(temporalName + `.*` + numberName + `|` + numberName + `.*` + temporalName),
 		regexp.MustCompile(textName + `.*(Boolean|Decimal)|(Boolean|Decimal).*` + textName),
+		regexp.MustCompile(`cannot (mix|compare) ((Time|Duration) with ` + temporalName + `|Date\S* with (Time|Duration))`),
 		regexp.MustCompile(`Datetime\(\S+\) with Datetime |Datetime with Datetime\(`),
 		regexp.MustCompile(`cannot (mix|compare) ((List\S+|Struct) with [^L]|[^L].* with (List|Struct))`),
 		regexp.MustCompile(`^(min|max|mean|median|quantile) needs .*(List|Struct)|^quantile needs .*Boolean`),
@@ -79,6 +84,7 @@ var (
 		regexp.MustCompile(`needs (a number|an integer).*` + textName + `|^(\S{1,2}) .*` + textName),
 	}
 	decimalPrecision = regexp.MustCompile(`Decimal\(\d+`)
+	boundaryInName   = regexp.MustCompile(`(cs\.matches|name\.replace)\(r"[^"]*\\[bB]`)
 	floatInName      = regexp.MustCompile(`\d\.\d+e-?\d+"|\d\.\d{7}`)
 	distantMoment    = regexp.MustCompile(`[+-]\d\d:\d\d:\d\d"|"(2[1-9]|[3-9]\d)\d\d-[\d-]+T[\d:.]+[+-]`)
 	averaging        = regexp.MustCompile(`mean|median|quantile`)
