@@ -34,7 +34,7 @@ var Differences = []Difference{
 	{"faults", "Headrace gives the documented result where Polars 1.44 does not:" +
 		"\n  - With a Decimal, Polars leaves `cum_sum(reverse=True)` backwards, makes a frame's `median` null, " +
 		"and misplaces the point in a `tolerance` or in the `fill_value` of `shift`." +
-		"\n  - It gives one row for a group's `head` or `tail` if `n` is 0 or there are only key columns." +
+		"\n  - It gives one row for a group's `head` or `tail` if `n` is 0 or there are only key columns, and a variance of 0 for a group of one null." +
 		"\n  - It makes a median or quantile next to an infinity NaN, lets NaN win `min` and `max` in overlapping windows, and misorders NaN keys in `merge_sorted`." +
 		"\n  - In `dt.combine` and `date_ranges` it takes the date in UTC of a datetime with a zone." +
 		"\n  - It may make a list of a function of literals, use only the first row of a column given to a method of a single value, " +

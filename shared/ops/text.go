@@ -105,7 +105,7 @@ var textOps = []Op{
 	{Name: "str.to_decimal", Sig: "self: text, *, scale: int", Means: "self.cast(ff.Decimal(38, scale), strict=False)",
 		Doc: "Reads a decimal with scale digits after the point.", Example: `ff.lit("1.5").str.to_decimal(scale=2)`},
 	{Name: "str.json_path_match", Sig: "self: text, json_path: str", Result: always(textType),
-		SQL: "CASE WHEN json_valid({self}) THEN json_extract_string({self}, {json_path}) END",
+		SQL: `CASE WHEN json_valid({self}) AND NOT regexp_matches({self}, '(?i)^\s*-?(nan|inf)') THEN json_extract_string({self}, {json_path}) END`,
 		Doc: "The part of a JSON text at a path.", Example: `ff.lit('{"a": [1, 2]}').str.json_path_match("$.a[1]")`},
 }
 

@@ -25,7 +25,7 @@ var windowOps = append([]Op{
 		Doc: "The change from n rows earlier.", Example: `col("day").diff()`},
 	{Name: "expr.pct_change", Sig: "self: numeric, n: int = 1", Expr: relativeChange,
 		Doc: "The change from n rows earlier, as a fraction.", Example: `col("id").pct_change()`},
-	{Name: "expr.rank", Sig: `self: ordered, method: average|min|max|dense|ordinal = "average", *, descending: bool = False`, Expr: rank,
+	{Name: "expr.rank", Sig: `method: average|min|max|dense|ordinal = "average", *, descending: bool = False`, Expr: rank,
 		Doc: "The rank, from 1. Null has none.", Example: `col("amount").rank("dense", descending=True)`},
 	cumulative("sum", "summable", func(c *Call, within string) *plan.Expr {
 		t := summed(c.Expr(Self).Type)
@@ -137,7 +137,7 @@ func rank(c *Call) *plan.Expr {
 		"min": lowest, "max": highest, "average": "(" + lowest + " + " + highest + ") / 2",
 		"dense": "dense_rank() OVER (" + by + ")", "ordinal": "row_number() OVER (" + by + ", {order})",
 	}
-	return c.window(t, "CASE WHEN {0} IS NOT NULL THEN "+ranks[method]+" END", c.Expr(Self))
+	return c.window(t, "CASE WHEN {0} IS NOT NULL THEN "+ranks[method]+" END", c.sortable(c.Expr(Self)))
 }
 
 // soFar is the window from the first row to this one, or from the last.

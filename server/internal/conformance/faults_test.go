@@ -43,6 +43,9 @@ var polarsFaults = []fault{
 		return len(t.want.Rows) == 1 && rowsShow("null")(t, step)
 	}},
 	{`ff\.lit\(datetime\([^)]*\)\)\.dt\.replace\(.*ff\.col`, rowsShow("")},
+	{`\.agg\(.*\.(std|var)\(ddof=0`, func(t *trial, _ *check.Step) bool {
+		return t.verdict == wrongRows && t.agreesOnce(strings.NewReplacer(",0.0]", ",null]").Replace)
+	}},
 	{`\.list\.set_\w+\((ff\.lit\()?\[`, func(t *trial, _ *check.Step) bool {
 		return t.verdict == wrongRows && len(t.want.Rows) == 1 && len(t.got.Rows) == 0
 	}},
