@@ -59,15 +59,6 @@ func (c *Call) oneColumn(name string) Field {
 	return fieldAt(c.Input(), positions[0])
 }
 
-// withField returns fields with added in the place of its namesake, or else at the end.
-func withField(fields []Field, added Field) []Field {
-	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == added.Name }); i >= 0 {
-		fields[i] = added
-		return fields
-	}
-	return append(fields, added)
-}
-
 func textToRows(c *Call) *plan.Node {
 	parts, delimiter := c.oneColumn("column"), Literal(",")
 	switch {
@@ -80,7 +71,7 @@ func textToRows(c *Call) *plan.Node {
 		parts = parts.named(types.Column{Name: name})
 	}
 	parts.Expr = c.ExprAs("text.str.split(by)", map[string]any{"text": parts.Expr, "by": delimiter})
-	lists := project(c.Input(), withField(fieldsOf(c.Input()), parts))
+	lists := c.replacing(c.Input(), []Field{parts})
 	position, columns := lists.Schema().Index(parts.Name), slices.Clone(lists.Columns)
 	columns[position].Type = textType
 	return &plan.Node{Op: &plan.Explode{Columns: []int{position}}, Inputs: []*plan.Node{lists}, Columns: columns}

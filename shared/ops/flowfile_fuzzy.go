@@ -104,8 +104,9 @@ func (c *Call) alike(by fuzzyKey, a, b *plan.Expr) *plan.Expr {
 
 // pairRows joins two nodes on a condition over the columns of both.
 func pairRows(left, right *plan.Node, how, order string, on func(both *plan.Node) *plan.Expr) *plan.Node {
-	both := &plan.Node{Inputs: []*plan.Node{left, right}, Columns: slices.Concat(left.Columns, right.Columns)}
-	both.Op = &plan.Join{How: how, Order: order, On: []*plan.Expr{on(both)}}
+	op := &plan.Join{How: how, Order: order}
+	both, _, _ := joined(op, left, right)
+	op.On = []*plan.Expr{on(both)}
 	return both
 }
 

@@ -72,14 +72,19 @@ func (c *Call) selectFields(fields []Field) *plan.Node {
 func (c *Call) replacing(input *plan.Node, fields []Field) *plan.Node {
 	all := fieldsOf(input)
 	for _, field := range c.distinctNames(fields) {
-		if i := input.Schema().Index(field.Name); i >= 0 {
-			field.FromData = all[i].FromData
-			all[i] = field
-		} else {
-			all = append(all, field)
-		}
+		all = withField(all, field)
 	}
 	return project(input, all)
+}
+
+// withField returns fields with added in the place of its namesake, or else at the end.
+func withField(fields []Field, added Field) []Field {
+	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == added.Name }); i >= 0 {
+		added.FromData = fields[i].FromData
+		fields[i] = added
+		return fields
+	}
+	return append(fields, added)
 }
 
 func withColumns(c *Call) *plan.Node {
