@@ -13,24 +13,23 @@ const Prefix = "/api/lang/"
 // MaxRequestBytes leaves room for two versions of the largest pipeline, with their facts.
 const MaxRequestBytes = 32 << 20
 
-// Handler serves POST requests for check, diff and edit under Prefix, in JSON.
+// Handler serves POST requests for the Routes under Prefix, in JSON.
 func Handler() http.Handler {
-	routes := map[string]route{
-		Prefix + "check": serve(func(request CheckRequest) (CheckResponse, error) { return Check(request), nil }),
-		Prefix + "diff":  serve(func(request DiffRequest) (DiffResponse, error) { return Diff(request), nil }),
-		Prefix + "edit":  serve(Edit),
+	routes := map[string]Route{}
+	for _, route := range Routes() {
+		routes[Prefix+route.Name] = route
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var status int
 		var body any
-		switch route := routes[r.URL.Path]; {
-		case route == nil:
+		switch route, found := routes[r.URL.Path]; {
+		case !found:
 			status, body = refuse(http.StatusNotFound, "the language service has no such route")
 		case r.Method != http.MethodPost:
 			w.Header().Set("Allow", http.MethodPost)
 			status, body = refuse(http.StatusMethodNotAllowed, "the language service takes only POST")
 		default:
-			status, body = route(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+			status, body = serve(route, http.MaxBytesReader(w, r.Body, MaxRequestBytes))
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
@@ -38,23 +37,18 @@ func Handler() http.Handler {
 	})
 }
 
-type route func(request io.Reader) (status int, body any)
-
-func serve[Request, Response any](answer func(Request) (Response, error)) route {
-	return func(body io.Reader) (int, any) {
-		var request Request
-		if err := json.NewDecoder(body).Decode(&request); err != nil {
-			if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-				return refuse(http.StatusRequestEntityTooLarge, "the request is larger than 32 MB")
-			}
-			return refuse(http.StatusBadRequest, "the request is not the JSON that this route takes: "+err.Error())
-		}
-		response, err := answer(request)
-		if err != nil {
-			return refuse(http.StatusUnprocessableEntity, err.Error())
-		}
-		return http.StatusOK, response
+func serve(route Route, request io.Reader) (status int, body any) {
+	response, err := route.Answer(request)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return refuse(http.StatusRequestEntityTooLarge, "the request is larger than 32 MB")
 	}
+	if _, malformed := errors.AsType[Malformed](err); malformed {
+		return refuse(http.StatusBadRequest, err.Error())
+	}
+	if err != nil {
+		return refuse(http.StatusUnprocessableEntity, err.Error())
+	}
+	return http.StatusOK, response
 }
 
 // refuse gives an error in the shape of RFC 9457, which the rest of the API uses too.

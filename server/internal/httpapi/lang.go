@@ -1,8 +1,13 @@
 package httpapi
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"headrace/server/internal/workspace"
 	"headrace/shared/lang"
@@ -10,20 +15,20 @@ import (
 
 // langRoutes serves what the browser's WASM module serves, at the same paths.
 func (s *server) langRoutes() {
-	route(s, operation("check", http.MethodPost, lang.Prefix+"check", "Check a pipeline"),
-		func(_ context.Context, _ workspace.Caller, in *body[lang.CheckRequest]) (lang.CheckResponse, error) {
-			return lang.Check(in.Body), nil
-		})
-	route(s, operation("diff", http.MethodPost, lang.Prefix+"diff", "Compare two versions of a pipeline"),
-		func(_ context.Context, _ workspace.Caller, in *body[lang.DiffRequest]) (lang.DiffResponse, error) {
-			return lang.Diff(in.Body), nil
-		})
-	route(s, operation("edit", http.MethodPost, lang.Prefix+"edit", "Make a structured edit to a pipeline's files, without saving it"),
-		func(_ context.Context, _ workspace.Caller, in *body[lang.EditRequest]) (lang.EditResponse, error) {
-			response, err := lang.Edit(in.Body)
+	for _, call := range lang.Routes() {
+		op := operation(call.Name, http.MethodPost, lang.Prefix+call.Name, call.Summary)
+		op.RequestBody = &huma.RequestBody{Required: true, Content: s.jsonOf(call.Request)}
+		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: s.jsonOf(call.Response)}}
+		route(s, op, func(_ context.Context, _ workspace.Caller, in *body[json.RawMessage]) (any, error) {
+			response, err := call.Answer(bytes.NewReader(in.Body))
 			if err != nil {
-				return response, workspace.Refuse(workspace.Invalid, "%s", err)
+				return nil, workspace.Refuse(workspace.Invalid, "%s", err)
 			}
 			return response, nil
 		})
+	}
+}
+
+func (s *server) jsonOf(t reflect.Type) map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(t, true, "")}}
 }

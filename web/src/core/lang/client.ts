@@ -1,6 +1,6 @@
 import createClient from "openapi-fetch";
 import { unwrap } from "@/api/errors";
-import type { CheckRequest, DiffRequest, EditRequest, paths } from "@/api/schema";
+import type { paths } from "@/api/schema";
 import type { Call, Reply } from "./worker";
 
 const waiting = new Map<number, PromiseWithResolvers<Response>>();
@@ -35,9 +35,17 @@ async function fetchFromWorker(request: Request): Promise<Response> {
 // The worker serves the same routes as the server, so the same types describe both.
 const service = createClient<paths>({ fetch: fetchFromWorker });
 
-/** The language service, running in this browser. It is loaded by the first call. */
-export const lang = {
-  check: (body: CheckRequest) => unwrap(service.POST("/api/lang/check", { body })),
-  diff: (body: DiffRequest) => unwrap(service.POST("/api/lang/diff", { body })),
-  edit: (body: EditRequest) => unwrap(service.POST("/api/lang/edit", { body })),
+type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : never;
+type Service = {
+  [Path in keyof paths as Path extends `/api/lang/${infer Name}` ? Name : never]: paths[Path] extends {
+    post: { requestBody: infer Request; responses: { 200: infer Response } };
+  }
+    ? (body: Json<Request>) => Promise<Json<Response>>
+    : never;
 };
+
+/** The language service, running in this browser, with a method for each route. It is loaded by the first call. */
+export const lang = new Proxy({} as Service, {
+  get: (_, name: string) => (body: unknown) =>
+    unwrap(service.POST(`/api/lang/${name}` as "/api/lang/check", { body: body as never })),
+});

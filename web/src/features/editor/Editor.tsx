@@ -13,6 +13,7 @@ import { FixRun } from "../chat/FixRun";
 import { usePendingTurn } from "../chat/queries";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
+import { EditorContext, useEditorValue } from "./context";
 import styles from "./Editor.module.css";
 import { stepToPreview, useFocus } from "./focus";
 import { Notices } from "./Notices";
@@ -71,6 +72,7 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
   );
   const parameters = useInputs(shown?.params, run);
   const start = useStartRun(draft);
+  const editor = useEditorValue(open, shown, focus.selected, focus.select, parameters.inputs);
 
   const steps = (
     <Steps
@@ -93,7 +95,7 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
       remedies={run && !runOutdated && <FixRun draft={draft} run={run} />}
     />
   );
-  return (
+  const workbench = (
     <main className={styles.editor}>
       <Toolbar
         pipeline={pipeline}
@@ -122,4 +124,5 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
       />
     </main>
   );
+  return <EditorContext value={editor}>{workbench}</EditorContext>;
 }

@@ -1,0 +1,3 @@
+package lang
+
+func assistRoutes() []Route { return nil }

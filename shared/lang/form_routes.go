@@ -1,0 +1,3 @@
+package lang
+
+func formRoutes() []Route { return nil }
