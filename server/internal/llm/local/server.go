@@ -1,0 +1,160 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// startLimit leaves time to read a large model from a slow disk.
+	startLimit   = 10 * time.Minute
+	healthEvery  = 100 * time.Millisecond
+	healthLimit  = 10 * time.Second
+	exitGrace    = time.Second // lets a server that is crashing finish its log
+	keptLogBytes = 4 << 10
+	keptLogLines = 8
+)
+
+// ErrStopped is the end of a server that was told to stop.
+var ErrStopped = failf("The on-device model was stopped.")
+
+// server is one run of llama-server.
+type server struct {
+	setup    Setup
+	url, key string
+	// ready closes when it takes requests. ended closes when it has exited, and failure says why.
+	ready, ended chan struct{}
+	failure      error
+	kill         context.CancelCauseFunc
+
+	// Host.mu guards these.
+	users int
+	idle  *time.Timer
+}
+
+func start(program, file string, setup Setup, changed func()) (*server, error) {
+	port, err := freePort()
+	if err != nil {
+		return nil, failf("There is no free port for llama-server: %s.", err)
+	}
+	s := &server{setup: setup, url: "http://127.0.0.1:" + port, key: rand.Text(), ready: make(chan struct{}), ended: make(chan struct{})}
+	command := exec.Command(program, "--model", file, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(setup.Window), "--parallel", "1")
+	if setup.Threads > 0 {
+		command.Args = append(command.Args, "--threads", strconv.Itoa(setup.Threads))
+	}
+	log := &logTail{}
+	command.Env, command.Stdout, command.Stderr, command.WaitDelay = environment(s.key), log, log, exitGrace
+	cut, err := startTethered(command)
+	if err != nil {
+		return nil, failf("Cannot start llama-server: %s.", err)
+	}
+	life, kill := context.WithCancelCause(context.Background())
+	s.kill = kill
+	context.AfterFunc(life, cut)
+	go func() {
+		_ = command.Wait() // ProcessState says how it ended
+		what := "could not start"
+		if isClosed(s.ready) {
+			what = "crashed"
+		}
+		lines := strings.ReplaceAll(log.lines(), s.key, "[key]")
+		kill(failf("llama-server %s (%s). Its log ends:\n%s", what, command.ProcessState, cmp.Or(lines, "(nothing)")))
+		s.failure = context.Cause(life)
+		close(s.ended)
+		changed()
+	}()
+	go func() {
+		changed()
+		if err := s.awaitHealth(life); err != nil {
+			kill(err)
+			return
+		}
+		close(s.ready)
+		changed()
+	}()
+	return s, nil
+}
+
+// environment is ours without what would steer llama-server, which takes every option from a
+// variable too, or tempt it: the keys of hosted models. Options that only some builds know are
+// given here, where the others ignore them, and so is the key, which a command line shows to all.
+func environment(key string) []string {
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		return strings.HasPrefix(name, "LLAMA_") || strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN")
+	})
+	return append(inherited, "LLAMA_API_KEY="+key,
+		"LLAMA_ARG_ALIAS=local", "LLAMA_ARG_JINJA=1", "LLAMA_ARG_CACHE_RAM=512",
+		"LLAMA_ARG_REASONING=off", // under a grammar, a thinking model would put its whole reply into its thoughts
+		"LLAMA_ARG_UI=0", "LLAMA_ARG_WEBUI=0", "LLAMA_ARG_ENDPOINT_SLOTS=0", "LLAMA_OFFLINE=1", "LLAMA_ARG_OFFLINE=1")
+}
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
+}
+
+func (s *server) awaitHealth(life context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(life, startLimit, failf("llama-server had not loaded the model after %s.", startLimit))
+	defer cancel()
+	for !s.answers(ctx) {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(healthEvery):
+		}
+	}
+	if s.status(ctx, "/props") == http.StatusOK {
+		return failf("This llama-server ignores LLAMA_API_KEY, so any program or web page here could use it. Install a newer one.")
+	}
+	return nil
+}
+
+func (s *server) answers(ctx context.Context) bool { return s.status(ctx, "/health") == http.StatusOK }
+
+// status asks without the key, and is 0 if nothing answers.
+func (s *server) status(ctx context.Context, path string) int {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+	if err != nil {
+		return 0
+	}
+	response, err := (&http.Client{Timeout: healthLimit}).Do(request)
+	if err != nil {
+		return 0
+	}
+	response.Body.Close()
+	return response.StatusCode
+}
+
+// stop kills the server unless it ends by itself within grace, and waits until it has gone.
+func (s *server) stop(reason error, grace time.Duration) {
+	timer := time.AfterFunc(grace, func() { s.kill(reason) })
+	defer timer.Stop()
+	<-s.ended
+}
+
+// logTail keeps the end of what is written to it.
+type logTail struct{ text []byte }
+
+func (l *logTail) Write(p []byte) (int, error) {
+	l.text = append(l.text, p...)
+	l.text = l.text[max(len(l.text)-keptLogBytes, 0):]
+	return len(p), nil
+}
+
+func (l *logTail) lines() string {
+	lines := strings.Split(strings.TrimSpace(string(l.text)), "\n")
+	return strings.Join(lines[max(len(lines)-keptLogLines, 0):], "\n")
+}
