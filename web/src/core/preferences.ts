@@ -1,3 +1,4 @@
+import { useSyncExternalStore } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
@@ -9,18 +10,47 @@ interface Preferences {
   panes: Panes;
   sidebarOpen: boolean;
   chatOpen: boolean;
+  minimapOpen: boolean;
 }
 
 /** How this browser likes the page. public/theme.js reads the theme from the same entry. */
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: "system", panes: "canvas", sidebarOpen: true, chatOpen: true }), {
-    name: "headrace.preferences",
-  }),
+  persist(
+    (): Preferences => ({
+      theme: "system",
+      panes: "canvas",
+      sidebarOpen: true,
+      chatOpen: true,
+      minimapOpen: true,
+    }),
+    {
+      name: "headrace.preferences",
+    },
+  ),
 );
 
 /** Brings the code into view, if it is not. */
 export function showCode() {
   usePreferences.setState(({ panes }) => ({ panes: panes === "canvas" ? "both" : panes }));
+}
+
+/** Such a window has room for the sidebar or the chat beside the editor, and the chat comes first. */
+const narrow = matchMedia("(width < 1240px)");
+
+function onResize(listener: () => void) {
+  narrow.addEventListener("change", listener);
+  return () => narrow.removeEventListener("change", listener);
+}
+
+export function useSidebarShown(): boolean {
+  const isNarrow = useSyncExternalStore(onResize, () => narrow.matches);
+  return usePreferences(({ sidebarOpen, chatOpen }) => sidebarOpen && !(isNarrow && chatOpen));
+}
+
+export function toggleSidebar() {
+  usePreferences.setState(({ sidebarOpen, chatOpen }) =>
+    narrow.matches && chatOpen ? { sidebarOpen: true, chatOpen: false } : { sidebarOpen: !sidebarOpen },
+  );
 }
 
 usePreferences.subscribe(({ theme }) => {

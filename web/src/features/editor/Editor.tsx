@@ -13,6 +13,7 @@ import { FixRun } from "../chat/FixRun";
 import { usePendingTurn } from "../chat/queries";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
+import { CanvasView } from "./CanvasView";
 import { EditorContext, useEditorValue } from "./context";
 import styles from "./Editor.module.css";
 import { stepToPreview, useFocus } from "./focus";
@@ -66,29 +67,22 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
   const { data: run } = useQuery(lastRunQuery(pipeline.id));
   const codeVersion = useStore(draft.store, ({ item }) => item.code_version);
   const runOutdated = run ? run.version < codeVersion : false;
-  const focus = useFocus(
-    `${reviewing && pending.id} ${run?.id}`,
-    run && !runOutdated && !reviewing ? "run" : "preview",
-  );
   const parameters = useInputs(shown?.params, run);
   const start = useStartRun(draft);
-  const editor = useEditorValue(open, shown, focus.selected, focus.select, parameters.inputs);
-
-  const steps = (
-    <Steps
-      draft={draft}
-      version={shown}
-      failure={reviewing || runOutdated ? undefined : run?.problem}
-      selected={focus.selected}
-      onSelect={focus.select}
-    />
+  const editor = useEditorValue(open, shown, parameters.inputs);
+  const focus = useFocus(
+    `${reviewing && pending.id} ${run?.id} ${editor.selected}`,
+    run && !runOutdated && !reviewing && !editor.selected ? "run" : "preview",
   );
+
+  const failure = reviewing || runOutdated ? undefined : run?.problem;
+  const steps = <Steps canvas={<CanvasView failure={failure} />} failure={failure} />;
   const results = (
     <Results
       pipeline={pipeline}
       tab={focus.tab}
       onTab={focus.showTab}
-      step={shown && stepToPreview(shown, focus.selected)}
+      step={editor.version && stepToPreview(editor.version, editor.selected)}
       inputs={parameters.inputs}
       run={run}
       runOutdated={runOutdated}

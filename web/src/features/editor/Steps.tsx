@@ -1,156 +1,80 @@
-import { useMutation } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo, useState } from "react";
+import { type ReactNode, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import { useStore } from "zustand";
-import type { Diagnostic, EditRequest, Fix, Span } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
-import { codeOf, withCode } from "@/core/draft/files";
-import { lang } from "@/core/lang/client";
-import { showCode, usePreferences } from "@/core/preferences";
+import type { Diagnostic } from "@/api/schema";
+import { perform, useAction } from "@/core/actions/registry";
+import { type Panes, usePreferences } from "@/core/preferences";
 import { Crashed } from "@/ui/Crashed";
 import { Split } from "@/ui/Split";
-import { Badge, Loading, toneIcons } from "@/ui/Status";
-import { Canvas } from "../canvas/Canvas";
-import { draw } from "../canvas/steps";
-import { applyFix } from "../code/fix";
-import { Problems } from "../code/Problems";
-import { BlankCanvas } from "./BlankCanvas";
+import { CodeView, ProblemList } from "./CodeView";
 import styles from "./Editor.module.css";
-import type { Version } from "./version";
-
-const CodePane = lazy(() => import("../code/CodePane"));
 
 interface Props {
-  draft: Draft;
-  version?: Version;
+  /** A `<Canvas />`, with whatever the host knows about the data. */
+  canvas: ReactNode;
+  /** A step's settings, or a review. */
+  panel?: ReactNode;
   /** Why the last run of this version failed. */
   failure?: Diagnostic;
-  selected?: string;
-  onSelect: (id: string | undefined) => void;
 }
 
-/** The pipeline as a canvas and as code, which are two views of one text, and what is wrong with it. */
-export function Steps(props: Props) {
-  const { draft, version } = props;
+/** The pipeline as a canvas and as code, which are two views of one text. Nothing here needs a server. */
+export function Steps({ canvas, panel, failure }: Props) {
   const panes = usePreferences((preferences) => preferences.panes);
-  const [cursor, setCursor] = useState<Span>();
+  const show = (chosen: Panes) => () => usePreferences.setState({ panes: chosen });
+  useAction("view.canvas", show("canvas"));
+  useAction("view.both", show("both"));
+  useAction("view.code", show("code"));
 
-  const onFix = useMemo(() => {
-    if (!version || version.review) return undefined;
-    const checked = codeOf(version.files);
-    // A fix holds only for the text that it was made for.
-    return (fix: Fix) =>
-      draft.change(async (files) =>
-        codeOf(files) === checked ? withCode(files, applyFix(checked, fix)) : files,
-      );
-  }, [draft, version]);
-
-  function reveal(span: Span) {
-    showCode();
-    setCursor({ ...span });
-  }
-
-  // The list goes under the code if that is on show, so that typing does not resize the canvas.
-  const problems = <Problems diagnostics={version?.diagnostics ?? []} onReveal={reveal} onFix={onFix} />;
-  const canvas = (
-    <div className={styles.pane}>
-      <CanvasView {...props} />
-      {panes === "canvas" && problems}
+  const side = panel && <SidePanel>{panel}</SidePanel>;
+  // The problems go under the code if that is on show, so that typing does not resize the canvas.
+  const drawn = (
+    <div className={styles.beside}>
+      <div className={styles.pane}>
+        {canvas}
+        {panes === "canvas" && <ProblemList />}
+      </div>
+      {panes === "canvas" && side}
     </div>
   );
   const code = (
     <div className={styles.pane}>
-      <CodeView {...props} onFix={onFix} cursor={cursor} />
-      {problems}
+      <CodeView failure={failure} />
+      <ProblemList />
     </div>
+  );
+  // Three columns would leave the canvas no room, so the panel shares the code's.
+  const written = (
+    <Split
+      name="settings and code"
+      orientation="vertical"
+      first={panes === "both" && Boolean(side) && { id: "panel", size: "60%", minSize: 80, content: side }}
+      second={{ id: "text", minSize: 60, content: code }}
+    />
   );
   return (
     <Split
       name="canvas and code"
       orientation="horizontal"
-      first={panes !== "code" && { id: "canvas", minSize: 200, content: canvas }}
-      second={panes !== "canvas" && { id: "code", size: "45%", minSize: 200, content: code }}
+      first={panes !== "code" && { id: "canvas", minSize: 200, content: drawn }}
+      second={panes !== "canvas" && { id: "code", size: "45%", minSize: 280, content: written }}
     />
   );
 }
 
-function CanvasView({ draft, version, failure, selected, onSelect }: Props) {
-  const arrange = useMutation({
-    mutationFn: (edit: Omit<EditRequest, "files">) =>
-      draft.change(async (files) => (await lang.edit({ files, ...edit })).files),
-  });
-  const drawing = useMemo(
-    () =>
-      version &&
-      draw(version.graph, {
-        changes: version.review?.diff.steps ?? [],
-        diagnostics: version.diagnostics,
-        failure,
-      }),
-    [version, failure],
-  );
-  if (!version || !drawing) return <Loading>Checking…</Loading>;
-  if (drawing.steps.length === 0) return <BlankCanvas pipeline={draft.id} />;
-
-  const editable = version.parses && !version.review;
+function SidePanel({ children }: { children: ReactNode }) {
   return (
-    <div className={styles.canvas}>
-      <Canvas
-        drawing={drawing}
-        selected={selected}
-        onSelect={onSelect}
-        onOpen={showCode}
-        onMove={editable ? (move) => arrange.mutate({ move }) : undefined}
-        onTidy={editable ? () => arrange.mutate({ tidy: true }) : undefined}
-      />
-      {!version.parses && (
-        <div className={styles.outdated} role="status">
-          <Badge tone="warning" icon={toneIcons.warning}>
-            Showing the last code that parsed
-          </Badge>
-        </div>
-      )}
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys that its controls leave
+    <div
+      className={styles.side}
+      onKeyDown={({ key, defaultPrevented, currentTarget, target }) => {
+        // Events also come here from popovers, which lie elsewhere in the page.
+        if (key === "Escape" && !defaultPrevented && currentTarget.contains(target as Node))
+          perform("canvas.focus");
+      }}
+    >
+      <ErrorBoundary FallbackComponent={Crashed}>
+        <Suspense>{children}</Suspense>
+      </ErrorBoundary>
     </div>
   );
-}
-
-interface CodeProps extends Props {
-  onFix?: (fix: Fix) => void;
-  cursor?: Span;
-}
-
-function CodeView({ draft, version, failure, selected, onFix, cursor }: CodeProps) {
-  const typed = useStore(draft.store, ({ files }) => codeOf(files));
-  const checkedText = version ? codeOf(version.files) : "";
-  const review = version?.review;
-  const proposedLines = useMemo(
-    () => review?.diff.lines.flatMap(({ kind, after }) => (kind === "added" && after ? [after] : [])) ?? [],
-    [review],
-  );
-  const diagnostics = useMemo(() => {
-    const found = version?.diagnostics ?? [];
-    // A run's error follows its step, since the text may have moved on before the edit is saved.
-    const failed = stepOf(version, failure?.node);
-    return failure && failed?.status === "ready" ? [{ ...failure, span: failed.span }, ...found] : found;
-  }, [version, failure]);
-
-  return (
-    <ErrorBoundary FallbackComponent={Crashed}>
-      <Suspense>
-        <CodePane
-          key={review ? "proposed" : "draft"}
-          label={review ? "Proposed code" : "Code"}
-          text={review ? checkedText : typed}
-          onChange={review ? undefined : (text) => draft.type(text)}
-          selected={stepOf(version, selected)?.span}
-          {...{ checkedText, diagnostics, onFix, cursor, proposedLines }}
-        />
-      </Suspense>
-    </ErrorBoundary>
-  );
-}
-
-/** Finds a step, if its span is one in the version's code. */
-function stepOf(version: Version | undefined, id: string | undefined) {
-  return version?.parses ? version.graph.nodes.find((node) => node.id === id) : undefined;
 }

@@ -1,18 +1,20 @@
-import { Check, CircleAlert, CloudOff, PanelLeft, Play, Redo2, Sparkles, Square, Undo2 } from "lucide-react";
+import { Check, CircleAlert, CloudOff, Play, Square } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
 import { useConnection } from "@/api/events";
 import type { Run, Summary } from "@/api/schema";
+import { shortcutLabel } from "@/core/actions/keys";
+import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
-import { usePreferences } from "@/core/preferences";
-import { shortcutLabel, useShortcut } from "@/core/shortcuts";
-import { Button, IconButton, Tip } from "@/ui/Button";
-import { Segmented } from "@/ui/Segmented";
+import { usePreferences, useSidebarShown } from "@/core/preferences";
+import { Button, Tip } from "@/ui/Button";
 import { Spinner } from "@/ui/Status";
+import { ActionButton } from "../commands/ActionButton";
 import { RenameDialog } from "../pipelines/RenameDialog";
 import { useCancelRun } from "../results/runs";
 import styles from "./Editor.module.css";
 import { useHistory } from "./queries";
+import { ViewSwitch } from "./ViewSwitch";
 
 interface Props {
   pipeline: Summary;
@@ -25,39 +27,27 @@ interface Props {
 }
 
 export function Toolbar({ pipeline, draft, reviewing, run, canRun, onRun }: Props) {
-  const { panes, sidebarOpen, chatOpen } = usePreferences();
+  const chatOpen = usePreferences((preferences) => preferences.chatOpen);
+  const sidebarShown = useSidebarShown();
   const [renaming, setRenaming] = useState(false);
-  const toggleChat = () => usePreferences.setState({ chatOpen: !chatOpen });
-  useShortcut("chat.toggle", toggleChat);
+  useAction("view.chat", () => usePreferences.setState({ chatOpen: !chatOpen }));
+  useAction("pipeline.rename", () => setRenaming(true));
   return (
     <header className={styles.toolbar}>
-      <IconButton
-        icon={PanelLeft}
-        label={sidebarOpen ? "Hide the sidebar" : "Show the sidebar"}
-        shortcut={shortcutLabel("sidebar.toggle")}
-        onPress={() => usePreferences.setState({ sidebarOpen: !sidebarOpen })}
-      />
+      <ActionButton id="view.sidebar" label={sidebarShown ? "Hide the sidebar" : "Show the sidebar"} />
       <h1 className={styles.name}>
         <button type="button" className="truncate" title="Rename" onClick={() => setRenaming(true)}>
           {pipeline.path}
         </button>
       </h1>
       <SaveState draft={draft} />
-      <History draft={draft} reviewing={reviewing} />
-      <Segmented
-        label="View"
-        options={{ canvas: "Canvas", both: "Both", code: "Code" }}
-        value={panes}
-        onChange={(chosen) => usePreferences.setState({ panes: chosen })}
-      />
+      <div className={styles.buttons}>
+        <ActionButton id="app.commands" />
+        <UndoRedo draft={draft} reviewing={reviewing} />
+      </div>
+      <ViewSwitch />
       <RunButton run={run} canRun={canRun && !reviewing} onRun={onRun} />
-      <IconButton
-        icon={Sparkles}
-        label="Copilot"
-        shortcut={shortcutLabel("chat.toggle")}
-        aria-pressed={chatOpen}
-        onPress={toggleChat}
-      />
+      <ActionButton id="view.chat" label="Copilot" pressed={chatOpen} />
       {renaming && <RenameDialog pipeline={pipeline} onClose={() => setRenaming(false)} />}
     </header>
   );
@@ -75,7 +65,7 @@ function SaveState({ draft }: { draft: Draft }) {
   const lost = useConnection((connection) => connection.lost);
   const { word, icon: Icon, tone } = saveStates[lost ? "offline" : sync];
   // The draft shows its own failures.
-  useShortcut("pipeline.save", () => draft.save().catch(() => {}));
+  useAction("pipeline.save", () => draft.save().catch(() => {}));
   return (
     <span className={styles.saveState} data-tone={tone}>
       <Icon /> {word}
@@ -83,36 +73,26 @@ function SaveState({ draft }: { draft: Draft }) {
   );
 }
 
-function History({ draft, reviewing }: Pick<Props, "draft" | "reviewing">) {
-  const canUndo = useStore(draft.store, ({ item, sync }) => item.can_undo || sync !== "saved") && !reviewing;
-  const canRedo = useStore(draft.store, ({ item, sync }) => item.can_redo && sync === "saved") && !reviewing;
-  const { mutate: travel } = useHistory(draft);
-  useShortcut("pipeline.undo", () => !reviewing && travel("undo"));
-  useShortcut("pipeline.redo", () => !reviewing && travel("redo"));
+function UndoRedo({ draft, reviewing }: Pick<Props, "draft" | "reviewing">) {
+  const canUndo = useStore(draft.store, ({ item, sync }) => item.can_undo || sync !== "saved");
+  const canRedo = useStore(draft.store, ({ item, sync }) => item.can_redo && sync === "saved");
+  const { mutate: travel, isPending } = useHistory(draft);
+  // While one is on its way, it is not yet known whether the other will be possible.
+  useAction("pipeline.undo", () => travel("undo"), !reviewing && (canUndo || isPending));
+  useAction("pipeline.redo", () => travel("redo"), !reviewing && (canRedo || isPending));
   return (
-    <div className={styles.history}>
-      <IconButton
-        icon={Undo2}
-        label="Undo"
-        shortcut={shortcutLabel("pipeline.undo")}
-        isDisabled={!canUndo}
-        onPress={() => travel("undo")}
-      />
-      <IconButton
-        icon={Redo2}
-        label="Redo"
-        shortcut={shortcutLabel("pipeline.redo")}
-        isDisabled={!canRedo}
-        onPress={() => travel("redo")}
-      />
-    </div>
+    <>
+      <ActionButton id="pipeline.undo" />
+      <ActionButton id="pipeline.redo" />
+    </>
   );
 }
 
 function RunButton({ run, canRun, onRun }: Pick<Props, "run" | "canRun" | "onRun">) {
   const cancel = useCancelRun();
   const running = run?.status === "running";
-  useShortcut("pipeline.run", () => canRun && !running && onRun());
+  useAction("pipeline.run", onRun, canRun && !running);
+  useAction("pipeline.stop", () => run && cancel.mutate(run), running);
   return (
     <Tip
       label={running ? "Stop this run" : "Run on all the data"}

@@ -2,30 +2,12 @@ import { useState } from "react";
 import type { ResultsTab } from "../results/Results";
 import type { Version } from "./version";
 
-/**
- * Which step is selected and which rows are on show. A choice of rows lasts until the occasion
- * changes, as it does with a new run or proposal; until one is made, the suggested rows show.
- */
+/** Which rows are on show. A choice lasts until the occasion changes; until one is made, the suggested rows show. */
 export function useFocus(occasion: string, suggested: ResultsTab) {
-  const situation = `${occasion} ${suggested}`;
-  const [selected, setSelected] = useState<string>();
-  const [chosen, setChosen] = useState<{ situation: string; tab?: ResultsTab }>({ situation });
-  if (chosen.situation !== situation) setChosen({ situation });
-
-  const [seen, setSeen] = useState(occasion);
-  if (seen !== occasion) {
-    setSeen(occasion);
-    setSelected(undefined);
-  }
-
+  const [chosen, setChosen] = useState<{ occasion: string; tab: ResultsTab }>();
   return {
-    selected,
-    tab: chosen.tab ?? suggested,
-    showTab: (tab: ResultsTab) => setChosen({ situation, tab }),
-    select(id: string | undefined) {
-      setSelected(id);
-      setChosen({ situation, tab: id ? "preview" : undefined });
-    },
+    tab: chosen?.occasion === occasion ? chosen.tab : suggested,
+    showTab: (tab: ResultsTab) => setChosen({ occasion, tab }),
   };
 }
 

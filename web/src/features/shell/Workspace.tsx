@@ -3,13 +3,15 @@ import { Plus, Workflow } from "lucide-react";
 import { useEffect } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
-import { usePreferences } from "@/core/preferences";
+import { useAction } from "@/core/actions/registry";
+import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { pipelineHref, useRoutedPipeline } from "@/core/route";
-import { useShortcut } from "@/core/shortcuts";
 import { Button } from "@/ui/Button";
 import { Empty, Loading } from "@/ui/Status";
+import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
 import { FileDrop } from "../files/FileDrop";
+import { PipelineSwitcher } from "../pipelines/PipelineSwitcher";
 import { pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
 import { ModelSettings } from "../settings/ModelSettings";
 import styles from "./Shell.module.css";
@@ -20,7 +22,7 @@ onEvent("connected", () => queryClient.invalidateQueries());
 export function Workspace() {
   const { data: pipelines, error } = useQuery(pipelinesQuery);
   const routed = useRoutedPipeline();
-  const sidebarOpen = usePreferences((preferences) => preferences.sidebarOpen);
+  const sidebarOpen = useSidebarShown();
   const create = useCreatePipeline();
   // With no pipeline in the address, or one that is gone, the one edited last opens.
   const current =
@@ -32,7 +34,8 @@ export function Workspace() {
     document.title = current ? `${current.path} · Headrace` : "Headrace";
     if (current && current.id !== routed) location.replace(pipelineHref(current.id));
   }, [current, routed]);
-  useShortcut("sidebar.toggle", () => usePreferences.setState({ sidebarOpen: !sidebarOpen }));
+  useAction("view.sidebar", toggleSidebar);
+  useAction("pipeline.new", () => create.mutate());
 
   return (
     <div className={styles.workspace}>
@@ -58,6 +61,8 @@ export function Workspace() {
           )}
         </main>
       )}
+      <Commands />
+      <PipelineSwitcher />
       <FileDrop />
       <ModelSettings />
     </div>

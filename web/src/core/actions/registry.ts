@@ -1,0 +1,27 @@
+import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
+import type { ActionId } from "./table";
+
+/** It gets the key press, if one asked for the action. */
+export type Perform = (event?: KeyboardEvent) => void;
+
+/** The actions that can be performed now. */
+export const useEnabled = create<Partial<Record<ActionId, Perform>>>(() => ({}));
+
+/** Says what an action does, for as long as the calling view is on show and `enabled` holds. */
+export function useAction(id: ActionId, perform: Perform, enabled = true) {
+  const performLatest = useEffectEvent(perform);
+  useEffect(() => {
+    if (!enabled) return;
+    useEnabled.setState({ [id]: performLatest });
+    return () => useEnabled.setState({ [id]: undefined });
+  }, [id, enabled]);
+}
+
+export function perform(id: ActionId) {
+  useEnabled.getState()[id]?.();
+}
+
+export function useIsEnabled(id: ActionId): boolean {
+  return useEnabled((enabled) => Boolean(enabled[id]));
+}

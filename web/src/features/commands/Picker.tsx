@@ -1,0 +1,108 @@
+import { type LucideIcon, Search } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import {
+  Autocomplete,
+  Dialog,
+  Header,
+  Input,
+  ListBox,
+  ListBoxItem,
+  ListBoxSection,
+  Modal,
+  ModalOverlay,
+  Text,
+  TextField,
+} from "react-aria-components";
+import styles from "./Commands.module.css";
+import { type Searchable, search } from "./search";
+
+export interface Choice extends Searchable {
+  id: string;
+  group: string;
+  icon: LucideIcon;
+  aside?: ReactNode;
+  choose(): void;
+}
+
+interface Props {
+  title: string;
+  placeholder: string;
+  /** Says what the choice is for. */
+  caption?: string;
+  choices: Choice[];
+  /** In place of an empty list. */
+  empty?: string;
+  onClose(): void;
+}
+
+/** A list to search and pick from, open for as long as it is rendered. */
+export function Picker({ title, placeholder, caption, choices, empty = "Nothing matches", onClose }: Props) {
+  const [query, setQuery] = useState("");
+  const found = query.trim() ? search(choices, query) : undefined;
+  const pick = usePickAfterClosing(onClose);
+  const item = (choice: Choice) => <Item key={choice.id} choice={choice} onPick={pick} />;
+  return (
+    <ModalOverlay isOpen isDismissable onOpenChange={onClose} className={styles.backdrop}>
+      <Modal className={styles.picker}>
+        <Dialog aria-label={title}>
+          <Autocomplete inputValue={query} onInputChange={setQuery}>
+            <TextField aria-label={title} autoFocus className={styles.search}>
+              <Search />
+              <Input
+                placeholder={placeholder}
+                onKeyDown={({ key, currentTarget }) => {
+                  // Enter may come before the list has moved its highlight to the best match.
+                  const best = (found ?? choices)[0];
+                  const highlighted = currentTarget
+                    .closest("[role=dialog]")
+                    ?.querySelector("[role=option][data-focused]");
+                  if (key === "Enter" && best && !highlighted) pick(best);
+                }}
+              />
+              {caption && <span className={styles.caption}>{caption}</span>}
+            </TextField>
+            <ListBox
+              aria-label={title}
+              className={styles.choices}
+              renderEmptyState={() => <p className={styles.nothing}>{empty}</p>}
+            >
+              {found?.map(item) ??
+                [...Map.groupBy(choices, ({ group }) => group)].map(([group, members]) => (
+                  <ListBoxSection key={group}>
+                    <Header className={styles.group}>{group}</Header>
+                    {members.map(item)}
+                  </ListBoxSection>
+                ))}
+            </ListBox>
+          </Autocomplete>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+function Item({ choice, onPick }: { choice: Choice; onPick(choice: Choice): void }) {
+  const { id, title, detail, icon: Icon, aside } = choice;
+  return (
+    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice)}>
+      <Icon />
+      <Text slot="label" className="truncate">
+        {title}
+      </Text>
+      <Text slot="description" className={styles.detail}>
+        {detail}
+      </Text>
+      {aside}
+    </ListBoxItem>
+  );
+}
+
+/** The page is inert while the picker is open, so a choice that moves the focus has to wait for it to close. */
+function usePickAfterClosing(onClose: () => void) {
+  const picked = useRef<Choice>(undefined);
+  useEffect(() => () => void setTimeout(() => picked.current?.choose()), []);
+  return (choice: Choice) => {
+    picked.current ??= choice;
+    onClose();
+  };
+}
