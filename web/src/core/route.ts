@@ -1,10 +1,21 @@
 import { useSyncExternalStore } from "react";
 
 // The route lives in the fragment, so the page works at any path and the server needs no rule for it.
-const prefix = "#/pipelines/";
+function href(...parts: string[]): string {
+  return `#/${parts.map(encodeURIComponent).join("/")}`;
+}
 
 export function pipelineHref(id: string): string {
-  return prefix + id;
+  return href("pipelines", id);
+}
+
+/** Opens a pipeline with one of its steps selected. */
+export function stepHref(pipeline: string, node: string): string {
+  return href("pipelines", pipeline, node);
+}
+
+export function filesHref(name?: string): string {
+  return name ? href("files", name) : href("files");
 }
 
 export function showPipeline(id: string) {
@@ -16,8 +27,27 @@ function subscribe(onChange: () => void) {
   return () => removeEventListener("hashchange", onChange);
 }
 
-/** The id of the pipeline that the address names, if any. */
+/** What follows the page's name in the address, if that page is the one that it names. */
+function useRoute(page: string): string[] | undefined {
+  const [, name, ...parts] = useSyncExternalStore(subscribe, () => location.hash).split("/");
+  try {
+    return name === page ? parts.map(decodeURIComponent) : undefined;
+  } catch {
+    // A mistyped address names nothing.
+    return undefined;
+  }
+}
+
 export function useRoutedPipeline(): string | undefined {
-  const hash = useSyncExternalStore(subscribe, () => location.hash);
-  return hash.startsWith(prefix) ? hash.slice(prefix.length) : undefined;
+  return useRoute("pipelines")?.[0];
+}
+
+export function useRoutedStep(): string | undefined {
+  return useRoute("pipelines")?.[1];
+}
+
+/** Is undefined unless the address is that of the Files page. */
+export function useRoutedFile(): { name?: string } | undefined {
+  const parts = useRoute("files");
+  return parts && { name: parts[0] };
 }

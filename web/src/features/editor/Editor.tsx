@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { Summary } from "@/api/schema";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
+import { pipelineHref, useRoutedStep } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { Split } from "@/ui/Split";
 import { Empty, Loading } from "@/ui/Status";
@@ -70,6 +71,7 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
   const parameters = useInputs(shown?.params, run);
   const start = useStartRun(draft);
   const editor = useEditorValue(open, shown, parameters.inputs);
+  useStepLink(pipeline.id, editor.select);
   const focus = useFocus(
     `${reviewing && pending.id} ${run?.id} ${editor.selected}`,
     run && !runOutdated && !reviewing && !editor.selected ? "run" : "preview",
@@ -119,4 +121,14 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
     </main>
   );
   return <EditorContext value={editor}>{workbench}</EditorContext>;
+}
+
+/** Selects the step that a link names, then drops it from the address so that the link works again. */
+function useStepLink(pipeline: string, select: (id: string) => void) {
+  const step = useRoutedStep();
+  useEffect(() => {
+    if (!step) return;
+    select(step);
+    location.replace(pipelineHref(pipeline));
+  }, [pipeline, step, select]);
 }

@@ -5,7 +5,7 @@ import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
 import { useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
-import { pipelineHref, useRoutedPipeline } from "@/core/route";
+import { pipelineHref, useRoutedFile, useRoutedPipeline } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { Empty, Loading } from "@/ui/Status";
 import { Commands } from "../commands/Commands";
@@ -22,12 +22,12 @@ onEvent("connected", () => queryClient.invalidateQueries());
 export function Workspace() {
   const { data: pipelines, error } = useQuery(pipelinesQuery);
   const routed = useRoutedPipeline();
+  const onFiles = useRoutedFile() !== undefined;
   const sidebarOpen = useSidebarShown();
   const create = useCreatePipeline();
   // With no pipeline in the address, or one that is gone, the one edited last opens.
-  const current =
-    pipelines?.find(({ id }) => id === routed) ??
-    pipelines?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
+  const latest = pipelines?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
+  const current = onFiles ? undefined : (pipelines?.find(({ id }) => id === routed) ?? latest);
 
   useEffect(() => followEvents(recheckSession), []);
   useEffect(() => {
