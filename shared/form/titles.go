@@ -1,0 +1,166 @@
+package form
+
+// stepWording words a step for people who do not know its operation. A step without
+// one is titled after its method, and any step without a doc has its operation's.
+type stepWording struct{ title, words, doc string }
+
+// commonSteps open the palette, in this order.
+var commonSteps = []string{
+	"ff.read_csv", "ff.read_excel", "frame.filter", "frame.select", "frame.with_columns", "frame.join", "group_by.agg",
+	"frame.sort", "frame.unique", "frame.rename", "frame.cast", "ff.concat", "frame.pivot", "frame.unpivot", "frame.write_csv",
+}
+
+var stepWordings = map[string]stepWording{
+	"ff.read_csv": {
+		title: "Read CSV", words: "open load import input source file text tsv",
+		doc: "Reads a CSV or other delimited text file. The separator, title rows and the spelling of numbers and dates are worked out unless given.",
+	},
+	"ff.read_excel": {
+		title: "Read Excel", words: "open load import input source file xlsx sheet workbook spreadsheet",
+		doc: "Reads a sheet of an .xlsx workbook, the first unless one is chosen.",
+	},
+	"ff.read_parquet": {title: "Read Parquet", words: "open load import input source file"},
+	"ff.read_json":    {title: "Read JSON", words: "open load import input source file"},
+	"ff.read_ndjson":  {title: "Read JSON lines", words: "open load import input source file jsonl"},
+	"ff.from_dict": {
+		title: "Type in a table", words: "manual input inline enter paste lookup",
+		doc: "A small table that is kept in the pipeline itself.",
+	},
+	"ff.select": {title: "Generate a table", words: "range series calendar"},
+	"frame.select": {
+		title: "Select columns", words: "keep choose pick reorder",
+		doc: "Keeps the chosen columns, in this order. It can rename them and compute new ones.",
+	},
+	"frame.with_columns": {
+		title: "Add or change columns", words: "formula calculate compute derive new expression if",
+		doc: "Computes columns with formulas. A name that is taken replaces that column.",
+	},
+	"frame.drop": {title: "Remove columns", words: "delete"},
+	"frame.rename": {
+		title: "Rename columns", words: "header name",
+		doc: "Gives columns new names.",
+	},
+	"frame.cast": {
+		title: "Change column types", words: "convert number text date",
+		doc: "Converts columns to other types.",
+	},
+	"frame.with_row_index": {title: "Number the rows", words: "record id counter"},
+	"frame.with_row_count": {title: "Number the rows (older form)"},
+	"frame.fill_null":      {title: "Fill empty cells", words: "missing blank replace default down"},
+	"frame.fill_nan":       {title: "Fill NaN", words: "replace"},
+	"frame.shift":          {title: "Shift rows", words: "lag lead previous next"},
+	"frame.interpolate":    {title: "Interpolate gaps", words: "missing fill"},
+	"frame.unnest":         {title: "Unpack nested columns", words: "struct flatten json"},
+	"frame.collect":        {title: "Collect (no effect)"},
+	"frame.lazy":           {title: "Pass through"},
+	"frame.set_sorted":     {title: "Mark as sorted (no effect)"},
+	"frame.filter": {
+		title: "Filter rows", words: "where keep condition",
+		doc: "Keeps the rows that meet the conditions.",
+	},
+	"frame.remove": {
+		title: "Remove rows", words: "delete exclude where condition",
+		doc: "Removes the rows that meet the conditions.",
+	},
+	"frame.filter_split": {title: "Split by condition", words: "branch if pass fail"},
+	"frame.drop_nulls":   {title: "Remove rows with empty cells", words: "missing blank"},
+	"frame.drop_nans":    {title: "Remove rows with NaN"},
+	"frame.unique":       {title: "Remove duplicates", words: "distinct dedupe deduplicate"},
+	"frame.sort": {
+		title: "Sort rows", words: "order arrange ascending descending",
+		doc: "Sorts the rows. Empty cells come first, unless they are set to come last.",
+	},
+	"frame.reverse": {title: "Reverse rows", words: "flip"},
+	"frame.head": {
+		title: "Keep first rows", words: "top",
+		doc: "Keeps a number of rows from the start.",
+	},
+	"frame.tail": {
+		title: "Keep last rows", words: "bottom",
+		doc: "Keeps a number of rows from the end.",
+	},
+	"frame.slice":        {title: "Keep a range of rows", words: "skip offset"},
+	"frame.first":        {title: "Keep the first row"},
+	"frame.last":         {title: "Keep the last row"},
+	"frame.clear":        {title: "Remove all rows", words: "empty"},
+	"frame.top_k":        {title: "Keep largest rows", words: "top best highest"},
+	"frame.bottom_k":     {title: "Keep smallest rows", words: "bottom worst lowest"},
+	"frame.gather_every": {title: "Keep every nth row"},
+	"frame.sample":       {title: "Sample rows", words: "random"},
+	"group_by.agg": {
+		title: "Group and aggregate", words: "summarize summarise total sum count average subtotal",
+		doc: "Gives one row per group, with totals, counts and other summaries.",
+	},
+	"group_by_dynamic.agg": {
+		title: "Group by time period", words: "resample month week day window",
+		doc: "Gives one row per window of time, such as a month.",
+	},
+	"rolling.agg": {
+		title: "Rolling window", words: "moving average",
+		doc: "Summarises, for each row, the period that ends at it.",
+	},
+	"group_by.len":      {title: "Count rows per group", words: "frequency"},
+	"group_by.count":    {title: "Count rows per group (older form)"},
+	"group_by.all":      {title: "Gather lists per group"},
+	"group_by.head":     {title: "First rows per group", words: "top"},
+	"group_by.tail":     {title: "Last rows per group"},
+	"group_by.first":    {title: "First values per group"},
+	"group_by.last":     {title: "Last values per group"},
+	"group_by.n_unique": {title: "Distinct counts per group"},
+	"frame.std":         {title: "Standard deviation of every column"},
+	"frame.var":         {title: "Variance of every column"},
+	"frame.count":       {title: "Count values in every column"},
+	"frame.null_count":  {title: "Count empty cells in every column", words: "missing"},
+	"frame.sum":         {title: "Sum of every column"},
+	"group_by.sum":      {title: "Sum per group"},
+	"frame.mean":        {title: "Average of every column"},
+	"group_by.mean":     {title: "Average per group"},
+	"frame.median":      {title: "Median of every column"},
+	"group_by.median":   {title: "Median per group"},
+	"frame.min":         {title: "Minimum of every column"},
+	"group_by.min":      {title: "Minimum per group"},
+	"frame.max":         {title: "Maximum of every column"},
+	"group_by.max":      {title: "Maximum per group"},
+	"frame.quantile":    {title: "Quantile of every column"},
+	"group_by.quantile": {title: "Quantile per group"},
+	"frame.join": {
+		title: "Join", words: "merge lookup vlookup xlookup match combine",
+		doc: "Pairs the rows of two tables that have equal keys. Empty keys match nothing.",
+	},
+	"frame.join_where": {title: "Join on conditions", words: "range inequality between"},
+	"frame.update":     {title: "Update from another table", words: "overwrite patch"},
+	"frame.join_asof":  {title: "Join to nearest", words: "time latest closest rate"},
+	"frame.fuzzy_join": {title: "Fuzzy join", words: "match similar approximate"},
+	"ff.concat": {
+		title: "Stack tables", words: "union append combine",
+		doc: "Puts tables under one another, or side by side.",
+	},
+	"frame.concat":       {title: "Append to this table", words: "union stack"},
+	"frame.hstack":       {title: "Put side by side", words: "horizontal"},
+	"frame.merge_sorted": {title: "Merge sorted tables"},
+	"frame.explode":      {title: "Expand lists to rows", words: "unnest flatten"},
+	"frame.unpivot":      {title: "Unpivot", words: "melt long columns to rows"},
+	"frame.melt":         {title: "Unpivot (older form)"},
+	"frame.pivot": {
+		title: "Pivot", words: "crosstab wide rows to columns",
+		doc: "Makes a new column for each value of a column.",
+	},
+	"frame.to_dummies": {title: "One-hot encode", words: "indicator flags"},
+	"frame.text_to_rows": {
+		title: "Split text to rows", words: "delimiter separate",
+		doc: "Splits a column's text and gives a row for each part.",
+	},
+	"frame.random_split":   {title: "Split at random", words: "train test"},
+	"frame.dynamic_rename": {title: "Rename many columns", words: "prefix suffix promote header"},
+	"frame.solve_graph":    {title: "Find connected groups", words: "network cluster link"},
+	"frame.sql":            {title: "SQL query", words: "duckdb select"},
+	"ff.sql":               {title: "SQL over several tables", words: "duckdb query select"},
+	"frame.write_csv": {
+		title: "Write CSV", words: "save export output file",
+		doc: "Saves the rows as delimited text when the pipeline runs.",
+	},
+	"frame.write_excel":   {title: "Write Excel", words: "save export output file xlsx"},
+	"frame.write_parquet": {title: "Write Parquet", words: "save export output file"},
+	"frame.write_json":    {title: "Write JSON", words: "save export output file"},
+	"frame.write_ndjson":  {title: "Write JSON lines", words: "save export output file jsonl"},
+}
