@@ -128,6 +128,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/palette": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the steps that can be added */
+        post: operations["palette"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/model": {
         parameters: {
             query?: never;
@@ -819,6 +836,21 @@ export interface components {
              */
             total: number;
         };
+        PaletteEntry: {
+            category: string;
+            common?: boolean;
+            doc: string;
+            /** Format: int64 */
+            inputs: number;
+            node_op: string;
+            op: string;
+            title: string;
+            words: string;
+        };
+        PaletteRequest: Record<string, never>;
+        PaletteResponse: {
+            steps: components["schemas"]["PaletteEntry"][];
+        };
         Parameter: {
             default?: string;
             name: string;
@@ -1122,6 +1154,9 @@ export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
 export type Output = components['schemas']['Output'];
 export type Page = components['schemas']['Page'];
+export type PaletteEntry = components['schemas']['PaletteEntry'];
+export type PaletteRequest = components['schemas']['PaletteRequest'];
+export type PaletteResponse = components['schemas']['PaletteResponse'];
 export type Parameter = components['schemas']['Parameter'];
 export type Part = components['schemas']['Part'];
 export type PipelineList = components['schemas']['PipelineList'];
@@ -1427,6 +1462,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EditResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    palette: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PaletteRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaletteResponse"];
                 };
             };
             /** @description Error */
