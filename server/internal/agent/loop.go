@@ -73,7 +73,7 @@ func Run(ctx context.Context, model llm.Stream, task Task, observer Observer) (O
 // round returns the text of one whole reply.
 func round(ctx context.Context, model llm.Stream, messages []llm.Message, observer Observer, usage *Usage) (string, error) {
 	var text strings.Builder
-	for event, err := range model(ctx, llm.Request{Messages: messages}) {
+	for event, err := range model(ctx, llm.Request{Messages: messages, Search: true}) {
 		if err != nil {
 			return "", err
 		}
@@ -93,7 +93,7 @@ func round(ctx context.Context, model llm.Stream, messages []llm.Message, observ
 		case llm.Text:
 			text.WriteString(event.Text)
 			observer.stream(event)
-		case llm.Reasoning:
+		case llm.Reasoning, llm.Searched, llm.Notice:
 			observer.stream(event)
 		}
 	}

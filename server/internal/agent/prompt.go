@@ -22,8 +22,9 @@ type Scene struct {
 	Restored []string
 	// Failure is set if the task is about a failed run.
 	Failure *Failure
-	// Request is the user's own words, and is sent as it is.
+	// Request and Images are the user's own, and are sent as they are.
 	Request string
+	Images  []llm.Image
 }
 
 // Table is a data file, or one sheet of a workbook.
@@ -80,7 +81,7 @@ func (p *prompter) messages(rejected []attempt) []llm.Message {
 	if p.scene == "" {
 		p.scene = p.describeScene()
 	}
-	messages := []llm.Message{{Role: llm.System, Text: p.task.Instructions}, {Role: llm.User, Text: p.scene}}
+	messages := []llm.Message{{Role: llm.System, Text: p.task.Instructions}, {Role: llm.User, Text: p.scene, Images: p.task.Scene.Images}}
 	for _, attempt := range rejected {
 		messages = append(messages,
 			llm.Message{Role: llm.Assistant, Text: attempt.reply.String()},

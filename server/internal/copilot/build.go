@@ -48,6 +48,7 @@ type Order struct {
 	Restored []string
 	// Failure is set if the request is to fix a run.
 	Failure *agent.Failure
+	Images  []llm.Image
 }
 
 // Result is what a build came to.
@@ -150,7 +151,7 @@ func (b *Builder) ask(ctx context.Context, model llm.Stream, order Order, judge 
 	}
 	return agent.Run(ctx, model, agent.Task{
 		Instructions: buildInstructions(),
-		Scene:        agent.Scene{Tables: tables, Pipeline: judge.before, Restored: order.Restored, Failure: order.Failure, Request: order.Request},
+		Scene:        agent.Scene{Tables: tables, Pipeline: judge.before, Restored: order.Restored, Failure: order.Failure, Request: order.Request, Images: order.Images},
 		Judge:        judge.judge,
 		MaxRounds:    2,
 	}, observer)

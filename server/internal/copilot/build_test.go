@@ -77,7 +77,7 @@ func TestTheModelSeesWhatIsOnTheCanvasAndNothingElse(t *testing.T) {
 			t.Errorf("%q was sent", absent)
 		}
 	}
-	if _, _, err := d.Accept(t.Context(), owner, id, first.ID); err == nil {
+	if _, _, err := d.Accept(t.Context(), owner, id, first.ID, Acceptance{}); err == nil {
 		t.Error("a replaced proposal was accepted")
 	}
 	mentions(t, d.accept(second), program(readOrders, keepLarge, `ids = large.select("id")`), `ordered = ids.sort("id")`)
@@ -122,7 +122,7 @@ func TestASecondBadReplyIsShownAndCannotBeAccepted(t *testing.T) {
 		if turn.State != Failed || turn.Usage.Rounds != 2 || turn.Code != code || turn.Line != 2 || !strings.Contains(turn.Message, phrase) {
 			t.Errorf("%s: %+v", line, turn.Answer)
 		}
-		if _, _, err := d.Accept(t.Context(), owner, id, turn.ID); err == nil {
+		if _, _, err := d.Accept(t.Context(), owner, id, turn.ID, Acceptance{}); err == nil {
 			t.Errorf("%s was accepted", line)
 		}
 	}

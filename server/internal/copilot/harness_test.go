@@ -161,7 +161,7 @@ func (d *desk) accept(turn Turn) string {
 	if turn.State != Pending {
 		d.t.Fatalf("the turn is %s: %s", turn.State, turn.Message)
 	}
-	_, item, err := d.Accept(d.t.Context(), owner, turn.Pipeline, turn.ID)
+	_, item, err := d.Accept(d.t.Context(), owner, turn.Pipeline, turn.ID, Acceptance{})
 	d.must(err)
 	return item.Files[change.CodeFile]
 }

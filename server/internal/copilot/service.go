@@ -62,7 +62,7 @@ func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline st
 		}
 	})
 	key := caller.Key(pipeline)
-	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key))
+	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key))
 }
 
 // chatKey names a user's chat about a pipeline, or a record under it.

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"strings"
@@ -18,9 +19,10 @@ import (
 
 // Ask starts a turn.
 type Ask struct {
-	Request    string `json:"request,omitempty" doc:"What to build. It may be left out with fix_run."`
-	FixRun     string `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
-	ShareError bool   `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
+	Request    string       `json:"request,omitempty" doc:"What to build. It may be left out with fix_run."`
+	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
+	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
+	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
 }
 
 // Turn is one request in a chat, and what came of it.
@@ -33,10 +35,20 @@ type Turn struct {
 	FixRun   string    `json:"fix_run,omitempty"`
 	// SharedError is data that the user chose to send.
 	SharedError string `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
+	Images      int    `json:"images,omitempty" doc:"How many pictures the user attached."`
 	Answer
+	Workings
+	Note    string         `json:"note,omitempty" doc:"Why the user rejected the change."`
 	Partial string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
 	Change  *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
 	Facts   plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
+}
+
+// Workings are what a model did on the way to its answer.
+type Workings struct {
+	Reasoning string       `json:"reasoning,omitempty"`
+	Searches  []llm.Search `json:"searches,omitempty"`
+	Notices   []string     `json:"notices,omitempty" doc:"What the user should know about how the request was made."`
 }
 
 // TurnDelta is more of a running turn's reply.
@@ -57,13 +69,14 @@ const interrupted = "The server stopped before the model had answered."
 
 var errNoTurn = workspace.Refuse(workspace.NotFound, "There is no such message in this chat.")
 
-// activeTurn is a turn that is running. Service.mu guards partial.
+// activeTurn is a turn that is running. Service.mu guards partial and workings.
 type activeTurn struct {
-	caller  workspace.Caller
-	turn    Turn
-	partial strings.Builder
-	stop    context.CancelFunc
-	done    chan struct{}
+	caller   workspace.Caller
+	turn     Turn
+	partial  strings.Builder
+	workings Workings
+	stop     context.CancelFunc
+	done     chan struct{}
 }
 
 // Turns returns the caller's chat about a pipeline, oldest first.
@@ -82,7 +95,7 @@ func (s *Service) Turns(caller workspace.Caller, pipeline string) (list []Turn, 
 		switch turn := &list[i]; {
 		case turn.State != Running:
 		case active != nil && active.turn.ID == turn.ID:
-			turn.Partial = active.partial.String()
+			turn.Partial, turn.Workings = active.partial.String(), active.workings
 		default: // the server was killed during this turn
 			turn.State, turn.Message = Stopped, interrupted
 		}
@@ -113,7 +126,7 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	}
 	turn := Turn{
 		Pipeline: pipeline, Started: time.Now(), Model: config.Provider + "/" + config.Model,
-		Request: order.Request, FixRun: ask.FixRun, Answer: Answer{State: Running},
+		Request: order.Request, FixRun: ask.FixRun, Images: len(order.Images), Answer: Answer{State: Running},
 	}
 	if order.Failure != nil {
 		turn.SharedError = order.Failure.SharedText
@@ -131,7 +144,7 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 		if turn.ID, err = tx.NewID(); err != nil {
 			return err
 		}
-		return s.putTurn(tx, caller, turn)
+		return errors.Join(keepImages(tx, caller, turn, order.Images), s.putTurn(tx, caller, turn))
 	})
 	if err != nil {
 		return Turn{}, err
@@ -155,6 +168,9 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 		return err
 	})
 	if err != nil {
+		return Order{}, err
+	}
+	if order.Images, err = readImages(ask.Images); err != nil {
 		return Order{}, err
 	}
 	if ask.FixRun != "" {
@@ -193,6 +209,18 @@ func (s *Service) observe(active *activeTurn) agent.Observer {
 				active.partial.Reset()
 			case llm.Text:
 				active.partial.WriteString(event.Text)
+			case llm.Reasoning:
+				active.workings.Reasoning += event.Text
+			case llm.Searched:
+				active.workings.Searches = append(active.workings.Searches, event.Search)
+			case llm.Notice:
+				active.workings.Notices = append(active.workings.Notices, event.Text)
+			}
+			if event.Kind == llm.Searched || event.Kind == llm.Notice {
+				turn := active.turn
+				turn.Partial, turn.Workings = active.partial.String(), active.workings
+				s.config.Workspace.Publish(active.caller, "turn", turn)
+				return
 			}
 			delta := TurnDelta{Turn: active.turn.ID, Pipeline: active.turn.Pipeline, Kind: event.Kind, Text: event.Text}
 			s.config.Workspace.Publish(active.caller, "turn_delta", delta)
@@ -203,7 +231,7 @@ func (s *Service) observe(active *activeTurn) agent.Observer {
 // finish records how a turn ended. A new proposal replaces any that was still pending.
 func (s *Service) finish(active *activeTurn, base workspace.Item, result Result) {
 	caller, turn := active.caller, active.turn
-	turn.Answer = result.Answer
+	turn.Answer, turn.Workings = result.Answer, active.workings
 	if turn.State == Stopped && s.life.Err() != nil {
 		turn.Message = interrupted
 	}
@@ -257,63 +285,6 @@ func (s *Service) Stop(caller workspace.Caller, pipeline, id string) (Turn, erro
 		<-active.done
 	}
 	return s.turn(caller, pipeline, id)
-}
-
-// Accept adds a pending change to its pipeline as one undo step, merged with any edits made since.
-// If it cannot be merged, or would add an error, it stays pending.
-func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline, id string) (Turn, workspace.Item, error) {
-	item, err := s.config.Workspace.Get(caller, pipeline)
-	if err != nil {
-		return Turn{}, workspace.Item{}, err
-	}
-	turn, err := s.turn(caller, pipeline, id)
-	if err == nil {
-		err = turn.checkPending()
-	}
-	if err != nil {
-		return Turn{}, workspace.Item{}, err
-	}
-	proposal := *turn.Change
-	proposal.Items[0].Path = item.Path // it may have been renamed
-	applied, err := s.config.Workspace.Apply(ctx, caller, proposal, workspace.ApplyOptions{
-		Origin: workspace.Copilot,
-		Also: func(tx *store.Tx) (err error) {
-			turn, err = s.settle(tx, caller, pipeline, id, Accepted)
-			return err
-		},
-	})
-	if err != nil {
-		return Turn{}, workspace.Item{}, err
-	}
-	return turn, applied[0], nil
-}
-
-// Dismiss drops a pending change.
-func (s *Service) Dismiss(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
-	err = s.config.Store.Update(func(tx *store.Tx) error {
-		turn, err = s.settle(tx, caller, pipeline, id, Dismissed)
-		return err
-	})
-	return turn, err
-}
-
-func (s *Service) settle(tx *store.Tx, caller workspace.Caller, pipeline, id string, state State) (Turn, error) {
-	turn, err := getTurn(tx, caller, pipeline, id)
-	if err == nil {
-		err = turn.checkPending()
-	}
-	if err != nil {
-		return Turn{}, err
-	}
-	turn = turn.settled(state)
-	return turn, s.putTurn(tx, caller, turn)
-}
-
-func (t Turn) checkPending() error {
-	if t.State != Pending {
-		return workspace.Refuse(workspace.Conflict, "This reply has no change waiting; it is %s.", t.State)
-	}
-	return nil
 }
 
 func (s *Service) turn(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {

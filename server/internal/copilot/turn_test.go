@@ -38,7 +38,7 @@ func TestNothingChangesUntilAcceptAndOneUndoRevertsIt(t *testing.T) {
 		t.Fatalf("before Accept the pipeline became %v", now.Files)
 	}
 	mentions(t, d.accept(d.chat(id)[0]), keepLarge, "top = ")
-	if _, _, err := d.Accept(t.Context(), owner, id, turn.ID); err == nil {
+	if _, _, err := d.Accept(t.Context(), owner, id, turn.ID, Acceptance{}); err == nil {
 		t.Error("it was accepted twice")
 	}
 	undone, err := d.space.Undo(owner, id)
@@ -64,10 +64,10 @@ func TestAProposalThatNoLongerFitsStaysPending(t *testing.T) {
 	id := d.pipeline(readOrders, `few = orders.select("id", "amount")`)
 	turn := d.ask(id, "by amount", `ordered = few.sort("amount")`)
 	d.edit(id, readOrders, `few = orders.select("id")`)
-	if _, _, err := d.Accept(t.Context(), owner, id, turn.ID); err == nil || d.chat(id)[0].State != Pending {
+	if _, _, err := d.Accept(t.Context(), owner, id, turn.ID, Acceptance{}); err == nil || d.chat(id)[0].State != Pending {
 		t.Fatalf("%v; the turn is %s", err, d.chat(id)[0].State)
 	}
-	if dismissed, err := d.Dismiss(owner, id, turn.ID); err != nil || dismissed.State != Dismissed || dismissed.Change != nil {
+	if dismissed, err := d.Dismiss(owner, id, turn.ID, Rejection{}); err != nil || dismissed.State != Dismissed || dismissed.Change != nil {
 		t.Errorf("%v, %+v", err, dismissed)
 	}
 }

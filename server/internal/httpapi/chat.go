@@ -14,9 +14,18 @@ const (
 )
 
 type (
-	turnRef struct {
+	// TurnRef names a turn. It is exported so that requests can embed it.
+	TurnRef struct {
 		PipelineRef
 		Turn string `path:"turn" doc:"The turn's id."`
+	}
+	turnRequest[T any] struct {
+		TurnRef
+		Body *T
+	}
+	imageRef struct {
+		TurnRef
+		Image int `path:"image" minimum:"0" doc:"Its place among the turn's pictures, from 0."`
 	}
 	turnList struct {
 		Turns []copilot.Turn `json:"turns"`
@@ -30,6 +39,14 @@ type (
 	}
 )
 
+// options returns the body, which may be left out.
+func (r *turnRequest[T]) options() (options T) {
+	if r.Body != nil {
+		return *r.Body
+	}
+	return options
+}
+
 func (s *server) chatRoutes() {
 	route(s, operation("listTurns", http.MethodGet, turnsPath, "Get the chat about a pipeline, oldest turn first"),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (turnList, error) {
@@ -41,21 +58,30 @@ func (s *server) chatRoutes() {
 			return s.Copilot.Start(caller, in.Pipeline, in.Body)
 		})
 	route(s, operation("stopTurn", http.MethodPost, turnPath+"/stop", "Stop a running turn"),
-		func(_ context.Context, caller workspace.Caller, in *turnRef) (copilot.Turn, error) {
+		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.Stop(caller, in.Pipeline, in.Turn)
 		})
 	route(s, operation("acceptTurn", http.MethodPost, turnPath+"/accept", "Add a pending change to the pipeline, as one undo step"),
-		func(ctx context.Context, caller workspace.Caller, in *turnRef) (acceptedTurn, error) {
-			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn)
+		func(ctx context.Context, caller workspace.Caller, in *turnRequest[copilot.Acceptance]) (acceptedTurn, error) {
+			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn, in.options())
 			return acceptedTurn{turn, item}, err
 		})
 	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change"),
-		func(_ context.Context, caller workspace.Caller, in *turnRef) (copilot.Turn, error) {
-			return s.Copilot.Dismiss(caller, in.Pipeline, in.Turn)
+		func(_ context.Context, caller workspace.Caller, in *turnRequest[copilot.Rejection]) (copilot.Turn, error) {
+			return s.Copilot.Dismiss(caller, in.Pipeline, in.Turn, in.options())
 		})
 	route(s, operation("listSentRequests", http.MethodGet, turnPath+"/requests", "Get exactly what a turn sent to the model"),
-		func(_ context.Context, caller workspace.Caller, in *turnRef) (sentList, error) {
+		func(_ context.Context, caller workspace.Caller, in *TurnRef) (sentList, error) {
 			requests, err := s.Copilot.Requests(caller, in.Pipeline, in.Turn)
 			return sentList{requests}, err
+		})
+	stream(s, operation("getTurnImage", http.MethodGet, turnPath+"/images/{image}", "Get a picture that was attached to a turn"),
+		func(w http.ResponseWriter, _ *http.Request, caller workspace.Caller, in *imageRef) error {
+			image, err := s.Copilot.Image(caller, in.Pipeline, in.Turn, in.Image)
+			if err == nil {
+				w.Header().Set("Content-Type", image.MediaType)
+				_, _ = w.Write(image.Data) // fails only if the client has gone
+			}
+			return err
 		})
 }

@@ -408,6 +408,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/turns/{turn}/images/{image}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a picture that was attached to a turn */
+        get: operations["getTurnImage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/turns/{turn}/requests": {
         parameters: {
             query?: never;
@@ -480,6 +497,16 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Acceptance: {
+            /** @description A part of the proposal, or a mended or merged version of it. */
+            after?: {
+                [key: string]: string;
+            };
+            /** @description What after starts from; by default what the proposal does. */
+            before?: {
+                [key: string]: string;
+            };
+        };
         AcceptedTurn: {
             item: components["schemas"]["Item"];
             turn: components["schemas"]["Turn"];
@@ -505,10 +532,16 @@ export interface components {
         Ask: {
             /** @description The id of a failed run. The model is told its step and the error's class. */
             fix_run?: string;
+            /** @description Pictures that the model is to see. */
+            images?: components["schemas"]["Attachment"][];
             /** @description What to build. It may be left out with fix_run. */
             request?: string;
             /** @description Also sends the error's full text, which may hold cell values. */
             share_error?: boolean;
+        };
+        Attachment: {
+            /** @description A PNG, JPEG, GIF or WebP file of at most 20 MB. */
+            data: string;
         };
         Caller: {
             user: string;
@@ -919,6 +952,10 @@ export interface components {
             needs_key: boolean;
             title: string;
         };
+        Rejection: {
+            /** @description The model is told this with the next message. */
+            note?: string;
+        };
         Remedy: {
             code: components["schemas"]["Part"][];
             param: string;
@@ -976,6 +1013,10 @@ export interface components {
             /** @description Joins the undo step of the typing just before. */
             typing?: boolean;
         };
+        Search: {
+            queries?: string[];
+            sources?: components["schemas"]["Source"][];
+        };
         SentList: {
             requests: components["schemas"]["SentRequest"][];
         };
@@ -995,6 +1036,10 @@ export interface components {
             after: string;
             before: string;
             param: string;
+        };
+        Source: {
+            title?: string;
+            url: string;
         };
         Span: {
             /** Format: int64 */
@@ -1048,14 +1093,25 @@ export interface components {
             };
             fix_run?: string;
             id: string;
+            /**
+             * Format: int64
+             * @description How many pictures the user attached.
+             */
+            images?: number;
             /** Format: int64 */
             line?: number;
             message?: string;
             model: string;
+            /** @description Why the user rejected the change. */
+            note?: string;
+            /** @description What the user should know about how the request was made. */
+            notices?: string[];
             /** @description The reply so far, while the turn is running. */
             partial?: string;
             pipeline: string;
+            reasoning?: string;
             request: string;
+            searches?: components["schemas"]["Search"][];
             /** @description The error text that was sent, if the user chose to. */
             shared_error?: string;
             /** Format: date-time */
@@ -1110,10 +1166,12 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Acceptance = components['schemas']['Acceptance'];
 export type AcceptedTurn = components['schemas']['AcceptedTurn'];
 export type AddReader = components['schemas']['AddReader'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
+export type Attachment = components['schemas']['Attachment'];
 export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
 export type CheckRequest = components['schemas']['CheckRequest'];
@@ -1167,16 +1225,19 @@ export type PreviewRequest = components['schemas']['PreviewRequest'];
 export type Problem = components['schemas']['Problem'];
 export type Progress = components['schemas']['Progress'];
 export type ProviderOption = components['schemas']['ProviderOption'];
+export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
 export type Result = components['schemas']['Result'];
 export type Run = components['schemas']['Run'];
 export type RunList = components['schemas']['RunList'];
 export type Save = components['schemas']['Save'];
+export type Search = components['schemas']['Search'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
 export type SetArguments = components['schemas']['SetArguments'];
 export type Setting = components['schemas']['Setting'];
 export type SettingDiff = components['schemas']['SettingDiff'];
+export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type Stage = components['schemas']['Stage'];
 export type StepProfile = components['schemas']['StepProfile'];
@@ -2220,7 +2281,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -2254,7 +2319,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Rejection"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -2264,6 +2333,40 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Turn"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getTurnImage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+                /** @description Its place among the turn's pictures, from 0. */
+                image: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
