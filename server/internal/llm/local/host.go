@@ -37,15 +37,9 @@ type Host struct {
 // NewHost returns a Host. It fetches and starts nothing yet.
 func NewHost(config Config) *Host { return &Host{Config: config, OnChange: func() {}} }
 
-// Lease is the use of a running server, which does not stop for idleness until it is released.
-type Lease struct {
-	URL, Key string
-	host     *Host
-	server   *server
-}
-
-// Use returns a server that is ready, and starts it if it has not run yet, was idle or has crashed.
-func (h *Host) Use(ctx context.Context, setup Setup) (*Lease, error) {
+// use returns a server that is ready, and starts it if it has not run yet, was idle or has crashed.
+// It does not stop for idleness until it is released.
+func (h *Host) use(ctx context.Context, setup Setup) (*server, error) {
 	setup.Window = cmp.Or(setup.Window, DefaultWindow)
 	// Two models may not fit in memory together.
 	h.stopWhere(func(s *server) bool { return s.setup != setup && s.users == 0 })
@@ -53,16 +47,15 @@ func (h *Host) Use(ctx context.Context, setup Setup) (*Lease, error) {
 	if err != nil {
 		return nil, err
 	}
-	lease := &Lease{URL: s.url, Key: s.key, host: h, server: s}
 	select {
 	case <-s.ready:
-		return lease, nil
+		return s, nil
 	case <-s.ended:
-		err = s.failure
+		err = context.Cause(s.life)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	lease.Release()
+	h.release(s)
 	return nil, err
 }
 
@@ -72,7 +65,7 @@ func (h *Host) acquire(setup Setup) (*server, error) {
 	if h.closed {
 		return nil, failf("Headrace is stopping.")
 	}
-	if at := slices.IndexFunc(h.servers, func(s *server) bool { return s.setup == setup && !isClosed(s.ended) }); at >= 0 {
+	if at := slices.IndexFunc(h.servers, func(s *server) bool { return s.setup == setup && s.life.Err() == nil }); at >= 0 {
 		h.servers[at].users++
 		h.servers[at].idle.Stop()
 		return h.servers[at], nil
@@ -117,23 +110,12 @@ func (h *Host) locate(setup Setup) (program, file string, err error) {
 	return program, file, err
 }
 
-// Release ends the use. It must be called once.
-func (l *Lease) Release() {
-	l.host.mu.Lock()
-	defer l.host.mu.Unlock()
-	if l.server.users--; l.server.users == 0 {
-		l.server.idle.Reset(l.host.Idle)
+func (h *Host) release(s *server) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s.users--; s.users == 0 {
+		s.idle.Reset(h.Idle)
 	}
-}
-
-// Lost is for after a failed request. It returns nil if the server is well. Otherwise it
-// makes sure that the next use starts another, and returns what became of this one.
-func (l *Lease) Lost(ctx context.Context) error {
-	if l.server.answers(ctx) || ctx.Err() != nil {
-		return nil
-	}
-	l.server.stop(failf("llama-server no longer answered, and was stopped."), exitGrace)
-	return l.server.failure
 }
 
 // Activity is what the newest server is doing.
@@ -152,7 +134,7 @@ func (h *Host) Activity() Activity {
 	}
 	switch s := h.servers[len(h.servers)-1]; {
 	case isClosed(s.ended):
-		return Activity{State: "failed", Model: s.setup.Model, Message: s.failure.Error()}
+		return Activity{State: "failed", Model: s.setup.Model, Message: context.Cause(s.life).Error()}
 	case isClosed(s.ready):
 		return Activity{State: "running", Model: s.setup.Model}
 	default:
@@ -183,7 +165,7 @@ func (h *Host) stopWhere(chosen func(*server) bool) {
 	})
 	h.mu.Unlock()
 	for _, s := range stopping {
-		s.stop(ErrStopped, 0)
+		s.stop(errStopped, 0)
 	}
 }
 

@@ -24,17 +24,17 @@ const (
 	keptLogLines = 8
 )
 
-// ErrStopped is the end of a server that was told to stop.
-var ErrStopped = failf("The on-device model was stopped.")
+var errStopped = failf("The on-device model was stopped.")
 
 // server is one run of llama-server.
 type server struct {
 	setup    Setup
 	url, key string
-	// ready closes when it takes requests. ended closes when it has exited, and failure says why.
+	// ready closes when it takes requests, and ended when it has exited.
 	ready, ended chan struct{}
-	failure      error
-	kill         context.CancelCauseFunc
+	// life ends when it exits or is killed, with a cause that says why.
+	life context.Context
+	kill context.CancelCauseFunc
 
 	// Host.mu guards these.
 	users int
@@ -57,9 +57,8 @@ func start(program, file string, setup Setup, changed func()) (*server, error) {
 	if err != nil {
 		return nil, failf("Cannot start llama-server: %s.", err)
 	}
-	life, kill := context.WithCancelCause(context.Background())
-	s.kill = kill
-	context.AfterFunc(life, cut)
+	s.life, s.kill = context.WithCancelCause(context.Background())
+	context.AfterFunc(s.life, cut)
 	go func() {
 		_ = command.Wait() // ProcessState says how it ended
 		what := "could not start"
@@ -67,15 +66,14 @@ func start(program, file string, setup Setup, changed func()) (*server, error) {
 			what = "crashed"
 		}
 		lines := strings.ReplaceAll(log.lines(), s.key, "[key]")
-		kill(failf("llama-server %s (%s). Its log ends:\n%s", what, command.ProcessState, cmp.Or(lines, "(nothing)")))
-		s.failure = context.Cause(life)
+		s.kill(failf("llama-server %s (%s). Its log ends:\n%s", what, command.ProcessState, cmp.Or(lines, "(nothing)")))
 		close(s.ended)
 		changed()
 	}()
 	go func() {
 		changed()
-		if err := s.awaitHealth(life); err != nil {
-			kill(err)
+		if err := s.awaitHealth(); err != nil {
+			s.kill(err)
 			return
 		}
 		close(s.ready)
@@ -106,8 +104,8 @@ func freePort() (string, error) {
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
 }
 
-func (s *server) awaitHealth(life context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(life, startLimit, failf("llama-server had not loaded the model after %s.", startLimit))
+func (s *server) awaitHealth() error {
+	ctx, cancel := context.WithTimeoutCause(s.life, startLimit, failf("llama-server had not loaded the model after %s.", startLimit))
 	defer cancel()
 	for !s.answers(ctx) {
 		select {
