@@ -25,6 +25,8 @@ type Diff struct {
 	Columns ColumnDiff `json:"columns"`
 	// Lines is the diff of the code: the changed lines with a little context.
 	Lines []Line `json:"lines"`
+	// Files names the item's other files that differ, such as its charts. The layout is never one.
+	Files []string `json:"files,omitempty"`
 }
 
 // Kind is what happened to a node or a line.
@@ -36,18 +38,20 @@ const (
 	Removed Kind = "removed"
 	Changed Kind = "changed" // in its operation or settings, and perhaps rewired too
 	Rewired Kind = "rewired" // only in its inputs
+	Renamed Kind = "renamed" // only in its name
 	Kept    Kind = "kept"
 )
 
 // NodeDiff is what happened to one step or binding.
 type NodeDiff struct {
 	ID   string `json:"id"`
-	Kind Kind   `json:"kind" enum:"added,removed,changed,rewired"`
+	Kind Kind   `json:"kind" enum:"added,removed,changed,rewired,renamed"`
 	// Before is missing for an added node, and After for a removed one.
 	Before   *graph.Node   `json:"before,omitempty"`
 	After    *graph.Node   `json:"after,omitempty"`
 	Settings []SettingDiff `json:"settings,omitempty"`
 	Rewired  bool          `json:"rewired,omitempty"`
+	Renamed  bool          `json:"renamed,omitempty"`
 	// Columns compares a step with its old self, or an added step with its first input.
 	Columns ColumnDiff `json:"columns"`
 }

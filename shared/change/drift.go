@@ -18,6 +18,10 @@ type Conflict struct {
 	Node    string `json:"node,omitempty"`
 	Param   string `json:"param,omitempty"`
 	Message string `json:"message"`
+	// Base, Ours and Theirs are the code in question in each version, and empty in one that lacks it.
+	Base   string `json:"base,omitempty"`
+	Ours   string `json:"ours,omitempty"`
+	Theirs string `json:"theirs,omitempty"`
 }
 
 // Onto returns the files that the item has once c is applied to current. If current has drifted

@@ -31,6 +31,10 @@ type Node struct {
 	Gist     string    `json:"gist"`
 	Settings []Setting `json:"settings"`
 	Inputs   []Port    `json:"inputs"`
+	// Slots label the inputs, as "left" and "right" do a join's.
+	Slots []string `json:"slots,omitempty"`
+	// Variadic means that the step takes one more input, in the slot after its last.
+	Variadic bool `json:"variadic,omitempty"`
 	// Uses lists the bindings that the settings read.
 	Uses    []string `json:"uses,omitempty"`
 	Outputs []Output `json:"outputs"`

@@ -94,6 +94,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write some of a pipeline's steps as code that stands alone */
+        post: operations["copy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lang/diff": {
         parameters: {
             query?: never;
@@ -128,6 +145,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find drift, and merge two edits of one pipeline */
+        post: operations["merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lang/palette": {
         parameters: {
             query?: never;
@@ -139,6 +173,23 @@ export interface paths {
         put?: never;
         /** List the steps that can be added */
         post: operations["palette"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/pick": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a part of an edit, with what it depends on */
+        post: operations["pick"];
         delete?: never;
         options?: never;
         head?: never;
@@ -516,6 +567,14 @@ export interface components {
             /** @enum {string} */
             format: "csv" | "parquet" | "excel" | "json" | "ndjson";
             path: string;
+            position?: components["schemas"]["Position"];
+        };
+        AddStep: {
+            arguments?: components["schemas"]["Remedy"][];
+            before?: components["schemas"]["Slot"];
+            input?: components["schemas"]["Port"];
+            op: string;
+            position?: components["schemas"]["Position"];
         };
         ApiError: {
             /** @enum {string} */
@@ -577,15 +636,36 @@ export interface components {
             lost?: components["schemas"]["Column"][];
         };
         Conflict: {
+            base?: string;
             file?: string;
             message: string;
             node?: string;
+            ours?: string;
             param?: string;
+            theirs?: string;
+        };
+        Connect: {
+            from: components["schemas"]["Port"];
+            node: string;
+            /** Format: int64 */
+            slot: number;
         };
         Connection: {
             message: string;
             /** @enum {string} */
             status: "ok" | "bad_settings" | "unreachable" | "bad_key" | "unknown_model" | "not_an_api" | "limited" | "too_long" | "silent" | "cut_off" | "empty" | "failed";
+        };
+        CopyRequest: {
+            files: {
+                [key: string]: string;
+            };
+            nodes: string[];
+        };
+        CopyResponse: {
+            code: string;
+        };
+        Delete: {
+            nodes: string[];
         };
         Diagnostic: {
             code: string;
@@ -604,6 +684,7 @@ export interface components {
         Diff: {
             bindings: components["schemas"]["NodeDiff"][];
             columns: components["schemas"]["ColumnDiff"];
+            files?: string[];
             lines: components["schemas"]["Line"][];
             result?: string;
             result_moved?: boolean;
@@ -632,14 +713,25 @@ export interface components {
         };
         EditRequest: {
             add_reader?: components["schemas"]["AddReader"];
+            add_step?: components["schemas"]["AddStep"];
+            connect?: components["schemas"]["Connect"];
+            delete?: components["schemas"]["Delete"];
+            describe?: components["schemas"]["SetCaption"];
+            disconnect?: components["schemas"]["Slot"];
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
             files: {
                 [key: string]: string;
             };
             move?: {
                 [key: string]: components["schemas"]["Position"];
             };
+            paste?: components["schemas"]["Paste"];
+            rename?: components["schemas"]["Rename"];
             reply?: string;
             set_arguments?: components["schemas"]["SetArguments"];
+            set_result?: components["schemas"]["Port"];
             tidy?: boolean;
         };
         EditResponse: {
@@ -647,6 +739,7 @@ export interface components {
                 [key: string]: string;
             };
             node?: string;
+            nodes: string[];
         };
         EventData: {
             /** @description A fact about this pipeline's data has changed. */
@@ -780,6 +873,29 @@ export interface components {
             kind: "added" | "removed" | "kept";
             text: string;
         };
+        MergeRequest: {
+            base: {
+                [key: string]: string;
+            };
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            ours: {
+                [key: string]: string;
+            };
+            theirs: {
+                [key: string]: string;
+            };
+        };
+        MergeResponse: {
+            conflicts: components["schemas"]["Conflict"][];
+            drift: components["schemas"]["Diff"];
+            drifted: boolean;
+            files?: {
+                [key: string]: string;
+            };
+            new_errors: components["schemas"]["Diagnostic"][];
+        };
         ModelSettings: {
             /** @description The provider's own if empty. */
             base_url?: string;
@@ -837,10 +953,12 @@ export interface components {
             parent?: string;
             position?: components["schemas"]["Position"];
             settings: components["schemas"]["Setting"][];
+            slots?: string[];
             span: components["schemas"]["Span"];
             /** @enum {string} */
             status: "ready" | "waiting" | "blocked" | "incomplete" | "error";
             uses?: string[];
+            variadic?: boolean;
         };
         NodeDiff: {
             after?: components["schemas"]["Node"];
@@ -848,7 +966,8 @@ export interface components {
             columns: components["schemas"]["ColumnDiff"];
             id: string;
             /** @enum {string} */
-            kind: "added" | "removed" | "changed" | "rewired";
+            kind: "added" | "removed" | "changed" | "rewired" | "renamed";
+            renamed?: boolean;
             rewired?: boolean;
             settings?: components["schemas"]["SettingDiff"][];
         };
@@ -893,6 +1012,32 @@ export interface components {
         Part: {
             from_data?: boolean;
             text: string;
+        };
+        Paste: {
+            code: string;
+            position?: components["schemas"]["Position"];
+        };
+        PickRequest: {
+            after: {
+                [key: string]: string;
+            };
+            before: {
+                [key: string]: string;
+            };
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            nodes: string[];
+        };
+        PickResponse: {
+            files: {
+                [key: string]: string;
+            };
+            new_errors: components["schemas"]["Diagnostic"][];
+            nodes: string[];
+            requires: {
+                [key: string]: string[];
+            };
         };
         PipelineList: {
             pipelines: components["schemas"]["Summary"][];
@@ -959,6 +1104,10 @@ export interface components {
         Remedy: {
             code: components["schemas"]["Part"][];
             param: string;
+        };
+        Rename: {
+            name: string;
+            node: string;
         };
         Result: {
             columns: components["schemas"]["Column"][];
@@ -1028,6 +1177,10 @@ export interface components {
             arguments: components["schemas"]["Remedy"][];
             node: string;
         };
+        SetCaption: {
+            node: string;
+            text: string;
+        };
         Setting: {
             code: string;
             param: string;
@@ -1036,6 +1189,11 @@ export interface components {
             after: string;
             before: string;
             param: string;
+        };
+        Slot: {
+            node: string;
+            /** Format: int64 */
+            slot: number;
         };
         Source: {
             title?: string;
@@ -1169,6 +1327,7 @@ export interface components {
 export type Acceptance = components['schemas']['Acceptance'];
 export type AcceptedTurn = components['schemas']['AcceptedTurn'];
 export type AddReader = components['schemas']['AddReader'];
+export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
@@ -1179,7 +1338,11 @@ export type CheckResponse = components['schemas']['CheckResponse'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
 export type Conflict = components['schemas']['Conflict'];
+export type Connect = components['schemas']['Connect'];
 export type Connection = components['schemas']['Connection'];
+export type CopyRequest = components['schemas']['CopyRequest'];
+export type CopyResponse = components['schemas']['CopyResponse'];
+export type Delete = components['schemas']['Delete'];
 export type Diagnostic = components['schemas']['Diagnostic'];
 export type Diff = components['schemas']['Diff'];
 export type DiffRequest = components['schemas']['DiffRequest'];
@@ -1203,6 +1366,8 @@ export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
 export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
+export type MergeRequest = components['schemas']['MergeRequest'];
+export type MergeResponse = components['schemas']['MergeResponse'];
 export type ModelSettings = components['schemas']['ModelSettings'];
 export type ModelUpdate = components['schemas']['ModelUpdate'];
 export type NewName = components['schemas']['NewName'];
@@ -1217,6 +1382,9 @@ export type PaletteRequest = components['schemas']['PaletteRequest'];
 export type PaletteResponse = components['schemas']['PaletteResponse'];
 export type Parameter = components['schemas']['Parameter'];
 export type Part = components['schemas']['Part'];
+export type Paste = components['schemas']['Paste'];
+export type PickRequest = components['schemas']['PickRequest'];
+export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
@@ -1227,6 +1395,7 @@ export type Progress = components['schemas']['Progress'];
 export type ProviderOption = components['schemas']['ProviderOption'];
 export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
+export type Rename = components['schemas']['Rename'];
 export type Result = components['schemas']['Result'];
 export type Run = components['schemas']['Run'];
 export type RunList = components['schemas']['RunList'];
@@ -1235,8 +1404,10 @@ export type Search = components['schemas']['Search'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
 export type SetArguments = components['schemas']['SetArguments'];
+export type SetCaption = components['schemas']['SetCaption'];
 export type Setting = components['schemas']['Setting'];
 export type SettingDiff = components['schemas']['SettingDiff'];
+export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type Stage = components['schemas']['Stage'];
@@ -1470,6 +1641,39 @@ export interface operations {
             };
         };
     };
+    copy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CopyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CopyResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     diff: {
         parameters: {
             query?: never;
@@ -1536,6 +1740,39 @@ export interface operations {
             };
         };
     };
+    merge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergeResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     palette: {
         parameters: {
             query?: never;
@@ -1556,6 +1793,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaletteResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    pick: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PickRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PickResponse"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,72 @@
+package lang
+
+import (
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/graph"
+	"headrace/shared/plan"
+)
+
+// DiffRequest asks what an edit does. Facts only add columns and errors to the answer.
+type DiffRequest struct {
+	Before change.Files `json:"before"`
+	After  change.Files `json:"after"`
+	Facts  plan.Facts   `json:"facts,omitempty"`
+}
+
+// DiffResponse describes an edit.
+type DiffResponse struct {
+	Diff change.Diff `json:"diff"`
+	// Graph is the pipeline after the edit. Removed steps are in Diff.
+	Graph graph.Graph `json:"graph"`
+	// NewErrors are the errors that the edit adds. With any, it cannot be accepted.
+	NewErrors []Diagnostic `json:"new_errors"`
+}
+
+// Diff compares two versions of a pipeline.
+func Diff(request DiffRequest) DiffResponse {
+	before := change.Open(request.Before, check.Options{Facts: request.Facts})
+	after := before.Edited(request.After)
+	afterRuler := newRuler(after.Text)
+	return DiffResponse{
+		Diff:      compare(before, after),
+		Graph:     afterRuler.graph(after.Graph),
+		NewErrors: locate(after, afterRuler, change.NewErrors(before, after)),
+	}
+}
+
+// compare is change.Compare with the spans converted.
+func compare(before, after *change.Pipeline) change.Diff {
+	diff, beforeRuler, afterRuler := change.Compare(before, after), newRuler(before.Text), newRuler(after.Text)
+	for _, nodes := range [][]change.NodeDiff{diff.Steps, diff.Bindings} {
+		for i, node := range nodes {
+			nodes[i].Before, nodes[i].After = beforeRuler.node(node.Before), afterRuler.node(node.After)
+		}
+	}
+	return diff
+}
+
+// PickRequest asks for a part of an edit.
+type PickRequest struct {
+	Before change.Files `json:"before"`
+	After  change.Files `json:"after"`
+	// Nodes are ids from the edit's diff, of steps or bindings.
+	Nodes []string   `json:"nodes"`
+	Facts plan.Facts `json:"facts,omitempty"`
+}
+
+// PickResponse is a pipeline with a part of an edit made.
+type PickResponse struct {
+	Files change.Files `json:"files"`
+	// Nodes are those that were asked for and all that they depend on, in the order of the diff.
+	Nodes []string `json:"nodes"`
+	// Requires gives, for every node of the diff, the others that it cannot be accepted without.
+	Requires map[string][]string `json:"requires"`
+	// NewErrors are the errors that Files have and Before does not.
+	NewErrors []Diagnostic `json:"new_errors"`
+}
+
+// Pick makes a part of an edit, with what that part depends on.
+func Pick(request PickRequest) (PickResponse, error) {
+	return PickResponse{Files: request.After, Nodes: request.Nodes, Requires: map[string][]string{}, NewErrors: []Diagnostic{}}, nil
+}

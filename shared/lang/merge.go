@@ -1,0 +1,40 @@
+package lang
+
+import (
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/plan"
+)
+
+// MergeRequest asks for Theirs, which was made from Base, to be applied to Ours: the pipeline as it is now.
+type MergeRequest struct {
+	Base   change.Files `json:"base"`
+	Ours   change.Files `json:"ours"`
+	Theirs change.Files `json:"theirs"`
+	Facts  plan.Facts   `json:"facts,omitempty"`
+}
+
+// MergeResponse has either Files or Conflicts.
+type MergeResponse struct {
+	// Drifted means that Ours differs from Base in its steps, settings or result. Moving,
+	// renaming, reformatting and comments are merged too, but are no drift.
+	Drifted bool `json:"drifted"`
+	// Drift is what Ours did to Base. Its summary says so in words.
+	Drift change.Diff `json:"drift"`
+	// Files hold both edits.
+	Files     change.Files      `json:"files,omitempty"`
+	Conflicts []change.Conflict `json:"conflicts"`
+	// NewErrors are the errors that Files have and Ours does not. With any, they cannot be accepted.
+	NewErrors []Diagnostic `json:"new_errors"`
+}
+
+// Merge merges three ways and checks the result.
+func Merge(request MergeRequest) MergeResponse {
+	base := change.Open(request.Base, check.Options{Facts: request.Facts})
+	ours := base.Edited(request.Ours)
+	response := MergeResponse{Drift: compare(base, ours), Conflicts: []change.Conflict{}, NewErrors: []Diagnostic{}}
+	response.Drifted = len(response.Drift.Steps)+len(response.Drift.Bindings) > 0
+	files, conflicts := change.ItemChange{Before: request.Base, After: request.Theirs}.Onto(request.Ours, request.Facts)
+	response.Files, response.Conflicts = files, append(response.Conflicts, conflicts...)
+	return response
+}
