@@ -33,6 +33,8 @@ const (
 	Silent       ErrorKind = "silent"
 	CutOff       ErrorKind = "cut_off"
 	Empty        ErrorKind = "empty"
+	NoTools      ErrorKind = "no_tools" // the model cannot call tools, so ask without them
+	BadCall      ErrorKind = "bad_call" // the provider refused the model's tool call; the model may repair it
 	Failed       ErrorKind = "failed"
 )
 

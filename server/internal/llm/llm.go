@@ -147,4 +147,15 @@ type Model struct {
 	Window int
 	// Tools, Images and Grammar say what a request may use.
 	Tools, Images, Grammar bool
+	// Learn, if set, asks a self-hosted server what it can do. See Learnt.
+	Learn func(context.Context) Model
+}
+
+// Learnt returns the model with what its server tells of itself, such as its window and
+// whether it takes a grammar. A server that tells nothing leaves the model as it is.
+func (m Model) Learnt(ctx context.Context) Model {
+	if m.Learn == nil {
+		return m
+	}
+	return m.Learn(ctx)
 }

@@ -1,146 +1,106 @@
 package llm
 
 import (
-	"cmp"
-	"net/url"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 )
 
 // Protocol names a wire format.
 type Protocol string
 
-// ChatCompletions is the protocol of every OpenAI-compatible server.
-const ChatCompletions Protocol = "chat"
+// The protocols.
+const (
+	ChatCompletions Protocol = "Chat Completions"
+	Responses       Protocol = "Responses"
+	Messages        Protocol = "Messages"
+	GenerateContent Protocol = "generateContent"
+	Converse        Protocol = "Converse"
+)
 
 // Provider is a row of the table of model providers.
 type Provider struct {
 	Name     string
 	Title    string
-	Protocol Protocol // empty if Headrace cannot speak to it
-	BaseURL  string   // empty if the user must give one
-	KeyEnv   string   // its usual variable; empty if a key is optional
+	Protocol Protocol
+	BaseURL  string // empty if the user must give one, or if it follows from the region
+	KeyEnv   string // its usual variable; empty if a key is optional
+	// Strong and Small are suggestions. Any name may be typed.
+	Strong, Small string
+	// Efforts are the reasoning efforts that its models take, from the least.
+	Efforts []string
+	// Window is assumed of a model that is not known by name.
+	Window int
+
+	// These say which settings of a Config apply, beyond those that all providers take.
+	Search, Vertex, LongContext, AWS bool
+	// Lists is false where the names of the user's models cannot be asked for.
+	Lists bool
+	// SelfHosted marks a server that is asked what it is.
+	SelfHosted bool
+
 	// KeyHeader carries the bare key, in place of a bearer token.
 	KeyHeader string
-	// UsageUnasked marks a server that refuses stream_options and reports usage anyway.
-	UsageUnasked bool
 }
+
+var (
+	threeEfforts  = []string{"low", "medium", "high"}
+	claudeEfforts = []string{"low", "medium", "high", "xhigh", "max"}
+	openAIEfforts = []string{"none", "low", "medium", "high", "xhigh", "max"}
+	openEfforts   = []string{"none", "low", "medium", "high"}
+)
 
 // Providers lists every provider that a model's name may start with.
-var Providers = []Provider{
-	{Name: "openai", Title: "OpenAI", Protocol: ChatCompletions, BaseURL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY"},
-	{Name: "azure", Title: "Azure OpenAI", Protocol: ChatCompletions, KeyEnv: "AZURE_OPENAI_API_KEY", KeyHeader: "api-key"},
-	{Name: "foundry", Title: "Azure AI Foundry", Protocol: ChatCompletions, KeyEnv: "AZURE_AI_API_KEY", KeyHeader: "api-key"},
-	{Name: "mistral", Title: "Mistral", Protocol: ChatCompletions, BaseURL: "https://api.mistral.ai/v1", KeyEnv: "MISTRAL_API_KEY", UsageUnasked: true},
-	{Name: "deepseek", Title: "DeepSeek", Protocol: ChatCompletions, BaseURL: "https://api.deepseek.com/v1", KeyEnv: "DEEPSEEK_API_KEY"},
-	{Name: "groq", Title: "Groq", Protocol: ChatCompletions, BaseURL: "https://api.groq.com/openai/v1", KeyEnv: "GROQ_API_KEY"},
-	{Name: "openrouter", Title: "OpenRouter", Protocol: ChatCompletions, BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY"},
-	{Name: "together", Title: "Together", Protocol: ChatCompletions, BaseURL: "https://api.together.xyz/v1", KeyEnv: "TOGETHER_API_KEY"},
-	{Name: "ollama", Title: "Ollama", Protocol: ChatCompletions, BaseURL: "http://localhost:11434/v1"},
-	{Name: "custom", Title: "OpenAI-compatible server", Protocol: ChatCompletions},
-	{Name: "anthropic", Title: "Anthropic"},
-	{Name: "gemini", Title: "Gemini"},
-	{Name: "bedrock", Title: "Bedrock"},
-	{Name: "local", Title: "On-device AI"},
-}
+var Providers = []Provider{{
+	Name: "openai", Title: "OpenAI", Protocol: Responses, BaseURL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY",
+	Strong: "gpt-6.1-sol", Small: "gpt-6-luna", Efforts: openAIEfforts, Window: 128_000, Search: true, Lists: true,
+}, {
+	Name: "anthropic", Title: "Anthropic", Protocol: Messages, BaseURL: "https://api.anthropic.com", KeyEnv: "ANTHROPIC_API_KEY", KeyHeader: "x-api-key",
+	Strong: "claude-sonnet-5-5", Small: "claude-haiku-5-5", Efforts: claudeEfforts, Window: 200_000, Search: true, Vertex: true, LongContext: true, Lists: true,
+}, {
+	Name: "gemini", Title: "Gemini", Protocol: GenerateContent, BaseURL: "https://generativelanguage.googleapis.com", KeyEnv: "GEMINI_API_KEY", KeyHeader: "x-goog-api-key",
+	Strong: "gemini-4-argon", Small: "gemini-3.8-flash", Efforts: threeEfforts, Window: 1_000_000, Vertex: true, Lists: true,
+}, {
+	Name: "azure", Title: "Azure OpenAI", Protocol: Responses, KeyEnv: "AZURE_OPENAI_API_KEY", KeyHeader: "api-key",
+	Efforts: openAIEfforts, Window: 128_000, Search: true,
+}, {
+	Name: "foundry", Title: "Azure AI Foundry", Protocol: ChatCompletions, KeyEnv: "AZURE_AI_API_KEY", KeyHeader: "api-key",
+	Efforts: threeEfforts, Window: 128_000,
+}, {
+	Name: "bedrock", Title: "Amazon Bedrock", Protocol: Converse, KeyEnv: "AWS_BEARER_TOKEN_BEDROCK",
+	Strong: "us.anthropic.claude-sonnet-5-5", Small: "us.anthropic.claude-haiku-4-5-20251001-v1:0", Efforts: claudeEfforts, Window: 128_000, AWS: true,
+}, {
+	Name: "mistral", Title: "Mistral", Protocol: ChatCompletions, BaseURL: "https://api.mistral.ai/v1", KeyEnv: "MISTRAL_API_KEY",
+	Strong: "mistral-medium-latest", Small: "mistral-small-latest", Efforts: []string{"none", "high"}, Window: 128_000, Lists: true,
+}, {
+	Name: "deepseek", Title: "DeepSeek", Protocol: ChatCompletions, BaseURL: "https://api.deepseek.com/v1", KeyEnv: "DEEPSEEK_API_KEY",
+	Strong: "deepseek-v4-pro", Small: "deepseek-v4-flash", Efforts: []string{"none", "low", "high", "max"}, Window: 128_000, Lists: true,
+}, {
+	Name: "groq", Title: "Groq", Protocol: ChatCompletions, BaseURL: "https://api.groq.com/openai/v1", KeyEnv: "GROQ_API_KEY",
+	Strong: "openai/gpt-oss-120b", Small: "openai/gpt-oss-20b", Efforts: threeEfforts, Window: 128_000, Lists: true,
+}, {
+	Name: "openrouter", Title: "OpenRouter", Protocol: ChatCompletions, BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY",
+	Strong: "anthropic/claude-sonnet-5.5", Small: "anthropic/claude-haiku-5.5", Efforts: openEfforts, Window: 128_000, Lists: true,
+}, {
+	Name: "together", Title: "Together", Protocol: ChatCompletions, BaseURL: "https://api.together.xyz/v1", KeyEnv: "TOGETHER_API_KEY",
+	Strong: "zai-org/GLM-5.2", Small: "Qwen/Qwen3.5-9B", Efforts: threeEfforts, Window: 128_000, Lists: true,
+}, {
+	Name: "ollama", Title: "Ollama", Protocol: ChatCompletions, BaseURL: "http://localhost:11434/v1",
+	Efforts: []string{"none", "low", "medium", "high", "max"}, Window: 4096, Lists: true, SelfHosted: true,
+}, {
+	Name: "custom", Title: "OpenAI-compatible server", Protocol: ChatCompletions,
+	Efforts: openEfforts, Window: 32_768, Lists: true, SelfHosted: true,
+}, {
+	Name: "local", Title: "On-device AI", Protocol: ChatCompletions, Window: 4096,
+}}
 
-// DefaultSilence leaves a model on a CPU time to read a cold prompt.
-const DefaultSilence = 5 * time.Minute
-
-// Config is a model as the user names it.
-type Config struct {
-	Provider string
-	Model    string
-	BaseURL  string // the provider's own if empty
-	Key      string
-	// Silence is how long the server may send nothing; DefaultSilence if zero.
-	// A reply's total time is not limited.
-	Silence time.Duration
-}
-
-// Endpoint is a Config that has been checked, with its defaults filled in.
-type Endpoint struct {
-	Provider Provider
-	Model    string
-	// BaseURL ends in /v1, which most servers want.
-	BaseURL string
-	// Unversioned is the address as written, if it lacked /v1: a gateway may have a path of its own.
-	Unversioned string
-	Key         string
-	Silence     time.Duration
-}
-
-// FindProvider returns the provider of that name, if Headrace can speak to it.
+// FindProvider returns the provider of that name.
 func FindProvider(name string) (Provider, error) {
-	at := slices.IndexFunc(Providers, func(p Provider) bool { return p.Name == name })
-	if at >= 0 && Providers[at].Protocol != "" {
+	if at := slices.IndexFunc(Providers, func(p Provider) bool { return p.Name == name }); at >= 0 {
 		return Providers[at], nil
 	}
-	var available []string
+	var names []string
 	for _, provider := range Providers {
-		if provider.Protocol != "" {
-			available = append(available, provider.Name)
-		}
+		names = append(names, provider.Name)
 	}
-	if at >= 0 {
-		return Provider{}, Errorf(BadSettings, "The provider %q is not available. Use one of: %s.", name, strings.Join(available, ", "))
-	}
-	return Provider{}, Errorf(BadSettings, "There is no provider %q. Name a model as PROVIDER/NAME, with one of: %s.", name, strings.Join(available, ", "))
-}
-
-// Endpoint checks the configuration.
-func (c Config) Endpoint() (Endpoint, error) {
-	provider, err := FindProvider(c.Provider)
-	if err != nil {
-		return Endpoint{}, err
-	}
-	endpoint := Endpoint{
-		Provider: provider,
-		Model:    strings.TrimSpace(c.Model),
-		Key:      strings.TrimSpace(c.Key),
-		Silence:  cmp.Or(c.Silence, DefaultSilence),
-	}
-	if endpoint.Model == "" {
-		return Endpoint{}, Errorf(BadSettings, "The model has no name. Name it as %s/NAME.", provider.Name)
-	}
-	if strings.ContainsFunc(endpoint.Key, unicode.IsControl) {
-		return Endpoint{}, Errorf(BadSettings, "The API key holds a line break or another control character.")
-	}
-	address := cmp.Or(strings.TrimSpace(c.BaseURL), provider.BaseURL)
-	if address == "" {
-		return Endpoint{}, Errorf(BadSettings, "The provider %q needs a base URL.", provider.Name)
-	}
-	if endpoint.BaseURL, err = cleanAddress(address); err != nil {
-		return Endpoint{}, err
-	}
-	if !strings.HasSuffix(endpoint.BaseURL, "/v1") {
-		endpoint.BaseURL, endpoint.Unversioned = endpoint.BaseURL+"/v1", endpoint.BaseURL
-	}
-	return endpoint, nil
-}
-
-// SameServer reports whether both configurations lead to one address, so that a key
-// given for one may be sent to the other.
-func (c Config) SameServer(other Config) bool {
-	address := func(c Config) string {
-		endpoint, err := Config{Provider: c.Provider, BaseURL: c.BaseURL, Model: "any"}.Endpoint()
-		if err != nil {
-			return ""
-		}
-		return endpoint.BaseURL
-	}
-	return address(c) != "" && address(c) == address(other)
-}
-
-func cleanAddress(address string) (string, error) {
-	base, err := url.Parse(address)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return "", Errorf(BadSettings, "The base URL must start with http:// or https:// and name a host.")
-	}
-	if base.User != nil || strings.ContainsAny(address, "?#") {
-		return "", Errorf(BadSettings, "The base URL may not hold a password, a query or a fragment. Give the key on its own.")
-	}
-	return strings.TrimSuffix(strings.TrimRight(base.String(), "/"), "/chat/completions"), nil
+	return Provider{}, Errorf(BadSettings, "There is no provider %q. Name a model as PROVIDER/NAME, with one of: %s.", name, strings.Join(names, ", "))
 }

@@ -7,7 +7,6 @@ import (
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	for want, config := range map[string]Config{
-		`"anthropic" is not available`: {Provider: "anthropic", Model: "m"},
 		`no provider "gpt"`:            {Provider: "gpt", Model: "m"},
 		"has no name":                  {Provider: "openai"},
 		"needs a base URL":             {Provider: "custom", Model: "m"},

@@ -99,7 +99,7 @@ func (c Client) exchange(ctx context.Context, base string, req llm.Request, emit
 // go-openai refuses both for some model names on any host.
 func (c Client) request(req llm.Request) openai.ChatCompletionRequest {
 	request := openai.ChatCompletionRequest{Model: c.Endpoint.Model}
-	if !c.Endpoint.Provider.UsageUnasked {
+	if !(c.Endpoint.Provider.Name == "mistral") {
 		request.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
 	for _, message := range req.Messages {
