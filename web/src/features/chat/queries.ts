@@ -1,5 +1,5 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
-import { api } from "@/api/client";
+import { api, baseUrl } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
@@ -22,11 +22,11 @@ export const turnsQuery = (pipeline: string) =>
     refetchOnMount: "always",
   });
 
-function record(turn: Turn) {
+export function recordTurn(turn: Turn) {
   queryClient.setQueryData(turnsQuery(turn.pipeline).queryKey, (turns = []) => withTurn(turns, turn));
 }
 
-onEvent("turn", record);
+onEvent("turn", recordTurn);
 onEvent("turn_delta", (delta) => {
   queryClient.setQueryData(turnsQuery(delta.pipeline).queryKey, (turns) => turns && withDelta(turns, delta));
 });
@@ -44,6 +44,11 @@ export const sentQuery = (turn: Turn) =>
     queryFn: () => unwrap(api.GET("/api/pipelines/{pipeline}/turns/{turn}/requests", inTurn(turn))),
   });
 
+/** Where the pictures that were attached to a turn are kept. */
+export function imageUrls({ pipeline, id, images = 0 }: Turn): string[] {
+  return Array.from({ length: images }, (_, n) => `${baseUrl}api/pipelines/${pipeline}/turns/${id}/images/${n}`);
+}
+
 export function useAsk(draft: Draft) {
   return useMutation({
     async mutationFn(body: Ask) {
@@ -51,7 +56,7 @@ export function useAsk(draft: Draft) {
       await draft.save();
       return unwrap(api.POST("/api/pipelines/{pipeline}/turns", { ...inPipeline(draft.id), body }));
     },
-    onSuccess: record,
+    onSuccess: recordTurn,
   });
 }
 
@@ -59,7 +64,7 @@ export function useEndTurn(how: "stop" | "dismiss") {
   return useMutation({
     mutationFn: (turn: Turn) =>
       unwrap(api.POST(`/api/pipelines/{pipeline}/turns/{turn}/${how}`, inTurn(turn))),
-    onSuccess: record,
+    onSuccess: recordTurn,
   });
 }
 
@@ -71,7 +76,7 @@ export function useAccept(draft: Draft) {
     },
     onSuccess({ turn, item }) {
       draft.receive(item);
-      record(turn);
+      recordTurn(turn);
     },
   });
 }
