@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ func (p *Pool) Warm() {
 	}
 }
 
-// Access is all that a session can reach of the file system.
+// Access is all that a session can reach of the machine.
 type Access struct {
 	// Files may be read.
 	Files []string
@@ -58,6 +59,8 @@ type Access struct {
 	// unfinished work, so the child removes them if its parent dies.
 	Scratch string
 	Outputs []string
+	// Background sessions leave half of the cores to the others.
+	Background bool
 }
 
 // Open returns a confined session. It waits while too many others are open.
@@ -114,8 +117,8 @@ func (p *Pool) confinement(tempDir string, access Access) string {
 		limit = strconv.FormatInt(p.options.MemoryLimit, 10) + "B"
 	}
 	threads := ""
-	if p.options.Threads > 0 {
-		threads = "SET threads=" + strconv.Itoa(p.options.Threads) + ";"
+	if count := p.options.Threads; count > 0 || access.Background {
+		threads = "SET threads=" + strconv.Itoa(cmp.Or(count, max(1, runtime.GOMAXPROCS(0)/2))) + ";"
 	}
 	return threads + strings.Join([]string{
 		"SET temp_directory=" + sqlgen.Quote(filepath.Join(tempDir, "spill")),

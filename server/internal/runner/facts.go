@@ -61,11 +61,15 @@ func (j *job) mayComeFromGuess(d diag.Diagnostic) bool {
 
 // stopGuessing makes later checks exact, and reports whether that can change anything.
 func (j *job) stopGuessing() bool {
-	if j.request.Exact || !slices.ContainsFunc(slices.Collect(maps.Values(j.checked.Facts)), isGuess) {
+	if !j.guessing() {
 		return false
 	}
 	j.request.Exact = true
 	return true
+}
+
+func (j *job) guessing() bool {
+	return !j.request.Exact && slices.ContainsFunc(slices.Collect(maps.Values(j.checked.Facts)), isGuess)
 }
 
 func isGuess(fact plan.Fact) bool { return fact.Layout != nil && fact.Layout.Guessed }

@@ -22,7 +22,9 @@ type job struct {
 	checked    Checked
 	record     Record
 	onProgress func(Progress)
-	willRun    bool            // rows are wanted, and not just a check
+	willRun    bool // rows are wanted, and not just a check
+	background bool // nobody waits on it, so it leaves cores to others
+	keys       map[*plan.Node]string
 	vetted     map[string]bool // by the hash of a query
 
 	scratch  string
@@ -34,7 +36,7 @@ type job struct {
 	session *engine.Session
 	access  engine.Access
 	stored  map[*plan.Node]storedTable
-	tables  int // how many have been stored, for naming the next
+	queries int // how many have been run; it also names a stored table
 }
 
 // storedTable holds a node's rows inside the session.
@@ -52,6 +54,7 @@ func (r *Runner) newJob(request Request) *job {
 		runner: r, request: request, checked: Checked{Facts: request.Facts},
 		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
 		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{}, vetted: map[string]bool{},
+		keys: map[*plan.Node]string{},
 	}
 }
 
@@ -167,6 +170,7 @@ func (j *job) connect(ctx context.Context, files, outputs []string) error {
 		return err
 	}
 	j.access = engine.Access{Files: slices.Sorted(slices.Values(files)), Outputs: slices.Sorted(slices.Values(outputs)), Scratch: scratch}
+	j.access.Background = j.background
 	j.stored = map[*plan.Node]storedTable{}
 	j.session, err = j.runner.pool.Open(ctx, j.access)
 	return err
@@ -196,8 +200,8 @@ func (j *job) store(ctx context.Context, node *plan.Node) (storedTable, error) {
 	if table, ok := j.stored[node]; ok {
 		return table, nil
 	}
-	j.tables++
-	table := storedTable{name: fmt.Sprintf("memory.main.stored_%d", j.tables)}
+	j.queries++
+	table := storedTable{name: fmt.Sprintf("memory.main.stored_%d", j.queries)}
 	var err error
 	if table.rows, err = j.session.Exec(ctx, "CREATE TABLE "+table.name+" AS "+j.compile(node)); err != nil {
 		return table, blame(node, err)
@@ -215,6 +219,7 @@ func (j *job) drop(ctx context.Context, node *plan.Node) error {
 
 // collect returns all the rows of a query, which must have few.
 func (j *job) collect(ctx context.Context, sql string, columns []types.Column) ([]json.RawMessage, error) {
+	j.queries++
 	rows := []json.RawMessage{}
 	for row, err := range j.session.Rows(ctx, sql, typesOf(columns)) {
 		if err != nil {

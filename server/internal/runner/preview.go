@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"math"
 
-	"headrace/shared/check"
-	"headrace/shared/diag"
 	"headrace/shared/plan"
-	"headrace/shared/sqlgen"
 )
 
 // PreviewOptions choose the rows of a preview.
 type PreviewOptions struct {
-	// Frame picks a frame of the checked program, or nil if it has no such frame. Unset, it picks the result.
-	Frame         func(*check.Program) *check.Frame
+	Frame         Pick
 	Offset, Limit int64
 	// Count asks for Page.Total even if that takes another query.
 	Count bool
@@ -22,27 +18,16 @@ type PreviewOptions struct {
 
 // Preview computes some rows of one frame. It writes nothing, and errors in other steps do not stop it.
 func (r *Runner) Preview(ctx context.Context, request Request, options PreviewOptions) *Outcome {
-	j := r.newJob(request)
-	return j.execute(ctx, func(outcome *Outcome) error {
-		frame := j.checked.Program.Result
-		if options.Frame != nil {
-			frame = options.Frame(j.checked.Program)
-		}
-		if frame == nil || frame.Node == nil {
-			if failure := j.blocker(frame); failure != nil {
-				return failure
-			}
-			return &Failure{Class: ClassNoResult, Message: diag.Textf("there is no frame to show")}
-		}
-		node := unwritten(frame.Node)
-		if err := j.stage("open", func() error { return j.prepare(ctx, []*plan.Node{node}) }); err != nil {
-			return err
-		}
-		return j.stage("preview", func() (err error) {
-			outcome.Page, err = j.preview(ctx, node, options)
-			return blame(node, err)
-		})
+	defer r.previews.begin()()
+	var page *Page
+	outcome := r.ask(ctx, request, options.Frame, func(j *job, node *plan.Node) (err error) {
+		page, err = j.preview(ctx, node, options)
+		return err
 	})
+	if outcome.Record.Failure == nil {
+		outcome.Page = page
+	}
+	return outcome
 }
 
 func (j *job) preview(ctx context.Context, node *plan.Node, options PreviewOptions) (*Page, error) {
@@ -65,16 +50,4 @@ func (j *job) preview(ctx context.Context, node *plan.Node, options PreviewOptio
 		page.Total, err = j.count(ctx, node)
 	}
 	return page, err
-}
-
-func (j *job) count(ctx context.Context, node *plan.Node) (int64, error) {
-	options := j.sqlOptions()
-	options.AnyOrder = true
-	rows, err := j.collect(ctx, "SELECT count(*) FROM ("+sqlgen.Compile(node, options)+")", nil)
-	if err != nil {
-		return 0, err
-	}
-	var row [1]int64
-	err = json.Unmarshal(rows[0], &row)
-	return row[0], err
 }

@@ -28,10 +28,12 @@ type Config struct {
 
 // Runner is safe for concurrent use.
 type Runner struct {
-	pool    *engine.Pool
-	facts   *lru.Cache[factKey, plan.Fact]
-	sources *sourceCache
-	closing sync.WaitGroup // of jobs that have succeeded
+	pool     *engine.Pool
+	facts    *lru.Cache[factKey, plan.Fact]
+	sources  *sourceCache
+	counts   *lru.Cache[string, int64] // by plan key
+	previews activity
+	closing  sync.WaitGroup // of jobs that have succeeded
 	// heads holds, by path, the first rows of the latest kept results, which are asked for at once.
 	heads *lru.Cache[string, []json.RawMessage]
 }
@@ -39,9 +41,10 @@ type Runner struct {
 // New returns a Runner, which starts nothing until it is needed.
 func New(config Config) *Runner {
 	r := &Runner{
-		pool:  engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
-		facts: newCache[factKey, plan.Fact](cachedFacts),
-		heads: newCache[string, []json.RawMessage](cachedHeads),
+		pool:   engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
+		facts:  newCache[factKey, plan.Fact](cachedFacts),
+		counts: newCache[string, int64](cachedCounts),
+		heads:  newCache[string, []json.RawMessage](cachedHeads),
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
 	return r

@@ -8,9 +8,7 @@ import (
 
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
-	"headrace/shared/check"
 	"headrace/shared/diag"
-	"headrace/shared/graph"
 	"headrace/shared/lang"
 	"headrace/shared/types"
 )
@@ -70,9 +68,7 @@ func newPage(page *runner.Page, window Window) *Page {
 
 // PreviewRequest picks a frame and its rows.
 type PreviewRequest struct {
-	Files  change.Files `json:"files,omitempty" doc:"Any version of the pipeline, saved or not; by default the current one."`
-	Frame  *graph.Port  `json:"frame,omitempty" doc:"By default the result."`
-	Inputs Inputs       `json:"inputs,omitempty"`
+	Step
 	Window
 	SkipCount bool `json:"skip_count,omitempty" doc:"Leaves the rows uncounted if counting would take another query."`
 }
@@ -85,44 +81,17 @@ type Preview struct {
 
 // Preview computes rows of one step. It writes no data file.
 func (s *Service) Preview(ctx context.Context, caller Caller, id string, request PreviewRequest) (Preview, error) {
-	item, err := s.Get(caller, id)
-	if err != nil {
-		return Preview{}, err
-	}
-	pipeline := change.Open(item.Files, check.Options{})
-	if len(request.Files) > 0 {
-		if err := checkFiles(request.Files); err != nil {
-			return Preview{}, err
+	var preview Preview
+	var err error
+	preview.Problem, err = s.askStep(ctx, caller, id, request.Step, func(run runner.Request, frame runner.Pick) *runner.Outcome {
+		options := runner.PreviewOptions{Frame: frame, Offset: request.Offset, Limit: request.limit(), Count: !request.SkipCount}
+		outcome := s.runner.Preview(ctx, run, options)
+		if outcome.Page != nil {
+			preview.Page = newPage(outcome.Page, request.Window)
 		}
-		pipeline = pipeline.Edited(request.Files)
-	}
-	options := runner.PreviewOptions{Offset: request.Offset, Limit: request.limit(), Count: !request.SkipCount}
-	if port := request.Frame; port != nil {
-		step := pipeline.Step(port.Node)
-		if step == nil || port.Port < 0 || port.Port >= len(step.Outputs) {
-			return Preview{}, Refuse(NotFound, "The pipeline has no step %q with an output %d.", port.Node, port.Port)
-		}
-		options.Frame = func(program *check.Program) *check.Frame { return program.Steps[step.Index].Outputs[port.Port] }
-	}
-	run := s.request(caller, pipeline.Text, item.Facts)
-	if run.Inputs, err = request.Inputs.decode(); err != nil {
-		return Preview{}, err
-	}
-	free, err := s.previewSlots.take(ctx)
-	if err != nil {
-		return Preview{}, err
-	}
-	defer free()
-	outcome := s.runner.Preview(ctx, run, options)
-	if outcome.Program != nil {
-		if _, err := s.keepFacts(caller, item, outcome.Facts); err != nil {
-			return Preview{}, err
-		}
-	}
-	if outcome.Record.Failure != nil {
-		return Preview{Problem: locate(pipeline, outcome)}, nil
-	}
-	return Preview{Page: newPage(outcome.Page, request.Window)}, nil
+		return outcome
+	})
+	return preview, err
 }
 
 // locate puts a failure in the form in which the editor shows mistakes.

@@ -46,7 +46,7 @@ type Service struct {
 
 	onDelete []func(*store.Tx, Caller, string) error
 
-	runSlots, previewSlots slots
+	runSlots, previewSlots, countSlots slots
 	// life ends with Close, and all runs with it.
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -59,7 +59,7 @@ type Service struct {
 func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
 		db: db, runner: r, now: time.Now, active: map[store.Key]*activeRun{},
-		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines),
+		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	folder := s.Folder(Owner)
