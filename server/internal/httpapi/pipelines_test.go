@@ -105,6 +105,10 @@ func TestFactsLetTheBrowserCheck(t *testing.T) {
 	}
 }
 
+func stepOf(files change.Files, frame *graph.Port) workspace.Step {
+	return workspace.Step{Subject: workspace.Subject{Files: files}, Frame: frame}
+}
+
 func TestPreview(t *testing.T) {
 	s := newSite(t)
 	s.upload("orders.csv", ordersCSV)
@@ -118,20 +122,20 @@ func TestPreview(t *testing.T) {
 	s.call("GET", "/api/files/download?name=large.csv", nil).refused(404, "no file")
 
 	source := &graph.Port{Node: lang.Check(lang.CheckRequest{Files: item.Files}).Graph.Nodes[0].ID}
-	if got := preview(workspace.PreviewRequest{Frame: source, Window: workspace.Window{Offset: 1, Limit: 1}}); rowsOf(got.Page) != "2,20" || got.Page.Total != 3 {
+	if got := preview(workspace.PreviewRequest{Step: stepOf(nil, source), Window: workspace.Window{Offset: 1, Limit: 1}}); rowsOf(got.Page) != "2,20" || got.Page.Total != 3 {
 		t.Errorf("a page of the first step = %+v", got)
 	}
 
 	broken := code(readOrders, `large = orders.select("amout")`)
-	if got := preview(workspace.PreviewRequest{Files: broken}); got.Problem == nil || !strings.Contains(got.Problem.Message, "amout") || got.Problem.Node == "" {
+	if got := preview(workspace.PreviewRequest{Step: stepOf(broken, nil)}); got.Problem == nil || !strings.Contains(got.Problem.Message, "amout") || got.Problem.Node == "" {
 		t.Errorf("an unsaved mistake = %+v", got.Problem)
 	}
-	if got := preview(workspace.PreviewRequest{Files: broken, Frame: source}); rowsOf(got.Page) != "1,10 2,20 3,30" {
+	if got := preview(workspace.PreviewRequest{Step: stepOf(broken, source)}); rowsOf(got.Page) != "1,10 2,20 3,30" {
 		t.Errorf("the step before a mistake = %+v", got)
 	}
-	if got := preview(workspace.PreviewRequest{Files: code("", "a = (")}); got.Problem == nil || got.Problem.Line != 3 {
+	if got := preview(workspace.PreviewRequest{Step: stepOf(code("", "a = ("), nil)}); got.Problem == nil || got.Problem.Line != 3 {
 		t.Errorf("a syntax error = %+v", got.Problem)
 	}
-	s.call("POST", path+"/preview", workspace.PreviewRequest{Frame: &graph.Port{Node: "none"}}).refused(404, "no step")
+	s.call("POST", path+"/preview", workspace.PreviewRequest{Step: stepOf(nil, &graph.Port{Node: "none"})}).refused(404, "no step")
 	s.call("POST", path+"/preview", `{"limit": 1001}`).refused(422, "1000")
 }
