@@ -270,6 +270,23 @@ export interface paths {
         patch: operations["renamePipeline"];
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count the rows of every step, writing nothing */
+        post: operations["countRows"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/facts": {
         parameters: {
             query?: never;
@@ -1116,6 +1133,15 @@ export interface components {
             /** Format: int64 */
             rows: number;
         };
+        RowCount: {
+            /** @description The step, or one before it, fails on the data, so it has no count. */
+            failed?: boolean;
+            node: string;
+            /** Format: int64 */
+            port: number;
+            /** Format: int64 */
+            rows: number;
+        };
         Run: {
             author: string;
             error?: components["schemas"]["Failure"];
@@ -1224,6 +1250,15 @@ export interface components {
             line: number;
             op: string;
             span: components["schemas"]["Span"];
+        };
+        Subject: {
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            inputs?: {
+                [key: string]: unknown;
+            };
         };
         Summary: {
             /**
@@ -1397,6 +1432,7 @@ export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
 export type Result = components['schemas']['Result'];
+export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
 export type RunList = components['schemas']['RunList'];
 export type Save = components['schemas']['Save'];
@@ -1413,6 +1449,7 @@ export type Span = components['schemas']['Span'];
 export type Stage = components['schemas']['Stage'];
 export type StepProfile = components['schemas']['StepProfile'];
 export type StepRef = components['schemas']['StepRef'];
+export type Subject = components['schemas']['Subject'];
 export type Summary = components['schemas']['Summary'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
@@ -2146,6 +2183,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    countRows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Subject"];
+            };
+        };
+        responses: {
+            /** @description One line for each output of a step, as soon as it is known. Closing the connection stops the counting. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": components["schemas"]["RowCount"];
                 };
             };
             /** @description Error */
