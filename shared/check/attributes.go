@@ -12,6 +12,9 @@ import (
 // caseChanges are the methods of str that rename takes.
 var caseChanges = map[string]ops.CaseChange{"lower": "to_lowercase", "upper": "to_uppercase"}
 
+// exprNamespaces are the parts of an expression that have methods of their own.
+var exprNamespaces = []string{"str", "dt", "list", "name", "struct"}
+
 // attribute evaluates `of.name`.
 func (c *checker) attribute(of ops.Value, name *syntax.Name) ops.Value {
 	span := c.span(name)
@@ -37,7 +40,7 @@ func (c *checker) attribute(of ops.Value, name *syntax.Name) ops.Value {
 	}
 	receiver := receiverOf(of, name.Name)
 	switch {
-	case receiver == "expr" && slices.Contains([]string{"str", "dt", "list", "name", "struct"}, name.Name):
+	case receiver == "expr" && slices.Contains(exprNamespaces, name.Name):
 		return ops.Value{Span: span, Data: namespace{receiver: name.Name, self: of}}
 	case receiver == "moment" && ops.Lookup(receiver, name.Name).Value != nil: // a property, such as .year
 		return c.apply(ops.Lookup(receiver, name.Name), span, of)
@@ -55,12 +58,22 @@ func (c *checker) functionMember(f function, of ops.Value, name *syntax.Name) op
 	case f.op.Name == "ff.col":
 		c.unfixable, c.columnAttributes[name] = append(c.unfixable, span), true
 		return c.apply(f.op, span, ops.Value{}, ops.Value{Span: span, Data: name.Name})
-	case f.op.Name == "datetime.date" && ops.Lookup("date", name.Name) != nil:
-		return c.method(namespace{receiver: "date"}, of, name)
-	case f.receiver == "datetime":
-		return c.method(namespace{receiver: "clock"}, of, name)
+	case classReceiver(f, name.Name) != "":
+		return c.method(namespace{receiver: classReceiver(f, name.Name)}, of, name)
 	default:
 		return c.refuse(span, "not-called", diag.Textf("%s is a function, and has no %q", f.op.Title(), name.Name), "call it first: "+f.op.Title()+"(...)")
+	}
+}
+
+// classReceiver is receiverOf for a function that is also one of Python's classes. Other functions have none.
+func classReceiver(f function, method string) string {
+	switch {
+	case f.op != nil && f.op.Name == "datetime.date" && ops.Lookup("date", method) != nil:
+		return "date"
+	case f.receiver == "datetime":
+		return "clock"
+	default:
+		return ""
 	}
 }
 

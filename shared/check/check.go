@@ -45,19 +45,9 @@ type checker struct {
 // Check reads a pipeline.
 func Check(text string, options Options) *Program {
 	file, problems := syntax.Parse(text)
-	c := &checker{
-		Program: &Program{File: file, Uses: map[*syntax.Name]*Binding{}, Diagnostics: problems},
-		options: options, names: map[string]variable{}, frames: map[*ops.Frame]*Frame{}, groupings: map[*ops.Call]grouping{},
-		shared: map[*Binding]bool{}, columnAttributes: map[*syntax.Name]bool{},
-	}
-	for i, stmt := range file.Stmts {
-		c.stmt = i
-		c.statement(stmt)
-		if c.size > maxSize || len(c.Steps) > MaxSteps {
-			c.errorf(stmt.Span(), "too-large", "the pipeline is too large: it may have %s steps, and %s values and operations", MaxSteps, maxSize)
-			break
-		}
-	}
+	c := newChecker(file, options)
+	c.Diagnostics = problems
+	c.statements(file.Stmts)
 	c.unknownInputs()
 	c.findCells()
 	if _, usual := c.names["ff"]; !usual && c.alias != "" {
@@ -67,6 +57,25 @@ func Check(text string, options Options) *Program {
 	}
 	slices.SortStableFunc(c.Diagnostics, func(a, b diag.Diagnostic) int { return a.Span.Start - b.Span.Start })
 	return c.Program
+}
+
+func newChecker(file *syntax.File, options Options) *checker {
+	return &checker{
+		Program: &Program{File: file, Uses: map[*syntax.Name]*Binding{}},
+		options: options, names: map[string]variable{}, frames: map[*ops.Frame]*Frame{}, groupings: map[*ops.Call]grouping{},
+		shared: map[*Binding]bool{}, columnAttributes: map[*syntax.Name]bool{},
+	}
+}
+
+func (c *checker) statements(stmts []syntax.Stmt) {
+	for i, stmt := range stmts {
+		c.stmt = i
+		c.statement(stmt)
+		if c.size > maxSize || len(c.Steps) > MaxSteps {
+			c.errorf(stmt.Span(), "too-large", "the pipeline is too large: it may have %s steps, and %s values and operations", MaxSteps, maxSize)
+			break
+		}
+	}
 }
 
 func (c *checker) statement(stmt syntax.Stmt) {

@@ -1,0 +1,103 @@
+package assist
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/ops"
+	"headrace/shared/plan"
+	"headrace/shared/syntax"
+)
+
+// Field is one argument of a step, typed apart from the pipeline. Text is a program
+// that ends with that step, so that every question about a text can be asked of it.
+type Field struct {
+	Text string
+	// Span is where the typed code is in Text.
+	Span    diag.Span
+	formula bool
+}
+
+// NewField puts code in a step's parameter, in place of what that has. A formula is given without its quotes.
+func NewField(program *check.Program, step *check.Step, name, code string, formula bool) (Field, error) {
+	// Both calls of group_by().agg() have a parameter "named", and a form means the last.
+	for _, call := range slices.Backward(step.Calls) {
+		if call.Op == nil || call.Op.Param(name) < 0 {
+			continue
+		}
+		text := program.File.Text
+		before, after := argumentsAround(text, call, call.Op.Params()[call.Op.Param(name)])
+		if formula {
+			before, after = before+"r'''", "\n'''"+after
+		}
+		before = text[:program.File.Stmts[step.Stmt].Span().Start] + "(" + call.Syntax.Func.Span().Of(text) + "(" + before
+		return Field{before + code + after + "))", diag.Span{Start: len(before), End: len(before) + len(code)}, formula}, nil
+	}
+	return Field{}, errors.New(step.Op + " has no parameter " + syntax.Quote(name))
+}
+
+// argumentsAround returns the call's other arguments, as the code before and after that of param.
+// One of any number of expressions is left alone, so that a mistake in another does not hide its own.
+func argumentsAround(text string, call check.Call, param ops.Param) (before, after string) {
+	var positional, named []string
+	for i, arg := range call.Syntax.Args {
+		at := call.Op.Param(call.Params[i])
+		if call.Params[i] == "" || at < 0 || call.Params[i] == param.Name {
+			continue
+		}
+		other, code := call.Op.Params()[at], arg.Value.Span().Of(text)
+		switch {
+		case other.Keywords || other.Rest && (param.Keywords || arg.Name != nil):
+		case other.Rest || param.Rest && arg.Name == nil:
+			positional = append(positional, code+", ")
+		default:
+			named = append(named, other.Name+"="+code+", ")
+		}
+	}
+	if param.Rest {
+		return strings.Join(positional, ""), "\n, " + strings.Join(named, "")
+	}
+	return strings.Join(slices.Concat(positional, named), "") + param.Name + "=", "\n"
+}
+
+// Check returns the mistakes in the field, placed in its own code, and the type of its value if it has one.
+func (f Field) Check(facts plan.Facts) (found []diag.Diagnostic, typed string) {
+	code := f.Span.Of(f.Text)
+	if strings.TrimSpace(code) == "" {
+		return nil, ""
+	}
+	if _, problems := syntax.ParseExpr(code); !f.formula && len(problems) > 0 {
+		return problems, ""
+	}
+	for _, problem := range check.Check(f.Text, check.Options{Facts: facts}).Diagnostics {
+		if problem.Span.End < f.Span.Start || problem.Span.Start > f.Span.End {
+			continue
+		}
+		problem.Span = f.Within(problem.Span)
+		problem.Fixes = slices.DeleteFunc(problem.Fixes, func(fix diag.Fix) bool {
+			return slices.ContainsFunc(fix.Edits, func(edit diag.Edit) bool { return !f.Span.Contains(edit.Span) })
+		})
+		for _, fix := range problem.Fixes {
+			for i, edit := range fix.Edits {
+				fix.Edits[i].Span = f.Within(edit.Span)
+			}
+		}
+		found = append(found, problem)
+	}
+	start := f.Span.Start + len(code) - len(strings.TrimLeft(code, " \t\r\n"))
+	if p, ok := locate(f.Text, diag.Span{Start: start, End: start + len(strings.TrimSpace(code))}, facts); ok {
+		if expr, isExpr := p.node().(syntax.Expr); isExpr {
+			typed = typeName(p.typeOf(p.scope.Eval(expr).Value))
+		}
+	}
+	return found, typed
+}
+
+// Within converts a span of Text to one of the typed code.
+func (f Field) Within(span diag.Span) diag.Span {
+	place := func(offset int) int { return min(max(offset, f.Span.Start), f.Span.End) - f.Span.Start }
+	return diag.Span{Start: place(span.Start), End: place(span.End)}
+}
