@@ -35,7 +35,7 @@ func resident(handler http.Handler) http.Handler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				buffered.body.Reset()
-				http.Error(buffered, fmt.Sprint("the language service failed: ", cause), http.StatusInternalServerError)
+				lang.Refuse(buffered, http.StatusInternalServerError, fmt.Sprint("the language service failed: ", cause))
 			}
 			body := js.Global().Get("Uint8Array").New(buffered.body.Len())
 			js.CopyBytesToJS(body, buffered.body.Bytes())

@@ -21,22 +21,30 @@ type Field struct {
 	formula bool
 }
 
-// NewField puts code in a step's parameter, in place of what that has. A formula is given without its quotes.
+// NewField puts code in a step's parameter, in place of what that has. The name is as in a
+// graph.Setting; with none, the code is an expression over the step's input. A formula has no quotes.
 func NewField(program *check.Program, step *check.Step, name, code string, formula bool) (Field, error) {
-	// Both calls of group_by().agg() have a parameter "named", and a form means the last.
-	for _, call := range slices.Backward(step.Calls) {
-		if call.Op == nil || call.Op.Param(name) < 0 {
-			continue
-		}
-		text := program.File.Text
-		before, after := argumentsAround(text, call, call.Op.Params()[call.Op.Param(name)])
-		if formula {
-			before, after = before+"r'''", "\n'''"+after
-		}
-		before = text[:program.File.Stmts[step.Stmt].Span().Start] + "(" + call.Syntax.Func.Span().Of(text) + "(" + before
-		return Field{before + code + after + "))", diag.Span{Start: len(before), End: len(before) + len(code)}, formula}, nil
+	text, call := program.File.Text, step.Calls[0]
+	if _, param, second := strings.Cut(name, "."); second {
+		name, call = param, step.Calls[len(step.Calls)-1]
 	}
-	return Field{}, errors.New(step.Op + " has no parameter " + syntax.Quote(name))
+	var before, after string
+	switch method, isMethod := call.Syntax.Func.(*syntax.Attr); {
+	case call.Op != nil && name != "" && call.Op.Param(name) >= 0:
+		before, after = argumentsAround(text, call, call.Op.Params()[call.Op.Param(name)])
+		before = call.Syntax.Func.Span().Of(text) + "(" + before
+	case name != "" || !isMethod:
+		return Field{}, errors.New(step.Op + " has no parameter " + syntax.Quote(name))
+	case formula:
+		before = method.Of.Span().Of(text) + `.with_columns(output_column_names="_", flowfile_formulas=`
+	default:
+		before, after = method.Of.Span().Of(text)+".select(", "\n"
+	}
+	if formula {
+		before, after = before+"r'''", "\n'''"+after
+	}
+	before = text[:program.File.Stmts[step.Stmt].Span().Start] + "(" + before
+	return Field{before + code + after + "))", diag.Span{Start: len(before), End: len(before) + len(code)}, formula}, nil
 }
 
 // argumentsAround returns the call's other arguments, as the code before and after that of param.
@@ -73,7 +81,8 @@ func (f Field) Check(facts plan.Facts) (found []diag.Diagnostic, typed string) {
 		return problems, ""
 	}
 	for _, problem := range check.Check(f.Text, check.Options{Facts: facts}).Diagnostics {
-		if problem.Span.End < f.Span.Start || problem.Span.Start > f.Span.End {
+		// A mistake at the end of a formula is just past the code, and one in its value has the quotes too.
+		if problem.Span.End < f.Span.Start || problem.Span.Start > f.Span.End+1 {
 			continue
 		}
 		problem.Span = f.Within(problem.Span)

@@ -61,6 +61,9 @@ func respelled(problem diag.Diagnostic, alias string) diag.Diagnostic {
 // Step returns the index of the step being checked.
 func (c *checker) Step() int { return len(c.Steps) - 1 }
 
+// Compared keeps a comparison.
+func (c *checker) Compared(test ops.Comparison) { c.Comparisons = append(c.Comparisons, test) }
+
 // Fact answers a need, or notes it.
 func (c *checker) Fact(need plan.Need) (plan.Fact, bool) {
 	fact, known := c.options.Facts[need.Key]

@@ -39,6 +39,8 @@ type Program struct {
 	Cells []diag.Span
 	// BuiltCells are the texts in inline tables that are not spelled there, such as those that split made.
 	BuiltCells []string
+	// Comparisons are the tests against fixed values, for a host to try on the data.
+	Comparisons []ops.Comparison
 }
 
 // Step is one call that yields a frame. `group_by().agg()` is one step of two calls.

@@ -20,10 +20,11 @@ func assistRoutes() []Route {
 	}
 }
 
-// Field is one argument of a step, as it is being typed in a form.
-type Field struct {
-	Node  string `json:"node"`
-	Param string `json:"param"`
+// TypedField is one argument of a step, as it is being typed in a form.
+type TypedField struct {
+	Node string `json:"node"`
+	// Param is as in the step's settings. Without it, Code is an expression over the step's input.
+	Param string `json:"param,omitempty"`
 	// Code is the argument, or one item of a parameter that takes any number.
 	Code string `json:"code"`
 	// Formula means that Code is in Flowfile's formula language, without quotes around it.
@@ -35,7 +36,7 @@ type PlaceRequest struct {
 	Files change.Files `json:"files"`
 	Facts plan.Facts   `json:"facts,omitempty"`
 	// With a Field, Offset and the answer's spans are in its code.
-	Field *Field `json:"field,omitempty"`
+	Field *TypedField `json:"field,omitempty"`
 	// Offset is in UTF-16 code units.
 	Offset int `json:"offset"`
 	// DataFiles are the names that a reader's source is completed with.
@@ -93,7 +94,7 @@ func (r PlaceRequest) place() (field assist.Field, offset int, err error) {
 	return field, field.Span.End, err
 }
 
-func (f Field) in(files change.Files) (assist.Field, error) {
+func (f TypedField) in(files change.Files) (assist.Field, error) {
 	pipeline := change.Open(files, check.Options{})
 	step := pipeline.Step(f.Node)
 	if step == nil {
@@ -110,7 +111,7 @@ func fieldSpan(field assist.Field, span diag.Span) diag.Span {
 type CheckFieldRequest struct {
 	Files change.Files `json:"files"`
 	Facts plan.Facts   `json:"facts,omitempty"`
-	Field Field        `json:"field"`
+	Field TypedField   `json:"field"`
 }
 
 // CheckFieldResponse places its diagnostics in the field's code.

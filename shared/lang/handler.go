@@ -20,38 +20,41 @@ func Handler() http.Handler {
 		routes[Prefix+route.Name] = route
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var status int
-		var body any
 		switch route, found := routes[r.URL.Path]; {
 		case !found:
-			status, body = refuse(http.StatusNotFound, "the language service has no such route")
+			Refuse(w, http.StatusNotFound, "the language service has no such route")
 		case r.Method != http.MethodPost:
 			w.Header().Set("Allow", http.MethodPost)
-			status, body = refuse(http.StatusMethodNotAllowed, "the language service takes only POST")
+			Refuse(w, http.StatusMethodNotAllowed, "the language service takes only POST")
 		default:
-			status, body = serve(route, http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+			serve(w, route, http.MaxBytesReader(w, r.Body, MaxRequestBytes))
 		}
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 	})
 }
 
-func serve(route Route, request io.Reader) (status int, body any) {
+func serve(w http.ResponseWriter, route Route, request io.Reader) {
 	response, err := route.Answer(request)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return refuse(http.StatusRequestEntityTooLarge, "the request is larger than 32 MB")
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	_, malformed := errors.AsType[Malformed](err)
+	switch {
+	case tooLarge:
+		Refuse(w, http.StatusRequestEntityTooLarge, "the request is larger than 32 MB")
+	case malformed:
+		Refuse(w, http.StatusBadRequest, err.Error())
+	case err != nil:
+		Refuse(w, http.StatusUnprocessableEntity, err.Error())
+	default:
+		reply(w, http.StatusOK, response)
 	}
-	if _, malformed := errors.AsType[Malformed](err); malformed {
-		return refuse(http.StatusBadRequest, err.Error())
-	}
-	if err != nil {
-		return refuse(http.StatusUnprocessableEntity, err.Error())
-	}
-	return http.StatusOK, response
 }
 
-// refuse gives an error in the shape of RFC 9457, which the rest of the API uses too.
-func refuse(status int, detail string) (int, any) {
-	return status, map[string]any{"title": http.StatusText(status), "status": status, "detail": detail}
+// Refuse answers with an error in the shape of RFC 9457, which the rest of the API uses too.
+func Refuse(w http.ResponseWriter, status int, detail string) {
+	reply(w, status, map[string]any{"title": http.StatusText(status), "status": status, "detail": detail})
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }

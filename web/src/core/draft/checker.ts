@@ -46,6 +46,11 @@ export class Checker {
     });
   }
 
+  /** What is known about the data, for other calls to the language service. */
+  get facts(): Facts {
+    return { ...this.#draft.state.item.facts, ...this.#facts };
+  }
+
   /** Resolves once the draft as it is now has been checked. Edits made meanwhile are checked together. */
   check(): Promise<void> {
     this.#outdated = true;
@@ -79,8 +84,8 @@ export class Checker {
     this.#checking = undefined;
   }
 
-  async #checkOnce({ files, item }: Draft["state"]) {
-    const response = await this.#host.check({ files, facts: { ...item.facts, ...this.#facts } });
+  async #checkOnce({ files }: Draft["state"]) {
+    const response = await this.#host.check({ files, facts: this.facts });
     this.store.setState(({ graph }) => ({
       checked: { ...response, files: withLayout(files, response.layout) },
       graph: response.parses || !graph ? response.graph : graph,

@@ -9,8 +9,8 @@ export interface DraftState {
   /** What is on screen. */
   files: Files;
   sync: "saved" | "saving" | "offline" | "refused";
-  /** Why the last save was refused, and the pipeline that holds the edit if it met a conflict. */
-  refusal?: { message: string; copy?: Summary };
+  /** Why the last save was refused. If it met a conflict, also the edit and the pipeline that now holds it. */
+  refusal?: { message: string; copy?: Summary; edit?: { before: Files; after: Files } };
 }
 
 /** Edits that the server has not confirmed. */
@@ -32,6 +32,12 @@ export interface DraftHost {
 
 const typingDelay = 500;
 const retryDelay = 2000;
+/** A connection that is lost may also hang, instead of failing. */
+const patience = 1000;
+
+function withinPatience(saving: Promise<void>) {
+  return Promise.race([saving.catch(() => {}), new Promise((resolve) => setTimeout(resolve, patience))]);
+}
 
 /** One pipeline as it is being edited. It saves itself, and keeps its edits until they are saved. */
 export class Draft {
@@ -40,6 +46,8 @@ export class Draft {
   #host: DraftHost;
   #unsaved?: Unsaved;
   #saving?: Promise<void>;
+  /** The last structured edit that is under way, which the next one waits for. */
+  #changing?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(item: Item, host: DraftHost, unsaved?: Unsaved) {
@@ -63,10 +71,21 @@ export class Draft {
     this.#saveIn(typingDelay);
   }
 
-  /** Makes a structured edit, as an undo step of its own. */
-  async change(edit: (files: Files) => Promise<Files>) {
-    // Typing is saved first, to keep it out of this step. Offline, the edit is made all the same.
-    await this.save().catch(() => {});
+  /** Makes a structured edit, as an undo step of its own, after those that were asked for earlier. */
+  change(edit: (files: Files) => Promise<Files>): Promise<void> {
+    const made = this.#changing ? this.#changing.then(() => this.#change(edit)) : this.#change(edit);
+    const over = made
+      .catch(() => {})
+      .then(() => {
+        if (this.#changing === over) this.#changing = undefined;
+      });
+    this.#changing = over;
+    return made;
+  }
+
+  async #change(edit: (files: Files) => Promise<Files>) {
+    // Earlier edits are saved first, to keep them out of this step. A server that is away does not hold it up.
+    if (this.state.sync !== "offline") await withinPatience(this.#saveNow());
     let before: Files;
     let after: Files;
     do {
@@ -92,8 +111,12 @@ export class Draft {
     this.store.setState(replaces ? { item, files: item.files } : { item });
   }
 
-  /** Saves now, and fails if some edit stays unsaved. */
+  /** Saves now, the structured edits under way included, and fails if some edit stays unsaved. */
   save(): Promise<void> {
+    return this.#changing ? this.#changing.then(() => this.save()) : this.#saveNow();
+  }
+
+  #saveNow(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#saving ??= this.#saveAll().finally(() => {
@@ -119,7 +142,7 @@ export class Draft {
 
   // A timer that is running is left alone, so that steady typing is still saved.
   #saveIn(delay: number) {
-    this.#timer ??= setTimeout(() => this.save().catch(() => {}), delay);
+    this.#timer ??= setTimeout(() => this.#saveNow().catch(() => {}), delay);
   }
 
   async #saveAll() {
@@ -171,7 +194,8 @@ export class Draft {
       base = (await this.#host.save(copy.id, { base, after: files })).version;
       copied = codeOf(files);
     }
+    const edit = { before: this.#unsaved?.before ?? {}, after: this.state.files };
     this.#keep(undefined);
-    this.store.setState({ item, files: item.files, sync: "saved", refusal: { message, copy } });
+    this.store.setState({ item, files: item.files, sync: "saved", refusal: { message, copy, edit } });
   }
 }

@@ -1,16 +1,16 @@
-import createClient from "openapi-fetch";
-import { unwrap } from "@/api/errors";
+import { Refused } from "@/api/errors";
 import type { paths } from "@/api/schema";
 import type { Call, Reply } from "./worker";
 
-const waiting = new Map<number, PromiseWithResolvers<Response>>();
+const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 let worker: Worker | undefined;
 let lastId = 0;
 
 function startWorker(): Worker {
   const started = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   started.onmessage = ({ data: { id, status, body } }: MessageEvent<Reply>) => {
-    waiting.get(id)?.resolve(new Response(body, { status }));
+    if (status === 200) waiting.get(id)?.resolve(JSON.parse(body));
+    else waiting.get(id)?.reject(new Refused(status, JSON.parse(body)));
     waiting.delete(id);
   };
   // The next call starts a new worker.
@@ -23,18 +23,21 @@ function startWorker(): Worker {
   return started;
 }
 
-async function fetchFromWorker(request: Request): Promise<Response> {
-  const call: Call = { id: ++lastId, path: new URL(request.url).pathname, body: await request.text() };
-  const reply = Promise.withResolvers<Response>();
-  waiting.set(call.id, reply);
+/** Starts loading the service, so that it is ready by the time that there is something to check. */
+export function preloadLang(): Worker {
   worker ??= startWorker();
-  worker.postMessage(call);
+  return worker;
+}
+
+// Posted at once, so that the worker is busy while the page draws the keystroke.
+function call(name: string, request: unknown): Promise<unknown> {
+  const reply = Promise.withResolvers();
+  waiting.set(++lastId, reply);
+  preloadLang().postMessage({ id: lastId, path: `/api/lang/${name}`, body: JSON.stringify(request) } satisfies Call);
   return reply.promise;
 }
 
 // The worker serves the same routes as the server, so the same types describe both.
-const service = createClient<paths>({ fetch: fetchFromWorker });
-
 type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : never;
 type Service = {
   [Path in keyof paths as Path extends `/api/lang/${infer Name}` ? Name : never]: paths[Path] extends {
@@ -46,6 +49,5 @@ type Service = {
 
 /** The language service, running in this browser, with a method for each route. It is loaded by the first call. */
 export const lang = new Proxy({} as Service, {
-  get: (_, name: string) => (body: unknown) =>
-    unwrap(service.POST(`/api/lang/${name}` as "/api/lang/check", { body: body as never })),
+  get: (_, name: string) => (request: unknown) => call(name, request),
 });

@@ -43,4 +43,8 @@ async function serve({ id, path, body }: Call) {
   postMessage({ id, status: response.status, body: await response.text() } satisfies Reply);
 }
 
-addEventListener("message", ({ data }: MessageEvent<Call>) => serve(data).catch(reportError));
+// One call at a time, or a quick answer could be left waiting to be sent while the next is worked out.
+let served = Promise.resolve();
+addEventListener("message", ({ data }: MessageEvent<Call>) => {
+  served = served.then(() => serve(data)).catch(reportError);
+});

@@ -1,71 +1,106 @@
-import { history } from "@codemirror/commands";
-import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, Transaction } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightActiveLine, lineNumbers, placeholder } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import type { Diagnostic, Fix, Span } from "@/api/schema";
-import { basics, highlightsFor, markersFor, setHighlights } from "./extensions";
+import type { Diagnostic, Span } from "@/api/schema";
+import type { Checker } from "@/core/draft/checker";
+import { withCode } from "@/core/draft/files";
+import { lang } from "@/core/lang/client";
+import { assist } from "./assist";
+import { basics, highlightsFor, onTyping, replaceText, setHighlights, showProblems } from "./extensions";
 
 interface Props {
   label: string;
   text: string;
   /** Without it the code is read-only. */
   onChange?: (text: string) => void;
+  /** Knows the facts about the data. */
+  checker: Checker;
   /** The text that the spans and lines below refer to, which lags behind typing for a moment. */
   checkedText: string;
   diagnostics: Diagnostic[];
-  onFix?: (fix: Fix) => void;
   /** The code of the selected step. */
   selected?: Span;
+  /** Called when the user puts the cursor somewhere in the checked text. */
+  onCursor(offset: number, line: Span): void;
   /** Each new value takes the focus, and selects that text. */
   cursor?: Span;
   proposedLines: number[];
 }
 
-const typingHistory = new Compartment();
-
 export default function CodePane(props: Props) {
-  const { label, text, onChange, checkedText, diagnostics, onFix, selected, cursor, proposedLines } = props;
+  const { label, text, onChange, checker, checkedText, diagnostics, selected, cursor, proposedLines } = props;
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const readOnly = !onChange;
 
-  const currentText = useEffectEvent(() => text);
-  const reportEdit = useEffectEvent((edited: string) => edited !== text && onChange?.(edited));
+  const latest = useEffectEvent(() => props);
   useEffect(() => {
+    // Diagnostics go straight to the editor, ahead of the graph and of React.
+    let diagnosing = false;
+    async function diagnose() {
+      if (diagnosing) return;
+      diagnosing = true;
+      try {
+        for (let done: string | undefined; done !== created.state.doc.toString(); ) {
+          done = created.state.doc.toString();
+          showProblems(created, done, (await lang.diagnose({ code: done, facts: checker.facts })).diagnostics);
+        }
+      } finally {
+        diagnosing = false;
+      }
+    }
+
     const created = new EditorView({
       parent: host.current ?? undefined,
-      doc: currentText(),
+      doc: latest().text,
       extensions: [
+        assist((code) => ({ files: withCode({}, code), facts: checker.facts })),
         basics,
-        typingHistory.of(history()),
+        pythonLanguage,
+        lineNumbers(),
+        highlightActiveLine(),
+        placeholder("Write FlowFrame code here."),
         EditorState.readOnly.of(readOnly),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(
-          ({ docChanged, state }) => docChanged && reportEdit(state.doc.toString()),
-        ),
+        onTyping((typed) => {
+          diagnose().catch(() => {}); // the checker meets the same failure, and reports it
+          latest().onChange?.(typed);
+        }),
+        EditorView.updateListener.of(({ state, transactions }) => {
+          const { head, empty } = state.selection.main;
+          const moved = empty && transactions.some((made) => made.isUserEvent("select"));
+          if (!moved || state.doc.toString() !== latest().checkedText) return;
+          const { from, to } = state.doc.lineAt(head);
+          latest().onCursor(head, { start: from, end: to });
+        }),
       ],
     });
     setView(created);
     return () => created.destroy();
-  }, [label, readOnly]);
+  }, [label, readOnly, checker]);
 
   useEffect(() => {
-    if (view && view.state.doc.toString() !== text) replaceText(view, text);
+    if (view) replaceText(view, text);
   }, [view, text]);
 
   useEffect(() => {
-    if (view?.state.doc.toString() !== checkedText) return;
-    view.dispatch(setDiagnostics(view.state, markersFor(diagnostics, onFix)), {
-      effects: setHighlights.of(highlightsFor(view.state, selected, proposedLines)),
-    });
-  }, [view, checkedText, diagnostics, onFix, selected, proposedLines]);
+    if (view) showProblems(view, checkedText, diagnostics);
+  }, [view, checkedText, diagnostics]);
 
+  useEffect(() => {
+    if (view?.state.doc.toString() !== checkedText) return;
+    view.dispatch({ effects: setHighlights.of(highlightsFor(view.state, selected, proposedLines)) });
+  }, [view, checkedText, selected, proposedLines]);
+
+  // The cursor follows a step that is selected elsewhere, so that typing goes on from there.
   const selectedStart = selected?.start;
   useEffect(() => {
-    if (!view || view.hasFocus || selectedStart === undefined || selectedStart > view.state.doc.length)
-      return;
-    view.dispatch({ effects: EditorView.scrollIntoView(selectedStart, { yMargin: 60 }) });
+    if (!view || view.hasFocus || selectedStart === undefined || selectedStart > view.state.doc.length) return;
+    view.dispatch({
+      selection: { anchor: selectedStart },
+      effects: EditorView.scrollIntoView(selectedStart, { yMargin: 60 }),
+    });
   }, [view, selectedStart]);
 
   useEffect(() => {
@@ -75,15 +110,4 @@ export default function CodePane(props: Props) {
   }, [view, cursor]);
 
   return <div ref={host} style={{ flex: 1, minHeight: 0 }} />;
-}
-
-/** Shows text that came from elsewhere. Earlier typing can no longer be undone key by key. */
-function replaceText(view: EditorView, text: string) {
-  view.dispatch({
-    changes: { from: 0, to: view.state.doc.length, insert: text },
-    selection: { anchor: Math.min(view.state.selection.main.head, text.length) },
-    effects: typingHistory.reconfigure([]),
-    annotations: Transaction.addToHistory.of(false),
-  });
-  view.dispatch({ effects: typingHistory.reconfigure(history()) });
 }

@@ -10,6 +10,18 @@ const wavy = (token: string) => ({
   textUnderlineOffset: "3px",
 });
 
+const kindMarks = {
+  column: "▥",
+  frame: "▦",
+  variable: "x",
+  namespace: "{}",
+  method: "ƒ",
+  keyword: "=",
+  choice: "○",
+  type: "T",
+  file: "▤",
+};
+
 const chrome = EditorView.theme({
   "&": { height: "100%", fontSize: "12px" },
   "&.cm-focused": { outline: "none" },
@@ -30,12 +42,43 @@ const chrome = EditorView.theme({
   ".cm-lintPoint-error:after": { borderBottomColor: "var(--danger)" },
   ".cm-tooltip": {
     maxWidth: "420px",
-    overflow: "hidden",
+    color: "var(--text)",
     border: "1px solid var(--border-strong)",
     borderRadius: "var(--radius)",
     background: "var(--surface-raised)",
     boxShadow: "var(--shadow-large)",
   },
+  ".cm-tooltip-hover": { overflow: "hidden auto" },
+  ".cm-tooltip-section:not(:first-child)": { borderTop: "1px solid var(--border)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": {
+    minWidth: "220px",
+    maxWidth: "400px",
+    maxHeight: "224px",
+    padding: "4px",
+    font: "12px/24px var(--font-code)",
+    fontVariantLigatures: "none",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": {
+    display: "flex",
+    alignItems: "center",
+    gap: "8px",
+    padding: "0 8px 0 4px",
+    borderRadius: "4px",
+    lineHeight: "24px",
+  },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: wash("--accent", 14), color: "var(--text)" },
+  ".cm-completionLabel": { overflow: "hidden", textOverflow: "ellipsis" },
+  ".cm-completionMatchedText": { color: "var(--accent)", fontWeight: "600", textDecoration: "none" },
+  ".cm-completionDetail": { margin: "0 0 0 auto", color: "var(--text-muted)", font: "11px var(--font)" },
+  ".cm-completionIcon": { flex: "none", width: "14px", padding: "0", color: "var(--text-muted)", opacity: "1" },
+  ...Object.fromEntries(
+    Object.entries(kindMarks).map(([kind, mark]) => [`.cm-completionIcon-${kind}:after`, { content: `"${mark}" / ""` }]),
+  ),
+  ".cm-tooltip.cm-completionInfo": { width: "max-content", margin: "0 4px", padding: "0", whiteSpace: "normal" },
+  ".cm-card": { display: "grid", gap: "2px", padding: "8px 10px", font: "12px/18px var(--font)", overflowWrap: "anywhere" },
+  ".cm-card-title": { fontFamily: "var(--font-code)", fontVariantLigatures: "none", fontWeight: "600" },
+  ".cm-card-note": { color: "var(--text-muted)" },
+  ".cm-card-row": { display: "flex", justifyContent: "space-between", gap: "24px" },
   ".cm-diagnostic": { padding: "6px 10px", font: "13px/20px var(--font)" },
   ".cm-diagnostic-error": { borderLeft: "2px solid var(--danger)" },
   ".cm-diagnostic-warning": { borderLeft: "2px solid var(--warning)" },

@@ -1,7 +1,7 @@
 import { lazy, Suspense, useMemo } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useStore } from "zustand";
-import type { Diagnostic, Fix } from "@/api/schema";
+import type { Diagnostic, Fix, Span } from "@/api/schema";
 import { codeOf, withCode } from "@/core/draft/files";
 import { Crashed } from "@/ui/Crashed";
 import { applyFix } from "../code/fix";
@@ -40,9 +40,8 @@ export function ProblemList() {
 
 /** `failure` is why the last run of this version failed. */
 export function CodeView({ failure }: { failure?: Diagnostic }) {
-  const { open, selected, cursor } = useEditor();
+  const { open, selected, select, cursor } = useEditor();
   const version = useLatestVersion();
-  const onFix = useFixer(version);
   const typed = useStore(open.draft.store, ({ files }) => codeOf(files));
   const checkedText = version ? codeOf(version.files) : "";
   const review = version?.review;
@@ -66,7 +65,12 @@ export function CodeView({ failure }: { failure?: Diagnostic }) {
           text={review ? checkedText : typed}
           onChange={review ? undefined : (text) => open.draft.type(text)}
           selected={stepOf(version, selected)?.span}
-          {...{ checkedText, diagnostics, onFix, cursor, proposedLines }}
+          checker={open.checker}
+          onCursor={(offset, line) => {
+            const step = stepAt(version, offset, line);
+            if (step && step.id !== selected) select(step.id);
+          }}
+          {...{ checkedText, diagnostics, cursor, proposedLines }}
         />
       </Suspense>
     </ErrorBoundary>
@@ -76,4 +80,13 @@ export function CodeView({ failure }: { failure?: Diagnostic }) {
 /** Finds a step, if its span is one in the version's code. */
 function stepOf(version: Version | undefined, id: string | undefined) {
   return version?.parses ? version.graph.nodes.find((node) => node.id === id) : undefined;
+}
+
+/** Finds the innermost step around an offset, or else the last to end on its line: the one that a name there is given to. */
+function stepAt(version: Version | undefined, offset: number, line: Span) {
+  const steps = version?.parses ? version.graph.nodes : [];
+  return (
+    steps.find(({ span }) => span.start <= offset && offset <= span.end) ??
+    steps.findLast(({ span }) => span.start <= line.end && line.start <= span.end)
+  );
 }

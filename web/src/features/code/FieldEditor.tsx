@@ -1,0 +1,72 @@
+import { pythonLanguage } from "@codemirror/lang-python";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, placeholder as showPlaceholder } from "@codemirror/view";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { lang } from "@/core/lang/client";
+import { useEditor } from "../editor/context";
+import { assist } from "./assist";
+import type { ExpressionFieldProps } from "./ExpressionField";
+import { basics, onTyping, type Problem, replaceText, showProblems } from "./extensions";
+
+const compact = EditorView.theme({
+  "&.cm-editor .cm-scroller": { maxHeight: "240px" },
+  "&.cm-editor .cm-content": { padding: "3px 0" },
+  "&.cm-editor .cm-line": { padding: "0 8px", textIndent: "0" },
+});
+
+export default function FieldEditor(props: ExpressionFieldProps) {
+  const { label, value, node, param, problems, placeholder = "", language = "expression", readOnly = false } = props;
+  const { open, version } = useEditor();
+  const host = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView>();
+
+  const latest = useEffectEvent(() => props);
+  const subject = useEffectEvent((code: string) => ({
+    files: version?.files ?? open.draft.state.files,
+    facts: open.checker.facts,
+    field: { node, param, code, formula: language === "formula" },
+  }));
+
+  useEffect(() => {
+    const leave = () => {
+      latest().onBlur?.();
+      return true;
+    };
+    const created = new EditorView({
+      parent: host.current ?? undefined,
+      doc: latest().value,
+      extensions: [
+        language === "sql" ? [] : [assist(subject), keymap.of([{ key: "Enter", run: leave }])],
+        language === "expression" ? pythonLanguage : [],
+        basics,
+        compact,
+        showPlaceholder(placeholder),
+        EditorState.readOnly.of(readOnly),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.domEventObservers({ blur: leave }),
+        onTyping((text) => latest().onChange(text)),
+      ],
+    });
+    setView(created);
+    if (latest().autoFocus) created.focus();
+    return () => created.destroy();
+  }, [label, language, placeholder, readOnly]);
+
+  useEffect(() => {
+    if (view) replaceText(view, value);
+  }, [view, value]);
+
+  useEffect(() => {
+    if (!view) return;
+    const given = (problems ?? [])
+      .filter(({ span }) => span.end <= value.length)
+      .map((problem): Problem => ({ ...problem, severity: "error" }));
+    if (language === "sql" || !param || !version?.parses) return showProblems(view, value, given);
+    lang.check_field(subject(value)).then(
+      ({ diagnostics }) => showProblems(view, value, diagnostics.length > 0 ? diagnostics : given),
+      () => showProblems(view, value, given), // the step has just been removed
+    );
+  }, [view, value, problems, language, param, version]);
+
+  return <div ref={host} />;
+}
