@@ -94,6 +94,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/check_field": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check one argument of a step */
+        post: operations["check_field"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/complete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List what can be typed at a place in the code */
+        post: operations["complete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lang/copy": {
         parameters: {
             query?: never;
@@ -105,6 +139,23 @@ export interface paths {
         put?: never;
         /** Write some of a pipeline's steps as code that stands alone */
         post: operations["copy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/diagnose": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a pipeline's code, without working out its graph */
+        post: operations["diagnose"];
         delete?: never;
         options?: never;
         head?: never;
@@ -139,6 +190,23 @@ export interface paths {
         put?: never;
         /** Make a structured edit to a pipeline's files, without saving it */
         post: operations["edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/hover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what stands at a place in the code */
+        post: operations["hover"];
         delete?: never;
         options?: never;
         head?: never;
@@ -626,6 +694,19 @@ export interface components {
         Change: {
             items: components["schemas"]["ItemChange"][];
         };
+        CheckFieldRequest: {
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            field: components["schemas"]["TypedField"];
+            files: {
+                [key: string]: string;
+            };
+        };
+        CheckFieldResponse: {
+            diagnostics: components["schemas"]["Diagnostic"][];
+            type?: string;
+        };
         CheckRequest: {
             facts?: {
                 [key: string]: components["schemas"]["Fact"];
@@ -651,6 +732,20 @@ export interface components {
         ColumnDiff: {
             gained?: components["schemas"]["Column"][];
             lost?: components["schemas"]["Column"][];
+        };
+        CompleteResponse: {
+            completions: components["schemas"]["Completion"][];
+            span: components["schemas"]["Span"];
+        };
+        Completion: {
+            after?: string;
+            detail?: string;
+            doc?: string;
+            insert: string;
+            /** @enum {string} */
+            kind: "column" | "frame" | "variable" | "namespace" | "method" | "keyword" | "choice" | "type" | "file";
+            label: string;
+            signature?: string;
         };
         Conflict: {
             base?: string;
@@ -683,6 +778,15 @@ export interface components {
         };
         Delete: {
             nodes: string[];
+        };
+        DiagnoseRequest: {
+            code: string;
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+        };
+        DiagnoseResponse: {
+            diagnostics: components["schemas"]["Diagnostic"][];
         };
         Diagnostic: {
             code: string;
@@ -774,6 +878,13 @@ export interface components {
             turn_delta: components["schemas"]["TurnDelta"];
         };
         EventDataFilesStruct: Record<string, never>;
+        Explanation: {
+            columns?: components["schemas"]["Column"][];
+            detail?: string;
+            doc?: string;
+            span: components["schemas"]["Span"];
+            title: string;
+        };
         Fact: {
             columns?: components["schemas"]["Column"][];
             layout?: components["schemas"]["Layout"];
@@ -834,6 +945,9 @@ export interface components {
             bindings: components["schemas"]["Node"][];
             nodes: components["schemas"]["Node"][];
             result?: components["schemas"]["Port"];
+        };
+        HoverResponse: {
+            explanation?: components["schemas"]["Explanation"];
         };
         Item: {
             can_redo: boolean;
@@ -1058,6 +1172,18 @@ export interface components {
         };
         PipelineList: {
             pipelines: components["schemas"]["Summary"][];
+        };
+        PlaceRequest: {
+            data_files?: string[];
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            field?: components["schemas"]["TypedField"];
+            files: {
+                [key: string]: string;
+            };
+            /** Format: int64 */
+            offset: number;
         };
         Port: {
             node: string;
@@ -1339,6 +1465,12 @@ export interface components {
             unit?: string;
             zone?: string;
         };
+        TypedField: {
+            code: string;
+            formula?: boolean;
+            node: string;
+            param?: string;
+        };
         Usage: {
             /** Format: int64 */
             input_tokens: number;
@@ -1368,16 +1500,22 @@ export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
 export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
+export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
+export type CheckFieldResponse = components['schemas']['CheckFieldResponse'];
 export type CheckRequest = components['schemas']['CheckRequest'];
 export type CheckResponse = components['schemas']['CheckResponse'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
+export type CompleteResponse = components['schemas']['CompleteResponse'];
+export type Completion = components['schemas']['Completion'];
 export type Conflict = components['schemas']['Conflict'];
 export type Connect = components['schemas']['Connect'];
 export type Connection = components['schemas']['Connection'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
 export type Delete = components['schemas']['Delete'];
+export type DiagnoseRequest = components['schemas']['DiagnoseRequest'];
+export type DiagnoseResponse = components['schemas']['DiagnoseResponse'];
 export type Diagnostic = components['schemas']['Diagnostic'];
 export type Diff = components['schemas']['Diff'];
 export type DiffRequest = components['schemas']['DiffRequest'];
@@ -1387,6 +1525,7 @@ export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
+export type Explanation = components['schemas']['Explanation'];
 export type Fact = components['schemas']['Fact'];
 export type FactsRequest = components['schemas']['FactsRequest'];
 export type FactsResponse = components['schemas']['FactsResponse'];
@@ -1397,6 +1536,7 @@ export type FileDescription = components['schemas']['FileDescription'];
 export type FileList = components['schemas']['FileList'];
 export type Fix = components['schemas']['Fix'];
 export type Graph = components['schemas']['Graph'];
+export type HoverResponse = components['schemas']['HoverResponse'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
 export type Layout = components['schemas']['Layout'];
@@ -1421,6 +1561,7 @@ export type Paste = components['schemas']['Paste'];
 export type PickRequest = components['schemas']['PickRequest'];
 export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
+export type PlaceRequest = components['schemas']['PlaceRequest'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
 export type Preview = components['schemas']['Preview'];
@@ -1455,6 +1596,7 @@ export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
+export type TypedField = components['schemas']['TypedField'];
 export type Usage = components['schemas']['Usage'];
 export type Written = components['schemas']['Written'];
 export type $defs = Record<string, never>;
@@ -1678,6 +1820,72 @@ export interface operations {
             };
         };
     };
+    check_field: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckFieldRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckFieldResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    complete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaceRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompleteResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     copy: {
         parameters: {
             query?: never;
@@ -1698,6 +1906,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CopyResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    diagnose: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiagnoseRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiagnoseResponse"];
                 };
             };
             /** @description Error */
@@ -1764,6 +2005,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EditResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    hover: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaceRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HoverResponse"];
                 };
             };
             /** @description Error */

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Refused, Unreachable } from "@/api/errors";
 import type { Item, Save } from "@/api/schema";
 import { Draft, type DraftHost, type Unsaved } from "./draft";
-import { codeOf, withCode, withLayout } from "./files";
+import { codeOf, type Files, withCode, withLayout } from "./files";
 
 function item(version: number, code: string, id = "1"): Item {
   const summary = { id, path: id, kind: "pipeline", version, code_version: version, updated: "" } as const;
@@ -109,7 +109,8 @@ test("after a conflict, what was typed meanwhile reaches the copy too", async ()
   await answer(new Refused(409, { detail: "Both changed it.", copy }));
   expect(sent().at(-1)).toEqual(["copy", 1, "", "abc"]);
   await answer(item(2, "abc", "copy"));
-  expect([code(), draft.state.refusal]).toEqual(["theirs", { message: "Both changed it.", copy }]);
+  const edit = { before: withCode({}, "a"), after: withCode({}, "abc") };
+  expect([code(), draft.state.refusal]).toEqual(["theirs", { message: "Both changed it.", copy, edit }]);
 });
 
 test("a refused edit stays on screen, and the next edit is sent in its place", async () => {
@@ -130,4 +131,41 @@ test("carrying step ids over saves nothing", async () => {
   draft.carry(files, "ids");
   await wait(1000);
   expect([draft.state.files, sent()]).toEqual([withLayout(files, "ids"), []]);
+});
+
+const append = (letter: string, takes: number) => async (files: Files) => {
+  await new Promise((resolve) => setTimeout(resolve, takes));
+  return withCode(files, codeOf(files) + letter);
+};
+
+test("structured edits are made in the order asked for, and a save waits for them", async () => {
+  const { draft, code, sent, answer } = setUp();
+  draft.change(append("b", 50));
+  const refused = expect(draft.change(() => Promise.reject(new Error("no")))).rejects.toThrow("no");
+  draft.change(append("c", 1));
+  const saved = vi.fn();
+  draft.save().then(saved);
+  await wait(60);
+  await answer(item(2, "ab"));
+  await wait(10);
+  expect([code(), saved.mock.calls.length]).toEqual(["abc", 0]);
+  await answer(item(3, "abc"));
+  expect(saved).toHaveBeenCalled();
+  expect(sent().map((save) => save.at(-1))).toEqual(["ab", "abc"]);
+  await refused;
+});
+
+test("structured edits go on while the server hangs or is away, and are kept", async () => {
+  const { draft, code, sent, answer, browser } = setUp();
+  draft.change(append("b", 1));
+  draft.change(append("c", 1));
+  await wait(1100);
+  expect([code(), draft.state.sync]).toEqual(["abc", "saving"]);
+  await answer(new Unreachable());
+  draft.change(append("d", 1));
+  await wait(2);
+  expect([codeOf(browser.backup?.files ?? {}), draft.state.sync]).toEqual(["abcd", "offline"]);
+  await wait(2000);
+  await answer(item(2, "ab"));
+  expect(sent().at(-1)).toEqual(["1", 2, "ab", "abcd"]);
 });

@@ -33,7 +33,11 @@ export function preloadLang(): Worker {
 function call(name: string, request: unknown): Promise<unknown> {
   const reply = Promise.withResolvers();
   waiting.set(++lastId, reply);
-  preloadLang().postMessage({ id: lastId, path: `/api/lang/${name}`, body: JSON.stringify(request) } satisfies Call);
+  preloadLang().postMessage({
+    id: lastId,
+    path: `/api/lang/${name}`,
+    body: JSON.stringify(request),
+  } satisfies Call);
   return reply.promise;
 }
 

@@ -44,7 +44,11 @@ export default function CodePane(props: Props) {
       try {
         for (let done: string | undefined; done !== created.state.doc.toString(); ) {
           done = created.state.doc.toString();
-          showProblems(created, done, (await lang.diagnose({ code: done, facts: checker.facts })).diagnostics);
+          showProblems(
+            created,
+            done,
+            (await lang.diagnose({ code: done, facts: checker.facts })).diagnostics,
+          );
         }
       } finally {
         diagnosing = false;
@@ -96,7 +100,8 @@ export default function CodePane(props: Props) {
   // The cursor follows a step that is selected elsewhere, so that typing goes on from there.
   const selectedStart = selected?.start;
   useEffect(() => {
-    if (!view || view.hasFocus || selectedStart === undefined || selectedStart > view.state.doc.length) return;
+    if (!view || view.hasFocus || selectedStart === undefined || selectedStart > view.state.doc.length)
+      return;
     view.dispatch({
       selection: { anchor: selectedStart },
       effects: EditorView.scrollIntoView(selectedStart, { yMargin: 60 }),

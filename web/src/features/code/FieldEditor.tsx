@@ -15,7 +15,16 @@ const compact = EditorView.theme({
 });
 
 export default function FieldEditor(props: ExpressionFieldProps) {
-  const { label, value, node, param, problems, placeholder = "", language = "expression", readOnly = false } = props;
+  const {
+    label,
+    value,
+    node,
+    param,
+    problems,
+    placeholder = "",
+    language = "expression",
+    readOnly = false,
+  } = props;
   const { open, version } = useEditor();
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();

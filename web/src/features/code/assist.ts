@@ -37,7 +37,8 @@ function element(className: string, ...children: (Node | string)[]) {
 const mostColumns = 12;
 
 function card({ title, detail, doc, columns = [] }: Omit<Explanation, "span">) {
-  const row = (name: string, note = "") => element("cm-card-row", element("", name), element("cm-card-note", note));
+  const row = (name: string, note = "") =>
+    element("cm-card-row", element("", name), element("cm-card-note", note));
   const made = element("cm-card", element("cm-card-title", title));
   if (doc) made.append(element("", doc));
   if (detail) made.append(element("cm-card-note", doc ? `→ ${detail}` : detail));
@@ -80,7 +81,8 @@ async function complete(subject: Subject, { state, pos, explicit }: CompletionCo
   return {
     from: span.start,
     options: completions.map((completion, rank) => toOption(completion, rank, span.end - pos)),
-    validFor: (typed) => /^[\p{L}\p{N}_]*$/u.test(typed) || completions.some(({ label }) => label.startsWith(typed)),
+    validFor: (typed) =>
+      /^[\p{L}\p{N}_]*$/u.test(typed) || completions.some(({ label }) => label.startsWith(typed)),
   } satisfies CompletionResult;
 }
 
@@ -88,7 +90,11 @@ async function explain(subject: Subject, view: EditorView, position: number, sid
   const offset = side < 0 ? position - 1 : position;
   const { explanation } = await lang.hover({ ...subject(view.state.doc.toString()), offset });
   if (!explanation) return null;
-  return { pos: explanation.span.start, end: explanation.span.end, create: () => ({ dom: card(explanation) }) };
+  return {
+    pos: explanation.span.start,
+    end: explanation.span.end,
+    create: () => ({ dom: card(explanation) }),
+  };
 }
 
 const hoverKeys = keymap.of([

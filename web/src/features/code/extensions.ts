@@ -1,13 +1,23 @@
-import { defaultKeymap, history, isolateHistory, historyKeymap, redoDepth, undoDepth } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  isolateHistory,
+  redoDepth,
+  undoDepth,
+} from "@codemirror/commands";
 import { bracketMatching, indentUnit } from "@codemirror/language";
 import { type Diagnostic as Marker, setDiagnostics } from "@codemirror/lint";
-import { Compartment, Transaction, EditorState, type Extension, type StateCommand, StateEffect, StateField } from "@codemirror/state";
 import {
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  keymap,
-} from "@codemirror/view";
+  Compartment,
+  EditorState,
+  type Extension,
+  type StateCommand,
+  StateEffect,
+  StateField,
+  Transaction,
+} from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import type { Diagnostic, Span } from "@/api/schema";
 import { quickFixKeys } from "./quickFix";
 import { theme } from "./theme";
@@ -55,7 +65,9 @@ export type Problem = Pick<Diagnostic, "span" | "severity" | "message" | "hint" 
 /** Underlines the problems of a text, unless the editor has moved on from it. */
 export function showProblems(view: EditorView, text: string, problems: Problem[]) {
   if (view.state.doc.toString() !== text) return;
-  const markers = problems.map((problem) => markerFor(view.state.readOnly ? { ...problem, fixes: [] } : problem, text));
+  const markers = problems.map((problem) =>
+    markerFor(view.state.readOnly ? { ...problem, fixes: [] } : problem, text),
+  );
   view.dispatch(setDiagnostics(view.state, markers));
 }
 
@@ -80,7 +92,10 @@ export const basics: Extension = [
   indentUnit.of("    "),
   typingHistory.of(history()),
   // Mod-Enter runs the pipeline, and Mod-i shows the copilot.
-  keymap.of([...typingHistoryKeys, ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter" && key !== "Mod-i")]),
+  keymap.of([
+    ...typingHistoryKeys,
+    ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter" && key !== "Mod-i"),
+  ]),
   quickFixKeys,
   highlights,
   theme,
@@ -107,6 +122,7 @@ export function replaceText(view: EditorView, text: string) {
 /** Calls back with the text after each edit that was made in the editor itself. */
 export function onTyping(report: (text: string) => void): Extension {
   return EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-    if (docChanged && !transactions.some((made) => made.annotation(Transaction.remote))) report(state.doc.toString());
+    if (docChanged && !transactions.some((made) => made.annotation(Transaction.remote)))
+      report(state.doc.toString());
   });
 }
