@@ -167,6 +167,9 @@ func (p *place) variables(wanted func(check.Variable) bool) (found []Completion)
 	return found
 }
 
+// namespaceClasses are the types that each part of an expression is meant for.
+var namespaceClasses = map[string]string{"str": "text", "dt": "temporal", "list": "list", "struct": "struct"}
+
 // members lists what can follow a dot, leaving out the methods that are for other types.
 func (p *place) members(of check.Meaning) (found []Completion) {
 	if of.Op != nil && of.Op.Name == "ff.col" {
@@ -183,7 +186,7 @@ func (p *place) members(of check.Meaning) (found []Completion) {
 	}
 	operations, namespaces := p.scope.Members(of)
 	for _, name := range namespaces {
-		if slices.ContainsFunc(ops.All(), func(op *ops.Op) bool { return op.Receiver() == name && takes(op, self) }) {
+		if fits(self, ops.Param{Class: namespaceClasses[name]}) {
 			found = append(found, Completion{Label: name, Kind: "namespace", Insert: name + "."})
 		}
 	}

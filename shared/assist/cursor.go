@@ -33,6 +33,9 @@ func cursorAt(text string, offset int) (cursor, bool) {
 	}
 	last := tokens[len(tokens)-1]
 	if last.Kind == syntax.NameToken {
+		if n := len(tokens); n > 1 && tokens[n-2].Kind == syntax.StringToken && tokens[n-2].Span.End == last.Span.Start {
+			return cursor{}, false // the quote just typed ended a string
+		}
 		return cursor{finished: typed, replaced: diag.Span{Start: last.Span.Start, End: offset + wordLength(text[offset:])}}, true
 	}
 	literal := strings.TrimLeft(last.Text, "rRuU")

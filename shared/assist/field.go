@@ -53,7 +53,7 @@ func argumentsAround(text string, call check.Call, param ops.Param) (before, aft
 	var positional, named []string
 	for i, arg := range call.Syntax.Args {
 		at := call.Op.Param(call.Params[i])
-		if call.Params[i] == "" || at < 0 || call.Params[i] == param.Name {
+		if _, unfinished := arg.Value.(*syntax.Ellipsis); unfinished || call.Params[i] == "" || at < 0 || call.Params[i] == param.Name {
 			continue
 		}
 		other, code := call.Op.Params()[at], arg.Value.Span().Of(text)
