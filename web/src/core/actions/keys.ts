@@ -64,5 +64,5 @@ function dispatch(event: KeyboardEvent, heard: typeof bindings) {
   if (!found || found.id === "step.paste") return;
   event.preventDefault();
   event.stopPropagation();
-  enabled[found.id]?.(event);
+  enabled[found.id]?.({ key: event.key });
 }

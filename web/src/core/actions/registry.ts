@@ -2,8 +2,14 @@ import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
 import type { ActionId } from "./table";
 
-/** It gets the key press, if one asked for the action. */
-export type Perform = (event?: KeyboardEvent) => void;
+/** How an action was asked for. */
+export interface Occasion {
+  key?: string;
+  /** Where on the screen its menu was opened. */
+  at?: { x: number; y: number };
+}
+
+export type Perform = (occasion: Occasion) => void;
 
 /** The actions that can be performed now. */
 export const useEnabled = create<Partial<Record<ActionId, Perform>>>(() => ({}));
@@ -18,8 +24,8 @@ export function useAction(id: ActionId, perform: Perform, enabled = true) {
   }, [id, enabled]);
 }
 
-export function perform(id: ActionId) {
-  useEnabled.getState()[id]?.();
+export function perform(id: ActionId, occasion: Occasion = {}) {
+  useEnabled.getState()[id]?.(occasion);
 }
 
 export function useIsEnabled(id: ActionId): boolean {

@@ -1,26 +1,48 @@
 import { BaseEdge, type Edge, type EdgeProps } from "@xyflow/react";
-import { nodeSize, type Point } from "./layout";
+import { memo, use } from "react";
+import { formatCount } from "@/core/format";
+import styles from "./Link.module.css";
+import { type Lane, pathOf } from "./routing";
+import type { Link } from "./steps";
+import { TasksContext } from "./task";
 
-export type LinkFlowEdge = Edge<{ lanes?: Point[] }, "link">;
+export type LinkFlowEdge = Edge<
+  { link: Link; name: string; lane?: Lane; rows?: number; editable: boolean },
+  "link"
+>;
 
-/** The least that a curve leaves and arrives straight, which shows when it has to go back up. */
-const stiffness = 14;
-
-/** A link that runs down its lanes, so that it passes between the steps on its way. */
-export function LinkEdge({ sourceX, sourceY, targetX, targetY, label, data }: EdgeProps<LinkFlowEdge>) {
-  let path = `M${sourceX},${sourceY}`;
-  let from = { x: sourceX, y: sourceY };
-  for (const lane of data?.lanes ?? []) {
-    path += `${curve(from, lane)}v${nodeSize.height}`;
-    from = { x: lane.x, y: lane.y + nodeSize.height };
-  }
-  path += curve(from, { x: targetX, y: targetY });
-  return (
-    <BaseEdge path={path} label={label} labelX={(from.x + targetX) / 2} labelY={(from.y + targetY) / 2} />
-  );
-}
-
-function curve(from: Point, to: Point): string {
-  const pull = Math.max(Math.abs(to.y - from.y) / 2, stiffness);
-  return `C${from.x},${from.y + pull} ${to.x},${to.y - pull} ${to.x},${to.y}`;
-}
+export const LinkEdge = memo(
+  ({ sourceX, sourceY, targetX, targetY, selected, data }: EdgeProps<LinkFlowEdge>) => {
+    const begin = use(TasksContext);
+    if (!data) return null;
+    const { link, name, lane, rows, editable } = data;
+    const { path, middle } = pathOf({ x: sourceX, y: sourceY }, { x: targetX, y: targetY }, lane);
+    return (
+      <g className={styles.link} data-change={link.change} data-selected={selected}>
+        <BaseEdge path={path} />
+        <g transform={`translate(${middle.x} ${middle.y})`}>
+          {rows !== undefined && (
+            <text className={styles.rows} x={13} y={4} data-empty={rows === 0}>
+              {formatCount(rows, "row")}
+            </text>
+          )}
+          {editable && (
+            // biome-ignore lint/a11y/useSemanticElements: it is drawn in SVG
+            <g
+              role="button"
+              aria-label={`Insert a step from ${name}`}
+              className={styles.insert}
+              onClick={(event) => {
+                event.stopPropagation();
+                begin({ kind: "add", site: { before: { node: link.to, slot: link.slot } } });
+              }}
+            >
+              <circle r={9} />
+              <path d="M-4,0h8M0,-4v8" />
+            </g>
+          )}
+        </g>
+      </g>
+    );
+  },
+);

@@ -1,44 +1,138 @@
 import { type Node as FlowNode, Handle, type NodeProps, Position } from "@xyflow/react";
-import { Flag } from "lucide-react";
+import { Flag, Plus } from "lucide-react";
+import { memo, use } from "react";
 import { formatCount } from "@/core/format";
 import { Badge } from "@/ui/Status";
-import styles from "./Canvas.module.css";
-import { iconOf, markOf, titleOf } from "./looks";
+import { portOffset } from "./geometry";
+import { iconOf, markOf } from "./looks";
+import styles from "./Step.module.css";
+import { StepText } from "./StepText";
 import type { Step } from "./steps";
+import { TasksContext } from "./task";
 
-export type StepFlowNode = FlowNode<Step, "step">;
+export type StepFlowNode = FlowNode<{ step: Step; writing?: "rename" | "describe" }, "step">;
 
-export function StepNode({ data: step, selected }: NodeProps<StepFlowNode>) {
-  const { node, problem, isResult } = step;
-  const Icon = iconOf(node);
-  const mark = markOf(step);
-  const output = node.outputs[0];
-  const gist = problem ?? (node.description || node.gist);
-  return (
-    <div className={styles.step} data-tone={mark?.tone} data-change={step.change} data-selected={selected}>
-      <Handle type="target" position={Position.Top} isConnectable={false} />
-      <div className={styles.title}>
-        <Icon />
-        <strong className={styles.name}>{titleOf(node)}</strong>
-        {mark && (
-          <Badge tone={mark.tone} icon={mark.icon}>
-            {mark.word}
-          </Badge>
+export function StepNode({ data, selected, isConnectable }: NodeProps<StepFlowNode>) {
+  return <Card {...data} selected={selected} editable={isConnectable} />;
+}
+
+interface Props {
+  step: Step;
+  editable: boolean;
+}
+
+// A step that only moves is not drawn again.
+const Card = memo(
+  ({ step, writing, selected, editable }: Props & StepFlowNode["data"] & { selected: boolean }) => {
+    const begin = use(TasksContext);
+    const Icon = iconOf(step);
+    const mark = markOf(step);
+    const trouble = step.problem ?? step.warning;
+    // Three lines: the name, then the two that matter most of trouble, description, settings and operation.
+    const [main, minor] = [trouble, step.description, step.gist, step.op].filter(Boolean);
+    return (
+      <div className={styles.step} data-tone={mark?.tone} data-change={step.change} data-selected={selected}>
+        <div className={styles.title}>
+          <Icon />
+          {writing === "rename" ? (
+            <StepText step={step} field="name" />
+          ) : (
+            <strong
+              className={styles.name}
+              title={step.title}
+              onDoubleClick={(event) => {
+                if (!editable || step.outputs.length === 0) return;
+                event.stopPropagation();
+                begin({ kind: "rename", node: step.id });
+              }}
+            >
+              {step.title}
+            </strong>
+          )}
+          {mark && writing !== "rename" && (
+            <Badge tone={mark.tone} icon={mark.icon}>
+              {mark.word}
+            </Badge>
+          )}
+        </div>
+        {writing === "describe" ? (
+          <StepText step={step} field="description" />
+        ) : (
+          <div className={styles.gist} data-tone={troubleTone(step)} title={main}>
+            {main}
+          </div>
         )}
-      </div>
-      <div className={styles.gist} data-problem={Boolean(problem)} title={gist}>
-        {gist}
-      </div>
-      <div className={styles.facts}>
-        <span className="truncate spacer">{node.op}</span>
-        {output && !output.open && output.columns.length > 0 && formatCount(output.columns.length, "column")}
-        {isResult && (
-          <span className={styles.result}>
-            <Flag /> Result
+        <div className={styles.facts}>
+          <span className="truncate spacer" title={minor}>
+            {minor}
           </span>
-        )}
+          {step.columns ? formatCount(step.columns, "column") : null}
+          {step.isResult && (
+            <span className={styles.result}>
+              <Flag /> Result
+            </span>
+          )}
+        </div>
+        <Inputs step={step} editable={editable} />
+        <Outputs step={step} editable={editable} />
       </div>
-      <Handle type="source" position={Position.Bottom} isConnectable={false} />
-    </div>
-  );
+    );
+  },
+);
+
+function troubleTone({ problem, warning, status }: Step) {
+  if (problem) return status === "incomplete" ? "warning" : "danger";
+  return warning && "warning";
+}
+
+function Inputs({ step: { inputs }, editable }: Props) {
+  return inputs.map(({ label, from, isSpare }, slot) => (
+    <Handle
+      // biome-ignore lint/suspicious/noArrayIndexKey: a slot is its index
+      key={slot}
+      id={String(slot)}
+      type="target"
+      position={Position.Top}
+      isConnectable={editable}
+      className={styles.input}
+      style={{ left: portOffset(slot, inputs.length) - 1 }}
+      data-state={from ? "linked" : isSpare ? "spare" : "missing"}
+      title={inputs.length > 4 ? label : undefined}
+    >
+      {inputs.length > 1 && inputs.length <= 4 && <span className={styles.label}>{label}</span>}
+    </Handle>
+  ));
+}
+
+/** An output is dragged to connect it, and clicked to add a step after it. */
+function Outputs({ step: { id, title, outputs }, editable }: Props) {
+  const begin = use(TasksContext);
+  return outputs.map(({ label, isUsed, rows }, port) => {
+    const caption = [outputs.length > 1 && label, !isUsed && rows !== undefined && formatCount(rows, "row")];
+    return (
+      <Handle
+        // biome-ignore lint/suspicious/noArrayIndexKey: a port is its index
+        key={port}
+        id={String(port)}
+        type="source"
+        position={Position.Bottom}
+        isConnectable={editable}
+        className={styles.output}
+        style={{ left: portOffset(port, outputs.length) - 1 }}
+        data-state={isUsed ? "linked" : "open"}
+        {...(editable && {
+          role: "button",
+          "aria-label": `Add a step after ${outputs.length > 1 ? label : title}`,
+        })}
+        onClick={(event) => {
+          if (!editable) return;
+          event.stopPropagation();
+          begin({ kind: "add", site: { after: { node: id, port } } });
+        }}
+      >
+        {editable && <Plus />}
+        <span className={styles.label}>{caption.filter(Boolean).join("\n")}</span>
+      </Handle>
+    );
+  });
 }

@@ -1,78 +1,102 @@
 import { Graph, layout } from "@dagrejs/dagre";
+import {
+  boundsOf,
+  gap,
+  nodeSize,
+  overlaps,
+  type Point,
+  type Positions,
+  pitch,
+  placesOf,
+  snap,
+} from "./geometry";
 
-export interface Point {
-  x: number;
-  y: number;
+/** The steps, each after its inputs, and what joins them. */
+export interface Shape {
+  ids: string[];
+  links: { from: string; to: string }[];
 }
 
-export type Positions = Record<string, Point>;
-
-export interface Layout {
-  positions: Positions;
-  /** For each link, where it enters each row of steps that it must pass. */
-  lanes: Point[][];
-}
-
-interface Link {
-  from: string;
-  to: string;
-}
-
-export const nodeSize = { width: 232, height: 72 };
-const gap = { x: 20, y: 28 };
-
-/**
- * Places every step. Until one has been moved by hand the whole graph is kept tidy; after that
- * the pinned steps stay where they are, and each new one takes a free place under its inputs.
- */
-export function placeSteps(ids: string[], links: Link[], pinned: Positions): Layout {
-  const placed = new Map(ids.flatMap((id) => (pinned[id] ? [[id, pinned[id]] as const] : [])));
-  if (placed.size === 0) return tidy(ids, links);
-  for (const id of ids.filter((id) => !placed.has(id))) {
-    const inputs = links.flatMap(({ from, to }) => (to === id ? (placed.get(from) ?? []) : []));
-    placed.set(id, freePlace(inputs, [...placed.values()]));
-  }
-  return { positions: Object.fromEntries(placed), lanes: [] };
-}
-
-function tidy(ids: string[], links: Link[]): Layout {
+/** Lays everything out anew, flowing downwards. */
+export function tidy({ ids, links }: Shape): Positions {
   const graph = new Graph().setGraph({ rankdir: "TB", nodesep: gap.x, edgesep: gap.x, ranksep: gap.y });
   for (const id of ids) graph.setNode(id, { ...nodeSize });
   for (const { from, to } of links) graph.setEdge(from, to, {});
   layout(graph);
-  // Dagre gives centres, and puts a step's first input on the right.
-  const topOf = ({ x, y }: Point) => ({ x: -x, y: y - nodeSize.height / 2 });
-  const rows = new Set(ids.map((id) => graph.node(id).y));
-  return {
-    positions: Object.fromEntries(
-      ids.map((id) => {
-        const top = topOf(graph.node(id));
-        return [id, { ...top, x: top.x - nodeSize.width / 2 }];
-      }),
-    ),
-    lanes: links.map(({ from, to }) => {
-      const points: Point[] = graph.edge(from, to).points;
-      return points
-        .slice(1, -1)
-        .filter(({ y }) => rows.has(y))
-        .map(topOf);
-    }),
-  };
+  // Dagre puts a step's first input on the right.
+  return Object.fromEntries(ids.map((id) => [id, snap({ x: -graph.node(id).x, y: graph.node(id).y })]));
 }
 
-function freePlace(inputs: Point[], taken: Point[]): Point {
-  const place = inputs.length
-    ? {
-        x: inputs.reduce((sum, { x }) => sum + x, 0) / inputs.length,
-        y: Math.max(...inputs.map(({ y }) => y)) + nodeSize.height + gap.y,
-      }
-    : { x: Math.min(...taken.map(({ x }) => x)), y: Math.min(...taken.map(({ y }) => y)) };
-  for (const other of taken.toSorted((a, b) => a.x - b.x)) {
-    if (overlaps(place, other)) place.x = other.x + nodeSize.width + gap.x;
+/** Leaves the steps that have a place where they are, and gives each other one a free place by its neighbours. */
+export function placeSteps(shape: Shape, known: Positions): Positions {
+  const placed: Positions = Object.fromEntries(
+    shape.ids.flatMap((id) => (known[id] ? [[id, known[id]]] : [])),
+  );
+  const into = Map.groupBy(shape.links, ({ to }) => to);
+  const outOf = Map.groupBy(shape.links, ({ from }) => from);
+  let waiting = shape.ids.filter((id) => !placed[id]);
+  for (let before = 0; waiting.length > 0 && before !== waiting.length; ) {
+    before = waiting.length;
+    for (const id of waiting) {
+      const inputs = placesOf(into.get(id)?.map(({ from }) => from) ?? [], placed);
+      const consumers = placesOf(outOf.get(id)?.map(({ to }) => to) ?? [], placed);
+      if (inputs.length + consumers.length > 0) placed[id] = freePlace(between(inputs, consumers), placed);
+    }
+    waiting = waiting.filter((id) => !placed[id]);
+  }
+  if (waiting.length === 0) return placed;
+
+  // What is left is joined to nothing that has a place.
+  const apart = new Set(waiting);
+  const island = tidy({ ids: waiting, links: shape.links.filter(({ to }) => apart.has(to)) });
+  const [from, to] = [boundsOf(Object.values(island)), besideAll(placed)];
+  for (const [id, { x, y }] of Object.entries(island))
+    placed[id] = { x: x - from.x + to.x, y: y - from.y + to.y };
+  return placed;
+}
+
+/** Where a step belongs: under its inputs and over its consumers, or halfway if they leave it no row. */
+export function between(inputs: Point[], consumers: Point[]): Point {
+  const near = inputs.length > 0 ? inputs : consumers;
+  const x = near.reduce((sum, place) => sum + place.x, 0) / near.length;
+  const under = Math.max(...inputs.map(({ y }) => y)) + pitch.y;
+  const over = Math.min(...consumers.map(({ y }) => y)) - pitch.y;
+  if (inputs.length === 0) return snap({ x, y: over });
+  return snap({ x, y: Math.min(under, (under + over) / 2) });
+}
+
+/** The wanted place, or the first free one to its right. */
+export function freePlace(wanted: Point, taken: Positions): Point {
+  const place = { ...wanted };
+  for (const other of Object.values(taken).sort((a, b) => a.x - b.x)) {
+    if (overlaps(place, other)) place.x = other.x + pitch.x;
   }
   return place;
 }
 
-export function overlaps(a: Point, b: Point): boolean {
-  return Math.abs(a.x - b.x) < nodeSize.width && Math.abs(a.y - b.y) < nodeSize.height;
+export function besideAll(taken: Positions): Point {
+  if (Object.keys(taken).length === 0) return { x: 0, y: 0 };
+  const { x, y, width } = boundsOf(Object.values(taken));
+  return { x: x + width + gap.x, y };
+}
+
+/**
+ * Finds the place for a step that is put into a link. If the link is too short to hold one, the steps
+ * that it feeds move down, unless they would land on others.
+ */
+export function makeRoom({ links }: Shape, placed: Positions, from: string, to: string) {
+  const [source, target] = placesOf([from, to], placed) as [Point, Point];
+  const lacking = source.y + 2 * pitch.y - target.y;
+  const move: Positions = {};
+  if (lacking > 0 && target.y > source.y) {
+    const outOf = Map.groupBy(links, (link) => link.from);
+    const downstream = new Set([to]);
+    for (const id of downstream) for (const link of outOf.get(id) ?? []) downstream.add(link.to);
+    for (const [id, { x, y }] of Object.entries(placed))
+      if (downstream.has(id)) move[id] = { x, y: y + lacking };
+    const others = Object.entries(placed).filter(([id]) => !downstream.has(id));
+    if (Object.values(move).some((moved) => others.some(([, other]) => overlaps(moved, other))))
+      return { position: freePlace(between([source], [target]), placed), move: {} };
+  }
+  return { position: freePlace(between([source], [move[to] ?? target]), { ...placed, ...move }), move };
 }

@@ -3,14 +3,18 @@ import {
   Box,
   CircleAlert,
   CircleDashed,
+  CirclePause,
+  CircleX,
   Columns3,
   Database,
   FileDown,
   FileSpreadsheet,
   Fingerprint,
   Funnel,
+  History,
   Layers,
   ListStart,
+  Loader,
   type LucideIcon,
   Merge,
   Minus,
@@ -20,10 +24,12 @@ import {
   Sigma,
   SquareFunction,
   TableProperties,
+  TextCursorInput,
+  TriangleAlert,
 } from "lucide-react";
-import type { NodeDiff } from "@/api/schema";
+import type { Node, NodeDiff } from "@/api/schema";
 import type { Tone } from "@/ui/Status";
-import type { Step } from "./steps";
+import type { Activity, Step } from "./steps";
 
 export interface Mark {
   word: string;
@@ -34,18 +40,32 @@ export interface Mark {
 const changeMarks: Record<NodeDiff["kind"], Mark> = {
   added: { word: "Added", icon: Plus, tone: "success" },
   changed: { word: "Changed", icon: Pencil, tone: "warning" },
-  rewired: { word: "Rewired", icon: Shuffle, tone: "warning" },
+  rewired: { word: "Rewired", icon: Shuffle, tone: "accent" },
+  renamed: { word: "Renamed", icon: TextCursorInput, tone: "accent" },
   removed: { word: "Removed", icon: Minus, tone: "danger" },
 };
 
+const statusMarks: Partial<Record<Step["status"], Mark>> = {
+  error: { word: "Error", icon: CircleAlert, tone: "danger" },
+  incomplete: { word: "Incomplete", icon: CircleDashed, tone: "warning" },
+  blocked: { word: "Blocked", icon: CirclePause, tone: "neutral" },
+};
+
+const activityMarks: Record<Activity, Mark> = {
+  failed: { word: "Failed", icon: CircleX, tone: "danger" },
+  running: { word: "Running", icon: Loader, tone: "accent" },
+  stale: { word: "Stale", icon: History, tone: "neutral" },
+};
+
+const warningMark: Mark = { word: "Warning", icon: TriangleAlert, tone: "warning" };
+
 /** Returns the one state of a step that matters most, if it has any. */
-export function markOf({ node, change, runFailed }: Step): Mark | undefined {
+export function markOf({ status, change, activity, warning }: Step): Mark | undefined {
   if (change) return changeMarks[change];
-  if (runFailed) return { word: "Failed", icon: CircleAlert, tone: "danger" };
-  if (node.status === "error") return { word: "Error", icon: CircleAlert, tone: "danger" };
-  if (node.status === "incomplete") return { word: "Incomplete", icon: CircleDashed, tone: "warning" };
-  if (node.status === "blocked") return { word: "Blocked", icon: CircleDashed, tone: "neutral" };
-  return undefined;
+  if (activity === "failed") return activityMarks.failed;
+  if (statusMarks[status]) return statusMarks[status];
+  if (warning && activity !== "running") return warningMark;
+  return activity && activityMarks[activity];
 }
 
 // Decoration only: an operation that matches nothing here gets the plain box.
@@ -65,11 +85,11 @@ const operationIcons: [RegExp, LucideIcon][] = [
   [/^sql/, Database],
 ];
 
-export function iconOf({ op }: Step["node"]): LucideIcon {
+export function iconOf({ op }: { op: string }): LucideIcon {
   return operationIcons.find(([pattern]) => pattern.test(op))?.[1] ?? Box;
 }
 
 /** A step inside a chain of calls has no name, and goes by its operation. */
-export function titleOf({ outputs, op }: Step["node"]): string {
+export function titleOf({ outputs, op }: Pick<Node, "outputs" | "op">): string {
   return outputs.flatMap(({ name }) => name || []).join(", ") || op;
 }

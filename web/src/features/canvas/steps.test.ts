@@ -20,11 +20,8 @@ test("a removed step stays in the drawing, with the link that replaces it", () =
     { id: "b", kind: "removed", before: node("b", "a"), columns: {} },
     { id: "c", kind: "rewired", before: node("c", "b"), after: node("c", "a"), columns: {} },
   ];
-  const { steps, links } = draw(
-    { nodes: [node("a"), node("c", "a")], bindings: [] },
-    { changes, diagnostics: [] },
-  );
-  expect(steps.map(({ node, change }) => [node.id, change])).toEqual([
+  const { steps, links } = draw({ nodes: [node("a"), node("c", "a")], bindings: [] }, changes, [], {});
+  expect(steps.map(({ id, change }) => [id, change])).toEqual([
     ["a", undefined],
     ["c", "rewired"],
     ["b", "removed"],
@@ -36,8 +33,8 @@ test("a removed step stays in the drawing, with the link that replaces it", () =
   ]);
 });
 
-test("a missing input has no link, and the same input twice has one", () => {
+test("a missing input has no link, and the same input twice has two", () => {
   const nodes = [node("a"), node("self", "a", "a"), node("half", "")];
-  const { links } = draw({ nodes, bindings: [] }, { changes: [], diagnostics: [] });
-  expect(links.map(({ to }) => to)).toEqual(["self"]);
+  const { links } = draw({ nodes, bindings: [] }, [], [], {});
+  expect(links.map(({ to, slot }) => `${to} ${slot}`)).toEqual(["self 0", "self 1"]);
 });

@@ -1,22 +1,30 @@
 import type { Diagnostic, Graph, Node, NodeDiff } from "@/api/schema";
+import { titleOf } from "./looks";
 
-/** A step as the canvas draws it. */
-export type Step = {
-  /** Without its span, which every edit above the step would change. */
-  node: Omit<Node, "span">;
-  change?: NodeDiff["kind"];
-  /** What is wrong with it: a finding of the checker, or why a run failed here. */
-  problem?: string;
-  runFailed: boolean;
+/** A step as the canvas draws it. It holds nothing that an edit to another step's code would change for nothing. */
+export type Step = Pick<Node, "id" | "op" | "gist" | "description" | "status" | "position"> & {
+  title: string;
+  name: string;
+  /** A step that takes any number of inputs ends with a spare one. */
+  inputs: { label: string; from?: string; isSpare?: boolean }[];
+  outputs: { label: string; isUsed: boolean; rows?: number }[];
+  /** How many there are, if that is known. */
+  columns?: number;
   isResult: boolean;
+  change?: NodeDiff["kind"];
+  activity?: Activity;
+  /** What is wrong with it or missing from it, or why a run failed here. */
+  problem?: string;
+  /** A doubt about its code or its data. */
+  warning?: string;
 };
 
 export interface Link {
   id: string;
   from: string;
+  port: number;
   to: string;
-  /** Names the output, where a step has several. */
-  label?: string;
+  slot: number;
   change?: "added" | "removed";
 }
 
@@ -25,40 +33,37 @@ export interface Drawing {
   links: Link[];
 }
 
-interface Findings {
-  changes: NodeDiff[];
-  diagnostics: Diagnostic[];
-  failure?: { node?: string; message: string };
+/** How a step stands with the last run. */
+export type Activity = "running" | "stale" | "failed";
+
+/** What a host that can run the pipeline knows about it. */
+export interface Findings {
+  /** For each step, the number of rows in each output. */
+  rows?: Record<string, (number | undefined)[] | undefined>;
+  activity?: Record<string, Activity | undefined>;
+  failure?: Pick<Diagnostic, "node" | "message">;
+  warnings?: Pick<Diagnostic, "node" | "message">[];
 }
 
 /** Lays a diff and the findings over a graph. Removed steps and links stay in the drawing, marked. */
-export function draw(graph: Graph, { changes, diagnostics, failure }: Findings): Drawing {
+export function draw(
+  graph: Graph,
+  changes: NodeDiff[],
+  diagnostics: Diagnostic[],
+  findings: Findings,
+): Drawing {
+  const { rows, activity, failure, warnings = [] } = findings;
   const changeOf = new Map(changes.map((change) => [change.id, change]));
   const removed = changes.flatMap(({ before, after }) => (before && !after ? [before] : []));
   const nodes = new Map([...graph.nodes, ...removed].map((node) => [node.id, node]));
-  const blocking = diagnostics.filter(({ severity }) => severity !== "warning");
-
-  const steps = [...nodes.values()].map(({ span: _, ...node }): Step => {
-    const runFailed = failure?.node === node.id;
-    return {
-      node,
-      change: changeOf.get(node.id)?.kind,
-      problem: runFailed ? failure.message : blocking.find((found) => found.node === node.id)?.message,
-      runFailed,
-      isResult: graph.result?.node === node.id,
-    };
-  });
 
   const linksInto = (node: Node | undefined) =>
     new Map(
-      node?.inputs.flatMap(({ node: from, port }) => {
-        const outputs = nodes.get(from)?.outputs;
-        if (!outputs) return [];
-        const id = `${from}.${port}-${node.id}`;
-        return [[id, { id, from, to: node.id, label: outputs.length > 1 ? outputs[port]?.name : undefined }]];
+      node?.inputs.flatMap(({ node: from, port }, slot) => {
+        const id = `${from}.${port}-${node.id}.${slot}`;
+        return nodes.has(from) ? [[id, { id, from, port, to: node.id, slot }]] : [];
       }),
     );
-
   const links = [...nodes.values()].flatMap((node): Link[] => {
     const change = changeOf.get(node.id);
     if (!change) return [...linksInto(node).values()];
@@ -68,5 +73,45 @@ export function draw(graph: Graph, { changes, diagnostics, failure }: Findings):
       return before.has(link.id) ? link : { ...link, change: "added" };
     });
   });
+
+  const used = new Set(links.map(({ from, port }) => `${from}.${port}`));
+  const problems = firstMessages(diagnostics.filter(({ severity }) => severity !== "warning"));
+  const doubts = firstMessages([
+    ...warnings,
+    ...diagnostics.filter(({ severity }) => severity === "warning"),
+  ]);
+  const steps = [...nodes.values()].map((node): Step => {
+    const { id, op, gist, description, status, position, outputs } = node;
+    const failed = failure?.node === id;
+    return {
+      ...{ id, op, gist, description, status, position },
+      title: titleOf(node),
+      name: node.name ?? "",
+      inputs: inputsOf(node),
+      outputs: outputs.map(({ name }, port) => ({
+        label: name || `output ${port + 1}`,
+        isUsed: used.has(`${id}.${port}`),
+        rows: rows?.[id]?.[port],
+      })),
+      columns: outputs[0]?.open ? undefined : outputs[0]?.columns.length,
+      isResult: graph.result?.node === id,
+      change: changeOf.get(id)?.kind,
+      activity: failed ? "failed" : activity?.[id],
+      problem: failed ? failure.message : problems.get(id),
+      warning: doubts.get(id),
+    };
+  });
   return { steps, links };
+}
+
+function inputsOf({ inputs, slots, variadic }: Node): Step["inputs"] {
+  const given = inputs.map(({ node }, slot) => ({
+    label: slots?.[slot] || "input",
+    from: node || undefined,
+  }));
+  return variadic ? [...given, { label: "another", isSpare: true }] : given;
+}
+
+function firstMessages(found: Pick<Diagnostic, "node" | "message">[]) {
+  return new Map(found.toReversed().map(({ node, message }) => [node, message]));
 }

@@ -1,5 +1,5 @@
 import { type LucideIcon, Search } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Autocomplete,
   Dialog,
@@ -15,6 +15,7 @@ import {
 } from "react-aria-components";
 import styles from "./Commands.module.css";
 import { type Searchable, search } from "./search";
+import { usePickAfterClosing } from "./usePickAfterClosing";
 
 export interface Choice extends Searchable {
   id: string;
@@ -56,7 +57,7 @@ export function Picker({ title, placeholder, caption, choices, empty = "Nothing 
                   const highlighted = currentTarget
                     .closest("[role=dialog]")
                     ?.querySelector("[role=option][data-focused]");
-                  if (key === "Enter" && best && !highlighted) pick(best);
+                  if (key === "Enter" && best && !highlighted) pick(best.choose);
                 }}
               />
               {caption && <span className={styles.caption}>{caption}</span>}
@@ -81,10 +82,10 @@ export function Picker({ title, placeholder, caption, choices, empty = "Nothing 
   );
 }
 
-function Item({ choice, onPick }: { choice: Choice; onPick(choice: Choice): void }) {
+function Item({ choice, onPick }: { choice: Choice; onPick(act: () => void): void }) {
   const { id, title, detail, icon: Icon, aside } = choice;
   return (
-    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice)}>
+    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice.choose)}>
       <Icon />
       <Text slot="label" className="truncate">
         {title}
@@ -95,14 +96,4 @@ function Item({ choice, onPick }: { choice: Choice; onPick(choice: Choice): void
       {aside}
     </ListBoxItem>
   );
-}
-
-/** The page is inert while the picker is open, so a choice that moves the focus has to wait for it to close. */
-function usePickAfterClosing(onClose: () => void) {
-  const picked = useRef<Choice>(undefined);
-  useEffect(() => () => void setTimeout(() => picked.current?.choose()), []);
-  return (choice: Choice) => {
-    picked.current ??= choice;
-    onClose();
-  };
 }

@@ -1,46 +1,40 @@
-import { useMutation } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
+import { Upload } from "lucide-react";
 import { useMemo } from "react";
-import type { Diagnostic } from "@/api/schema";
-import { showCode } from "@/core/preferences";
-import { Badge, Loading, toneIcons } from "@/ui/Status";
+import { queryClient } from "@/api/queries";
+import type { File as DataFile, Diagnostic } from "@/api/schema";
+import { Button } from "@/ui/Button";
+import { BlankCanvas } from "../canvas/BlankCanvas";
 import { Canvas } from "../canvas/Canvas";
-import { draw } from "../canvas/steps";
-import { BlankCanvas } from "./BlankCanvas";
-import { useEditor } from "./context";
-import styles from "./Editor.module.css";
+import type { Source } from "../canvas/useStepEdits";
+import { FilePicker } from "../files/FilePicker";
+import { descriptionQuery, filesQuery } from "../files/queries";
 
+const blank = (
+  <BlankCanvas
+    actions={
+      <FilePicker>
+        <Button icon={Upload}>Choose files</Button>
+      </FilePicker>
+    }
+  >
+    Drop your files here. Then add the steps yourself, or tell the copilot what table you want.
+  </BlankCanvas>
+);
+
+/** The canvas, with what only the server knows: the data files, and how the steps fare on them. */
 export function CanvasView({ failure }: { failure?: Diagnostic }) {
-  const { open, version, editable, edit, selected, select } = useEditor();
-  const arrange = useMutation({ mutationFn: edit });
-  const drawing = useMemo(
-    () =>
-      version &&
-      draw(version.graph, {
-        changes: version.review?.diff.steps ?? [],
-        diagnostics: version.diagnostics,
-        failure,
-      }),
-    [version, failure],
-  );
-  if (!version || !drawing) return <Loading>Checking…</Loading>;
-  if (drawing.steps.length === 0) return <BlankCanvas pipeline={open.draft.id} />;
-  return (
-    <div className={styles.canvas}>
-      <Canvas
-        drawing={drawing}
-        selected={selected}
-        onSelect={select}
-        onOpen={showCode}
-        onMove={editable ? (move) => arrange.mutate({ move }) : undefined}
-        onTidy={editable ? () => arrange.mutate({ tidy: true }) : undefined}
-      />
-      {!version.parses && (
-        <div className={styles.outdated} role="status">
-          <Badge tone="warning" icon={toneIcons.warning}>
-            Showing the last code that parsed
-          </Badge>
-        </div>
-      )}
-    </div>
-  );
+  const { data: sources } = useQuery({ ...filesQuery, select: sourcesOf });
+  const findings = useMemo(() => ({ failure }), [failure]);
+  return <Canvas findings={findings} sources={sources} blank={blank} />;
+}
+
+function sourcesOf(files: DataFile[]): Source[] {
+  return files.map((file) => ({
+    name: file.name,
+    async reader() {
+      const description = await queryClient.fetchQuery(descriptionQuery(file));
+      return { path: file.name, format: file.format, arguments: description.arguments };
+    },
+  }));
 }

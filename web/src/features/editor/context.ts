@@ -3,10 +3,14 @@ import type { EditRequest, EditResponse, Span } from "@/api/schema";
 import type { OpenPipeline } from "@/core/draft/open";
 import { lang } from "@/core/lang/client";
 import { showCode } from "@/core/preferences";
+import { placementOf } from "../canvas/placement";
 import { type Selection, useSelection } from "./selection";
 import type { Version } from "./version";
 
 export type Edit = Omit<EditRequest, "files" | "facts">;
+
+/** An edit that follows another in the same undo step. */
+type NextEdit = (response: EditResponse) => Edit;
 
 /** What the editor's panels share. */
 export interface Editor extends Selection {
@@ -19,7 +23,7 @@ export interface Editor extends Selection {
   /** The values of the pipeline's parameters. */
   inputs: Record<string, unknown>;
   /** Makes a structured edit to the draft, as one undo step. It fails with the reason if it is refused. */
-  edit(edit: Edit): Promise<EditResponse>;
+  edit(edit: Edit, next?: NextEdit): Promise<EditResponse>;
   /** Shows the code, with this part of it selected. */
   reveal(span: Span): void;
   /** What was last revealed, as a new object each time. */
@@ -48,21 +52,26 @@ export function useEditorValue(
     setCursor({ ...span });
   }, []);
 
-  const edit = useCallback(
-    async (request: Edit) => {
-      let response: EditResponse | undefined;
-      await open.draft.change(async (files) => {
-        response = await lang.edit({ files, ...request });
-        return response.files;
-      });
-      return response as EditResponse;
-    },
-    [open],
-  );
+  const edit = useCallback<Editor["edit"]>((first, next) => applyEdit(open, first, next), [open]);
 
   return useMemo(() => {
     const reviewing = Boolean(version?.review);
     const editable = Boolean(version?.parses) && !reviewing;
     return { ...selection, open, version, reviewing, editable, inputs, edit, reveal, cursor };
   }, [selection, open, version, inputs, edit, reveal, cursor]);
+}
+
+async function applyEdit({ draft, checker }: OpenPipeline, first: Edit, next?: NextEdit) {
+  const placement = placementOf(draft.id);
+  let response: EditResponse | undefined;
+  await draft.change(async (files) => {
+    const { facts } = checker;
+    // Steps are stored where they are drawn, so that no edit moves one that it does not touch.
+    const move = { ...placement.unpinned, ...first.move };
+    response = await lang.edit({ files, facts, ...first, move });
+    if (!next) return response.files;
+    return (await lang.edit({ files: response.files, facts, ...next(response) })).files;
+  });
+  placement.unpinned = {};
+  return response as EditResponse;
 }

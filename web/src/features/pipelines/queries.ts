@@ -6,6 +6,7 @@ import { queryClient } from "@/api/queries";
 import type { Summary } from "@/api/schema";
 import { forgetPipeline, inPipeline } from "@/core/draft/open";
 import { showPipeline } from "@/core/route";
+import { forgetPlacement } from "../canvas/placement";
 
 export const pipelinesQuery = queryOptions({
   queryKey: ["pipelines"],
@@ -24,6 +25,7 @@ function list(summary: Summary) {
 function unlist({ id }: Summary) {
   queryClient.setQueryData(pipelinesQuery.queryKey, (all) => all && without(all, id));
   forgetPipeline(id);
+  forgetPlacement(id);
 }
 
 onEvent("pipeline", list);

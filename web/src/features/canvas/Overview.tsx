@@ -1,0 +1,36 @@
+import { MiniMap, useViewportStore } from "@xyflow/react";
+import { memo, useMemo } from "react";
+import styles from "./Canvas.module.css";
+import { boundsOf, type Positions } from "./geometry";
+import { markOf } from "./looks";
+import type { StepFlowNode } from "./StepNode";
+
+function colourOf({ selected, data }: StepFlowNode): string {
+  const tone = selected ? "accent" : (markOf(data.step)?.tone ?? "neutral");
+  return tone === "neutral" ? "var(--line)" : `var(--${tone})`;
+}
+
+/** The minimap. It stays out of the way while every step is in view. */
+export const Overview = memo(({ positions }: { positions: Positions }) => {
+  const bounds = useMemo(() => boundsOf(Object.values(positions)), [positions]);
+  const allInView = useViewportStore(
+    ({ transform: [x, y, zoom], width, height }) =>
+      bounds.x * zoom + x >= 0 &&
+      bounds.y * zoom + y >= 0 &&
+      (bounds.x + bounds.width) * zoom + x <= width &&
+      (bounds.y + bounds.height) * zoom + y <= height,
+  );
+  if (allInView) return null;
+  return (
+    <MiniMap
+      className={styles.minimap}
+      ariaLabel="Minimap"
+      width={120}
+      height={96}
+      nodeColor={colourOf}
+      nodeBorderRadius={16}
+      pannable
+      zoomable
+    />
+  );
+});
