@@ -88,7 +88,11 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
   });
 
   await test.step("a link's end is moved, and a link is deleted", async () => {
-    const end = await canvas.pointIn(canvas.link("long", "few").locator(".react-flow__edgeupdater-source"), 0.5, 0.85);
+    const end = await canvas.pointIn(
+      canvas.link("long", "few").locator(".react-flow__edgeupdater-source"),
+      0.5,
+      0.85,
+    );
     await canvas.drag(end, await canvas.pointIn(app.step("trips")));
     await expectCode(page).toContain("few = trips.head(3)");
     await canvas.link("trips", "long").click({ position: { x: 4, y: 12 }, force: true });
@@ -99,7 +103,10 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
   });
 
   await test.step("a link let go on the bare canvas asks for a step", async () => {
-    await canvas.drag(await canvas.pointIn(canvas.output("long")), await canvas.pointIn(canvas.root, 0.12, 0.6));
+    await canvas.drag(
+      await canvas.pointIn(canvas.output("long")),
+      await canvas.pointIn(canvas.root, 0.12, 0.6),
+    );
     await expect(canvas.palette).toContainText("after long");
     await expectAccessibleInBothThemes(app);
     await canvas.pick("unique");
@@ -110,7 +117,10 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
 
   await test.step("a box selects steps, which move and go together", async () => {
     await page.keyboard.down("Shift");
-    await canvas.drag(await canvas.pointIn(app.step("trips"), 0.3, -0.15), await canvas.pointIn(app.step("long"), 0.6));
+    await canvas.drag(
+      await canvas.pointIn(app.step("trips"), 0.3, -0.15),
+      await canvas.pointIn(app.step("long"), 0.6),
+    );
     await page.keyboard.up("Shift");
     await canvas.drag(await canvas.pointIn(app.step("trips")), await canvas.pointIn(app.step("trips"), 0.2));
     await expect.poll(async () => (await canvas.places()).long).not.toBe(places.long);
@@ -225,7 +235,11 @@ test("a pipeline is built, arranged and run by keyboard alone", async ({ app, pa
   await expectAccessibleInBothThemes(app);
 });
 
-test("no edit moves a step that it does not touch, and looking changes nothing", async ({ app, page, model }) => {
+test("no edit moves a step that it does not touch, and looking changes nothing", async ({
+  app,
+  page,
+  model,
+}) => {
   const canvas = new Canvas(app);
   const sample = await stored(page);
   await app.steps.first().click();

@@ -45,7 +45,9 @@ export class Canvas {
   /** Where each step lies, by name, whatever the pan and zoom. */
   async places(): Promise<Record<string, string>> {
     return Object.fromEntries(
-      await this.#app.steps.evaluateAll((steps) => steps.map((step) => [step.ariaLabel?.split(",")[0], step.style.transform])),
+      await this.#app.steps.evaluateAll((steps) =>
+        steps.map((step) => [step.ariaLabel?.split(",")[0], step.style.transform]),
+      ),
     );
   }
 

@@ -7,7 +7,9 @@ const onMac = /Mac|iP/.test(navigator.platform);
 const keyNames: Record<string, string> = {
   $mod: onMac ? "⌘" : "Ctrl",
   Alt: onMac ? "⌥" : "Alt",
+  Control: "Ctrl",
   Escape: "Esc",
+  "(\\+)": "+",
   ArrowUp: "↑",
   ArrowDown: "↓",
   ArrowLeft: "←",

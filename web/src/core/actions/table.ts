@@ -65,6 +65,7 @@ export interface Action {
 export const areas = {
   step: "Steps",
   canvas: "Canvas",
+  code: "Code",
   pipeline: "Pipeline",
   view: "View",
   app: "Headrace",
@@ -100,9 +101,16 @@ const table = {
   "canvas.deselect": { title: "Select nothing", icon: SquareDashed, keys: ["Escape"], keysOnly: true },
   "canvas.tidy": { title: "Tidy the layout", icon: Network, keys: ["T"] },
   "canvas.fit": { title: "Fit to view", icon: Maximize, keys: ["F"] },
-  "canvas.zoomIn": { title: "Zoom in", icon: ZoomIn, keys: ["=", "(\\+)", "Shift+(\\+)"] },
+  "canvas.zoomIn": { title: "Zoom in", icon: ZoomIn, keys: ["(\\+)", "Shift+(\\+)", "="] },
   "canvas.zoomOut": { title: "Zoom out", icon: ZoomOut, keys: ["-"] },
   "canvas.minimap": { title: "Show or hide the minimap", icon: MapIcon, keys: ["M"] },
+
+  // The code editor binds these itself.
+  "code.complete": { title: "Complete", icon: Code, keys: ["Control+Space"], keysOnly: true },
+  "code.explain": { title: "Explain", icon: Code, keys: ["F1"], keysOnly: true },
+  "code.fix": { title: "Quick fix", icon: Code, keys: ["$mod+."], keysOnly: true },
+  "code.next": { title: "Next problem", icon: Code, keys: ["F8"], keysOnly: true },
+  "code.previous": { title: "Previous problem", icon: Code, keys: ["Shift+F8"], keysOnly: true },
 
   "pipeline.run": { title: "Run", icon: Play, keys: ["$mod+Enter"], reach: "everywhere" },
   "pipeline.stop": { title: "Stop the run", icon: Square },

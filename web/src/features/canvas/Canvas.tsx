@@ -74,7 +74,7 @@ function Board({
         <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
         {steps.length === 0 ? <div className={styles.blank}>{blank}</div> : <Controls editable={editable} />}
         {!version.parses && (
-          <div className={styles.top} role="status">
+          <div className={styles.outdated} role="status">
             <Badge tone="warning" icon={toneIcons.warning}>
               Showing the last code that parsed
             </Badge>
@@ -99,23 +99,19 @@ function Board({
 const Controls = memo(({ editable }: { editable: boolean }) => {
   const minimapOpen = usePreferences((preferences) => preferences.minimapOpen);
   return (
-    <>
-      {editable && (
-        <div className={styles.top}>
-          <Tip label="Add a step after the selected one" shortcut={shortcutLabel("step.add")}>
-            <Button icon={Plus} onPress={() => perform("step.add")}>
-              Add step
-            </Button>
-          </Tip>
-        </div>
-      )}
-      <div className={styles.controls}>
+    <div className={styles.controls}>
+      <Tip label="After the selected one, if any" shortcut={shortcutLabel("step.add")}>
+        <Button icon={Plus} isDisabled={!editable} onPress={() => perform("step.add")}>
+          Add step
+        </Button>
+      </Tip>
+      <div className={styles.view}>
         <ActionButton id="canvas.zoomIn" />
         <ActionButton id="canvas.zoomOut" />
         <ActionButton id="canvas.fit" />
         <ActionButton id="canvas.tidy" />
         <ActionButton id="canvas.minimap" label="Minimap" pressed={minimapOpen} />
       </div>
-    </>
+    </div>
   );
 });

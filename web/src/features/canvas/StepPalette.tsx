@@ -35,10 +35,11 @@ export function StepPalette({ site, steps, sources, edits, onClose }: Props) {
   );
   const operations = (data?.steps ?? [])
     .filter(({ inputs }) => inputs > 0 || !inserting)
+    .toSorted((a, b) => (source ? Number(a.inputs === 0) - Number(b.inputs === 0) : 0))
     .map(
       (entry): Choice => ({
         id: entry.op,
-        group: entry.common ? "Common" : entry.category,
+        group: entry.common && (!source || entry.inputs > 0) ? "Common" : entry.category,
         title: entry.title,
         detail: entry.doc,
         icon: iconOf({ op: entry.node_op }),
@@ -46,7 +47,7 @@ export function StepPalette({ site, steps, sources, edits, onClose }: Props) {
         choose: () => edits.add(entry.op, entry.inputs > 0, site),
       }),
     );
-  // With an input to work on, the files are the less likely choice.
+  // With an input to work on, reading a file is the less likely choice.
   const choices = source ? [...operations, ...files] : [...(inserting ? [] : files), ...operations];
   return (
     <Picker

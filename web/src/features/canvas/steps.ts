@@ -38,8 +38,7 @@ export type Activity = "running" | "stale" | "failed";
 
 /** What a host that can run the pipeline knows about it. */
 export interface Findings {
-  /** For each step, the number of rows in each output. */
-  rows?: Record<string, (number | undefined)[] | undefined>;
+  rowsOf?(node: string, port: number): number | undefined;
   activity?: Record<string, Activity | undefined>;
   failure?: Pick<Diagnostic, "node" | "message">;
   warnings?: Pick<Diagnostic, "node" | "message">[];
@@ -52,7 +51,7 @@ export function draw(
   diagnostics: Diagnostic[],
   findings: Findings,
 ): Drawing {
-  const { rows, activity, failure, warnings = [] } = findings;
+  const { rowsOf, activity, failure, warnings = [] } = findings;
   const changeOf = new Map(changes.map((change) => [change.id, change]));
   const removed = changes.flatMap(({ before, after }) => (before && !after ? [before] : []));
   const nodes = new Map([...graph.nodes, ...removed].map((node) => [node.id, node]));
@@ -91,7 +90,7 @@ export function draw(
       outputs: outputs.map(({ name }, port) => ({
         label: name || `output ${port + 1}`,
         isUsed: used.has(`${id}.${port}`),
-        rows: rows?.[id]?.[port],
+        rows: rowsOf?.(id, port),
       })),
       columns: outputs[0]?.open ? undefined : outputs[0]?.columns.length,
       isResult: graph.result?.node === id,

@@ -7,8 +7,8 @@ import type { Step } from "./steps";
 export const leastZoom = 0.02;
 /** Below this the steps cannot be read. */
 const legibleZoom = 0.55;
-/** The bottom has room for the last step's plus. */
-const margin = { top: 20, side: 20, bottom: 44 };
+/** The bottom has room for the last step's plus, and the controls. */
+const margin = { top: 20, side: 20, bottom: 60 };
 const padding = { top: `${margin.top}px`, x: `${margin.side}px`, bottom: `${margin.bottom}px` } as const;
 
 /**

@@ -87,7 +87,7 @@ function Item({ choice, onPick }: { choice: Choice; onPick(act: () => void): voi
   return (
     <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice.choose)}>
       <Icon />
-      <Text slot="label" className="truncate">
+      <Text slot="label" className={styles.name}>
         {title}
       </Text>
       <Text slot="description" className={styles.detail}>

@@ -9,6 +9,7 @@ import { Canvas } from "../canvas/Canvas";
 import type { Source } from "../canvas/useStepEdits";
 import { FilePicker } from "../files/FilePicker";
 import { descriptionQuery, filesQuery } from "../files/queries";
+import { useRowCounts } from "../results/counts";
 
 const blank = (
   <BlankCanvas
@@ -25,7 +26,8 @@ const blank = (
 /** The canvas, with what only the server knows: the data files, and how the steps fare on them. */
 export function CanvasView({ failure }: { failure?: Diagnostic }) {
   const { data: sources } = useQuery({ ...filesQuery, select: sourcesOf });
-  const findings = useMemo(() => ({ failure }), [failure]);
+  const rowsOf = useRowCounts();
+  const findings = useMemo(() => ({ failure, rowsOf }), [failure, rowsOf]);
   return <Canvas findings={findings} sources={sources} blank={blank} />;
 }
 

@@ -40,7 +40,7 @@ export function ProblemList() {
 
 /** `failure` is why the last run of this version failed. */
 export function CodeView({ failure }: { failure?: Diagnostic }) {
-  const { open, selected, select, cursor } = useEditor();
+  const { open, selected, follow, cursor } = useEditor();
   const version = useLatestVersion();
   const typed = useStore(open.draft.store, ({ files }) => codeOf(files));
   const checkedText = version ? codeOf(version.files) : "";
@@ -68,7 +68,7 @@ export function CodeView({ failure }: { failure?: Diagnostic }) {
           checker={open.checker}
           onCursor={(offset, line) => {
             const step = stepAt(version, offset, line);
-            if (step && step.id !== selected) select(step.id);
+            if (step && step.id !== selected) follow(step.id);
           }}
           {...{ checkedText, diagnostics, cursor, proposedLines }}
         />

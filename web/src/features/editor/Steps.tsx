@@ -6,6 +6,7 @@ import { type Panes, usePreferences } from "@/core/preferences";
 import { Crashed } from "@/ui/Crashed";
 import { Split } from "@/ui/Split";
 import { CodeView, ProblemList } from "./CodeView";
+import { useEditor } from "./context";
 import styles from "./Editor.module.css";
 
 interface Props {
@@ -19,13 +20,14 @@ interface Props {
 
 /** The pipeline as a canvas and as code, which are two views of one text. Nothing here needs a server. */
 export function Steps({ canvas, panel, failure }: Props) {
+  const { reviewing, showsForm } = useEditor();
   const panes = usePreferences((preferences) => preferences.panes);
   const show = (chosen: Panes) => () => usePreferences.setState({ panes: chosen });
   useAction("view.canvas", show("canvas"));
   useAction("view.both", show("both"));
   useAction("view.code", show("code"));
 
-  const side = panel && <SidePanel>{panel}</SidePanel>;
+  const side = panel && (reviewing || showsForm) && <SidePanel>{panel}</SidePanel>;
   // The problems go under the code if that is on show, so that typing does not resize the canvas.
   const drawn = (
     <div className={styles.beside}>

@@ -13,11 +13,20 @@ export interface Selection {
   openForm(id: string): void;
   /** A new object for each such request. */
   formRequest?: object;
+  /** Selects the step at the code's cursor. That opens no form, which would push the code away. */
+  follow(id: string): void;
+  showsForm: boolean;
+}
+
+interface Chosen {
+  ids: string[];
+  showsForm: boolean;
+  formRequest?: object;
 }
 
 /** A step may be selected a moment before the version holds it, and stops being so when it is gone. */
 export function useSelection(version: Version | undefined): Selection {
-  const [{ ids, formRequest }, setChosen] = useState<{ ids: string[]; formRequest?: object }>({ ids: [] });
+  const [{ ids, showsForm, formRequest }, setChosen] = useState<Chosen>({ ids: [], showsForm: false });
   const present = useMemo(() => {
     if (ids.length === 0) return ids;
     const steps = [...(version?.graph.nodes ?? []), ...(version?.review?.diff.steps ?? [])];
@@ -27,15 +36,16 @@ export function useSelection(version: Version | undefined): Selection {
   const selection = useShared(present);
 
   const [methods] = useState(() => ({
-    select: (id: string | undefined) => setChosen({ ids: id ? [id] : [] }),
-    selectMany: (chosen: string[]) => setChosen({ ids: chosen }),
-    openForm: (id: string) => setChosen({ ids: [id], formRequest: {} }),
+    select: (id: string | undefined) => setChosen({ ids: id ? [id] : [], showsForm: Boolean(id) }),
+    selectMany: (chosen: string[]) => setChosen({ ids: chosen, showsForm: chosen.length === 1 }),
+    openForm: (id: string) => setChosen({ ids: [id], showsForm: true, formRequest: {} }),
+    follow: (id: string) => setChosen((chosen) => ({ ids: [id], showsForm: chosen.showsForm })),
   }));
   // A step that comes back, as by an undo, must not take the focus for a request that is long past.
   const [had, setHad] = useState(selection);
   if (had !== selection) {
     setHad(selection);
-    if (formRequest && selection.length === 0 && had[0] === ids[0]) setChosen({ ids });
+    if (formRequest && selection.length === 0 && had[0] === ids[0]) setChosen({ ids, showsForm });
   }
 
   return useMemo(
@@ -43,8 +53,9 @@ export function useSelection(version: Version | undefined): Selection {
       ...methods,
       selection,
       selected: selection.length === 1 ? selection[0] : undefined,
+      showsForm,
       formRequest,
     }),
-    [methods, selection, formRequest],
+    [methods, selection, showsForm, formRequest],
   );
 }
