@@ -52,6 +52,7 @@ func (c *Call) condition(more ...*plan.Expr) *plan.Expr {
 			return unknown
 		}
 		tests = append(tests, c.compare("=", column, value))
+		c.noteConstraint(entry)
 	}
 	switch len(tests) {
 	case 0:

@@ -118,7 +118,8 @@ func pivot(c *Call) *plan.Node {
 	return c.aggregateBy(c.Input(), index, cells, c.Bool("maintain_order"))
 }
 
-var pivotFunctions = []string{"first", "last", "sum", "mean", "median", "min", "max", "len", "count", "item"}
+// PivotFunctions are the ways in which pivot can sum up a cell.
+var PivotFunctions = []string{"first", "last", "sum", "mean", "median", "min", "max", "len", "count", "item"}
 
 func (c *Call) pivotCell(values *plan.Expr) *plan.Expr {
 	function := c.Arg("aggregate_function")
@@ -130,7 +131,7 @@ func (c *Call) pivotCell(values *plan.Expr) *plan.Expr {
 	if function.Data == nil {
 		function.Data = "item"
 	}
-	c.checkChoice(Param{Name: "aggregate_function", Choices: pivotFunctions}, function)
+	c.checkChoice(Param{Name: "aggregate_function", Choices: PivotFunctions}, function)
 	method := As[string](c, function, "text")
 	switch method {
 	case "item":

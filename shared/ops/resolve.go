@@ -234,6 +234,7 @@ func (c *Call) apply(first string) []Field {
 		default:
 			result.Expr = c.fillTemplate()
 		}
+		c.noteTest()
 	})
 	result.branches = c.result
 	return []Field{result.within(source)}
