@@ -35,6 +35,8 @@ var (
 
 // heavy lists the dependencies that only one package may import.
 var heavy = []string{
+	"github.com/anthropics/anthropic-sdk-go",
+	"github.com/aws",
 	"github.com/danielgtaylor/huma",
 	"github.com/duckdb/duckdb-go",
 	"github.com/gorilla/websocket",
@@ -44,6 +46,7 @@ var heavy = []string{
 	"github.com/xuri/excelize",
 	"github.com/yuin/goldmark",
 	"go.etcd.io/bbolt",
+	"google.golang.org/genai",
 }
 
 // impure lists the standard packages through which shared/ could reach the world.

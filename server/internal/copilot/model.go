@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/llm"
-	"headrace/server/internal/llm/chat"
+	"headrace/server/internal/llm/providers"
 )
 
 // NamedModel returns the configuration for PROVIDER/NAME, with the key that the environment holds for it.
@@ -23,19 +23,8 @@ func NamedModel(name, baseURL string, getenv func(string) string) (llm.Config, e
 
 // Connect returns the model that config names. It contacts nothing yet.
 func Connect(config llm.Config) (llm.Stream, error) {
-	stream, err := connectOnce(config)
-	if err != nil {
-		return nil, err
-	}
-	return llm.WithRetries(stream), nil
-}
-
-func connectOnce(config llm.Config) (llm.Stream, error) {
-	endpoint, err := config.Endpoint()
-	if err != nil {
-		return nil, err
-	}
-	return chat.Client{Endpoint: endpoint}.Stream, nil
+	model, err := providers.Connect(config)
+	return model.Stream, err
 }
 
 // Connection is the result of a connection test.
@@ -44,23 +33,9 @@ type Connection struct {
 	Message string `json:"message"`
 }
 
-// probe asks the model for a word and hangs up at the first. A list of models would
-// prove less: some servers give it without a key, and others have none.
 func probe(ctx context.Context, config llm.Config) Connection {
-	failed := func(err error) Connection {
+	if err := providers.Test(ctx, config); err != nil {
 		return Connection{Status: string(cmp.Or(llm.KindOf(err), llm.Failed)), Message: err.Error()}
 	}
-	stream, err := connectOnce(config)
-	if err != nil {
-		return failed(err)
-	}
-	for event, err := range stream(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "Reply with OK."}}}) {
-		if err != nil {
-			return failed(err)
-		}
-		if event.Text != "" {
-			return Connection{Status: "ok", Message: "The model answers."}
-		}
-	}
-	return failed(llm.Errorf(llm.Empty, "The server answers, but the model's reply was empty."))
+	return Connection{Status: "ok", Message: "The model answers."}
 }

@@ -3,6 +3,7 @@ package llm
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -16,6 +17,13 @@ type Error struct {
 	Transient bool
 	// RetryAfter is the wait that the server asked for.
 	RetryAfter time.Duration
+	// Status is the HTTP status that the failure came with, if any.
+	Status int
+	// Refused is the option that the server named, if the request had it.
+	Refused Option
+
+	// gist is all the server's words, which may hold a secret. They are matched, never shown.
+	gist string
 }
 
 // ErrorKind is the cause of an Error.
@@ -53,13 +61,17 @@ func KindOf(err error) ErrorKind {
 	return ""
 }
 
-const longestQuote = 300
+const (
+	longestQuote = 300
+	// A shorter header value, such as "1", would be found in any sentence.
+	shortestSecret = 4
+)
 
-// Quote makes a server's words fit for a message: one short line without the key,
-// which some servers repeat.
+// Quote makes a server's words fit for a message: one short line without the keys and
+// header values, which some servers repeat.
 func (e Endpoint) Quote(text string) string {
-	if e.Key != "" {
-		text = strings.ReplaceAll(text, e.Key, "[key]")
+	for _, secret := range e.secrets() {
+		text = strings.ReplaceAll(text, secret, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	line := []rune(strings.Join(words, " "))
@@ -67,4 +79,18 @@ func (e Endpoint) Quote(text string) string {
 		return string(line[:longestQuote]) + "…"
 	}
 	return string(line)
+}
+
+// secrets lists what may never be shown, the longest first since one may hold another.
+func (e Endpoint) secrets() []string {
+	secrets := []string{e.Key, e.AccessKeyID, e.SecretAccessKey, e.SessionToken}
+	for _, headers := range []map[string]string{e.Headers, e.InstanceHeaders} {
+		for _, value := range headers {
+			if len(value) >= shortestSecret {
+				secrets = append(secrets, value, value[strings.LastIndex(value, " ")+1:]) // also without its "Bearer"
+			}
+		}
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return slices.DeleteFunc(secrets, func(secret string) bool { return secret == "" })
 }

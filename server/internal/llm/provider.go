@@ -40,6 +40,8 @@ type Provider struct {
 
 	// KeyHeader carries the bare key, in place of a bearer token.
 	KeyHeader string
+	// MaxImages and ImageBytes limit all the images of a request, where that is less than usual.
+	MaxImages, ImageBytes int
 }
 
 var (
@@ -70,13 +72,13 @@ var Providers = []Provider{{
 	Strong: "us.anthropic.claude-sonnet-5-5", Small: "us.anthropic.claude-haiku-4-5-20251001-v1:0", Efforts: claudeEfforts, Window: 128_000, AWS: true,
 }, {
 	Name: "mistral", Title: "Mistral", Protocol: ChatCompletions, BaseURL: "https://api.mistral.ai/v1", KeyEnv: "MISTRAL_API_KEY",
-	Strong: "mistral-medium-latest", Small: "mistral-small-latest", Efforts: []string{"none", "high"}, Window: 128_000, Lists: true,
+	Strong: "mistral-medium-latest", Small: "mistral-small-latest", Efforts: []string{"none", "high"}, Window: 128_000, Lists: true, MaxImages: 8,
 }, {
 	Name: "deepseek", Title: "DeepSeek", Protocol: ChatCompletions, BaseURL: "https://api.deepseek.com/v1", KeyEnv: "DEEPSEEK_API_KEY",
 	Strong: "deepseek-v4-pro", Small: "deepseek-v4-flash", Efforts: []string{"none", "low", "high", "max"}, Window: 128_000, Lists: true,
 }, {
 	Name: "groq", Title: "Groq", Protocol: ChatCompletions, BaseURL: "https://api.groq.com/openai/v1", KeyEnv: "GROQ_API_KEY",
-	Strong: "openai/gpt-oss-120b", Small: "openai/gpt-oss-20b", Efforts: threeEfforts, Window: 128_000, Lists: true,
+	Strong: "openai/gpt-oss-120b", Small: "openai/gpt-oss-20b", Efforts: threeEfforts, Window: 128_000, Lists: true, MaxImages: 5, ImageBytes: 2_800_000,
 }, {
 	Name: "openrouter", Title: "OpenRouter", Protocol: ChatCompletions, BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY",
 	Strong: "anthropic/claude-sonnet-5.5", Small: "anthropic/claude-haiku-5.5", Efforts: openEfforts, Window: 128_000, Lists: true,

@@ -7,12 +7,12 @@ import (
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	for want, config := range map[string]Config{
-		`no provider "gpt"`:            {Provider: "gpt", Model: "m"},
-		"has no name":                  {Provider: "openai"},
-		"needs a base URL":             {Provider: "custom", Model: "m"},
-		"must start with http":         {Provider: "custom", Model: "m", BaseURL: "localhost:8080"},
-		"may not hold a password":      {Provider: "custom", Model: "m", BaseURL: "http://me:secret@localhost"},
-		"line break":                   {Provider: "openai", Model: "m", Key: "secret\nmore"},
+		`no provider "gpt"`:       {Provider: "gpt", Model: "m"},
+		"has no name":             {Provider: "openai"},
+		"needs a base URL":        {Provider: "custom", Model: "m"},
+		"must start with http":    {Provider: "custom", Model: "m", BaseURL: "localhost:8080"},
+		"may not hold a password": {Provider: "custom", Model: "m", BaseURL: "http://me:secret@localhost"},
+		"line break":              {Provider: "openai", Model: "m", Key: "secret\nmore"},
 	} {
 		_, err := config.Endpoint()
 		if KindOf(err) != BadSettings || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {

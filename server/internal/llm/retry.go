@@ -49,8 +49,8 @@ func WithRetries(stream Stream) Stream {
 	}
 }
 
-// RetryAfter returns the longest wait that a response's headers ask for.
-func RetryAfter(header http.Header) time.Duration {
+// retryAfter returns the longest wait that a response's headers ask for.
+func retryAfter(header http.Header) time.Duration {
 	given := func(name string, unit time.Duration) time.Duration {
 		n, _ := strconv.ParseUint(header.Get(name), 10, 32) // 0 if it is absent or a date
 		return time.Duration(n) * unit

@@ -18,6 +18,8 @@ type Traits struct {
 	Claude bool
 	// Budgeted marks a model whose reasoning is set in tokens, not by effort.
 	Budgeted bool
+	// CachePoints marks a model that takes them on Bedrock.
+	CachePoints bool
 	// MaxOutput is the limit to give where a protocol demands one.
 	MaxOutput int
 }
@@ -70,6 +72,7 @@ func (c Config) Traits() Traits {
 		Budgeted:  known.budgeted,
 		MaxOutput: cmp.Or(known.maxOutput, 32_000),
 	}
+	traits.CachePoints = traits.Claude && !known.plain || strings.Contains(name, "amazon-nova")
 	switch {
 	case known.plain, provider.AWS && !traits.Claude:
 		traits.Efforts = nil
@@ -90,4 +93,9 @@ func familyOf(name string) family {
 		}
 	}
 	return family{}
+}
+
+// ThinkingBudget is an effort in tokens, for a Budgeted model.
+func ThinkingBudget(effort string) int {
+	return cmp.Or(map[string]int{"low": 2048, "medium": 8192}[effort], 16_384)
 }

@@ -2,6 +2,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,18 +12,30 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tidwall/gjson"
+
+	"headrace/server/internal/llm"
 )
 
-// The tokens that every whole reply reports.
+// The tokens that every whole reply reports: enough that no prompt looks as if it was cut.
 const (
-	InputTokens  = 100
+	InputTokens  = 10_000
 	OutputTokens = 10
 )
+
+// AnyPath makes a Script listen everywhere, to give the Body of another protocol.
+const AnyPath = "*"
 
 // Reply is how the server answers one request.
 type Reply struct {
 	// Text is streamed word by word.
 	Text string
+	// Reasoning comes before Text, and Calls after it. A call without an ID is given one.
+	Reasoning string
+	Calls     []llm.ToolCall
+	// InputTokens is reported in place of the constant, if set.
+	InputTokens int
 	// Pause comes before each word.
 	Pause time.Duration
 	// Finish is the finish reason; "stop" if empty.
@@ -34,7 +47,7 @@ type Reply struct {
 	// Wait, if set, holds the reply back until it is closed.
 	Wait <-chan struct{}
 
-	// Body is sent as it is, in place of all the above, with Status (200 if zero) and Header.
+	// Body is sent as it is, in place of all the above but Hang, with Status (200 if zero) and Header.
 	Body   string
 	Status int
 	Header map[string]string
@@ -45,15 +58,30 @@ type Request struct {
 	Path     string
 	Header   http.Header
 	Body     string
-	Messages []struct{ Role, Content string }
+	Messages []Message
+	// Tools names the tools on offer.
+	Tools   []string
+	Grammar string
 	// Done is closed when the reply has ended or the client has left.
 	Done <-chan struct{}
+}
+
+// Message is a message of a Request. The result of a call has the role "tool".
+type Message struct {
+	Role, Content string
+	Images        int
+	Calls         []llm.ToolCall
+	CallID        string
 }
 
 // Script is a handler that gives its replies in order, and repeats the last.
 type Script struct {
 	// Path is where it listens; /v1/chat/completions if empty.
 	Path string
+	// LlamaCpp, if set, makes the server say that it is llama.cpp with a window of that many tokens.
+	LlamaCpp int
+	// Answer, if set, gives each reply in place of the queue.
+	Answer func(Request) Reply
 
 	mu       sync.Mutex
 	replies  []Reply
@@ -88,16 +116,23 @@ func (s *Script) Requests() []Request {
 }
 
 func (s *Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != s.Path && (s.Path != "" || r.URL.Path != "/v1/chat/completions") {
+	switch {
+	case s.LlamaCpp > 0 && r.URL.Path == "/v1/models":
+		_, _ = io.WriteString(w, `{"data":[{"id":"scripted","owned_by":"llamacpp"}]}`)
+		return
+	case s.LlamaCpp > 0 && r.URL.Path == "/props":
+		_, _ = fmt.Fprintf(w, `{"default_generation_settings":{"n_ctx":%d}}`, s.LlamaCpp)
+		return
+	case r.URL.Path != cmp.Or(s.Path, "/v1/chat/completions") && s.Path != AnyPath:
 		http.NotFound(w, r)
 		return
 	}
 	body, err := io.ReadAll(r.Body)
-	var request Request
-	if err != nil || json.Unmarshal(body, &request) != nil {
+	if err != nil || r.Method == http.MethodPost && !json.Valid(body) {
 		http.Error(w, "the request is not JSON", http.StatusBadRequest)
 		return
 	}
+	request := readRequest(gjson.ParseBytes(body))
 	request.Path, request.Header, request.Body, request.Done = r.URL.Path, r.Header, string(body), r.Context().Done()
 
 	s.mu.Lock()
@@ -107,7 +142,29 @@ func (s *Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	reply := s.last
 	s.mu.Unlock()
+	if s.Answer != nil {
+		reply = s.Answer(request)
+	}
 	reply.send(w, request.Done)
+}
+
+func readRequest(body gjson.Result) Request {
+	request := Request{Grammar: body.Get("grammar").Str}
+	for _, name := range body.Get("tools.#.function.name").Array() {
+		request.Tools = append(request.Tools, name.Str)
+	}
+	for _, sent := range body.Get("messages").Array() {
+		message := Message{Role: sent.Get("role").Str, Content: sent.Get("content").Str, CallID: sent.Get("tool_call_id").Str}
+		message.Images = len(sent.Get("content.#.image_url").Array())
+		for _, text := range sent.Get("content.#.text").Array() {
+			message.Content += text.Str
+		}
+		for _, call := range sent.Get("tool_calls").Array() {
+			message.Calls = append(message.Calls, llm.ToolCall{ID: call.Get("id").Str, Name: call.Get("function.name").Str, Arguments: call.Get("function.arguments").Str})
+		}
+		request.Messages = append(request.Messages, message)
+	}
+	return request
 }
 
 func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
@@ -118,6 +175,10 @@ func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
 		}
 		w.WriteHeader(max(r.Status, http.StatusOK))
 		_, _ = io.WriteString(w, r.Body)
+		if r.Hang {
+			_ = http.NewResponseController(w).Flush()
+			<-left
+		}
 		return
 	}
 	if r.Wait != nil {
@@ -131,14 +192,19 @@ func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
 		_, _ = fmt.Fprintf(w, "data: "+format+"\n\n", args...)
 		_ = http.NewResponseController(w).Flush()
 	}
+	if r.Reasoning != "" {
+		data(`{"choices":[{"delta":{"reasoning_content":%s}}]}`, quote(r.Reasoning))
+	}
 	for word := range strings.SplitAfterSeq(r.Text, " ") {
 		select {
 		case <-time.After(r.Pause):
 		case <-left:
 			return
 		}
-		quoted, _ := json.Marshal(word)
-		data(`{"choices":[{"delta":{"content":%s}}]}`, quoted)
+		data(`{"choices":[{"delta":{"content":%s}}]}`, quote(word))
+	}
+	for i, call := range r.Calls {
+		data(`{"choices":[{"delta":{"tool_calls":[{"index":%d,"id":%s,"function":{"name":%s,"arguments":%s}}]}}]}`, i, quote(call.ID), quote(call.Name), quote(call.Arguments))
 	}
 	if r.Hang {
 		<-left
@@ -150,6 +216,11 @@ func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
 		r.Finish = "stop"
 	}
 	data(`{"choices":[{"delta":{},"finish_reason":%q}]}`, r.Finish)
-	data(`{"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, InputTokens, OutputTokens)
+	data(`{"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, cmp.Or(r.InputTokens, InputTokens), OutputTokens)
 	data("[DONE]")
+}
+
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text) // a string always can be
+	return quoted
 }

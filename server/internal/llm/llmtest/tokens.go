@@ -3,6 +3,7 @@ package llmtest
 import (
 	"sync"
 
+	"github.com/tidwall/gjson"
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
@@ -22,9 +23,12 @@ func Tokens(text string) int {
 
 // Tokens counts the request's input tokens.
 func (r Request) Tokens() int {
-	total := framing
+	total := framing + Tokens(gjson.Get(r.Body, "tools").Raw)
 	for _, message := range r.Messages {
 		total += framing + Tokens(message.Content)
+		for _, call := range message.Calls {
+			total += Tokens(call.Name) + Tokens(call.Arguments)
+		}
 	}
 	return total
 }

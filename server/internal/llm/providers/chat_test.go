@@ -1,4 +1,4 @@
-package chat_test
+package providers
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"headrace/server/internal/llm"
-	"headrace/server/internal/llm/chat"
 	"headrace/server/internal/llm/llmtest"
 )
 
@@ -26,12 +25,13 @@ type outcome struct {
 
 func ask(ctx context.Context, t *testing.T, config llm.Config, transport http.RoundTripper) outcome {
 	t.Helper()
-	endpoint, err := config.Endpoint()
+	c, err := open(config.Endpoint())
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out outcome
-	stream := llm.WithRetries(chat.Client{Endpoint: endpoint, Transport: transport}.Stream)
+	c.memory, c.endpoint.Transport = &memory{}, transport
+	stream := c.model().Stream
 	for event, err := range stream(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hello"}}}) {
 		out.err = err
 		switch event.Kind {
