@@ -20,12 +20,14 @@ type Config struct {
 	Runner    *runner.Runner
 	// Default is the model of a workspace that has saved none. It may be empty.
 	Default llm.Config
+	Models  ModelConfig
 }
 
 // Service keeps the chats and model settings of a server. It is safe for concurrent use.
 type Service struct {
 	config  Config
 	builder *Builder
+	device  *device
 
 	// life ends with Close, and all turns with it.
 	life    context.Context
@@ -39,6 +41,7 @@ type Service struct {
 func New(config Config) *Service {
 	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
 	s.life, s.end = context.WithCancel(context.Background())
+	s.device = s.newDevice()
 	config.Workspace.OnDelete(s.deleteChats)
 	return s
 }
@@ -49,6 +52,7 @@ func (s *Service) Close() {
 	s.end()
 	s.mu.Unlock()
 	s.working.Wait()
+	s.device.host.Close()
 }
 
 func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
