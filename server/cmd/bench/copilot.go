@@ -14,6 +14,7 @@ import (
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
+	"headrace/server/internal/llm/providers"
 	"headrace/server/internal/runner"
 )
 
@@ -79,14 +80,14 @@ type buildCost struct {
 func measureBuilds(ctx context.Context, dir string) (buildCost, error) {
 	script := llmtest.Start(llmtest.Reply{Text: sentenceSteps})
 	defer script.Close()
-	model, err := copilot.Connect(llm.Config{Provider: "custom", Model: "scripted", BaseURL: script.URL})
+	model, err := providers.Connect(llm.Config{Provider: "custom", Model: "scripted", BaseURL: script.URL})
 	if err != nil {
 		return buildCost{}, err
 	}
 	var answered time.Time
 	timed := func(ctx context.Context, request llm.Request) iter.Seq2[llm.Event, error] {
 		return func(yield func(llm.Event, error) bool) {
-			model(ctx, request)(yield)
+			model.Stream(ctx, request)(yield)
 			answered = time.Now()
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
-	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
 )
@@ -33,14 +32,12 @@ func askCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		config, err := flags.config()
+		model, closeModel, err := a.connectModel(command.Context(), flags)
 		if err != nil {
 			return err
 		}
-		if config.Provider == "" {
-			return usagef("ask needs a model: give --model PROVIDER/NAME or set HEADRACE_MODEL, as in --model ollama/qwen3.5:4b")
-		}
-		return a.ask(command.Context(), config, order, *showSent)
+		defer closeModel()
+		return a.ask(command.Context(), model, order, *showSent)
 	}
 	return command
 }
@@ -63,16 +60,12 @@ func readOrder(request, dir, from string) (copilot.Order, error) {
 	return order, err
 }
 
-func (a *app) ask(ctx context.Context, config llm.Config, order copilot.Order, showSent bool) error {
-	model, err := copilot.Connect(config)
-	if err != nil {
-		return err
-	}
+func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.Order, showSent bool) error {
 	service := runner.New(a.runnerConfig())
 	defer service.Close()
 
 	progress := startProgress(a.stderr)
-	progress.update(runner.Progress{Stage: "waiting for " + config.Model, Fraction: -1})
+	progress.update(runner.Progress{Stage: "waiting for " + model.Name, Fraction: -1})
 	var observer agent.Observer
 	if showSent {
 		progress.stop()
@@ -81,7 +74,7 @@ func (a *app) ask(ctx context.Context, config llm.Config, order copilot.Order, s
 			return err
 		}
 	}
-	result := copilot.NewBuilder(service).Build(ctx, model, order, observer)
+	result := copilot.NewBuilder(service).Build(ctx, model.Stream, order, observer)
 	progress.stop()
 	if result.State != copilot.Pending {
 		a.printUnbuilt(result.Answer)

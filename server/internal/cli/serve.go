@@ -31,9 +31,10 @@ const (
 )
 
 type serveOptions struct {
-	addr, dir string
-	hosts     []string
-	model     *modelFlags
+	addr, dir  string
+	smallModel string
+	hosts      []string
+	model      *modelFlags
 }
 
 func serveCommand(a *app) *cobra.Command {
@@ -50,12 +51,13 @@ func serveCommand(a *app) *cobra.Command {
 	flags.StringVar(&options.addr, "addr", "127.0.0.1:7480", "`host:port` to listen on; port 0 picks a free one")
 	flags.StringVar(&options.dir, "dir", "headrace-data", "data `folder`, which is created if it is missing")
 	flags.StringSliceVar(&options.hosts, "host", nil, "a `name` by which the server is reached, besides localhost; may be repeated")
+	flags.StringVar(&options.smallModel, "small-model", os.Getenv("HEADRACE_SMALL_MODEL"), "a cheaper model for small tasks, as `PROVIDER/NAME` (HEADRACE_SMALL_MODEL)")
 	options.model = addModelFlags(command)
 	return command
 }
 
 func (a *app) serve(ctx context.Context, options serveOptions) error {
-	model, err := options.model.config()
+	model, models, err := options.model.serverModels(options.smallModel)
 	if err != nil {
 		return err
 	}
@@ -73,6 +75,9 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	if err != nil {
 		return err
 	}
+	if err := a.fetchModels(ctx, options.model, model, models.Small); err != nil {
+		return err
+	}
 	config := a.runnerConfig()
 	config.KeepSpare, config.CacheDir = true, db.Path("source-cache")
 	engines := runner.New(config)
@@ -82,7 +87,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		return err
 	}
 	defer service.Close()
-	assistant := copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: service, Runner: engines, Default: model})
+	assistant := copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: service, Runner: engines, Default: model, Models: models})
 	defer assistant.Close()
 
 	access, address := reach(listener.Addr().(*net.TCPAddr), options)

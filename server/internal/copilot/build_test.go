@@ -38,9 +38,9 @@ func TestTheSentenceTakesOneSmallRound(t *testing.T) {
 			d.must(os.WriteFile(filepath.Join(folder.Dir, fmt.Sprintf("archive_%03d.csv", i)), []byte(content), 0o600))
 		}
 		d.script.Add(llmtest.Reply{Text: steps})
-		model, err := Connect(d.config.Default)
+		model, err := d.ModelFor(owner, DefaultTier)
 		d.must(err)
-		result := d.builder.Build(t.Context(), model, Order{Request: sentence, Folder: folder}, agent.Observer{})
+		result := d.builder.Build(t.Context(), model.Stream, Order{Request: sentence, Folder: folder}, agent.Observer{})
 		if result.State != Pending || result.Usage.Rounds != 1 || !slices.Equal(result.Assumptions, []string{`paid means status == "paid"`}) {
 			t.Fatalf("%+v", result.Answer)
 		}

@@ -3,39 +3,134 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"headrace/server/internal/llm"
+	"headrace/server/internal/llm/local"
 	"headrace/server/internal/llm/providers"
+	"headrace/server/internal/workspace"
 )
 
-// NamedModel returns the configuration for PROVIDER/NAME, with the key that the environment holds for it.
-func NamedModel(name, baseURL string, getenv func(string) string) (llm.Config, error) {
-	providerName, model, _ := strings.Cut(name, "/")
-	provider, err := llm.FindProvider(providerName)
+// onDevice is the provider whose server Headrace runs itself.
+const onDevice = "local"
+
+// smallestWindow is the least in which the copilot's instructions leave room for a reply.
+const smallestWindow = 1024
+
+// Tier says which of a workspace's models a task is for.
+type Tier int
+
+// The tiers.
+const (
+	DefaultTier Tier = iota
+	SmallTier        // the cheaper model if there is one, else the default
+)
+
+// Choice is a model and the way to it.
+type Choice struct {
+	llm.Config
+	Runtime Runtime
+}
+
+// NamedModel is a connected model, with its name as PROVIDER/NAME.
+type NamedModel struct {
+	llm.Model
+	Name string
+}
+
+// ModelFor returns the caller's model for a tier. It contacts nothing: an on-device server starts with the first request.
+func (s *Service) ModelFor(caller workspace.Caller, tier Tier) (NamedModel, error) {
+	saved, err := s.savedSettings(caller)
 	if err != nil {
-		return llm.Config{}, err
+		return NamedModel{}, err
 	}
-	config := llm.Config{Provider: provider.Name, Model: model, BaseURL: baseURL, Key: cmp.Or(getenv("HEADRACE_API_KEY"), getenv(provider.KeyEnv))}
-	_, err = config.Endpoint()
-	return config, err
-}
-
-// Connect returns the model that config names. It contacts nothing yet.
-func Connect(config llm.Config) (llm.Stream, error) {
-	model, err := providers.Connect(config)
-	return model.Stream, err
-}
-
-// Connection is the result of a connection test.
-type Connection struct {
-	Status  string `json:"status" enum:"ok,bad_settings,unreachable,bad_key,unknown_model,not_an_api,limited,too_long,silent,cut_off,empty,failed"`
-	Message string `json:"message"`
-}
-
-func probe(ctx context.Context, config llm.Config) Connection {
-	if err := providers.Test(ctx, config); err != nil {
-		return Connection{Status: string(cmp.Or(llm.KindOf(err), llm.Failed)), Message: err.Error()}
+	all := s.resolve(saved)
+	id := all.Default
+	if tier == SmallTier {
+		id = cmp.Or(*all.Small, id)
 	}
-	return Connection{Status: "ok", Message: "The model answers."}
+	return s.connect(all, id)
+}
+
+// ModelByID is like ModelFor, for any model that has been added.
+func (s *Service) ModelByID(caller workspace.Caller, id string) (NamedModel, error) {
+	saved, err := s.savedSettings(caller)
+	if err != nil {
+		return NamedModel{}, err
+	}
+	all := s.resolve(saved)
+	if all.firstKnown(id) == "" {
+		return NamedModel{}, workspace.Refuse(workspace.NotFound, "The model %q has not been added in the model settings.", id)
+	}
+	return s.connect(all, id)
+}
+
+func (s *Service) connect(all savedSettings, id string) (NamedModel, error) {
+	if id == "" {
+		return NamedModel{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
+	}
+	model, err := s.choice(all, id).Connect(s.device.host)
+	if err != nil {
+		return NamedModel{}, invalid(err)
+	}
+	return model, nil
+}
+
+// runtime fills what a workspace leaves open from the server's flags.
+func (s *Service) runtime(own Runtime) Runtime {
+	given := s.config.Models.Runtime
+	return Runtime{Program: cmp.Or(own.Program, given.Program), Threads: cmp.Or(own.Threads, given.Threads)}
+}
+
+// Check says what is wrong with the choice, short of what is still to be downloaded. It contacts nothing.
+func (c Choice) Check(host *local.Host) (err error) {
+	switch setup, isLocal := c.Setup(); {
+	case c.Window != 0 && c.Window < smallestWindow:
+		err = llm.Errorf(llm.BadSettings, "The context window must hold at least %d tokens.", smallestWindow)
+	case isLocal:
+		_, err = host.Missing(setup)
+	default:
+		_, err = providers.Connect(c.Config)
+	}
+	return err
+}
+
+// Setup returns the server to run for the model, if it is an on-device one.
+func (c Choice) Setup() (setup local.Setup, isLocal bool) {
+	return local.Setup{Model: c.Model, Program: c.Runtime.Program, Threads: c.Runtime.Threads, Window: c.traits().Window}, c.Provider == onDevice
+}
+
+func (c Choice) traits() llm.Traits {
+	if c.Provider == onDevice {
+		c.Model, c.Window = onDevice, cmp.Or(c.Window, local.DefaultWindow)
+	}
+	return c.Traits()
+}
+
+// served returns the way to the model's llama-server. No header of the user's is meant for that.
+func (c Choice) served(url, key string) llm.Config {
+	return llm.Config{Provider: onDevice, Model: onDevice, BaseURL: url, Key: key, Window: c.traits().Window, Silence: c.Silence}
+}
+
+// Connect returns the model. It contacts nothing; host runs an on-device one when it is first asked.
+func (c Choice) Connect(host *local.Host) (NamedModel, error) {
+	setup, isLocal := c.Setup()
+	if !isLocal {
+		model, err := providers.Connect(c.Config)
+		return NamedModel{model, modelID(c.Config)}, err
+	}
+	traits := c.traits()
+	model := llm.Model{Window: traits.Window, Tools: traits.Tools, Images: traits.Images, Grammar: traits.Grammar}
+	model.Stream = host.Stream(setup, func(url, key string) (llm.Stream, error) {
+		served, err := providers.Connect(c.served(url, key))
+		return served.Stream, err
+	})
+	return NamedModel{model, modelID(c.Config)}, host.Ready(setup)
+}
+
+func (c Choice) test(ctx context.Context, host *local.Host) error {
+	setup, isLocal := c.Setup()
+	if !isLocal {
+		return providers.Test(ctx, c.Config)
+	}
+	return host.With(ctx, setup, func(url, key string) error { return providers.Test(ctx, c.served(url, key)) })
 }

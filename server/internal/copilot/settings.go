@@ -3,172 +3,206 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"errors"
+	"maps"
+	"net/http"
 	"strings"
-	"time"
 
 	"headrace/server/internal/llm"
-	"headrace/server/internal/store"
+	"headrace/server/internal/llm/providers"
 	"headrace/server/internal/workspace"
 )
 
-// ModelChoice says which model a workspace uses.
-type ModelChoice struct {
-	Provider       string `json:"provider"`
+// ProviderSettings are a provider's settings that are no secret. One that the provider lacks is ignored.
+type ProviderSettings struct {
 	BaseURL        string `json:"base_url,omitempty" doc:"The provider's own if empty."`
-	Model          string `json:"model"`
 	SilenceSeconds int    `json:"silence_seconds,omitempty" minimum:"0" maximum:"86400" doc:"How long the model may send nothing; 0 for the default."`
+	CAFile         string `json:"ca_file,omitempty" doc:"A file on the server with PEM certificates to trust."`
+	NoSearch       bool   `json:"no_search,omitempty" doc:"Turns off the provider's own web search."`
+	Vertex         bool   `json:"vertex,omitempty" doc:"Reaches the provider through Vertex AI."`
+	LongContext    bool   `json:"long_context,omitempty" doc:"Asks Anthropic for a window of a million tokens."`
+	Region         string `json:"region,omitempty" doc:"Bedrock's."`
+	Runtime
 }
 
-// ModelUpdate is a choice with its key.
+// Credentials can be set but not read. One that is left out is kept, but only for the same address.
+type Credentials struct {
+	Key             *string `json:"key,omitempty" writeOnly:"true" doc:"On Vertex, an access token or a service-account key. Like each secret, if left out it is kept, but only for the same address."`
+	AccessKeyID     *string `json:"access_key_id,omitempty" writeOnly:"true"`
+	SecretAccessKey *string `json:"secret_access_key,omitempty" writeOnly:"true"`
+	SessionToken    *string `json:"session_token,omitempty" writeOnly:"true"`
+}
+
+// Header is sent with each request to a provider.
+type Header struct {
+	Name  string  `json:"name"`
+	Value *string `json:"value,omitempty" writeOnly:"true" doc:"A secret; if left out, the saved one."`
+}
+
+// ModelChoice is a model with its provider's settings.
+type ModelChoice struct {
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+	ProviderSettings
+}
+
+// ModelUpdate sets up a provider, and adds one of its models.
 type ModelUpdate struct {
 	ModelChoice
-	Key *string `json:"key,omitempty" writeOnly:"true" doc:"If left out, the present key is kept, but only for the same address."`
+	Credentials
+	Headers     []Header `json:"headers,omitempty" maxItems:"50" doc:"If left out, the saved ones are kept, but only for the same address."`
+	KeepDefault bool     `json:"keep_default,omitempty" doc:"Does not make this model the default, if there is one."`
 }
 
-// ModelSettings is all that is told of a workspace's model. It never holds the key.
-type ModelSettings struct {
-	ModelChoice
-	Configured bool             `json:"configured"`
-	Saved      bool             `json:"saved" doc:"False while the server's flags and variables apply."`
-	HasKey     bool             `json:"has_key"`
-	Providers  []ProviderOption `json:"providers"`
+// ModelPatch chooses among the models of the providers that are set up, each named as PROVIDER/NAME.
+type ModelPatch struct {
+	Default string  `json:"default,omitempty"`
+	Small   *string `json:"small,omitempty" doc:"The model for small tasks; empty for the default one."`
+	Forget  string  `json:"forget,omitempty" doc:"A model to take off the list."`
+	Model   string  `json:"model,omitempty" doc:"The model that effort and window are for."`
+	Effort  *string `json:"effort,omitempty" doc:"Empty for the model's own default."`
+	Window  *int    `json:"window,omitempty" minimum:"0" maximum:"100000000" doc:"In tokens; 0 for what is known of the model."`
 }
 
-// ProviderOption is a provider that can be chosen.
-type ProviderOption struct {
-	Name     string `json:"name"`
-	Title    string `json:"title"`
-	BaseURL  string `json:"base_url,omitempty" doc:"Missing if the user must give one."`
-	NeedsKey bool   `json:"needs_key"`
-}
-
-// savedModel is a workspace's choice. Its key is in the vault, unless it is the server's own.
-type savedModel struct {
-	ModelChoice
-	DefaultKey bool `json:"default_key,omitempty"`
-}
-
-var savedModels = store.Bucket[savedModel]("models") // by workspace
-
-func keyName(caller workspace.Caller) store.Key { return caller.Key("copilot", "model key") }
-
-func (c ModelChoice) config() llm.Config {
-	return llm.Config{Provider: c.Provider, BaseURL: c.BaseURL, Model: c.Model, Silence: time.Duration(c.SilenceSeconds) * time.Second}
-}
-
-// Model returns the workspace's model settings.
-func (s *Service) Model(caller workspace.Caller) (settings ModelSettings, err error) {
-	var config llm.Config
-	err = s.config.Store.View(func(tx *store.Tx) error {
-		config, settings.Saved, err = s.loadModel(tx, caller)
-		return err
-	})
-	settings.ModelChoice = ModelChoice{
-		Provider: config.Provider, BaseURL: config.BaseURL, Model: config.Model,
-		SilenceSeconds: int(cmp.Or(config.Silence, llm.DefaultSilence).Seconds()),
-	}
-	settings.Configured, settings.HasKey = config.Provider != "", config.Key != ""
-	for _, provider := range llm.Providers {
-		if provider.Protocol != "" {
-			option := ProviderOption{Name: provider.Name, Title: provider.Title, BaseURL: provider.BaseURL, NeedsKey: provider.KeyEnv != ""}
-			settings.Providers = append(settings.Providers, option)
-		}
-	}
-	return settings, err
-}
-
-// SetModel saves the workspace's model.
+// SetModel saves a provider's settings and one of its models.
 func (s *Service) SetModel(caller workspace.Caller, update ModelUpdate) (ModelSettings, error) {
-	err := s.config.Store.Update(func(tx *store.Tx) error {
-		config, err := s.updated(tx, caller, update)
-		if err != nil {
-			return err
+	return s.changeSettings(caller, func(saved *savedSettings) error {
+		hadDefault := s.resolve(*saved).Default != ""
+		choice, err := s.apply(saved, update)
+		if err == nil {
+			err = choice.Check(s.device.host)
 		}
-		endpoint, err := config.Endpoint()
 		if err != nil {
 			return invalid(err)
 		}
-		saved := savedModel{ModelChoice: update.ModelChoice, DefaultKey: update.Key == nil && config.Key == s.defaultKey(config)}
-		saved.Model, saved.BaseURL = endpoint.Model, strings.TrimSpace(saved.BaseURL)
-		if saved.DefaultKey || endpoint.Key == "" {
-			err = s.config.Vault.Delete(tx, keyName(caller))
-		} else {
-			err = s.config.Vault.Put(tx, keyName(caller), endpoint.Key)
+		if !update.KeepDefault || !hadDefault {
+			saved.Default = modelID(choice.Config)
 		}
-		return errors.Join(err, savedModels.Put(tx, caller.Key(), saved))
+		return nil
 	})
-	if err != nil {
-		return ModelSettings{}, err
-	}
-	return s.Model(caller)
 }
 
-// ResetModel forgets the saved model and its key, so that the server's default applies again.
-func (s *Service) ResetModel(caller workspace.Caller) (ModelSettings, error) {
-	err := s.config.Store.Update(func(tx *store.Tx) error {
-		return errors.Join(savedModels.Delete(tx, caller.Key()), s.config.Vault.Delete(tx, keyName(caller)))
-	})
-	if err != nil {
-		return ModelSettings{}, err
+// apply makes the update in saved, and returns its model.
+func (s *Service) apply(saved *savedSettings, update ModelUpdate) (Choice, error) {
+	provider, present := savedProvider{ProviderSettings: update.ProviderSettings}, saved.Providers[update.Provider]
+	provider.BaseURL = strings.TrimSpace(provider.BaseURL)
+	var kept providerSecrets
+	if provider.config(update.Provider).SameServer(present.config(update.Provider)) {
+		kept = present.secrets
 	}
-	return s.Model(caller)
+	provider.secrets = providerSecrets{Headers: kept.Headers, Credentials: Credentials{
+		Key: cmp.Or(update.Key, kept.Key), AccessKeyID: cmp.Or(update.AccessKeyID, kept.AccessKeyID),
+		SecretAccessKey: cmp.Or(update.SecretAccessKey, kept.SecretAccessKey), SessionToken: cmp.Or(update.SessionToken, kept.SessionToken),
+	}}
+	if update.Headers != nil {
+		provider.secrets.Headers = map[string]string{}
+	}
+	for _, header := range update.Headers {
+		name := http.CanonicalHeaderKey(strings.TrimSpace(header.Name))
+		value, found := kept.Headers[name]
+		if header.Value == nil && !found {
+			return Choice{}, llm.Errorf(llm.BadSettings, "A header has no value. A saved value is not sent to a new address, so type it again.")
+		}
+		provider.secrets.Headers[name] = valueOr(header.Value, value)
+	}
+	if _, err := llm.FindProvider(update.Provider); err != nil {
+		return Choice{}, err
+	}
+	id := update.Provider + "/" + strings.TrimSpace(update.Model)
+	saved.Providers[update.Provider] = provider
+	saved.Models[id] = s.resolve(*saved).Models[id]
+	return s.choice(s.resolve(*saved), id), nil
+}
+
+// ChooseModel changes which models are used, and how.
+func (s *Service) ChooseModel(caller workspace.Caller, patch ModelPatch) (ModelSettings, error) {
+	return s.changeSettings(caller, func(saved *savedSettings) error {
+		if patch.Model == "" && (patch.Effort != nil || patch.Window != nil) {
+			return workspace.Refuse(workspace.Invalid, "Name the model that the effort or the window is for.")
+		}
+		for _, id := range []string{patch.Default, valueOr(patch.Small, ""), patch.Model} {
+			if id == "" {
+				continue
+			}
+			options := s.resolve(*saved).Models[id]
+			if id == patch.Model {
+				options = modelOptions{Effort: valueOr(patch.Effort, options.Effort), Window: valueOr(patch.Window, options.Window)}
+			}
+			saved.Models[id] = options
+			all := s.resolve(*saved)
+			if all.firstKnown(id) == "" {
+				return workspace.Refuse(workspace.Invalid, "%q is not PROVIDER/NAME for a provider that is set up.", id)
+			}
+			if err := s.choice(all, id).Check(s.device.host); err != nil {
+				return invalid(err)
+			}
+		}
+		saved.Default, saved.Small = cmp.Or(patch.Default, saved.Default), cmp.Or(patch.Small, saved.Small)
+		saved.forget(func(id string) bool { return id == patch.Forget })
+		return nil
+	})
+}
+
+// forget promotes no other saved model to the default, which might send to a provider what was to stay here.
+func (s *savedSettings) forget(chosen func(id string) bool) {
+	maps.DeleteFunc(s.Models, func(id string, _ modelOptions) bool { return chosen(id) })
+	s.Default = s.firstKnown(s.Default)
+	if small := valueOr(s.Small, ""); small != s.firstKnown(small) {
+		s.Small = nil
+	}
+}
+
+// ForgetProvider removes a provider's saved settings, secrets and models.
+func (s *Service) ForgetProvider(caller workspace.Caller, name string) (ModelSettings, error) {
+	return s.changeSettings(caller, func(saved *savedSettings) error {
+		delete(saved.Providers, name)
+		saved.forget(func(id string) bool { return strings.HasPrefix(id, name+"/") })
+		return nil
+	})
+}
+
+// ResetModel forgets all that was saved, so that the server's flags and variables apply again.
+func (s *Service) ResetModel(caller workspace.Caller) (ModelSettings, error) {
+	return s.changeSettings(caller, func(saved *savedSettings) error {
+		*saved = savedSettings{}
+		return nil
+	})
+}
+
+// Connection is the result of a connection test.
+type Connection struct {
+	Status  string `json:"status" enum:"ok,bad_settings,unreachable,bad_key,unknown_model,not_an_api,limited,too_long,silent,cut_off,empty,failed"`
+	Message string `json:"message"`
 }
 
 // TestModel tries the settings that update would give, and saves nothing.
 func (s *Service) TestModel(ctx context.Context, caller workspace.Caller, update ModelUpdate) (Connection, error) {
-	var config llm.Config
-	err := s.config.Store.View(func(tx *store.Tx) (err error) {
-		config, err = s.updated(tx, caller, update)
-		return err
-	})
+	saved, err := s.savedSettings(caller)
 	if err != nil {
 		return Connection{}, err
 	}
-	return probe(ctx, config), nil
+	choice, err := s.apply(&saved, update)
+	if err == nil {
+		err = choice.test(ctx, s.device.host)
+	}
+	if err != nil {
+		return Connection{Status: string(cmp.Or(llm.KindOf(err), llm.Failed)), Message: err.Error()}, nil
+	}
+	return Connection{Status: "ok", Message: "The model answers."}, nil
 }
 
-// updated returns the configuration that update gives. A key goes only to the address that it was given for.
-func (s *Service) updated(tx *store.Tx, caller workspace.Caller, update ModelUpdate) (llm.Config, error) {
-	config := update.config()
-	if update.Key != nil {
-		config.Key = *update.Key
-		return config, nil
+// ListModels asks a provider for the names of its models, with the settings that update would give.
+func (s *Service) ListModels(ctx context.Context, caller workspace.Caller, update ModelUpdate) ([]string, error) {
+	saved, err := s.savedSettings(caller)
+	if err != nil {
+		return nil, err
 	}
-	present, _, err := s.loadModel(tx, caller)
-	if config.SameServer(present) {
-		config.Key = present.Key
-	} else {
-		config.Key = s.defaultKey(config)
+	choice, err := s.apply(&saved, update)
+	if err != nil {
+		return nil, invalid(err)
 	}
-	return config, err
-}
-
-func (s *Service) defaultKey(config llm.Config) string {
-	if config.SameServer(s.config.Default) {
-		return s.config.Default.Key
+	names, err := providers.List(ctx, choice.Config)
+	if err != nil {
+		return nil, invalid(err)
 	}
-	return ""
-}
-
-func (s *Service) model(caller workspace.Caller) (config llm.Config, err error) {
-	err = s.config.Store.View(func(tx *store.Tx) error {
-		config, _, err = s.loadModel(tx, caller)
-		return err
-	})
-	return config, err
-}
-
-func (s *Service) loadModel(tx *store.Tx, caller workspace.Caller) (config llm.Config, isSaved bool, err error) {
-	saved, isSaved, err := savedModels.Get(tx, caller.Key())
-	if err != nil || !isSaved {
-		return s.config.Default, false, err
-	}
-	config = saved.config()
-	if saved.DefaultKey {
-		config.Key = s.defaultKey(config)
-	} else {
-		config.Key, _, err = s.config.Vault.Get(tx, keyName(caller))
-	}
-	return config, true, err
+	return append([]string{}, names...), nil
 }

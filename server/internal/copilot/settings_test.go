@@ -2,15 +2,21 @@ package copilot
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"headrace/server/internal/llm/llmtest"
+	"headrace/server/internal/store"
 )
 
 func at(address string, key *string) ModelUpdate {
-	return ModelUpdate{ModelChoice: ModelChoice{Provider: "custom", Model: "tiny", BaseURL: address}, Key: key}
+	return ModelUpdate{ModelChoice: ModelChoice{Provider: "custom", Model: "tiny", ProviderSettings: ProviderSettings{BaseURL: address}}, Credentials: Credentials{Key: key}}
 }
 
 func TestAKeyGoesOnlyWhereItWasMeantFor(t *testing.T) {
@@ -78,17 +84,124 @@ func TestTheConnectionTestTellsCausesApart(t *testing.T) {
 	check("unreachable")
 }
 
-func TestNamedModel(t *testing.T) {
-	environment := map[string]string{"OPENROUTER_API_KEY": "usual", "OPENAI_API_KEY": "another's"}
-	getenv := func(name string) string { return environment[name] }
-	if config, err := NamedModel("openrouter/maker/model", "", getenv); err != nil || config.Model != "maker/model" || config.Key != "usual" {
-		t.Errorf("%+v, %v", config, err)
+func TestSecretsAreWriteOnlyAndStayWithTheirAddress(t *testing.T) {
+	d := newDesk(t)
+	other := llmtest.Start(llmtest.Reply{Text: "OK"})
+	defer other.Close()
+	update := at(other.URL, new("secret-key"))
+	update.Headers = []Header{{Name: "x-tenant", Value: new("secret-tenant")}}
+	bedrock := ModelUpdate{
+		ModelChoice: ModelChoice{Provider: "bedrock", Model: "nova", ProviderSettings: ProviderSettings{Region: "eu-west-1"}},
+		Credentials: Credentials{AccessKeyID: new("secret-id"), SecretAccessKey: new("secret-pair"), SessionToken: new("secret-session")},
 	}
-	if config, err := NamedModel("ollama/tiny", "", getenv); err != nil || config.Key != "" {
-		t.Errorf("%+v, %v", config, err)
+	for _, update := range []ModelUpdate{bedrock, update} {
+		settings, err := d.SetModel(owner, update)
+		d.must(err)
+		reply, _ := json.Marshal(settings)
+		database, err := os.ReadFile(filepath.Join(d.dir, "headrace.db"))
+		if err != nil || bytes.Contains(reply, []byte("secret-")) || bytes.Contains(database, []byte("secret-")) {
+			t.Errorf("a secret can be read: %v, %s", err, reply)
+		}
 	}
-	environment["HEADRACE_API_KEY"] = "ours"
-	if config, err := NamedModel("openai/tiny", "", getenv); err != nil || config.Key != "ours" {
-		t.Errorf("%+v, %v", config, err)
+
+	for _, headers := range [][]Header{nil, {{Name: "X-Tenant"}}, {}} {
+		update = at(other.URL+"/v1", nil)
+		update.Headers = headers
+		_, err := d.TestModel(t.Context(), owner, update)
+		d.must(err)
+	}
+	var sent []string
+	for _, request := range other.Requests() {
+		sent = append(sent, request.Header.Get("X-Tenant"))
+	}
+	if !slices.Equal(sent, []string{"secret-tenant", "secret-tenant", ""}) {
+		t.Errorf("sent %q", sent)
+	}
+
+	moved := at(d.script.URL, nil)
+	moved.Headers = []Header{{Name: "X-Tenant"}}
+	if _, err := d.SetModel(owner, moved); err == nil || !strings.Contains(err.Error(), "type it again") {
+		t.Errorf("a header for another address: %v", err)
+	}
+	moved.Headers = nil
+	settings, err := d.SetModel(owner, moved)
+	if setup := setupOf(settings, "custom"); err != nil || len(setup.Headers) > 0 || len(setupOf(settings, "bedrock").Secrets) != 3 {
+		t.Errorf("after moving: %+v, %v", setup, err)
+	}
+}
+
+func setupOf(settings ModelSettings, provider string) *ProviderSetup {
+	return settings.Providers[slices.IndexFunc(settings.Providers, func(p ProviderOption) bool { return p.Name == provider })].Setup
+}
+
+func (d *desk) wantModels(wantDefault, wantSmall string) {
+	d.t.Helper()
+	for tier, want := range map[Tier]string{DefaultTier: wantDefault, SmallTier: wantSmall} {
+		if model, err := d.ModelFor(owner, tier); model.Name != want {
+			d.t.Errorf("tier %d has %q, %v; want %q", tier, model.Name, err, want)
+		}
+	}
+}
+
+func TestChoosingAmongSeveralProviders(t *testing.T) {
+	d := newDesk(t)
+	choose := func(patch ModelPatch) ModelSettings {
+		settings, err := d.ChooseModel(owner, patch)
+		d.must(err)
+		return settings
+	}
+	d.wantModels("custom/scripted", "custom/scripted")
+	_, err := d.SetModel(owner, ModelUpdate{ModelChoice: ModelChoice{Provider: "groq", Model: "maker/big"}, Credentials: Credentials{Key: new("k")}, KeepDefault: true})
+	d.must(err)
+	d.wantModels("custom/scripted", "custom/scripted")
+
+	choose(ModelPatch{Default: "groq/maker/big", Small: new("groq/typed")})
+	choose(ModelPatch{Model: "groq/maker/big", Effort: new("high")})
+	d.restart()
+	active := choose(ModelPatch{Model: "groq/maker/big", Window: new(5000)}).Active
+	if model, _ := d.ModelFor(owner, DefaultTier); active.Effort != "high" || active.Window != 5000 || model.Window != 5000 {
+		t.Errorf("%+v, with a window of %d", active, model.Window)
+	}
+	for want, patch := range map[string]ModelPatch{
+		"that is set up":      {Default: "openai/any"},
+		"has no name":         {Default: "groq/"},
+		"no reasoning effort": {Model: "groq/typed", Effort: new("heroic")},
+		"at least":            {Model: "groq/typed", Window: new(10)},
+		"Name the model":      {Effort: new("low")},
+	} {
+		if _, err := d.ChooseModel(owner, patch); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+	d.wantModels("groq/maker/big", "groq/typed")
+
+	choose(ModelPatch{Forget: "groq/typed"})
+	d.wantModels("groq/maker/big", "groq/maker/big")
+	settings, err := d.ForgetProvider(owner, "groq")
+	if err != nil || setupOf(settings, "groq") != nil || len(settings.Models) != 1 {
+		t.Errorf("%+v, %v", settings.Models, err)
+	}
+	d.wantModels("custom/scripted", "custom/scripted")
+}
+
+func TestARecordOfASingleModelStillOpens(t *testing.T) {
+	for record, wantKey := range map[string]string{`"silence_seconds":7`: "sk-saved", `"silence_seconds":7,"default_key":true`: defaultKey} {
+		d := newDesk(t)
+		d.script.Add(llmtest.Reply{Text: "OK"})
+		d.must(d.config.Store.Update(func(tx *store.Tx) error {
+			old := json.RawMessage(`{"provider":"custom","base_url":"` + d.script.URL + `","model":"old",` + record + `}`)
+			return errors.Join(store.Bucket[json.RawMessage]("models").Put(tx, "default", old), d.config.Vault.Put(tx, store.KeyOf("default", "copilot", "model key"), "sk-saved"))
+		}))
+		for range 2 { // as it was, and once it has been saved anew
+			settings, err := d.Model(owner)
+			d.must(err)
+			_, err = d.TestModel(t.Context(), owner, ModelUpdate{ModelChoice: settings.ModelChoice})
+			requests := d.script.Requests()
+			if sent := requests[len(requests)-1].Header.Get("Authorization"); err != nil || sent != "Bearer "+wantKey || settings.Model != "old" || settings.SilenceSeconds != 7 || !settings.Saved {
+				t.Errorf("%s: sent %q with %+v, %v", record, sent, settings.ModelChoice, err)
+			}
+			_, err = d.ChooseModel(owner, ModelPatch{Small: new("custom/small")})
+			d.must(err)
+		}
 	}
 }

@@ -113,19 +113,12 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	if err != nil {
 		return Turn{}, err
 	}
-	config, err := s.model(caller)
+	model, err := s.ModelFor(caller, DefaultTier)
 	if err != nil {
 		return Turn{}, err
 	}
-	if config.Provider == "" {
-		return Turn{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
-	}
-	model, err := Connect(config)
-	if err != nil {
-		return Turn{}, invalid(err)
-	}
 	turn := Turn{
-		Pipeline: pipeline, Started: time.Now(), Model: config.Provider + "/" + config.Model,
+		Pipeline: pipeline, Started: time.Now(), Model: model.Name,
 		Request: order.Request, FixRun: ask.FixRun, Images: len(order.Images), Answer: Answer{State: Running},
 	}
 	if order.Failure != nil {
@@ -155,7 +148,7 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	s.working.Go(func() {
 		defer close(active.done)
 		defer stop()
-		s.finish(active, item, s.builder.Build(ctx, model, order, s.observe(active)))
+		s.finish(active, item, s.builder.Build(ctx, model.Stream, order, s.observe(active)))
 	})
 	return turn, nil
 }

@@ -29,6 +29,8 @@ type eventData struct {
 	Run             workspace.Run     `json:"run" doc:"A run started, made progress or ended."`
 	Turn            copilot.Turn      `json:"turn" doc:"A chat turn started or changed its state."`
 	TurnDelta       copilot.TurnDelta `json:"turn_delta" doc:"The model wrote more of its reply."`
+	Models          struct{}          `json:"models" doc:"The model settings changed."`
+	OnDevice        copilot.OnDevice  `json:"on_device" doc:"On-device AI made progress or changed its state. Sent once its state has been asked for."`
 }
 
 var upgrader = websocket.Upgrader{

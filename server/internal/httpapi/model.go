@@ -8,23 +8,75 @@ import (
 	"headrace/server/internal/workspace"
 )
 
-const modelPath = "/api/model"
+const (
+	modelPath  = "/api/model"
+	devicePath = modelPath + "/on-device"
+)
+
+type (
+	providerRef struct {
+		Provider string `path:"provider"`
+	}
+	downloadRef struct {
+		Name string `path:"name"`
+	}
+	modelNames struct {
+		Names []string `json:"names"`
+	}
+)
 
 func (s *server) modelRoutes() {
-	route(s, operation("getModel", http.MethodGet, modelPath, "Get the model settings, without the key"),
+	route(s, operation("getModel", http.MethodGet, modelPath, "Get the model settings, without their secrets"),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
 			return s.Copilot.Model(caller)
 		})
-	route(s, operation("setModel", http.MethodPut, modelPath, "Choose the model"),
+	route(s, operation("setModel", http.MethodPut, modelPath, "Set up a provider, and add or choose one of its models"),
 		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.ModelSettings, error) {
 			return s.Copilot.SetModel(caller, in.Body)
 		})
-	route(s, operation("resetModel", http.MethodDelete, modelPath, "Forget the saved model and its key"),
+	route(s, operation("resetModel", http.MethodDelete, modelPath, "Forget all saved models and their secrets"),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
 			return s.Copilot.ResetModel(caller)
 		})
 	route(s, operation("testModel", http.MethodPost, modelPath+"/test", "Try model settings without saving them"),
 		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.Connection, error) {
 			return s.Copilot.TestModel(ctx, caller, in.Body)
+		})
+	route(s, operation("chooseModel", http.MethodPatch, modelPath, "Choose the default or the small model, or set a model's effort and window"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelPatch]) (copilot.ModelSettings, error) {
+			return s.Copilot.ChooseModel(caller, in.Body)
+		})
+	route(s, operation("listModels", http.MethodPost, modelPath+"/list", "Ask a provider for its models, with settings that are not saved; the model may be empty"),
+		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (modelNames, error) {
+			names, err := s.Copilot.ListModels(ctx, caller, in.Body)
+			return modelNames{names}, err
+		})
+	route(s, operation("forgetProvider", http.MethodDelete, modelPath+"/providers/{provider}", "Forget a provider's settings, secrets and models"),
+		func(_ context.Context, caller workspace.Caller, in *providerRef) (copilot.ModelSettings, error) {
+			return s.Copilot.ForgetProvider(caller, in.Provider)
+		})
+	s.deviceRoutes()
+}
+
+func (s *server) deviceRoutes() {
+	route(s, operation("getOnDevice", http.MethodGet, devicePath, "Get the state of on-device AI; later states come by events"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.OnDevice, error) {
+			return s.Copilot.OnDevice(caller)
+		})
+	route(s, operation("installOnDevice", http.MethodPost, devicePath+"/installation", "Begin to fetch and start an on-device model, which then becomes the default"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.InstallOrder]) (copilot.OnDevice, error) {
+			return s.Copilot.Install(caller, in.Body)
+		})
+	route(s, operation("stopInstallation", http.MethodDelete, devicePath+"/installation", "Stop fetching, and keep what has arrived"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.OnDevice, error) {
+			return s.Copilot.StopInstall(caller)
+		})
+	route(s, operation("stopOnDevice", http.MethodPost, devicePath+"/stop", "Free the on-device model's memory until the next request"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.OnDevice, error) {
+			return s.Copilot.StopDevice(caller)
+		})
+	route(s, operation("removeDownload", http.MethodDelete, devicePath+"/models/{name}", "Delete a downloaded model"),
+		func(_ context.Context, caller workspace.Caller, in *downloadRef) (copilot.OnDevice, error) {
+			return s.Copilot.RemoveDownload(caller, in.Name)
 		})
 }

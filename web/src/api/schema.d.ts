@@ -271,13 +271,117 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the model settings, without the key */
+        /** Get the model settings, without their secrets */
         get: operations["getModel"];
-        /** Choose the model */
+        /** Set up a provider, and add or choose one of its models */
         put: operations["setModel"];
         post?: never;
-        /** Forget the saved model and its key */
+        /** Forget all saved models and their secrets */
         delete: operations["resetModel"];
+        options?: never;
+        head?: never;
+        /** Choose the default or the small model, or set a model's effort and window */
+        patch: operations["chooseModel"];
+        trace?: never;
+    };
+    "/api/model/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask a provider for its models, with settings that are not saved; the model may be empty */
+        post: operations["listModels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/on-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the state of on-device AI; later states come by events */
+        get: operations["getOnDevice"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/on-device/installation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to fetch and start an on-device model, which then becomes the default */
+        post: operations["installOnDevice"];
+        /** Stop fetching, and keep what has arrived */
+        delete: operations["stopInstallation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/on-device/models/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a downloaded model */
+        delete: operations["removeDownload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/on-device/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Free the on-device model's memory until the next request */
+        post: operations["stopOnDevice"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/providers/{provider}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget a provider's settings, secrets and models */
+        delete: operations["forgetProvider"];
         options?: never;
         head?: never;
         patch?: never;
@@ -647,6 +751,13 @@ export interface components {
             item: components["schemas"]["Item"];
             turn: components["schemas"]["Turn"];
         };
+        Activity: {
+            /** @description Why it failed, with the last lines of its log. */
+            message?: string;
+            model?: string;
+            /** @enum {string} */
+            state: "stopped" | "starting" | "running" | "failed";
+        };
         AddReader: {
             arguments?: components["schemas"]["Remedy"][];
             /** @enum {string} */
@@ -779,6 +890,19 @@ export interface components {
         Delete: {
             nodes: string[];
         };
+        DeviceModel: {
+            /** Format: int64 */
+            bytes: number;
+            /**
+             * Format: int64
+             * @description The bytes that are here.
+             */
+            fetched: number;
+            installed: boolean;
+            name: string;
+            note: string;
+            title: string;
+        };
         DiagnoseRequest: {
             code: string;
             facts?: {
@@ -867,6 +991,10 @@ export interface components {
             facts: components["schemas"]["Summary"];
             /** @description A data file was added, replaced or deleted. */
             files: components["schemas"]["EventDataFilesStruct"];
+            /** @description The model settings changed. */
+            models: components["schemas"]["EventDataModelsStruct"];
+            /** @description On-device AI made progress or changed its state. Sent once its state has been asked for. */
+            on_device: components["schemas"]["OnDevice"];
             /** @description A pipeline was created, edited or renamed. */
             pipeline: components["schemas"]["Summary"];
             pipeline_deleted: components["schemas"]["Summary"];
@@ -878,6 +1006,7 @@ export interface components {
             turn_delta: components["schemas"]["TurnDelta"];
         };
         EventDataFilesStruct: Record<string, never>;
+        EventDataModelsStruct: Record<string, never>;
         Explanation: {
             columns?: components["schemas"]["Column"][];
             detail?: string;
@@ -946,8 +1075,42 @@ export interface components {
             nodes: components["schemas"]["Node"][];
             result?: components["schemas"]["Port"];
         };
+        Header: {
+            name: string;
+            /** @description A secret; if left out, the saved one. */
+            value?: string;
+        };
         HoverResponse: {
             explanation?: components["schemas"]["Explanation"];
+        };
+        InstallOrder: {
+            /** @description Allows installing llama.cpp, if there is no llama-server. */
+            install_program?: boolean;
+            /** @description The name of one that can be downloaded, or the path of a GGUF file on the server. */
+            model: string;
+            /** @description On-device: the path of llama-server, if not the one on PATH or the installed one. */
+            program?: string;
+            /**
+             * Format: int64
+             * @description On-device: 0 leaves the number to llama-server.
+             */
+            threads?: number;
+        };
+        Installation: {
+            /**
+             * Format: int64
+             * @description Bytes.
+             */
+            done: number;
+            /** @description Why it ended early. */
+            error?: string;
+            model: string;
+            stage: string;
+            /**
+             * Format: int64
+             * @description Bytes; 0 if the stage has no measure.
+             */
+            total: number;
         };
         Item: {
             can_redo: boolean;
@@ -1027,34 +1190,123 @@ export interface components {
             };
             new_errors: components["schemas"]["Diagnostic"][];
         };
+        ModelInfo: {
+            effort?: string;
+            /** @description The reasoning efforts that it takes, from the least. */
+            efforts: string[];
+            /** @description PROVIDER/NAME. */
+            id: string;
+            /** @description False if it is known to read only text. */
+            images: boolean;
+            name: string;
+            provider: string;
+            title: string;
+            /**
+             * Format: int64
+             * @description What is assumed otherwise, unless its server tells.
+             */
+            usual_window: number;
+            /**
+             * Format: int64
+             * @description In tokens, if it has been set.
+             */
+            window?: number;
+        };
+        ModelNames: {
+            names: string[];
+        };
+        ModelPatch: {
+            default?: string;
+            /** @description Empty for the model's own default. */
+            effort?: string;
+            /** @description A model to take off the list. */
+            forget?: string;
+            /** @description The model that effort and window are for. */
+            model?: string;
+            /** @description The model for small tasks; empty for the default one. */
+            small?: string;
+            /**
+             * Format: int64
+             * @description In tokens; 0 for what is known of the model.
+             */
+            window?: number;
+        };
         ModelSettings: {
+            /** @description The default model. */
+            active?: components["schemas"]["ModelInfo"];
             /** @description The provider's own if empty. */
             base_url?: string;
+            /** @description A file on the server with PEM certificates to trust. */
+            ca_file?: string;
+            /** @description Whether there is a default model. */
             configured: boolean;
             has_key: boolean;
+            /** @description Asks Anthropic for a window of a million tokens. */
+            long_context?: boolean;
             model: string;
+            /** @description Those that have been added. */
+            models: components["schemas"]["ModelInfo"][];
+            /** @description Turns off the provider's own web search. */
+            no_search?: boolean;
+            /** @description On-device: the path of llama-server, if not the one on PATH or the installed one. */
+            program?: string;
             provider: string;
             providers: components["schemas"]["ProviderOption"][];
-            /** @description False while the server's flags and variables apply. */
+            /** @description Bedrock's. */
+            region?: string;
+            /** @description False while only the server's flags and variables apply. */
             saved: boolean;
             /**
              * Format: int64
              * @description How long the model may send nothing; 0 for the default.
              */
             silence_seconds?: number;
+            /** @description The id of the model for small tasks, if it is another. */
+            small?: string;
+            /**
+             * Format: int64
+             * @description On-device: 0 leaves the number to llama-server.
+             */
+            threads?: number;
+            /** @description Reaches the provider through Vertex AI. */
+            vertex?: boolean;
         };
         ModelUpdate: {
+            access_key_id?: string;
             /** @description The provider's own if empty. */
             base_url?: string;
-            /** @description If left out, the present key is kept, but only for the same address. */
+            /** @description A file on the server with PEM certificates to trust. */
+            ca_file?: string;
+            /** @description If left out, the saved ones are kept, but only for the same address. */
+            headers?: components["schemas"]["Header"][];
+            /** @description Does not make this model the default, if there is one. */
+            keep_default?: boolean;
+            /** @description On Vertex, an access token or a service-account key. Like each secret, if left out it is kept, but only for the same address. */
             key?: string;
+            /** @description Asks Anthropic for a window of a million tokens. */
+            long_context?: boolean;
             model: string;
+            /** @description Turns off the provider's own web search. */
+            no_search?: boolean;
+            /** @description On-device: the path of llama-server, if not the one on PATH or the installed one. */
+            program?: string;
             provider: string;
+            /** @description Bedrock's. */
+            region?: string;
+            secret_access_key?: string;
+            session_token?: string;
             /**
              * Format: int64
              * @description How long the model may send nothing; 0 for the default.
              */
             silence_seconds?: number;
+            /**
+             * Format: int64
+             * @description On-device: 0 leaves the number to llama-server.
+             */
+            threads?: number;
+            /** @description Reaches the provider through Vertex AI. */
+            vertex?: boolean;
         };
         NewName: {
             path: string;
@@ -1101,6 +1353,23 @@ export interface components {
             renamed?: boolean;
             rewired?: boolean;
             settings?: components["schemas"]["SettingDiff"][];
+        };
+        OnDevice: {
+            /** @description Where downloads are kept. */
+            folder: string;
+            installation?: components["schemas"]["Installation"];
+            /** @description Those that can be downloaded, the recommended one first. */
+            models: components["schemas"]["DeviceModel"][];
+            /** @description The llama-server that is used, if there is one. */
+            program?: string;
+            /** @description The build of llama.cpp that is installed if there is none. */
+            release: string;
+            /**
+             * Format: int64
+             * @description 0 if there is no such build for this machine.
+             */
+            release_bytes: number;
+            server: components["schemas"]["Activity"];
         };
         Output: {
             columns: components["schemas"]["Column"][];
@@ -1234,11 +1503,51 @@ export interface components {
             stage: string;
         };
         ProviderOption: {
-            /** @description Missing if the user must give one. */
+            /** @description Missing if the user must give one, or if it follows from the region. */
             base_url?: string;
+            /** @description What it has beyond the settings that all providers take. */
+            features: ("search" | "vertex" | "long_context" | "aws" | "lists")[];
             name: string;
             needs_key: boolean;
+            setup?: components["schemas"]["ProviderSetup"];
+            /** @description Names of models, the strongest first. */
+            suggested: string[];
             title: string;
+        };
+        ProviderSettings: {
+            /** @description The provider's own if empty. */
+            base_url?: string;
+            /** @description A file on the server with PEM certificates to trust. */
+            ca_file?: string;
+            /** @description Asks Anthropic for a window of a million tokens. */
+            long_context?: boolean;
+            /** @description Turns off the provider's own web search. */
+            no_search?: boolean;
+            /** @description On-device: the path of llama-server, if not the one on PATH or the installed one. */
+            program?: string;
+            /** @description Bedrock's. */
+            region?: string;
+            /**
+             * Format: int64
+             * @description How long the model may send nothing; 0 for the default.
+             */
+            silence_seconds?: number;
+            /**
+             * Format: int64
+             * @description On-device: 0 leaves the number to llama-server.
+             */
+            threads?: number;
+            /** @description Reaches the provider through Vertex AI. */
+            vertex?: boolean;
+        };
+        ProviderSetup: {
+            /** @description Their names. */
+            headers: string[];
+            /** @description False if they come from the server's flags and variables. */
+            saved: boolean;
+            /** @description Those that are set. */
+            secrets: ("key" | "access_key_id" | "secret_access_key" | "session_token")[];
+            settings: components["schemas"]["ProviderSettings"];
         };
         Rejection: {
             /** @description The model is told this with the next message. */
@@ -1493,6 +1802,7 @@ export interface components {
 }
 export type Acceptance = components['schemas']['Acceptance'];
 export type AcceptedTurn = components['schemas']['AcceptedTurn'];
+export type Activity = components['schemas']['Activity'];
 export type AddReader = components['schemas']['AddReader'];
 export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
@@ -1514,6 +1824,7 @@ export type Connection = components['schemas']['Connection'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
 export type Delete = components['schemas']['Delete'];
+export type DeviceModel = components['schemas']['DeviceModel'];
 export type DiagnoseRequest = components['schemas']['DiagnoseRequest'];
 export type DiagnoseResponse = components['schemas']['DiagnoseResponse'];
 export type Diagnostic = components['schemas']['Diagnostic'];
@@ -1525,6 +1836,7 @@ export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
+export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
 export type Explanation = components['schemas']['Explanation'];
 export type Fact = components['schemas']['Fact'];
 export type FactsRequest = components['schemas']['FactsRequest'];
@@ -1536,13 +1848,19 @@ export type FileDescription = components['schemas']['FileDescription'];
 export type FileList = components['schemas']['FileList'];
 export type Fix = components['schemas']['Fix'];
 export type Graph = components['schemas']['Graph'];
+export type Header = components['schemas']['Header'];
 export type HoverResponse = components['schemas']['HoverResponse'];
+export type InstallOrder = components['schemas']['InstallOrder'];
+export type Installation = components['schemas']['Installation'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
 export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
 export type MergeRequest = components['schemas']['MergeRequest'];
 export type MergeResponse = components['schemas']['MergeResponse'];
+export type ModelInfo = components['schemas']['ModelInfo'];
+export type ModelNames = components['schemas']['ModelNames'];
+export type ModelPatch = components['schemas']['ModelPatch'];
 export type ModelSettings = components['schemas']['ModelSettings'];
 export type ModelUpdate = components['schemas']['ModelUpdate'];
 export type NewName = components['schemas']['NewName'];
@@ -1550,6 +1868,7 @@ export type NewPipeline = components['schemas']['NewPipeline'];
 export type NewRun = components['schemas']['NewRun'];
 export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
+export type OnDevice = components['schemas']['OnDevice'];
 export type Output = components['schemas']['Output'];
 export type Page = components['schemas']['Page'];
 export type PaletteEntry = components['schemas']['PaletteEntry'];
@@ -1569,6 +1888,8 @@ export type PreviewRequest = components['schemas']['PreviewRequest'];
 export type Problem = components['schemas']['Problem'];
 export type Progress = components['schemas']['Progress'];
 export type ProviderOption = components['schemas']['ProviderOption'];
+export type ProviderSettings = components['schemas']['ProviderSettings'];
+export type ProviderSetup = components['schemas']['ProviderSetup'];
 export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
@@ -2217,6 +2538,254 @@ export interface operations {
             query?: never;
             header?: never;
             path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    chooseModel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelPatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listModels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelUpdate"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelNames"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getOnDevice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    installOnDevice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InstallOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    stopInstallation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    removeDownload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    stopOnDevice: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    forgetProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
             cookie?: never;
         };
         requestBody?: never;

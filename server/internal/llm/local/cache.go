@@ -177,9 +177,17 @@ func (h *Host) Remove(name string) error {
 	return errors.Join(os.RemoveAll(path), os.RemoveAll(path+partSuffix))
 }
 
+// Title returns what to call a model: a named one's title, or a file's own name.
+func (h *Host) Title(name string) string {
+	if model, found := h.named(name); found {
+		return model.Title
+	}
+	return filepath.Base(name)
+}
+
 func (h *Host) named(name string) (Model, bool) {
 	for _, model := range h.Models {
-		if strings.EqualFold(model.Name, name) {
+		if model.Name == name {
 			return model, true
 		}
 	}

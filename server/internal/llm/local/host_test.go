@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"headrace/server/internal/llm"
-	"headrace/server/internal/llm/chat"
 	"headrace/server/internal/llm/local"
 	"headrace/server/internal/llm/local/localtest"
+	"headrace/server/internal/llm/providers"
 )
 
 // ownerEnv makes the test binary a process that starts a server, prints its Report and waits.
@@ -39,8 +39,8 @@ func TestMain(m *testing.M) {
 var hello = llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "Hello"}}}
 
 func dial(url, key string) (llm.Stream, error) {
-	endpoint, err := llm.Config{Provider: "custom", Model: "local", BaseURL: url, Key: key}.Endpoint()
-	return chat.Client{Endpoint: endpoint}.Stream, err
+	model, err := providers.Connect(llm.Config{Provider: "local", Model: "local", BaseURL: url, Key: key})
+	return model.Stream, err
 }
 
 func ask(ctx context.Context, host *local.Host, setup local.Setup, request llm.Request) (reply string, err error) {

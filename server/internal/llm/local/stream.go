@@ -11,6 +11,16 @@ import (
 // Dial returns a client of the llama-server at url.
 type Dial func(url, key string) (llm.Stream, error)
 
+// With calls do with the address and the key of a server that is ready.
+func (h *Host) With(ctx context.Context, setup Setup, do func(url, key string) error) error {
+	s, err := h.use(ctx, setup)
+	if err != nil {
+		return err
+	}
+	defer h.release(s)
+	return do(s.url, s.key)
+}
+
 // Stream returns a model whose server starts with the first request. If that server crashes
 // or hangs during a request, another is started and asked, once.
 func (h *Host) Stream(setup Setup, dial Dial) llm.Stream {
