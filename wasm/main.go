@@ -13,6 +13,7 @@ import (
 
 	"github.com/syumai/workers"
 
+	"headrace/shared/check"
 	"headrace/shared/lang"
 )
 
@@ -20,6 +21,8 @@ func main() {
 	// Little outlives a request, so by default the collector would run on almost every keystroke.
 	debug.SetGCPercent(800)
 	debug.SetMemoryLimit(256 << 20)
+	// Enough for the three sides of a merge and its result, with and without their facts.
+	check.Remember(8)
 
 	workers.ServeNonBlock(resident(lang.Handler()))
 	workers.Ready()

@@ -86,14 +86,7 @@ func (f Field) Check(facts plan.Facts) (found []diag.Diagnostic, typed string) {
 			continue
 		}
 		problem.Span = f.Within(problem.Span)
-		problem.Fixes = slices.DeleteFunc(problem.Fixes, func(fix diag.Fix) bool {
-			return slices.ContainsFunc(fix.Edits, func(edit diag.Edit) bool { return !f.Span.Contains(edit.Span) })
-		})
-		for _, fix := range problem.Fixes {
-			for i, edit := range fix.Edits {
-				fix.Edits[i].Span = f.Within(edit.Span)
-			}
-		}
+		problem.Fixes = f.fixesWithin(problem.Fixes)
 		found = append(found, problem)
 	}
 	start := f.Span.Start + len(code) - len(strings.TrimLeft(code, " \t\r\n"))
@@ -103,6 +96,22 @@ func (f Field) Check(facts plan.Facts) (found []diag.Diagnostic, typed string) {
 		}
 	}
 	return found, typed
+}
+
+// fixesWithin converts the fixes that change nothing but the typed code.
+func (f Field) fixesWithin(fixes []diag.Fix) (converted []diag.Fix) {
+	for _, fix := range fixes {
+		var edits []diag.Edit
+		for _, edit := range fix.Edits {
+			if f.Span.Contains(edit.Span) {
+				edits = append(edits, diag.Edit{Span: f.Within(edit.Span), Text: edit.Text})
+			}
+		}
+		if len(edits) == len(fix.Edits) {
+			converted = append(converted, diag.Fix{Title: fix.Title, Edits: edits})
+		}
+	}
+	return converted
 }
 
 // Within converts a span of Text to one of the typed code.

@@ -44,6 +44,15 @@ type checker struct {
 
 // Check reads a pipeline.
 func Check(text string, options Options) *Program {
+	program := recent.find(text, options)
+	if program == nil {
+		program = checkAfresh(text, options)
+		recent.keep(program, options)
+	}
+	return program
+}
+
+func checkAfresh(text string, options Options) *Program {
 	file, problems := syntax.Parse(text)
 	c := newChecker(file, options)
 	c.Diagnostics = problems
