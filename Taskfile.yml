@@ -12,6 +12,13 @@ vars:
   GOLANGCI_LINT: "{{.TOOLS}}/golangci-lint-{{.LINT_VERSION}}/golangci-lint{{exeExt}}"
   VENV: "{{.TOOLS}}/polars-{{.POLARS_VERSION}}"
   PYTHON: '{{.VENV}}/{{if eq OS "windows"}}Scripts{{else}}bin{{end}}/python{{exeExt}}'
+  # These packages take little of a check's time, so the WebAssembly is smaller and no slower without their inlining.
+  WASM_FLAGS: >-
+    -trimpath -ldflags="-s -w" -tags=nethttpomithttp2
+    -gcflags=crypto/...=-l -gcflags=net/...=-l -gcflags=vendor/...=-l -gcflags=mime/...=-l -gcflags=encoding/asn1=-l
+    -gcflags=math/big=-l -gcflags=regexp/...=-l -gcflags=log/...=-l -gcflags=time=-l -gcflags=fmt=-l
+    -gcflags=headrace/shared/ops=-l -gcflags=headrace/shared/change=-l -gcflags=headrace/shared/form=-l
+    -gcflags=headrace/shared/assist=-l -gcflags=headrace/shared/formula=-l -gcflags=headrace/shared/lang=-l
 
 tasks:
   default:
@@ -28,6 +35,20 @@ tasks:
     deps: [build:web, build:packages]
     cmd: go build -o {{.BIN}} ./server/cmd/headrace
 
+  lite:
+    desc: Build the editor as a static page that needs no server, in web/dist-lite
+    deps: [build:wasm, npm]
+    dir: web
+    sources: [src/**/*, public/**/*, index.html, package-lock.json, tsconfig.json, vite.config.ts]
+    generates: [dist-lite/index.html]
+    cmd: npm run build -- --mode lite
+
+  cloudflare:
+    desc: Build the language service as a Cloudflare Worker, in wasm/cloudflare/build
+    cmds:
+      - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=cloudflare -o wasm/cloudflare/build
+      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -o wasm/cloudflare/build/app.wasm ./wasm/cloudflare
+
   test:
     desc: Run all tests
     cmds:
@@ -39,6 +60,7 @@ tasks:
 
   test:go:
     desc: Run the Go tests; after `task polars`, they include a short comparison with Polars
+    deps: [npm]
     env:
       HEADRACE_PYTHON:
         sh: if test -f "{{.PYTHON}}"; then echo "{{.PYTHON}}"; fi
@@ -73,7 +95,7 @@ tasks:
       - npm --prefix web run lint
 
   bench:
-    desc: Measure speed against the targets; needs Python; flags go after --
+    desc: Measure speed against the targets; needs Python and Chromium; flags go after --
     deps: [build]
     cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
 
@@ -125,7 +147,7 @@ tasks:
     generates: [web/src/generated/lang.wasm, web/src/generated/wasm_exec.js]
     cmds:
       - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=browser -o web/src/generated
-      - GOOS=js GOARCH=wasm go build -trimpath -ldflags="-s -w" -o web/src/generated/lang.wasm ./wasm
+      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -o web/src/generated/lang.wasm ./wasm
 
   npm:
     internal: true

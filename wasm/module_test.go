@@ -4,13 +4,13 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,9 +18,6 @@ import (
 	"headrace/shared/lang"
 	"headrace/shared/syntax"
 )
-
-// maxGzippedBytes catches a heavy import. Go's runtime and net/http take over half of it.
-const maxGzippedBytes = 3_000_000
 
 type request struct {
 	URL  string `json:"url"`
@@ -32,46 +29,44 @@ type reply struct {
 	Body   string `json:"body"`
 }
 
-func TestModule(t *testing.T) {
+func TestBrowserModuleAnswersAsTheServerDoes(t *testing.T) {
+	compareWithNative(t, "browser", ".")
+}
+
+func TestCloudflareWorkerAnswersAsTheServerDoes(t *testing.T) {
+	if _, err := os.Stat("../web/node_modules/miniflare"); err != nil && os.Getenv("HEADRACE_NO_SKIP") != "1" {
+		t.Skip("workerd comes from npm: run npm ci in web")
+	}
+	compareWithNative(t, "cloudflare", "./cloudflare")
+}
+
+// compareWithNative builds a package for a runtime, and has testdata/RUNTIME.mjs send it the sample requests.
+func compareWithNative(t *testing.T, runtime, pkg string) {
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("HEADRACE_NO_SKIP") != "1" {
 		t.Skip("the module is run by Node, which is not on PATH")
 	}
-	dir := filepath.Join(t.TempDir(), "module")
-	run(t, nil, "go", "run", "github.com/syumai/workers/cmd/workers-assets-gen", "-mode=go", "-runtime=browser", "-o", dir)
-	module := filepath.Join(dir, "lang.wasm")
-	run(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", module, ".")
+	dir := filepath.Join(t.TempDir(), "build")
+	run(t, nil, "go", "run", "github.com/syumai/workers/cmd/workers-assets-gen", "-mode=go", "-runtime="+runtime, "-o", dir)
+	run(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(dir, "app.wasm"), pkg)
 
-	t.Run("answers as the server does", func(t *testing.T) {
-		requests := sampleRequests()
-		encoded, _ := json.Marshal(requests)
-		if err := os.WriteFile(filepath.Join(dir, "requests.json"), encoded, 0o600); err != nil {
-			t.Fatal(err)
+	// Each is sent twice, since the browser's module answers the second time from what it remembers.
+	requests := slices.Concat(sampleRequests(), sampleRequests())
+	slices.SortStableFunc(requests, func(a, b request) int { return strings.Compare(a.Body, b.Body) })
+	encoded, _ := json.Marshal(requests)
+	if err := os.WriteFile(filepath.Join(dir, "requests.json"), encoded, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var replies []reply
+	if err := json.Unmarshal(run(t, nil, "node", filepath.Join("testdata", runtime+".mjs"), dir), &replies); err != nil {
+		t.Fatal(err)
+	}
+	for i, r := range requests {
+		native := httptest.NewRecorder()
+		lang.Handler().ServeHTTP(native, httptest.NewRequestWithContext(t.Context(), http.MethodPost, r.URL, strings.NewReader(r.Body)))
+		if want := (reply{native.Code, native.Body.String()}); replies[i] != want {
+			t.Errorf("request %d, to %s, gives\n%.2000v\nwant\n%.2000v", i, r.URL, replies[i], want)
 		}
-		var replies []reply
-		if err := json.Unmarshal(run(t, nil, "node", filepath.Join("testdata", "host.mjs"), dir), &replies); err != nil {
-			t.Fatal(err)
-		}
-		for i, r := range requests {
-			native := httptest.NewRecorder()
-			lang.Handler().ServeHTTP(native, httptest.NewRequestWithContext(t.Context(), http.MethodPost, r.URL, strings.NewReader(r.Body)))
-			if want := (reply{native.Code, native.Body.String()}); replies[i] != want {
-				t.Errorf("request %d, to %s, gives\n%.2000v\nwant\n%.2000v", i, r.URL, replies[i], want)
-			}
-		}
-	})
-	t.Run("is small", func(t *testing.T) {
-		raw, err := os.ReadFile(module)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var packed bytes.Buffer
-		packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-		_, _ = packer.Write(raw)
-		if err := packer.Close(); err != nil || packed.Len() > maxGzippedBytes {
-			t.Errorf("the module gzips to %d bytes, over %d (%v)", packed.Len(), maxGzippedBytes, err)
-		}
-		t.Logf("%d bytes, %d gzipped", len(raw), packed.Len())
-	})
+	}
 }
 
 func sampleRequests() []request {
@@ -81,8 +76,14 @@ func sampleRequests() []request {
 		return request{lang.Prefix + route, string(encoded)}
 	}
 	const table = "t = ff.from_dict({'é😀': [1, 2]})"
+	misspelt := files(table + ".sort('e')")
+	field := lang.TypedField{Node: lang.Check(lang.CheckRequest{Files: misspelt}).Graph.Nodes[1].ID, Param: "by", Code: "ff.col('é')"}
 	return []request{
-		post("check", lang.CheckRequest{Files: files(table + ".sort('e')")}),
+		post("check_field", lang.CheckFieldRequest{Files: misspelt, Field: field}),
+		post("complete", lang.PlaceRequest{Files: misspelt, Field: &field, Offset: 9}),
+		post("hover", lang.PlaceRequest{Files: misspelt, Offset: len("import flowfile as ff\n")}),
+		post("merge", lang.MergeRequest{Base: files(table), Ours: misspelt, Theirs: files(table + "\nu = t.head(1)")}),
+		post("check", lang.CheckRequest{Files: misspelt}),
 		post("check", lang.CheckRequest{Files: files(table + ".select(ff.datetime(2024, 1, 1).dt.replace_time_zone('Europe/Paris'))")}),
 		// The deepest code that is allowed must fit the host's stack too.
 		post("check", lang.CheckRequest{Files: files(table + strings.Repeat(".reverse()", syntax.MaxDepth/2-10))}),

@@ -32,5 +32,6 @@ export default defineConfig({
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
     { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.25 } },
+    { name: "bench", testMatch: "bench.ts", timeout: 600_000 },
   ],
 });

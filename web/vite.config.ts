@@ -1,13 +1,19 @@
 import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
-export default defineConfig({
+/** The static page is index.html with another script. */
+const litePage: Plugin = {
+  name: "lite page",
+  transformIndexHtml: { order: "pre", handler: (html) => html.replace("/src/main.tsx", "/src/lite.tsx") },
+};
+
+export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }],
+  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }, mode === "lite" && litePage],
   resolve: { tsconfigPaths: true },
   build: {
-    outDir: "dist/app",
+    outDir: mode === "lite" ? "dist-lite" : "dist/app",
     // The oldest browsers with light-dark(), :has() and Promise.withResolvers.
     target: ["chrome123", "firefox121", "safari17.5"],
     // The Content-Security-Policy allows no data: fonts.
@@ -17,4 +23,4 @@ export default defineConfig({
   },
   worker: { format: "es" },
   test: { include: ["src/**/*.test.ts"] },
-});
+}));

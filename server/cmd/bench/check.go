@@ -18,10 +18,11 @@ import (
 const (
 	checkedSteps = 100
 	checkRounds  = 201
+	chainData    = "id,city,amount\n1,Lyon,2.5\n"
 )
 
 // chain is a reader and then steps that each become one of Flowfile's nodes.
-func chain() string {
+func chain(length int) string {
 	var text strings.Builder
 	text.WriteString("import flowfile as ff\nresult = ff.read_csv(\"chain.csv\")\n")
 	steps := []string{
@@ -30,7 +31,7 @@ func chain() string {
 		`rename({"scaled": "scaled_%d"})`,
 		`sort("scaled_%d")`,
 	}
-	for i := range checkedSteps - 1 {
+	for i := range length - 1 {
 		fmt.Fprintf(&text, "result = result."+steps[i%len(steps)]+"\n", i/len(steps)+2)
 	}
 	return text.String()
@@ -38,8 +39,8 @@ func chain() string {
 
 // checkSteps times both sides in a warm process, from the text to every step's columns.
 func checkSteps(ctx context.Context, b *bench) error {
-	text := chain()
-	for name, content := range map[string]string{"chain.py": text, "chain.csv": "id,city,amount\n1,Lyon,2.5\n"} {
+	text := chain(checkedSteps)
+	for name, content := range map[string]string{"chain.py": text, "chain.csv": chainData} {
 		if err := os.WriteFile(filepath.Join(b.work, name), []byte(content), 0o644); err != nil {
 			return err
 		}

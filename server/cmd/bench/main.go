@@ -29,6 +29,7 @@ var sections = []section{
 	{"cold", "A cold `headrace run` against a Polars script, whole process", coldRuns},
 	{"loop", "The edit-and-run loop through the server", editLoop},
 	{"check", "Checking 100 steps", checkSteps},
+	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 }

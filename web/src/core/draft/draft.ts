@@ -8,6 +8,8 @@ export interface DraftState {
   item: Item;
   /** What is on screen. */
   files: Files;
+  /** The latest edit was typed here. */
+  typing?: boolean;
   sync: "saved" | "saving" | "offline" | "refused";
   /** Why the last save was refused. If it met a conflict, also the edit and the pipeline that now holds it. */
   refusal?: { message: string; copy?: Summary; edit?: { before: Files; after: Files } };
@@ -108,7 +110,7 @@ export class Draft {
   receive(item: Item) {
     if (item.version < this.state.item.version) return;
     const replaces = !this.#unsaved && item.version > this.state.item.version;
-    this.store.setState(replaces ? { item, files: item.files } : { item });
+    this.store.setState(replaces ? { item, files: item.files, typing: false } : { item });
   }
 
   /** Saves now, the structured edits under way included, and fails if some edit stays unsaved. */
@@ -132,7 +134,7 @@ export class Draft {
   #edit(files: Files, typing: boolean) {
     const { item, sync } = this.state;
     this.#keep({ base: item.version, before: item.files, ...this.#unsaved, files, typing });
-    this.store.setState({ files, sync: sync === "saved" ? "saving" : sync });
+    this.store.setState({ files, typing, sync: sync === "saved" ? "saving" : sync });
   }
 
   #keep(unsaved: Unsaved | undefined) {

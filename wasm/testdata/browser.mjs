@@ -1,4 +1,4 @@
-// Usage: node host.mjs DIR, where DIR holds lang.wasm, wasm_exec.js and requests.json.
+// Usage: node browser.mjs DIR, where DIR holds app.wasm, wasm_exec.js and requests.json.
 // Sends every request at once to one instance, as the page's worker may, and prints the replies.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ runInThisContext(read("wasm_exec.js").toString());
 const go = new Go();
 const binding = {};
 await new Promise(async (ready) => {
-  const { instance } = await WebAssembly.instantiate(read("lang.wasm"), { ...go.importObject, workers: { ready } });
+  const { instance } = await WebAssembly.instantiate(read("app.wasm"), { ...go.importObject, workers: { ready } });
   go.run(instance, { binding });
 });
 

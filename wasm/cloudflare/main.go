@@ -1,0 +1,13 @@
+//go:build js && wasm
+
+// Command cloudflare is the language service as a Cloudflare Worker. Each request
+// gets an instance of its own, so nothing of one caller's code outlives its request.
+package main
+
+import (
+	"github.com/syumai/workers"
+
+	"headrace/shared/lang"
+)
+
+func main() { workers.Serve(lang.Handler()) }
