@@ -1,6 +1,7 @@
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { Node } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
+import { codeOf } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
 import { useShared } from "@/core/useShared";
 import { useEditor } from "../editor/context";
@@ -14,8 +15,8 @@ export interface Layout {
   positions: Positions;
 }
 
-/** Long enough to stay out of the way of the next key's check, and short enough to be saved with the typing. */
-const pinDelay = 150;
+/** Long enough to stay out of the way of the next key's check. */
+const pinDelay = 200;
 
 /** Places the steps. That is done again only when the graph's shape changes, which most keystrokes leave alone. */
 export function useLayout({ steps, links }: Drawing): Layout {
@@ -30,12 +31,14 @@ export function useLayout({ steps, links }: Drawing): Layout {
   });
   const positions = useShared(useMemo(() => placement.place(shape, stored), [placement, shape, stored]));
 
+  const [firstCode] = useState(codeOf(open.draft.state.files));
   useEffect(() => {
     const unpinned = Object.entries(positions).filter(([id]) => !stored[id]);
     placement.remember(Object.fromEntries(unpinned));
-    if (unpinned.length === 0 || !editable) return;
+    // Typing from before the canvas was shown is long saved, and showing it must be no edit.
+    if (unpinned.length === 0 || !editable || codeOf(open.draft.state.files) === firstCode) return;
     return pinWithTyping(open.draft, placement.unpinned);
-  }, [open, placement, positions, stored, editable]);
+  }, [open, placement, positions, stored, editable, firstCode]);
 
   return useMemo(() => ({ shape, positions }), [shape, positions]);
 }
@@ -44,18 +47,20 @@ function storedPlaces(steps: Pick<Node, "id" | "position">[]): Positions {
   return Object.fromEntries(steps.flatMap(({ id, position }) => (position ? [[id, position]] : [])));
 }
 
-/** Adds places to whatever edit is waiting to be saved, without making an edit of its own. */
+/** Stores places as a part of what has just been typed. After any other change they wait for the next edit. */
 function pinWithTyping(draft: Draft, move: Positions): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   async function pin() {
-    const { files, sync } = draft.state;
-    if (sync === "saved") return;
+    const { files, typing } = draft.state;
+    if (!typing) return;
     const pinned = await lang.edit({ files, move });
+    if (files !== draft.state.files || JSON.stringify(pinned.files) === JSON.stringify(files)) return;
     draft.carry(files, pinned.files["layout.json"] ?? "");
+    draft.type(codeOf(files));
   }
   function schedule() {
     clearTimeout(timer);
-    // Code that does not parse cannot be pinned, and the next edit tries again.
+    // If it fails, the places are still stored with the next edit.
     timer = setTimeout(() => pin().catch(() => {}), pinDelay);
   }
   schedule();

@@ -1,4 +1,4 @@
-import { createContext, use, useCallback, useDeferredValue, useMemo, useState } from "react";
+import { createContext, use, useCallback,  useMemo, useState } from "react";
 import type { EditRequest, EditResponse, Span } from "@/api/schema";
 import type { OpenPipeline } from "@/core/draft/open";
 import { lang } from "@/core/lang/client";
@@ -40,10 +40,9 @@ export function useEditor(): Editor {
 
 export function useEditorValue(
   open: OpenPipeline,
-  latest: Version | undefined,
+  version: Version | undefined,
   inputs: Editor["inputs"],
 ): Editor {
-  const version = useDeferredValue(latest);
   const selection = useSelection(version);
   const [cursor, setCursor] = useState<Span>();
 
