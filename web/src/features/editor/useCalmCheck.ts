@@ -3,7 +3,7 @@ import type { CheckerState } from "@/core/draft/checker";
 import type { OpenPipeline } from "@/core/draft/open";
 
 /** Longer than the time between two keys of a word. */
-const typingPause = 200;
+const typingPause = 300;
 
 /** The checker's answer. It waits for a pause in typing, so that a keystroke redraws only the code and its problems. */
 export function useCalmCheck({ draft, checker }: OpenPipeline): CheckerState {
