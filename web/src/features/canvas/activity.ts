@@ -5,7 +5,13 @@ import type { Activity } from "./steps";
 export function staleSteps({ nodes, bindings }: Graph, diff: Pick<Diff, "steps" | "bindings">) {
   const stale = new Set(
     [...diff.bindings, ...diff.steps]
-      .filter(({ kind, rewired, settings = [] }) => kind === "added" || rewired || kind === "rewired" || settings.some(({ param }) => param !== "description"))
+      .filter(
+        ({ kind, rewired, settings = [] }) =>
+          kind === "added" ||
+          rewired ||
+          kind === "rewired" ||
+          settings.some(({ param }) => param !== "description"),
+      )
       .map(({ id }) => id),
   );
   for (const { id, inputs, uses = [] } of [...bindings, ...nodes]) {

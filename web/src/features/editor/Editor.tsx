@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { CircleAlert } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useStore } from "zustand";
-import type { Summary } from "@/api/schema";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
 import { pipelineHref, useRoutedStep } from "@/core/route";
@@ -12,6 +11,7 @@ import { Empty, Loading } from "@/ui/Status";
 import { Chat } from "../chat/Chat";
 import { FixRun } from "../chat/FixRun";
 import { usePendingTurn } from "../chat/queries";
+import type { PipelineName } from "../pipelines/queries";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
 import { CanvasView } from "./CanvasView";
@@ -26,7 +26,7 @@ import { Steps } from "./Steps";
 import { Toolbar } from "./Toolbar";
 import { useDraftVersion, useProposedVersion } from "./version";
 
-export function Editor({ pipeline }: { pipeline: Summary }) {
+export function Editor({ pipeline }: { pipeline: PipelineName }) {
   const opened = useQuery(openPipelineQuery(pipeline.id));
   const chatOpen = usePreferences((preferences) => preferences.chatOpen);
   // The chat takes the focus when the user opens it, not when the page does.
@@ -55,7 +55,7 @@ export function Editor({ pipeline }: { pipeline: Summary }) {
   );
 }
 
-function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }) {
+function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipeline }) {
   const { draft } = open;
   const pending = usePendingTurn(pipeline.id);
   const proposed = useProposedVersion(pending);
@@ -66,8 +66,7 @@ function Workbench({ pipeline, open }: { pipeline: Summary; open: OpenPipeline }
   const shown = reviewing ? (proposed.data ?? current) : current;
 
   const { data: run } = useQuery(lastRunQuery(pipeline.id));
-  const codeVersion = useStore(draft.store, ({ item }) => item.code_version);
-  const runOutdated = run ? run.version < codeVersion : false;
+  const runOutdated = useStore(draft.store, ({ item }) => (run ? run.version < item.code_version : false));
   const parameters = useInputs(shown?.params, run);
   const start = useStartRun(draft);
   const editor = useEditorValue(open, shown, parameters.inputs);

@@ -2,7 +2,7 @@ import { Check, CircleAlert, CloudOff, Play, Square } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
 import { useConnection } from "@/api/events";
-import type { Run, Summary } from "@/api/schema";
+import type { Run } from "@/api/schema";
 import { shortcutLabel } from "@/core/actions/keys";
 import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
@@ -10,6 +10,7 @@ import { usePreferences, useSidebarShown } from "@/core/preferences";
 import { Button, Tip } from "@/ui/Button";
 import { Spinner } from "@/ui/Status";
 import { ActionButton } from "../commands/ActionButton";
+import type { PipelineName } from "../pipelines/queries";
 import { RenameDialog } from "../pipelines/RenameDialog";
 import { useCancelRun } from "../results/runs";
 import styles from "./Editor.module.css";
@@ -17,7 +18,7 @@ import { useHistory } from "./queries";
 import { ViewSwitch } from "./ViewSwitch";
 
 interface Props {
-  pipeline: Summary;
+  pipeline: PipelineName;
   draft: Draft;
   run?: Run | null;
   /** A proposal is on show, so the pipeline under it is neither run nor undone. */

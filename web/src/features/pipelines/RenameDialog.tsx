@@ -1,12 +1,11 @@
 import { useState } from "react";
-import type { Summary } from "@/api/schema";
 import { Button } from "@/ui/Button";
 import { Dialog, DialogActions, DialogForm } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
 import { Notice } from "@/ui/Status";
-import { useRenamePipeline } from "./queries";
+import { type PipelineName, useRenamePipeline } from "./queries";
 
-export function RenameDialog({ pipeline, onClose }: { pipeline: Summary; onClose: () => void }) {
+export function RenameDialog({ pipeline, onClose }: { pipeline: PipelineName; onClose: () => void }) {
   const [name, setName] = useState(pipeline.path);
   const rename = useRenamePipeline(pipeline.id);
   return (

@@ -8,6 +8,9 @@ import { forgetPipeline, inPipeline } from "@/core/draft/open";
 import { showPipeline } from "@/core/route";
 import { forgetPlacement } from "../canvas/placement";
 
+/** All that most views need of a pipeline, and that a save leaves as it is. */
+export type PipelineName = Pick<Summary, "id" | "path">;
+
 export const pipelinesQuery = queryOptions({
   queryKey: ["pipelines"],
   queryFn: async () => (await unwrap(api.GET("/api/pipelines"))).pipelines,

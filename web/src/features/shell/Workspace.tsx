@@ -3,6 +3,7 @@ import { Plus, Workflow } from "lucide-react";
 import { useEffect } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
+import type { Summary } from "@/api/schema";
 import { useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { pipelineHref, useRoutedFile, useRoutedPipeline } from "@/core/route";
@@ -12,22 +13,32 @@ import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
 import { FileDrop } from "../files/FileDrop";
 import { PipelineSwitcher } from "../pipelines/PipelineSwitcher";
-import { pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
+import { type PipelineName, pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
 import { ModelSettings } from "../settings/ModelSettings";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
 onEvent("connected", () => queryClient.invalidateQueries());
 
+/** With no pipeline in the address, or one that is gone, the one edited last opens. */
+function pipelineToOpen(all: Summary[], routed: string | undefined): PipelineName | undefined {
+  const found =
+    all.find(({ id }) => id === routed) ??
+    all.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
+  return found && { id: found.id, path: found.path };
+}
+
 export function Workspace() {
-  const { data: pipelines, error } = useQuery(pipelinesQuery);
   const routed = useRoutedPipeline();
+  const {
+    data: found,
+    isPending,
+    error,
+  } = useQuery({ ...pipelinesQuery, select: (all) => pipelineToOpen(all, routed) });
   const onFiles = useRoutedFile() !== undefined;
   const sidebarOpen = useSidebarShown();
   const create = useCreatePipeline();
-  // With no pipeline in the address, or one that is gone, the one edited last opens.
-  const latest = pipelines?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
-  const current = onFiles ? undefined : (pipelines?.find(({ id }) => id === routed) ?? latest);
+  const current = onFiles ? undefined : found;
 
   useEffect(() => followEvents(recheckSession), []);
   useEffect(() => {
@@ -44,7 +55,7 @@ export function Workspace() {
         <Editor key={current.id} pipeline={current} />
       ) : (
         <main className={styles.alone}>
-          {pipelines || error ? (
+          {!isPending ? (
             <Empty
               icon={Workflow}
               title={error?.message ?? "No pipelines yet"}
