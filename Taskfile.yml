@@ -99,6 +99,10 @@ tasks:
     deps: [build]
     cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
 
+  replay:
+    desc: Replay the recorded provider traffic in the folder given after -- through the real clients
+    cmd: go run ./server/cmd/replay {{.CLI_ARGS}}
+
   differential:
     desc: Compare random programs with Polars; flags such as -programs 20000 -seed 7 go after --
     deps: [polars]

@@ -19,7 +19,7 @@ const workerd = new Miniflare({
   modules: true,
   modulesRoot: dir,
   modulesRules: [
-    { type: "ESModule", include: ["**/*.js"] },
+    { type: "ESModule", include: ["**/*.js", "**/*.mjs"] },
     { type: "CompiledWasm", include: ["**/*.wasm"] },
   ],
 });
