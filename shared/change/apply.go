@@ -37,7 +37,7 @@ type applier struct {
 
 // newApplier checks the reply as a continuation of the view, to learn which of its calls are steps.
 func newApplier(doc *document, view View, reply string) (*applier, []syntax.Stmt, error) {
-	reply = strings.ReplaceAll(strings.ReplaceAll(reply, "\r\n", "\n"), "\n", doc.newline)
+	reply = doc.withNewlines(reply)
 	context := usualImport + "\n" + view.String()
 	program := check.Check(context+reply, check.Options{})
 	if i := slices.IndexFunc(program.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == "too-large" }); i >= 0 {

@@ -202,7 +202,7 @@ func (d Diff) summary(after *graph.Graph) string {
 	var clauses []string
 	holders := map[string]int{}
 	for _, node := range after.Nodes {
-		holders[node.Name]++
+		holders[node.Outputs[0].Name]++
 	}
 	verbs := map[Kind]string{Added: "adds ", Changed: "changes ", Removed: "removes ", Rewired: "rewires "}
 	for _, kind := range []Kind{Added, Changed, Removed, Rewired} {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"headrace/shared/check"
+	"headrace/shared/diag"
 	"headrace/shared/syntax"
 )
 
@@ -30,11 +31,15 @@ type definition struct {
 	layout
 	// home is the statement that an inline step was written in.
 	home *definition
+	// next is the step that followed an inline step in its chain.
+	next *definition
 
 	// Where it was read from.
 	stmt syntax.Stmt // nil for an inline step
 	expr syntax.Expr
 	step *check.Step
+	// forgets are the variables that a `del` statement names.
+	forgets []*variable
 	// unread marks a statement that the checker could not read, or did not get to.
 	unread bool
 	// replyLine is the line of a model's reply that wrote it, or 0.
@@ -75,6 +80,8 @@ type chunk struct {
 	// gap is the space, comments and comma or dot that come before it.
 	gap    string
 	pieces []piece
+	// keyword is the `name=` that an argument's pieces start with, if that only names its parameter.
+	keyword string
 	// shape is equal for chunks that say the same thing, if they refer to the same variables.
 	shape string
 	free  []*syntax.Name
@@ -101,6 +108,8 @@ const (
 type piece struct {
 	text string
 	ref  *variable
+	// span is where the piece was read from, if it was.
+	span diag.Span
 	// replyLine is the line of a model's reply on which the piece starts, or 0.
 	replyLine int
 }

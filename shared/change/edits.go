@@ -3,144 +3,225 @@ package change
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
+	"headrace/shared/check"
 	"headrace/shared/graph"
-	"headrace/shared/plan"
 	"headrace/shared/syntax"
 )
 
-// SetArguments returns the files with arguments of a step set. One that is
-// already given keeps its place, and any other is added by keyword.
-func (p *Pipeline) SetArguments(id string, arguments []plan.Remedy) (Files, error) {
-	doc, _ := p.read()
-	i := slices.IndexFunc(doc.definitions, func(d *definition) bool { return d.isStep && d.id == id })
-	if i < 0 {
-		return nil, fmt.Errorf("the pipeline has no step with the id %q", id)
-	}
-	for _, argument := range arguments {
-		if err := checkArgument(argument); err != nil {
-			return nil, err
-		}
-		setArgument(doc.definitions[i], argument.Param, argument.Code.String())
-	}
-	edited, _, err := p.commit(doc)
+// An editor makes one structured edit to a pipeline.
+type editor struct {
+	*document
+	pipeline *Pipeline
+	reader   *reader
+}
+
+func (p *Pipeline) edit() *editor {
+	doc, r := p.read()
+	return &editor{document: doc, pipeline: p, reader: r}
+}
+
+// files renders the edit.
+func (e *editor) files() (Files, error) {
+	edited, _, err := e.pipeline.commit(e.document)
 	if err != nil {
 		return nil, err
 	}
 	return edited.Files(), nil
 }
 
-// checkArgument makes sure that an argument's code cannot reach outside its place in the call.
-func checkArgument(argument plan.Remedy) error {
-	if !syntax.IsIdentifier(argument.Param) {
-		return fmt.Errorf("%q cannot name an argument", argument.Param)
-	}
-	code := argument.Code.String()
-	list := "[" + code + "]"
-	value, mistakes := syntax.ParseExpr(list)
-	if len(mistakes) > 0 {
-		return fmt.Errorf("the value for %s does not read: %s", argument.Param, mistakes[0].Message)
-	}
-	if parsed, ok := value.(*syntax.List); !ok || len(parsed.Items) != 1 || parsed.Items[0].Span().Of(list) != code {
-		return fmt.Errorf("the value for %s must be one expression and nothing more", argument.Param)
-	}
-	return nil
-}
-
-func setArgument(d *definition, param, code string) {
-	if given := d.chunk(argumentKey(param)); given != nil {
-		if given.kind == keywordChunk {
-			code = param + "=" + code
-		}
-		given.pieces = []piece{{text: code}}
-		return
-	}
-	at := slices.IndexFunc(d.chunks, func(c chunk) bool { return c.kind == closingChunk })
-	d.chunks = slices.Insert(d.chunks, at, chunk{
-		key: argumentKey(param), call: d.chunks[at].call, kind: keywordChunk, pieces: []piece{{text: param + "=" + code}},
-	})
-	alignArgument(d.chunks, at)
-}
-
-// AddReader returns the files with a step added that reads a file, and that step's id.
-// It goes above the first step that is no reader, and the result stays as it was.
-func (p *Pipeline) AddReader(file, format string, arguments []plan.Remedy) (Files, string, error) {
-	if !slices.Contains([]string{plan.CSV, plan.Parquet, plan.Excel, plan.JSON, plan.NDJSON}, format) {
-		return nil, "", fmt.Errorf("no step reads the format %q", format)
-	}
-	doc, _ := p.read()
-	written := []string{syntax.Quote(file)}
-	for _, argument := range arguments {
-		if err := checkArgument(argument); err != nil {
-			return nil, "", err
-		}
-		written = append(written, argument.String())
-	}
-	code := doc.moduleAlias() + ".read_" + format + "(" + strings.Join(written, ", ") + ")"
-	added, name := doc.newStatement(piece{text: code}), nameFor(file)
-	added.isStep = true
-	added.vars = []*variable{{name: doc.names().claim(name, name), definition: added, isFrame: true}}
-	doc.insertAfter(doc.placeForReader(added), added)
-	edited, out, err := p.commit(doc)
-	if err != nil {
-		return nil, "", err
-	}
-	frame := out.frame(edited.Program, added.vars[0])
-	if frame == nil {
-		return nil, "", errors.New("the step cannot be added until the mistakes in the code are mended")
-	}
-	return edited.Files(), edited.Graph.Nodes[frame.Step.Index].ID, nil
-}
-
-// moduleAlias returns the name under which the document has Flowfile, and imports it if need be.
-func (doc *document) moduleAlias() string {
+// find returns the step that has an id, or the statement that makes the binding that has it.
+func (doc *document) find(id string) (*definition, error) {
 	for _, d := range doc.definitions {
-		if stmt, ok := d.stmt.(*syntax.Import); ok {
-			for _, name := range stmt.Names {
-				if local, path := graph.Imported(stmt, name); path == module {
-					return local
-				}
+		if id != "" && (d.id == id || slices.ContainsFunc(d.vars, func(v *variable) bool { return v.id == id })) {
+			return d, nil
+		}
+	}
+	return nil, fmt.Errorf("the pipeline has no step with the id %q", id)
+}
+
+// findStep is find for steps alone.
+func (doc *document) findStep(id string) (*definition, error) {
+	d, err := doc.find(id)
+	if err == nil && !d.isStep {
+		return nil, fmt.Errorf("%s is not a step", d.vars[0].name)
+	}
+	return d, err
+}
+
+// editStep starts an edit to the calls of one step. If its group_by has a name and a
+// statement of its own, which other steps may share, the step first gets its own copy.
+func (p *Pipeline) editStep(id string) (*editor, *definition, error) {
+	e := p.edit()
+	d, err := e.findStep(id)
+	if err != nil || graph.LastCall(d.step).Span().Contains(d.step.Calls[0].Syntax.Span()) {
+		return e, d, err
+	}
+	grouping := d.receiver()
+	if grouping == nil || grouping.definition.chunk(valueKey) == nil {
+		return nil, nil, errors.New("this step can only be edited as code")
+	}
+	d.chunk(inputKey).pieces = slices.Clone(grouping.definition.chunk(valueKey).pieces)
+	if e.uses()[grouping] == 0 {
+		e.remove(grouping.definition)
+	}
+	whole, _, err := p.commit(e.document)
+	if err != nil {
+		return nil, nil, err
+	}
+	return whole.editStep(id)
+}
+
+// output returns the variable that holds one of a step's frames.
+func (e *editor) output(port graph.Port) (*variable, error) {
+	d, err := e.findStep(port.Node)
+	if err != nil {
+		return nil, err
+	}
+	if port.Port < 0 || port.Port >= len(d.step.Outputs) {
+		return nil, fmt.Errorf("%s has no output %d", d.step.Op, port.Port)
+	}
+	return e.holder(d.step.Outputs[port.Port]), nil
+}
+
+// holder returns a variable that holds a frame. One of a list of frames is given a variable if it has none.
+func (e *editor) holder(frame *check.Frame) *variable {
+	d := e.definitions[slices.IndexFunc(e.definitions, func(d *definition) bool { return d.step == frame.Step })]
+	if len(d.vars) == len(frame.Step.Outputs) && d.vars[frame.Port].isFrame {
+		return d.vars[frame.Port]
+	}
+	for _, binding := range e.pipeline.Program.Bindings {
+		if v := e.reader.bound[binding]; v != nil && binding.Frame == frame {
+			return v
+		}
+	}
+	picked := e.newStatement(piece{ref: d.vars[0]}, piece{text: "[" + strconv.Itoa(frame.Port) + "]"})
+	picked.vars = []*variable{{name: e.names().numbered("part"), definition: picked, isFrame: true}}
+	e.insertAfter(d, picked)
+	return picked.vars[0]
+}
+
+// SetResult returns the files with another frame as the result.
+func (p *Pipeline) SetResult(port graph.Port) (Files, error) {
+	e := p.edit()
+	v, err := e.output(port)
+	if err != nil {
+		return nil, err
+	}
+	if v != e.resultFrame() {
+		e.setResult(v)
+	}
+	return e.files()
+}
+
+// resultFrame returns the variable that the result first had, before any alias of it.
+func (doc *document) resultFrame() *variable { return doc.result.origin() }
+
+// origin follows a variable back through aliases such as `result = top`.
+func (v *variable) origin() *variable {
+	for v != nil && v.definition.aliased() != nil {
+		v = v.definition.aliased()
+	}
+	return v
+}
+
+// setResult makes v the result, and drops the `result = …` that only served to name the old one.
+func (doc *document) setResult(v *variable) {
+	if old := doc.result; old != nil && old != v && old.definition.aliased() != nil &&
+		strings.TrimRight(old.name, "_0123456789") == resultName && doc.uses()[old] == 0 && !strings.Contains(old.definition.after, "#") {
+		doc.remove(old.definition)
+	}
+	doc.result = v
+}
+
+// Rename returns the files with a step or a binding named after text, wherever it is read.
+// A step inside a chain gets a statement of its own, and a name that is taken gets a number.
+func (p *Pipeline) Rename(id, text string) (Files, error) {
+	e := p.edit()
+	d, err := e.find(id)
+	if err != nil {
+		return nil, err
+	}
+	name := identifier(text, "step")
+	if name == "" {
+		return nil, errors.New("a name needs a letter or a digit")
+	}
+	var v *variable
+	if d.id == id {
+		v = e.holder(d.step.Outputs[0])
+	} else {
+		v = d.vars[slices.IndexFunc(d.vars, func(v *variable) bool { return v.id == id })]
+	}
+	if v.name == name {
+		return p.Files(), nil
+	}
+	if line, found := e.unreadMention(v.name); found {
+		return nil, fmt.Errorf("%s cannot be renamed until this code is mended: %s", v.name, line)
+	}
+	v.name = ""
+	names := e.names()
+	names[usualAlias] = 0
+	v.name = names.claim(name, name)
+	if v.label = v.name; v.definition.inline {
+		e.unchain(v.definition)
+	}
+	return e.files()
+}
+
+// unreadMention returns the first line of a statement that uses a name but could not be read.
+func (e *editor) unreadMention(name string) (line string, found bool) {
+	for _, d := range e.definitions {
+		if !d.unread {
+			continue
+		}
+		code := d.stmt.Span().Of(e.pipeline.Text)
+		if slices.ContainsFunc(syntax.Tokens(code), func(t syntax.Token) bool { return t.Kind == syntax.NameToken && t.Text == name }) {
+			line, _, _ = strings.Cut(code, "\n")
+			return strings.TrimSpace(line), true
+		}
+	}
+	return "", false
+}
+
+// Delete returns the files without some steps or bindings. What read a step reads its first input instead.
+func (p *Pipeline) Delete(ids []string) (Files, error) {
+	e := p.edit()
+	doomed := map[*definition]bool{}
+	for _, id := range ids {
+		d, err := e.find(id)
+		if err != nil {
+			return nil, err
+		}
+		doomed[d] = true
+	}
+	// From the last, so that a chain that loses its end passes its name up the chain.
+	for _, d := range slices.Backward(e.definitions) {
+		if doomed[d] {
+			e.delete(d)
+		}
+	}
+	edited, _, err := p.commit(e.document)
+	if err != nil {
+		return nil, err
+	}
+	return edited.withoutEmptiedSlots(p)
+}
+
+// delete is remove, but leaves no alias of nothing, and no chain that only ran into a writer unnamed.
+func (doc *document) delete(d *definition) {
+	input, writer := d.input(), d.isStep && writes(d)
+	if input == nil {
+		for _, other := range doc.definitions {
+			if v := other.aliased(); v != nil && v.definition == d && len(other.vars) == 1 {
+				doc.delete(other)
 			}
 		}
 	}
-	doc.addImport(usualImport, 0)
-	return usualAlias
-}
-
-// placeForReader returns the definition after which a new reader goes: the last of the readers that
-// open the pipeline. If that is the result, or there is none, the reader goes just below the imports.
-func (doc *document) placeForReader(added *definition) *definition {
-	opening := doc.lastOpening()
-	place, rest := opening, doc.definitions[slices.Index(doc.definitions, opening)+1:]
-	for _, d := range rest {
-		if d.inline || d.input() != nil || slices.Contains(d.vars, doc.result) {
-			break
-		}
-		if d.isStep {
-			place = d
-		}
+	doc.remove(d)
+	if writer && input != nil && input.name == "" && !input.definition.inline {
+		input.name = doc.names().fresh(nameOfStep(operation(input.definition)))
 	}
-	if place == opening && opening.isImport() && !strings.HasSuffix(opening.after, doc.newline+doc.newline) {
-		added.before = doc.newline
-		if i := slices.IndexFunc(rest, func(d *definition) bool { return !d.inline }); rest[i].before == doc.newline {
-			rest[i].before = ""
-		}
-	}
-	return place
-}
-
-// nameFor makes a variable's name from a file's.
-func nameFor(file string) string {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	words := strings.FieldsFunc(strings.ToLower(stem), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	for _, name := range []string{strings.Join(words, "_"), strings.Join(append([]string{"table"}, words...), "_")} {
-		if syntax.IsIdentifier(name) {
-			return name
-		}
-	}
-	return "table"
 }

@@ -19,7 +19,7 @@ func TestSetArguments(t *testing.T) {
 	for call, want := range map[string]string{
 		`("a.csv")`:                            `("a.csv", separator=";")`,
 		`("a.csv",)`:                           `("a.csv", separator=";",)`,
-		`("a.csv", separator = ',', n_rows=1)`: `("a.csv", separator=";", n_rows=1)`,
+		`("a.csv", separator = ',', n_rows=1)`: `("a.csv", separator = ";", n_rows=1)`,
 		"(\n  'a.csv',  # a, b\n)":             "(\n  'a.csv',  # a, b\n  separator=\";\",\n)",
 		"(\n  'a.csv'  # a, b\n)":              "(\n  'a.csv',  # a, b\n  separator=\";\"\n)",
 	} {
@@ -39,7 +39,7 @@ func TestAnArgumentStaysInItsPlace(t *testing.T) {
 	id := p.Graph.Nodes[0].ID
 	for _, bad := range [][]plan.Remedy{
 		argument("n_rows", `1).write_csv("b.csv"`), argument("n_rows", "1, 2"), argument("n_rows", "(1), 2"),
-		argument("n_rows", "1 # more"), argument("n_rows", ""), argument("a=1, b", "2"),
+		argument("n_rows", "1 # more"), argument("n_rows", "*more"), argument("a=1, b", "2"),
 	} {
 		if files, err := p.SetArguments(id, bad); err == nil {
 			t.Errorf("%v gives\n%s", bad, files[CodeFile])
@@ -57,8 +57,8 @@ func TestAddReaderKeepsTheResult(t *testing.T) {
 		header:                                  header + "\n" + line,
 		header + "\na = ff.read_csv('a.csv')\n": header + "\n" + line + "a = ff.read_csv('a.csv')\n",
 		header + "\na = ff.read_csv('a.csv')\nb = a.head(1)": header + "\na = ff.read_csv('a.csv')\n" + line + "b = a.head(1)",
-		"import flowfile as f\n\ntable_2024_sales = 1\n": "import flowfile as f\n\n" +
-			strings.Replace(line, " = ff", "_1 = f", 1) + "table_2024_sales = 1\n",
+		"import flowfile as f\n\ntable_2024_sales = 1\n": "import flowfile as f\n\ntable_2024_sales = 1\n" +
+			strings.Replace(line, " = ff", "_1 = f", 1),
 	} {
 		p := open(text)
 		files, id, err := p.AddReader(`in/2024 "Sales".csv.gz`, plan.CSV, argument("separator", `";"`))

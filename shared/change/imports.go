@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"headrace/shared/check"
 	"headrace/shared/graph"
 	"headrace/shared/syntax"
 )
@@ -82,4 +83,58 @@ func (doc *document) lastOpening() *definition {
 		last = d
 	}
 	return last
+}
+
+// importsOf gives the dotted path behind each name that a definition imports.
+func importsOf(d *definition) map[string]string {
+	stmt, ok := d.stmt.(*syntax.Import)
+	if !ok {
+		return nil
+	}
+	paths := map[string]string{}
+	for _, name := range stmt.Names {
+		local, path := graph.Imported(stmt, name)
+		paths[local] = path
+	}
+	return paths
+}
+
+// importUsual imports the names, such as ff and date, that code calls on and that neither it nor the document defines.
+func (doc *document) importUsual(code string) {
+	var called []string
+	defined, tokens := map[string]bool{}, syntax.Tokens(code)
+	for i, token := range tokens {
+		if token.Kind != syntax.NameToken || check.UsualImport(token.Text) == "" || i > 0 && tokens[i-1].Text == "." {
+			continue
+		}
+		if i+1 < len(tokens) && (tokens[i+1].Text == "." || tokens[i+1].Text == "(") {
+			called = append(called, token.Text)
+		} else if i > 0 && tokens[i-1].Kind == syntax.KeywordToken {
+			defined[token.Text] = true // by `import` or `as`
+		}
+	}
+	for _, d := range doc.definitions {
+		for _, v := range d.vars {
+			defined[v.name] = true
+		}
+	}
+	imported := doc.imports()
+	for _, name := range called {
+		if !defined[name] && imported[name] == "" {
+			doc.addImport(check.UsualImport(name), 0)
+			defined[name] = true
+		}
+	}
+}
+
+// moduleAlias returns the name under which the document has Flowfile, and imports it if need be.
+func (doc *document) moduleAlias() string {
+	paths := doc.imports()
+	for _, local := range slices.Sorted(maps.Keys(paths)) {
+		if paths[local] == module {
+			return local
+		}
+	}
+	doc.addImport(usualImport, 0)
+	return usualAlias
 }

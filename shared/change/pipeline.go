@@ -13,6 +13,7 @@ import (
 const (
 	CodeFile   = "pipeline.py"
 	LayoutFile = "layout.json" // step ids and canvas positions; may be missing or stale
+	ChartsFile = "charts.json" // an object with a member for each chart; may be missing
 )
 
 // Pipeline is a pipeline's files, checked and projected onto a graph.
@@ -64,11 +65,19 @@ func (p *Pipeline) Step(id string) *check.Step {
 	return nil
 }
 
+// node returns the node of a step that the pipeline is known to have.
+func (p *Pipeline) node(id string) *graph.Node { return &p.Graph.Nodes[p.Step(id).Index] }
+
 // Move returns the files with the given nodes placed on the canvas.
-func (p *Pipeline) Move(positions map[string]graph.Position) Files {
-	all := p.sidecar.Positions()
+func (p *Pipeline) Move(positions map[string]graph.Position) Files { return p.Files().Moved(positions) }
+
+// Moved returns a pipeline's files, whose layout is up to date, with the given nodes placed. Unknown ids are ignored.
+func (f Files) Moved(positions map[string]graph.Position) Files {
+	sidecar, moved := graph.ReadSidecar(f[LayoutFile]), maps.Clone(f)
+	all := sidecar.Positions()
 	maps.Copy(all, positions)
-	return p.placed(all)
+	moved[LayoutFile] = sidecar.Placed(all).String()
+	return moved
 }
 
 // Tidy returns the files with every position forgotten, which leaves the layout to the canvas.

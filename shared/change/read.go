@@ -15,6 +15,7 @@ type reader struct {
 	text     string
 	shapes   *graph.Shapes
 	bindings map[*syntax.Name]*check.Binding
+	uses     map[*syntax.Name]*check.Binding
 	// resolve gives the variable behind a name that is read.
 	resolve func(*check.Binding) *variable
 	// lineOf gives the line of a model's reply that an offset is on, or 0.
@@ -31,6 +32,7 @@ func newReader(program *check.Program) *reader {
 		text:     program.File.Text,
 		shapes:   graph.NewShapes(program),
 		bindings: map[*syntax.Name]*check.Binding{},
+		uses:     program.Uses,
 		lineOf:   func(int) int { return 0 },
 		targets:  map[syntax.Expr]*variable{},
 		bound:    map[*check.Binding]*variable{},
@@ -49,30 +51,37 @@ func (p *Pipeline) read() (*document, *reader) {
 	if at := lineEnd(p.Text); at >= 0 {
 		doc.newline = newlineAt(p.Text, at)
 	}
+	doc.definitions = r.statements(stmts, 0, func(*definition) {})
+	p.identify(doc, r)
+	doc.label()
+	return doc, r
+}
+
+// statements cuts the text from an offset to its end, which holds stmts. The first and last
+// definitions are the comments around them. Each statement goes to visit before the next is read.
+func (r *reader) statements(stmts []syntax.Stmt, start int, visit func(*definition)) []*definition {
 	startOf := func(i int) int {
 		if i < len(stmts) {
 			return stmts[i].Span().Start
 		}
-		return len(p.Text)
+		return len(r.text)
 	}
-	doc.definitions = []*definition{{layout: layout{before: p.Text[:startOf(0)]}}}
+	all := []*definition{{layout: layout{before: r.text[start:startOf(0)]}}}
 	var next layout
 	for i, stmt := range stmts {
 		definitions := r.statement(stmt)
 		root := definitions[len(definitions)-1]
 		root.before, root.joined = next.before, next.joined
-		gap := p.Text[stmt.Span().End:startOf(i+1)]
+		gap := r.text[stmt.Span().End:startOf(i+1)]
 		root.after = gap
 		if at := lineEnd(gap); at >= 0 {
 			root.after = gap[:at+len(newlineAt(gap, at))]
 		}
 		next = layout{before: gap[len(root.after):], joined: lineEnd(gap) < 0}
-		doc.definitions = append(doc.definitions, definitions...)
+		all = append(all, definitions...)
+		visit(root)
 	}
-	doc.definitions = append(doc.definitions, &definition{layout: layout{before: next.before}})
-	p.identify(doc, r)
-	doc.label()
-	return doc, r
+	return append(all, &definition{layout: layout{before: next.before}})
 }
 
 // identify gives a document its ids and its result.
@@ -117,6 +126,9 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 		root.expr = stmt.Value
 	default:
 		_, root.unread = stmt.(*syntax.BadStmt)
+		if del, ok := stmt.(*syntax.Del); ok {
+			root.forgets = r.forgotten(del)
+		}
 		code := span.Of(r.text)
 		root.chunks = []chunk{{key: valueKey, pieces: []piece{{text: code, replyLine: root.replyLine}}, shape: code}}
 		return []*definition{root}
@@ -151,6 +163,19 @@ func (r *reader) statement(stmt syntax.Stmt) []*definition {
 		root.vars = []*variable{{definition: root, isFrame: len(root.step.Outputs) == 1}}
 	}
 	return r.ending(root)
+}
+
+// forgotten returns the variables that a `del` names, or nil if it names anything else.
+func (r *reader) forgotten(stmt *syntax.Del) []*variable {
+	var vars []*variable
+	for _, name := range stmt.Names {
+		binding := r.uses[name]
+		if binding == nil || r.resolve(binding) == nil {
+			return nil
+		}
+		vars = append(vars, r.resolve(binding))
+	}
+	return vars
 }
 
 // ending returns the steps that were read inside a statement, and then the statement.
@@ -232,10 +257,18 @@ func (r *reader) cutStep(d *definition, step *check.Step) {
 			} else if spread, ok := first.Value.(*syntax.Unary); ok && spread.Op == "**" {
 				kind = keywordChunk
 			}
-			add(r.chunk(argumentKey(argument.Param), span, argument.Value()...), n, kind, span)
+			value := argument.Value()
+			c := r.chunk(argumentKey(argument.Param), span, value...)
+			if first.Name != nil && value[0].Name == nil {
+				c.keyword = r.text[span.Start:first.Value.Span().Start]
+			}
+			add(c, n, kind, span)
 		}
 		closing := diag.Span{Start: call.Syntax.End - 1, End: call.Syntax.End}
 		add(r.chunk(")"+strconv.Itoa(n), closing), n, closingChunk, closing)
+	}
+	if v := d.receiver(); v != nil && v.definition.inline && slices.Contains(r.read, v.definition) {
+		v.definition.next = d
 	}
 }
 
@@ -249,7 +282,7 @@ func (r *reader) chunk(key string, span diag.Span, code ...syntax.Arg) chunk {
 	done := span.Start
 	addText := func(end int) {
 		if done < end {
-			c.pieces = append(c.pieces, piece{text: r.text[done:end], replyLine: r.lineOf(done)})
+			c.pieces = append(c.pieces, piece{text: r.text[done:end], span: diag.Span{Start: done, End: end}, replyLine: r.lineOf(done)})
 		}
 	}
 	for _, ref := range shape.Refs {
@@ -259,7 +292,7 @@ func (r *reader) chunk(key string, span diag.Span, code ...syntax.Arg) chunk {
 		}
 		at := ref.Expr.Span()
 		addText(at.Start)
-		c.pieces, done = append(c.pieces, piece{ref: target, replyLine: r.lineOf(at.Start)}), at.End
+		c.pieces, done = append(c.pieces, piece{ref: target, span: at, replyLine: r.lineOf(at.Start)}), at.End
 		r.targets[ref.Expr] = target
 	}
 	addText(span.End)
@@ -275,94 +308,4 @@ func (r *reader) target(ref graph.Ref) *variable {
 	r.cutStep(inner, ref.Step)
 	r.read = append(r.read, inner)
 	return inner.vars[0]
-}
-
-// label gives every variable a name of its own. As in Python, a plain name means its
-// last assignment; earlier ones, and the steps of its chain, are numbered.
-func (doc *document) label() {
-	names, last := doc.names(), map[string]*variable{}
-	for _, d := range doc.definitions {
-		for _, v := range d.vars {
-			last[v.name] = v
-		}
-	}
-	for _, d := range doc.definitions {
-		for _, v := range d.vars {
-			if v.label = v.name; v.name == "" || last[v.name] != v {
-				v.label = names.numbered(v.stem())
-			}
-		}
-	}
-}
-
-// stem is what a variable's numbered name starts with.
-func (v *variable) stem() string {
-	switch home := v.definition.home; {
-	case v.name != "":
-		return v.name
-	case home != nil && len(home.vars) > 0 && home.vars[0].name != "":
-		return home.vars[0].name
-	default:
-		return "step"
-	}
-}
-
-// namespace holds the names that are in use, each with the last number put after it.
-type namespace map[string]int
-
-func (doc *document) names() namespace {
-	names := namespace{}
-	for _, d := range doc.definitions {
-		for _, v := range d.vars {
-			names[v.name] = 0
-		}
-		for _, c := range d.chunks {
-			for _, name := range c.free {
-				names[name.Name] = 0
-			}
-		}
-		for local := range importsOf(d) {
-			names[local] = 0
-		}
-		if bad, ok := d.stmt.(*syntax.BadStmt); ok {
-			for _, name := range bad.Defines {
-				names[name.Name] = 0
-			}
-		}
-	}
-	return names
-}
-
-// claim returns wanted if it is free, and otherwise a numbered form of stem.
-func (n namespace) claim(wanted, stem string) string {
-	if _, taken := n[wanted]; taken || wanted == "" {
-		return n.numbered(stem)
-	}
-	n[wanted] = 0
-	return wanted
-}
-
-func (n namespace) numbered(stem string) string {
-	for {
-		n[stem]++
-		name := stem + "_" + strconv.Itoa(n[stem])
-		if _, taken := n[name]; !taken {
-			n[name] = 0
-			return name
-		}
-	}
-}
-
-// importsOf gives the dotted path behind each name that a definition imports.
-func importsOf(d *definition) map[string]string {
-	stmt, ok := d.stmt.(*syntax.Import)
-	if !ok {
-		return nil
-	}
-	paths := map[string]string{}
-	for _, name := range stmt.Names {
-		local, path := graph.Imported(stmt, name)
-		paths[local] = path
-	}
-	return paths
 }

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -9,8 +8,6 @@ import (
 	"headrace/shared/check"
 	"headrace/shared/graph"
 )
-
-var errCycle = errors.New("the steps would feed each other in a circle")
 
 // rendering is a document's text, with where its parts went.
 type rendering struct {
@@ -20,6 +17,8 @@ type rendering struct {
 	ids map[int]string
 	// anchors give the offset of each variable's name or, without one, of the end of its step.
 	anchors map[*variable]int
+	// ends give the offset of the end of each step.
+	ends map[*definition]int
 	// origins are in order of offset.
 	origins []origin
 }
@@ -51,6 +50,9 @@ func (p *Pipeline) commit(doc *document) (*Pipeline, *rendering, error) {
 	return edited, out, nil
 }
 
+// resultName is the variable that says which frame is the result, where the order of statements does not.
+const resultName = "result"
+
 // nameResult ends the document with an alias of its result: the one that it has, or a new one.
 func (doc *document) nameResult() {
 	alias := doc.result.definition
@@ -58,7 +60,7 @@ func (doc *document) nameResult() {
 		doc.definitions = slices.DeleteFunc(doc.definitions, func(d *definition) bool { return d == alias })
 	} else {
 		alias = doc.newStatement(piece{ref: doc.result})
-		alias.vars = []*variable{{name: doc.names().claim("result", "result"), definition: alias}}
+		alias.vars = []*variable{{name: doc.names().claim(resultName, resultName), definition: alias}}
 	}
 	doc.definitions = append(doc.definitions, alias)
 }
@@ -70,11 +72,19 @@ func (out *rendering) frame(program *check.Program, v *variable) *check.Frame {
 		return nil
 	}
 	if v.name == "" || v.definition.inline {
-		if i := slices.IndexFunc(program.Steps, func(s *check.Step) bool { return s.Span.End == anchor }); i >= 0 {
-			return program.Steps[i].Outputs[0]
+		if step := out.step(program, v.definition); step != nil {
+			return step.Outputs[0]
 		}
 	} else if i := slices.IndexFunc(program.Bindings, func(b *check.Binding) bool { return b.Name.Start == anchor }); i >= 0 {
 		return program.Bindings[i].Frame
+	}
+	return nil
+}
+
+// step returns what a definition is in the program that was rendered, if that is a step.
+func (out *rendering) step(program *check.Program, d *definition) *check.Step {
+	if i := slices.IndexFunc(program.Steps, func(s *check.Step) bool { return s.Span.End == out.ends[d] }); i >= 0 {
+		return program.Steps[i]
 	}
 	return nil
 }
@@ -90,8 +100,9 @@ func (doc *document) render() (*rendering, error) {
 		return nil, err
 	}
 	doc.unshadow(statements)
+	restateDels(statements)
 
-	out := &rendering{newline: doc.newline, ids: map[int]string{}, anchors: map[*variable]int{}}
+	out := &rendering{newline: doc.newline, ids: map[int]string{}, anchors: map[*variable]int{}, ends: map[*definition]int{}}
 	var previous *definition
 	for _, d := range statements {
 		if d.chunks == nil && d.before == "" {
@@ -122,80 +133,6 @@ func between(d, next *definition, newline string) string {
 		return newline
 	default:
 		return d.after + newline
-	}
-}
-
-// splitChains gives a statement and a name to each step that can no longer be written inside its consumer.
-func (doc *document) splitChains() {
-	uses, names := doc.uses(), doc.names()
-	for _, d := range doc.definitions {
-		split := d.inline && (!d.isStep || len(d.vars) != 1 || uses[d.vars[0]] != 1)
-		if split {
-			d.layout = layout{after: doc.newline}
-			if d.home != nil {
-				d.before, d.home.before = d.home.before, ""
-			}
-		}
-		for _, v := range d.vars {
-			if !d.inline && v.name == "" && (split || uses[v] > 0) {
-				v.name = names.claim(v.label, v.stem())
-			}
-		}
-	}
-}
-
-// ordered returns the statements in their order, but with each after those that it needs.
-func (doc *document) ordered() ([]*definition, error) {
-	var statements []*definition
-	done := map[*definition]bool{} // false while it is being visited
-	var visit func(*definition) bool
-	visit = func(d *definition) bool {
-		if finished, seen := done[d]; seen {
-			return finished
-		}
-		done[d] = false
-		for p := range d.refs {
-			if !visit(p.ref.definition) {
-				return false
-			}
-		}
-		if done[d] = true; !d.inline {
-			statements = append(statements, d)
-		}
-		return true
-	}
-	for _, d := range doc.definitions {
-		if !d.inline && !visit(d) {
-			return nil, errCycle
-		}
-	}
-	// Steps that are only written inside each other belong to no statement.
-	if len(done) != len(doc.definitions) {
-		return nil, errCycle
-	}
-	return statements, nil
-}
-
-// unshadow renames each variable that is read after its name has been assigned again.
-func (doc *document) unshadow(statements []*definition) {
-	names, scope := doc.names(), map[string]*variable{}
-	var visit func(*definition)
-	visit = func(d *definition) {
-		for p := range d.refs {
-			switch v := p.ref; {
-			case v.definition.inline:
-				visit(v.definition)
-			case scope[v.name] != v:
-				v.name = names.claim(v.label, v.name)
-				scope[v.name] = v
-			}
-		}
-	}
-	for _, d := range statements {
-		visit(d)
-		for _, v := range d.vars {
-			scope[v.name] = v
-		}
 	}
 }
 
@@ -269,7 +206,7 @@ func (out *rendering) code(d *definition) {
 		}
 	}
 	if d.isStep {
-		out.ids[out.Len()] = d.id
+		out.ids[out.Len()], out.ends[d] = d.id, out.Len()
 		if d.inline || d.vars[0].name == "" {
 			out.anchors[d.vars[0]] = out.Len()
 		}

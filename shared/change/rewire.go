@@ -16,17 +16,40 @@ func (doc *document) redirect(from, to *variable, keep func(*definition) bool) {
 			continue
 		}
 		for p := range d.refs {
-			if p.ref != from {
-				continue
-			}
 			switch {
+			case p.ref != from:
 			case to != nil:
-			case d.receiver() == from:
-				p.text = "(...)"
+				p.ref = to
 			default:
-				p.text = "..."
+				d.unplug(p)
 			}
-			p.ref = to
+		}
+	}
+}
+
+// unplug turns one of the definition's references into `...`.
+func (d *definition) unplug(p *piece) {
+	*p = piece{text: "..."}
+	if input := d.chunk(inputKey); input != nil && len(input.pieces) == 1 && p == &input.pieces[0] {
+		p.text = "(...)"
+	}
+}
+
+// dropIndexes makes code that picks one of v's frames, as `v[0]` does, read v itself.
+func (doc *document) dropIndexes(v *variable) {
+	for _, d := range doc.definitions {
+		for i := range d.chunks {
+			d.chunks[i].dropIndexes(v)
+		}
+	}
+}
+
+func (c *chunk) dropIndexes(v *variable) {
+	for i := len(c.pieces) - 1; i > 0; i-- {
+		if text := c.pieces[i].text; c.pieces[i-1].ref == v && strings.HasPrefix(text, "[") {
+			if _, c.pieces[i].text, _ = strings.Cut(text, "]"); c.pieces[i].text == "" {
+				c.pieces = slices.Delete(c.pieces, i, i+1)
+			}
 		}
 	}
 }
@@ -60,6 +83,9 @@ func (doc *document) remove(d *definition) {
 	var input *variable
 	if d.isStep || d.vars[0].isFrame {
 		input = d.input()
+	}
+	if d.isStep && !d.vars[0].isFrame {
+		doc.dropIndexes(d.vars[0])
 	}
 	if d.inline {
 		if next := doc.consumer(d.vars[0]); next != nil && next.receiver() == d.vars[0] && d.receiver() != nil {

@@ -32,6 +32,7 @@ func Build(program *check.Program, previous Sidecar, exact map[int]string) (*Gra
 		for _, d := range b.drafts {
 			d.node.ID = exact[d.anchor]
 		}
+		matchRewritten(previous.entries, b.drafts)
 	}
 	sidecar := previous.carry(b.drafts, b.halfTyped())
 	b.connect()
@@ -76,13 +77,25 @@ func (b *builder) sketch() {
 	}
 	addBindingsBefore(len(b.program.File.Stmts))
 
+	b.nameSteps()
+}
+
+// nameSteps names steps after their variables. A name that is assigned again, as in
+// `df = df.head()`, is its last step's alone: the earlier ones are like links of a chain.
+func (b *builder) nameSteps() {
+	last := map[string]*check.Binding{}
+	for _, binding := range b.program.Bindings {
+		last[binding.Name.Name] = binding
+	}
 	for _, binding := range b.program.Bindings {
 		if frame := binding.Frame; frame != nil {
 			node := b.steps[frame.Step].node
 			if output := &node.Outputs[frame.Port]; output.Name == "" {
 				output.Name = binding.Name.Name
 			}
-			node.Name = node.Outputs[0].Name
+			if frame.Port == 0 && node.Name == "" && last[binding.Name.Name].Frame == frame {
+				node.Name = binding.Name.Name
+			}
 		}
 	}
 }
@@ -98,6 +111,11 @@ func (b *builder) addStep(node *Node, step *check.Step) {
 			d.inputs[i] = b.steps[input.Step]
 		}
 	}
+	for _, slot := range step.Slots() {
+		node.Slots = append(node.Slots, slot.Label)
+	}
+	param, _ := step.FrameParam()
+	node.Variadic = param.Kind == ops.FramesParam
 	for i, output := range step.Outputs {
 		node.Outputs[i] = Output{Columns: output.Schema.Columns, Open: output.Schema.Open}
 		if output.Schema.Columns == nil {

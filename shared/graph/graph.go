@@ -24,7 +24,8 @@ const BindingOp = "binding"
 type Node struct {
 	ID string `json:"id"`
 	Op string `json:"op"`
-	// Name is the variable that the node is assigned to. A step inside a chain has none.
+	// Name is the variable that the node is assigned to. A step has none inside a chain,
+	// or if a later step takes its name.
 	Name        string `json:"name,omitempty"`
 	Description string `json:"description,omitempty"`
 	// Gist is the settings on one short line.

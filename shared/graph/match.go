@@ -23,6 +23,19 @@ func match(old []entry, drafts []*draft) {
 	m.loneSources()
 }
 
+// matchRewritten finds, after a structured edit, the nodes that were written anew but have not
+// changed, such as a step inside a setting that was replaced whole.
+func matchRewritten(old []entry, drafts []*draft) {
+	kept := make(map[string]bool, len(drafts))
+	for _, d := range drafts {
+		kept[d.node.ID] = true
+	}
+	if kept[""] {
+		gone := slices.DeleteFunc(slices.Clone(old), func(e entry) bool { return kept[e.ID] })
+		(&matcher{old: gone, drafts: drafts, taken: map[string]*entry{}}).sameInAll()
+	}
+}
+
 type matcher struct {
 	old    []entry
 	drafts []*draft

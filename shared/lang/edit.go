@@ -2,6 +2,7 @@ package lang
 
 import (
 	"errors"
+	"maps"
 
 	"headrace/shared/change"
 	"headrace/shared/check"
@@ -13,7 +14,7 @@ import (
 type EditRequest struct {
 	Files change.Files `json:"files"`
 	Facts plan.Facts   `json:"facts,omitempty"`
-	// Move places nodes on the canvas, by id, before the other edit is made. Unknown ids are ignored.
+	// Move places nodes on the canvas, by id. Unknown ids are ignored.
 	Move map[string]graph.Position `json:"move,omitempty"`
 	// Tidy forgets every position.
 	Tidy         bool          `json:"tidy,omitempty"`
@@ -68,7 +69,7 @@ type Delete struct {
 	Nodes []string `json:"nodes"`
 }
 
-// Paste adds the steps of some code. Without a Position they are left for the canvas to place.
+// Paste adds the steps of some code. Position places the first; the rest are left to the canvas.
 type Paste struct {
 	Code     string          `json:"code"`
 	Position *graph.Position `json:"position,omitempty"`
@@ -95,29 +96,94 @@ type EditResponse struct {
 }
 
 // Edit makes a structured edit. An error says why the request cannot be met.
-func Edit(request EditRequest) (response EditResponse, err error) {
-	pipeline := change.Open(request.Files, check.Options{})
-	response.Nodes = []string{}
-	if request.Move != nil {
-		response.Files = pipeline.Move(request.Move)
-		pipeline = pipeline.Edited(response.Files)
+func Edit(request EditRequest) (EditResponse, error) {
+	if n := request.edits(); n > 1 || n == 0 && request.Move == nil {
+		return EditResponse{}, errors.New("a request needs exactly one edit, such as add_step or connect; only move may come with another")
 	}
-	switch {
-	case request.Tidy:
-		response.Files = pipeline.Tidy()
-	case request.SetArguments != nil:
-		response.Files, err = pipeline.SetArguments(request.SetArguments.Node, request.SetArguments.Arguments)
-	case request.AddReader != nil:
-		response.Files, response.Node, err = pipeline.AddReader(request.AddReader.Path, request.AddReader.Format, request.AddReader.Arguments)
-	case request.Reply != "":
-		var edit *change.Edit
-		if edit, err = pipeline.ApplyReply(request.Reply); err == nil {
-			response.Files = edit.Files
+	files, added, err := request.apply(change.Open(request.Files, check.Options{Facts: request.Facts}))
+	if err != nil {
+		return EditResponse{}, err
+	}
+	response := EditResponse{Files: files, Nodes: append([]string{}, added...)}
+	positions := map[string]graph.Position{}
+	if !request.Tidy {
+		maps.Copy(positions, request.Move)
+	}
+	if len(added) > 0 {
+		response.Node = added[len(added)-1]
+		if position := request.position(); position != nil {
+			positions[added[0]] = *position
 		}
-	case request.Move == nil:
-		err = errors.New("an edit needs exactly one of move, tidy, set_arguments, add_reader and reply")
 	}
-	return response, err
+	if len(positions) > 0 {
+		response.Files = files.Moved(positions)
+	}
+	return response, nil
+}
+
+// edits counts the edits that are asked for, besides Move.
+func (r EditRequest) edits() (n int) {
+	for _, asked := range []bool{
+		r.Tidy, r.SetArguments != nil, r.AddReader != nil, r.AddStep != nil, r.Connect != nil, r.Disconnect != nil,
+		r.Delete != nil, r.Paste != nil, r.Rename != nil, r.Describe != nil, r.SetResult != nil, r.Reply != "",
+	} {
+		if asked {
+			n++
+		}
+	}
+	return n
+}
+
+func (r EditRequest) apply(p *change.Pipeline) (files change.Files, added []string, err error) {
+	var id string
+	switch {
+	case r.AddReader != nil:
+		files, id, err = p.AddReader(r.AddReader.Path, r.AddReader.Format, r.AddReader.Arguments)
+		added = []string{id}
+	case r.AddStep != nil:
+		files, id, err = p.AddStep(change.NewStep{Op: r.AddStep.Op, Input: r.AddStep.Input, Before: r.AddStep.Before, Arguments: r.AddStep.Arguments})
+		added = []string{id}
+	case r.Paste != nil:
+		files, added, err = p.Paste(r.Paste.Code)
+	case r.SetArguments != nil:
+		files, err = p.SetArguments(r.SetArguments.Node, r.SetArguments.Arguments)
+	case r.Connect != nil:
+		files, err = p.Connect(r.Connect.From, change.Slot{Node: r.Connect.Node, Slot: r.Connect.Slot})
+	case r.Disconnect != nil:
+		files, err = p.Disconnect(*r.Disconnect)
+	case r.Delete != nil:
+		files, err = p.Delete(r.Delete.Nodes)
+	case r.Rename != nil:
+		files, err = p.Rename(r.Rename.Node, r.Rename.Name)
+	case r.Describe != nil:
+		files, err = p.Describe(r.Describe.Node, r.Describe.Text)
+	case r.SetResult != nil:
+		files, err = p.SetResult(*r.SetResult)
+	case r.Reply != "":
+		var edit *change.Edit
+		if edit, err = p.ApplyReply(r.Reply); err == nil {
+			files = edit.Files
+		}
+	case r.Tidy:
+		files = p.Tidy()
+	default:
+		files = p.Files()
+	}
+	return files, added, err
+}
+
+// position returns where the first step that is added should go, if that is said.
+func (r EditRequest) position() *graph.Position {
+	switch {
+	case r.AddReader != nil:
+		return r.AddReader.Position
+	case r.AddStep != nil:
+		return r.AddStep.Position
+	case r.Paste != nil:
+		return r.Paste.Position
+	default:
+		return nil
+	}
 }
 
 // CopyRequest asks for some of a pipeline's steps as code.
@@ -133,5 +199,6 @@ type CopyResponse struct {
 
 // Copy writes steps with the imports and bindings that they use. Inputs from other steps become `...`.
 func Copy(request CopyRequest) (CopyResponse, error) {
-	return CopyResponse{}, errors.New("copying is not available")
+	code, err := change.Open(request.Files, check.Options{}).Copy(request.Nodes)
+	return CopyResponse{Code: code}, err
 }
