@@ -27,6 +27,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 		return "(none)"
 	}
 	ranked, named := p.terms.rank(tables)
+	p.listed = nil
 	each := min(max((budget-namesBudget)/max(named, 1), leastBudget), tableBudget)
 	lines := make([]string, len(tables))
 	spent, listed := 0, 0
@@ -40,10 +41,11 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 			}
 		}
 		cost := estimateTokens(line)
-		if listed >= named && spent+cost > budget-namesBudget {
+		if listed >= max(named, 1) && spent+cost > budget-namesBudget {
 			break
 		}
 		lines[at], spent, listed = line, spent+cost, listed+1
+		p.listed = append(p.listed, tables[at])
 	}
 	// The folder's order keeps the prompt the same from one request to the next, which servers can cache.
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
@@ -73,25 +75,41 @@ func label(table Table) string {
 	return name
 }
 
-// listColumns lists the columns that fit, preferring those that the request speaks of, then the first.
 func (p *prompter) listColumns(columns []types.Column, budget int) string {
+	var entries []string
+	for _, column := range p.fittingColumns(columns, budget) {
+		entries = append(entries, p.describeColumn(column))
+	}
+	if more := len(columns) - len(entries); more > 0 {
+		entries = append(entries, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(entries, ", ")
+}
+
+// fittingColumns returns the columns that fit, preferring those that the request speaks of, then the first.
+func (p *prompter) fittingColumns(columns []types.Column, budget int) []types.Column {
 	scores := make([]float64, len(columns))
 	for i, column := range columns {
 		scores[i] = p.terms.share(column.Name)
 	}
-	order := byScore(scores)
-	entries := make([]string, len(columns))
-	listed := 0
-	for _, at := range order {
-		entry := p.describeColumn(columns[at])
-		if budget -= estimateTokens(entry) + 1; budget < 0 {
-			entries = append(entries, fmt.Sprintf("and %d more", len(columns)-listed))
+	return fitting(columns, scores, budget, func(column types.Column) int { return estimateTokens(p.describeColumn(column)) + 1 })
+}
+
+// fitting returns the best scoring items that budget pays for, in their own order.
+func fitting[T any](items []T, scores []float64, budget int, cost func(T) int) []T {
+	var chosen []int
+	for _, at := range byScore(scores) {
+		if budget -= cost(items[at]); budget < 0 {
 			break
 		}
-		entries[at] = entry
-		listed++
+		chosen = append(chosen, at)
 	}
-	return strings.Join(slices.DeleteFunc(entries, func(entry string) bool { return entry == "" }), ", ")
+	slices.Sort(chosen)
+	kept := make([]T, len(chosen))
+	for i, at := range chosen {
+		kept[i] = items[at]
+	}
+	return kept
 }
 
 // byScore returns the indexes of scores, the highest first and ties in order.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/shared/types"
 )
@@ -19,7 +20,7 @@ func table(file string, names ...string) Table {
 }
 
 func sceneText(request string, tables []Table) string {
-	return newPrompter(Task{Scene: Scene{Request: request, Tables: tables}}).messages(nil)[1].Text
+	return newPrompter(Task{Scene: Scene{Request: request, Tables: tables}}, llm.Model{}).describeScene(sceneBudget)
 }
 
 func TestLargeFoldersFitAndKeepWhatIsAskedFor(t *testing.T) {

@@ -41,7 +41,7 @@ func (p *prompter) doubtHeader(table Table, requested bool) []types.Column {
 // readings returns how the pipeline reads its files.
 func (p *prompter) readings() []*plan.Scan {
 	var scans []*plan.Scan
-	if pipeline := p.task.Scene.Pipeline; pipeline != nil {
+	if pipeline := p.pipeline; pipeline != nil {
 		for _, step := range pipeline.Program.Steps {
 			if scan := ScanOf(step); scan != nil {
 				scans = append(scans, scan)

@@ -1,26 +1,45 @@
-// Package agent is the loop behind every AI feature: show the model a scene, judge its
-// reply, and send back what was wrong. A feature is a Task. Features hand over typed
-// values, never prompt text about the user's data, so that [prompter.messages] alone
-// decides what a model sees.
+// Package agent is the loop behind every AI feature: show the model a scene, act on its
+// reply, and show it what came of that. A feature is a Task. Features hand over typed
+// values, never prompt text about the user's data, so that the prompter alone decides
+// what a model sees.
 package agent
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"fmt"
+	"time"
 
 	"headrace/server/internal/llm"
-	"headrace/shared/change"
 )
 
 // Task configures the loop.
 type Task struct {
 	// Instructions are the system prompt. They are the same for every user and request.
 	Instructions string
-	Scene        Scene
-	// Judge returns what is wrong with a reply. With no faults the task is done.
-	Judge     func(context.Context, Reply) ([]change.Fault, error)
-	MaxRounds int
+	// Examples are worked requests, of which the few most like this one are shown.
+	Examples []Example
+	Scene    Scene
+	Tools    []Tool
+	// Judge acts on a reply that calls no tool. Without one, such a reply ends the task.
+	Judge func(context.Context, Reply) (Observation, error)
+	// Stepwise holds each reply to one step, by a grammar if the model takes one.
+	Stepwise bool
+	// Search offers the provider's own web search.
+	Search bool
+	Limits Limits
 }
+
+// Limits end a task that is getting nowhere. They are checked between rounds; zero means the default.
+type Limits struct {
+	Rounds int
+	// Failures is how many rounds in a row may fail.
+	Failures int
+	Tokens   int
+	Time     time.Duration
+}
+
+var defaultLimits = Limits{Rounds: 16, Failures: 4, Tokens: 300_000, Time: 20 * time.Minute}
 
 // Usage is what a task cost.
 type Usage struct {
@@ -29,79 +48,105 @@ type Usage struct {
 	OutputTokens int `json:"output_tokens"`
 }
 
+// Plus returns the cost of two tasks.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{u.Rounds + other.Rounds, u.InputTokens + other.InputTokens, u.OutputTokens + other.OutputTokens}
+}
+
 // Observer follows a task. Either function may be nil.
 type Observer struct {
 	// Sending is called before each request leaves. An error holds it back.
 	Sending func(Request) error
-	// Streaming gets the Text, Reasoning and Restart events. A new round starts with a Restart.
+	// Streaming gets the Text, Reasoning, Searched, Notice and Restart events. A new round starts with a Restart.
 	Streaming func(llm.Event)
 }
 
 // Outcome is how a task ended.
 type Outcome struct {
-	// Reply is the last one, and Faults what was still wrong with it.
-	Reply  Reply
-	Faults []change.Fault
-	Usage  Usage
+	// Reply is the last one, and Last what came of it.
+	Reply Reply
+	Last  Observation
+	Usage Usage
 }
 
-// Run carries out a task. Outcome.Usage is valid even with an error.
-func Run(ctx context.Context, model llm.Stream, task Task, observer Observer) (Outcome, error) {
-	prompt := newPrompter(task)
-	var outcome Outcome
-	var rejected []attempt
+// GaveUp is the error for a task that met a limit or kept failing.
+type GaveUp struct{ Reason string } //nolint:errname // an outcome, named like change.Declined
+
+func (g *GaveUp) Error() string { return g.Reason }
+
+// Run carries out a task. The outcome is valid even with an error.
+func Run(ctx context.Context, model llm.Model, task Task, observer Observer) (Outcome, error) {
+	r := &run{task: task, model: model, observer: observer, prompt: newPrompter(task, model), started: time.Now()}
 	for {
-		outcome.Usage.Rounds++
-		text, err := round(ctx, model, prompt.messages(rejected), observer, &outcome.Usage)
+		message, err := r.round(ctx)
 		if err != nil {
-			return outcome, err
+			return r.Outcome, err
 		}
-		written := parseReply(text)
-		if written.empty() {
-			return outcome, llm.Errorf(llm.Empty, "The model's reply was empty.")
+		if err := r.act(ctx, message); err != nil || r.Last.Done {
+			return r.Outcome, err
 		}
-		outcome.Reply = prompt.veil.lift(written)
-		outcome.Faults, err = task.Judge(ctx, outcome.Reply)
-		if err != nil || len(outcome.Faults) == 0 || outcome.Usage.Rounds >= task.MaxRounds {
-			return outcome, err
+		if reason := r.stalled(message); reason != "" {
+			return r.Outcome, &GaveUp{reason}
 		}
-		rejected = append(rejected, attempt{written, outcome.Faults})
 		observer.stream(llm.Event{Kind: llm.Restart})
 	}
 }
 
-// round returns the text of one whole reply.
-func round(ctx context.Context, model llm.Stream, messages []llm.Message, observer Observer, usage *Usage) (string, error) {
-	var text strings.Builder
-	for event, err := range model(ctx, llm.Request{Messages: messages, Search: true}) {
-		if err != nil {
-			return "", err
-		}
-		switch event.Kind {
-		case llm.Sent:
-			if observer.Sending != nil {
-				if err := observer.Sending(splitRequest(event.Wire, messages)); err != nil {
-					return "", err
-				}
-			}
-		case llm.Counted:
-			usage.InputTokens += event.Usage.InputTokens
-			usage.OutputTokens += event.Usage.OutputTokens
-		case llm.Restart:
-			text.Reset()
-			observer.stream(event)
-		case llm.Text:
-			text.WriteString(event.Text)
-			observer.stream(event)
-		case llm.Reasoning, llm.Searched, llm.Notice:
-			observer.stream(event)
-		}
-	}
-	return text.String(), nil
+// run is a task under way.
+type run struct {
+	Outcome
+	task     Task
+	model    llm.Model
+	observer Observer
+	prompt   *prompter
+	started  time.Time
+	// spent counts tokens also where the server does not.
+	spent int
+	// failures counts the latest rounds that failed, and failed is what the model said in the last.
+	failures int
+	failed   string
 }
 
-func (o Observer) stream(event llm.Event) {
-	if o.Streaming != nil {
-		o.Streaming(event)
+// act carries out a message, and adds it to the conversation with what came of it.
+func (r *run) act(ctx context.Context, message llm.Message) (err error) {
+	written := parseReply(message.Text)
+	r.Reply = r.prompt.lift(written)
+	if len(message.Calls) > 0 {
+		return r.call(ctx, message)
 	}
+	if r.Last = (Observation{Done: true}); r.task.Judge != nil {
+		r.Last, err = r.task.Judge(ctx, r.Reply)
+	}
+	if err == nil && !r.Last.Done {
+		if !r.task.Stepwise {
+			message.Text = written.String()
+		}
+		r.prompt.add(llm.Message{Role: llm.Assistant, Text: message.Text}, llm.Message{Role: llm.User, Text: r.prompt.describe(r.Last, written.Code)})
+	}
+	return err
+}
+
+// stalled says why there is to be no other round.
+func (r *run) stalled(message llm.Message) string {
+	limits, said := r.task.Limits, message.Text
+	for _, call := range message.Calls {
+		said = fmt.Sprint(said, call.Name, call.Arguments)
+	}
+	repeated := r.failures > 0 && said == r.failed
+	if r.failures, r.failed = r.failures+1, said; !r.Last.failed() {
+		r.failures = 0
+	}
+	switch rounds := cmp.Or(limits.Rounds, defaultLimits.Rounds); {
+	case r.failures > 0 && repeated:
+		return "The model made the same failing proposal twice."
+	case r.failures >= cmp.Or(limits.Failures, defaultLimits.Failures):
+		return fmt.Sprintf("The model failed %d times in a row.", r.failures)
+	case r.Usage.Rounds >= rounds:
+		return fmt.Sprintf("The model had not finished after %d rounds.", rounds)
+	case r.spent >= cmp.Or(limits.Tokens, defaultLimits.Tokens):
+		return fmt.Sprintf("The model had not finished after %d tokens.", r.spent)
+	case time.Since(r.started) >= cmp.Or(limits.Time, defaultLimits.Time):
+		return fmt.Sprintf("The model had not finished after %s.", time.Since(r.started).Round(time.Second))
+	}
+	return ""
 }

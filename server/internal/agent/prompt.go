@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,49 +9,10 @@ import (
 	"headrace/server/internal/llm"
 	"headrace/shared/change"
 	"headrace/shared/diag"
+	"headrace/shared/grammar"
 	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
-
-// Scene is what a task is about. It may hold cell values, marked as such; a model gets none of them.
-type Scene struct {
-	Tables []Table
-	// Pipeline may be nil.
-	Pipeline *change.Pipeline
-	// Restored are the texts from the data that earlier replies put into the pipeline. They stay
-	// hidden after the step or the value that they came from has gone.
-	Restored []string
-	// Failure is set if the task is about a failed run.
-	Failure *Failure
-	// Request and Images are the user's own, and are sent as they are.
-	Request string
-	Images  []llm.Image
-}
-
-// Table is a data file, or one sheet of a workbook.
-type Table struct {
-	File  string
-	Sheet string
-	// HasHeaderRow means that the columns are named after a row of the file.
-	HasHeaderRow bool
-	// Columns is empty if they are not known.
-	Columns []types.Column
-}
-
-// Failure is what a model may know of a failed run.
-type Failure struct {
-	// StepID is the step to blame, if there is one.
-	StepID string
-	Class  string
-	// SharedText is the error in full, data included. Only the user's own act may set it.
-	SharedText string
-}
-
-// attempt is a reply as the model wrote it, and why it was sent back.
-type attempt struct {
-	reply  Reply
-	faults []change.Fault
-}
 
 const (
 	maxFaults = 5
@@ -60,72 +22,102 @@ const (
 
 // prompter writes the messages of one task.
 type prompter struct {
-	task  Task
-	veil  *veil
-	terms terms
+	task     Task
+	window   int
+	grammar  *grammar.Writer // nil if the replies are free
+	messages []llm.Message
+	terms    terms
+	// listed are the tables that the model has been shown with their columns.
+	listed []Table
+	counts int
+
+	// pipeline is the latest version, and view and statements are of it.
+	pipeline   *change.Pipeline
+	view       change.View
+	statements []shownStatement
+
+	veil *veil
 	// cells are the texts that the pipeline is known to have taken from the data.
 	cells valueSet
+	// copied are the cells that replies have put into the code, as text or as numbers.
+	copied map[string]bool
 	// plainColumns are the pipeline's other columns.
 	plainColumns map[string]bool
 	// shown are the from-data columns that the model has been told of.
 	shown []string
-	scene string
 }
 
-func newPrompter(task Task) *prompter {
-	return &prompter{task: task, veil: newVeil(), terms: newTerms(task.Scene.Request), plainColumns: map[string]bool{}}
-}
-
-// messages returns everything that a model sees. No other code builds a request.
-func (p *prompter) messages(rejected []attempt) []llm.Message {
-	if p.scene == "" {
-		p.scene = p.describeScene()
+func newPrompter(task Task, model llm.Model) *prompter {
+	p := &prompter{
+		task: task, window: cmp.Or(model.Window, anyWindow), terms: newTerms(task.Scene.Request),
+		veil: newVeil(), copied: map[string]bool{}, plainColumns: map[string]bool{},
 	}
-	messages := []llm.Message{{Role: llm.System, Text: p.task.Instructions}, {Role: llm.User, Text: p.scene, Images: p.task.Scene.Images}}
-	for _, attempt := range rejected {
-		messages = append(messages,
-			llm.Message{Role: llm.Assistant, Text: attempt.reply.String()},
-			llm.Message{Role: llm.User, Text: "That was not applied:\n" + p.describeFaults(attempt.faults) +
-				"\nWrite the whole reply again, corrected, or `cannot: REASON` if the data lacks what is needed."},
-		)
+	if task.Stepwise && model.Grammar {
+		p.grammar = grammar.NewWriter()
 	}
-	return messages
+	p.noteCopied(task.Scene.Restored)
+	p.look(task.Scene.Pipeline)
+	return p
 }
 
-func (p *prompter) describeScene() string {
+func (p *prompter) noteCopied(values []string) {
+	for _, value := range values {
+		p.cells.add(value)
+		p.copied[value] = true
+	}
+}
+
+// lift puts the values back into a reply, and keeps them hidden wherever it takes them.
+func (p *prompter) lift(written Reply) Reply {
+	reply := p.veil.lift(written)
+	p.noteCopied(reply.Restored)
+	return reply
+}
+
+// describeScene spends about budget on the files and the pipeline.
+func (p *prompter) describeScene(budget int) string {
 	scene := p.task.Scene
-	for _, text := range scene.Restored {
-		p.cells.add(text)
+	var sections []string
+	pipeline := p.describePipeline(budget * 3 / 4)
+	if !scene.NoFiles {
+		files := min(budget, sceneBudget)
+		sections = append(sections, "Files:\n"+p.describeTables(scene.Tables, max(files-estimateTokens(pipeline), files/3)))
 	}
-	var view change.View
-	if scene.Pipeline != nil {
-		for _, text := range scene.Pipeline.Program.BuiltCells {
-			p.cells.add(text)
-		}
-		view = scene.Pipeline.View(func(code string) string {
-			if text, ok := stringValue(code); ok {
-				p.cells.add(text)
-			}
-			return p.veil.hideCode(code)
-		})
-	}
-	pipeline := p.describePipeline(view)
-	sections := []string{"Files:\n" + p.describeTables(scene.Tables, max(sceneBudget-estimateTokens(pipeline), sceneBudget/3))}
 	if pipeline != "" {
 		sections = append(sections, pipeline)
 	}
 	if scene.Failure != nil {
-		sections = append(sections, describeFailure(*scene.Failure, view))
+		sections = append(sections, describeFailure(*scene.Failure, p.view))
+	}
+	if len(scene.Details) > 0 {
+		sections = append(sections, p.describeDetails(budget))
 	}
 	if len(p.veil.values) > 0 {
-		sections = append(sections, `Each "<data_N>" is a private name or value. Write it exactly so, in quotes.`+p.describeMentions())
+		sections = append(sections, p.describePlaceholders())
 	}
 	return strings.Join(append(sections, "Request: "+scene.Request), "\n\n")
 }
 
+func (p *prompter) describeDetails(budget int) string {
+	var lines []string
+	for i, detail := range p.task.Scene.Details {
+		line := p.hideText(detail)
+		if budget -= estimateTokens(line); budget < 0 {
+			lines = append(lines, fmt.Sprintf("and %d more lines", len(p.task.Scene.Details)-i))
+			break
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *prompter) describePlaceholders() string {
+	return `Each "<data_N>" is a private name or value. Write it exactly so, in quotes.` + p.describeMentions()
+}
+
 // standingFaults returns the errors that the pipeline has before any reply.
 func (p *prompter) standingFaults(view change.View) []change.Fault {
-	pipeline := p.task.Scene.Pipeline
+	pipeline := p.pipeline
 	var faults []change.Fault
 	for _, diagnostic := range pipeline.Program.Diagnostics {
 		node := pipeline.Graph.At(diagnostic.Span)
@@ -155,20 +147,19 @@ func (p *prompter) describeFaults(faults []change.Fault) string {
 	return strings.Join(lines, "\n")
 }
 
-// hideMessage hides the parts of a diagnostic that are marked as data, and known cells in the rest.
-func (p *prompter) hideMessage(text diag.Text) string {
-	var message []rune
+func (p *prompter) hideMessage(text diag.Text) string { return shorten(p.hideText(text), longestFault) }
+
+// hideText hides the parts that are marked as data, and known cells in the rest.
+func (p *prompter) hideText(text diag.Text) string {
+	var hidden strings.Builder
 	for _, part := range text {
 		if part.FromData {
-			message = append(message, []rune(p.veil.hide(part.Text))...)
-			continue
+			hidden.WriteString(p.veil.hide(part.Text))
+		} else {
+			hidden.WriteString(p.hideCopies(p.veil.restored.replace(part.Text, 1, p.veil.hide)))
 		}
-		message = append(message, []rune(p.hideCopies(p.veil.restored.replace(part.Text, 1, p.veil.hide)))...)
 	}
-	if len(message) > longestFault {
-		return string(message[:longestFault]) + "…"
-	}
-	return string(message)
+	return hidden.String()
 }
 
 func describeFailure(failure Failure, view change.View) string {
@@ -185,7 +176,7 @@ func describeFailure(failure Failure, view change.View) string {
 
 func stepName(view change.View, id string) string {
 	for _, statement := range view.Statements {
-		if statement.ID == id {
+		if statement.ID == id && id != "" {
 			return strings.Join(statement.Names, ", ")
 		}
 	}
@@ -205,13 +196,18 @@ func (p *prompter) describeMentions() string {
 	return notes.String()
 }
 
+// columnName returns what the model calls a column.
+func (p *prompter) columnName(column types.Column) string {
+	if column.FromData || p.cells.values[column.Name] && column.Name != "" {
+		p.shown = append(p.shown, column.Name)
+		return p.veil.hide(column.Name)
+	}
+	return p.hideCopies(column.Name)
+}
+
 // describeColumn returns a column's name and type.
 func (p *prompter) describeColumn(column types.Column) string {
-	name := p.hideCopies(column.Name)
-	if column.FromData || p.cells.values[column.Name] && column.Name != "" {
-		name = p.veil.hide(column.Name)
-		p.shown = append(p.shown, column.Name)
-	}
+	name := p.columnName(column)
 	if !syntax.IsIdentifier(name) {
 		name = syntax.Quote(name)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"headrace/shared/diag"
 	"headrace/shared/syntax"
 )
 
@@ -20,6 +21,8 @@ type Reply struct {
 	Declined string
 	// Words is a reply that has neither.
 	Words string
+	// Text is the whole reply less its reasoning, for a task that asks for prose.
+	Text diag.Text
 }
 
 var (
@@ -42,6 +45,12 @@ var codeLabels = []string{"", "python", "python3", "py", "flowframe", "flowfile"
 
 func parseReply(text string) Reply {
 	text = reasoning.ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), "")
+	reply := classify(text)
+	reply.Text = diag.Text{{Text: strings.TrimSpace(text)}}
+	return reply
+}
+
+func classify(text string) Reply {
 	text = fenceLine.ReplaceAllString(text, "$1```$2")
 	if match := declining.FindStringSubmatch(text); match != nil {
 		return Reply{Declined: cmp.Or(strings.Trim(match[1], " \t*`"), "no reason given")}

@@ -39,7 +39,7 @@ func TestParseReply(t *testing.T) {
 		"declined in bold":  {"**cannot:** no file", Reply{Declined: "no file"}},
 		"words":             {"I removed the filter.", Reply{Words: "I removed the filter."}},
 	} {
-		if got := parseReply(test.text); !reflect.DeepEqual(got, test.want) {
+		if got := classified(test.text); !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s: got %#v", name, got)
 		}
 	}
@@ -50,4 +50,10 @@ func TestAssumptionsAreWholeCommentLines(t *testing.T) {
 	if !reflect.DeepEqual(got, []string{"paid is lower case"}) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func classified(text string) Reply {
+	reply := parseReply(text)
+	reply.Text = nil
+	return reply
 }

@@ -38,6 +38,23 @@ type hidden struct {
 	isCode bool
 }
 
+// literals returns the text, or each text and number in the code.
+func (h hidden) literals() []string {
+	if !h.isCode {
+		return []string{h.value}
+	}
+	var found []string
+	for _, token := range syntax.Tokens(h.value) {
+		switch token.Kind {
+		case syntax.StringToken:
+			found = append(found, token.Text)
+		case syntax.NumberToken:
+			found = append(found, token.Span.Of(h.value))
+		}
+	}
+	return found
+}
+
 func newVeil() *veil {
 	return &veil{placeholders: map[hidden]string{}, values: map[string]hidden{}}
 }
@@ -65,7 +82,7 @@ var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
 
 // lift puts the values back into a reply.
 func (v *veil) lift(written Reply) Reply {
-	reply := Reply{Declined: v.restore(written.Declined), Words: v.restore(written.Words)}
+	reply := Reply{Declined: v.restore(written.Declined), Words: v.restore(written.Words), Text: v.mark(written.Text.String())}
 	for _, token := range syntax.Tokens(written.Code) {
 		reply.Restored = append(reply.Restored, v.noteRestored(namePlaceholder.ReplaceAllString(token.Text, "<$1>"))...)
 	}
@@ -86,9 +103,7 @@ func (v *veil) noteRestored(text string) []string {
 	for _, name := range placeholder.FindAllString(text, -1) {
 		if h, ok := v.values[name]; ok {
 			v.restored.add(h.value)
-			if !h.isCode {
-				texts = append(texts, h.value)
-			}
+			texts = append(texts, h.literals()...)
 		}
 	}
 	if whole := v.restore(text); texts != nil && v.restored.replace(whole, shortestPart, v.hide) != text {
@@ -112,6 +127,19 @@ func (v *veil) codeOf(code string) string {
 		}
 		return syntax.Quote(v.restore(text))
 	})
+}
+
+// mark fills in a text's placeholders, and marks each value as data.
+func (v *veil) mark(text string) diag.Text {
+	var marked diag.Text
+	end := 0
+	for _, at := range placeholder.FindAllStringIndex(text, -1) {
+		if h, ok := v.values[text[at[0]:at[1]]]; ok {
+			marked = append(marked, diag.Part{Text: text[end:at[0]]}, diag.Part{Text: h.value, FromData: true})
+			end = at[1]
+		}
+	}
+	return append(marked, diag.Part{Text: text[end:]})
 }
 
 func (v *veil) restore(text string) string {

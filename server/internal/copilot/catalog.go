@@ -49,7 +49,7 @@ func (c *catalog) tables(ctx context.Context, folder *connect.Folder, request st
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
 		if !slices.Contains(likely, file.Name) {
-			found[i] = []agent.Table{{File: file.Name}}
+			found[i] = []agent.Table{{File: file.Name, Format: file.Format}}
 			continue
 		}
 		source := plan.Source{Format: file.Format, Path: file.Name, NoGlob: true}
@@ -79,11 +79,11 @@ func glance(ctx context.Context, folder *connect.Folder, source plan.Source) ([]
 	first, err := folder.Describe(ctx, source, connect.Glance)
 	if err != nil || first.Layout == nil || len(first.Layout.Sheets) < 2 {
 		hasHeaderRow := source.Format == plan.CSV || source.Format == plan.Excel
-		return []agent.Table{{File: source.Path, HasHeaderRow: hasHeaderRow, Columns: first.Columns}}, err
+		return []agent.Table{{File: source.Path, Format: source.Format, HasHeaderRow: hasHeaderRow, Columns: first.Columns}}, err
 	}
 	tables := make([]agent.Table, len(first.Layout.Sheets))
 	for i, sheet := range first.Layout.Sheets {
-		tables[i] = agent.Table{File: source.Path, Sheet: sheet, HasHeaderRow: true}
+		tables[i] = agent.Table{File: source.Path, Format: source.Format, Sheet: sheet, HasHeaderRow: true}
 		if i < maxSheets {
 			source.Sheet = sheet
 			fact, err := folder.Describe(ctx, source, connect.Glance)

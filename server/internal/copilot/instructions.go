@@ -1,21 +1,34 @@
 package copilot
 
 import (
-	_ "embed"
+	"embed"
 	"strings"
 	"sync"
+	"text/template"
 
 	"headrace/shared/ops"
 )
 
-//go:embed build.txt
-var buildPrompt string
+//go:embed prompts
+var promptFiles embed.FS
 
-// listed are the receivers whose methods the prompt names. An expression's own are Polars', which models know.
+var prompts = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"methods": methodLists}).ParseFS(promptFiles, "prompts/*.txt"))
+})
+
+// instructions returns the system prompt in the file of that name. No request changes it.
+func instructions(name string) string {
+	var text strings.Builder
+	if err := prompts().ExecuteTemplate(&text, name+".txt", nil); err != nil {
+		panic(err) // the files are embedded
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// listed are the receivers whose methods a prompt names. An expression's own are Polars', which models know.
 var listed = []string{"frame", "ff", "str", "dt", "list"}
 
-// buildInstructions returns Simple build's system prompt, with the methods that the operation table allows it.
-var buildInstructions = sync.OnceValue(func() string {
+func methodLists() string {
 	var lists strings.Builder
 	for _, receiver := range listed {
 		lists.WriteString(receiver + ":")
@@ -26,5 +39,5 @@ var buildInstructions = sync.OnceValue(func() string {
 		}
 		lists.WriteString("\n")
 	}
-	return strings.Replace(buildPrompt, "{methods}\n", lists.String(), 1)
-})
+	return lists.String()
+}

@@ -1,0 +1,104 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"headrace/shared/change"
+	"headrace/shared/diag"
+)
+
+// Observation is what came of a reply or a call. Like a Scene, it may hold cell values, marked as such.
+type Observation struct {
+	// Done ends the task.
+	Done bool
+	// Faults are why nothing was applied.
+	Faults []change.Fault
+	// Failure is a step that could not run, and was undone.
+	Failure *Failure
+	// Pipeline is set if it has changed. The model is shown the steps that differ.
+	Pipeline *change.Pipeline
+	// Counts are figures from the engine. Only the first few of a task are shown.
+	Counts []Count
+	// Note is in the product's own words, and comes last.
+	Note diag.Text
+}
+
+// Count is a number of rows.
+type Count struct {
+	// StepID is set for the rows of a whole step, and Of for any others.
+	StepID string
+	Of     diag.Text
+	Rows   int64
+}
+
+// maxCounts bounds the counts of one task, since each tells a model a little about the values.
+const maxCounts = 24
+
+// Mistake is the observation of a reply or call that cannot be used.
+func Mistake(message diag.Text) Observation {
+	return Observation{Faults: []change.Fault{{Diagnostic: diag.Diagnostic{Message: message}}}}
+}
+
+func (o Observation) failed() bool { return len(o.Faults) > 0 || o.Failure != nil }
+
+// describe tells a model what came of the code that it wrote.
+func (p *prompter) describe(o Observation, written string) string {
+	var lines []string
+	if len(o.Faults) > 0 {
+		lines = append(lines, "That was not applied:", p.describeFaults(o.Faults))
+	}
+	if o.Failure != nil {
+		lines = append(lines, fmt.Sprintf("That was undone: the step %s failed to run, with an error of class %q.", o.Failure.StepName, o.Failure.Class))
+	}
+	known := len(p.veil.values)
+	if o.Pipeline != nil {
+		lines = append(lines, p.describeChanges(o.Pipeline, written)...)
+	}
+	for i, count := range o.Counts {
+		if p.counts++; p.counts > maxCounts {
+			lines = append(lines, fmt.Sprintf("%d more counts are withheld; this request has had all that it may.", len(o.Counts)-i))
+			break
+		}
+		lines = append(lines, fmt.Sprintf("%s: %d rows", cmp.Or(stepName(p.view, count.StepID), p.hideMessage(count.Of)), count.Rows))
+	}
+	if known == 0 && len(p.veil.values) > 0 {
+		lines = append(lines, p.describePlaceholders())
+	}
+	if len(o.Note) > 0 {
+		lines = append(lines, p.hideMessage(o.Note))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "Nothing changed.")
+}
+
+// describeChanges takes a new version of the pipeline, and lists the statements that the model has not seen so.
+func (p *prompter) describeChanges(pipeline *change.Pipeline, written string) []string {
+	before := p.statements
+	p.look(pipeline)
+	squeezed := func(code string) string { return strings.Join(strings.Fields(strings.ReplaceAll(code, "'", `"`)), "") }
+	written = squeezed(written)
+	var lines []string
+	for _, s := range p.statements {
+		at := slices.IndexFunc(before, func(old shownStatement) bool { return old.code == s.code })
+		switch {
+		case len(s.Names) == 0, at >= 0 && (s.ID != "" && !slices.Contains(s.Names, p.view.Result) || slices.EqualFunc(before[at].columns, s.columns, sameColumn)):
+		case len(s.columns) == 0:
+			lines = append(lines, s.code)
+		case at >= 0 || strings.Contains(written, squeezed(s.code)):
+			lines = append(lines, s.Names[0]+" has "+p.listColumns(s.columns, tableBudget))
+		default:
+			lines = append(lines, s.code+"  # "+p.listColumns(s.columns, tableBudget/3))
+		}
+	}
+	for _, old := range before {
+		if len(old.Names) > 0 && !slices.ContainsFunc(p.statements, func(s shownStatement) bool { return slices.Contains(s.Names, old.Names[0]) }) {
+			lines = append(lines, old.Names[0]+" is gone.")
+		}
+	}
+	if last := len(p.statements) - 1; p.view.Result != "" && !slices.Contains(p.statements[last].Names, p.view.Result) {
+		lines = append(lines, "The result is "+p.view.Result+".")
+	}
+	return lines
+}

@@ -1,0 +1,53 @@
+package agent
+
+import (
+	"headrace/server/internal/llm"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+	"headrace/shared/types"
+)
+
+// Scene is what a task is about. It may hold cell values, marked as such; a model gets none of them.
+type Scene struct {
+	Tables []Table
+	// NoFiles leaves out the list of files, for a task that reads none.
+	NoFiles bool
+	// Pipeline may be nil.
+	Pipeline *change.Pipeline
+	// Pinned are the ids of the steps that the task is about. If there are any, only they and their upstream are shown.
+	Pinned []string
+	// History is the chat so far, oldest first.
+	History []Exchange
+	// Details are further lines about the pipeline, such as its runs, the most important first.
+	Details []diag.Text
+	// Restored are the texts from the data that earlier replies put into the pipeline. They stay
+	// hidden after the step or the value that they came from has gone.
+	Restored []string
+	// Failure is set if the task is about a failed run.
+	Failure *Failure
+	// Request and Images are the user's own, and are sent as they are.
+	Request string
+	Images  []llm.Image
+}
+
+// Table is a data file, or one sheet of a workbook.
+type Table struct {
+	File   string
+	Format string
+	Sheet  string
+	// HasHeaderRow means that the columns are named after a row of the file.
+	HasHeaderRow bool
+	// Columns is empty if they are not known.
+	Columns []types.Column
+}
+
+// Failure is what a model may know of a failed run.
+type Failure struct {
+	// StepID is the step to blame, if there is one.
+	StepID string
+	// StepName names it if it is no longer in the pipeline.
+	StepName string
+	Class    string
+	// SharedText is the error in full, data included. Only the user's own act may set it.
+	SharedText string
+}

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"headrace/server/internal/llm"
+	"headrace/shared/diag"
+)
+
+// maxCalls bounds the calls of one round.
+const maxCalls = 12
+
+// Tool is something that a model may do. Its result is an Observation, so it cannot carry a cell.
+type Tool struct {
+	llm.Tool
+	run func(ctx context.Context, arguments string, hidden Hidden) (Observation, error)
+}
+
+// Hidden fills in the placeholders that a model wrote in a call's arguments.
+type Hidden struct {
+	prompt *prompter
+	// code collects what was passed to Code.
+	code *[]string
+}
+
+// Text returns a name or value.
+func (h Hidden) Text(written string) string { return h.prompt.veil.restore(written) }
+
+// Code returns FlowFrame code, which may be fenced.
+func (h Hidden) Code(written string) Reply {
+	reply := Reply{Code: cmp.Or(fencedCode(written), dedent(strings.Split(written, "\n")))}
+	reply.Text = diag.Text{{Text: reply.String()}}
+	*h.code = append(*h.code, reply.Code)
+	return h.prompt.lift(reply)
+}
+
+// NewTool returns a tool whose arguments are a struct, with `jsonschema` tags that describe its fields.
+// A call that does not fit goes back to the model as a mistake. An error ends the task.
+func NewTool[Arguments any](name, description string, run func(context.Context, Arguments, Hidden) (Observation, error)) Tool {
+	schema, err := jsonschema.For[Arguments](nil)
+	if err != nil {
+		panic(err) // a struct that no call can change
+	}
+	for _, property := range schema.Properties {
+		if slices.Contains(property.Types, "array") { // not every provider takes a list of types
+			property.Type, property.Types = "array", nil
+		}
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		panic(err)
+	}
+	encoded, _ := json.Marshal(schema) // it has just been made from a struct
+	return Tool{llm.Tool{Name: name, Description: description, Schema: encoded}, func(ctx context.Context, written string, hidden Hidden) (Observation, error) {
+		var loose any
+		var arguments Arguments
+		err := json.Unmarshal([]byte(written), &loose)
+		if err == nil {
+			err = resolved.Validate(loose)
+		}
+		if err == nil {
+			err = json.Unmarshal([]byte(written), &arguments)
+		}
+		if err != nil {
+			return Mistake(diag.Textf("the arguments are not the JSON that %s takes: %s", name, err)), nil
+		}
+		return run(ctx, arguments, hidden)
+	}}
+}
+
+// call runs a message's calls in order. After one that fails the rest are skipped, since they may build on it.
+func (r *run) call(ctx context.Context, message llm.Message) error {
+	answer := llm.Message{Role: llm.User}
+	r.Last = Observation{}
+	for i, call := range message.Calls {
+		result := llm.ToolResult{CallID: call.ID, Name: call.Name, Text: "Not run, because of the calls before it.", Failed: true}
+		if !r.Last.failed() && !r.Last.Done && i < maxCalls {
+			var code []string
+			observation, err := r.tool(call.Name)(ctx, call.Arguments, Hidden{r.prompt, &code})
+			if r.Last = observation; err != nil {
+				return err
+			}
+			result.Text, result.Failed = r.prompt.describe(observation, strings.Join(code, "\n")), observation.failed()
+		}
+		answer.Results = append(answer.Results, result)
+	}
+	r.prompt.add(message, answer)
+	return nil
+}
+
+func (r *run) tool(name string) func(context.Context, string, Hidden) (Observation, error) {
+	var names []string
+	for _, tool := range r.task.Tools {
+		if names = append(names, tool.Name); tool.Name == name {
+			return tool.run
+		}
+	}
+	return func(context.Context, string, Hidden) (Observation, error) {
+		return Mistake(diag.Textf("there is no tool %q; the tools are: %s", name, cmp.Or(strings.Join(names, ", "), "none"))), nil
+	}
+}

@@ -1,0 +1,110 @@
+package copilot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+)
+
+// Ask starts a turn.
+type Ask struct {
+	Request    string       `json:"request,omitempty" doc:"What to do. It may be left out with fix_run."`
+	Mode       Mode         `json:"mode,omitempty" enum:"build,agent,command" doc:"The feature; by default build, which is Simple build."`
+	Variant    Variant      `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
+	Verify     *bool        `json:"verify,omitempty" doc:"By default the caller's preference."`
+	Steps      []string     `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow."`
+	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
+	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
+	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
+}
+
+// wholePipeline in a request pins every step.
+const wholePipeline = "@flow"
+
+// recalledTurns bounds the turns that are read for a model's memory, which then keeps what fits.
+const recalledTurns = 40
+
+func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (Order, error) {
+	preferences, err := s.Preferences(caller)
+	if err != nil {
+		return Order{}, err
+	}
+	order := Order{
+		Mode: cmp.Or(ask.Mode, SimpleBuild), Variant: cmp.Or(ask.Variant, preferences.Variant), Verify: *cmp.Or(ask.Verify, &preferences.Verify),
+		Request: strings.TrimSpace(ask.Request), Folder: s.config.Workspace.Folder(caller), Files: item.Files, Facts: item.Facts,
+	}
+	if !strings.Contains(order.Request, wholePipeline) {
+		order.Steps = ask.Steps
+	}
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		earlier, err := restored.List(tx, caller.Key(item.ID))
+		if order.Restored = slices.Concat(earlier...); err == nil {
+			order.History, err = recall(tx, caller, item.ID)
+		}
+		return err
+	})
+	if err != nil {
+		return Order{}, err
+	}
+	if order.Images, err = readImages(ask.Images); err != nil {
+		return Order{}, err
+	}
+	if ask.FixRun != "" {
+		order.Request = cmp.Or(order.Request, "Fix this run.")
+		if order.Failure, err = s.failureOf(caller, item.ID, ask); err != nil {
+			return Order{}, err
+		}
+	}
+	if err := CheckRequest(order.Request); err != nil {
+		return Order{}, invalid(err)
+	}
+	return order, nil
+}
+
+func (s *Service) failureOf(caller workspace.Caller, pipeline string, ask Ask) (*agent.Failure, error) {
+	run, err := s.config.Workspace.Run(caller, pipeline, ask.FixRun)
+	if err != nil {
+		return nil, err
+	}
+	if run.Failure == nil {
+		return nil, workspace.Refuse(workspace.Invalid, "That run did not fail, so there is nothing to fix.")
+	}
+	failure := &agent.Failure{Class: run.Failure.Class}
+	if run.Problem != nil {
+		failure.StepID = run.Problem.Node
+	}
+	if ask.ShareError {
+		failure.SharedText = strings.TrimSpace(run.Failure.Message.String() + "\n" + run.Failure.Hint.String())
+	}
+	return failure, nil
+}
+
+// outcomes tell a model what became of an earlier reply.
+var outcomes = map[State]string{
+	Pending: "The user has not accepted this, so it is not in the pipeline.", Accepted: "The user accepted this, or part of it.",
+	Dismissed: "The user rejected this.", Reverted: "The user reverted this.", Failed: "This did not succeed.", Stopped: "The user stopped this.",
+}
+
+// recall returns the chat so far. A reply to data that the user shared for one message is not repeated, since it may quote that data.
+func recall(tx *store.Tx, caller workspace.Caller, pipeline string) ([]agent.Exchange, error) {
+	chat, err := turns.Last(tx, chatKey(caller, pipeline), recalledTurns)
+	slices.SortFunc(chat, func(a, b Turn) int { return a.Started.Compare(b.Started) })
+	var history []agent.Exchange
+	for _, turn := range chat {
+		reply, _, err := said.Get(tx, chatKey(caller, pipeline, turn.ID))
+		if err != nil {
+			return nil, err
+		}
+		if turn.SharedError != "" || turn.Images > 0 {
+			reply = nil
+		}
+		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: outcomes[turn.State], Note: turn.Note})
+	}
+	return history, err
+}
+
+func invalid(err error) error { return workspace.Refuse(workspace.Invalid, "%s", err) }

@@ -1,0 +1,117 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/check"
+)
+
+// storedDraft is a workspace's pipeline as a turn's Draft.
+type storedDraft struct {
+	active         *activeTurn
+	pipeline, turn string
+	edits          []change.ItemChange
+}
+
+func (d *storedDraft) item() (workspace.Item, error) {
+	return d.active.service.config.Workspace.Get(d.active.caller, d.pipeline)
+}
+
+func (d *storedDraft) Await(ctx context.Context, known change.Files) (change.Files, error) {
+	item, err := d.item()
+	if before := change.Open(known, check.Options{}); err != nil || !differ(before, before.Edited(item.Files)) {
+		return item.Files, err
+	}
+	d.active.update(func(t *Turn) { t.State = Paused })
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-d.active.resume:
+	}
+	item, err = d.item()
+	return item.Files, err
+}
+
+func (d *storedDraft) Apply(ctx context.Context, before, after change.Files, cells []string) (change.Files, error) {
+	edit := change.ItemChange{Before: before, After: after}
+	return d.commit(ctx, edit, workspace.Copilot, append(slices.Clip(d.edits), edit), cells)
+}
+
+func (d *storedDraft) Undo(ctx context.Context) (change.Files, error) {
+	last := d.edits[len(d.edits)-1]
+	// Going back may bring back an error that the edit had mended, which is no reason to refuse it.
+	return d.commit(ctx, change.ItemChange{Before: last.After, After: last.Before}, workspace.Editor, d.edits[:len(d.edits)-1], nil)
+}
+
+// commit applies an edit and records the turn's edits with it, so that they can be reverted even after a crash.
+func (d *storedDraft) commit(ctx context.Context, edit change.ItemChange, origin workspace.Origin, edits []change.ItemChange, cells []string) (change.Files, error) {
+	item, err := d.item()
+	if err != nil {
+		return nil, err
+	}
+	edit.Path, edit.Base = item.Path, item.Version
+	caller, key := d.active.caller, chatKey(d.active.caller, d.pipeline, d.turn)
+	applied, err := d.active.service.config.Workspace.Apply(context.WithoutCancel(ctx), caller, change.Change{Items: []change.ItemChange{edit}}, workspace.ApplyOptions{
+		Origin: origin,
+		Also: func(tx *store.Tx) error {
+			turn, err := getTurn(tx, caller, d.pipeline, d.turn)
+			turn.Revertible = len(edits) > 0
+			return errors.Join(err, turns.Put(tx, key, turn), liveEdits.Put(tx, key, edits), keepRestored(tx, key, cells))
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.edits = edits
+	d.active.update(func(t *Turn) { t.Revertible = len(edits) > 0 })
+	return applied[0].Files, nil
+}
+
+// Revert takes back all that a turn applied, as one undo step, and keeps the user's own edits.
+func (s *Service) Revert(ctx context.Context, caller workspace.Caller, pipeline, id string) (Turn, workspace.Item, error) {
+	turn, err := s.Stop(caller, pipeline, id)
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	if !turn.Revertible {
+		return Turn{}, workspace.Item{}, workspace.Refuse(workspace.Conflict, "This turn has applied nothing that could be reverted.")
+	}
+	item, err := s.config.Workspace.Get(caller, pipeline)
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	key := chatKey(caller, pipeline, id)
+	var edits []change.ItemChange
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		edits, _, err = liveEdits.Get(tx, key)
+		return err
+	})
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	files := item.Files
+	for _, edit := range slices.Backward(edits) {
+		var conflicts []change.Conflict
+		if files, conflicts = (change.ItemChange{Before: edit.After, After: edit.Before}).Onto(files, item.Facts); len(conflicts) > 0 {
+			refusal := workspace.Refuse(workspace.Conflict, "The turn cannot be reverted without losing a later edit: %s.", conflicts[0].Message)
+			refusal.Conflicts = conflicts
+			return Turn{}, workspace.Item{}, refusal
+		}
+	}
+	turn = turn.settled(Reverted)
+	turn.Revertible = false
+	inverse := change.Change{Items: []change.ItemChange{{Path: item.Path, Base: item.Version, Before: item.Files, After: files}}}
+	applied, err := s.config.Workspace.Apply(ctx, caller, inverse, workspace.ApplyOptions{
+		Origin: workspace.Editor,
+		Also:   func(tx *store.Tx) error { return errors.Join(liveEdits.Delete(tx, key), s.putTurn(tx, caller, turn)) },
+	})
+	if err != nil {
+		return Turn{}, workspace.Item{}, err
+	}
+	return turn, applied[0], nil
+}

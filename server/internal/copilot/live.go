@@ -1,0 +1,162 @@
+package copilot
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/runner"
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/ops"
+)
+
+// Draft is the stored pipeline that an agent works on.
+type Draft interface {
+	// Await returns the files as they are. If the user has changed what known does, it first waits to be resumed.
+	Await(ctx context.Context, known change.Files) (change.Files, error)
+	// Apply makes an edit that is reverted with the turn, and Undo takes the last one back. Both
+	// return the files. Cells are Result.Restored so far, which must be kept with the edit.
+	Apply(ctx context.Context, before, after change.Files, cells []string) (change.Files, error)
+	Undo(ctx context.Context) (change.Files, error)
+}
+
+const (
+	// trialRows of each affected result are computed, and rows are counted for at most countingTime.
+	trialRows    = 1000
+	countingTime = 10 * time.Second
+)
+
+// catchUp merges in what the user has edited meanwhile. If that conflicts with the edits that
+// are not yet applied, the user's win, and it returns what the model is to be told.
+func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
+	if w.Draft == nil {
+		return nil, nil
+	}
+	known := w.saved.Files()
+	files, err := w.Draft.Await(ctx, known)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := w.open(ctx, files)
+	if err != nil || maps.Equal(saved.Files(), known) {
+		return nil, err
+	}
+	merged, conflicts := change.ItemChange{Before: known, After: w.current.Files()}.Onto(saved.Files(), w.facts)
+	if w.saved = saved; len(conflicts) == 0 {
+		w.current, err = w.open(ctx, merged)
+		return nil, err
+	}
+	w.current = saved
+	w.tell("Your edit conflicts with the agent's, so it starts again from yours")
+	lost := agent.Mistake(diag.Textf("the user has edited the same steps meanwhile; keep their edits, and make yours again on the pipeline as it is now"))
+	lost.Pipeline = saved
+	return &lost, nil
+}
+
+// applyLive saves the current pipeline and tries the steps that differ. If one fails, the edit is undone.
+func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error) {
+	if len(w.unapproved(w.current, ops.Writes, ops.RunsCode)) > 0 {
+		w.tell("A writer or a code step needs your approval, so the rest is proposed as a change")
+		return agent.Observation{Pipeline: w.current, Note: diag.Textf("This waits for the user's approval, and has not run.")}, nil
+	}
+	before := w.saved
+	if err := w.save(ctx, w.current, func() (change.Files, error) {
+		return w.Draft.Apply(ctx, before.Files(), w.current.Files(), w.result.Restored)
+	}); err != nil {
+		return seen, err
+	}
+	var touched []string
+	diff := change.Compare(before, w.current)
+	for _, node := range w.current.Graph.Nodes {
+		if len(node.Uses) > 0 && len(diff.Bindings) > 0 || slices.ContainsFunc(diff.Steps, func(step change.NodeDiff) bool { return step.ID == node.ID }) {
+			touched = append(touched, node.ID)
+		}
+	}
+	affected := w.current.Graph.Downstream(touched...)
+	failure, step := w.trial(ctx, affected)
+	if failure == nil || !affected[step] {
+		w.applied = true
+		seen = agent.Observation{Pipeline: w.current}
+		if failure != nil {
+			seen.Note = diag.Textf("The earlier step %s fails to run, with an error of class %q.", w.nameOf(step), failure.Class)
+			return seen, ctx.Err()
+		}
+		seen.Counts = w.countRows(ctx, touched)
+		return seen, ctx.Err()
+	}
+	seen.Failure = &agent.Failure{StepName: w.nameOf(step), Class: failure.Class}
+	w.lastFailure, w.edits = failure.Message.String(), w.edits[:len(w.edits)-1]
+	w.tell("%s failed to run, so the edit was undone", seen.Failure.StepName)
+	return seen, w.save(ctx, before, func() (change.Files, error) { return w.Draft.Undo(ctx) })
+}
+
+// save makes a version the user's own, through the draft if there is one.
+func (w *work) save(ctx context.Context, version *change.Pipeline, store func() (change.Files, error)) error {
+	if w.Draft != nil {
+		files, err := store()
+		if err == nil {
+			version, err = w.open(ctx, files)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	w.saved, w.current = version, version
+	return nil
+}
+
+// trial computes the first rows of each affected step that nothing reads. It returns the first failure, and its step's id.
+func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Failure, string) {
+	nodes, ends := w.current.Graph.Nodes, w.current.Graph.Ends()
+	for i, node := range nodes {
+		if !affected[node.ID] || !ends[node.ID] || w.current.Program.Steps[i].Outputs[0].Node == nil {
+			continue
+		}
+		w.tell("Running %s", w.nameOf(node.ID))
+		frame := func(program *check.Program) *check.Frame { return program.Steps[i].Outputs[0] }
+		failure := w.runner.Preview(ctx, w.request(w.current.Files()), runner.PreviewOptions{Frame: frame, Limit: trialRows}).Record.Failure
+		switch {
+		case failure == nil || ctx.Err() != nil:
+		case failure.Step == nil:
+			return failure, node.ID
+		default:
+			return failure, nodes[failure.Step.Index].ID
+		}
+	}
+	return nil, ""
+}
+
+// countRows counts the rows of some steps and of the result, as far as time allows.
+func (w *work) countRows(ctx context.Context, ids []string) []agent.Count {
+	ctx, stop := context.WithTimeout(ctx, countingTime)
+	defer stop()
+	rows := map[int]int64{}
+	w.runner.Counts(ctx, w.request(w.current.Files()), func(count runner.Count) {
+		if count.Port == 0 && count.Failure == nil {
+			rows[count.Step] = count.Rows
+		}
+	})
+	var counts []agent.Count
+	graph := w.current.Graph
+	for i, node := range graph.Nodes {
+		if n, known := rows[i]; known && (slices.Contains(ids, node.ID) || graph.Result != nil && graph.Result.Node == node.ID) {
+			counts = append(counts, agent.Count{StepID: node.ID, Rows: n})
+		}
+	}
+	return counts
+}
+
+// nameOf returns what a model calls a step of the current pipeline.
+func (w *work) nameOf(id string) string {
+	for _, statement := range w.current.View(func(code string) string { return code }).Statements {
+		if statement.ID == id {
+			return strings.Join(statement.Names, ", ")
+		}
+	}
+	return "the result"
+}

@@ -1,0 +1,131 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/llm"
+	"headrace/server/internal/runner"
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/plan"
+)
+
+// Builder carries out orders. It stores nothing, so the command line and the server share it.
+type Builder struct {
+	runner  *runner.Runner
+	catalog catalog
+}
+
+// NewBuilder returns a Builder that checks replies with r.
+func NewBuilder(r *runner.Runner) *Builder { return &Builder{runner: r} }
+
+// work is one order being carried out.
+type work struct {
+	*Builder
+	Order
+	model    llm.Model
+	observer agent.Observer
+	result   Result
+
+	// facts grows with each reply, so that no file is read twice.
+	facts plan.Facts
+	// start is the pipeline as it was ordered, saved is what the user has now,
+	// and current is that with the edits which wait to be accepted.
+	start, saved, current *change.Pipeline
+	// edits are the replies that were applied.
+	edits []agent.Reply
+	// applied is set once an edit is the user's own, and lastFailure says why the last that was tried could not run.
+	applied     bool
+	lastFailure string
+}
+
+// Build carries out an order. Whatever goes wrong is a state of the result.
+func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, observer agent.Observer) Result {
+	w := &work{Builder: b, Order: order, model: model.Learnt(ctx), observer: observer, facts: plan.Facts{}}
+	err := w.begin(ctx)
+	if err == nil {
+		err = w.carryOut(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		w.result.State, w.result.Message = Stopped, "Stopped."
+	case err != nil:
+		w.result.State, w.result.Message = Failed, err.Error()
+	}
+	return w.result
+}
+
+func (w *work) carryOut(ctx context.Context) error {
+	switch w.Mode {
+	case SimpleBuild, Command, "":
+		return w.build(ctx)
+	case Agent:
+		return w.runAgent(ctx)
+	}
+	return fmt.Errorf("there is no mode %q", w.Mode)
+}
+
+func (w *work) begin(ctx context.Context) (err error) {
+	if err := CheckRequest(w.Request); err != nil {
+		return err
+	}
+	if len(w.Images) > 0 && !w.model.Images {
+		return errors.New("This model cannot see pictures. Remove them, or choose another model.")
+	}
+	maps.Copy(w.facts, w.Order.Facts)
+	w.start, err = w.open(ctx, w.Files)
+	w.saved, w.current = w.start, w.start
+	return err
+}
+
+// open checks a version of the pipeline against the real files.
+func (w *work) open(ctx context.Context, files change.Files) (*change.Pipeline, error) {
+	checked, err := w.runner.Check(ctx, w.request(files))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(w.facts, checked.Facts)
+	return change.Open(files, check.Options{Facts: w.facts}), nil
+}
+
+func (w *work) request(files change.Files) runner.Request {
+	return runner.Request{Folder: w.Folder, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
+}
+
+// scene returns what the order is about, without the files of the folder.
+func (w *work) scene() agent.Scene {
+	return agent.Scene{
+		NoFiles: true, Pipeline: w.current, Pinned: w.Steps, History: w.History, Restored: w.Restored,
+		Failure: w.Failure, Request: w.Request, Images: w.Images,
+	}
+}
+
+func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
+	scene := w.scene()
+	tables, err := w.catalog.tables(ctx, w.Folder, w.Request)
+	scene.Tables, scene.NoFiles = tables, false
+	return scene, err
+}
+
+// run carries out a task, and adds its cost to the result.
+func (w *work) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
+	outcome, err := agent.Run(ctx, w.model, task, w.observer)
+	w.result.Usage = w.result.Usage.Plus(outcome.Usage)
+	return outcome, err
+}
+
+func (w *work) tell(format string, args ...any) {
+	if w.Progress != nil {
+		w.Progress(fmt.Sprintf(format, args...))
+	}
+}
+
+func (w *work) notice(text string) {
+	if w.observer.Streaming != nil {
+		w.observer.Streaming(llm.Event{Kind: llm.Notice, Text: text})
+	}
+}
