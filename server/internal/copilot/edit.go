@@ -11,6 +11,9 @@ import (
 	"headrace/shared/diag"
 )
 
+// misnamings are the codes of faults that name what does not exist.
+var misnamings = []string{"unknown-column", "unknown-name", "file-not-found"}
+
 // edit applies a reply to the current pipeline, if the checker finds nothing wrong with it.
 func (w *work) edit(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
 	w.result.Proposals++
@@ -21,7 +24,10 @@ func (w *work) edit(ctx context.Context, reply agent.Reply) (agent.Observation, 
 		return agent.Observation{}, err
 	}
 	if len(faults) > 0 {
-		w.result.Refused = append(w.result.Refused, faults[0].Code)
+		w.result.Refused++
+		if slices.ContainsFunc(faults, func(f change.Fault) bool { return slices.Contains(misnamings, f.Code) }) {
+			w.result.Misnamed++
+		}
 		w.tell("The checker refused an edit: %s", faults[0].Message)
 		return agent.Observation{Faults: faults}, nil
 	}

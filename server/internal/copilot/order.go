@@ -72,9 +72,11 @@ type Result struct {
 	Restored []string
 	// Said is what a later message may recall of the answer.
 	Said diag.Text
-	// Proposals counts the replies that held code, and Refused lists the first fault's code of each that the checker refused.
-	Proposals int
-	Refused   []string
+	// Proposals counts the replies that held code, Refused those that the checker refused,
+	// and Misnamed those of them that named something which does not exist.
+	Proposals, Refused, Misnamed int
+	// Err is the cause of a failure, if it was not the model's code.
+	Err error
 }
 
 // Answer is the part of a result that the user reads.

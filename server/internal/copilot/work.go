@@ -54,7 +54,7 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 	case ctx.Err() != nil:
 		w.result.State, w.result.Message = Stopped, "Stopped."
 	case err != nil:
-		w.result.State, w.result.Message = Failed, err.Error()
+		w.result.State, w.result.Message, w.result.Err = Failed, err.Error(), err
 	}
 	return w.result
 }
