@@ -12,7 +12,7 @@ import (
 )
 
 // misnamings are the codes of faults that name what does not exist.
-var misnamings = []string{"unknown-column", "unknown-name", "file-not-found"}
+var misnamings = []string{"unknown-column", "unknown-name", "missing-file", "unknown-sheet"}
 
 // edit applies a reply to the current pipeline, if the checker finds nothing wrong with it.
 func (w *work) edit(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
