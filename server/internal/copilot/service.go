@@ -66,7 +66,8 @@ func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline st
 		}
 	})
 	key := caller.Key(pipeline)
-	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key))
+	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
+		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key))
 }
 
 // chatKey names a user's chat about a pipeline, or a record under it.

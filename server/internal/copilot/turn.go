@@ -75,17 +75,33 @@ func (s *Service) Turns(caller workspace.Caller, pipeline string) (list []Turn, 
 		list, err = turns.List(tx, chatKey(caller, pipeline))
 		return err
 	})
-	active := s.active[chatKey(caller, pipeline)]
-	for i := range list {
-		switch turn := &list[i]; {
-		case turn.State != Running:
-		case active != nil && active.turn.ID == turn.ID:
-			*turn = active.snapshot()
-		default: // the server was killed during this turn
-			turn.State, turn.Message = Stopped, interrupted
-		}
+	for i, turn := range list {
+		list[i] = s.latest(caller, turn)
 	}
 	return list, err
+}
+
+// latest brings a stored turn up to date. The caller holds the mutex.
+func (s *Service) latest(caller workspace.Caller, turn Turn) Turn {
+	switch active := s.active[chatKey(caller, turn.Pipeline)]; {
+	case turn.State != Running:
+	case active != nil && active.turn.ID == turn.ID:
+		return active.snapshot()
+	default: // the server was killed during this turn
+		turn.State, turn.Message = Stopped, interrupted
+	}
+	return turn
+}
+
+// Follow returns a turn as it is, and the caller's events from just then on, until stop is called.
+func (s *Service) Follow(caller workspace.Caller, pipeline, id string) (turn Turn, events <-chan workspace.Event, stop func(), err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if turn, err = s.turn(caller, pipeline, id); err != nil {
+		return Turn{}, nil, nil, err
+	}
+	events, stop = s.config.Workspace.Subscribe(caller)
+	return s.latest(caller, turn), events, stop, nil
 }
 
 func (t Turn) settled(state State) Turn {

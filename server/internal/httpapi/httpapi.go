@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
 	"headrace/shared/lang"
 )
@@ -34,6 +35,7 @@ func init() {
 type Config struct {
 	Workspace *workspace.Service
 	Copilot   *copilot.Service
+	Runner    *runner.Runner
 	// UI holds index.html and assets/. It may be empty.
 	UI     fs.FS
 	Access Access
@@ -84,6 +86,8 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.runRoutes()
 	s.fileRoutes()
 	s.chatRoutes()
+	s.agentRoutes()
+	s.evalRoutes()
 	s.modelRoutes()
 	s.langRoutes()
 	s.eventRoutes()

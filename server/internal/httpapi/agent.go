@@ -1,0 +1,68 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/workspace"
+)
+
+const preferencesPath = "/api/copilot/preferences"
+
+// turnEvents documents the events of one turn, which are those of the WebSocket.
+type turnEvents struct {
+	Turn      copilot.Turn      `json:"turn" doc:"The first event and the last, and each change between them."`
+	TurnDelta copilot.TurnDelta `json:"turn_delta"`
+}
+
+func (s *server) agentRoutes() {
+	const until = "The turn's events, until it has ended. It goes on if the client leaves."
+	stream(s, asEvents[turnEvents](s, operation("streamTurn", http.MethodPost, turnsPath+"/stream", "Start a turn and follow it"), until),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) error {
+			turn, err := s.Copilot.Start(caller, in.Pipeline, in.Body)
+			if err != nil {
+				return err
+			}
+			return s.followTurn(w, r, caller, in.Pipeline, turn.ID)
+		})
+	stream(s, asEvents[turnEvents](s, operation("followTurn", http.MethodGet, turnPath+"/events", "Follow a turn from where it is now"), until),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *TurnRef) error {
+			return s.followTurn(w, r, caller, in.Pipeline, in.Turn)
+		})
+	route(s, operation("resumeTurn", http.MethodPost, turnPath+"/resume", "Let a turn go on that an edit has paused; stopping it discards it"),
+		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
+			return s.Copilot.Resume(caller, in.Pipeline, in.Turn)
+		})
+	route(s, operation("revertTurn", http.MethodPost, turnPath+"/revert", "Take back all that a turn has applied, as one undo step"),
+		func(ctx context.Context, caller workspace.Caller, in *TurnRef) (acceptedTurn, error) {
+			turn, item, err := s.Copilot.Revert(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn)
+			return acceptedTurn{turn, item}, err
+		})
+	route(s, operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.Preferences, error) {
+			return s.Copilot.Preferences(caller)
+		})
+	route(s, operation("setPreferences", http.MethodPut, preferencesPath, "Set how the copilot works for the caller"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.Preferences]) (copilot.Preferences, error) {
+			return in.Body, s.Copilot.SetPreferences(caller, in.Body)
+		})
+}
+
+func (s *server) followTurn(w http.ResponseWriter, r *http.Request, caller workspace.Caller, pipeline, id string) error {
+	turn, events, stop, err := s.Copilot.Follow(caller, pipeline, id)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	sendEvents(w, r, events, func(event workspace.Event) (keep, last bool) {
+		switch data := event.Data.(type) {
+		case copilot.Turn:
+			return data.ID == id, data.ID == id && data.State != copilot.Running && data.State != copilot.Paused
+		case copilot.TurnDelta:
+			return data.Turn == id, false
+		}
+		return false, false
+	}, workspace.Event{Type: "turn", Data: turn})
+	return nil
+}

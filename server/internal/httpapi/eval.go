@@ -1,0 +1,50 @@
+package httpapi
+
+import (
+	"maps"
+	"net/http"
+
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/eval"
+	"headrace/server/internal/workspace"
+)
+
+// evalEvents documents the events of a model's test.
+type evalEvents struct {
+	Score eval.Score `json:"score" doc:"At the start and after each task."`
+	Error apiError   `json:"error" doc:"Why the test could not go on."`
+}
+
+type evalRequest struct {
+	Tier copilot.Tier `query:"tier" enum:"default,small" default:"default" doc:"Which of the saved models to test."`
+}
+
+func (s *server) evalRoutes() {
+	op := operation("scoreModel", http.MethodPost, "/api/model/eval", "Score a saved model on the bundled tasks, which send it none of your data")
+	stream(s, asEvents[evalEvents](s, op, "The score as it grows. Closing the connection stops the test."),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *evalRequest) error {
+			model, err := s.Copilot.ModelFor(caller, in.Tier)
+			if err != nil {
+				return err
+			}
+			events := make(chan workspace.Event)
+			send := func(kind string, data any) {
+				select {
+				case events <- workspace.Event{Type: kind, Data: data}:
+				case <-r.Context().Done():
+				}
+			}
+			go func() {
+				defer close(events)
+				_, err := eval.Run(r.Context(), s.Runner, model.Model, eval.Options{Scored: func(score eval.Score) {
+					score.Verdicts = maps.Clone(score.Verdicts)
+					send("score", score)
+				}})
+				if err != nil {
+					send("error", refuse(http.StatusBadGateway, "%s", err))
+				}
+			}()
+			sendEvents(w, r, events, func(workspace.Event) (keep, last bool) { return true, false })
+			return nil
+		})
+}
