@@ -18,6 +18,7 @@ import (
 var layers = [][]string{
 	{"cmd"},
 	{"internal/cli", "internal/httpapi"},
+	{"internal/eval"},
 	{"internal/copilot"},
 	{"internal/workspace"},
 	{"internal/runner"},
@@ -29,7 +30,7 @@ var layers = [][]string{
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
 var (
-	ai      = []string{"server/internal/copilot", "server/internal/agent", "server/internal/llm"}
+	ai      = []string{"server/internal/eval", "server/internal/copilot", "server/internal/agent", "server/internal/llm"}
 	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/cmd/bench"}
 )
 

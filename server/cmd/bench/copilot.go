@@ -98,7 +98,7 @@ func measureBuilds(ctx context.Context, dir string) (buildCost, error) {
 	var cost buildCost
 	var times []time.Duration
 	for range timedBuilds {
-		result := builder.Build(ctx, timed, copilot.Order{Request: sentence, Folder: &connect.Folder{Dir: dir}}, agent.Observer{})
+		result := builder.Build(ctx, llm.Model{Stream: timed}, copilot.Order{Request: sentence, Folder: &connect.Folder{Dir: dir}}, agent.Observer{})
 		times = append(times, time.Since(answered))
 		if result.State != copilot.Pending {
 			return buildCost{}, fmt.Errorf("the build is %s: %s", result.State, result.Message)

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
 )
@@ -26,17 +29,25 @@ func askCommand(a *app) *cobra.Command {
 	dir := command.Flags().String("data", ".", "the `folder` of data files; the pipeline can read no others")
 	from := command.Flags().String("from", "", "a pipeline `file` to build on")
 	showSent := command.Flags().Bool("show-sent", false, "print each request to the model on standard error, exactly as sent")
+	verify := command.Flags().Bool("verify", false, "with --agent, add a round that checks the result against the request")
+	way := addWayFlags(command)
 	flags := addModelFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		order, err := readOrder(args[0], *dir, *from)
-		if err != nil {
+		if err = cmp.Or(err, way.check()); err != nil {
 			return err
+		}
+		if way.variant != "" {
+			order.Mode, order.Variant, order.Verify = copilot.Agent, way.variant, *verify
+		} else if *verify {
+			return usagef("--verify needs --agent")
 		}
 		model, closeModel, err := a.connectModel(command.Context(), flags)
 		if err != nil {
 			return err
 		}
 		defer closeModel()
+		model.Model = way.limit(command.Context(), model.Model)
 		return a.ask(command.Context(), model, order, *showSent)
 	}
 	return command
@@ -66,7 +77,13 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 
 	progress := startProgress(a.stderr)
 	progress.update(runner.Progress{Stage: "waiting for " + model.Name, Fraction: -1})
-	var observer agent.Observer
+	var notices []string
+	order.Progress = func(words string) { progress.update(runner.Progress{Stage: printable(words), Fraction: -1}) }
+	observer := agent.Observer{Streaming: func(event llm.Event) {
+		if event.Kind == llm.Notice && !slices.Contains(notices, event.Text) {
+			notices = append(notices, event.Text)
+		}
+	}}
 	if showSent {
 		progress.stop()
 		observer.Sending = func(request agent.Request) error {
@@ -74,9 +91,16 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 			return err
 		}
 	}
-	result := copilot.NewBuilder(service).Build(ctx, model.Stream, order, observer)
+	result := copilot.NewBuilder(service).Build(ctx, model.Model, order, observer)
 	progress.stop()
-	if result.State != copilot.Pending {
+	for _, notice := range notices {
+		fmt.Fprintln(a.stderr, "headrace:", printableLines(notice))
+	}
+	if result.HoldsCode {
+		result.State, result.Code = copilot.Failed, result.After[change.CodeFile]
+		result.Message = "The model wrote a code step, so the pipeline was not run. If you agree with it, save it and use `headrace run`."
+	}
+	if result.State != copilot.Pending && result.State != copilot.Applied {
 		a.printUnbuilt(result.Answer)
 		return errReported
 	}

@@ -103,6 +103,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		askCommand(a),
 		checkCommand(a),
+		evalCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

@@ -94,7 +94,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	if err := a.announce(address, access, db.Path()); err != nil {
 		return err
 	}
-	return serveUntilDone(ctx, listener, httpapi.New(httpapi.Config{Workspace: service, Copilot: assistant, UI: web.Files(), Access: access}))
+	return serveUntilDone(ctx, listener, httpapi.New(httpapi.Config{Workspace: service, Copilot: assistant, Runner: engines, UI: web.Files(), Access: access}))
 }
 
 func listen(addr string) (net.Listener, error) {

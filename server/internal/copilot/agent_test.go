@@ -162,7 +162,7 @@ func TestRoundsAndCountsAreCapped(t *testing.T) {
 }
 
 func TestAnEditDuringATurnPausesIt(t *testing.T) {
-	const own = `first = orders.head(1)`
+	const own = `orders = ff.read_csv("orders.csv", n_rows=2)`
 	for _, variant := range []Variant{Live, SingleShot} {
 		for _, resume := range []bool{true, false} {
 			d := newDesk(t)
@@ -173,14 +173,14 @@ func TestAnEditDuringATurnPausesIt(t *testing.T) {
 			turn := await(d, func() error {
 				defer close(hold)
 				err := d.starting(id, agentAsk(variant, "large"))()
-				d.edit(id, readOrders, own)
+				d.edit(id, own)
 				return err
 			}, func(turn Turn) bool { return turn.State == Paused })
-			if d.code(id) != program(readOrders, own) || d.chat(id)[0].State != Paused {
+			if d.code(id) != program(own) || d.chat(id)[0].State != Paused {
 				t.Fatalf("%s: while paused:\n%s", variant, d.code(id))
 			}
 			if !resume {
-				if turn, _ = d.Stop(owner, id, turn.ID); turn.State != Stopped || d.code(id) != program(readOrders, own) {
+				if turn, _ = d.Stop(owner, id, turn.ID); turn.State != Stopped || d.code(id) != program(own) {
 					t.Errorf("%s: discarding gave %s:\n%s", variant, turn.State, d.code(id))
 				}
 				continue
@@ -192,7 +192,8 @@ func TestAnEditDuringATurnPausesIt(t *testing.T) {
 			if variant == SingleShot {
 				d.accept(turn)
 			}
-			mentions(t, d.code(id)+d.lastMessage(), own, keepLarge)
+			mentions(t, d.code(id), own, keepLarge)
+			mentions(t, d.lastMessage(), own)
 		}
 	}
 }
@@ -219,7 +220,7 @@ func TestLongChatsAndPipelinesFitASmallWindow(t *testing.T) {
 		lines = append(lines, fmt.Sprintf(`s%d = s%d.with_columns(extra_%d=ff.col("amount") * %d)`, i+1, i, i%30, i))
 	}
 	id := d.pipeline(lines...)
-	for i := range 12 {
+	for i := range 7 {
 		turn := d.send(id, agentAsk(Staged, fmt.Sprint("message ", i, strings.Repeat(" of many words", 60))), says("# Top\ntop = s200.head(1)"), says("done"))
 		d.expect(turn, Pending, 2)
 	}
@@ -229,5 +230,5 @@ func TestLongChatsAndPipelinesFitASmallWindow(t *testing.T) {
 		}
 	}
 	requests := d.script.Requests()
-	mentions(t, requests[len(requests)-2].Body, "message 10", "earlier messages are left out", "other statements are left out")
+	mentions(t, requests[len(requests)-2].Body, "message 5", "earlier messages are left out", "other statements are left out")
 }

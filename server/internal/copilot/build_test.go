@@ -40,7 +40,7 @@ func TestTheSentenceTakesOneSmallRound(t *testing.T) {
 		d.script.Add(llmtest.Reply{Text: steps})
 		model, err := d.ModelFor(owner, DefaultTier)
 		d.must(err)
-		result := d.builder.Build(t.Context(), model.Stream, Order{Request: sentence, Folder: folder}, agent.Observer{})
+		result := d.builder.Build(t.Context(), model.Model, Order{Request: sentence, Folder: folder}, agent.Observer{})
 		if result.State != Pending || result.Usage.Rounds != 1 || !slices.Equal(result.Assumptions, []string{`paid means status == "paid"`}) {
 			t.Fatalf("%+v", result.Answer)
 		}
@@ -58,7 +58,7 @@ func TestTheInstructionsExampleIsValid(t *testing.T) {
 		t.Fatal(run.Failure)
 	}
 	id := d.pipeline()
-	d.accept(d.ask(id, "the example", regexp.MustCompile("(?s)```.*```").FindString(buildInstructions())))
+	d.accept(d.ask(id, "the example", regexp.MustCompile("(?s)```.*```").FindString(instructions("build"))))
 	if run := d.run(id); run.Failure != nil || run.Result.Rows != 1 {
 		t.Errorf("%+v", run)
 	}

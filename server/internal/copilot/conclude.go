@@ -10,6 +10,7 @@ import (
 	"headrace/shared/change"
 	"headrace/shared/diag"
 	"headrace/shared/grammar"
+	"headrace/shared/ops"
 )
 
 // conclude turns the end of a task that edits into the result.
@@ -30,6 +31,7 @@ func (w *work) conclude(outcome agent.Outcome, err error) error {
 	case differ(w.saved, w.current):
 		result.State, result.Summary = Pending, change.Compare(w.saved, w.current).Summary
 		result.Before, result.After, result.Facts = w.saved.Files(), w.current.Files(), w.facts
+		result.HoldsCode = len(w.unapproved(w.current, ops.RunsCode)) > 0
 	case w.applied && differ(w.start, w.current):
 		result.State = Applied
 		result.Before, result.After, result.Facts = w.start.Files(), w.current.Files(), w.facts

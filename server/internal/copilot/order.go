@@ -68,6 +68,8 @@ type Result struct {
 	// Before and After are the pipeline's files, and Facts covers both. Only a Pending or Applied result has them.
 	Before, After change.Files
 	Facts         plan.Facts
+	// HoldsCode means that After has a code step which the user has not seen.
+	HoldsCode bool
 	// Restored are the texts from the data that the replies put into the code.
 	Restored []string
 	// Said is what a later message may recall of the answer.

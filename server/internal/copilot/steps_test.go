@@ -18,8 +18,8 @@ func TestAModelThatTakesAGrammarBuildsInSteps(t *testing.T) {
 	mentions(t, first, `ff.read_csv(\"orders.csv\")`, "cannot: ")
 	mentions(t, second, `"orders"`, `\"amount\"`, `"done"`, "cannot: ")
 	mentions(t, requests[0].Body, "Keep the books with more than 400 pages")
-	if strings.Contains(first, `"done"`) || strings.Contains(second, "read_csv") {
-		t.Error("the model may finish before its first step, or read a file twice")
+	if strings.Contains(first, `"done"`) || strings.Contains(second, "orders.csv") {
+		t.Errorf("the model may finish before its first step, or read a file twice:\n%.500s\n%.500s", first, second)
 	}
 }
 

@@ -129,7 +129,7 @@ func TestRequestsAreKeptExactlyAndMessagesOnce(t *testing.T) {
 		}))
 		return all
 	}
-	if copies := strings.Count(strings.Join(stored(), ""), buildInstructions()[:30]); copies != 1 {
+	if copies := strings.Count(strings.Join(stored(), ""), instructions("build")[:30]); copies != 1 {
 		t.Errorf("the instructions are stored %d times", copies)
 	}
 

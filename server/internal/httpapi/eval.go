@@ -16,14 +16,18 @@ type evalEvents struct {
 }
 
 type evalRequest struct {
-	Tier copilot.Tier `query:"tier" enum:"default,small" default:"default" doc:"Which of the saved models to test."`
+	Small bool `query:"small" doc:"Tests the cheaper model in place of the default."`
 }
 
 func (s *server) evalRoutes() {
 	op := operation("scoreModel", http.MethodPost, "/api/model/eval", "Score a saved model on the bundled tasks, which send it none of your data")
 	stream(s, asEvents[evalEvents](s, op, "The score as it grows. Closing the connection stops the test."),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *evalRequest) error {
-			model, err := s.Copilot.ModelFor(caller, in.Tier)
+			tier := copilot.DefaultTier
+			if in.Small {
+				tier = copilot.SmallTier
+			}
+			model, err := s.Copilot.ModelFor(caller, tier)
 			if err != nil {
 				return err
 			}

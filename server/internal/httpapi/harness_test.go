@@ -69,7 +69,7 @@ func (s *site) start() {
 	vault, err := secrets.Open(db)
 	s.must(err)
 	assistant := copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: service, Runner: engines})
-	config := Config{Workspace: service, Copilot: assistant, UI: testUI, Access: Access{LinkToken: testLink, BearerToken: testBearer}}
+	config := Config{Workspace: service, Copilot: assistant, Runner: engines, UI: testUI, Access: Access{LinkToken: testLink, BearerToken: testBearer}}
 	for _, configure := range s.configure {
 		configure(db, &config)
 	}

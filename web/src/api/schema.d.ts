@@ -4,6 +4,24 @@
  */
 
 export interface paths {
+    "/api/copilot/preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get how the copilot works for the caller */
+        get: operations["getPreferences"];
+        /** Set how the copilot works for the caller */
+        put: operations["setPreferences"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/events": {
         parameters: {
             query?: never;
@@ -282,6 +300,23 @@ export interface paths {
         head?: never;
         /** Choose the default or the small model, or set a model's effort and window */
         patch: operations["chooseModel"];
+        trace?: never;
+    };
+    "/api/model/eval": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Score a saved model on the bundled tasks, which send it none of your data */
+        post: operations["scoreModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/model/list": {
@@ -614,6 +649,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/turns/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a turn and follow it */
+        post: operations["streamTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/turns/{turn}/accept": {
         parameters: {
             query?: never;
@@ -648,6 +700,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/turns/{turn}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow a turn from where it is now */
+        get: operations["followTurn"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/turns/{turn}/images/{image}": {
         parameters: {
             query?: never;
@@ -676,6 +745,40 @@ export interface paths {
         get: operations["listSentRequests"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/turns/{turn}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a turn go on that an edit has paused; stopping it discards it */
+        post: operations["resumeTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/turns/{turn}/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take back all that a turn has applied, as one undo step */
+        post: operations["revertTurn"];
         delete?: never;
         options?: never;
         head?: never;
@@ -789,14 +892,38 @@ export interface components {
             fix_run?: string;
             /** @description Pictures that the model is to see. */
             images?: components["schemas"]["Attachment"][];
-            /** @description What to build. It may be left out with fix_run. */
+            /**
+             * @description The feature; by default build, which is Simple build.
+             * @enum {string}
+             */
+            mode?: "build" | "agent" | "command";
+            /** @description What to do. It may be left out with fix_run. */
             request?: string;
             /** @description Also sends the error's full text, which may hold cell values. */
             share_error?: boolean;
+            /** @description The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. */
+            steps?: string[];
+            /**
+             * @description By default the caller's preference.
+             * @enum {string}
+             */
+            variant?: "live" | "staged" | "single";
+            /** @description By default the caller's preference. */
+            verify?: boolean;
         };
         Attachment: {
             /** @description A PNG, JPEG, GIF or WebP file of at most 20 MB. */
             data: string;
+        };
+        Attempt: {
+            code?: string;
+            message?: string;
+            request: string;
+            /** Format: double */
+            seconds: number;
+            usage: components["schemas"]["Usage"];
+            /** @enum {string} */
+            verdict: "right" | "wrong" | "declined" | "failed";
         };
         Caller: {
             user: string;
@@ -985,6 +1112,12 @@ export interface components {
             };
             node?: string;
             nodes: string[];
+        };
+        EvalEvents: {
+            /** @description Why the test could not go on. */
+            error: components["schemas"]["ApiError"];
+            /** @description At the start and after each task. */
+            score: components["schemas"]["Score"];
         };
         EventData: {
             /** @description A fact about this pipeline's data has changed. */
@@ -1465,6 +1598,14 @@ export interface components {
             /** Format: double */
             y: number;
         };
+        Preferences: {
+            /** @description Lets a model refine suggestions in the background. */
+            suggest: boolean;
+            /** @enum {string} */
+            variant: "live" | "staged" | "single";
+            /** @description Adds a round in which the agent checks its work against the request. */
+            verify: boolean;
+        };
         Preview: {
             page?: components["schemas"]["Page"];
             problem?: components["schemas"]["Diagnostic"];
@@ -1623,6 +1764,37 @@ export interface components {
             /** @description Joins the undo step of the typing just before. */
             typing?: boolean;
         };
+        Score: {
+            attempts: components["schemas"]["Attempt"][];
+            /** @description The replies were held to a grammar. */
+            grammar: boolean;
+            /**
+             * Format: int64
+             * @description Those that named a file, frame or column which does not exist.
+             */
+            misnamed: number;
+            /**
+             * Format: int64
+             * @description Those that the checker refused.
+             */
+            refused: number;
+            /**
+             * Format: int64
+             * @description Replies that held code.
+             */
+            replies: number;
+            /** Format: double */
+            seconds: number;
+            /**
+             * Format: int64
+             * @description How many there will be.
+             */
+            tasks: number;
+            usage: components["schemas"]["Usage"];
+            verdicts: {
+                [key: string]: number;
+            };
+        };
         Search: {
             queries?: string[];
             sources?: components["schemas"]["Source"][];
@@ -1711,6 +1883,8 @@ export interface components {
             version: number;
         };
         Turn: {
+            /** @description What was done, in words. */
+            activity?: string[];
             assumptions?: string[];
             /** @description The proposal, while it is pending. */
             change?: components["schemas"]["Change"];
@@ -1729,6 +1903,8 @@ export interface components {
             /** Format: int64 */
             line?: number;
             message?: string;
+            /** @description Missing means build. */
+            mode?: string;
             model: string;
             /** @description Why the user rejected the change. */
             note?: string;
@@ -1739,15 +1915,23 @@ export interface components {
             pipeline: string;
             reasoning?: string;
             request: string;
+            /** @description The turn has applied edits, which one call takes back. */
+            revertible?: boolean;
             searches?: components["schemas"]["Search"][];
             /** @description The error text that was sent, if the user chose to. */
             shared_error?: string;
             /** Format: date-time */
             started: string;
             /** @enum {string} */
-            state: "running" | "pending" | "accepted" | "dismissed" | "unchanged" | "declined" | "failed" | "stopped";
+            state: "running" | "paused" | "pending" | "accepted" | "dismissed" | "applied" | "reverted" | "answered" | "unchanged" | "declined" | "failed" | "stopped";
+            /** @description The ids of the steps that were selected. */
+            steps?: string[];
             summary?: string;
+            /** @description What the model said, in Markdown. */
+            text?: string;
             usage: components["schemas"]["Usage"];
+            /** @description How the agent worked, if it did. */
+            variant?: string;
         };
         TurnDelta: {
             /**
@@ -1758,6 +1942,11 @@ export interface components {
             pipeline: string;
             text: string;
             turn: string;
+        };
+        TurnEvents: {
+            /** @description The first event and the last, and each change between them. */
+            turn: components["schemas"]["Turn"];
+            turn_delta: components["schemas"]["TurnDelta"];
         };
         TurnList: {
             turns: components["schemas"]["Turn"][];
@@ -1808,6 +1997,7 @@ export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
+export type Attempt = components['schemas']['Attempt'];
 export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
 export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
@@ -1834,6 +2024,7 @@ export type DiffResponse = components['schemas']['DiffResponse'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
+export type EvalEvents = components['schemas']['EvalEvents'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
 export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
@@ -1883,6 +2074,7 @@ export type PipelineList = components['schemas']['PipelineList'];
 export type PlaceRequest = components['schemas']['PlaceRequest'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
+export type Preferences = components['schemas']['Preferences'];
 export type Preview = components['schemas']['Preview'];
 export type PreviewRequest = components['schemas']['PreviewRequest'];
 export type Problem = components['schemas']['Problem'];
@@ -1898,6 +2090,7 @@ export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
 export type RunList = components['schemas']['RunList'];
 export type Save = components['schemas']['Save'];
+export type Score = components['schemas']['Score'];
 export type Search = components['schemas']['Search'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
@@ -1915,6 +2108,7 @@ export type Subject = components['schemas']['Subject'];
 export type Summary = components['schemas']['Summary'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
+export type TurnEvents = components['schemas']['TurnEvents'];
 export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
 export type TypedField = components['schemas']['TypedField'];
@@ -1922,6 +2116,68 @@ export type Usage = components['schemas']['Usage'];
 export type Written = components['schemas']['Written'];
 export type $defs = Record<string, never>;
 export interface operations {
+    getPreferences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setPreferences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Preferences"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     events: {
         parameters: {
             query?: never;
@@ -2582,6 +2838,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ModelSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    scoreModel: {
+        parameters: {
+            query?: {
+                /** @description Tests the cheaper model in place of the default. */
+                small?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The score as it grows. Closing the connection stops the test. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["EvalEvents"];
                 };
             };
             /** @description Error */
@@ -3455,6 +3743,42 @@ export interface operations {
             };
         };
     };
+    streamTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ask"];
+            };
+        };
+        responses: {
+            /** @description The turn's events, until it has ended. It goes on if the client leaves. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["TurnEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     acceptTurn: {
         parameters: {
             query?: never;
@@ -3531,6 +3855,40 @@ export interface operations {
             };
         };
     };
+    followTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The turn's events, until it has ended. It goes on if the client leaves. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["TurnEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getTurnImage: {
         parameters: {
             query?: never;
@@ -3586,6 +3944,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SentList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resumeTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    revertTurn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptedTurn"];
                 };
             };
             /** @description Error */
