@@ -28,6 +28,10 @@ export const Overview = memo(({ positions }: { positions: Positions }) => {
       width={120}
       height={96}
       nodeColor={colourOf}
+      nodeStrokeColor={colourOf}
+      nodeStrokeWidth={1.5}
+      nodeClassName={styles.dot}
+      maskStrokeWidth={1}
       nodeBorderRadius={16}
       pannable
       zoomable
