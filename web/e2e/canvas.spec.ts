@@ -82,7 +82,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
 
   await test.step("a cycle is refused with the reason", async () => {
     await canvas.drag(await canvas.pointIn(canvas.output("few")), await canvas.pointIn(app.step("long")));
-    await expect(page.getByRole("alert")).toContainText(/cycle|loop|itself|own/);
+    await expect(page.getByRole("alert")).toContainText("would make a circle");
     await app.button("Dismiss message").click();
     await expectCode(page).toContain(long);
   });
@@ -255,7 +255,7 @@ test("no edit moves a step that it does not touch, and looking changes nothing",
   const typed = await canvas.places();
   expect(typed).toMatchObject(places);
 
-  model.says(code("del long", "trips = trips.unique()", "last = docks.tail(1)", "few = trips.head(4)"));
+  model.says(code("del long", "once = docks.unique()", "last = docks.tail(1)", "few = trips.head(4)"));
   await app.ask("tidy up the trips");
   await expect(app.step("long")).toContainText("Removed");
   await expect(app.step("last")).toContainText("Rewired");
@@ -263,7 +263,7 @@ test("no edit moves a step that it does not touch, and looking changes nothing",
   await expect(canvas.link("trips", "last")).toHaveAccessibleName(/removed/);
   await expect(canvas.link("docks", "last")).toHaveAccessibleName(/added/);
   const proposed = await canvas.places();
-  expect(Object.values(proposed)).toEqual(expect.arrayContaining(Object.values(typed)));
+  expect(proposed).toMatchObject(typed);
   await app.chat.getByRole("button", { name: /^(Accept|Add to canvas)/ }).click();
   await expect(app.step("long")).toBeHidden();
   await page.reload();

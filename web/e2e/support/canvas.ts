@@ -30,7 +30,7 @@ export class Canvas {
   /** Types into the list that is open, and takes the best match. */
   async pick(query: string) {
     const dialog = this.#app.page.getByRole("dialog");
-    await expect(dialog.getByRole("textbox")).toBeFocused();
+    await expect(dialog.getByRole("combobox")).toBeFocused();
     await expect(dialog.getByRole("option").first()).toBeVisible();
     await this.#app.page.keyboard.type(query);
     await this.#app.page.keyboard.press("Enter");

@@ -1,5 +1,5 @@
 import { type LucideIcon, Search } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import {
   Autocomplete,
   Dialog,
@@ -41,6 +41,13 @@ export function Picker({ title, placeholder, caption, choices, empty = "Nothing 
   const [query, setQuery] = useState("");
   const found = query.trim() ? search(choices, query) : undefined;
   const pick = usePickAfterClosing(onClose);
+  // Enter may come before the list has moved its highlight to the best match.
+  const browsed = useRef(false);
+  function onKey({ key, nativeEvent }: KeyboardEvent) {
+    const [best] = found ?? choices;
+    if (key !== "Enter") browsed.current = /^(ArrowUp|ArrowDown|Page.*|Home|End)$/.test(key);
+    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best.choose);
+  }
   const item = (choice: Choice) => <Item key={choice.id} choice={choice} onPick={pick} />;
   return (
     <ModalOverlay isOpen isDismissable onOpenChange={onClose} className={styles.backdrop}>
@@ -49,21 +56,12 @@ export function Picker({ title, placeholder, caption, choices, empty = "Nothing 
           <Autocomplete inputValue={query} onInputChange={setQuery}>
             <TextField aria-label={title} autoFocus className={styles.search}>
               <Search />
-              <Input
-                placeholder={placeholder}
-                onKeyDown={({ key, currentTarget }) => {
-                  // Enter may come before the list has moved its highlight to the best match.
-                  const best = (found ?? choices)[0];
-                  const highlighted = currentTarget
-                    .closest("[role=dialog]")
-                    ?.querySelector("[role=option][data-focused]");
-                  if (key === "Enter" && best && !highlighted) pick(best.choose);
-                }}
-              />
+              <Input placeholder={placeholder} role="combobox" aria-expanded onKeyDownCapture={onKey} />
               {caption && <span className={styles.caption}>{caption}</span>}
             </TextField>
             <ListBox
               aria-label={title}
+              autoFocus="first"
               className={styles.choices}
               renderEmptyState={() => <p className={styles.nothing}>{empty}</p>}
             >
