@@ -29,7 +29,12 @@ type Folder struct {
 	// Unconfined allows any path, for a program that its own author runs.
 	// Otherwise `..`, absolute paths and links that lead out are refused.
 	Unconfined bool `json:"unconfined,omitempty"`
+	// StandIn lets a change to one file be tried before it is made.
+	StandIn StandIn `json:"stand_in,omitzero"`
 }
+
+// StandIn has the file at the path For read from Path instead. With no Path, the file counts as missing.
+type StandIn struct{ For, Path string }
 
 // File is a data file in a Folder.
 type File struct {
@@ -97,14 +102,13 @@ func (f Folder) List() ([]File, error) {
 		visited += len(entries)
 		for _, entry := range entries {
 			name := queue[0] + entry.Name()
-			format := FormatOf(name)
 			switch {
 			case isHidden(entry.Name()):
 			case entry.IsDir():
 				queue = append(queue, name+"/")
-			case format != "":
-				if file, err := f.stat(name); err == nil && file.info.Mode().IsRegular() {
-					files = append(files, File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: format})
+			case FormatOf(name) != "":
+				if file, err := f.Stat(name); err == nil {
+					files = append(files, file)
 				}
 			}
 			if len(files) == MaxListed {
@@ -129,6 +133,11 @@ func (f Folder) stat(name string) (dataFile, error) {
 	path, err := f.Resolve(name)
 	if err != nil {
 		return dataFile{}, err
+	}
+	if path == f.StandIn.For {
+		if path = f.StandIn.Path; path == "" {
+			return dataFile{}, fs.ErrNotExist
+		}
 	}
 	info, err := os.Stat(path)
 	return dataFile{name: name, path: path, info: info}, err

@@ -28,6 +28,12 @@ func stamp(files []dataFile, err error) string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }
 
+// Matches returns the files that a source reads, named as List names them.
+func (f Folder) Matches(source plan.Source) []string {
+	files, _ := f.match(source) // a source that cannot be read has none
+	return mapped(files, func(file dataFile) string { return path.Clean(file.name) })
+}
+
 // match returns the files that a source names, of which there is at least one.
 func (f Folder) match(source plan.Source) ([]dataFile, error) {
 	var files []dataFile
@@ -50,7 +56,7 @@ func (f Folder) matchName(name string, source plan.Source) ([]dataFile, error) {
 	case err == nil && file.info.Mode().IsRegular(): // a file called r[1].csv is not a pattern
 		return []dataFile{file}, nil
 	case err == nil && file.info.IsDir():
-		files, err := f.glob(name, "**", func(found string) bool { return sameFamily(FormatOf(found), source.Format) })
+		files, err := f.glob(name, "**", func(found string) bool { return SameFamily(FormatOf(found), source.Format) })
 		if err == nil && len(files) == 0 {
 			err = fail("missing-file", "the folder %q has no %s files", name, source.Format)
 		}
@@ -71,7 +77,8 @@ func (f Folder) matchName(name string, source plan.Source) ([]dataFile, error) {
 	}
 }
 
-func sameFamily(a, b string) bool { return a == b || isJSON(a) && isJSON(b) }
+// SameFamily reports whether the reader of one format reads the other too.
+func SameFamily(a, b string) bool { return a == b || isJSON(a) && isJSON(b) }
 
 func isJSON(format string) bool { return format == plan.JSON || format == plan.NDJSON }
 
@@ -99,6 +106,9 @@ func (f Folder) glob(base, pattern string, wanted func(name string) bool) ([]dat
 		file, err := f.stat(path.Join(base, found))
 		if err == nil && file.info.Mode().IsRegular() {
 			files = append(files, file)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
 		return err
 	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())

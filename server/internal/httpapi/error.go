@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -77,7 +78,11 @@ func asAPIError(err error) *apiError {
 		return refuse(http.StatusServiceUnavailable, "The request was stopped before it finished.")
 	}
 	slog.Error("a request failed", "error", err)
-	return refuse(http.StatusInternalServerError, "The server could not do that: %s.", err)
+	// The error's own text may hold the server's paths.
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return refuse(http.StatusInternalServerError, "The server could not do that: %s.", cause)
+	}
+	return refuse(http.StatusInternalServerError, "The server could not do that; its log says why.")
 }
 
 func writeError(w http.ResponseWriter, err error) {

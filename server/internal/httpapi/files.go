@@ -27,16 +27,44 @@ type fileList struct {
 	Files []connect.File `json:"files"`
 }
 
-type uploadRequest struct {
-	FileRef
-	Replace bool `query:"replace" doc:"Without it, a file of the same name is kept and the upload refused."`
+type fileUses struct {
+	Uses []workspace.FileUse `json:"uses"`
+}
 
+type breakList struct {
+	Breaks []workspace.Break `json:"breaks"`
+}
+
+// FileBody is the part of a request that carries a file.
+type FileBody struct {
 	size    int64
 	content io.Reader
 }
 
+type uploadRequest struct {
+	FileRef
+	FileBody
+	Replace bool `query:"replace" doc:"Without it, a file of the same name is kept and the upload refused."`
+}
+
+type swapRequest struct {
+	FileRef
+	FileBody
+	From string `query:"from" doc:"The new file's own name, which tells its format."`
+}
+
+type swapRef struct {
+	Swap string `path:"swap" doc:"The swap's id."`
+}
+
+type fileRowsRequest struct {
+	FileRef
+	workspace.Window
+	Sheet string `query:"sheet" doc:"A sheet of a workbook; by default the one that a reader would choose."`
+}
+
 // Resolve takes the body as a stream; huma would read it into memory.
-func (u *uploadRequest) Resolve(exchange huma.Context) []error {
+func (u *FileBody) Resolve(exchange huma.Context) []error {
 	r, _ := humago.Unwrap(exchange)
 	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
 		return []error{&huma.ErrorDetail{Location: "body", Message: "expected the file's own bytes, not a form"}}
@@ -51,8 +79,7 @@ func (s *server) fileRoutes() {
 			files, err := s.Workspace.Files(caller)
 			return fileList{files}, err
 		})
-	upload := operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body")
-	upload.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
+	upload := withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body"))
 	route(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) (connect.File, error) {
 		return s.Workspace.Upload(caller, workspace.Upload{Name: in.Name, Replace: in.Replace, Size: in.size, Content: in.content})
 	})
@@ -75,6 +102,44 @@ func (s *server) fileRoutes() {
 			http.ServeContent(w, r, "", time.Time{}, file)
 			return nil
 		})
+	route(s, operation("previewFile", http.MethodGet, "/api/files/rows", "Get rows of a data file"),
+		func(ctx context.Context, caller workspace.Caller, in *fileRowsRequest) (workspace.Preview, error) {
+			return s.Workspace.PreviewFile(ctx, caller, in.Name, in.Sheet, in.Window)
+		})
+	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the steps that read or write each data file"),
+		func(ctx context.Context, caller workspace.Caller, _ *struct{}) (fileUses, error) {
+			uses, err := s.Workspace.FileUses(ctx, caller)
+			return fileUses{uses}, err
+		})
+	route(s, operation("tryDeletingFile", http.MethodGet, "/api/files/dependents", "List the steps that deleting a data file would break"),
+		func(ctx context.Context, caller workspace.Caller, in *FileRef) (breakList, error) {
+			breaks, err := s.Workspace.BrokenWithout(ctx, caller, in.Name)
+			return breakList{breaks}, err
+		})
+	s.swapRoutes()
+	s.reviewRoutes()
+}
+
+func (s *server) swapRoutes() {
+	const swapPath = "/api/files/swaps/{swap}"
+	start := operation("startSwap", http.MethodPost, "/api/files/swaps", "Upload a file's replacement, and see what it would change; nothing is overwritten")
+	route(s, withFile(start), func(ctx context.Context, caller workspace.Caller, in *swapRequest) (workspace.Swap, error) {
+		return s.Workspace.StartSwap(ctx, caller, in.Name, workspace.Upload{Name: in.From, Size: in.size, Content: in.content})
+	})
+	route(s, operation("confirmSwap", http.MethodPost, swapPath, "Put an uploaded replacement in place"),
+		func(_ context.Context, caller workspace.Caller, in *swapRef) (connect.File, error) {
+			return s.Workspace.ConfirmSwap(caller, in.Swap)
+		})
+	action(s, operation("cancelSwap", http.MethodDelete, swapPath, "Drop an uploaded replacement"),
+		func(_ context.Context, caller workspace.Caller, in *swapRef) error {
+			s.Workspace.CancelSwap(caller, in.Swap)
+			return nil
+		})
+}
+
+func withFile(op huma.Operation) huma.Operation {
+	op.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
+	return op
 }
 
 func binaryContent() map[string]*huma.MediaType {

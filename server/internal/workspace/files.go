@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,8 +11,6 @@ import (
 	"unicode/utf8"
 
 	"headrace/server/internal/connect"
-	"headrace/shared/plan"
-	"headrace/shared/types"
 )
 
 // MaxUploadBytes is the size of the largest data file that can be uploaded.
@@ -82,7 +79,7 @@ func (m *meter) Read(data []byte) (int, error) {
 // explainFileError turns the caller's own mistakes into refusals.
 func explainFileError(name string, err error) error {
 	switch {
-	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName):
+	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName), errors.Is(err, connect.ErrHiddenName):
 		return Refuse(Invalid, "%s.", err)
 	case errors.Is(err, fs.ErrExist):
 		return Refuse(Exists, "There is already a file named %q; replace it or choose another name.", name)
@@ -107,29 +104,4 @@ func (s *Service) DeleteFile(caller Caller, name string) error {
 	}
 	s.Publish(caller, "files", struct{}{})
 	return nil
-}
-
-// FileDescription is what a data file holds when it is read with no arguments.
-type FileDescription struct {
-	Columns   []types.Column `json:"columns"`
-	Arguments []plan.Remedy  `json:"arguments" doc:"What was worked out from the file, to pin in a step that reads it."`
-	Problems  []string       `json:"problems"`
-}
-
-// DescribeFile reads the start of a data file. One that is missing or unreadable has Problems.
-func (s *Service) DescribeFile(ctx context.Context, caller Caller, name string) (FileDescription, error) {
-	source := plan.Source{Format: connect.FormatOf(name), Path: name, NoGlob: true}
-	if source.Format == "" {
-		return FileDescription{}, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
-	}
-	fact, err := s.Folder(caller).Describe(ctx, source, connect.Sample)
-	description := FileDescription{
-		Columns:   append([]types.Column{}, fact.Columns...),
-		Arguments: append([]plan.Remedy{}, fact.Layout.Arguments()...),
-		Problems:  make([]string, len(fact.Problems)),
-	}
-	for i, problem := range fact.Problems {
-		description.Problems[i] = problem.Message.String()
-	}
-	return description, err
 }

@@ -53,12 +53,13 @@ type Service struct {
 	working sync.WaitGroup
 	mu      sync.Mutex
 	active  map[store.Key]*activeRun // by item
+	swaps   map[store.Key]*pendingSwap
 }
 
 // Open tidies up after the last server, and gives a new data folder its sample.
 func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
-		db: db, runner: r, now: time.Now, active: map[store.Key]*activeRun{},
+		db: db, runner: r, now: time.Now, active: map[store.Key]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())

@@ -61,6 +61,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/files/dependents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the steps that deleting a data file would break */
+        get: operations["tryDeletingFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/files/description": {
         parameters: {
             query?: never;
@@ -87,6 +104,75 @@ export interface paths {
         };
         /** Download a data file */
         get: operations["downloadFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/files/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get rows of a data file */
+        get: operations["previewFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/files/swaps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload a file's replacement, and see what it would change; nothing is overwritten */
+        post: operations["startSwap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/files/swaps/{swap}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put an uploaded replacement in place */
+        post: operations["confirmSwap"];
+        /** Drop an uploaded replacement */
+        delete: operations["cancelSwap"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/files/uses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the steps that read or write each data file */
+        get: operations["listFileUses"];
         put?: never;
         post?: never;
         delete?: never;
@@ -494,6 +580,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/effect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try a change on the data, writing nothing */
+        post: operations["findEffect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/facts": {
         parameters: {
             query?: never;
@@ -819,6 +922,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a pipeline's saved versions, the latest first */
+        get: operations["listVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a saved version; saving its files restores it */
+        get: operations["getVersion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/warnings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Look in the data for unmatched values, faulty joins and an empty result */
+        post: operations["findWarnings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/session": {
         parameters: {
             query?: never;
@@ -915,15 +1069,17 @@ export interface components {
             /** @description A PNG, JPEG, GIF or WebP file of at most 20 MB. */
             data: string;
         };
-        Attempt: {
-            code?: string;
-            message?: string;
-            request: string;
-            /** Format: double */
-            seconds: number;
-            usage: components["schemas"]["Usage"];
-            /** @enum {string} */
-            verdict: "right" | "wrong" | "declined" | "failed";
+        Break: {
+            hint?: string;
+            message: string;
+            /** @description The id of the step at fault. */
+            node?: string;
+            pipeline: components["schemas"]["Summary"];
+            /** @description Its name, or else its operation. */
+            step?: string;
+        };
+        BreakList: {
+            breaks: components["schemas"]["Break"][];
         };
         Caller: {
             user: string;
@@ -1113,11 +1269,38 @@ export interface components {
             node?: string;
             nodes: string[];
         };
-        EvalEvents: {
-            /** @description Why the test could not go on. */
-            error: components["schemas"]["ApiError"];
-            /** @description At the start and after each task. */
-            score: components["schemas"]["Score"];
+        Effect: {
+            /** @description Rows that are there only after. */
+            added?: components["schemas"]["Page"];
+            /** @description Rows that are there only before, going by the columns that both sides have. */
+            dropped?: components["schemas"]["Page"];
+            /** @description Why there are no rows after. */
+            problem?: components["schemas"]["Diagnostic"];
+            /** Format: int64 */
+            rows_after?: number;
+            /**
+             * Format: int64
+             * @description The rows of the result.
+             */
+            rows_before?: number;
+            /** @description The first rows after. */
+            sample?: components["schemas"]["Page"];
+            /** @description The steps that the change touches. */
+            steps: components["schemas"]["StepEffect"][];
+        };
+        EffectRequest: {
+            after: {
+                [key: string]: string;
+            };
+            /** @description By default the current version. */
+            before?: {
+                [key: string]: string;
+            };
+            inputs?: {
+                [key: string]: unknown;
+            };
+            /** @description The id of the step whose rows to compare; by default the result's are. A new step is compared with its input. */
+            step?: string;
         };
         EventData: {
             /** @description A fact about this pipeline's data has changed. */
@@ -1195,13 +1378,27 @@ export interface components {
             arguments: components["schemas"]["Remedy"][];
             columns: components["schemas"]["Column"][];
             problems: string[];
+            /** @description All the sheets of a workbook. */
+            sheets?: string[];
         };
         FileList: {
             files: components["schemas"]["File"][];
         };
+        FileUse: {
+            file: string;
+            pipeline: components["schemas"]["Summary"];
+            writes: boolean;
+        };
+        FileUses: {
+            uses: components["schemas"]["FileUse"][];
+        };
         Fix: {
             edits: components["schemas"]["Edit"][];
             title: string;
+        };
+        Flow: {
+            in: number[];
+            out: number[];
         };
         Graph: {
             bindings: components["schemas"]["Node"][];
@@ -1212,6 +1409,11 @@ export interface components {
             name: string;
             /** @description A secret; if left out, the saved one. */
             value?: string;
+        };
+        History: {
+            /** @description Whether there are earlier ones. */
+            more: boolean;
+            versions: components["schemas"]["VersionSummary"][];
         };
         HoverResponse: {
             explanation?: components["schemas"]["Explanation"];
@@ -1709,6 +1911,11 @@ export interface components {
             /** Format: int64 */
             rows: number;
         };
+        Retyped: {
+            after: components["schemas"]["Type"];
+            before: components["schemas"]["Type"];
+            name: string;
+        };
         RowCount: {
             /** @description The step, or one before it, fails on the data, so it has no count. */
             failed?: boolean;
@@ -1843,6 +2050,11 @@ export interface components {
             /** Format: double */
             seconds: number;
         };
+        StepEffect: {
+            after?: components["schemas"]["Flow"];
+            before?: components["schemas"]["Flow"];
+            node: string;
+        };
         StepProfile: {
             /** Format: int64 */
             rows: number;
@@ -1881,6 +2093,30 @@ export interface components {
             updated: string;
             /** Format: int64 */
             version: number;
+        };
+        Swap: {
+            breaks: components["schemas"]["Break"][];
+            /** @description The file as it would be. */
+            file: components["schemas"]["File"];
+            id: string;
+            /** @description What is wrong with the new file. */
+            problems: string[];
+            /** @description The pipelines that read the file. */
+            readers: components["schemas"]["Summary"][];
+            /** @description Types and row counts come from the start of the files. */
+            sampled: boolean;
+            /** @description One for each sheet of a workbook, and otherwise one. */
+            tables: components["schemas"]["TableChange"][];
+        };
+        TableChange: {
+            added: components["schemas"]["Column"][];
+            lost: components["schemas"]["Column"][];
+            retyped: components["schemas"]["Retyped"][];
+            /** Format: int64 */
+            rows_after: number;
+            /** Format: int64 */
+            rows_before: number;
+            sheet?: string;
         };
         Turn: {
             /** @description What was done, in words. */
@@ -1977,6 +2213,40 @@ export interface components {
             /** Format: int64 */
             rounds: number;
         };
+        Version: {
+            author: string;
+            files: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            origin: "editor" | "typing" | "copilot" | "undo" | "redo";
+            /** @description The files of the version before, if there is one. */
+            previous?: {
+                [key: string]: string;
+            };
+            /** Format: date-time */
+            saved: string;
+            /** @description What differs from the version before. */
+            summary: string;
+            /** Format: int64 */
+            version: number;
+        };
+        VersionSummary: {
+            author: string;
+            /** @enum {string} */
+            origin: "editor" | "typing" | "copilot" | "undo" | "redo";
+            /** Format: date-time */
+            saved: string;
+            /** @description What differs from the version before. */
+            summary: string;
+            /** Format: int64 */
+            version: number;
+        };
+        Warnings: {
+            /** @description Why the data could not be looked at. */
+            problem?: components["schemas"]["Diagnostic"];
+            warnings: components["schemas"]["Diagnostic"][];
+        };
         Written: {
             path: string;
             /** Format: int64 */
@@ -1997,7 +2267,8 @@ export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
-export type Attempt = components['schemas']['Attempt'];
+export type Break = components['schemas']['Break'];
+export type BreakList = components['schemas']['BreakList'];
 export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
 export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
@@ -2024,7 +2295,8 @@ export type DiffResponse = components['schemas']['DiffResponse'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
-export type EvalEvents = components['schemas']['EvalEvents'];
+export type Effect = components['schemas']['Effect'];
+export type EffectRequest = components['schemas']['EffectRequest'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
 export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
@@ -2037,9 +2309,13 @@ export type Field = components['schemas']['Field'];
 export type File = components['schemas']['File'];
 export type FileDescription = components['schemas']['FileDescription'];
 export type FileList = components['schemas']['FileList'];
+export type FileUse = components['schemas']['FileUse'];
+export type FileUses = components['schemas']['FileUses'];
 export type Fix = components['schemas']['Fix'];
+export type Flow = components['schemas']['Flow'];
 export type Graph = components['schemas']['Graph'];
 export type Header = components['schemas']['Header'];
+export type History = components['schemas']['History'];
 export type HoverResponse = components['schemas']['HoverResponse'];
 export type InstallOrder = components['schemas']['InstallOrder'];
 export type Installation = components['schemas']['Installation'];
@@ -2086,6 +2362,7 @@ export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
 export type Result = components['schemas']['Result'];
+export type Retyped = components['schemas']['Retyped'];
 export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
 export type RunList = components['schemas']['RunList'];
@@ -2102,10 +2379,13 @@ export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type Stage = components['schemas']['Stage'];
+export type StepEffect = components['schemas']['StepEffect'];
 export type StepProfile = components['schemas']['StepProfile'];
 export type StepRef = components['schemas']['StepRef'];
 export type Subject = components['schemas']['Subject'];
 export type Summary = components['schemas']['Summary'];
+export type Swap = components['schemas']['Swap'];
+export type TableChange = components['schemas']['TableChange'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnEvents = components['schemas']['TurnEvents'];
@@ -2113,6 +2393,9 @@ export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
 export type TypedField = components['schemas']['TypedField'];
 export type Usage = components['schemas']['Usage'];
+export type Version = components['schemas']['Version'];
+export type VersionSummary = components['schemas']['VersionSummary'];
+export type Warnings = components['schemas']['Warnings'];
 export type Written = components['schemas']['Written'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -2302,6 +2585,37 @@ export interface operations {
             };
         };
     };
+    tryDeletingFile: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BreakList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     describeFile: {
         parameters: {
             query: {
@@ -2351,6 +2665,170 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    previewFile: {
+        parameters: {
+            query: {
+                name: string;
+                offset?: number;
+                /** @description 100 if left out. */
+                limit?: number;
+                /** @description A sheet of a workbook; by default the one that a reader would choose. */
+                sheet?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    startSwap: {
+        parameters: {
+            query: {
+                name: string;
+                /** @description The new file's own name, which tells its format. */
+                from?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Swap"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    confirmSwap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The swap's id. */
+                swap: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    cancelSwap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The swap's id. */
+                swap: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listFileUses: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileUses"];
                 };
             };
             /** @description Error */
@@ -3363,6 +3841,42 @@ export interface operations {
             };
         };
     };
+    findEffect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EffectRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Effect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     findFacts: {
         parameters: {
             query?: never;
@@ -4078,6 +4592,110 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listVersions: {
+        parameters: {
+            query?: {
+                /** @description Lists the versions before this one; by default the latest. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getVersion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    findWarnings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Subject"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Warnings"];
                 };
             };
             /** @description Error */

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert } from "lucide-react";
-import { useEffect, useState } from "react";
+import { lazy, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
@@ -10,10 +10,11 @@ import { Split } from "@/ui/Split";
 import { Empty, Loading } from "@/ui/Status";
 import { Chat } from "../chat/Chat";
 import { FixRun } from "../chat/FixRun";
-import { usePendingTurn } from "../chat/queries";
 import type { PipelineName } from "../pipelines/queries";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
+import { useProposedVersion } from "../review/proposal";
+import { StepWarnings } from "../review/StepWarnings";
 import { CanvasView } from "./CanvasView";
 import { EditorContext, useEditorValue } from "./context";
 import styles from "./Editor.module.css";
@@ -24,7 +25,9 @@ import { openPipelineQuery } from "./queries";
 import { ReviewBar } from "./ReviewBar";
 import { Steps } from "./Steps";
 import { Toolbar } from "./Toolbar";
-import { useDraftVersion, useProposedVersion } from "./version";
+import { useDraftVersion } from "./version";
+
+const ReviewPanel = lazy(() => import("../review/ReviewPanel"));
 
 export function Editor({ pipeline }: { pipeline: PipelineName }) {
   const opened = useQuery(openPipelineQuery(pipeline.id));
@@ -57,13 +60,10 @@ export function Editor({ pipeline }: { pipeline: PipelineName }) {
 
 function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipeline }) {
   const { draft } = open;
-  const pending = usePendingTurn(pipeline.id);
-  const proposed = useProposedVersion(pending);
+  const proposed = useProposedVersion(draft);
   const current = useDraftVersion(open);
-  // The id of a pending turn that the user has looked away from.
-  const [setAside, setSetAside] = useState<string>();
-  const reviewing = pending !== undefined && pending.id !== setAside && !proposed.isError;
-  const shown = reviewing ? (proposed.data ?? current) : current;
+  const reviewing = proposed !== undefined;
+  const shown = proposed ?? current;
 
   const { data: run } = useQuery(lastRunQuery(pipeline.id));
   const runOutdated = useStore(draft.store, ({ item }) => (run ? run.version < item.code_version : false));
@@ -72,12 +72,18 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
   const editor = useEditorValue(open, shown, parameters.inputs);
   useStepLink(pipeline.id, editor.select);
   const focus = useFocus(
-    `${reviewing && pending.id} ${run?.id} ${editor.selected}`,
+    `${reviewing} ${run?.id} ${editor.selected}`,
     run && !runOutdated && !reviewing && !editor.selected ? "run" : "preview",
   );
 
   const failure = reviewing || runOutdated ? undefined : run?.problem;
-  const steps = <Steps canvas={<CanvasView failure={failure} />} failure={failure} />;
+  const steps = (
+    <Steps
+      canvas={<CanvasView failure={failure} />}
+      panel={editor.reviewing && <ReviewPanel />}
+      failure={failure}
+    />
+  );
   const results = (
     <Results
       pipeline={pipeline}
@@ -101,21 +107,13 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
         onRun={() => start.mutate(parameters.inputs)}
       />
       <Notices open={open} />
-      {pending && (
-        <ReviewBar
-          draft={draft}
-          turn={pending}
-          error={proposed.error}
-          reviewing={reviewing}
-          onReview={(review) => setSetAside(review ? undefined : pending.id)}
-        />
-      )}
+      <ReviewBar />
       <Parameters {...parameters} />
       <Split
         name="steps and rows"
         orientation="vertical"
         first={{ id: "steps", minSize: 160, content: steps }}
-        second={{ id: "rows", size: "34%", minSize: 120, content: results }}
+        second={{ id: "rows", size: "34%", minSize: 120, content: <StepWarnings>{results}</StepWarnings> }}
       />
     </main>
   );

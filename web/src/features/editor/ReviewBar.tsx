@@ -1,43 +1,48 @@
-import { GitCompareArrows } from "lucide-react";
-import { useStore } from "zustand";
+import { GitCompareArrows, TriangleAlert } from "lucide-react";
 import type { Turn } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
-import { codeOf } from "@/core/draft/files";
-import { usePreferences } from "@/core/preferences";
+import { useAction } from "@/core/actions/registry";
 import { Segmented } from "@/ui/Segmented";
-import { Decision } from "../chat/Decision";
-import styles from "./Editor.module.css";
+import { useDecision } from "../review/actions";
+import { Decision } from "../review/Decision";
+import { advance } from "../review/progress";
+import { useReview } from "../review/proposal";
+import styles from "../review/Review.module.css";
+import { sentence } from "../review/words";
+import { useEditor } from "./context";
 
-interface Props {
-  draft: Draft;
-  turn: Turn;
-  /** Why the proposal cannot be drawn. */
-  error: Error | null;
-  reviewing: boolean;
-  onReview: (reviewing: boolean) => void;
+/** Says that a change is pending, for as long as one is, and takes the decision on it. */
+export function ReviewBar() {
+  const { turn } = useReview(useEditor().open.draft);
+  return turn && <Pending key={turn.id} turn={turn} />;
 }
 
-export function ReviewBar({ draft, turn, error, reviewing, onReview }: Props) {
-  const chatOpen = usePreferences((preferences) => preferences.chatOpen);
-  const drifted = useStore(
-    draft.store,
-    ({ files }) => codeOf(files) !== codeOf(turn.change?.items[0]?.before ?? {}),
-  );
-  const detail =
-    error?.message ??
-    (drifted ? "Adding it merges it with your later edits" : "Nothing changes until you add it");
+function Pending({ turn }: { turn: Turn }) {
+  const { draft } = useEditor().open;
+  const { review, error, setAside } = useReview(draft);
+  const { accept, blocked } = useDecision(draft, turn);
+  const drifted = review?.state === "drifted";
+  useAction("pipeline.accept", accept, review !== undefined && !blocked);
+
+  const summary = drifted
+    ? `Your later edit ${review.merge.drift.summary}`
+    : (blocked ?? sentence(review?.version.review?.diff.summary ?? ""));
+  const detail = error?.message ?? summary;
   return (
-    <section className={styles.review} data-tone="accent" aria-label="Proposed change">
-      <GitCompareArrows />
-      <strong>Proposed change</strong>
-      <span className="muted truncate spacer">{detail}</span>
-      <Segmented
-        label="Version"
-        options={{ current: "Current", proposed: "Proposed" }}
-        value={reviewing ? "proposed" : "current"}
-        onChange={(version) => onReview(version === "proposed")}
-      />
-      {!chatOpen && <Decision draft={draft} turn={turn} />}
+    <section className={styles.bar} data-tone={drifted ? "warning" : "accent"} aria-label="Proposed change">
+      {drifted ? <TriangleAlert /> : <GitCompareArrows />}
+      <strong>{drifted ? "The proposal is out of date" : "Proposed change"}</strong>
+      <span className="truncate spacer" title={detail} role="status">
+        {detail}
+      </span>
+      {!drifted && (
+        <Segmented
+          label="Version"
+          options={{ current: "Current", proposed: "Proposed" }}
+          value={setAside ? "current" : "proposed"}
+          onChange={(version) => advance(turn, { setAside: version === "current" })}
+        />
+      )}
+      <Decision draft={draft} turn={turn} />
     </section>
   );
 }

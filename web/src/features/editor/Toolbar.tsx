@@ -13,6 +13,7 @@ import { ActionButton } from "../commands/ActionButton";
 import type { PipelineName } from "../pipelines/queries";
 import { RenameDialog } from "../pipelines/RenameDialog";
 import { useCancelRun } from "../results/runs";
+import { HistoryButton } from "../review/HistoryButton";
 import styles from "./Editor.module.css";
 import { useHistory } from "./queries";
 import { ViewSwitch } from "./ViewSwitch";
@@ -45,6 +46,7 @@ export function Toolbar({ pipeline, draft, reviewing, run, canRun, onRun }: Prop
       <div className={styles.buttons}>
         <ActionButton id="app.commands" />
         <UndoRedo draft={draft} reviewing={reviewing} />
+        <HistoryButton />
       </div>
       <ViewSwitch />
       <RunButton run={run} canRun={canRun && !reviewing} onRun={onRun} />

@@ -1,11 +1,9 @@
-import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
-import { useStore } from "zustand";
 import { onEvent } from "@/api/events";
-import type { Diagnostic, Diff, Graph, Parameter, Turn } from "@/api/schema";
+import type { Diagnostic, Diff, Graph, Parameter } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
 import type { OpenPipeline } from "@/core/draft/open";
-import { lang } from "@/core/lang/client";
+import { useCalmCheck } from "./useCalmCheck";
 
 /** A version of the pipeline, checked and ready to show: the draft, or a proposed change. */
 export interface Version {
@@ -19,8 +17,9 @@ export interface Version {
   review?: { diff: Diff; before: Files };
 }
 
-export function useDraftVersion({ draft, checker }: OpenPipeline): Version | undefined {
-  const { checked, graph } = useStore(checker.store);
+export function useDraftVersion(open: OpenPipeline): Version | undefined {
+  const { draft, checker } = open;
+  const { checked, graph } = useCalmCheck(open);
 
   useEffect(() => {
     const showing = new AbortController();
@@ -33,23 +32,4 @@ export function useDraftVersion({ draft, checker }: OpenPipeline): Version | und
   }, [draft, checker]);
 
   return useMemo(() => checked && graph && { ...checked, graph }, [checked, graph]);
-}
-
-const proposalQuery = (turn: Turn | undefined) =>
-  queryOptions({
-    queryKey: ["proposal", turn?.id],
-    queryFn: turn ? () => describeProposal(turn) : skipToken,
-  });
-
-async function describeProposal({ change, facts }: Turn): Promise<Version> {
-  const { before = {}, after = {} } = change?.items[0] ?? {};
-  const [{ diff, graph }, checked] = await Promise.all([
-    lang.diff({ before, after, facts }),
-    lang.check({ files: after, facts }),
-  ]);
-  return { ...checked, files: after, graph, review: { diff, before } };
-}
-
-export function useProposedVersion(turn: Turn | undefined) {
-  return useQuery(proposalQuery(turn));
 }

@@ -1,14 +1,15 @@
 import { Upload } from "lucide-react";
-import { useEffect, useState } from "react";
-import { Confirm } from "@/ui/Dialog";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { Empty } from "@/ui/Status";
 import styles from "./Files.module.css";
 import { upload, useUploads } from "./uploads";
 
-/** Takes files dropped anywhere on the page, and asks before one replaces another. */
+const SwapDialog = lazy(() => import("./SwapDialog"));
+
+/** Takes files dropped anywhere on the page, and shows what a replacement would change before it is made. */
 export function FileDrop() {
   const dragging = useWindowDrop(upload);
-  const clashing = useUploads((uploads) => uploads.clashing);
+  const replacement = useUploads(({ replacements }) => replacements[0]);
   return (
     <>
       {dragging && (
@@ -18,17 +19,7 @@ export function FileDrop() {
           </Empty>
         </div>
       )}
-      {clashing.length > 0 && (
-        <Confirm
-          title={clashing.length === 1 ? "Replace this file?" : "Replace these files?"}
-          action="Replace"
-          onConfirm={() => upload(clashing, true)}
-          onClose={() => useUploads.setState({ clashing: [] })}
-        >
-          You already have {new Intl.ListFormat("en").format(clashing.map(({ name }) => `“${name}”`))}.
-          Pipelines will read the new contents, and the old ones will be gone.
-        </Confirm>
-      )}
+      <Suspense>{replacement && <SwapDialog key={replacement.id} replacement={replacement} />}</Suspense>
     </>
   );
 }
@@ -43,6 +34,8 @@ function useWindowDrop(onDrop: (files: File[]) => void): boolean {
         type,
         (event) => {
           if (!event.dataTransfer?.types.includes("Files")) return;
+          if (event.target instanceof Element && event.target.closest("[data-takes-drops]"))
+            return setDepth(0);
           // The code editor would otherwise paste a dropped file's text.
           event.stopPropagation();
           event.preventDefault();

@@ -1,23 +1,27 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronRight, Plus, Trash2, Upload } from "lucide-react";
-import { useState } from "react";
+import { ChevronDown, ChevronRight, FolderOpen, Plus, Trash2, Upload } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import type { File as DataFile } from "@/api/schema";
 import { typeLabel } from "@/core/columns";
 import { formatBytes, formatCount } from "@/core/format";
+import { filesHref, useRoutedFile } from "@/core/route";
 import { IconButton } from "@/ui/Button";
-import { Confirm } from "@/ui/Dialog";
 import { ListRow, ListSection } from "@/ui/List";
 import { Spinner } from "@/ui/Status";
+import { draggableFile } from "../canvas/fileDrag";
 import { FilePicker } from "./FilePicker";
 import styles from "./Files.module.css";
-import { descriptionQuery, filesQuery, useAddReader, useDeleteFile } from "./queries";
+import { descriptionQuery, filesQuery, useAddReader } from "./queries";
 import { setExpanded, useUploads } from "./uploads";
+
+const DeleteDialog = lazy(() => import("./DeleteDialog"));
 
 const mostColumnsListed = 100;
 
 export function FileList({ pipeline }: { pipeline?: string }) {
   const { data: files } = useQuery(filesQuery);
   const sending = useUploads((uploads) => uploads.sending);
+  const onPage = useRoutedFile() !== undefined;
   const picker = (
     <FilePicker>
       <IconButton icon={Upload} label="Upload files" />
@@ -25,6 +29,12 @@ export function FileList({ pipeline }: { pipeline?: string }) {
   );
   return (
     <ListSection title="Files" action={picker}>
+      <ListRow>
+        <a href={filesHref()} aria-current={onPage ? "page" : undefined}>
+          <FolderOpen />
+          <span className="truncate">All files and outputs</span>
+        </a>
+      </ListRow>
       <ul>
         {files?.map((file) => (
           <FileRow key={file.name} file={file} pipeline={pipeline} />
@@ -49,7 +59,6 @@ function FileRow({ file, pipeline }: { file: DataFile; pipeline?: string }) {
   const expanded = useUploads((uploads) => uploads.expanded.includes(file.name));
   const [deleting, setDeleting] = useState(false);
   const addReader = useAddReader(pipeline);
-  const remove = useDeleteFile(file);
   return (
     <li>
       <ListRow
@@ -69,6 +78,7 @@ function FileRow({ file, pipeline }: { file: DataFile; pipeline?: string }) {
         <button
           type="button"
           title={file.name}
+          {...draggableFile(file.name)}
           aria-expanded={expanded}
           onClick={() => setExpanded(file.name, !expanded)}
         >
@@ -77,16 +87,7 @@ function FileRow({ file, pipeline }: { file: DataFile; pipeline?: string }) {
         </button>
       </ListRow>
       {expanded && <FileColumns file={file} />}
-      {deleting && (
-        <Confirm
-          title="Delete this file?"
-          action="Delete"
-          onConfirm={remove.mutate}
-          onClose={() => setDeleting(false)}
-        >
-          “{file.name}” will be deleted for good. Pipelines that read it will stop working.
-        </Confirm>
-      )}
+      <Suspense>{deleting && <DeleteDialog file={file} onClose={() => setDeleting(false)} />}</Suspense>
     </li>
   );
 }
@@ -98,7 +99,10 @@ function FileColumns({ file }: { file: DataFile }) {
     <div className={styles.details}>
       <p className="muted">
         {data && `${formatCount(columns.length, "column")} · `}
-        {formatBytes(file.size)}
+        {formatBytes(file.size)} ·{" "}
+        <a href={filesHref(file.name)} className={styles.link} aria-label={`Open ${file.name}`}>
+          Open
+        </a>
       </p>
       {(error ? [error.message] : data?.problems)?.map((problem) => (
         <p key={problem} className={styles.problem}>

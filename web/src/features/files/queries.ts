@@ -20,6 +20,13 @@ export const descriptionQuery = ({ name, size, modified }: DataFile) =>
     queryFn: ({ signal }) => unwrap(api.GET("/api/files/description", { ...named(name), signal })),
   });
 
+/** Which pipelines read and write each file. It is found anew each time that it is shown. */
+export const usesQuery = queryOptions({
+  queryKey: ["files", "uses"],
+  queryFn: async ({ signal }) => (await unwrap(api.GET("/api/files/uses", { signal }))).uses,
+  staleTime: 0,
+});
+
 export const refreshFiles = () => queryClient.invalidateQueries(filesQuery);
 
 onEvent("files", refreshFiles);

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Workflow } from "lucide-react";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
 import type { Summary } from "@/api/schema";
@@ -17,6 +17,8 @@ import { type PipelineName, pipelinesQuery, useCreatePipeline } from "../pipelin
 import { ModelSettings } from "../settings/ModelSettings";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
+
+const FilesPage = lazy(() => import("../files/FilesPage"));
 
 onEvent("connected", () => queryClient.invalidateQueries());
 
@@ -53,6 +55,10 @@ export function Workspace() {
       {(sidebarOpen || !current) && <Sidebar current={current?.id} />}
       {current ? (
         <Editor key={current.id} pipeline={current} />
+      ) : onFiles ? (
+        <Suspense>
+          <FilesPage />
+        </Suspense>
       ) : (
         <main className={styles.alone}>
           {!isPending ? (

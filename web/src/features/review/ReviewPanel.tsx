@@ -1,0 +1,111 @@
+import { useState } from "react";
+import type { Node } from "@/api/schema";
+import { codeOf } from "@/core/draft/files";
+import { Segmented } from "@/ui/Segmented";
+import { useEditor } from "../editor/context";
+import { tick } from "./actions";
+import { CodeDiff } from "./CodeDiff";
+import { ColumnChanges } from "./Columns";
+import diffStyles from "./Diff.module.css";
+import { ResultEffect, StepCounts } from "./EffectView";
+import { useDataEffect } from "./effect";
+import { type Proposal, useReview } from "./proposal";
+import styles from "./Review.module.css";
+import { nameOf, namer, StepChange } from "./StepChange";
+import { Tick } from "./Tick";
+import { Warning } from "./Warning";
+import { useChecks } from "./warnings";
+
+const views = { steps: "Steps", code: "Code" };
+
+/** A pending change in detail: what it does to the data, to each step and to the code. */
+export default function ReviewPanel() {
+  const { review } = useReview(useEditor().open.draft);
+  const [view, setView] = useState<keyof typeof views>("steps");
+  if (review?.state !== "ready") return null;
+  const diff = review.version.review?.diff ?? review.whole.diff;
+  return (
+    <section className={styles.panel} aria-label="Review">
+      <div className={styles.header}>
+        <h2 className="spacer">Review</h2>
+        <Segmented label="Show" options={views} value={view} onChange={setView} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <section className={styles.body} aria-label="What changes" tabIndex={0}>
+        <div className={styles.overview}>
+          <Findings proposal={review} />
+          {view === "steps" ? (
+            <>
+              <ResultEffect proposal={review} />
+              <ColumnChanges {...diff.columns} />
+            </>
+          ) : (
+            <CodeDiff lines={diff.lines} />
+          )}
+        </div>
+        {view === "steps" && <Changes proposal={review} />}
+      </section>
+    </section>
+  );
+}
+
+function Findings({ proposal: { newErrors, version } }: { proposal: Proposal }) {
+  const { warnings, code, outdated, failure } = useChecks();
+  return (
+    <>
+      {newErrors.map((error) => (
+        <Warning key={error.span.start + error.message} warning={error} code={codeOf(version.files)} />
+      ))}
+      {!outdated &&
+        warnings.map((warning) => (
+          <Warning key={warning.node + warning.message} warning={warning} code={code} />
+        ))}
+      {failure && <p className="muted">The data could not be checked: {failure}</p>}
+    </>
+  );
+}
+
+function Changes({ proposal }: { proposal: Proposal }) {
+  const { selected } = useEditor();
+  const { diff, graph } = proposal.whole;
+  const { data: effect } = useDataEffect(proposal);
+  const changes = [...diff.bindings, ...diff.steps];
+  const stepName = namer(diff, graph);
+  // A changed value touches the steps that read it, which are not in the diff themselves.
+  const readers = effect?.steps.filter(({ node }) => !changes.some(({ id }) => id === node));
+  return (
+    <ul className={diffStyles.steps} aria-label="Changed steps">
+      {changes.map((change) => {
+        const name = nameOf((change.after ?? change.before) as Node);
+        const counts = effect?.steps.find(({ node }) => node === change.id);
+        const box = changes.length > 1 && (
+          <Tick
+            isSelected={proposal.ticked.includes(change.id)}
+            onChange={(on) => tick(proposal, change.id, on)}
+          >
+            <strong className="truncate">{name}</strong>
+          </Tick>
+        );
+        return (
+          <StepChange
+            key={change.id}
+            change={change}
+            stepName={stepName}
+            heading={box || undefined}
+            current={change.id === selected}
+          >
+            {counts && <StepCounts proposal={proposal} effect={counts} name={name} />}
+          </StepChange>
+        );
+      })}
+      {readers?.map((counts) => (
+        <li key={counts.node} className={diffStyles.step}>
+          <p className="truncate">
+            <strong>{stepName(counts.node)}</strong> <span className="muted">reads a changed value</span>
+          </p>
+          <StepCounts proposal={proposal} effect={counts} name={stepName(counts.node)} />
+        </li>
+      ))}
+    </ul>
+  );
+}

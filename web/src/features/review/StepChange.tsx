@@ -1,0 +1,104 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Diff, Graph, Node, NodeDiff } from "@/api/schema";
+import { Badge, type Tone } from "@/ui/Status";
+import { type Mark, markOf, titleOf } from "../canvas/looks";
+import type { Step } from "../canvas/steps";
+import { ColumnChanges } from "./Columns";
+import styles from "./Diff.module.css";
+
+export function nameOf(node: Node): string {
+  return node.name ?? titleOf(node);
+}
+
+/** Returns how to name any step on either side of a diff. */
+export function namer({ steps }: Diff, graph: Graph | undefined): (id: string) => string {
+  const nodes = [...steps.flatMap(({ before, after }) => after ?? before ?? []), ...(graph?.nodes ?? [])];
+  const names = new Map(nodes.map((node) => [node.id, nameOf(node)]));
+  return (id) => names.get(id) ?? (id ? "an earlier step" : "nothing");
+}
+
+interface Props {
+  change: NodeDiff;
+  stepName: (id: string) => string;
+  /** Takes the place of the step's name. */
+  heading?: ReactNode;
+  current?: boolean;
+  children?: ReactNode;
+}
+
+/** What happens to one step or value: its settings side by side, its inputs and its columns. */
+export function StepChange({ change, stepName, heading, current, children }: Props) {
+  const { kind, before, after, settings = [], rewired, columns } = change;
+  const node = (after ?? before) as Node;
+  const { word, icon, tone } = markOf({ change: kind } as Step) as Mark;
+  const inputs = (side?: Node) => side?.inputs.map((input) => stepName(input.node)).join(", ");
+  const operation = before && after && before.op !== after.op ? `${before.op} → ${after.op}` : node.op;
+  return (
+    <li className={styles.step} aria-label={`${word} ${nameOf(node)}`} aria-current={current || undefined}>
+      <div className={styles.heading}>
+        {heading ?? <strong className="truncate">{nameOf(node)}</strong>}
+        <span className="muted truncate spacer">
+          {operation === "binding" ? "value" : operation !== nameOf(node) && operation}
+        </span>
+        <Badge tone={tone} icon={icon}>
+          {word}
+        </Badge>
+      </div>
+      <dl className={styles.settings}>
+        {settings.map((setting) => (
+          <Setting key={setting.param} name={setting.param}>
+            <Sides
+              sides={[
+                { label: "Before", code: setting.before, tone: "danger" },
+                { label: "After", code: setting.after, tone: "success" },
+              ]}
+            />
+          </Setting>
+        ))}
+        {!(before && after) &&
+          node.settings.map(({ param, code }) => (
+            <Setting key={param} name={param}>
+              <code className={styles.value} data-tone={tone}>
+                {code}
+              </code>
+            </Setting>
+          ))}
+      </dl>
+      {before?.name && after?.name && before.name !== after.name && (
+        <p className={styles.inputs}>Was named {before.name}</p>
+      )}
+      {rewired && (
+        <p className={styles.inputs}>
+          Input: <del>{inputs(before)}</del> <ArrowRight aria-label="becomes" /> <ins>{inputs(after)}</ins>
+        </p>
+      )}
+      {kind === "added" && node.inputs.length > 0 && <p className={styles.inputs}>Input: {inputs(node)}</p>}
+      <ColumnChanges {...columns} />
+      {children}
+    </li>
+  );
+}
+
+function Setting({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** Versions of one piece of code, beside each other. */
+export function Sides({ sides }: { sides: { label: string; code?: string; tone: Tone }[] }) {
+  return (
+    <div className={styles.sides}>
+      {sides.map(({ label, code, tone }) => (
+        <div key={label} className={styles.value} data-tone={code ? tone : "neutral"}>
+          <small>{label}</small>
+          {code ? <code>{code}</code> : <span className="muted">not set</span>}
+        </div>
+      ))}
+    </div>
+  );
+}

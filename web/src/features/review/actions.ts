@@ -1,0 +1,79 @@
+import { useMutation } from "@tanstack/react-query";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
+import type { Turn } from "@/api/schema";
+import type { Draft } from "@/core/draft/draft";
+import { codeOf, type Files, withCode } from "@/core/draft/files";
+import { lang } from "@/core/lang/client";
+import { recordTurn } from "../chat/queries";
+import { advance } from "./progress";
+import { type Drift, latestReview, nodesOf, type Proposal, useReview } from "./proposal";
+
+const inTurn = ({ pipeline, id }: Turn) => ({ params: { path: { pipeline, turn: id } } });
+
+/** Why a change cannot be accepted as it stands, if it cannot. */
+function obstacle(review: Drift | Proposal): string | undefined {
+  if (review.state === "drifted") return "The pipeline has changed since this was proposed.";
+  if (review.newErrors.length > 0) return "The change adds an error, so it cannot be accepted.";
+  if (review.ticked.length === 0 && nodesOf(review.whole).length > 0) return "No step is ticked.";
+  return undefined;
+}
+
+/** The answers to a pending change, for every place that offers them. */
+export function useDecision(draft: Draft, turn: Turn) {
+  const { review } = useReview(draft);
+  const accept = useMutation({
+    async mutationFn() {
+      await draft.save();
+      const latest = await latestReview(draft, turn);
+      if (latest.state === "drifted" || obstacle(latest)) throw new Error(obstacle(latest));
+      const body = { before: latest.before, after: latest.version.files };
+      return unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/accept", { ...inTurn(turn), body }));
+    },
+    onSuccess(accepted) {
+      recordTurn(accepted.turn);
+      draft.receive(accepted.item);
+    },
+  });
+  const reject = useMutation({
+    mutationFn: (note?: string) =>
+      unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/dismiss", { ...inTurn(turn), body: { note } })),
+    onSuccess: recordTurn,
+  });
+  return {
+    review,
+    accept: () => accept.mutate(),
+    reject: (note?: string) => reject.mutate(note),
+    accepting: accept.isPending,
+    rejecting: reject.isPending,
+    blocked: review && obstacle(review),
+  };
+}
+
+/** Takes the merged change up for review. It must have no conflict. */
+export function resume({ turn, ours, merge }: Drift) {
+  if (merge.files) advance(turn, { change: { before: ours, after: merge.files }, setAside: false });
+}
+
+/** Ticking a node brings what it needs; unticking one takes along what needs it. */
+export function tick({ turn, whole, ticked, requires }: Proposal, id: string, isTicked: boolean) {
+  const unticked = new Set(nodesOf(whole).filter((other) => !ticked.includes(other)));
+  const untick = (node: string) => {
+    if (unticked.has(node)) return;
+    unticked.add(node);
+    ticked.filter((other) => requires[other]?.includes(node)).forEach(untick);
+  };
+  if (isTicked) unticked.delete(id);
+  else untick(id);
+  advance(turn, { unticked: [...unticked] });
+}
+
+/** Changes the code of the ticked part, and keeps the rest of the proposal beside it. */
+export async function amend({ turn, before, after, version }: Proposal, code: string) {
+  let amended: Files | undefined = withCode(version.files, code);
+  if (codeOf(version.files) !== codeOf(after)) {
+    amended = (await lang.merge({ base: version.files, ours: amended, theirs: after })).files;
+  }
+  if (!amended) throw new Error("That fix clashes with a step that is not ticked. Tick the step first.");
+  advance(turn, { change: { before, after: amended } });
+}
