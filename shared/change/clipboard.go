@@ -197,7 +197,7 @@ func (e *editor) readPasted(code string) (pasted, imports []*definition, err err
 
 // standalone undoes what cutting code out of its place does to it: an indent, or a chain with no start.
 func standalone(code string) string {
-	code = strings.TrimRight(strings.TrimLeft(code, "\ufeff\r\n"), " \t\r\n") + "\n"
+	code = strings.TrimRight(strings.TrimLeft(code, byteOrderMark+"\r\n"), " \t\r\n") + "\n"
 	body := strings.TrimLeft(code, " \t")
 	if indent := code[:len(code)-len(body)]; indent != "" && !strings.HasPrefix(body, ".") {
 		return strings.ReplaceAll(body, "\n"+indent, "\n")

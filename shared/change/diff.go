@@ -1,9 +1,7 @@
 package change
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"headrace/shared/graph"
@@ -70,16 +68,22 @@ type ColumnDiff struct {
 }
 
 // Compare returns what differs between two versions of a pipeline. Nodes are paired by id,
-// so renaming a variable, reformatting or moving a node changes no step.
+// so reformatting or moving a node changes no step, and renaming one does only that.
 func Compare(before, after *Pipeline) Diff {
 	diff := compareGraphs(before.Graph, after.Graph)
 	diff.Lines = compareLines(before.Text, after.Text)
+	diff.Files = slices.DeleteFunc(differing(before.files, after.files), func(name string) bool { return name == CodeFile })
 	diff.Summary = diff.summary(after.Graph)
 	return diff
 }
 
 // Empty reports whether the code is the same on both sides.
 func (d Diff) Empty() bool { return len(d.Lines) == 0 }
+
+// Drifts reports whether the edit does more than move, rename, reformat or comment.
+func (d Diff) Drifts() bool {
+	return d.ResultMoved || slices.ContainsFunc(slices.Concat(d.Steps, d.Bindings), func(node NodeDiff) bool { return node.Kind != Renamed })
+}
 
 func compareGraphs(before, after *graph.Graph) Diff {
 	was, is := nodesByID(before.Nodes), nodesByID(after.Nodes)
@@ -128,16 +132,20 @@ func (index nodeIndex) output(port *graph.Port) *graph.Output {
 
 func compareNodes(before, after []graph.Node) []NodeDiff {
 	was, is, diffs := nodesByID(before), nodesByID(after), []NodeDiff{}
+	passedOn := namesPassedOn(was, is)
 	for i := range after {
 		node := &after[i]
 		diff := NodeDiff{ID: node.ID, Kind: Added, Before: was[node.ID], After: node}
 		if old := diff.Before; old != nil {
 			diff.Settings, diff.Rewired = compareSettings(old, node), !slices.Equal(old.Inputs, node.Inputs)
+			diff.Renamed = isRenamed(old, node, passedOn)
 			switch {
 			case old.Op != node.Op || diff.Settings != nil:
 				diff.Kind = Changed
 			case diff.Rewired:
 				diff.Kind = Rewired
+			case diff.Renamed:
+				diff.Kind = Renamed
 			default:
 				continue
 			}
@@ -150,6 +158,36 @@ func compareNodes(before, after []graph.Node) []NodeDiff {
 		}
 	}
 	return diffs
+}
+
+// namesPassedOn returns the names of the nodes that only one version has.
+func namesPassedOn(was, is nodeIndex) map[string]bool {
+	names := map[string]bool{}
+	for _, versions := range [][2]nodeIndex{{was, is}, {is, was}} {
+		for id, node := range versions[0] {
+			if versions[1][id] == nil && node.Name != "" {
+				names[node.Name] = true
+			}
+		}
+	}
+	return names
+}
+
+// isRenamed leaves out what merely follows from other edits: a name that passes
+// from a removed step or to an added one, and the numbered name of a chain's part.
+func isRenamed(before, after *graph.Node, passedOn map[string]bool) bool {
+	variable := before.Name
+	if len(before.Outputs) > 0 {
+		variable = before.Outputs[0].Name
+	}
+	switch {
+	case after.Name == "" || after.Name == before.Name || after.Name == variable:
+		return false
+	case (variable == "" || variable != before.Name) && strings.HasSuffix(strings.TrimRight(after.Name, "0123456789"), "_"):
+		return false
+	default:
+		return !passedOn[before.Name] && !passedOn[after.Name]
+	}
 }
 
 func compareSettings(before, after *graph.Node) []SettingDiff {
@@ -195,59 +233,4 @@ func columnsNotIn(columns, others []types.Column) []types.Column {
 		}
 	}
 	return missing
-}
-
-// summary names operations and variables, but no setting or column, so it holds no data.
-func (d Diff) summary(after *graph.Graph) string {
-	var clauses []string
-	holders := map[string]int{}
-	for _, node := range after.Nodes {
-		holders[node.Outputs[0].Name]++
-	}
-	verbs := map[Kind]string{Added: "adds ", Changed: "changes ", Removed: "removes ", Rewired: "rewires "}
-	for _, kind := range []Kind{Added, Changed, Removed, Rewired} {
-		if steps := namesOf(d.Steps, kind, holders); steps != nil {
-			clauses = append(clauses, verbs[kind]+counted(steps, "step"))
-		}
-		if bindings := namesOf(d.Bindings, kind, nil); bindings != nil {
-			clauses = append(clauses, verbs[kind]+counted(bindings, "value"))
-		}
-	}
-	switch {
-	case d.ResultMoved && d.Result != "":
-		clauses = append(clauses, "the result is now "+strconv.Quote(d.Result))
-	case d.ResultMoved:
-		clauses = append(clauses, "another step is now the result")
-	case clauses == nil && d.Empty():
-		return "no changes"
-	case clauses == nil:
-		return "edits the code, but changes no step"
-	}
-	return strings.Join(clauses, "; ")
-}
-
-// namesOf lists the nodes of a kind by name or, if that is missing or has other holders, by operation.
-func namesOf(diffs []NodeDiff, kind Kind, holders map[string]int) []string {
-	var names []string
-	for _, diff := range diffs {
-		if node := cmp.Or(diff.After, diff.Before); diff.Kind == kind && holders[node.Name] > 1 {
-			names = append(names, node.Op)
-		} else if diff.Kind == kind {
-			names = append(names, cmp.Or(node.Name, node.Op))
-		}
-	}
-	return names
-}
-
-// counted gives "2 steps (paid, sort)".
-func counted(items []string, noun string) string {
-	const mostListed = 6
-	count := strconv.Itoa(len(items))
-	if len(items) > 1 {
-		noun += "s"
-	}
-	if len(items) > mostListed {
-		items = append(items[:mostListed], "…")
-	}
-	return count + " " + noun + " (" + strings.Join(items, ", ") + ")"
 }

@@ -41,52 +41,22 @@ func (c ItemChange) Onto(current Files, facts plan.Facts) (Files, []Conflict) {
 		return nil, []Conflict{{Message: "the item is to be deleted, but has been edited in the meantime"}}
 	}
 
-	merged, conflicts := Files{}, []Conflict(nil)
-	_, isPipeline := c.Before[CodeFile]
-	_, stillPipeline := current[CodeFile]
-	_, staysPipeline := c.After[CodeFile]
-	if isPipeline && stillPipeline && staysPipeline {
+	var merged Files
+	var conflicts []Conflict
+	if c.Before.file(CodeFile).exists && current.file(CodeFile).exists && c.After.file(CodeFile).exists {
 		base := Open(c.Before, check.Options{Facts: facts})
-		var pipeline Files
-		pipeline, conflicts = mergePipelines(base, base.Edited(current), base.Edited(c.After))
-		merged[CodeFile], merged[LayoutFile] = pipeline[CodeFile], pipeline[LayoutFile]
-	}
-	for _, name := range fileNames(current, c.After) {
-		if _, done := merged[name]; done {
-			continue
+		var pipeline *Pipeline
+		if pipeline, conflicts = Merge(base, base.Edited(current), base.Edited(c.After)); conflicts == nil {
+			merged = pipeline.Files()
 		}
-		chosen, agreed := pick(c.Before.file(name), current.file(name), c.After.file(name))
-		if !agreed && name != LayoutFile {
-			conflicts = append(conflicts, Conflict{File: name, Message: "both sides changed " + name})
-		}
-		if chosen.exists {
-			merged[name] = chosen.text
-		}
+	} else if merged, conflicts = mergeFiles(c.Before, current, c.After); conflicts != nil {
+		merged = nil
 	}
-	if conflicts != nil {
-		return nil, conflicts
-	}
-	return merged, nil
-}
-
-type file struct {
-	text   string
-	exists bool
-}
-
-func (f Files) file(name string) file {
-	text, exists := f[name]
-	return file{text, exists}
-}
-
-func fileNames(a, b Files) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)))))
+	return merged, conflicts
 }
 
 // sameContent reports whether two versions differ at most in their layout.
-func sameContent(a, b Files) bool {
-	return !slices.ContainsFunc(fileNames(a, b), func(name string) bool { return name != LayoutFile && a.file(name) != b.file(name) })
-}
+func sameContent(a, b Files) bool { return len(differing(a, b)) == 0 }
 
 // pick is the three-way merge of one value. Where the sides disagree it gives ours.
 func pick[T comparable](base, ours, theirs T) (merged T, agreed bool) {
@@ -96,25 +66,37 @@ func pick[T comparable](base, ours, theirs T) (merged T, agreed bool) {
 	return ours, theirs == base || theirs == ours
 }
 
-func mergePipelines(base, ours, theirs *Pipeline) (Files, []Conflict) {
-	merged := ours
+// Merge returns a pipeline with the edits that ours and theirs made to base, or else their conflicts.
+func Merge(base, ours, theirs *Pipeline) (*Pipeline, []Conflict) {
+	files, clashes := mergeFiles(base.files, ours.files, theirs.files, CodeFile, LayoutFile)
+	merged, conflicts := mergeSteps(base, ours, theirs)
+	if conflicts = append(conflicts, clashes...); conflicts != nil {
+		return nil, conflicts
+	}
+	merged = merged.placed(mergePositions(base, ours, theirs))
+	merged.files = files
+	return merged, nil
+}
+
+func mergeSteps(base, ours, theirs *Pipeline) (*Pipeline, []Conflict) {
 	switch {
 	case theirs.Text == base.Text || theirs.Text == ours.Text:
+		return ours, nil
 	case ours.Text == base.Text:
-		merged = theirs
-	default:
-		doc, conflicts := mergeDocuments(base, ours, theirs)
-		if conflicts != nil {
-			return nil, conflicts
-		}
-		var err error
-		if merged, _, err = ours.commit(doc); err != nil {
-			return nil, []Conflict{{File: CodeFile, Message: "with both edits, " + err.Error()}}
-		}
-		if conflicts = slices.Concat(lostComments(base, merged, ours, theirs), jointErrors(merged, ours, theirs)); conflicts != nil {
-			return nil, conflicts
-		}
+		return theirs, nil
 	}
+	doc, conflicts := mergeDocuments(base, ours, theirs)
+	if conflicts != nil {
+		return nil, conflicts
+	}
+	merged, _, err := ours.commit(doc)
+	if err != nil {
+		return nil, []Conflict{{File: CodeFile, Message: "with both edits, " + err.Error(), Base: base.Text, Ours: ours.Text, Theirs: theirs.Text}}
+	}
+	return merged, slices.Concat(lostComments(base, merged, ours, theirs), jointErrors(base, merged, ours, theirs))
+}
+
+func mergePositions(base, ours, theirs *Pipeline) map[string]graph.Position {
 	positions, basePositions := theirs.sidecar.Positions(), base.sidecar.Positions()
 	ourPositions := ours.sidecar.Positions()
 	for id, was := range basePositions {
@@ -128,11 +110,11 @@ func mergePipelines(base, ours, theirs *Pipeline) (Files, []Conflict) {
 			positions[id] = position
 		}
 	}
-	return merged.placed(positions), nil
+	return positions
 }
 
 // lostComments reports each comment that one side wrote and the merge has no place for.
-func lostComments(base, merged *Pipeline, sides ...*Pipeline) []Conflict {
+func lostComments(base, merged, ours, theirs *Pipeline) []Conflict {
 	comments := func(p *Pipeline) []string {
 		var all []string
 		for _, span := range p.Program.File.Comments {
@@ -145,26 +127,50 @@ func lostComments(base, merged *Pipeline, sides ...*Pipeline) []Conflict {
 		accounted[comment] = true
 	}
 	var conflicts []Conflict
-	for _, side := range sides {
+	for _, side := range []*Pipeline{ours, theirs} {
 		for _, comment := range comments(side) {
-			if !accounted[comment] {
-				conflicts = append(conflicts, Conflict{File: CodeFile, Message: "both sides edited the place of the comment " + comment})
+			if accounted[comment] {
+				continue
 			}
+			conflict := Conflict{File: CodeFile, Message: "both sides edited the place of the comment " + comment, Theirs: comment}
+			if side == ours {
+				conflict.Ours, conflict.Theirs = comment, ""
+			}
+			conflicts = append(conflicts, conflict)
 		}
 	}
 	return conflicts
 }
 
 // jointErrors reports the errors that neither edit has on its own.
-func jointErrors(merged, ours, theirs *Pipeline) []Conflict {
+func jointErrors(base, merged, ours, theirs *Pipeline) []Conflict {
 	newToTheirs := NewErrors(theirs, merged)
 	var conflicts []Conflict
 	for _, d := range NewErrors(ours, merged) {
 		if slices.ContainsFunc(newToTheirs, func(other diag.Diagnostic) bool { return other.Span == d.Span }) {
-			conflicts = append(conflicts, Conflict{File: CodeFile, Node: merged.finding(d).node, Message: "with both edits: " + d.Message.String()})
+			id := merged.finding(d).node
+			conflicts = append(conflicts, Conflict{
+				File: CodeFile, Node: id, Message: "with both edits: " + d.Message.String(),
+				Base: base.codeOf(id), Ours: ours.codeOf(id), Theirs: theirs.codeOf(id),
+			})
 		}
 	}
 	return conflicts
+}
+
+// codeOf returns the code of a step or binding, or "" if the pipeline has none with that id.
+// A step that is all of its statement comes with its name and input.
+func (p *Pipeline) codeOf(id string) string {
+	if step := p.Step(id); step != nil {
+		if slices.ContainsFunc(p.Program.Steps, func(other *check.Step) bool { return other != step && other.Stmt == step.Stmt }) {
+			return step.Span.Of(p.Text)
+		}
+		return p.Program.File.Stmts[step.Stmt].Span().Of(p.Text)
+	}
+	if node := nodesByID(p.Graph.Bindings)[id]; node != nil {
+		return node.Span.Of(p.Text)
+	}
+	return ""
 }
 
 // title names a node in a message.

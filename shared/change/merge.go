@@ -3,72 +3,8 @@ package change
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
-
-// side is one version in a merge. Its definitions and variables have keys that hold
-// across versions: the ids of steps and bindings, and for other statements what they say.
-type side struct {
-	pipeline    *Pipeline
-	doc         *document
-	order       []string
-	definitions map[string]*definition
-	keys        map[*variable]variableKey
-}
-
-type variableKey struct {
-	definition string
-	index      int
-}
-
-func newSide(p *Pipeline) *side {
-	doc, _ := p.read()
-	s := &side{pipeline: p, doc: doc, definitions: map[string]*definition{}, keys: map[*variable]variableKey{}}
-	seen := map[string]int{}
-	for _, d := range doc.definitions {
-		key := d.id
-		switch {
-		case d.isStep:
-		case len(d.vars) > 0:
-			key = cmp.Or(d.vars[0].id, "alias "+d.vars[0].name)
-		case d.chunks != nil:
-			key = "statement " + d.head + d.chunks[0].shape
-		}
-		if seen[key]++; seen[key] > 1 {
-			key += " " + strconv.Itoa(seen[key])
-		}
-		s.order, s.definitions[key] = append(s.order, key), d
-		for i, v := range d.vars {
-			s.keys[v] = variableKey{key, i}
-		}
-	}
-	return s
-}
-
-// meaning is equal for chunks that say the same, and empty for one that is not there.
-func (s *side) meaning(c *chunk) string {
-	if c == nil {
-		return ""
-	}
-	parts := []string{"=" + c.shape}
-	for _, ref := range c.refs() {
-		parts = append(parts, s.keys[ref].definition, strconv.Itoa(s.keys[ref].index))
-	}
-	return strings.Join(parts, nameHole)
-}
-
-// spelling is equal for chunks that are written alike, but for the names of variables.
-func spelling(c *chunk) string {
-	if c == nil {
-		return ""
-	}
-	var text strings.Builder
-	for _, p := range c.pieces {
-		text.WriteString(p.text + nameHole)
-	}
-	return text.String()
-}
 
 // merger merges two documents setting by setting.
 type merger struct {
@@ -94,7 +30,10 @@ func mergeDocuments(base, ours, theirs *Pipeline) (*document, []Conflict) {
 	}
 	switch result, agreed := pick(resultOf(base.Graph), resultOf(ours.Graph), resultOf(theirs.Graph)); {
 	case !agreed:
-		m.conflicts = append(m.conflicts, Conflict{File: CodeFile, Message: "each side made a different step the result"})
+		m.conflicts = append(m.conflicts, Conflict{
+			File: CodeFile, Message: "each side made a different step the result",
+			Base: base.codeOf(resultOf(base.Graph).Node), Ours: ours.codeOf(resultOf(ours.Graph).Node), Theirs: theirs.codeOf(resultOf(theirs.Graph).Node),
+		})
 	case result != resultOf(ours.Graph):
 		doc.result = m.variable(m.theirs.doc.result, "made the result")
 	default:
@@ -123,7 +62,7 @@ func (m *merger) variable(v *variable, use string) *variable {
 }
 
 func (m *merger) conflict(key, param, message string) {
-	conflict, subject := Conflict{File: CodeFile, Param: param}, "a statement"
+	conflict, subject := Conflict{File: CodeFile, Param: param, Base: m.base.code(key), Ours: m.ours.code(key), Theirs: m.theirs.code(key)}, "a statement"
 	for _, s := range []*side{m.theirs, m.ours, m.base} {
 		for _, node := range slices.Concat(s.pipeline.Graph.Nodes, s.pipeline.Graph.Bindings) {
 			if node.ID == key {

@@ -31,22 +31,25 @@ type Pipeline struct {
 // Open checks a pipeline. If its text has been edited since its layout was written,
 // ids and positions are carried over by matching steps.
 func Open(files Files, options check.Options) *Pipeline {
-	text := files[CodeFile]
-	program := check.Check(text, options)
-	projected, sidecar := graph.Build(program, graph.ReadSidecar(files[LayoutFile]), nil)
-	return &Pipeline{Text: text, Program: program, Graph: projected, files: files, options: options, sidecar: sidecar}
+	return project(files, options, check.Check(files[CodeFile], options), graph.ReadSidecar(files[LayoutFile]))
+}
+
+func project(files Files, options check.Options, program *check.Program, previous graph.Sidecar) *Pipeline {
+	projected, sidecar := graph.Build(program, previous, nil)
+	return &Pipeline{Text: files[CodeFile], Program: program, Graph: projected, files: files, options: options, sidecar: sidecar}
 }
 
 // Edited opens another version of the pipeline with the same options. If that
 // version has no layout, its ids are carried over from this one.
 func (p *Pipeline) Edited(files Files) *Pipeline {
-	if files[LayoutFile] == "" {
-		carried := Files{}
-		maps.Copy(carried, files)
-		carried[LayoutFile] = p.sidecar.String()
-		files = carried
+	program, previous := p.Program, p.sidecar
+	if files[CodeFile] != p.Text {
+		program = check.Check(files[CodeFile], p.options)
 	}
-	return Open(files, p.options)
+	if files[LayoutFile] != "" {
+		previous = graph.ReadSidecar(files[LayoutFile])
+	}
+	return project(files, p.options, program, previous)
 }
 
 // Files returns the pipeline's files, with the layout brought up to date.
@@ -81,12 +84,13 @@ func (f Files) Moved(positions map[string]graph.Position) Files {
 }
 
 // Tidy returns the files with every position forgotten, which leaves the layout to the canvas.
-func (p *Pipeline) Tidy() Files { return p.placed(nil) }
+func (p *Pipeline) Tidy() Files { return p.placed(nil).Files() }
 
-func (p *Pipeline) placed(positions map[string]graph.Position) Files {
-	files := p.Files()
-	files[LayoutFile] = p.sidecar.Placed(positions).String()
-	return files
+// placed returns the pipeline with these positions, and no others, in its files.
+func (p *Pipeline) placed(positions map[string]graph.Position) *Pipeline {
+	placed := *p
+	placed.sidecar = p.sidecar.Placed(positions)
+	return &placed
 }
 
 // NewErrors returns the errors that after has and before did not. A change that

@@ -240,7 +240,7 @@ func TestRewritingTheTextKeepsEveryID(t *testing.T) {
 		f := drawFlow(t)
 		before := open(drawText(t, f))
 		after := before.Edited(Files{CodeFile: drawText(t, f)})
-		if diff := Compare(before, after); len(diff.Steps) > 0 || diff.ResultMoved {
+		if diff := Compare(before, after); diff.Drifts() {
 			t.Fatalf("%s from\n%s\nto\n%s", diff.Summary, before.Text, after.Text)
 		}
 	})

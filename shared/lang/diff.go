@@ -27,12 +27,7 @@ type DiffResponse struct {
 func Diff(request DiffRequest) DiffResponse {
 	before := change.Open(request.Before, check.Options{Facts: request.Facts})
 	after := before.Edited(request.After)
-	afterRuler := newRuler(after.Text)
-	return DiffResponse{
-		Diff:      compare(before, after),
-		Graph:     afterRuler.graph(after.Graph),
-		NewErrors: locate(after, afterRuler, change.NewErrors(before, after)),
-	}
+	return DiffResponse{Diff: compare(before, after), Graph: newRuler(after.Text).graph(after.Graph), NewErrors: newErrors(before, after)}
 }
 
 // compare is change.Compare with the spans converted.
@@ -60,7 +55,7 @@ type PickResponse struct {
 	Files change.Files `json:"files"`
 	// Nodes are those that were asked for and all that they depend on, in the order of the diff.
 	Nodes []string `json:"nodes"`
-	// Requires gives, for every node of the diff, the others that it cannot be accepted without.
+	// Requires gives, for every node of the diff, the others that it directly depends on.
 	Requires map[string][]string `json:"requires"`
 	// NewErrors are the errors that Files have and Before does not.
 	NewErrors []Diagnostic `json:"new_errors"`
@@ -68,5 +63,14 @@ type PickResponse struct {
 
 // Pick makes a part of an edit, with what that part depends on.
 func Pick(request PickRequest) (PickResponse, error) {
-	return PickResponse{Files: request.After, Nodes: request.Nodes, Requires: map[string][]string{}, NewErrors: []Diagnostic{}}, nil
+	before := change.Open(request.Before, check.Options{Facts: request.Facts})
+	part, err := change.Pick(before, before.Edited(request.After), request.Nodes)
+	if err != nil {
+		return PickResponse{}, err
+	}
+	return PickResponse{Files: part.Files(), Nodes: part.Nodes, Requires: part.Requires, NewErrors: newErrors(before, part.Pipeline)}, nil
+}
+
+func newErrors(before, after *change.Pipeline) []Diagnostic {
+	return locate(after, newRuler(after.Text), change.NewErrors(before, after))
 }

@@ -33,8 +33,12 @@ func Merge(request MergeRequest) MergeResponse {
 	base := change.Open(request.Base, check.Options{Facts: request.Facts})
 	ours := base.Edited(request.Ours)
 	response := MergeResponse{Drift: compare(base, ours), Conflicts: []change.Conflict{}, NewErrors: []Diagnostic{}}
-	response.Drifted = len(response.Drift.Steps)+len(response.Drift.Bindings) > 0
-	files, conflicts := change.ItemChange{Before: request.Base, After: request.Theirs}.Onto(request.Ours, request.Facts)
-	response.Files, response.Conflicts = files, append(response.Conflicts, conflicts...)
+	response.Drifted = response.Drift.Drifts()
+	merged, conflicts := change.Merge(base, ours, base.Edited(request.Theirs))
+	if conflicts != nil {
+		response.Conflicts = conflicts
+		return response
+	}
+	response.Files, response.NewErrors = merged.Files(), newErrors(ours, merged)
 	return response
 }

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/graph"
+	"headrace/shared/lang"
+	"headrace/shared/syntax"
+	"headrace/shared/types"
+)
+
+func diffCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what differs between two versions of a pipeline, step by step",
+		Args:  exactly(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			texts, err := readVersions(args)
+			if err != nil {
+				return err
+			}
+			for i, text := range texts {
+				if !graph.Parses(check.Check(text, check.Options{})) {
+					fmt.Fprintf(a.stderr, "%s: some code does not read, so steps may be missing; see 'headrace check'\n", printable(args[i]))
+				}
+			}
+			diff := lang.Diff(lang.DiffRequest{Before: change.Files{change.CodeFile: texts[0]}, After: change.Files{change.CodeFile: texts[1]}}).Diff
+			if a.json {
+				return a.printJSON(diff)
+			}
+			printDiff(a.stdout, diff)
+			return nil
+		},
+	}
+}
+
+// exactly accepts as many arguments as the command's usage line names.
+func exactly(n int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != n {
+			return usagef("%s takes %d arguments and was given %d: %s", command.Name(), n, len(args), command.UseLine())
+		}
+		return nil
+	}
+}
+
+// readVersions reads programs that must be had whole, since the checker will not be there to refuse a part of one.
+func readVersions(paths []string) ([]string, error) {
+	texts, piped := make([]string, len(paths)), false
+	for i, path := range paths {
+		if path == "-" && piped {
+			return nil, usagef("only one of the files can be standard input")
+		}
+		piped = piped || path == "-"
+		var err error
+		if texts[i], err = readProgram(path); err != nil {
+			return nil, err
+		}
+		if len(texts[i]) > syntax.MaxSourceBytes {
+			return nil, fmt.Errorf("%s is larger than the 1 MB that a pipeline may be", path)
+		}
+	}
+	return texts, nil
+}
+
+var signs = map[change.Kind]string{change.Added: "+", change.Removed: "-", change.Kept: " "}
+
+func printDiff(w io.Writer, diff change.Diff) {
+	say := func(format string, args ...any) {
+		fmt.Fprintln(w, printable(strings.ReplaceAll(strings.TrimRight(fmt.Sprintf(format, args...), " "), "\t", "    ")))
+	}
+	say("%s", diff.Summary)
+	if len(diff.Steps)+len(diff.Bindings) > 0 {
+		say("")
+	}
+	for _, nodes := range [][]change.NodeDiff{diff.Bindings, diff.Steps} {
+		for _, node := range nodes {
+			say("%-8s %s", node.Kind, nodeTitle(cmp.Or(node.After, node.Before)))
+			for _, detail := range nodeDetails(node) {
+				say("%8s   %s", "", detail)
+			}
+		}
+	}
+	for i, line := range diff.Lines {
+		if i == 0 || line.Kind == change.Kept && diff.Lines[i-1].Kind == change.Kept && line.Before != diff.Lines[i-1].Before+1 {
+			say("")
+			say("@@ line %d", cmp.Or(line.After, line.Before))
+		}
+		say("%s %s", signs[line.Kind], line.Text)
+	}
+}
+
+func nodeTitle(node *graph.Node) string {
+	switch {
+	case node.Op == graph.BindingOp:
+		return node.Name + " = " + node.Gist
+	case node.Name == "":
+		return node.Op + "(" + node.Gist + ")"
+	default:
+		return node.Name + " = " + node.Op + "(" + node.Gist + ")"
+	}
+}
+
+func nodeDetails(node change.NodeDiff) []string {
+	var details []string
+	if node.Renamed && node.Before.Name != "" {
+		details = append(details, "was named "+node.Before.Name)
+	}
+	if node.Kind == change.Changed && node.Before.Op != node.After.Op {
+		details = append(details, "was a "+node.Before.Op+" step")
+	}
+	if node.Kind == change.Changed && node.Rewired {
+		details = append(details, "has another input")
+	}
+	for _, setting := range node.Settings {
+		details = append(details, setting.Param+": "+cmp.Or(setting.Before, "(not set)")+" -> "+cmp.Or(setting.After, "(not set)"))
+	}
+	for i, columns := range [][]types.Column{node.Columns.Gained, node.Columns.Lost} {
+		names := make([]string, len(columns))
+		for j, column := range columns {
+			names[j] = column.Name + " (" + column.Type.Name() + ")"
+		}
+		if len(names) > 0 {
+			details = append(details, [...]string{"gains ", "loses "}[i]+strings.Join(names, ", "))
+		}
+	}
+	return details
+}
