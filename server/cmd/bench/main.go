@@ -32,6 +32,7 @@ var sections = []section{
 	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
+	{"providers", "What each protocol adds to the first token", firstToken},
 }
 
 // bench holds the flags, and what the sections share.

@@ -91,10 +91,10 @@ func TestAskSaysWhyThereIsNoResult(t *testing.T) {
 		}
 	}
 	for want, args := range map[string][]string{
-		"needs a model": {"anything", "--model", ""},
-		"not available": {"anything", "--model", "bedrock/any"},
-		"is empty":      {" "},
-		"cannot read":   {"anything", "--data", filepath.Join(dir, "missing")},
+		"needs a model":  {"anything", "--model", ""},
+		"needs a region": {"anything", "--model", "bedrock/any"},
+		"is empty":       {" "},
+		"cannot read":    {"anything", "--data", filepath.Join(dir, "missing")},
 	} {
 		if got := askWith(t, largeOrders, args...); got.err == nil || !strings.Contains(got.err.Error(), want) || len(got.requests) > 0 {
 			t.Errorf("want %q: %v", want, got.err)

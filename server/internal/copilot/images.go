@@ -1,9 +1,6 @@
 package copilot
 
 import (
-	"net/http"
-	"slices"
-
 	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -16,20 +13,17 @@ type Attachment struct {
 
 const maxImageBytes = 20 << 20
 
-var (
-	imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
-	images     = store.Bucket[llm.Image]("turn_images") // by workspace, pipeline, user, turn and place
-)
+var images = store.Bucket[llm.Image]("turn_images") // by workspace, pipeline, user, turn and place
 
 func readImages(attachments []Attachment) ([]llm.Image, error) {
 	var read []llm.Image
 	for i, attachment := range attachments {
-		image := llm.Image{MediaType: http.DetectContentType(attachment.Data), Data: attachment.Data}
-		if !slices.Contains(imageTypes, image.MediaType) {
-			return nil, workspace.Refuse(workspace.Invalid, "Attachment %d is not a PNG, JPEG, GIF or WebP picture.", i+1)
-		}
-		if len(image.Data) > maxImageBytes {
+		if len(attachment.Data) > maxImageBytes {
 			return nil, workspace.Refuse(workspace.TooLarge, "Picture %d is larger than 20 MB.", i+1)
+		}
+		image, err := llm.ReadImage(attachment.Data)
+		if err != nil {
+			return nil, workspace.Refuse(workspace.Invalid, "Attachment %d: %s", i+1, err)
 		}
 		read = append(read, image)
 	}

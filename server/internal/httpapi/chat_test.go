@@ -17,7 +17,7 @@ func TestChatOverTheAPI(t *testing.T) {
 	s.upload("rows.csv", "id,amount\n1,10\n")
 	_, path := s.pipeline()
 	s.call("POST", path+"/turns", copilot.Ask{Request: "read rows"}).refused(422, "No model is connected")
-	s.call("PUT", modelPath, `{"provider":"gemini","model":"any"}`).refused(422, "not available")
+	s.call("PUT", modelPath, `{"provider":"nobody","model":"any"}`).refused(422, "There is no provider")
 
 	update := map[string]string{"provider": "custom", "model": "tiny", "base_url": model.URL, "key": key}
 	if got := decoded[copilot.Connection](s.call("POST", modelPath+"/test", update)); got.Status != "ok" {

@@ -16,18 +16,17 @@ type evalEvents struct {
 }
 
 type evalRequest struct {
-	Small bool `query:"small" doc:"Tests the cheaper model in place of the default."`
+	Model string `query:"model" doc:"A saved model, as PROVIDER/NAME; the default one if left out."`
 }
 
 func (s *server) evalRoutes() {
 	op := operation("scoreModel", http.MethodPost, "/api/model/eval", "Score a saved model on the bundled tasks, which send it none of your data")
 	stream(s, asEvents[evalEvents](s, op, "The score as it grows. Closing the connection stops the test."),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *evalRequest) error {
-			tier := copilot.DefaultTier
-			if in.Small {
-				tier = copilot.SmallTier
+			model, err := s.Copilot.ModelFor(caller, copilot.DefaultTier)
+			if in.Model != "" {
+				model, err = s.Copilot.ModelByID(caller, in.Model)
 			}
-			model, err := s.Copilot.ModelFor(caller, tier)
 			if err != nil {
 				return err
 			}
