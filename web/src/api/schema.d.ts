@@ -1069,6 +1069,16 @@ export interface components {
             /** @description A PNG, JPEG, GIF or WebP file of at most 20 MB. */
             data: string;
         };
+        Attempt: {
+            code?: string;
+            message?: string;
+            request: string;
+            /** Format: double */
+            seconds: number;
+            usage: components["schemas"]["Usage"];
+            /** @enum {string} */
+            verdict: "right" | "wrong" | "declined" | "failed";
+        };
         Break: {
             hint?: string;
             message: string;
@@ -1301,6 +1311,12 @@ export interface components {
             };
             /** @description The id of the step whose rows to compare; by default the result's are. A new step is compared with its input. */
             step?: string;
+        };
+        EvalEvents: {
+            /** @description Why the test could not go on. */
+            error: components["schemas"]["ApiError"];
+            /** @description At the start and after each task. */
+            score: components["schemas"]["Score"];
         };
         EventData: {
             /** @description A fact about this pipeline's data has changed. */
@@ -2267,6 +2283,7 @@ export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
+export type Attempt = components['schemas']['Attempt'];
 export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
 export type Caller = components['schemas']['Caller'];
@@ -2297,6 +2314,7 @@ export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
 export type Effect = components['schemas']['Effect'];
 export type EffectRequest = components['schemas']['EffectRequest'];
+export type EvalEvents = components['schemas']['EvalEvents'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
 export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
@@ -3332,8 +3350,8 @@ export interface operations {
     scoreModel: {
         parameters: {
             query?: {
-                /** @description Tests the cheaper model in place of the default. */
-                small?: boolean;
+                /** @description A saved model, as PROVIDER/NAME; the default one if left out. */
+                model?: string;
             };
             header?: never;
             path?: never;
