@@ -31,7 +31,7 @@ var layers = [][]string{
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
 var (
 	ai      = []string{"server/internal/eval", "server/internal/copilot", "server/internal/agent", "server/internal/llm"}
-	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/cmd/bench"}
+	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/cmd/bench", "server/cmd/replay"}
 )
 
 // heavy lists the dependencies that only one package may import.

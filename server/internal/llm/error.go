@@ -86,9 +86,8 @@ func (e Endpoint) secrets() []string {
 	secrets := []string{e.Key, e.AccessKeyID, e.SecretAccessKey, e.SessionToken}
 	for _, headers := range []map[string]string{e.Headers, e.InstanceHeaders} {
 		for _, value := range headers {
-			if len(value) >= shortestSecret {
-				secrets = append(secrets, value, value[strings.LastIndex(value, " ")+1:]) // also without its "Bearer"
-			}
+			parts := []string{value, value[strings.LastIndex(value, " ")+1:]} // also without its "Bearer"
+			secrets = append(secrets, slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortestSecret })...)
 		}
 	}
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })

@@ -48,11 +48,13 @@ func newClient(a *llm.Attempt) *bedrockruntime.Client {
 			return stack.Serialize.Add(middleware.SerializeMiddlewareFunc("SortKeys", sortKeys), middleware.After)
 		}},
 	}
+	scheme := "noAuth" // the SDK's own way to send an API key refuses a proxy on plain HTTP
 	if a.Key == "" {
+		scheme = "sigv4"
 		options.Credentials = credentials.NewStaticCredentialsProvider(a.AccessKeyID, a.SecretAccessKey, a.SessionToken)
 	}
 	return bedrockruntime.New(options, func(o *bedrockruntime.Options) {
-		o.BearerAuthTokenProvider, o.AuthSchemePreference = nil, nil // set from AWS_BEARER_TOKEN_BEDROCK
+		o.AuthSchemePreference = []string{scheme} // or AWS_BEARER_TOKEN_BEDROCK would win
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package llmtest is a scripted OpenAI-compatible server, for tests and benchmarks.
+// Package llmtest is a scripted model server, for tests and benchmarks.
 package llmtest
 
 import (
@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,11 +20,12 @@ import (
 // The tokens that every whole reply reports: enough that no prompt looks as if it was cut.
 const (
 	InputTokens  = 10_000
+	CachedTokens = 4_000
 	OutputTokens = 10
 )
 
-// AnyPath makes a Script listen everywhere, to give the Body of another protocol.
-const AnyPath = "*"
+// Signature comes with all reasoning. It is valid base64.
+const Signature = "c2lnbmVkIHRob3VnaHRz"
 
 // Reply is how the server answers one request.
 type Reply struct {
@@ -36,10 +36,12 @@ type Reply struct {
 	Calls     []llm.ToolCall
 	// InputTokens is reported in place of the constant, if set.
 	InputTokens int
-	// Pause comes before each word.
+	// Pause comes before each piece.
 	Pause time.Duration
-	// Finish is the finish reason; "stop" if empty.
+	// Finish is "length" or "content_filter" for a reply that ends so.
 	Finish string
+	// Overloaded ends the stream with that error.
+	Overloaded bool
 	// Cut closes the stream after Text, with no finish reason.
 	Cut bool
 	// Hang keeps the stream open after Text, until the client leaves.
@@ -76,7 +78,9 @@ type Message struct {
 
 // Script is a handler that gives its replies in order, and repeats the last.
 type Script struct {
-	// Path is where it listens; /v1/chat/completions if empty.
+	// Protocol is that of the replies; Chat Completions if empty, the only one whose requests are parsed.
+	Protocol llm.Protocol
+	// Path is where it listens. If empty, that is /v1/chat/completions, or anywhere for another protocol.
 	Path string
 	// LlamaCpp, if set, makes the server say that it is llama.cpp with a window of that many tokens.
 	LlamaCpp int
@@ -116,6 +120,7 @@ func (s *Script) Requests() []Request {
 }
 
 func (s *Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	protocol := cmp.Or(s.Protocol, llm.ChatCompletions)
 	switch {
 	case s.LlamaCpp > 0 && r.URL.Path == "/v1/models":
 		_, _ = io.WriteString(w, `{"data":[{"id":"scripted","owned_by":"llamacpp"}]}`)
@@ -123,7 +128,7 @@ func (s *Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case s.LlamaCpp > 0 && r.URL.Path == "/props":
 		_, _ = fmt.Fprintf(w, `{"default_generation_settings":{"n_ctx":%d}}`, s.LlamaCpp)
 		return
-	case r.URL.Path != cmp.Or(s.Path, "/v1/chat/completions") && s.Path != AnyPath:
+	case r.URL.Path != cmp.Or(s.Path, "/v1/chat/completions") && (s.Path != "" || protocol == llm.ChatCompletions):
 		http.NotFound(w, r)
 		return
 	}
@@ -145,7 +150,7 @@ func (s *Script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.Answer != nil {
 		reply = s.Answer(request)
 	}
-	reply.send(w, request.Done)
+	reply.send(w, protocol, request.Done)
 }
 
 func readRequest(body gjson.Result) Request {
@@ -167,7 +172,7 @@ func readRequest(body gjson.Result) Request {
 	return request
 }
 
-func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
+func (r Reply) send(w http.ResponseWriter, protocol llm.Protocol, left <-chan struct{}) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	if r.Body != "" || r.Status != 0 {
 		for name, value := range r.Header {
@@ -188,39 +193,25 @@ func (r Reply) send(w http.ResponseWriter, left <-chan struct{}) {
 			return
 		}
 	}
-	data := func(format string, args ...any) {
-		_, _ = fmt.Fprintf(w, "data: "+format+"\n\n", args...)
+	write := func(frame string) {
+		_, _ = io.WriteString(w, frame)
 		_ = http.NewResponseController(w).Flush()
 	}
-	if r.Reasoning != "" {
-		data(`{"choices":[{"delta":{"reasoning_content":%s}}]}`, quote(r.Reasoning))
-	}
-	for word := range strings.SplitAfterSeq(r.Text, " ") {
+	script := encoders[protocol](r)
+	for _, frame := range script.content {
 		select {
 		case <-time.After(r.Pause):
 		case <-left:
 			return
 		}
-		data(`{"choices":[{"delta":{"content":%s}}]}`, quote(word))
+		write(frame)
 	}
-	for i, call := range r.Calls {
-		data(`{"choices":[{"delta":{"tool_calls":[{"index":%d,"id":%s,"function":{"name":%s,"arguments":%s}}]}}]}`, i, quote(call.ID), quote(call.Name), quote(call.Arguments))
-	}
-	if r.Hang {
+	switch {
+	case r.Hang:
 		<-left
+	case r.Overloaded:
+		write(script.overloaded)
+	case !r.Cut:
+		write(script.ending)
 	}
-	if r.Cut || r.Hang {
-		return
-	}
-	if r.Finish == "" {
-		r.Finish = "stop"
-	}
-	data(`{"choices":[{"delta":{},"finish_reason":%q}]}`, r.Finish)
-	data(`{"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, cmp.Or(r.InputTokens, InputTokens), OutputTokens)
-	data("[DONE]")
-}
-
-func quote(text string) []byte {
-	quoted, _ := json.Marshal(text) // a string always can be
-	return quoted
 }

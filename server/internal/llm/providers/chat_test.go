@@ -14,43 +14,14 @@ import (
 	"headrace/server/internal/llm/llmtest"
 )
 
-const key = "sk-very-secret"
-
-type outcome struct {
-	text, reasoning string
-	usage           llm.Usage
-	sent            []llm.Wire
-	err             error
-}
-
-func ask(ctx context.Context, t *testing.T, config llm.Config, transport http.RoundTripper) outcome {
+func ask(ctx context.Context, t *testing.T, config llm.Config, transport http.RoundTripper) llmtest.Outcome {
 	t.Helper()
 	c, err := open(config.Endpoint())
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out outcome
 	c.memory, c.endpoint.Transport = &memory{}, transport
-	stream := c.model().Stream
-	for event, err := range stream(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hello"}}}) {
-		out.err = err
-		switch event.Kind {
-		case llm.Text:
-			out.text += event.Text
-		case llm.Reasoning:
-			out.reasoning += event.Text
-		case llm.Counted:
-			out.usage = event.Usage
-		case llm.Sent:
-			out.sent = append(out.sent, event.Wire)
-		case llm.Restart:
-			out.text = ""
-		}
-	}
-	if out.err != nil && strings.Contains(out.err.Error(), key) {
-		t.Errorf("the key is in the error: %v", out.err)
-	}
-	return out
+	return keepsSecrets(t, llmtest.Collect(c.model().Stream(ctx, hello)))
 }
 
 func custom(address string) llm.Config {
@@ -70,7 +41,7 @@ func (p pipes) Close() error   { close(p); return nil }
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
 // withFakeClock runs test against the replies, with a function that asks once.
-func withFakeClock(t *testing.T, replies []llmtest.Reply, test func(*testing.T, *llmtest.Script, func(context.Context) outcome)) {
+func withFakeClock(t *testing.T, replies []llmtest.Reply, test func(*testing.T, *llmtest.Script, func(context.Context) llmtest.Outcome)) {
 	synctest.Test(t, func(t *testing.T) {
 		script, listener := &llmtest.Script{}, make(pipes)
 		script.Add(replies...)
@@ -82,7 +53,7 @@ func withFakeClock(t *testing.T, replies []llmtest.Reply, test func(*testing.T, 
 			listener <- far
 			return near, nil
 		}}
-		test(t, script, func(ctx context.Context) outcome { return ask(ctx, t, custom("http://127.0.0.1"), transport) })
+		test(t, script, func(ctx context.Context) llmtest.Outcome { return ask(ctx, t, custom("http://127.0.0.1"), transport) })
 	})
 }
 
@@ -91,12 +62,12 @@ func TestAddressWorksWithOrWithoutVersion(t *testing.T) {
 	defer server.Close()
 	for i, suffix := range []string{"", "/", "/v1", "/v1/", "/v1/chat/completions"} {
 		got := ask(t.Context(), t, custom(server.URL+suffix), nil)
-		if got.err != nil || got.text != "hi there" || got.usage.InputTokens != llmtest.InputTokens {
+		if got.Err != nil || got.Text != "hi there" || got.Usage.InputTokens != llmtest.InputTokens {
 			t.Fatalf("%q: %+v", suffix, got)
 		}
 		want := llm.Wire{URL: server.URL + "/v1/chat/completions", Body: server.Requests()[i].Body}
-		if len(got.sent) != 1 || got.sent[0] != want {
-			t.Errorf("%q: reported %v, but the server received %v", suffix, got.sent, want)
+		if len(got.Sent) != 1 || got.Sent[0] != want {
+			t.Errorf("%q: reported %v, but the server received %v", suffix, got.Sent, want)
 		}
 	}
 }
@@ -105,7 +76,7 @@ func TestGatewayWithItsOwnPath(t *testing.T) {
 	server := llmtest.Start(llmtest.Reply{Text: "hi"})
 	defer server.Close()
 	server.Path = "/llm/chat/completions"
-	if got := ask(t.Context(), t, custom(server.URL+"/llm"), nil); got.err != nil || got.text != "hi" {
+	if got := ask(t.Context(), t, custom(server.URL+"/llm"), nil); got.Err != nil || got.Text != "hi" {
 		t.Errorf("%+v", got)
 	}
 }
@@ -122,8 +93,8 @@ func TestProviderRowsShapeTheRequest(t *testing.T) {
 		server := llmtest.Start(llmtest.Reply{Text: "hi"})
 		got := ask(t.Context(), t, llm.Config{Provider: provider, Model: "gpt-5", BaseURL: server.URL, Key: key}, nil)
 		server.Close()
-		if got.err != nil {
-			t.Fatal(provider, got.err)
+		if got.Err != nil {
+			t.Fatal(provider, got.Err)
 		}
 		request := server.Requests()[0]
 		if request.Header.Get(want.header) != want.value || strings.Contains(request.Body, "stream_options") != want.asksUsage {
@@ -138,13 +109,15 @@ func TestStreamDialects(t *testing.T) {
 		"reasoning":         `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\n" + stop + "\n\ndata: [DONE]\n\n",
 		"no finish reason":  `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\ndata: [DONE]\n\n",
 		"no final line end": `data:{"choices":[{"delta":{"reasoning_content":"hm","content":"yes"}}]}` + "\r\n\r\n" + stop,
+		"tags":              `data: {"choices":[{"delta":{"content":"\n<thi"}}]}` + "\n\n" + `data: {"choices":[{"delta":{"content":"nk>hm</th"}}]}` + "\n\n" + `data: {"choices":[{"delta":{"content":"ink>\n\nyes"}}]}` + "\n\n" + stop,
+		"not streamed":      "{\n" + `"choices":[{"message":{"reasoning":"hm","content":"yes"}}]` + "\n}",
 		"parts":             `data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"text":"hm"}]},{"type":"text","text":"yes"}]}}]}` + "\n\n" + stop,
 		"keep-alives":       strings.Repeat(": wait\n\n", 1000) + "data: {\"choices\":[]}\n\n" + `data: {"choices":[{"delta":{"reasoning":"hm","content":"yes"}}]}` + "\n\n" + stop,
 	} {
 		server := llmtest.Start(llmtest.Reply{Body: body})
 		got := ask(t.Context(), t, custom(server.URL), nil)
 		server.Close()
-		if got.err != nil || got.text != "yes" || got.reasoning != "hm" {
+		if got.Err != nil || got.Text != "yes" || got.Reasoning != "hm" {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}
@@ -168,6 +141,8 @@ func TestFailures(t *testing.T) {
 		"no credit":        {llmtest.Reply{Status: 429, Body: `{"error":{"code":"insufficient_quota"}}`}, llm.Limited, "credit", 1},
 		"rate limit":       {llmtest.Reply{Status: 429, Body: `{"error":{"message":"x","metadata":{"raw":"busy"}}}`}, llm.Limited, "busy", 3},
 		"a very long wait": {llmtest.Reply{Status: 429, Header: map[string]string{"Retry-After": "3600"}}, llm.Limited, "limiting", 1},
+		"no projector":     {llmtest.Reply{Status: 500, Body: `{"error":{"message":"image input is not supported"}}`}, llm.Failed, "500", 1},
+		"refused call":     {llmtest.Reply{Body: `data: {"error":{"code":"tool_use_failed","message":"no such field"}}`}, llm.BadCall, "no such field", 1},
 		"overloaded":       {llmtest.Reply{Status: 503}, llm.Failed, "503", 3},
 		"closed early":     {llmtest.Reply{Text: "x = ", Cut: true}, llm.CutOff, "cut off", 3},
 		"closed in a line": {llmtest.Reply{Body: half + `data: {"choi`}, llm.CutOff, "cut off", 3},
@@ -179,21 +154,13 @@ func TestFailures(t *testing.T) {
 		"no answer at all": {llmtest.Reply{Text: "x", Pause: time.Hour}, llm.Silent, "30s", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withFakeClock(t, []llmtest.Reply{test.reply}, func(t *testing.T, script *llmtest.Script, ask func(context.Context) outcome) {
-				err := ask(t.Context()).err
+			withFakeClock(t, []llmtest.Reply{test.reply}, func(t *testing.T, script *llmtest.Script, ask func(context.Context) llmtest.Outcome) {
+				err := ask(t.Context()).Err
 				if llm.KindOf(err) != test.kind || !strings.Contains(err.Error(), test.mentions) || len(script.Requests()) != test.requests {
 					t.Errorf("%s after %d requests: %v", llm.KindOf(err), len(script.Requests()), err)
 				}
 			})
 		})
-	}
-}
-
-func TestUnreachable(t *testing.T) {
-	server := llmtest.Start()
-	server.Close()
-	if err := ask(t.Context(), t, custom(server.URL), nil).err; llm.KindOf(err) != llm.Unreachable {
-		t.Errorf("%s: %v", llm.KindOf(err), err)
 	}
 }
 
@@ -203,9 +170,9 @@ func TestRetryWaitsAsAskedAndStartsAfresh(t *testing.T) {
 		{Text: "half a", Cut: true},
 		{Text: "whole"},
 	}
-	withFakeClock(t, replies, func(t *testing.T, _ *llmtest.Script, ask func(context.Context) outcome) {
+	withFakeClock(t, replies, func(t *testing.T, _ *llmtest.Script, ask func(context.Context) llmtest.Outcome) {
 		start := time.Now()
-		if got := ask(t.Context()); got.err != nil || got.text != "whole" || time.Since(start) < 7*time.Second {
+		if got := ask(t.Context()); got.Err != nil || got.Text != "whole" || time.Since(start) < 7*time.Second {
 			t.Errorf("after %s: %+v", time.Since(start), got)
 		}
 	})
@@ -213,19 +180,19 @@ func TestRetryWaitsAsAskedAndStartsAfresh(t *testing.T) {
 
 func TestFiveMinuteTrickleCompletes(t *testing.T) {
 	text := strings.Repeat("word ", 30)
-	withFakeClock(t, []llmtest.Reply{{Text: text, Pause: 10 * time.Second}}, func(t *testing.T, _ *llmtest.Script, ask func(context.Context) outcome) {
+	withFakeClock(t, []llmtest.Reply{{Text: text, Pause: 10 * time.Second}}, func(t *testing.T, _ *llmtest.Script, ask func(context.Context) llmtest.Outcome) {
 		start := time.Now()
-		if got := ask(t.Context()); got.err != nil || got.text != text || time.Since(start) < 5*time.Minute {
+		if got := ask(t.Context()); got.Err != nil || got.Text != text || time.Since(start) < 5*time.Minute {
 			t.Errorf("after %s: %+v", time.Since(start), got)
 		}
 	})
 }
 
 func TestStopClosesTheConnectionAtOnce(t *testing.T) {
-	withFakeClock(t, []llmtest.Reply{{Text: "x", Hang: true}}, func(t *testing.T, script *llmtest.Script, ask func(context.Context) outcome) {
+	withFakeClock(t, []llmtest.Reply{{Text: "x", Hang: true}}, func(t *testing.T, script *llmtest.Script, ask func(context.Context) llmtest.Outcome) {
 		ctx, stop := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, stop)
-		if err := ask(ctx).err; !errors.Is(err, context.Canceled) {
+		if err := ask(ctx).Err; !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 		select {
@@ -234,15 +201,4 @@ func TestStopClosesTheConnectionAtOnce(t *testing.T) {
 			t.Error("the server still has its client")
 		}
 	})
-}
-
-func TestNothingFollowsARedirectToAnotherHost(t *testing.T) {
-	other := llmtest.Start(llmtest.Reply{Text: "hi"})
-	defer other.Close()
-	server := llmtest.Start(llmtest.Reply{Status: 307, Header: map[string]string{"Location": other.URL + "/v1/chat/completions"}})
-	defer server.Close()
-	err := ask(t.Context(), t, custom(server.URL+"/v1"), nil).err
-	if len(other.Requests()) != 0 || err == nil || !strings.Contains(err.Error(), other.URL) {
-		t.Errorf("the other host got %d requests; error %v", len(other.Requests()), err)
-	}
 }
