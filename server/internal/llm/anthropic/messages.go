@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -36,7 +37,7 @@ func Speak(ctx context.Context, a *llm.Attempt) error {
 		blocks = append(blocks, reply.blocks...)
 		switch reply.stopReason {
 		case "pause_turn":
-			params.Messages = append(history[:len(history):len(history)], sdk.NewAssistantMessage(verbatim(blocks)...))
+			params.Messages = slices.Concat(history, []sdk.MessageParam{sdk.NewAssistantMessage(verbatim(blocks)...)})
 		case "max_tokens":
 			return llm.ByLength.Err()
 		case "model_context_window_exceeded":

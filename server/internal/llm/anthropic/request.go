@@ -17,7 +17,7 @@ const maxSearches = 5
 func request(a *llm.Attempt) (sdk.MessageNewParams, []option.RequestOption) {
 	instructions, conversation := a.Request.Instructions()
 	thinking, maxTokens := a.ClaudeThinking()
-	params := sdk.MessageNewParams{Model: sdk.Model(a.Model), MaxTokens: int64(maxTokens), Tools: tools(a)}
+	params := sdk.MessageNewParams{Model: a.Model, MaxTokens: int64(maxTokens), Tools: tools(a)}
 	if asked, ok := thinking["thinking"]; ok {
 		params.Thinking = param.Override[sdk.ThinkingConfigParamUnion](asked)
 	}

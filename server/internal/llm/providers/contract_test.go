@@ -141,8 +141,8 @@ func TestContractRetriesInOneLayer(t *testing.T) {
 		if got := r.answer(hello); got.Text != "whole" || got.Message.Text != "whole" {
 			t.Errorf("%+v", got)
 		}
-		failure, _ := errors.AsType[*llm.Error](r.ask(hello).Err)
-		if failure == nil || failure.RetryAfter != time.Hour || len(r.Requests()) != 3 {
+		failure, ok := errors.AsType[*llm.Error](r.ask(hello).Err)
+		if !ok || failure.RetryAfter != time.Hour || len(r.Requests()) != 3 {
 			t.Errorf("after %d requests: %#v", len(r.Requests()), failure)
 		}
 	})

@@ -14,7 +14,7 @@ import (
 	"headrace/server/internal/llm/llmtest"
 )
 
-// Every secret in these tests holds this word, and so does all that the environment offers.
+// Every secret in these tests holds the word "secret". Ambient is all that the environment offers.
 const (
 	key     = "sk-very-secret"
 	ambient = "from-the-environment"
