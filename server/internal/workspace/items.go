@@ -194,8 +194,8 @@ func checkFiles(files change.Files) error {
 		return Refuse(Invalid, "A pipeline needs the file %s.", change.CodeFile)
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if name != change.CodeFile && name != change.LayoutFile {
-			return Refuse(Invalid, "A pipeline holds only %s and %s, not %q.", change.CodeFile, change.LayoutFile, name)
+		if name != change.CodeFile && name != change.LayoutFile && name != change.ChartsFile {
+			return Refuse(Invalid, "A pipeline holds only %s, %s and %s, not %q.", change.CodeFile, change.LayoutFile, change.ChartsFile, name)
 		}
 		if len(files[name]) > maxTextBytes {
 			return Refuse(TooLarge, "%s is larger than %d MB.", name, maxTextBytes>>20)

@@ -90,6 +90,8 @@ func summarise(list []Version, limit int) []Version {
 		switch {
 		case older == nil:
 			list[i].Summary = "created"
+		case older.Text == newer.Text && list[i+1].Files[change.ChartsFile] != version.Files[change.ChartsFile]:
+			list[i].Summary, list[i].Previous = "edits the charts", list[i+1].Files
 		case older.Text == newer.Text && !maps.Equal(list[i+1].Files, version.Files):
 			list[i].Summary, list[i].Previous = "rearranges the canvas", list[i+1].Files
 		default:
