@@ -30,6 +30,7 @@ import {
   Redo2,
   Save,
   Scissors,
+  Search,
   Settings2,
   Sparkles,
   Square,
@@ -94,6 +95,7 @@ const table = {
   "step.menu": { title: "Open the menu", icon: Menu, keys: ["Shift+F10", "ContextMenu"], keysOnly: true },
 
   "canvas.focus": { title: "Go to the canvas", icon: Workflow, keys: ["$mod+J"], reach: "everywhere" },
+  "canvas.find": { title: "Find a step", icon: Search, keys: ["/", "Shift+/", "$mod+F"] },
   "canvas.up": { title: "Go to the input", icon: ArrowUp, keys: ["ArrowUp"], keysOnly: true },
   "canvas.down": { title: "Go to the next step", icon: ArrowDown, keys: ["ArrowDown"], keysOnly: true },
   "canvas.left": { title: "Go left", icon: ArrowLeft, keys: ["ArrowLeft"], keysOnly: true },

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Plus } from "lucide-react";
 import { memo, type ReactNode, useMemo, useState } from "react";
@@ -15,6 +15,7 @@ import { BlankCanvas } from "./BlankCanvas";
 import styles from "./Canvas.module.css";
 import { ContextMenu } from "./ContextMenu";
 import { Flow } from "./Flow";
+import { StepFinder } from "./StepFinder";
 import { paletteQuery, StepPalette } from "./StepPalette";
 import { draw, type Findings } from "./steps";
 import { type Task, TasksContext } from "./task";
@@ -37,6 +38,7 @@ const noSources: Source[] = [];
 /** The steps of the version on show, to look at and to edit. It needs no server. */
 export function Canvas(props: Props) {
   const { version } = useEditor();
+  usePrefetchQuery(paletteQuery);
   if (!version) return <Loading>Checking…</Loading>;
   return (
     <ReactFlowProvider>
@@ -52,11 +54,9 @@ function Board({
   blank = <BlankCanvas />,
 }: Props & { version: Version }) {
   const { editable } = useEditor();
+  const { data: palette } = useQuery(paletteQuery);
   const drawing = useShared(
-    useMemo(
-      () => draw(version.graph, version.review?.diff.steps ?? [], version.diagnostics, findings),
-      [version, findings],
-    ),
+    useMemo(() => draw(version, findings, palette?.steps ?? []), [version, findings, palette]),
   );
   const { steps } = drawing;
   const layout = useLayout(drawing);
@@ -65,8 +65,6 @@ function Board({
   const [task, begin] = useState<Task>();
   const end = () => begin(undefined);
   useStepActions({ drawing, layout, edits, link: selecting.link, begin });
-  // Loaded ahead, so that it is there when the user starts to type a step's name.
-  useQuery({ ...paletteQuery, notifyOnChangeProps: [] });
 
   return (
     <TasksContext value={begin}>
@@ -85,6 +83,7 @@ function Board({
       {(task?.kind === "connect" || task?.kind === "disconnect") && (
         <WiringPicker kind={task.kind} node={task.node} {...{ steps, edits }} onClose={end} />
       )}
+      {task?.kind === "find" && <StepFinder steps={steps} onClose={end} />}
       {task?.kind === "menu" && (
         <ContextMenu
           of={selecting.link ? "link" : selecting.steps.length > 0 ? "steps" : "canvas"}

@@ -1,3 +1,4 @@
+import { replaceEqualDeep } from "@tanstack/react-query";
 import { Background, type NodeChangeset, ReactFlow, SelectionMode, useReactFlow } from "@xyflow/react";
 import "@xyflow/react/base.css";
 import { type DragEvent, type MouseEvent, use, useEffect, useEffectEvent, useId, useRef } from "react";
@@ -8,6 +9,7 @@ import styles from "./Canvas.module.css";
 import { fileDragType } from "./fileDrag";
 import { grid, hangingFrom } from "./geometry";
 import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
+import { tidy } from "./layout";
 import { Overview } from "./Overview";
 import { type StepFlowNode, StepNode } from "./StepNode";
 import type { Drawing } from "./steps";
@@ -69,17 +71,18 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
   const hasSteps = drawing.steps.length > 0;
 
   const { positions, hold, release } = useMoving(layout.positions, edits.move);
-  const camera = useCamera(drawing.steps, layout.positions, current);
+  const camera = useCamera(layout.positions, current ?? drawing.steps.find(({ change }) => change)?.id);
   const nodes = useNodes(drawing.steps, positions, selecting.steps, task);
   const edges = useEdges(drawing, positions, selecting.link?.id, editable);
   const connecting = useConnecting(drawing.steps, positions, edits);
 
-  function tidy() {
-    camera.reset();
-    edits.tidy();
+  function tidyUp() {
+    const tidied = tidy(layout.shape);
+    camera.open(tidied);
+    if (replaceEqualDeep(layout.positions, tidied) !== layout.positions) edits.move(tidied);
   }
   useAction("canvas.focus", () => canvas.current?.focus());
-  useAction("canvas.tidy", tidy, editable && hasSteps);
+  useAction("canvas.tidy", tidyUp, editable && hasSteps);
   useAction("canvas.minimap", () => usePreferences.setState({ minimapOpen: !minimapOpen }));
 
   // Browsers do not agree on which element hears of a paste outside a field, but the window always does.

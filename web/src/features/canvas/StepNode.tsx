@@ -29,7 +29,7 @@ const Card = memo(
     const mark = markOf(step);
     const trouble = step.problem ?? step.warning;
     // Three lines: the name, then the two that matter most of trouble, description, settings and operation.
-    const [main, minor] = [trouble, step.description, step.gist, step.op].filter(Boolean);
+    const [main, minor] = [trouble, step.description, step.gist, step.opTitle].filter(Boolean);
     return (
       <div className={styles.step} data-tone={mark?.tone} data-change={step.change} data-selected={selected}>
         <div className={styles.title}>

@@ -17,14 +17,16 @@ export interface Shape {
   links: { from: string; to: string }[];
 }
 
-/** Lays everything out anew, flowing downwards. */
+/** Lays everything out anew, flowing downwards from the origin. */
 export function tidy({ ids, links }: Shape): Positions {
   const graph = new Graph().setGraph({ rankdir: "TB", nodesep: gap.x, edgesep: gap.x, ranksep: gap.y });
   for (const id of ids) graph.setNode(id, { ...nodeSize });
   for (const { from, to } of links) graph.setEdge(from, to, {});
   layout(graph);
   // Dagre puts a step's first input on the right.
-  return Object.fromEntries(ids.map((id) => [id, snap({ x: -graph.node(id).x, y: graph.node(id).y })]));
+  const centres = ids.map((id) => ({ id, x: -graph.node(id).x, y: graph.node(id).y }));
+  const corner = boundsOf(centres);
+  return Object.fromEntries(centres.map(({ id, x, y }) => [id, snap({ x: x - corner.x, y: y - corner.y })]));
 }
 
 /** Leaves the steps that have a place where they are, and gives each other one a free place by its neighbours. */
@@ -49,9 +51,8 @@ export function placeSteps(shape: Shape, known: Positions): Positions {
   // What is left is joined to nothing that has a place.
   const apart = new Set(waiting);
   const island = tidy({ ids: waiting, links: shape.links.filter(({ to }) => apart.has(to)) });
-  const [from, to] = [boundsOf(Object.values(island)), besideAll(placed)];
-  for (const [id, { x, y }] of Object.entries(island))
-    placed[id] = { x: x - from.x + to.x, y: y - from.y + to.y };
+  const corner = besideAll(placed);
+  for (const [id, { x, y }] of Object.entries(island)) placed[id] = { x: corner.x + x, y: corner.y + y };
   return placed;
 }
 

@@ -16,13 +16,9 @@ export function directionOf(key = ""): Point {
  * The step that an arrow key leads to. Up and down follow a link; where there is none, and to the
  * sides, the nearest step in that direction is next, so that every step can be reached.
  */
-export function neighbour(
-  { shape, positions }: Layout,
-  id: string | undefined,
-  way: Point,
-): string | undefined {
-  const here = id && positions[id];
-  if (!here) return shape.ids[0];
+export function neighbour({ shape, positions }: Layout, id: string, way: Point): string | undefined {
+  const here = positions[id];
+  if (!here) return undefined;
   const linked = shape.links.flatMap(({ from, to }) => {
     if (way.y > 0 && from === id) return [to];
     return way.y < 0 && to === id ? [from] : [];

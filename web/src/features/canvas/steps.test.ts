@@ -20,7 +20,15 @@ test("a removed step stays in the drawing, with the link that replaces it", () =
     { id: "b", kind: "removed", before: node("b", "a"), columns: {} },
     { id: "c", kind: "rewired", before: node("c", "b"), after: node("c", "a"), columns: {} },
   ];
-  const { steps, links } = draw({ nodes: [node("a"), node("c", "a")], bindings: [] }, changes, [], {});
+  const { steps, links } = draw(
+    {
+      graph: { nodes: [node("a"), node("c", "a")], bindings: [] },
+      diagnostics: [],
+      review: { diff: { steps: changes } },
+    },
+    {},
+    [],
+  );
   expect(steps.map(({ id, change }) => [id, change])).toEqual([
     ["a", undefined],
     ["c", "rewired"],
@@ -35,6 +43,6 @@ test("a removed step stays in the drawing, with the link that replaces it", () =
 
 test("a missing input has no link, and the same input twice has two", () => {
   const nodes = [node("a"), node("self", "a", "a"), node("half", "")];
-  const { links } = draw({ nodes, bindings: [] }, [], [], {});
+  const { links } = draw({ graph: { nodes, bindings: [] }, diagnostics: [] }, {}, []);
   expect(links.map(({ to, slot }) => `${to} ${slot}`)).toEqual(["self 0", "self 1"]);
 });

@@ -1,10 +1,12 @@
-import type { Diagnostic, Graph, Node, NodeDiff } from "@/api/schema";
+import type { Diagnostic, Graph, Node, NodeDiff, PaletteEntry } from "@/api/schema";
 import { titleOf } from "./looks";
 
 /** A step as the canvas draws it. It holds nothing that an edit to another step's code would change for nothing. */
 export type Step = Pick<Node, "id" | "op" | "gist" | "description" | "status" | "position"> & {
   title: string;
   name: string;
+  /** Its operation, in plain words. */
+  opTitle: string;
   /** A step that takes any number of inputs ends with a spare one. */
   inputs: { label: string; from?: string; isSpare?: boolean }[];
   outputs: { label: string; isUsed: boolean; rows?: number }[];
@@ -44,13 +46,20 @@ export interface Findings {
   warnings?: Pick<Diagnostic, "node" | "message">[];
 }
 
+interface Checked {
+  graph: Graph;
+  diagnostics: Diagnostic[];
+  review?: { diff: { steps: NodeDiff[] } };
+}
+
 /** Lays a diff and the findings over a graph. Removed steps and links stay in the drawing, marked. */
 export function draw(
-  graph: Graph,
-  changes: NodeDiff[],
-  diagnostics: Diagnostic[],
+  { graph, diagnostics, review }: Checked,
   findings: Findings,
+  palette: PaletteEntry[],
 ): Drawing {
+  const changes = review?.diff.steps ?? [];
+  const opTitles = new Map(palette.map(({ node_op, title }) => [node_op, title]));
   const { rowsOf, activity, failure, warnings = [] } = findings;
   const changeOf = new Map(changes.map((change) => [change.id, change]));
   const removed = changes.flatMap(({ before, after }) => (before && !after ? [before] : []));
@@ -85,7 +94,8 @@ export function draw(
     return {
       ...{ id, op, gist, description, status, position },
       title: titleOf(node),
-      name: node.name ?? "",
+      name: outputs[0]?.name ?? "",
+      opTitle: opTitles.get(op) ?? op,
       inputs: inputsOf(node),
       outputs: outputs.map(({ name }, port) => ({
         label: name || `output ${port + 1}`,

@@ -12,6 +12,7 @@ export interface Site {
 /** Something that the user has begun on the canvas, and that waits for a choice or for some text. */
 export type Task =
   | { kind: "add"; site: Site }
+  | { kind: "find" }
   | { kind: "connect" | "disconnect"; node: string }
   | { kind: "rename" | "describe"; node: string }
   /** `at` is on the screen. */

@@ -2,7 +2,6 @@ import { getViewportForBounds, useReactFlow, useViewportStore, type Viewport } f
 import { useEffect, useEffectEvent, useRef } from "react";
 import { useAction } from "@/core/actions/registry";
 import { boundsOf, type Point, type Positions, placesOf } from "./geometry";
-import type { Step } from "./steps";
 
 export const leastZoom = 0.02;
 /** Below this the steps cannot be read. */
@@ -11,86 +10,87 @@ const legibleZoom = 0.55;
 const margin = { top: 20, side: 20, bottom: 60 };
 const padding = { top: `${margin.top}px`, x: `${margin.side}px`, bottom: `${margin.bottom}px` } as const;
 
+interface Scene {
+  positions: Positions;
+  size: string;
+  /** The step that matters most. */
+  subject?: string;
+}
+
 /**
  * Keeps what matters in view, and otherwise keeps still. Until the user pans or zooms, that is the
- * whole pipeline; after that, or if it is too large to read whole, new steps and the selected one.
+ * whole pipeline; after that, or if it is too large to read whole, the subject and new steps.
  */
-export function useCamera(steps: Step[], positions: Positions, current: string | undefined) {
+export function useCamera(positions: Positions, subject: string | undefined) {
   const flow = useReactFlow();
   const width = useViewportStore((viewport) => viewport.width);
   const height = useViewportStore((viewport) => viewport.height);
   const following = useRef(true);
-  const seen = useRef<{ positions: Positions; size: string; current?: string }>({ positions: {}, size: "" });
+  const seen = useRef<Scene>({ positions: {}, size: "" });
 
-  const viewOf = (places: Point[], minZoom: number) =>
-    getViewportForBounds(boundsOf(places), width, height, minZoom, 1, padding);
+  const viewOf = (places: Point[]) =>
+    getViewportForBounds(boundsOf(places), width, height, leastZoom, 1, padding);
 
-  /** The view with the least panning that shows these places, or their top left. */
-  function including(places: Point[], view = flow.getViewport()): Viewport {
-    const { x, y, zoom } = view;
+  /** The view with the least panning that shows these places, or their top left. Is undefined if they are in view. */
+  function panTo(places: Point[]): Viewport | undefined {
+    const { x, y, zoom } = flow.getViewport();
     const bounds = boundsOf(places);
     const shift = (start: number, length: number, least: number, most: number) =>
       Math.max(Math.min(most - start - length * zoom, 0), least - start);
-    const dx = shift(bounds.x * zoom + x, bounds.width, margin.side - 1, width - margin.side + 1);
-    const dy = shift(bounds.y * zoom + y, bounds.height, margin.top - 1, height - margin.bottom + 1);
-    return dx === 0 && dy === 0 ? view : { x: x + dx, y: y + dy, zoom };
+    const dx = shift(bounds.x * zoom + x, bounds.width, margin.side, width - margin.side);
+    const dy = shift(bounds.y * zoom + y, bounds.height, margin.top, height - margin.bottom);
+    return Math.hypot(dx, dy) > 2 ? { x: x + dx, y: y + dy, zoom } : undefined;
   }
 
-  const follow = useEffectEvent((latest: Positions, size: string, focused: string | undefined) => {
-    const before = seen.current;
-    seen.current = { positions: latest, size, current: focused };
-    const all = Object.values(latest);
-    if (all.length === 0) return;
-    const added = Object.keys(latest).filter((id) => !before.positions[id]);
-    const [isNew, resized] = [added.length === all.length, size !== before.size];
-    const view = flow.getViewport();
+  /** Shows a layout as if for the first time: whole if it can be read so, and else from its subject or its start. */
+  function open(shown: Positions) {
+    const all = Object.values(shown);
+    const start = shown[subject ?? ""] ?? all.toSorted((a, b) => a.y - b.y || a.x - b.x)[0];
+    if (!start) return;
+    following.current = true;
+    const [whole, close] = [viewOf(all), viewOf([start])];
+    flow.setViewport(whole.zoom >= legibleZoom ? whole : { ...close, y: margin.top - start.y * close.zoom });
+  }
 
-    const whole = viewOf(all, leastZoom);
-    if ((following.current || isNew) && whole.zoom >= legibleZoom) {
+  const follow = useEffectEvent((now: Scene) => {
+    const before = seen.current;
+    seen.current = now;
+    const all = Object.values(now.positions);
+    const added = Object.keys(now.positions).filter((id) => !before.positions[id]);
+    if (added.length === all.length) return open(now.positions);
+
+    const resized = now.size !== before.size;
+    if (following.current && viewOf(all).zoom >= legibleZoom) {
       // A form that opens narrows the canvas, which must not pull a step from under the pointer for nothing.
-      if (isNew || (resized && !focused) || including(all, view) !== view) flow.setViewport(whole);
+      if ((resized && !now.subject) || panTo(all)) flow.setViewport(viewOf(all));
       return;
     }
-    const changing = steps
-      .filter(({ id, change }) => change && (isNew || added.includes(id)))
-      .map(({ id }) => id);
-    if (isNew) {
-      const first = [focused, ...changing, steps[0]?.id].find((id) => id && latest[id]) ?? "";
-      const near = placesOf([first], latest);
-      flow.setViewport({ ...viewOf(near, 1), y: margin.top - (near[0]?.y ?? 0) });
-      return;
-    }
-    const refocused =
-      focused && (resized || focused !== before.current || latest[focused] !== before.positions[focused]);
-    const wanted = placesOf(refocused ? [focused] : added, latest);
-    if (wanted.length > 0 && including(wanted, view) !== view) flow.setViewport(including(wanted, view));
+    const id = now.subject;
+    const stirred = id && (resized || id !== before.subject || now.positions[id] !== before.positions[id]);
+    const wanted = placesOf(stirred ? [id] : added, now.positions);
+    const view = wanted.length > 0 && panTo(wanted);
+    if (view) flow.setViewport(view);
   });
   const ready = flow.viewportInitialized && width > 0 && height > 0;
   useEffect(() => {
-    if (ready) follow(positions, `${width} ${height}`, current);
-  }, [ready, positions, width, height, current]);
+    if (ready) follow({ positions, size: `${width} ${height}`, subject });
+  }, [ready, positions, width, height, subject]);
 
   function stopFollowing() {
     following.current = false;
   }
   function fit() {
     following.current = true;
-    flow.setViewport(viewOf(Object.values(positions), leastZoom));
+    flow.setViewport(viewOf(Object.values(positions)));
   }
   const zoom = (change: () => void) => () => {
     stopFollowing();
     change();
   };
-  useAction("canvas.fit", fit, steps.length > 0);
-  useAction("canvas.zoomIn", zoom(flow.zoomIn), steps.length > 0);
-  useAction("canvas.zoomOut", zoom(flow.zoomOut), steps.length > 0);
+  const hasSteps = Object.keys(positions).length > 0;
+  useAction("canvas.fit", fit, hasSteps);
+  useAction("canvas.zoomIn", zoom(flow.zoomIn), hasSteps);
+  useAction("canvas.zoomOut", zoom(flow.zoomOut), hasSteps);
 
-  return {
-    stopFollowing,
-    /** Treats the next layout as the first. */
-    reset() {
-      following.current = true;
-      seen.current = { positions: {}, size: "" };
-    },
-  };
+  return { open, stopFollowing };
 }

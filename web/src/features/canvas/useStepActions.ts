@@ -65,7 +65,13 @@ export function useStepActions({ drawing, layout, edits, link, begin }: Canvas) 
   );
   useAction("step.menu", openMenu);
 
-  const next = (occasion: Occasion) => neighbour(layout, selection.at(-1), directionOf(occasion.key));
+  /** With nothing selected, an arrow starts at the first step in view. */
+  function next({ key }: Occasion) {
+    const current = selection.at(-1);
+    if (current) return neighbour(layout, current, directionOf(key));
+    const top = -flow.getViewport().y / flow.getZoom();
+    return layout.shape.ids.find((id) => (layout.positions[id]?.y ?? top) >= top) ?? layout.shape.ids.at(-1);
+  }
   const go = (occasion: Occasion) => select(next(occasion) ?? selection.at(-1));
   function extend(occasion: Occasion) {
     const added = next(occasion);
@@ -77,5 +83,6 @@ export function useStepActions({ drawing, layout, edits, link, begin }: Canvas) 
   useAction("canvas.left", go, hasSteps);
   useAction("canvas.right", go, hasSteps);
   useAction("canvas.extend", extend, hasSteps);
+  useAction("canvas.find", () => begin({ kind: "find" }), hasSteps);
   useAction("canvas.selectAll", () => selectMany(layout.shape.ids), hasSteps);
 }

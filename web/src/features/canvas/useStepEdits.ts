@@ -4,7 +4,7 @@ import { lang } from "@/core/lang/client";
 import { toast } from "@/ui/Toasts";
 import { type Edit, useEditor } from "../editor/context";
 import { type Point, type Positions, placesOf } from "./geometry";
-import { besideAll, between, freePlace, makeRoom, tidy } from "./layout";
+import { besideAll, between, freePlace, makeRoom } from "./layout";
 import type { Drawing } from "./steps";
 import type { Site } from "./task";
 import type { Layout } from "./useLayout";
@@ -86,7 +86,6 @@ export function useStepEdits({ links }: Drawing, { shape, positions }: Layout) {
     ),
     disconnect: reporting((input: Slot) => edit({ disconnect: input })),
     move: reporting((move: Positions) => edit({ move })),
-    tidy: reporting(() => edit({ move: tidy(shape) })),
     setResult: reporting((result: Port) => edit({ set_result: result })),
     remove: reporting(remove),
     copy: reporting(async (nodes: string[]) => copyText(await codeFor(nodes))),

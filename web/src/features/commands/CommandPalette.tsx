@@ -13,6 +13,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
         group: areas[areaOf(id)],
         title: actions[id].title,
         icon: actions[id].icon,
+        keywords: [areas[areaOf(id)]],
         aside: <Keys of={id} />,
         choose: () => perform(id),
       }),

@@ -63,10 +63,18 @@ export function Steps({ canvas, panel, failure }: Props) {
   );
 }
 
+/** A panel that closes with the focus in it hands that back to the canvas. */
+function returnFocus(panel: HTMLDivElement) {
+  return () => {
+    if (panel.contains(document.activeElement)) queueMicrotask(() => perform("canvas.focus"));
+  };
+}
+
 function SidePanel({ children }: { children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys that its controls leave
     <div
+      ref={returnFocus}
       className={styles.side}
       onKeyDown={({ key, defaultPrevented, currentTarget, target }) => {
         // Events also come here from popovers, which lie elsewhere in the page.

@@ -1,7 +1,9 @@
 import { Monitor, Moon, Sun } from "lucide-react";
+import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { ActionButton } from "../commands/ActionButton";
 import { FileList } from "../files/FileList";
 import { PipelineList } from "../pipelines/PipelineList";
 import { ModelButton } from "../settings/ModelButton";
@@ -14,9 +16,15 @@ const themes = {
 };
 
 export function Sidebar({ current }: { current?: string }) {
+  const hasCanvas = useIsEnabled("canvas.focus");
   const theme = usePreferences((preferences) => preferences.theme);
   return (
     <aside className={styles.sidebar} aria-label="Workspace">
+      {hasCanvas && (
+        <button type="button" className={styles.skip} onClick={() => perform("canvas.focus")}>
+          Skip to the canvas
+        </button>
+      )}
       <div className={styles.brand}>
         <img src="./icon.svg" alt="" width={22} height={22} />
         Headrace
@@ -27,6 +35,7 @@ export function Sidebar({ current }: { current?: string }) {
       </div>
       <div className={styles.footer}>
         <ModelButton />
+        <ActionButton id="app.help" />
         <Menu
           trigger={<IconButton icon={themes[theme].icon} label="Theme" />}
           selectionMode="single"
