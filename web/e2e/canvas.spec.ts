@@ -264,7 +264,7 @@ test("no edit moves a step that it does not touch, and looking changes nothing",
   await expect(canvas.link("docks", "last")).toHaveAccessibleName(/added/);
   const proposed = await canvas.places();
   expect(proposed).toMatchObject(typed);
-  await app.chat.getByRole("button", { name: /^(Accept|Add to canvas)/ }).click();
+  await page.getByRole("region", { name: "Proposed change" }).getByRole("button", { name: "Accept" }).click();
   await expect(app.step("long")).toBeHidden();
   await page.reload();
   const { long: _, ...kept } = proposed;

@@ -37,7 +37,7 @@ export interface Mark {
   tone: Tone;
 }
 
-const changeMarks: Record<NodeDiff["kind"], Mark> = {
+export const changeMarks: Record<NodeDiff["kind"], Mark> = {
   added: { word: "Added", icon: Plus, tone: "success" },
   changed: { word: "Changed", icon: Pencil, tone: "warning" },
   rewired: { word: "Rewired", icon: Shuffle, tone: "accent" },

@@ -10,6 +10,8 @@ import type { Source } from "../canvas/useStepEdits";
 import { FilePicker } from "../files/FilePicker";
 import { descriptionQuery, filesQuery } from "../files/queries";
 import { useRowCounts } from "../results/counts";
+import { useWarnings } from "../review/warnings";
+import { useActivity } from "./useActivity";
 
 const blank = (
   <BlankCanvas
@@ -27,7 +29,12 @@ const blank = (
 export function CanvasView({ failure }: { failure?: Diagnostic }) {
   const { data: sources } = useQuery({ ...filesQuery, select: sourcesOf });
   const rowsOf = useRowCounts();
-  const findings = useMemo(() => ({ failure, rowsOf }), [failure, rowsOf]);
+  const activity = useActivity();
+  const warnings = useWarnings();
+  const findings = useMemo(
+    () => ({ failure, rowsOf, activity, warnings }),
+    [failure, rowsOf, activity, warnings],
+  );
   return <Canvas findings={findings} sources={sources} blank={blank} />;
 }
 

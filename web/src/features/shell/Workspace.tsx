@@ -4,7 +4,7 @@ import { lazy, Suspense, useEffect } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
 import type { Summary } from "@/api/schema";
-import { useAction } from "@/core/actions/registry";
+import { perform, useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { pipelineHref, useRoutedFile, useRoutedPipeline } from "@/core/route";
 import { Button } from "@/ui/Button";
@@ -32,11 +32,7 @@ function pipelineToOpen(all: Summary[], routed: string | undefined): PipelineNam
 
 export function Workspace() {
   const routed = useRoutedPipeline();
-  const {
-    data: found,
-    isPending,
-    error,
-  } = useQuery({ ...pipelinesQuery, select: (all) => pipelineToOpen(all, routed) });
+  const { data: found } = useQuery({ ...pipelinesQuery, select: (all) => pipelineToOpen(all, routed) });
   const onFiles = useRoutedFile() !== undefined;
   const sidebarOpen = useSidebarShown();
   const create = useCreatePipeline();
@@ -44,44 +40,46 @@ export function Workspace() {
 
   useEffect(() => followEvents(recheckSession), []);
   useEffect(() => {
-    document.title = current ? `${current.path} · Headrace` : "Headrace";
+    document.title = [onFiles ? "Files" : current?.path, "Headrace"].filter(Boolean).join(" · ");
     if (current && current.id !== routed) location.replace(pipelineHref(current.id));
-  }, [current, routed]);
+  }, [current, routed, onFiles]);
   useAction("view.sidebar", toggleSidebar);
   useAction("pipeline.new", () => create.mutate());
 
   return (
     <div className={styles.workspace}>
       {(sidebarOpen || !current) && <Sidebar current={current?.id} />}
-      {current ? (
-        <Editor key={current.id} pipeline={current} />
-      ) : onFiles ? (
+      {current && <Editor key={current.id} pipeline={current} />}
+      {onFiles && (
         <Suspense>
           <FilesPage />
         </Suspense>
-      ) : (
-        <main className={styles.alone}>
-          {!isPending ? (
-            <Empty
-              icon={Workflow}
-              title={error?.message ?? "No pipelines yet"}
-              actions={
-                <Button variant="primary" icon={Plus} onPress={() => create.mutate()}>
-                  Create a pipeline
-                </Button>
-              }
-            >
-              A pipeline reads your files and turns them into the table you want.
-            </Empty>
-          ) : (
-            <Loading>Loading…</Loading>
-          )}
-        </main>
       )}
+      {!current && !onFiles && <NoPipelines />}
       <Commands />
       <PipelineSwitcher />
       <FileDrop />
       <ModelSettings />
     </div>
+  );
+}
+
+function NoPipelines() {
+  const { isPending, error } = useQuery(pipelinesQuery);
+  const create = (
+    <Button variant="primary" icon={Plus} onPress={() => perform("pipeline.new")}>
+      Create a pipeline
+    </Button>
+  );
+  return (
+    <main className={styles.alone}>
+      {isPending ? (
+        <Loading>Loading…</Loading>
+      ) : (
+        <Empty icon={Workflow} title={error?.message ?? "No pipelines yet"} actions={create}>
+          A pipeline reads your files and turns them into the table you want.
+        </Empty>
+      )}
+    </main>
   );
 }
