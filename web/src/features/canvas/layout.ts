@@ -17,14 +17,19 @@ export interface Shape {
   links: { from: string; to: string }[];
 }
 
-/** Lays everything out anew, flowing downwards from the origin. */
-export function tidy({ ids, links }: Shape): Positions {
+function graphOf({ ids, links }: Shape) {
   const graph = new Graph().setGraph({ rankdir: "TB", nodesep: gap.x, edgesep: gap.x, ranksep: gap.y });
   for (const id of ids) graph.setNode(id, { ...nodeSize });
   for (const { from, to } of links) graph.setEdge(from, to, {});
+  return graph;
+}
+
+/** Lays everything out anew, flowing downwards from the origin. */
+export function tidy(shape: Shape): Positions {
+  const graph = graphOf(shape);
   layout(graph);
   // Dagre puts a step's first input on the right.
-  const centres = ids.map((id) => ({ id, x: -graph.node(id).x, y: graph.node(id).y }));
+  const centres = shape.ids.map((id) => ({ id, x: -graph.node(id).x, y: graph.node(id).y }));
   const corner = boundsOf(centres);
   return Object.fromEntries(centres.map(({ id, x, y }) => [id, snap({ x: x - corner.x, y: y - corner.y })]));
 }
@@ -34,14 +39,13 @@ export function placeSteps(shape: Shape, known: Positions): Positions {
   const placed: Positions = Object.fromEntries(
     shape.ids.flatMap((id) => (known[id] ? [[id, known[id]]] : [])),
   );
-  const into = Map.groupBy(shape.links, ({ to }) => to);
-  const outOf = Map.groupBy(shape.links, ({ from }) => from);
+  const graph = graphOf(shape);
   let waiting = shape.ids.filter((id) => !placed[id]);
   for (let before = 0; waiting.length > 0 && before !== waiting.length; ) {
     before = waiting.length;
     for (const id of waiting) {
-      const inputs = placesOf(into.get(id)?.map(({ from }) => from) ?? [], placed);
-      const consumers = placesOf(outOf.get(id)?.map(({ to }) => to) ?? [], placed);
+      const inputs = placesOf(graph.predecessors(id) ?? [], placed);
+      const consumers = placesOf(graph.successors(id) ?? [], placed);
       if (inputs.length + consumers.length > 0) placed[id] = freePlace(between(inputs, consumers), placed);
     }
     waiting = waiting.filter((id) => !placed[id]);
@@ -85,14 +89,14 @@ export function besideAll(taken: Positions): Point {
  * Finds the place for a step that is put into a link. If the link is too short to hold one, the steps
  * that it feeds move down, unless they would land on others.
  */
-export function makeRoom({ links }: Shape, placed: Positions, from: string, to: string) {
+export function makeRoom(shape: Shape, placed: Positions, from: string, to: string) {
   const [source, target] = placesOf([from, to], placed) as [Point, Point];
   const lacking = source.y + 2 * pitch.y - target.y;
   const move: Positions = {};
   if (lacking > 0 && target.y > source.y) {
-    const outOf = Map.groupBy(links, (link) => link.from);
+    const graph = graphOf(shape);
     const downstream = new Set([to]);
-    for (const id of downstream) for (const link of outOf.get(id) ?? []) downstream.add(link.to);
+    for (const id of downstream) for (const next of graph.successors(id) ?? []) downstream.add(next);
     for (const [id, { x, y }] of Object.entries(placed))
       if (downstream.has(id)) move[id] = { x, y: y + lacking };
     const others = Object.entries(placed).filter(([id]) => !downstream.has(id));

@@ -3,7 +3,7 @@ import { nodeSize, pitch } from "./geometry";
 import { laneFor } from "./routing";
 
 const from = { x: 100, y: nodeSize.height };
-const to = { x: 180, y: 3 * pitch.y };
+const to = { x: 60, y: 3 * pitch.y };
 
 test("a link passes the steps in its way on the nearer side", () => {
   const lane = laneFor(from, to, [

@@ -14,7 +14,7 @@ import { useEditor } from "./context";
 async function filesThatRan({ item: pipeline, version }: Run) {
   const params = { path: { pipeline, version } };
   const ran = await queryClient.fetchQuery({
-    queryKey: ["version that ran", pipeline, version],
+    queryKey: ["version", pipeline, version],
     queryFn: () => unwrap(api.GET("/api/pipelines/{pipeline}/versions/{version}", { params })),
   });
   return ran.files;
