@@ -21,6 +21,8 @@ test("steps flow downwards without overlapping, with a join's left input on the 
   const positions = placeSteps(shapeOf(...joined), {});
   expectReadable(shapeOf(...joined), positions);
   expect(positions.paid?.x).toBeLessThan(positions.customers?.x ?? -Infinity);
+  const swapped = tidy({ ...shapeOf(...joined), links: shapeOf(...joined).links.toReversed() });
+  expect(swapped.customers?.x).toBeLessThan(swapped.paid?.x ?? -Infinity);
 });
 
 test.each([

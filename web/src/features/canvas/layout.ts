@@ -28,8 +28,14 @@ function graphOf({ ids, links }: Shape) {
 export function tidy(shape: Shape): Positions {
   const graph = graphOf(shape);
   layout(graph);
-  // Dagre puts a step's first input on the right.
-  const centres = shape.ids.map((id) => ({ id, x: -graph.node(id).x, y: graph.node(id).y }));
+  // Dagre does not know left from right, so its layout is mirrored if that uncrosses more inputs than it crosses.
+  let leaning = 0;
+  for (const id of shape.ids) {
+    const [left, right] = graph.inEdges(id)?.map(({ v }) => v) ?? [];
+    if (left && right) leaning += Math.sign(graph.node(right).x - graph.node(left).x);
+  }
+  const way = leaning > 0 ? 1 : -1;
+  const centres = shape.ids.map((id) => ({ id, x: way * graph.node(id).x, y: graph.node(id).y }));
   const corner = boundsOf(centres);
   return Object.fromEntries(centres.map(({ id, x, y }) => [id, snap({ x: x - corner.x, y: y - corner.y })]));
 }
