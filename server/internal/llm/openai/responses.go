@@ -98,6 +98,8 @@ func endResponse(a *llm.Attempt, kind string, response gjson.Result) error {
 		return llm.ByFilter.Err()
 	case kind == "response.incomplete" || response.Get("status").Str == "incomplete":
 		return llm.ByLength.Err()
+	case a.Request.MaxTokens > 0 && a.Use(llm.OptLimit) && a.Usage.OutputTokens == max(a.Request.MaxTokens, leastOutputTokens):
+		return llm.ByLength.Err() // llama.cpp calls it completed
 	}
 	return nil
 }

@@ -87,7 +87,11 @@ func Fill(ctx context.Context, config llm.Config, gap Gap) (string, error) {
 	if c.endpoint.Provider.Name == "custom" {
 		c = c.learnt(ctx)
 	}
-	return openai.Fill(ctx, c.endpoint, gap.Before, gap.After, cmp.Or(gap.MaxTokens, 128))
+	text, err := openai.Fill(ctx, c.endpoint, gap.Before, gap.After, cmp.Or(gap.MaxTokens, 128))
+	if llm.KindOf(err) == llm.NotAnAPI {
+		err = llm.Errorf(llm.NotAnAPI, "The server cannot fill in the middle with the model %q.", c.endpoint.Model)
+	}
+	return text, err
 }
 
 type protocol struct {

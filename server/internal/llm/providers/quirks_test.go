@@ -113,6 +113,13 @@ func TestServerWithoutResponsesIsAskedInChatCompletions(t *testing.T) {
 	}
 }
 
+func TestResponseThatUsedAllItsTokensIsCutOff(t *testing.T) {
+	r := newRig(t, llm.Config{Provider: "openai", Model: "m"}, stream(`{"type":"response.completed","response":{"usage":{"output_tokens":60}}}`))
+	if err := r.ask(llm.Request{Messages: hello.Messages, MaxTokens: 60}).Err; llm.KindOf(err) != llm.CutOff {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWebSearch(t *testing.T) {
 	want := llm.Search{Queries: []string{"rain"}, Sources: []llm.Source{{URL: "https://example.com/a"}, {URL: "https://example.com/b", Title: "B"}}}
 	const started, stopped = `{"type":"message_start","message":{"usage":{"input_tokens":5}}}`, `{"type":"message_stop"}`
