@@ -1,17 +1,14 @@
 import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import react from "@vitejs/plugin-react";
-import { defineConfig, type Plugin } from "vitest/config";
+import { defineConfig } from "vitest/config";
 
-/** The static page is index.html with another script. */
-const litePage: Plugin = {
-  name: "lite page",
-  transformIndexHtml: { order: "pre", handler: (html) => html.replace("/src/main.tsx", "/src/lite.tsx") },
-};
+/** The static page differs in its root component. */
+const liteRoot = { "./features/shell/App": "/src/features/lite/App" };
 
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }, mode === "lite" && litePage],
-  resolve: { tsconfigPaths: true },
+  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }],
+  resolve: { tsconfigPaths: true, alias: mode === "lite" ? liteRoot : {} },
   build: {
     outDir: mode === "lite" ? "dist-lite" : "dist/app",
     // The oldest browsers with light-dark(), :has() and Promise.withResolvers.

@@ -2,8 +2,9 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Item } from "@/api/schema";
 import { lang } from "../lang/client";
+import { dropBackups, restoreDraft } from "./backups";
 import { Checker } from "./checker";
-import { Draft, type Unsaved } from "./draft";
+import type { Draft } from "./draft";
 
 export interface OpenPipeline {
   draft: Draft;
@@ -22,32 +23,16 @@ async function findFacts(id: string, text: string) {
     .facts;
 }
 
-const backupKey = (id: string) => `headrace.unsaved.${id}`;
-
-function backUp(id: string, unsaved: Unsaved | undefined) {
-  try {
-    if (unsaved) localStorage.setItem(backupKey(id), JSON.stringify(unsaved));
-    else localStorage.removeItem(backupKey(id));
-  } catch {
-    // Storage is full. The edit is still in memory, and on its way to the server.
-  }
-}
-
 export function openPipeline(item: Item): OpenPipeline {
   const known = openPipelines.get(item.id);
   if (known) {
     known.draft.receive(item);
     return known;
   }
-  const draft = new Draft(
-    item,
-    {
-      get: getPipeline,
-      save: (id, body) => unwrap(api.PUT("/api/pipelines/{pipeline}", { ...inPipeline(id), body })),
-      backUp: (unsaved) => backUp(item.id, unsaved),
-    },
-    JSON.parse(localStorage.getItem(backupKey(item.id)) ?? "null") ?? undefined,
-  );
+  const draft = restoreDraft(item, {
+    get: getPipeline,
+    save: (id, body) => unwrap(api.PUT("/api/pipelines/{pipeline}", { ...inPipeline(id), body })),
+  });
   const checker = new Checker(draft, { check: lang.check, findFacts: (text) => findFacts(item.id, text) });
   checker.check();
   openPipelines.set(item.id, { draft, checker });
@@ -56,5 +41,5 @@ export function openPipeline(item: Item): OpenPipeline {
 
 export function forgetPipeline(id: string) {
   openPipelines.delete(id);
-  backUp(id, undefined);
+  dropBackups(id);
 }
