@@ -80,9 +80,13 @@ tasks:
 
   test:browser:
     desc: Run the end-to-end tests in the Chromium on PATH
-    deps: [build]
+    deps: [build, lite]
     dir: web
     cmd: npm run e2e
+
+  test:llama:
+    desc: Test against the llama-server on PATH, with the chat model that HEADRACE_TEST_GGUF names
+    cmd: go test -tags llama -count=1 ./server/internal/llm/local
 
   lint:
     desc: Run the linters and type checkers

@@ -58,6 +58,7 @@ func checkAfresh(text string, options Options) *Program {
 	c.Diagnostics = problems
 	c.statements(file.Stmts)
 	c.unknownInputs()
+	c.explainGaps()
 	c.findCells()
 	if _, usual := c.names["ff"]; !usual && c.alias != "" {
 		for i, problem := range c.Diagnostics {
