@@ -18,7 +18,8 @@ declare global {
 }
 
 const inWork = (name: string) => path.join(process.env.BENCH_WORK ?? "", name);
-const quantile = (times: number[], share: number) => times.toSorted((a, b) => a - b)[Math.floor(share * times.length)];
+const quantile = (times: number[], share: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor(share * times.length)];
 const betweenKeys = 120;
 
 function spyOnWorker() {
@@ -78,7 +79,12 @@ async function connect(page: Page, server: Server) {
       const { id, version } = await send("POST", "pipelines", {});
       await send("PUT", `pipelines/${id}`, { base: version, after: { "pipeline.py": text } });
       const { facts } = await send("POST", `pipelines/${id}/facts`, { text });
-      return { id, facts, files: (await send("GET", `pipelines/${id}`)).files, url: `${server.url}/#/pipelines/${id}` };
+      return {
+        id,
+        facts,
+        files: (await send("GET", `pipelines/${id}`)).files,
+        url: `${server.url}/#/pipelines/${id}`,
+      };
     },
   };
 }
@@ -148,9 +154,18 @@ test("the editor's figures", async ({ page, server }) => {
       ...files,
       "pipeline.py": files["pipeline.py"].replace(`> ${old})`, `> ${bound})`),
     });
-    figures.diff = await timeCalls(page, "diff", (round) => ({ before: files, after: withBound(5, 100 + round), facts }));
+    figures.diff = await timeCalls(page, "diff", (round) => ({
+      before: files,
+      after: withBound(5, 100 + round),
+      facts,
+    }));
     const theirs = withBound(5, 50);
-    figures.drift = await timeCalls(page, "merge", (round) => ({ base: files, ours: withBound(9, 200 + round), theirs, facts }));
+    figures.drift = await timeCalls(page, "merge", (round) => ({
+      base: files,
+      ours: withBound(9, 200 + round),
+      theirs,
+      facts,
+    }));
   });
 
   await test.step("opening", async () => {
@@ -170,7 +185,12 @@ test("the editor's figures", async ({ page, server }) => {
     await api.upload(process.env.BENCH_ORDERS ?? "");
     const names = ["a", "b", "c", "d", "e"];
     const filters = names.map((name, i) => `${name} = orders.filter(ff.col("quantity") == ${i + 1})`);
-    const lines = ["import flowfile as ff", 'orders = ff.read_csv("orders.csv")', ...filters, "top = orders.head()"];
+    const lines = [
+      "import flowfile as ff",
+      'orders = ff.read_csv("orders.csv")',
+      ...filters,
+      "top = orders.head()",
+    ];
     await page.goto((await api.create(lines.join("\n"))).url);
     await expect(app.rows.getByRole("gridcell").first()).toBeVisible({ timeout: 120_000 });
     // A file is known once its rows have been counted.

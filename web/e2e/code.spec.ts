@@ -11,7 +11,10 @@ test("the code pane completes, explains and mends, and follows the selection", a
     await keyboard.press("Enter");
   }
   await app.newPipeline();
-  await app.upload({ "sales.csv": "shop,<b>net</b>,day\n1,2.5,2024-01-31\n", "shops.csv": "key,town\n1,Lyon\n" });
+  await app.upload({
+    "sales.csv": "shop,<b>net</b>,day\n1,2.5,2024-01-31\n",
+    "shops.csv": "key,town\n1,Lyon\n",
+  });
   await app.write('shops = ff.read_csv("shops.csv")', "");
 
   await accept('sales = ff.read_csv("sal', /^sales.csv/);
@@ -52,5 +55,7 @@ test("the code pane completes, explains and mends, and follows the selection", a
   await app.code.getByText('"sales.csv"').click();
   await app.expectCells("Preview", [["1", "2.5", "2024-01-31"]]);
   await app.step("shops").click();
-  await expect.poll(async () => (await page.locator(".cm-selected-step").allTextContents()).join("")).toContain("shops.csv");
+  await expect
+    .poll(async () => (await page.locator(".cm-selected-step").allTextContents()).join(""))
+    .toContain("shops.csv");
 });

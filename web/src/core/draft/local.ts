@@ -26,7 +26,10 @@ export class LocalPipeline implements OpenPipeline {
   constructor(first: Kept, onConflict: () => void) {
     this.#onConflict = onConflict;
     this.#kept = JSON.parse(localStorage.getItem(storageKey) ?? "null") ?? { ...first, version: 1 };
-    this.draft = restoreDraft(this.#item, { get: async () => this.#item, save: (_, save) => this.#save(save) });
+    this.draft = restoreDraft(this.#item, {
+      get: async () => this.#item,
+      save: (_, save) => this.#save(save),
+    });
     this.checker = new Checker(this.draft, { check: lang.check, findFacts: async () => this.#kept.facts });
     this.checker.check();
     addEventListener("storage", ({ key }) => key === storageKey && this.#catchUp() && this.#show());

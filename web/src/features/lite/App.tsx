@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ServerOff, FolderOpen } from "lucide-react";
+import { FolderOpen, ServerOff } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { withCode } from "@/core/draft/files";
@@ -58,7 +58,12 @@ export function App() {
         <Toolbar pipeline={pipeline} onAsk={setAsking} />
         <Failures error={compared.error} />
         {other && compared.data && (
-          <ComparisonBar pipeline={pipeline} other={other} compared={compared.data} onClose={() => setOther(undefined)} />
+          <ComparisonBar
+            pipeline={pipeline}
+            other={other}
+            compared={compared.data}
+            onClose={() => setOther(undefined)}
+          />
         )}
         <div className={styles.steps}>
           <Steps canvas={<Canvas blank={blank} />} panel={panel} />
@@ -66,9 +71,10 @@ export function App() {
         <p className={styles.footer}>
           <ServerOff />
           <span>
-            <strong>No rows here.</strong> This page has no server, so it reads no data and runs nothing. To see rows,
-            download the code and give it to <code>headrace run</code>.
-            {Boolean(checked?.needs.length) && " Some columns are not known here, so their names are not checked."}
+            <strong>No rows here.</strong> This page has no server, so it reads no data and runs nothing. To
+            see rows, download the code and give it to <code>headrace run</code>.
+            {Boolean(checked?.needs.length) &&
+              " Some columns are not known here, so their names are not checked."}
           </span>
         </p>
       </main>

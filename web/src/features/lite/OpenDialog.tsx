@@ -52,8 +52,8 @@ export function OpenDialog({ title, action, onRead, onClose }: Props) {
             <Button icon={FolderOpen}>Choose files</Button>
           </FileTrigger>
           <p className="muted">
-            A pipeline's <code>.py</code> file, or the <code>.json</code> file that Headrace downloads, which also
-            knows the columns. Nothing leaves this browser.
+            A pipeline's <code>.py</code> file, or the <code>.json</code> file that Headrace downloads, which
+            also knows the columns. Nothing leaves this browser.
           </p>
         </DropZone>
         <TextField className={styles.paste} value={pasted} onChange={setPasted}>

@@ -16,7 +16,12 @@ interface Props {
   onAsk(what: "open" | "compare"): void;
 }
 
-const saveStates = { saved: "Kept in this browser", saving: "Saving…", offline: "Not kept", refused: "Not kept" };
+const saveStates = {
+  saved: "Kept in this browser",
+  saving: "Saving…",
+  offline: "Not kept",
+  refused: "Not kept",
+};
 
 export function Toolbar({ pipeline, onAsk }: Props) {
   const { draft } = pipeline;

@@ -24,18 +24,22 @@ function parse(name: string, text: string): Record<string, unknown> {
  */
 export async function readPipeline(chosen: File[]): Promise<Kept> {
   const read: Kept = { path: "", files: {}, facts: {} };
-  if (chosen.filter(({ name }) => name.endsWith(".py")).length > 1) throw new Error("Choose one .py file at a time.");
+  if (chosen.filter(({ name }) => name.endsWith(".py")).length > 1)
+    throw new Error("Choose one .py file at a time.");
   for (const file of chosen) {
     const { name, size } = file;
-    if (!/\.(py|json)$/.test(name)) throw new Error(`${name} is not a .py or .json file. This page reads no data.`);
+    if (!/\.(py|json)$/.test(name))
+      throw new Error(`${name} is not a .py or .json file. This page reads no data.`);
     if (size > mostBytes) throw new Error(`${name} is larger than 4 MB.`);
     // File.text would drop a byte order mark, and the download would then differ.
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
-    if (name.endsWith(".py")) Object.assign(read, { path: name.slice(0, -3), files: withCode(read.files, text) });
+    if (name.endsWith(".py"))
+      Object.assign(read, { path: name.slice(0, -3), files: withCode(read.files, text) });
     else if (name === "layout.json" || name === "charts.json") read.files[name] = text;
     else takeWhole(read, name, parse(name, text));
   }
-  if (!("pipeline.py" in read.files)) throw new Error("There is no code in that. Choose the pipeline's .py file too.");
+  if (!("pipeline.py" in read.files))
+    throw new Error("There is no code in that. Choose the pipeline's .py file too.");
   return read;
 }
 
