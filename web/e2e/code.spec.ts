@@ -25,13 +25,11 @@ test("the code pane completes, explains and mends, and follows the selection", a
   await accept(', left_on="sh', /^shopInt64/);
   await keyboard.type('", right_on="');
   await expect(options).toHaveText(["keyInt64", "townString"]);
-  await page.screenshot({ path: "/tmp/w/code-t/1.png" });
   await accept("k", /^key/);
   await keyboard.type('")\n');
   await accept('last = both.select(ff.col("<', /^<b>net<\/b>Float64/);
   await keyboard.type('").rou');
   await expect(page.locator(".cm-completionInfo")).toContainText("round(decimals");
-  await page.screenshot({ path: "/tmp/w/code-t/2.png" });
   await app.expectAccessible();
   await accept("", /^round$/);
   await keyboard.type('), "twon")');
@@ -50,7 +48,6 @@ test("the code pane completes, explains and mends, and follows the selection", a
   await page.emulateMedia({ colorScheme: "dark" });
   await app.code.getByText("join", { exact: true }).hover();
   await expect(tooltip).toContainText("join(other, on=None");
-  await page.screenshot({ path: "/tmp/w/code-t/3.png" });
 
   await app.code.getByText('"sales.csv"').click();
   await app.expectCells("Preview", [["1", "2.5", "2024-01-31"]]);

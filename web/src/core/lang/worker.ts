@@ -28,7 +28,12 @@ async function start(): Promise<Service> {
   const binding = {};
   const ready = Promise.withResolvers<void>();
   const imports = { ...go.importObject, workers: { ready: ready.resolve } };
-  const { instance } = await WebAssembly.instantiateStreaming(fetch(moduleUrl), imports);
+  const response = await fetch(moduleUrl);
+  // Streaming is quicker, but needs a type that not every static host gives.
+  const { instance } =
+    response.headers.get("Content-Type") === "application/wasm"
+      ? await WebAssembly.instantiateStreaming(response, imports)
+      : await WebAssembly.instantiate(await response.arrayBuffer(), imports);
   go.run(instance, { binding }).then(() => reportError(new Error("the language service exited")));
   await ready.promise;
   return binding as Service;

@@ -9,6 +9,7 @@ import {
   pickedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
+import { language, syntaxTree } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import {
   activateHover,
@@ -65,19 +66,28 @@ function toOption(completion: Completion, rank: number, rest: number): Option {
         userEvent: "input.complete",
         scrollIntoView: true,
       });
-      if (/[.(=]$/.test(insert)) startCompletion(view);
+      if (/[.=]$/.test(insert)) startCompletion(view);
     },
   };
 }
 
-/** After any other character the list would be in the way, so it waits to be asked for. */
-const invitesCompletion = /[\p{L}\p{N}_."'[]$/u;
+/** Elsewhere the list would be in the way of Enter, so it waits to be asked for. */
+function invitesCompletion({ state, pos }: CompletionContext): boolean {
+  const before = state.sliceDoc(Math.max(0, pos - 2), pos);
+  const isFormula = !state.facet(language);
+  if (isFormula) return /[\p{L}\p{N}_[]$/u.test(before);
+  return /[\p{L}\p{N}_.]$/u.test(before) || syntaxTree(state).resolveInner(pos, -1).name === "String";
+}
 
-async function complete(subject: Subject, { state, pos, explicit }: CompletionContext) {
-  const text = state.doc.toString();
-  if (!explicit && !invitesCompletion.test(text.slice(Math.max(0, pos - 2), pos))) return null;
+async function complete(subject: Subject, context: CompletionContext) {
+  const { state, pos, explicit } = context;
+  if (!explicit && !invitesCompletion(context)) return null;
   const data_files = queryClient.getQueryData<File[]>(["files"])?.map(({ name }) => name);
-  const { span, completions } = await lang.complete({ ...subject(text), offset: pos, data_files });
+  const { span, completions } = await lang.complete({
+    ...subject(state.doc.toString()),
+    offset: pos,
+    data_files,
+  });
   return {
     from: span.start,
     options: completions.map((completion, rank) => toOption(completion, rank, span.end - pos)),

@@ -51,7 +51,7 @@ export function App() {
     </BlankCanvas>
   );
   const review = compared.data?.review;
-  const panel = review ? <Changes diff={review.diff} /> : undefined;
+  const panel = review ? <Changes diff={review.diff} graph={compared.data?.graph} /> : undefined;
   return (
     <EditorContext value={editor}>
       <main className={styles.page}>

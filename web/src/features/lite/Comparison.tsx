@@ -1,12 +1,14 @@
 import { queryOptions, skipToken, useMutation } from "@tanstack/react-query";
 import { Check, GitCompare } from "lucide-react";
-import type { Diff } from "@/api/schema";
+import type { Diff, Graph } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
 import type { Kept, LocalPipeline } from "@/core/draft/local";
 import { formatCount } from "@/core/format";
 import { lang } from "@/core/lang/client";
 import { Button } from "@/ui/Button";
 import { Badge, toneIcons } from "@/ui/Status";
+import { DiffView } from "../review/DiffView";
+import { sentence } from "../review/words";
 import styles from "./Lite.module.css";
 
 async function compare(before: Files, other: Kept, known: Kept["facts"]) {
@@ -45,7 +47,7 @@ export function ComparisonBar({ pipeline, other, compared, onClose }: Props) {
     <section className={styles.comparing} data-tone="accent" aria-label="Comparison">
       <GitCompare />
       <strong>Changes in {other.path}</strong>
-      <span className="truncate spacer">{review.diff.summary}</span>
+      <span className="truncate spacer">{sentence(review.diff.summary)}</span>
       {new_errors.length > 0 && (
         <Badge tone="danger" icon={toneIcons.danger}>
           {formatCount(new_errors.length, "new error")}
@@ -59,10 +61,11 @@ export function ComparisonBar({ pipeline, other, compared, onClose }: Props) {
   );
 }
 
-export function Changes({ diff }: { diff: Diff }) {
+export function Changes({ diff, graph }: { diff: Diff; graph?: Graph }) {
   return (
-    <section className={styles.changes} aria-label="Changes">
-      {diff.summary}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to do that
+    <section className={styles.changes} aria-label="Changes" tabIndex={0}>
+      <DiffView diff={diff} graph={graph} />
     </section>
   );
 }

@@ -1,0 +1,15 @@
+import { useMutation } from "@tanstack/react-query";
+import { getPipeline, openPipelines } from "@/core/draft/open";
+import { downloadWhole } from "./transfer";
+
+/** Downloads one of the server's pipelines for the static page. One that is open comes as it is on screen. */
+export function useDownloadPipeline(id: string) {
+  return useMutation({
+    async mutationFn() {
+      const open = openPipelines.get(id);
+      if (!open) return downloadWhole(await getPipeline(id));
+      const { item, files } = open.draft.state;
+      downloadWhole({ path: item.path, files, facts: open.checker.facts });
+    },
+  });
+}
