@@ -14,7 +14,7 @@ vars:
   PYTHON: '{{.VENV}}/{{if eq OS "windows"}}Scripts{{else}}bin{{end}}/python{{exeExt}}'
   # These packages take little of a check's time, so the WebAssembly is smaller and no slower without their inlining.
   WASM_FLAGS: >-
-    -trimpath -ldflags="-s -w" -tags=nethttpomithttp2
+    -trimpath -ldflags="-s -w"
     -gcflags=crypto/...=-l -gcflags=net/...=-l -gcflags=vendor/...=-l -gcflags=mime/...=-l -gcflags=encoding/asn1=-l
     -gcflags=math/big=-l -gcflags=regexp/...=-l -gcflags=log/...=-l -gcflags=time=-l -gcflags=fmt=-l
     -gcflags=headrace/shared/ops=-l -gcflags=headrace/shared/change=-l -gcflags=headrace/shared/form=-l
@@ -47,7 +47,7 @@ tasks:
     desc: Build the language service as a Cloudflare Worker, in wasm/cloudflare/build
     cmds:
       - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=cloudflare -o wasm/cloudflare/build
-      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -o wasm/cloudflare/build/app.wasm ./wasm/cloudflare
+      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -tags=nethttpomithttp2,cloudflare -o wasm/cloudflare/build/app.wasm ./wasm
 
   test:
     desc: Run all tests
@@ -155,7 +155,7 @@ tasks:
     generates: [web/src/generated/lang.wasm, web/src/generated/wasm_exec.js]
     cmds:
       - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=browser -o web/src/generated
-      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -o web/src/generated/lang.wasm ./wasm
+      - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -tags=nethttpomithttp2 -o web/src/generated/lang.wasm ./wasm
 
   npm:
     internal: true

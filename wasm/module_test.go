@@ -30,24 +30,24 @@ type reply struct {
 }
 
 func TestBrowserModuleAnswersAsTheServerDoes(t *testing.T) {
-	compareWithNative(t, "browser", ".")
+	compareWithNative(t, "browser")
 }
 
 func TestCloudflareWorkerAnswersAsTheServerDoes(t *testing.T) {
 	if _, err := os.Stat("../web/node_modules/miniflare"); err != nil && os.Getenv("HEADRACE_NO_SKIP") != "1" {
 		t.Skip("workerd comes from npm: run npm ci in web")
 	}
-	compareWithNative(t, "cloudflare", "./cloudflare")
+	compareWithNative(t, "cloudflare")
 }
 
-// compareWithNative builds a package for a runtime, and has testdata/RUNTIME.mjs send it the sample requests.
-func compareWithNative(t *testing.T, runtime, pkg string) {
+// compareWithNative builds the module for a runtime, and has testdata/RUNTIME.mjs send it the sample requests.
+func compareWithNative(t *testing.T, runtime string) {
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("HEADRACE_NO_SKIP") != "1" {
 		t.Skip("the module is run by Node, which is not on PATH")
 	}
 	dir := filepath.Join(t.TempDir(), "build")
 	run(t, nil, "go", "run", "github.com/syumai/workers/cmd/workers-assets-gen", "-mode=go", "-runtime="+runtime, "-o", dir)
-	run(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(dir, "app.wasm"), pkg)
+	run(t, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-tags="+runtime, "-o", filepath.Join(dir, "app.wasm"), ".")
 
 	// Each is sent twice, since the browser's module answers the second time from what it remembers.
 	requests := slices.Concat(sampleRequests(), sampleRequests())

@@ -23,7 +23,8 @@ const kindMarks = {
 };
 
 const chrome = EditorView.theme({
-  "&": { height: "100%", fontSize: "12px" },
+  // Not "&" alone, which is also the box that holds the tooltips.
+  "&.cm-editor": { height: "100%", fontSize: "12px" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--font-code)", fontVariantLigatures: "none", lineHeight: "20px" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },

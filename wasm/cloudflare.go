@@ -1,6 +1,6 @@
-//go:build js && wasm
+//go:build js && wasm && cloudflare
 
-// Command cloudflare is the language service as a Cloudflare Worker. Each request
+// Command wasm, with the cloudflare tag, is the language service as a Cloudflare Worker. Each request
 // gets an instance of its own, so nothing of one caller's code outlives its request.
 package main
 

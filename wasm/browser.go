@@ -1,4 +1,4 @@
-//go:build js && wasm
+//go:build js && wasm && !cloudflare
 
 // Command wasm is the language service as a browser module. It stays resident in a
 // Web Worker, so that a keystroke does not pay for starting the Go runtime.
