@@ -103,7 +103,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		askCommand(a),
 		checkCommand(a),
+		diffCommand(a),
 		evalCommand(a),
+		mergeCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)
