@@ -5,7 +5,6 @@ package grammar
 import (
 	"fmt"
 
-	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
 
@@ -14,16 +13,14 @@ const Done = "done"
 
 // Scope is what the next step may refer to.
 type Scope struct {
-	Files  []File
-	Frames []Frame
+	// Readers are the calls that read a file.
+	Readers []string
+	Frames  []Frame
 	// Removable names the frames that a `del` may remove.
 	Removable []string
 	// MayFinish allows Done.
 	MayFinish bool
 }
-
-// File is a data file, or one sheet of a workbook.
-type File struct{ Format, Path, Sheet string }
 
 // Frame is a named step's output.
 type Frame struct {
@@ -59,7 +56,7 @@ func (w *Writer) input(frame Frame) input {
 // Step returns the grammar of a reply: a comment that says what the step is for, and the
 // step; or `cannot: REASON`, without which a model would be forced to guess; or Done.
 func (w *Writer) Step(scope Scope) string {
-	r, inputs, steps := w.rules, each(scope.Frames, w.input), each(scope.Files, reader)
+	r, inputs, steps := w.rules, each(scope.Frames, w.input), each(scope.Readers, lit)
 	for _, in := range inputs {
 		steps = append(steps, seq(in.name, dot, in.step(inputs)))
 	}
@@ -73,12 +70,4 @@ func (w *Writer) Step(scope Scope) string {
 		replies = append(replies, lit(Done))
 	}
 	return r.text(r.either(replies...))
-}
-
-func reader(file File) pattern {
-	arguments := syntax.Quote(file.Path)
-	if file.Sheet != "" {
-		arguments += ", sheet_name=" + syntax.Quote(file.Sheet)
-	}
-	return lit("ff.read_" + file.Format + "(" + arguments + ")")
 }

@@ -16,7 +16,7 @@ func column(name string, kind types.Kind) types.Column {
 }
 
 var shop = Scope{
-	Files: []File{{Format: "csv", Path: "sales.csv"}, {Format: "excel", Path: "a \"b\".xlsx", Sheet: "Q1"}},
+	Readers: []string{`ff.read_csv("sales.csv")`, `ff.read_excel("a \"b\".xlsx", sheet_name="Q1")`},
 	Frames: []Frame{
 		{"sales", []types.Column{
 			column("id", types.Int64), column("shop", types.String), column("price", types.Float64), column("qty", types.Int64),

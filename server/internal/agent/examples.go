@@ -11,15 +11,11 @@ import (
 
 // Example is a request worked through, over made-up tables.
 type Example struct {
-	Scene  Scene
-	Rounds []ExampleRound
-}
-
-// ExampleRound is a reply, and the pipeline after it. The last round has none.
-type ExampleRound struct {
-	Reply    string
-	Pipeline *change.Pipeline
-	Note     diag.Text
+	Scene   Scene
+	Replies []string
+	// Apply returns a pipeline with code applied. Note follows each step.
+	Apply func(pipeline *change.Pipeline, code string) *change.Pipeline
+	Note  diag.Text
 }
 
 const maxExamples = 3
@@ -59,12 +55,12 @@ func (t terms) likest(examples []Example) []int {
 }
 
 func (e Example) messages() []llm.Message {
-	p := newPrompter(Task{Scene: e.Scene}, llm.Model{})
+	p := newPrompter(Task{Scene: e.Scene, Stepwise: true}, llm.Model{})
 	p.add(llm.Message{Role: llm.User, Text: p.describeScene(sceneBudget)})
-	for _, round := range e.Rounds {
-		p.add(llm.Message{Role: llm.Assistant, Text: round.Reply})
-		if round.Pipeline != nil {
-			p.add(llm.Message{Role: llm.User, Text: p.describe(Observation{Pipeline: round.Pipeline, Note: round.Note}, round.Reply)})
+	for _, text := range e.Replies {
+		p.add(llm.Message{Role: llm.Assistant, Text: text})
+		if code := p.lift(parseReply(text)).Code; code != "" {
+			p.add(llm.Message{Role: llm.User, Text: p.describe(Observation{Pipeline: e.Apply(p.pipeline, code), Note: e.Note}, text)})
 		}
 	}
 	return p.messages

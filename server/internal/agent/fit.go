@@ -27,7 +27,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 		return "(none)"
 	}
 	ranked, named := p.terms.rank(tables)
-	p.listed = nil
+	p.listed, p.offers = nil, nil
 	each := min(max((budget-namesBudget)/max(named, 1), leastBudget), tableBudget)
 	lines := make([]string, len(tables))
 	spent, listed := 0, 0
@@ -35,7 +35,7 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 		line := label(tables[at])
 		if len(tables[at].Columns) > 0 {
 			columns := p.doubtHeader(tables[at], listed < named || named == 0)
-			line += ": " + p.listColumns(columns, each)
+			line = p.offer(tables[at], columns) + p.listColumns(columns, each)
 			if tables[at].HasHeaderRow && !slices.ContainsFunc(columns, func(column types.Column) bool { return !column.FromData }) {
 				line += " (perhaps no header: has_header=False names them column_1, column_2...)"
 			}

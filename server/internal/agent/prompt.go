@@ -29,6 +29,7 @@ type prompter struct {
 	terms    terms
 	// listed are the tables that the model has been shown with their columns.
 	listed []Table
+	offers []offer
 	counts int
 
 	// pipeline is the latest version, and view and statements are of it.
@@ -71,6 +72,7 @@ func (p *prompter) noteCopied(values []string) {
 func (p *prompter) lift(written Reply) Reply {
 	reply := p.veil.lift(written)
 	p.noteCopied(reply.Restored)
+	reply.Code = p.withReaders(reply.Code)
 	return reply
 }
 

@@ -1,41 +1,42 @@
 package agent
 
 import (
-	"slices"
-
 	"headrace/shared/grammar"
-	"headrace/shared/plan"
+	"headrace/shared/types"
 )
 
 // maxFrames bounds the frames that a step may read, since each adds to the grammar.
-const maxFrames = 6
+const maxFrames = 5
 
 // scope returns what the next step may refer to, under the names that the model knows.
 func (p *prompter) scope() grammar.Scope {
 	scope := grammar.Scope{MayFinish: p.pipeline != p.task.Scene.Pipeline}
-	readings := p.readings()
 	for _, table := range p.listed {
-		isRead := func(scan *plan.Scan) bool {
-			return scan.Source.Path == table.File && (table.Sheet == "" || scan.Source.Sheet == table.Sheet)
+		if !p.reads(table) {
+			scope.Readers = append(scope.Readers, table.reader())
 		}
-		if !slices.ContainsFunc(readings, isRead) {
-			scope.Files = append(scope.Files, grammar.File{Format: table.Format, Path: table.File, Sheet: table.Sheet})
-		}
+	}
+	for _, o := range p.untaken() {
+		scope.Frames = append(scope.Frames, p.frame(o.name, o.columns))
 	}
 	for _, at := range byScore(p.weights())[:min(len(p.statements), maxFrames)] {
 		s := p.statements[at]
 		if len(s.columns) == 0 {
 			continue
 		}
-		frame := grammar.Frame{Name: s.Names[0]}
-		for _, column := range p.fittingColumns(s.columns, tableBudget) {
-			column.Name = p.columnName(column)
-			frame.Columns = append(frame.Columns, column)
-		}
-		scope.Frames = append(scope.Frames, frame)
+		scope.Frames = append(scope.Frames, p.frame(s.Names[0], s.columns))
 		if start := p.task.Scene.Pipeline; start != nil && start.Step(s.ID) != nil {
-			scope.Removable = append(scope.Removable, frame.Name)
+			scope.Removable = append(scope.Removable, s.Names[0])
 		}
 	}
 	return scope
+}
+
+func (p *prompter) frame(name string, columns []types.Column) grammar.Frame {
+	frame := grammar.Frame{Name: name}
+	for _, column := range p.fittingColumns(columns, tableBudget) {
+		column.Name = p.columnName(column)
+		frame.Columns = append(frame.Columns, column)
+	}
+	return frame
 }

@@ -42,23 +42,12 @@ var examples = sync.OnceValue(func() []agent.Example {
 	return all
 })
 
-func readExample(text string, tables map[string]agent.Table) (example agent.Example) {
-	options := check.Options{Facts: plan.Facts{}}
-	pipeline := change.Open(change.Files{}, options)
-	apply := func(code string) *change.Pipeline {
-		edit, err := pipeline.ApplyReply(code)
-		if err != nil {
-			panic(err) // the file is embedded
-		}
-		for _, need := range change.Open(edit.Files, options).Program.Needs {
-			if need.Source != nil {
-				options.Facts[need.Key] = plan.Fact{Columns: tables[need.Source.Path].Columns}
-			}
-		}
-		pipeline = change.Open(edit.Files, options)
-		return pipeline
-	}
+func readExample(text string, tables map[string]agent.Table) agent.Example {
+	example := agent.Example{Apply: func(pipeline *change.Pipeline, code string) *change.Pipeline {
+		return applyToTables(pipeline, code, tables)
+	}}
 	scene, purpose := &example.Scene, ""
+	scene.Pipeline = change.Open(change.Files{}, check.Options{})
 	for line := range strings.SplitSeq(text, "\n") {
 		switch key, value, _ := strings.Cut(line, ": "); {
 		case key == "files":
@@ -66,17 +55,26 @@ func readExample(text string, tables map[string]agent.Table) (example agent.Exam
 				scene.Tables = append(scene.Tables, tables[file])
 			}
 		case key == "given":
-			scene.Pipeline = apply(value)
+			scene.Pipeline = example.Apply(scene.Pipeline, value)
 		case key == "request":
-			scene.Request = value
+			scene.Request, example.Note = value, nextStep(value)
 		case strings.HasPrefix(line, "#"):
 			purpose = line + "\n"
-		case purpose == "":
-			example.Rounds = append(example.Rounds, agent.ExampleRound{Reply: line})
 		default:
-			example.Rounds = append(example.Rounds, agent.ExampleRound{Reply: purpose + line, Pipeline: apply(line), Note: nextStep(scene.Request)})
-			purpose = ""
+			example.Replies, purpose = append(example.Replies, purpose+line), ""
 		}
 	}
 	return example
+}
+
+func applyToTables(pipeline *change.Pipeline, code string, tables map[string]agent.Table) *change.Pipeline {
+	edit, err := pipeline.ApplyReply(code)
+	if err != nil {
+		panic(err) // the examples are embedded
+	}
+	facts := plan.Facts{}
+	for _, need := range check.Check(edit.Files[change.CodeFile], check.Options{}).Needs {
+		facts[need.Key] = plan.Fact{Columns: tables[need.Source.Path].Columns}
+	}
+	return change.Open(edit.Files, check.Options{Facts: facts})
 }

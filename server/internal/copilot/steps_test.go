@@ -1,22 +1,28 @@
 package copilot
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/connect"
+	"headrace/shared/types"
 )
 
 func TestAModelThatTakesAGrammarBuildsInSteps(t *testing.T) {
 	d := newDesk(t)
 	d.script.LlamaCpp = 4096
 	// The server ignores the grammar, as one may, so the checker has the last word.
-	turn := d.ask(d.pipeline(), "Keep the orders with more than 15", "# Read\n"+readOrders, "# Filter\nlarge = orders.filter(ff.col('cost') > 1)", "# Filter\n"+keepLarge, "done")
-	d.expect(turn, Pending, 4)
+	turn := d.ask(d.pipeline(), "Keep the orders with more than 15", "# Filter\nlarge = orders.filter(ff.col('cost') > 1)", "# Filter\n"+keepLarge, "done")
+	d.expect(turn, Pending, 3)
 	mentions(t, d.accept(turn), readOrders, keepLarge)
 
 	requests := d.script.Requests()
-	first, second := requests[0].Grammar, requests[1].Grammar
-	mentions(t, first, `ff.read_csv(\"orders.csv\")`, "cannot: ")
-	mentions(t, second, `"orders"`, `\"amount\"`, `"done"`, "cannot: ")
+	first, second := requests[0].Grammar, requests[2].Grammar
+	mentions(t, first, `ff.read_csv(\"orders.csv\")`, `\"amount\"`, "cannot: ")
+	mentions(t, second, `"large"`, `"done"`, "cannot: ")
 	mentions(t, requests[0].Body, "Keep the books with more than 400 pages")
 	if strings.Contains(first, `"done"`) || strings.Contains(second, "orders.csv") {
 		t.Errorf("the model may finish before its first step, or read a file twice:\n%.500s\n%.500s", first, second)
@@ -34,11 +40,27 @@ func TestTheGrammarHoldsNoCell(t *testing.T) {
 }
 
 func TestExamplesAreRight(t *testing.T) {
+	d := newDesk(t)
+	cells := map[types.Kind]string{types.Int64: "1", types.Float64: "1.5", types.String: "a", types.Boolean: "true", types.Date: "2024-01-02", types.Datetime: "2024-01-02 03:04:05"}
+	model, err := d.ModelFor(owner, DefaultTier)
+	d.must(err)
 	for _, example := range examples() {
-		for _, round := range example.Rounds {
-			if round.Pipeline != nil && len(round.Pipeline.Program.Diagnostics)+len(round.Pipeline.Program.Needs) > 0 {
-				t.Errorf("%s: %v", round.Reply, round.Pipeline.Program.Diagnostics)
+		folder := &connect.Folder{Dir: t.TempDir()}
+		for _, table := range example.Scene.Tables {
+			var row []string
+			for _, column := range table.Columns {
+				row = append(row, cells[column.Type.Kind])
 			}
+			text := strings.Join(types.Schema{Columns: table.Columns}.Names(), ",") + "\n" + strings.Join(row, ",") + "\n"
+			d.must(os.WriteFile(filepath.Join(folder.Dir, table.File), []byte(text), 0o600))
+		}
+		for _, reply := range example.Replies {
+			d.script.Add(says(reply))
+		}
+		order := Order{Mode: Agent, Variant: Staged, Request: example.Scene.Request, Folder: folder, Files: example.Scene.Pipeline.Files()}
+		result := d.builder.Build(t.Context(), model.Model, order, agent.Observer{})
+		if result.State != Pending && result.State != Declined || result.Refused > 0 || result.Usage.Rounds != len(example.Replies) {
+			t.Fatalf("%s: %+v", order.Request, result.Answer)
 		}
 	}
 }
