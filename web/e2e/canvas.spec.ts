@@ -21,6 +21,8 @@ async function start(app: App, ...lines: string[]) {
   await app.newPipeline();
   await app.write(...lines);
   await expectCode(app.page).toContain(lines.at(-1));
+  // Places are stored with the typing.
+  await expect.poll(async () => (await stored(app.page))["layout.json"]).toContain("position");
   await app.page.getByRole("radio", { name: "Canvas" }).click();
   return new Canvas(app);
 }
@@ -105,7 +107,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
   await test.step("a link let go on the bare canvas asks for a step", async () => {
     await canvas.drag(
       await canvas.pointIn(canvas.output("long")),
-      await canvas.pointIn(canvas.root, 0.12, 0.6),
+      await canvas.pointIn(canvas.root, 0.12, 0.7),
     );
     await expect(canvas.palette).toContainText("after long");
     await expectAccessibleInBothThemes(app);
@@ -166,8 +168,8 @@ test("a pipeline is built, arranged and run by keyboard alone", async ({ app, pa
   await expect(app.step("first")).toContainText("A <b>few</b> docks");
 
   await test.step("a name that will not do is refused where it is typed", async () => {
-    await write("F2", "docks");
-    await expect(app.step("first").getByRole("alert")).toContainText("docks");
+    await write("F2", "?!");
+    await expect(app.step("first").getByRole("alert")).toContainText("needs a letter");
     await press("Escape");
     await expect(canvas.root).toBeFocused();
   });

@@ -28,8 +28,12 @@ export function useCamera(positions: Positions, subject: string | undefined) {
   const following = useRef(true);
   const seen = useRef<Scene>({ positions: {}, size: "" });
 
-  const viewOf = (places: Point[]) =>
-    getViewportForBounds(boundsOf(places), width, height, leastZoom, 1, padding);
+  /** Pipelines grow downwards, so one that leaves room sits near the top. */
+  function viewOf(places: Point[]): Viewport {
+    const bounds = boundsOf(places);
+    const centred = getViewportForBounds(bounds, width, height, leastZoom, 1, padding);
+    return { ...centred, y: Math.min(centred.y, 2 * margin.top - bounds.y * centred.zoom) };
+  }
 
   /** The view with the least panning that shows these places, or their top left. Is undefined if they are in view. */
   function panTo(places: Point[]): Viewport | undefined {
@@ -48,8 +52,7 @@ export function useCamera(positions: Positions, subject: string | undefined) {
     const start = shown[subject ?? ""] ?? all.toSorted((a, b) => a.y - b.y || a.x - b.x)[0];
     if (!start) return;
     following.current = true;
-    const [whole, close] = [viewOf(all), viewOf([start])];
-    flow.setViewport(whole.zoom >= legibleZoom ? whole : { ...close, y: margin.top - start.y * close.zoom });
+    flow.setViewport(viewOf(viewOf(all).zoom >= legibleZoom ? all : [start]));
   }
 
   const follow = useEffectEvent((now: Scene) => {
