@@ -14,6 +14,9 @@ import (
 	"headrace/shared/plan"
 )
 
+// runsRecalled is how many of a pipeline's latest runs count towards its outputs.
+const runsRecalled = 20
+
 // FileUse is a pipeline that reads or writes a data file.
 type FileUse struct {
 	File     string  `json:"file"`
@@ -40,6 +43,16 @@ func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error
 		}
 		for _, write := range checked.Program.Writes() {
 			written = append(written, path.Clean(write.Op.(*plan.Write).Target.Path))
+		}
+		// A run also knows the outputs of a pipeline that is broken now, or whose paths are parameters.
+		recent, err := s.Runs(caller, item.ID, runsRecalled)
+		if err != nil && !errors.Is(err, errNoItem) {
+			return err
+		}
+		for _, run := range recent {
+			for _, output := range run.Written {
+				written = append(written, path.Clean(output.Path))
+			}
 		}
 		add := func(names []string, writes bool) {
 			slices.Sort(names)

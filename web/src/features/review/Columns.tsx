@@ -28,7 +28,7 @@ function Columns({
 }) {
   if (columns.length === 0) return null;
   return (
-    <ul className={styles.columns} aria-label={label} data-tone={tone}>
+    <ul className={styles.columns} aria-label={label} data-label={label} data-tone={tone}>
       {columns.slice(0, mostListed).map(({ name, type }) => (
         <li key={name} title={`${name}: ${typeLabel(type)}`}>
           <span aria-hidden>{sign}</span>

@@ -1,6 +1,8 @@
+import { Crosshair } from "lucide-react";
 import { useState } from "react";
 import type { Node } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
+import { IconButton } from "@/ui/Button";
 import { Segmented } from "@/ui/Segmented";
 import { useEditor } from "../editor/context";
 import { tick } from "./actions";
@@ -15,6 +17,7 @@ import { nameOf, namer, StepChange } from "./StepChange";
 import { Tick } from "./Tick";
 import { Warning } from "./Warning";
 import { useChecks } from "./warnings";
+import { sentence } from "./words";
 
 const views = { steps: "Steps", code: "Code" };
 
@@ -33,6 +36,7 @@ export default function ReviewPanel() {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section className={styles.body} aria-label="What changes" tabIndex={0}>
         <div className={styles.overview}>
+          <p>{sentence(diff.summary)}.</p>
           <Findings proposal={review} />
           {view === "steps" ? (
             <>
@@ -66,7 +70,7 @@ function Findings({ proposal: { newErrors, version } }: { proposal: Proposal }) 
 }
 
 function Changes({ proposal }: { proposal: Proposal }) {
-  const { selected } = useEditor();
+  const { selected, select, version } = useEditor();
   const { diff, graph } = proposal.whole;
   const { data: effect } = useDataEffect(proposal);
   const changes = [...diff.bindings, ...diff.steps];
@@ -92,6 +96,11 @@ function Changes({ proposal }: { proposal: Proposal }) {
             change={change}
             stepName={stepName}
             heading={box || undefined}
+            action={
+              version?.graph.nodes.some(({ id }) => id === change.id) && (
+                <IconButton icon={Crosshair} label={`Select ${name}`} onPress={() => select(change.id)} />
+              )
+            }
             current={change.id === selected}
           >
             {counts && <StepCounts proposal={proposal} effect={counts} name={name} />}

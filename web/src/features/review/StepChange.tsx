@@ -2,8 +2,7 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Diff, Graph, Node, NodeDiff } from "@/api/schema";
 import { Badge, type Tone } from "@/ui/Status";
-import { type Mark, markOf, titleOf } from "../canvas/looks";
-import type { Step } from "../canvas/steps";
+import { changeMarks, titleOf } from "../canvas/looks";
 import { ColumnChanges } from "./Columns";
 import styles from "./Diff.module.css";
 
@@ -18,24 +17,35 @@ export function namer({ steps }: Diff, graph: Graph | undefined): (id: string) =
   return (id) => names.get(id) ?? (id ? "an earlier step" : "nothing");
 }
 
+const reveal = (card: HTMLElement | null) => {
+  card?.scrollIntoView({ block: "nearest" });
+};
+
 interface Props {
   change: NodeDiff;
   stepName: (id: string) => string;
   /** Takes the place of the step's name. */
   heading?: ReactNode;
+  /** Goes at the end of the heading. */
+  action?: ReactNode;
   current?: boolean;
   children?: ReactNode;
 }
 
 /** What happens to one step or value: its settings side by side, its inputs and its columns. */
-export function StepChange({ change, stepName, heading, current, children }: Props) {
+export function StepChange({ change, stepName, heading, action, current, children }: Props) {
   const { kind, before, after, settings = [], rewired, columns } = change;
   const node = (after ?? before) as Node;
-  const { word, icon, tone } = markOf({ change: kind } as Step) as Mark;
+  const { word, icon, tone } = changeMarks[kind];
   const inputs = (side?: Node) => side?.inputs.map((input) => stepName(input.node)).join(", ");
   const operation = before && after && before.op !== after.op ? `${before.op} → ${after.op}` : node.op;
   return (
-    <li className={styles.step} aria-label={`${word} ${nameOf(node)}`} aria-current={current || undefined}>
+    <li
+      ref={current ? reveal : undefined}
+      className={styles.step}
+      aria-label={`${word} ${nameOf(node)}`}
+      aria-current={current || undefined}
+    >
       <div className={styles.heading}>
         {heading ?? <strong className="truncate">{nameOf(node)}</strong>}
         <span className="muted truncate spacer">
@@ -44,6 +54,7 @@ export function StepChange({ change, stepName, heading, current, children }: Pro
         <Badge tone={tone} icon={icon}>
           {word}
         </Badge>
+        {action}
       </div>
       <dl className={styles.settings}>
         {settings.map((setting) => (
