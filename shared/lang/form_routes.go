@@ -5,6 +5,8 @@ import "headrace/shared/form"
 func formRoutes() []Route {
 	return []Route{
 		route("palette", "List the steps that can be added", sure(Palette)),
+		route("form", "Describe the settings form of a step", Form),
+		route("fill", "Give one of a form's fields a value, without saving it", Fill),
 	}
 }
 

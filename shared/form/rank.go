@@ -1,0 +1,110 @@
+package form
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"headrace/shared/types"
+)
+
+// KeyPair is two columns that a join might match.
+type KeyPair struct {
+	Left, Right string
+	// Score is higher for a likelier pair.
+	Score int
+}
+
+// What counts towards a KeyPair's Score.
+const (
+	sameName    = 4
+	ownedName   = 5 // customer_id, and the id of customers
+	keyLikeName = 3
+	sameType    = 1
+	measurement = -3 // amounts and flags are seldom keys
+	bareName    = -2 // the id of one table is seldom that of another
+)
+
+var keyWords = []string{"id", "key", "code", "no", "nr", "number", "sku", "uuid", "email"}
+
+// RankKeys returns the pairs of columns that look like keys of a join by their names and types, best first.
+// The tables' names, which may be empty, tell that the id of customers is a customer_id.
+func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
+	rights := map[string][]types.Column{}
+	owned := map[string][]types.Column{}
+	for _, column := range right.Columns {
+		name := strings.Join(words(column.Name), "")
+		rights[name] = append(rights[name], column)
+		for _, owner := range singulars(rightName) {
+			owned[owner+name] = append(owned[owner+name], column)
+		}
+	}
+	var pairs []KeyPair
+	for _, column := range left.Columns {
+		parts := words(column.Name)
+		if len(parts) == 0 {
+			continue
+		}
+		name, bonus := strings.Join(parts, ""), 0
+		if slices.Contains(keyWords, parts[len(parts)-1]) {
+			bonus += keyLikeName
+		}
+		if column.Type.IsFloat() || column.Type.Is(types.Decimal, types.Boolean) {
+			bonus += measurement
+		}
+		add := func(others []types.Column, score int) {
+			for _, other := range others {
+				if family := familyOf(column.Type); family != familyOf(other.Type) || family == Others {
+					continue
+				}
+				pair := KeyPair{column.Name, other.Name, score + bonus}
+				if column.Type.Equal(other.Type) {
+					pair.Score += sameType
+				}
+				pairs = append(pairs, pair)
+			}
+		}
+		if name == "id" || name == "name" {
+			add(rights[name], sameName+bareName)
+		} else {
+			add(rights[name], sameName)
+		}
+		if len(rights[name]) == 0 {
+			add(owned[name], ownedName)
+		}
+		for _, owner := range singulars(leftName) {
+			add(rights[owner+name], ownedName)
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b KeyPair) int { return b.Score - a.Score })
+	return pairs
+}
+
+// words splits "CustomerID", "customer_id" and "Customer Id" alike.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// singulars guesses what one row of a table is called, from the last word of its name.
+func singulars(table string) []string {
+	parts := words(table)
+	if len(parts) == 0 {
+		return nil
+	}
+	last := parts[len(parts)-1]
+	guesses := []string{last, strings.TrimSuffix(last, "s"), strings.TrimSuffix(last, "es")}
+	if stem, ok := strings.CutSuffix(last, "ies"); ok {
+		guesses = append(guesses, stem+"y")
+	}
+	slices.Sort(guesses)
+	return slices.Compact(guesses)
+}

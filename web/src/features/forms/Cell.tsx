@@ -1,0 +1,74 @@
+import { Input } from "react-aria-components";
+import { ExpressionField } from "../code/ExpressionField";
+import { type ControlProps, type Family, useFieldScope } from "./context";
+import styles from "./Form.module.css";
+import { ColumnPicker, FileChooser, OptionPicker } from "./pickers";
+
+const examples: Partial<Record<Family, string>> = {
+  number: "Number",
+  text: "Text",
+  date: "YYYY-MM-DD",
+  datetime: "YYYY-MM-DD hh:mm",
+  time: "hh:mm",
+};
+
+const languages = { formula: "expression", spreadsheet: "formula", sql: "sql" } as const;
+
+/** The control for a single value. `family` is that of the column that it goes with. */
+export function Cell({ control, value, problems, onChange, family }: ControlProps & { family?: Family }) {
+  const { node, readOnly, flush } = useFieldScope();
+  const kind = value.as === "formula" || value.as === "column" ? value.as : control.kind;
+  const { label } = control;
+  const placeholder = kind === control.kind ? control.placeholder : undefined;
+  const invalid = problems.some(({ severity }) => severity === "error");
+  const picker = { label, invalid, value: value.text, onChange: (text: string) => onChange({ as: value.as, text }) };
+
+  function draw() {
+    switch (kind) {
+      case "formula":
+      case "spreadsheet":
+      case "sql":
+        return (
+          <ExpressionField
+            label={label}
+            node={node}
+            language={languages[kind]}
+            value={value.text ?? ""}
+            placeholder={placeholder ?? (kind === "sql" ? "SELECT …" : "Formula")}
+            readOnly={readOnly}
+            problems={problems.flatMap(({ span, message }) => (span ? { span, message } : []))}
+            onChange={(text) => onChange({ as: kind === "formula" ? kind : undefined, text }, true)}
+            onBlur={flush}
+          />
+        );
+      case "column":
+        return <ColumnPicker {...picker} table={control.table} placeholder={placeholder} />;
+      case "file":
+        return <FileChooser {...picker} format={control.format} />;
+      case "choice":
+        return <OptionPicker {...picker} options={control.options ?? []} />;
+      default:
+        return (
+          <Input
+            className={styles.input}
+            aria-label={label}
+            aria-invalid={invalid}
+            type={family === "date" ? "date" : "text"}
+            max={family === "date" ? "9999-12-31" : undefined}
+            inputMode={kind === "number" || family === "number" ? "decimal" : undefined}
+            spellCheck={false}
+            placeholder={placeholder ?? (family && (examples[family] ?? "Value"))}
+            value={value.text ?? ""}
+            onChange={({ target }) => onChange({ text: target.value }, true)}
+            onKeyDown={({ key }) => key === "Enter" && flush()}
+          />
+        );
+    }
+  }
+
+  return (
+    <div className={styles.cell} data-kind={kind}>
+      {draw()}
+    </div>
+  );
+}
