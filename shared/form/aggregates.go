@@ -69,6 +69,8 @@ func (n namedRows) aggregate(id, code string) string {
 		return unfinished
 	case n.functions[i].patterns[0] == "_0":
 		return code
+	case code == unfinished: // a method of `...` alone would be taken for a step
+		return n.fill(n.functions[i].patterns[0], n.fill("ff.col(...)"))
 	default:
 		return n.fill(n.functions[i].patterns[0], tight(code))
 	}

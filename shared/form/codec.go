@@ -25,7 +25,7 @@ func (s *step) read(c codec, expr syntax.Expr) FormValue {
 	if expr == nil {
 		return FormValue{}
 	}
-	if isEllipsis(expr) {
+	if holes, ok := s.match("ff.col(_0)", expr); isEllipsis(expr) || ok && isEllipsis(holes[0]) {
 		return FormValue{span: expr.Span(), lacks: c.asks}
 	}
 	if text := c.read(unparen(expr)); text != "" && !s.hasComment(expr) {

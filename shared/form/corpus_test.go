@@ -102,7 +102,7 @@ func TestEveryStepHasAFieldForEveryParameter(t *testing.T) {
 			if !slices.ContainsFunc(entries, func(e PaletteEntry) bool { return e.Op == entry.Op && e.Title != "" && e.Doc != "" }) {
 				t.Error("the palette lacks it")
 			}
-			code := "t." + calls[0].Method() + "()"
+			code := "t." + calls[0].Method() + "(" + onlyIf(entry.Inputs > 1, "customers") + ")"
 			if calls[0].Receiver() == "ff" {
 				code = calls[0].Name + "()"
 			} else if len(calls) > 1 {
@@ -115,7 +115,9 @@ func TestEveryStepHasAFieldForEveryParameter(t *testing.T) {
 			s, _ := newStep(p, nil, lastID(p))
 			covered := 0
 			for _, f := range s.fields() {
-				covered += len(f.arguments)
+				if covered += len(f.arguments); len(f.Control.Options) == 1 {
+					continue // there is nothing else to choose
+				}
 				filled, problems := fill(t, p, lastID(p), f.ID, sample(f.Control, f.Value))
 				if got := fieldOf(t, filled, f.ID); f.Control.Label == "" || len(problems) > 0 || got.Code == f.Code || got.Value.As == AsFormula && f.Control.Kind != Formula {
 					t.Errorf("%s cannot be filled in: %v\n%s", f.ID, problems, lastStatement(filled))
@@ -139,7 +141,7 @@ func TestEveryStepHasAFieldForEveryParameter(t *testing.T) {
 func sample(control FormControl, now FormValue) FormValue {
 	switch control.Kind {
 	case Choice:
-		return text(control.Options[slices.IndexFunc(control.Options, func(o FormOption) bool { return o.ID != "" && o.ID != now.Text || len(control.Options) == 1 })].ID)
+		return text(control.Options[slices.IndexFunc(control.Options, func(o FormOption) bool { return o.ID != "" && o.ID != now.Text })].ID)
 	case Switch:
 		return text(map[string]string{"True": "False", "False": "True"}[now.Text])
 	case Column:

@@ -32,7 +32,7 @@ func TestFill(t *testing.T) {
 		{"t.filter(\n  (ff.col('id')>1)  # a & b\n  & ff.col('ok')\n)", "predicates", replace(1, condition("ok", "false")), "t.filter(\n  (ff.col('id')>1)  # a & b\n  & ~ff.col(\"ok\")\n)"},
 		{`t.filter(ff.col("ok"))`, "predicates", remove(0), `t.filter(...)`},
 		{`t.select('id')`, "exprs", add(texts("name", "Full name")), `t.select('id', ff.col("name").alias("Full name"))`},
-		{"t.select(\n  'id',  # key\n  'name',\n)", "exprs", remove(1), "t.select(\n  'id',  # key\n)"},
+		{"t.select(\n  'id',  # key\n  'name',\n)", "exprs", remove(1), "t.select(\n  # key\n  'id',\n)"},
 		{"t.select(\n  'id',\n  # why\n  'name',\n)", "exprs", remove(0), "t.select(\n  # why\n  'name',\n)"},
 		{`t.with_columns(a = ff.col('id'))`, "exprs", add(row(formula("1"), text("b c"))), `t.with_columns(a = ff.col('id'), **{"b c": ff.lit(1)})`},
 		{`t.with_columns(...)`, "flowfile_formulas", add(texts(`[name] + "!"`, "x")), `t.with_columns(flowfile_formulas=['[name] + "!"'], output_column_names=["x"])`},
@@ -85,7 +85,7 @@ func TestProblemsAreBesideTheirField(t *testing.T) {
 	}{
 		{`t.filter(...)`, "predicates", nil, "Add at least one condition"},
 		{`t.filter(ff.col("ok") & (ff.col("id") > ...))`, "predicates", []int{1, 1}, "Enter a number, such as 12 or 0.5"},
-		{`t.group_by("id").agg((...).sum().alias("a"))`, "agg.aggs", []int{0, 0}, "Choose a column"},
+		{`t.group_by("id").agg(ff.col(...).sum().alias("a"))`, "agg.aggs", []int{0, 0}, "Choose a column"},
 		{`t.join(customers, left_on="id", right_on=...)`, "on", []int{0, 1}, "Choose a column"},
 		{`t.sort("id", "amout")`, "by", []int{1, 0}, `no column "amout" in t`},
 		{`ff.read_csv(...)`, "source", nil, "Choose a file"},

@@ -122,17 +122,7 @@ func (l list) with(was, now []string) list {
 		gaps = slices.Insert(gaps, min(len(was)-end, len(gaps)), slices.Repeat([]string{gap}, added)...)
 	} else {
 		from := min(len(now)-end, len(now)-1)
-		newline := gap[max(strings.IndexByte(gap, '\n'), 0):]
-		for _, comment := range commentsIn(gaps[from : from-added]) {
-			if !strings.HasPrefix(newline, "\n") {
-				newline = "\n"
-			}
-			if end > 0 {
-				codes[from] = comment + newline + codes[from]
-			} else {
-				codes[from] += "  " + comment + newline
-			}
-		}
+		codes[from] = commentsIn(gaps[from:from-added]) + codes[from]
 		gaps = slices.Delete(gaps, from, from-added)
 	}
 	l.codes, l.gaps = codes, gaps
@@ -171,16 +161,19 @@ func (l list) usualGap() string {
 	return strings.TrimRight(plain, " ") + last[lineStart:]
 }
 
-func commentsIn(gaps []string) []string {
-	var comments []string
+// commentsIn returns the comments in some gaps, as lines to put above an item.
+func commentsIn(gaps []string) string {
+	var comments strings.Builder
 	for _, gap := range gaps {
+		lastLine := gap[strings.LastIndexByte(gap, '\n')+1:]
+		indent := lastLine[:len(lastLine)-len(strings.TrimLeft(lastLine, " \t"))]
 		for line := range strings.Lines(gap) {
 			if at := strings.IndexByte(line, '#'); at >= 0 {
-				comments = append(comments, strings.TrimSpace(line[at:]))
+				comments.WriteString(line[at:] + indent)
 			}
 		}
 	}
-	return comments
+	return comments.String()
 }
 
 // joinedBy returns the list with another separator.

@@ -134,13 +134,12 @@ func oneExpression(text string) (string, *FormProblem) {
 		span := diag.Span{Start: min(first.Span.Start, len(text)), End: min(first.Span.End, len(text))}
 		return "", &FormProblem{Message: first.Message.String(), Hint: first.Hint.String(), Span: &span}
 	}
-	if _, several := expr.(*syntax.Tuple); several && expr.Span().Of(text)[0] != '(' || isSpread(expr) {
+	bracketed, _ := syntax.ParseExpr("[" + text + "\n]")
+	if list, ok := bracketed.(*syntax.List); !ok || len(list.Items) != 1 {
 		return "", &FormProblem{Message: "Write one formula here"}
 	}
-	if code := expr.Span().Of(text); code == strings.TrimSpace(text) {
-		if _, several := expr.(*syntax.Tuple); !several {
-			return code, nil
-		}
+	if code := expr.Span().Of(text); code == strings.TrimSpace(text) && !strings.HasSuffix(code, ",") {
+		return code, nil
 	}
 	return "(" + text + "\n)", nil // so that a comment at its end hides nothing
 }

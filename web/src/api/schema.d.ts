@@ -300,6 +300,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/fill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give one of a form's fields a value, without saving it */
+        post: operations["fill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Describe the settings form of a step */
+        post: operations["form"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lang/hover": {
         parameters: {
             query?: never;
@@ -1408,6 +1442,24 @@ export interface components {
         FileUses: {
             uses: components["schemas"]["FileUse"][];
         };
+        FillRequest: {
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            field: string;
+            files: {
+                [key: string]: string;
+            };
+            node: string;
+            value: components["schemas"]["FormValue"];
+        };
+        FillResponse: {
+            code: string;
+            files: {
+                [key: string]: string;
+            };
+            problems: components["schemas"]["FormProblem"][];
+        };
         Fix: {
             edits: components["schemas"]["Edit"][];
             title: string;
@@ -1415,6 +1467,86 @@ export interface components {
         Flow: {
             in: number[];
             out: number[];
+        };
+        Form: {
+            doc: string;
+            fields: components["schemas"]["FormField"][];
+            problems: components["schemas"]["FormProblem"][];
+            sources: components["schemas"]["FormSource"][];
+            tables: components["schemas"]["FormTable"][];
+            title: string;
+        };
+        FormColumn: {
+            /** @enum {string} */
+            family: "unknown" | "number" | "text" | "date" | "datetime" | "time" | "bool" | "other";
+            name: string;
+            type: components["schemas"]["Type"];
+        };
+        FormControl: {
+            bulk?: boolean;
+            format?: string;
+            /** @enum {string} */
+            kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "literal" | "formula" | "spreadsheet" | "sql" | "list" | "rows" | "conditions" | "table";
+            label: string;
+            needed?: boolean;
+            noun?: string;
+            options?: components["schemas"]["FormOption"][];
+            parts?: components["schemas"]["FormControl"][];
+            placeholder?: string;
+            suggested?: components["schemas"]["FormValue"][];
+            /** Format: int64 */
+            table?: number;
+        };
+        FormField: {
+            advanced?: boolean;
+            code: string;
+            control: components["schemas"]["FormControl"];
+            help?: string;
+            id: string;
+            problems: components["schemas"]["FormProblem"][];
+            value: components["schemas"]["FormValue"];
+        };
+        FormOption: {
+            alone?: boolean;
+            for?: string[];
+            help?: string;
+            id: string;
+            label: string;
+            name?: string;
+            /** Format: int64 */
+            operands?: number;
+        };
+        FormProblem: {
+            hint?: string;
+            message: string;
+            path: number[];
+            /** @enum {string} */
+            severity: "error" | "incomplete" | "warning";
+            span?: components["schemas"]["Span"];
+        };
+        FormRequest: {
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            files: {
+                [key: string]: string;
+            };
+            node: string;
+        };
+        FormSource: {
+            detail: string;
+            from: components["schemas"]["Port"];
+            label: string;
+        };
+        FormTable: {
+            columns: components["schemas"]["FormColumn"][];
+            open?: boolean;
+        };
+        FormValue: {
+            /** @enum {string} */
+            as?: "formula" | "column" | "group";
+            items?: components["schemas"]["FormValue"][];
+            text?: string;
         };
         Graph: {
             bindings: components["schemas"]["Node"][];
@@ -2329,8 +2461,20 @@ export type FileDescription = components['schemas']['FileDescription'];
 export type FileList = components['schemas']['FileList'];
 export type FileUse = components['schemas']['FileUse'];
 export type FileUses = components['schemas']['FileUses'];
+export type FillRequest = components['schemas']['FillRequest'];
+export type FillResponse = components['schemas']['FillResponse'];
 export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
+export type Form = components['schemas']['Form'];
+export type FormColumn = components['schemas']['FormColumn'];
+export type FormControl = components['schemas']['FormControl'];
+export type FormField = components['schemas']['FormField'];
+export type FormOption = components['schemas']['FormOption'];
+export type FormProblem = components['schemas']['FormProblem'];
+export type FormRequest = components['schemas']['FormRequest'];
+export type FormSource = components['schemas']['FormSource'];
+export type FormTable = components['schemas']['FormTable'];
+export type FormValue = components['schemas']['FormValue'];
 export type Graph = components['schemas']['Graph'];
 export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
@@ -3078,6 +3222,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EditResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    fill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FillRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FillResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    form: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FormRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Form"];
                 };
             };
             /** @description Error */

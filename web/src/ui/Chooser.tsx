@@ -55,11 +55,22 @@ export function Chooser({ children, ...props }: Props) {
 function matching(choices: Choice[], query: string): Choice[] {
   const wanted = query.toLowerCase();
   const rank = ({ label }: Choice) => (label === query ? 0 : label.toLowerCase().startsWith(wanted) ? 1 : 2);
-  return choices.filter(({ label }) => label.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b));
+  return choices
+    .filter(({ label }) => label.toLowerCase().includes(wanted))
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 function Choices(props: Omit<Props, "children"> & { close(): void }) {
-  const { label, choices, selected, onChoose, multiple, allowsOther, empty = "Nothing matches", close } = props;
+  const {
+    label,
+    choices,
+    selected,
+    onChoose,
+    multiple,
+    allowsOther,
+    empty = "Nothing matches",
+    close,
+  } = props;
   const [query, setQuery] = useState("");
   const known = matching(choices(), query);
   const isOther = allowsOther && query && known[0]?.label !== query;
@@ -82,7 +93,9 @@ function Choices(props: Omit<Props, "children"> & { close(): void }) {
           onKeyDown={({ key, currentTarget }) => {
             if (key !== "Enter") return;
             // Enter may come before the list has moved its highlight to the best match.
-            const highlighted = currentTarget.closest("[role=dialog]")?.querySelector("[role=option][data-focused]");
+            const highlighted = currentTarget
+              .closest("[role=dialog]")
+              ?.querySelector("[role=option][data-focused]");
             if (!highlighted && query && found[0]) choose(found[0].id);
             currentTarget.select();
           }}
@@ -119,7 +132,12 @@ function Choices(props: Omit<Props, "children"> & { close(): void }) {
         <div className={styles.footer}>
           <Button
             variant="quiet"
-            onPress={() => onChoose((unticked.length ? unticked : known).map(({ id }) => id), unticked.length > 0)}
+            onPress={() =>
+              onChoose(
+                (unticked.length ? unticked : known).map(({ id }) => id),
+                unticked.length > 0,
+              )
+            }
           >
             {unticked.length ? "Select" : "Clear"} {query ? "these" : "all"}
           </Button>

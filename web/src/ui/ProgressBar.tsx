@@ -12,7 +12,13 @@ interface Props {
 
 export function ProgressBar({ label, value, max, detail }: Props) {
   return (
-    <AriaProgressBar className={styles.progress} value={value} maxValue={max || 1} isIndeterminate={!max} valueLabel={detail}>
+    <AriaProgressBar
+      className={styles.progress}
+      value={value}
+      maxValue={max || 1}
+      isIndeterminate={!max}
+      valueLabel={detail}
+    >
       {({ percentage, isIndeterminate }) => (
         <>
           <Label>{label}</Label>

@@ -27,6 +27,7 @@ import { Steps } from "./Steps";
 import { Toolbar } from "./Toolbar";
 import { useDraftVersion } from "./version";
 
+const Inspector = lazy(() => import("../forms/Inspector"));
 const ReviewPanel = lazy(() => import("../review/ReviewPanel"));
 
 export function Editor({ pipeline }: { pipeline: PipelineName }) {
@@ -80,7 +81,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
   const steps = (
     <Steps
       canvas={<CanvasView failure={failure} />}
-      panel={editor.reviewing && <ReviewPanel />}
+      panel={editor.reviewing ? <ReviewPanel /> : editor.selected && <Inspector />}
       failure={failure}
     />
   );

@@ -20,7 +20,8 @@ export function Caption({ label, placeholder, value = "", editFor }: Props) {
 
   function commit() {
     const request = typed === undefined || typed === value ? undefined : editFor(typed);
-    if (request) set.mutate(request, { onSettled: () => setTyped((now) => (now === typed ? undefined : now)) });
+    if (request)
+      set.mutate(request, { onSettled: () => setTyped((now) => (now === typed ? undefined : now)) });
     else setTyped(undefined);
   }
 

@@ -21,7 +21,12 @@ export function Cell({ control, value, problems, onChange, family }: ControlProp
   const { label } = control;
   const placeholder = kind === control.kind ? control.placeholder : undefined;
   const invalid = problems.some(({ severity }) => severity === "error");
-  const picker = { label, invalid, value: value.text, onChange: (text: string) => onChange({ as: value.as, text }) };
+  const picker = {
+    label,
+    invalid,
+    value: value.text,
+    onChange: (text: string) => onChange({ as: value.as, text }),
+  };
 
   function draw() {
     switch (kind) {

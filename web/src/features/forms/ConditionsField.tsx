@@ -59,7 +59,8 @@ function ConditionMenu({ value, onChange }: Item) {
     );
   }
   const [column = {}, ...operands] = value.items ?? [];
-  const compareWith = (as?: FormValue["as"]) => () => onChange({ ...value, items: [column, ...operands.map(() => ({ as }))] });
+  const compareWith = (as?: FormValue["as"]) => () =>
+    onChange({ ...value, items: [column, ...operands.map(() => ({ as }))] });
   const isDisabled = operands.length === 0;
   return (
     <>
@@ -138,7 +139,11 @@ function Condition(props: ControlProps) {
         </div>
       ))}
       {listed && (
-        <IconButton icon={Plus} label="Add value" onPress={() => setTest(value.text, column, [...operands, {}])} />
+        <IconButton
+          icon={Plus}
+          label="Add value"
+          onPress={() => setTest(value.text, column, [...operands, {}])}
+        />
       )}
     </>
   );

@@ -40,7 +40,10 @@ export function Field({ node, form, field }: { node: string; form: LoadedForm; f
       >
         <div className={styles.heading}>
           {isSwitch ? (
-            <Switch isSelected={value.text === "True"} onChange={(on) => onChange({ text: on ? "True" : "False" })}>
+            <Switch
+              isSelected={value.text === "True"}
+              onChange={(on) => onChange({ text: on ? "True" : "False" })}
+            >
               <span id={labelId}>{control.label}</span>
             </Switch>
           ) : (

@@ -23,7 +23,9 @@ export function Inputs({ step, sources }: { step: Node; sources: FormSource[] })
       empty="No step can come before this one"
       choices={() => sources.map(({ from, label, detail }) => ({ id: idOf(from), label, detail }))}
       selected={step.inputs.slice(slot, slot + 1).map(idOf)}
-      onChoose={([id]) => mutate({ connect: { from: (sourceOf(id) as FormSource).from, node: step.id, slot } })}
+      onChoose={([id]) =>
+        mutate({ connect: { from: (sourceOf(id) as FormSource).from, node: step.id, slot } })
+      }
     >
       {button}
     </Chooser>
@@ -32,12 +34,17 @@ export function Inputs({ step, sources }: { step: Node; sources: FormSource[] })
   return (
     <div className={styles.items}>
       {step.inputs.map((input, slot) => {
-        const label = step.inputs.length > 1 ? capitalised(step.slots?.[slot] || `input ${slot + 1}`) : "Input";
+        const label =
+          step.inputs.length > 1 ? capitalised(step.slots?.[slot] || `input ${slot + 1}`) : "Input";
         const source = sourceOf(idOf(input));
         return (
           <div key={label} className={styles.wire} data-lacking={source ? undefined : true}>
             <span className={styles.label}>{label}</span>
-            {chooser(slot, label, <ChooserButton label={label} value={source?.label} placeholder="Choose a step" />)}
+            {chooser(
+              slot,
+              label,
+              <ChooserButton label={label} value={source?.label} placeholder="Choose a step" />,
+            )}
             <IconButton
               icon={Unlink}
               label={`Disconnect ${label.toLowerCase()}`}

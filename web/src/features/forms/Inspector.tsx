@@ -40,10 +40,17 @@ function StepSettings({ step, actions }: Props & { step: Node }) {
         <h2 className="truncate spacer">{form?.title}</h2>
         {actions}
         <IconButton icon={Code} label="Show the step's code" onPress={() => reveal(step.span)} />
-        <IconButton icon={Trash2} label="Delete step" isDisabled={!editable} onPress={() => remove.mutate()} />
+        <IconButton
+          icon={Trash2}
+          label="Delete step"
+          isDisabled={!editable}
+          onPress={() => remove.mutate()}
+        />
         <IconButton icon={X} label="Close settings" onPress={() => select(undefined)} />
       </div>
-      {!editable && <Notice tone="warning">Settings can be changed once the code has no syntax error.</Notice>}
+      {!editable && (
+        <Notice tone="warning">Settings can be changed once the code has no syntax error.</Notice>
+      )}
       {error && <Notice tone="danger">{error.message}</Notice>}
       {form && <Settings step={step} form={form} />}
     </section>
@@ -56,7 +63,9 @@ const answered = new WeakSet<object>();
 function Settings({ step, form }: { step: Node; form: LoadedForm }) {
   const { editable, formRequest } = useEditor();
   // A field stays where it first was, or filling it in would move it from under the cursor.
-  const [tucked] = useState(() => new Set(form.fields.filter(({ advanced }) => advanced).map(({ id }) => id)));
+  const [tucked] = useState(
+    () => new Set(form.fields.filter(({ advanced }) => advanced).map(({ id }) => id)),
+  );
   const body = useRef<HTMLDivElement>(null);
 
   useEffect(() => {

@@ -39,7 +39,8 @@ export function Items({ value, problems, onChange, noun, blank, draw, menu, adde
   });
 
   const set = (changed: FormValue[]) => onChange({ ...value, items: changed });
-  const move = (from: number, to: number) => set(items.toSpliced(from, 1).toSpliced(to, 0, items[from] ?? {}));
+  const move = (from: number, to: number) =>
+    set(items.toSpliced(from, 1).toSpliced(to, 0, items[from] ?? {}));
   function add(item: FormValue) {
     toFocus.current = items.length;
     setShowsAll(true);
@@ -70,7 +71,11 @@ export function Items({ value, problems, onChange, noun, blank, draw, menu, adde
                 <MenuItem icon={ArrowUp} isDisabled={i === 0} onAction={() => move(i, i - 1)}>
                   Move up
                 </MenuItem>
-                <MenuItem icon={ArrowDown} isDisabled={i === items.length - 1} onAction={() => move(i, i + 1)}>
+                <MenuItem
+                  icon={ArrowDown}
+                  isDisabled={i === items.length - 1}
+                  onAction={() => move(i, i + 1)}
+                >
                   Move down
                 </MenuItem>
               </Menu>
@@ -81,7 +86,9 @@ export function Items({ value, problems, onChange, noun, blank, draw, menu, adde
         );
       })}
       <div className={styles.adders}>
-        {shown.length < items.length && <Button onPress={() => setShowsAll(true)}>Show all {items.length}</Button>}
+        {shown.length < items.length && (
+          <Button onPress={() => setShowsAll(true)}>Show all {items.length}</Button>
+        )}
         {adders(add)}
       </div>
       <Problems problems={problems.filter(({ path: [i] }) => i !== undefined && i >= shown.length)} />

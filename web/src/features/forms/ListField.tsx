@@ -20,11 +20,16 @@ export function ListField({ control, ...field }: ControlProps) {
       selected={names}
       onChoose={(chosen, ticked) => field.onChange(withColumns(field.value, chosen, ticked, false))}
     >
-      <ChooserButton label={control.label} value={shown} placeholder={control.placeholder ?? "Choose columns"} />
+      <ChooserButton
+        label={control.label}
+        value={shown}
+        placeholder={control.placeholder ?? "Choose columns"}
+      />
     </ColumnChooser>
   );
   // Code among the columns, or a column that is at fault, needs a row to be mended in.
-  const plain = items.every(({ as, text }) => text && !as) && field.problems.every(({ path }) => path.length === 0);
+  const plain =
+    items.every(({ as, text }) => text && !as) && field.problems.every(({ path }) => path.length === 0);
   const isColumns = part.kind === "column";
   return (
     <>

@@ -11,7 +11,9 @@ import styles from "./Inspector.module.css";
 /** The columns that a step gives, and whether they are the pipeline's result. */
 export function Outputs({ step }: { step: Node }) {
   const { edit, version } = useEditor();
-  const setResult = useMutation({ mutationFn: (port: number) => edit({ set_result: { node: step.id, port } }) });
+  const setResult = useMutation({
+    mutationFn: (port: number) => edit({ set_result: { node: step.id, port } }),
+  });
   const result = version?.graph.result;
   return step.outputs.map(({ name, columns, open }, port) => {
     const title = step.outputs.length > 1 ? `Columns of ${name || `output ${port + 1}`}` : "Output columns";

@@ -54,7 +54,8 @@ export function RowsField({ control, ...field }: ControlProps) {
 
   const rows = field.value.items ?? [];
   const used = new Set(rows.map(columnIn));
-  const suggested = control.suggested?.filter((row) => !used.has(columnIn(row))).slice(0, suggestionsShown) ?? [];
+  const suggested =
+    control.suggested?.filter((row) => !used.has(columnIn(row))).slice(0, suggestionsShown) ?? [];
   const wording = ({ items = [] }: FormValue) => items.map(({ text }) => text).join(" = ");
   const begun = rows.filter(({ items }) => items?.some(({ text }) => text));
 
@@ -78,7 +79,11 @@ export function RowsField({ control, ...field }: ControlProps) {
                 <Button icon={Columns3}>Choose columns</Button>
               </ColumnChooser>
             )}
-            <Button variant="quiet" icon={Plus} onPress={() => add(bulk ? { items: [{ as: "formula" }] } : {})}>
+            <Button
+              variant="quiet"
+              icon={Plus}
+              onPress={() => add(bulk ? { items: [{ as: "formula" }] } : {})}
+            >
               Add {bulk ? "formula" : noun}
             </Button>
           </>

@@ -22,7 +22,10 @@ export function TableField({ control, value, problems, onChange }: ControlProps)
   const height = heightOf(columns);
 
   function set(changed: FormValue[], typing?: boolean, length = heightOf(changed)) {
-    onChange({ items: changed.map(({ items = [] }) => ({ items: range(length).map((i) => items[i] ?? {}) })) }, typing);
+    onChange(
+      { items: changed.map(({ items = [] }) => ({ items: range(length).map((i) => items[i] ?? {}) })) },
+      typing,
+    );
   }
   const setCell = (x: number, y: number, cell: FormValue, typing?: boolean) =>
     set(columns.with(x, withItem(columns[x] ?? {}, y, cell)), typing);
@@ -55,7 +58,9 @@ export function TableField({ control, value, problems, onChange }: ControlProps)
         placeholder={placeholder}
         spellCheck={false}
         value={cell.text ?? ""}
-        onChange={({ target }) => setCell(x, y, { as: target.value ? cell.as : undefined, text: target.value }, true)}
+        onChange={({ target }) =>
+          setCell(x, y, { as: target.value ? cell.as : undefined, text: target.value }, true)
+        }
         onPaste={(event) => paste(event, x, y)}
       />
     );
@@ -73,7 +78,11 @@ export function TableField({ control, value, problems, onChange }: ControlProps)
                 <th key={x} scope="col">
                   <div className={styles.operand}>
                     {input(x, 0, `Name of column ${x + 1}`, "Name")}
-                    <IconButton icon={X} label={`Remove column ${x + 1}`} onPress={() => set(columns.toSpliced(x, 1))} />
+                    <IconButton
+                      icon={X}
+                      label={`Remove column ${x + 1}`}
+                      onPress={() => set(columns.toSpliced(x, 1))}
+                    />
                   </div>
                   <OptionPicker
                     label={`Type of column ${x + 1}`}
@@ -95,7 +104,9 @@ export function TableField({ control, value, problems, onChange }: ControlProps)
                   <IconButton
                     icon={X}
                     label={`Remove row ${y + 1}`}
-                    onPress={() => set(columns.map(({ items }) => ({ items: items?.toSpliced(y + firstCell, 1) })))}
+                    onPress={() =>
+                      set(columns.map(({ items }) => ({ items: items?.toSpliced(y + firstCell, 1) })))
+                    }
                   />
                 </td>
               </tr>

@@ -28,12 +28,17 @@ export interface ControlProps {
 
 /** The problems of one item, with paths that start from it. */
 export function problemsOf(problems: FormProblem[], index: number): FormProblem[] {
-  return problems.flatMap((problem) => (problem.path[0] === index ? { ...problem, path: problem.path.slice(1) } : []));
+  return problems.flatMap((problem) =>
+    problem.path[0] === index ? { ...problem, path: problem.path.slice(1) } : [],
+  );
 }
 
 export function withItem(value: FormValue, index: number, item: FormValue): FormValue {
   const length = Math.max(index + 1, value.items?.length ?? 0);
-  return { ...value, items: Array.from({ length }, (_, i) => (i === index ? item : (value.items?.[i] ?? {}))) };
+  return {
+    ...value,
+    items: Array.from({ length }, (_, i) => (i === index ? item : (value.items?.[i] ?? {}))),
+  };
 }
 
 export function familyOf(table: FormTable | undefined, column: FormValue | undefined): Family {

@@ -33,7 +33,10 @@ export function ChooserButton({ label, value, placeholder, invalid }: Omit<Picke
   );
 }
 
-type ColumnChooserProps = Omit<ComponentProps<typeof Chooser>, "choices"> & { table?: number; children: ReactNode };
+type ColumnChooserProps = Omit<ComponentProps<typeof Chooser>, "choices"> & {
+  table?: number;
+  children: ReactNode;
+};
 
 export function ColumnChooser({ table = 0, ...props }: ColumnChooserProps) {
   const { columns = [], open } = useFieldScope().tables[table] ?? {};
@@ -47,7 +50,12 @@ export function ColumnChooser({ table = 0, ...props }: ColumnChooserProps) {
   );
 }
 
-export function ColumnPicker({ table, onChange, placeholder = "Column", ...shown }: PickerProps & { table?: number }) {
+export function ColumnPicker({
+  table,
+  onChange,
+  placeholder = "Column",
+  ...shown
+}: PickerProps & { table?: number }) {
   return (
     <ColumnChooser
       label={shown.label}
@@ -81,7 +89,13 @@ export function FileChooser({ format, onChange, ...shown }: PickerProps & { form
 // An option's id may be empty, and a key may not.
 const keyOf = (id: string) => `=${id}`;
 
-export function OptionPicker({ label, value = "", invalid, options, onChange }: PickerProps & { options: FormOption[] }) {
+export function OptionPicker({
+  label,
+  value = "",
+  invalid,
+  options,
+  onChange,
+}: PickerProps & { options: FormOption[] }) {
   const chosen = options.find(({ id }) => id === value);
   return (
     <Select
@@ -91,7 +105,9 @@ export function OptionPicker({ label, value = "", invalid, options, onChange }: 
       onChange={(key) => onChange(String(key).slice(1))}
     >
       <Button className={styles.select} data-invalid={invalid || undefined}>
-        <SelectValue className={chosen ? "truncate" : "truncate muted"}>{chosen?.label ?? (value || label)}</SelectValue>
+        <SelectValue className={chosen ? "truncate" : "truncate muted"}>
+          {chosen?.label ?? (value || label)}
+        </SelectValue>
         <ChevronDown />
       </Button>
       <Popover className={menu.popover} offset={4}>

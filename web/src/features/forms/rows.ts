@@ -9,7 +9,13 @@ function proposedName({ parts = [] }: FormControl, { items: [column, choice] = [
 }
 
 /** A row with one cell changed, and with the cells that follow from it filled in as the form proposes. */
-export function withCell(control: FormControl, table: FormTable | undefined, row: FormValue, at: number, cell: FormValue) {
+export function withCell(
+  control: FormControl,
+  table: FormTable | undefined,
+  row: FormValue,
+  at: number,
+  cell: FormValue,
+) {
   let changed = withItem(row, at, cell);
   const cellAt = (i: number) => changed.items?.[i] ?? {};
   const parts = control.parts ?? [];
@@ -31,7 +37,8 @@ export function withCell(control: FormControl, table: FormTable | undefined, row
 /** Ticks or unticks columns, in a list of them or of rows that start with one. */
 export function withColumns(value: FormValue, names: string[], ticked: boolean, asRows: boolean): FormValue {
   const items = value.items ?? [];
-  if (ticked) return { items: [...items, ...names.map((text) => (asRows ? { items: [{ text }] } : { text }))] };
+  if (ticked)
+    return { items: [...items, ...names.map((text) => (asRows ? { items: [{ text }] } : { text }))] };
   const dropped = new Set(names);
   return { items: items.filter((item) => !dropped.has(columnIn(item))) };
 }

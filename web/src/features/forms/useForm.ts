@@ -39,7 +39,12 @@ export function useField(node: string, field: FormField, source: string) {
   const { draft, checker } = useEditor().open;
   const [own, setOwn] = useState<FormValue>();
   const [refused, setRefused] = useState<FormProblem[]>([]);
-  const state = useRef({ writing: 0, timer: 0, written: "", unsent: undefined as FormValue | undefined }).current;
+  const state = useRef({
+    writing: 0,
+    timer: 0,
+    written: "",
+    unsent: undefined as FormValue | undefined,
+  }).current;
 
   async function flush() {
     const value = state.unsent;
@@ -77,5 +82,10 @@ export function useField(node: string, field: FormField, source: string) {
   }, [field, source, draft, state]);
 
   const elsewhere = ({ path }: FormProblem) => !refused.some((other) => other.path.join() === path.join());
-  return { value: own ?? field.value, problems: [...refused, ...field.problems.filter(elsewhere)], onChange, flush };
+  return {
+    value: own ?? field.value,
+    problems: [...refused, ...field.problems.filter(elsewhere)],
+    onChange,
+    flush,
+  };
 }
