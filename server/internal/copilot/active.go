@@ -131,7 +131,7 @@ func (a *activeTurn) finish(base workspace.Item, result Result) {
 	}
 	if turn.State == Pending {
 		turn.Change = &change.Change{Items: []change.ItemChange{{Path: base.Path, Base: base.Version, Before: result.Before, After: result.After}}}
-		turn.Facts = result.Facts
+		turn.Facts, turn.HoldsCode = result.Facts, result.HoldsCode
 	}
 	delete(s.active, chatKey(caller, turn.Pipeline))
 	err := s.config.Store.Update(func(tx *store.Tx) error {

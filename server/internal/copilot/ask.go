@@ -12,11 +12,12 @@ import (
 
 // Ask starts a turn.
 type Ask struct {
-	Request    string       `json:"request,omitempty" doc:"What to do. It may be left out with fix_run."`
-	Mode       Mode         `json:"mode,omitempty" enum:"build,agent,command" doc:"The feature; by default build, which is Simple build."`
+	Request    string       `json:"request,omitempty" doc:"What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document."`
+	Mode       Mode         `json:"mode,omitempty" enum:"build,agent,command,chat,auto,explain,describe,regenerate,lineage,diagnose,document" doc:"The feature; by default build, which is Simple build."`
 	Variant    Variant      `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
 	Verify     *bool        `json:"verify,omitempty" doc:"By default the caller's preference."`
-	Steps      []string     `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow."`
+	Steps      []string     `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one."`
+	Runs       int          `json:"runs,omitempty" minimum:"0" maximum:"50" doc:"How many of the latest runs lineage looks at; by default 10."`
 	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
 	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
 	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`

@@ -22,6 +22,14 @@ const (
 	SimpleBuild Mode = "build"
 	Agent       Mode = "agent"
 	Command     Mode = "command" // one instruction, with any operation
+	Chat        Mode = "chat"    // answers, and changes nothing
+	Auto        Mode = "auto"    // becomes Chat or Agent
+	Explain     Mode = "explain"
+	Describe    Mode = "describe"   // writes a step's description
+	Regenerate  Mode = "regenerate" // proposes new code for a step
+	Lineage     Mode = "lineage"    // answers about the latest runs
+	Diagnose    Mode = "diagnose"   // says why a run failed
+	Document    Mode = "document"
 )
 
 // Variant is a way for the agent to work.
@@ -87,6 +95,7 @@ type Answer struct {
 	// Message says why nothing is proposed.
 	Message string `json:"message,omitempty"`
 	Text    string `json:"text,omitempty" doc:"What the model said, in Markdown."`
+	HTML    string `json:"html,omitempty" doc:"Text as safe HTML; while the turn runs, the reply so far."`
 	// Code is what the model wrote, and Line the line of it that Message is about.
 	Code        string   `json:"code,omitempty"`
 	Line        int      `json:"line,omitempty"`

@@ -13,15 +13,17 @@ import (
 
 // Turn is one request in a chat, and what came of it.
 type Turn struct {
-	ID       string    `json:"id"`
-	Pipeline string    `json:"pipeline"`
-	Started  time.Time `json:"started"`
-	Model    string    `json:"model"`
-	Request  string    `json:"request"`
-	Mode     Mode      `json:"mode,omitempty" doc:"Missing means build."`
-	Variant  Variant   `json:"variant,omitempty" doc:"How the agent worked, if it did."`
-	Steps    []string  `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
-	FixRun   string    `json:"fix_run,omitempty"`
+	ID       string      `json:"id"`
+	Pipeline string      `json:"pipeline"`
+	Started  time.Time   `json:"started"`
+	Model    string      `json:"model"`
+	Request  string      `json:"request"`
+	Mode     Mode        `json:"mode,omitempty" doc:"Missing means build. Auto becomes chat or agent, once routing is set."`
+	Routing  *Routing    `json:"routing,omitempty" doc:"Set if the mode was chosen for the user."`
+	Lineage  *RunHistory `json:"lineage,omitempty" doc:"The runs that a lineage turn is about."`
+	Variant  Variant     `json:"variant,omitempty" doc:"How the agent worked, if it did."`
+	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
+	FixRun   string      `json:"fix_run,omitempty"`
 	// SharedError is data that the user chose to send.
 	SharedError string `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
 	Images      int    `json:"images,omitempty" doc:"How many pictures the user attached."`
@@ -29,6 +31,7 @@ type Turn struct {
 	Workings
 	Note       string         `json:"note,omitempty" doc:"Why the user rejected the change."`
 	Revertible bool           `json:"revertible,omitempty" doc:"The turn has applied edits, which one call takes back."`
+	HoldsCode  bool           `json:"holds_code,omitempty" doc:"The proposal has a code step, which does not run, even for a preview, until it is approved or accepted."`
 	Partial    string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
 	Change     *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
 	Facts      plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
@@ -46,8 +49,9 @@ type Workings struct {
 type TurnDelta struct {
 	Turn     string        `json:"turn"`
 	Pipeline string        `json:"pipeline"`
-	Kind     llm.EventKind `json:"kind" enum:"text,reasoning,restart" doc:"A restart voids what came before."`
+	Kind     llm.EventKind `json:"kind" enum:"text,reasoning,restart,html" doc:"A restart voids the text that came before."`
 	Text     string        `json:"text"`
+	Keep     int           `json:"keep,omitempty" doc:"Of kind html: the turn's html becomes its first so many UTF-16 units, and then text."`
 }
 
 // All are by workspace, pipeline, user and turn.
@@ -105,7 +109,7 @@ func (s *Service) Follow(caller workspace.Caller, pipeline, id string) (turn Tur
 }
 
 func (t Turn) settled(state State) Turn {
-	t.State, t.Change, t.Facts = state, nil, nil
+	t.State, t.Change, t.Facts, t.HoldsCode = state, nil, nil, false
 	return t
 }
 

@@ -53,7 +53,7 @@ func (s *server) chatRoutes() {
 			turns, err := s.Copilot.Turns(caller, in.Pipeline)
 			return turnList{turns}, err
 		})
-	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot to build on the saved pipeline; the answer comes by events"),
+	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot about the saved pipeline, or to change it; the answer comes by events"),
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) (copilot.Turn, error) {
 			return s.Copilot.Start(caller, in.Pipeline, in.Body)
 		})
@@ -65,6 +65,10 @@ func (s *server) chatRoutes() {
 		func(ctx context.Context, caller workspace.Caller, in *turnRequest[copilot.Acceptance]) (acceptedTurn, error) {
 			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn, in.options())
 			return acceptedTurn{turn, item}, err
+		})
+	route(s, operation("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews"),
+		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
+			return s.Copilot.ApproveCode(caller, in.Pipeline, in.Turn)
 		})
 	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change"),
 		func(_ context.Context, caller workspace.Caller, in *turnRequest[copilot.Rejection]) (copilot.Turn, error) {

@@ -778,7 +778,7 @@ export interface paths {
         /** Get the chat about a pipeline, oldest turn first */
         get: operations["listTurns"];
         put?: never;
-        /** Ask the copilot to build on the saved pipeline; the answer comes by events */
+        /** Ask the copilot about the saved pipeline, or to change it; the answer comes by events */
         post: operations["startTurn"];
         delete?: never;
         options?: never;
@@ -814,6 +814,23 @@ export interface paths {
         put?: never;
         /** Add a pending change to the pipeline, as one undo step */
         post: operations["acceptTurn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/turns/{turn}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let the code steps of a pending change run in previews */
+        post: operations["approveTurnCode"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1084,12 +1101,17 @@ export interface components {
              * @description The feature; by default build, which is Simple build.
              * @enum {string}
              */
-            mode?: "build" | "agent" | "command";
-            /** @description What to do. It may be left out with fix_run. */
+            mode?: "build" | "agent" | "command" | "chat" | "auto" | "explain" | "describe" | "regenerate" | "lineage" | "diagnose" | "document";
+            /** @description What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document. */
             request?: string;
+            /**
+             * Format: int64
+             * @description How many of the latest runs lineage looks at; by default 10.
+             */
+            runs?: number;
             /** @description Also sends the error's full text, which may hold cell values. */
             share_error?: boolean;
-            /** @description The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. */
+            /** @description The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one. */
             steps?: string[];
             /**
              * @description By default the caller's preference.
@@ -1896,6 +1918,25 @@ export interface components {
             from_data?: boolean;
             text: string;
         };
+        PastRun: {
+            /** @description Of the error. */
+            class?: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description Of the result.
+             */
+            rows?: number;
+            /** Format: double */
+            seconds: number;
+            /** Format: date-time */
+            started: string;
+            status: string;
+            /** @description The id of the step that failed. */
+            step?: string;
+            /** Format: int64 */
+            version: number;
+        };
         Paste: {
             code: string;
             position?: components["schemas"]["Position"];
@@ -2064,6 +2105,18 @@ export interface components {
             before: components["schemas"]["Type"];
             name: string;
         };
+        Routing: {
+            asked: string;
+            /**
+             * @description A local rule, the cheap model, or neither because that model gave no answer.
+             * @enum {string}
+             */
+            by: "rule" | "model" | "fallback";
+            /** @enum {string} */
+            chosen: "chat" | "agent";
+            /** @description A sentence for the user. */
+            reason: string;
+        };
         RowCount: {
             /** @description The step, or one before it, fails on the data, so it has no count. */
             failed?: boolean;
@@ -2098,6 +2151,11 @@ export interface components {
              */
             version: number;
             written?: components["schemas"]["Written"][];
+        };
+        RunHistory: {
+            runs: components["schemas"]["PastRun"][];
+            /** @description The steps that any of the runs timed, or just the selected ones. */
+            steps: components["schemas"]["StepTimes"][];
         };
         RunList: {
             runs: components["schemas"]["Run"][];
@@ -2218,6 +2276,22 @@ export interface components {
             op: string;
             span: components["schemas"]["Span"];
         };
+        StepTime: {
+            /** Format: int64 */
+            rows: number;
+            /**
+             * Format: int64
+             * @description An index of runs.
+             */
+            run: number;
+            /** Format: double */
+            seconds: number;
+        };
+        StepTimes: {
+            id: string;
+            name: string;
+            times: components["schemas"]["StepTime"][];
+        };
         Subject: {
             /** @description Any version of the pipeline, saved or not; by default the current one. */
             files?: {
@@ -2278,6 +2352,10 @@ export interface components {
                 [key: string]: components["schemas"]["Fact"];
             };
             fix_run?: string;
+            /** @description The proposal has a code step, which does not run, even for a preview, until it is approved or accepted. */
+            holds_code?: boolean;
+            /** @description Text as safe HTML; while the turn runs, the reply so far. */
+            html?: string;
             id: string;
             /**
              * Format: int64
@@ -2286,8 +2364,10 @@ export interface components {
             images?: number;
             /** Format: int64 */
             line?: number;
+            /** @description The runs that a lineage turn is about. */
+            lineage?: components["schemas"]["RunHistory"];
             message?: string;
-            /** @description Missing means build. */
+            /** @description Missing means build. Auto becomes chat or agent, once routing is set. */
             mode?: string;
             model: string;
             /** @description Why the user rejected the change. */
@@ -2301,6 +2381,8 @@ export interface components {
             request: string;
             /** @description The turn has applied edits, which one call takes back. */
             revertible?: boolean;
+            /** @description Set if the mode was chosen for the user. */
+            routing?: components["schemas"]["Routing"];
             searches?: components["schemas"]["Search"][];
             /** @description The error text that was sent, if the user chose to. */
             shared_error?: string;
@@ -2319,10 +2401,15 @@ export interface components {
         };
         TurnDelta: {
             /**
-             * @description A restart voids what came before.
+             * Format: int64
+             * @description Of kind html: the turn's html becomes its first so many UTF-16 units, and then text.
+             */
+            keep?: number;
+            /**
+             * @description A restart voids the text that came before.
              * @enum {string}
              */
-            kind: "text" | "reasoning" | "restart";
+            kind: "text" | "reasoning" | "restart" | "html";
             pipeline: string;
             text: string;
             turn: string;
@@ -2505,6 +2592,7 @@ export type PaletteRequest = components['schemas']['PaletteRequest'];
 export type PaletteResponse = components['schemas']['PaletteResponse'];
 export type Parameter = components['schemas']['Parameter'];
 export type Part = components['schemas']['Part'];
+export type PastRun = components['schemas']['PastRun'];
 export type Paste = components['schemas']['Paste'];
 export type PickRequest = components['schemas']['PickRequest'];
 export type PickResponse = components['schemas']['PickResponse'];
@@ -2525,8 +2613,10 @@ export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
 export type Result = components['schemas']['Result'];
 export type Retyped = components['schemas']['Retyped'];
+export type Routing = components['schemas']['Routing'];
 export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
+export type RunHistory = components['schemas']['RunHistory'];
 export type RunList = components['schemas']['RunList'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
@@ -2544,6 +2634,8 @@ export type Stage = components['schemas']['Stage'];
 export type StepEffect = components['schemas']['StepEffect'];
 export type StepProfile = components['schemas']['StepProfile'];
 export type StepRef = components['schemas']['StepRef'];
+export type StepTime = components['schemas']['StepTime'];
+export type StepTimes = components['schemas']['StepTimes'];
 export type Subject = components['schemas']['Subject'];
 export type Summary = components['schemas']['Summary'];
 export type Swap = components['schemas']['Swap'];
@@ -4546,6 +4638,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AcceptedTurn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    approveTurnCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
                 };
             };
             /** @description Error */
