@@ -42,7 +42,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
   const deselect = async () => page.mouse.click(...(Object.values(await bare(0.97)) as [number, number]));
 
   await test.step("a step put into a link makes room, and one undo takes it all back", async () => {
-    await canvas.link("long", "few").getByRole("button").click();
+    await canvas.link("long", "few").getByRole("button", { name: "Insert" }).click();
     await canvas.pick("sort");
     await expect(app.steps).toHaveCount(4);
     await expect(canvas.link("long", "few")).toHaveCount(0);
@@ -97,7 +97,10 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     );
     await canvas.drag(end, await canvas.pointIn(app.step("trips")));
     await expectCode(page).toContain("few = trips.head(3)");
-    await canvas.link("trips", "long").click({ position: { x: 4, y: 12 }, force: true });
+    await canvas.link("trips", "long").getByRole("button", { name: "Disconnect" }).click();
+    await expect(app.step("long")).toContainText("Incomplete");
+    await app.button("Undo").click();
+    await canvas.link("trips", "long").getByText("120 rows").click();
     await page.keyboard.press("Delete");
     await expect(app.step("long")).toContainText("Incomplete");
     await page.keyboard.press("ControlOrMeta+Z");

@@ -15,6 +15,7 @@ import { BlankCanvas } from "./BlankCanvas";
 import styles from "./Canvas.module.css";
 import { ContextMenu } from "./ContextMenu";
 import { Flow } from "./Flow";
+import { DisconnectContext } from "./LinkEdge";
 import { StepFinder } from "./StepFinder";
 import { paletteQuery, StepPalette } from "./StepPalette";
 import { draw, type Findings } from "./steps";
@@ -61,6 +62,8 @@ function Board({
   const { steps } = drawing;
   const layout = useLayout(drawing);
   const edits = useStepEdits(drawing, layout);
+  // It never changes, or every link would be drawn again.
+  const [disconnect] = useState(() => edits.disconnect);
   const selecting = useSelecting(drawing.links);
   const [task, begin] = useState<Task>();
   const end = () => begin(undefined);
@@ -69,7 +72,9 @@ function Board({
   return (
     <TasksContext value={begin}>
       <div className={styles.frame}>
-        <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
+        <DisconnectContext value={disconnect}>
+          <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
+        </DisconnectContext>
         {steps.length === 0 ? <div className={styles.blank}>{blank}</div> : <Controls editable={editable} />}
         {!version.parses && (
           <div className={styles.outdated} role="status">
