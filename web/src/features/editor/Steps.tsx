@@ -20,7 +20,9 @@ interface Props {
 
 /** The pipeline as a canvas and as code, which are two views of one text. Nothing here needs a server. */
 export function Steps({ canvas, panel, failure }: Props) {
-  const { reviewing, showsForm } = useEditor();
+  const { version, reviewing, showsForm } = useEditor();
+  // Most new steps start unfinished, and say so themselves.
+  const hasMistakes = version?.diagnostics.some(({ severity, node }) => severity !== "incomplete" || !node);
   const panes = usePreferences((preferences) => preferences.panes);
   const show = (chosen: Panes) => () => usePreferences.setState({ panes: chosen });
   useAction("view.canvas", show("canvas"));
@@ -33,7 +35,7 @@ export function Steps({ canvas, panel, failure }: Props) {
     <div className={styles.beside}>
       <div className={styles.pane}>
         {canvas}
-        {panes === "canvas" && <ProblemList />}
+        {panes === "canvas" && hasMistakes && <ProblemList />}
       </div>
       {panes === "canvas" && side}
     </div>
