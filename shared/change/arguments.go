@@ -161,16 +161,17 @@ func (p parameter) takes(arg syntax.Arg) bool {
 }
 
 func (doc *document) setArgument(d *definition, param parameter, code string) {
-	// Another keyword may have cut `**named` into several chunks.
-	for i := len(d.chunks) - 1; i > 0; i-- {
-		if strings.HasPrefix(d.chunks[i].key, strings.TrimSuffix(param.key, "=")+" ") {
-			doc.discard(d.chunks[i].pieces)
-			d.chunks = removeArgument(d.chunks, i)
+	// Another keyword may have cut `**named` into several chunks, of which the last stays.
+	at := -1
+	for i := len(d.chunks) - 1; i >= 0; i-- {
+		if key := d.chunks[i].key; key != param.key && !strings.HasPrefix(key, strings.TrimSuffix(param.key, "=")+" ") {
+			continue
 		}
-	}
-	at := slices.IndexFunc(d.chunks, func(c chunk) bool { return c.key == param.key })
-	if at >= 0 {
-		doc.discard(d.chunks[at].pieces)
+		if doc.discard(d.chunks[i].pieces); at < 0 {
+			at, d.chunks[i].key = i, param.key
+		} else {
+			at, d.chunks = at-1, removeArgument(d.chunks, i)
+		}
 	}
 	switch {
 	case at < 0 && code == "":

@@ -10,16 +10,21 @@ import (
 
 var errCycle = errors.New("the steps would feed each other in a circle")
 
-// unchain gives an inline step a statement of its own. The comments above its old statement,
-// and the one that ends its line, go with it.
-func (doc *document) unchain(d *definition) {
-	d.layout = layout{after: doc.newline}
-	comment := ""
+// takeComment cuts out of its chain the comment that ends an inline step's line, and returns it with its spaces.
+func (d *definition) takeComment() (comment string) {
 	if next := d.next; next != nil && next.chunk(inputKey) != nil {
 		if at := lineEnd(*next.dot()); at >= 0 && strings.Contains((*next.dot())[:at], "#") {
 			comment, *next.dot() = (*next.dot())[:at], (*next.dot())[at:]
 		}
 	}
+	return comment
+}
+
+// unchain gives an inline step a statement of its own. The comments above its old statement,
+// and the one that ends its line, go with it.
+func (doc *document) unchain(d *definition) {
+	d.layout = layout{after: doc.newline}
+	comment := d.takeComment()
 	if d.home != nil {
 		d.before, d.home.before = d.home.before, ""
 	}

@@ -35,7 +35,9 @@ func (p *Pipeline) Copy(ids []string) (string, error) {
 			imports = append(imports, d)
 		} else if kept[d] {
 			statements = append(statements, d)
-			d.joined = false
+			if d.joined = false; d.home != nil && !kept[d.home] {
+				d.home.before = "" // those comments are about another step
+			}
 		}
 	}
 	if statements == nil {
@@ -63,6 +65,7 @@ func (d *definition) cutLoose(kept map[*definition]bool) (values []*definition) 
 		switch holder := p.ref.definition; {
 		case kept[holder]:
 		case holder.isStep || p.ref.isFrame && !kept[holder.sourceStep()]:
+			holder.takeComment()
 			d.unplug(p)
 		default:
 			kept[holder], values = true, append(values, holder)

@@ -66,3 +66,52 @@ func TestWholeItemsAndOtherFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAConflictHasEachSidesCode(t *testing.T) {
+	version := func(n string) Files {
+		return Files{CodeFile: header + "a = ff.read_csv('a.csv')\ntop = a.head(" + n + ")\n"}
+	}
+	_, conflicts := ItemChange{Before: version("1"), After: version("3")}.Onto(version("2"), nil)
+	if len(conflicts) != 1 || conflicts[0].Base != "top = a.head(1)" || conflicts[0].Ours != "top = a.head(2)" || conflicts[0].Theirs != "top = a.head(3)" {
+		t.Errorf("got %+v", conflicts)
+	}
+}
+
+func TestChartsMergeOneByOne(t *testing.T) {
+	version := func(charts string) Files { return Files{CodeFile: header, ChartsFile: charts} }
+	item := ItemChange{Before: version(`{"both": 1, "gone": 1, "saved": 1}`), After: version(`{"both": 3, "saved": 3, "theirs": 3}`)}
+	merged, conflicts := item.Onto(version(`{"both": 2, "gone": 1, "ours": 2}`), nil)
+	if got := strings.Join(strings.Fields(merged[ChartsFile]), ""); got != `{"both":2,"both_1":3,"ours":2,"saved":3,"theirs":3}` {
+		t.Errorf("got %s and %v", got, conflicts)
+	}
+}
+
+func TestMergeText(t *testing.T) {
+	const read = header + "a = ff.read_csv('a.csv')\n"
+	windows := func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") }
+	for name, test := range map[string]struct{ base, ours, theirs, want string }{
+		"one line": {
+			read + "b = a.head(1).tail(1)", read + "b = a.head(2).tail(1)", read + "b = a.head(1).tail(2)", read + "b = a.head(2).tail(2)",
+		},
+		"other line ends": {read, windows(read), read + "b = a.head(1)\n", windows(read + "b = a.head(1)\n")},
+		"no base":         {"", read, "# Theirs.\n" + read, "# Theirs.\n" + read},
+		"no base, and no agreement": {
+			"", read + "b = a.head(1)\n", read + "b = a.head(2)\n", read + "<<<<<<< ours\nb = a.head(1)\n=======\nb = a.head(2)\n>>>>>>> theirs\n",
+		},
+		"code that does not parse": {
+			"x = (\n\n\ny = 1\n", "x = (1\n\n\ny = 1\n", "x = (\n\n\ny = 2\n", "x = (1\n\n\ny = 2\n",
+		},
+		"the same setting": {
+			windows(read + "b = a.head(1)\n\nn = 1"), windows(read + "b = a.head(2)\n\nn = 1"), windows(read + "b = a.head(3)\n\nn = 2"),
+			windows(read + "<<<<<<< ours\nb = a.head(2)\n=======\nb = a.head(3)\n>>>>>>> theirs\n\nn = 2"),
+		},
+		"lines apart": {
+			"n = 1\n" + read, read, "n = 1\n" + read + "b = a.head(n)",
+			"<<<<<<< ours\n=======\nn = 1\n>>>>>>> theirs\n" + read + "<<<<<<< ours\n=======\nb = a.head(n)\n>>>>>>> theirs\n",
+		},
+	} {
+		if got, conflicts := MergeText(test.base, test.ours, test.theirs); got != test.want || (conflicts != nil) != strings.Contains(got, "=======") {
+			t.Errorf("%s: got %v and\n%s\nwant\n%s", name, conflicts, got, test.want)
+		}
+	}
+}

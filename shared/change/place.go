@@ -32,6 +32,10 @@ func (e *editor) placeOnEdge(d *definition, input *variable, consumer *definitio
 	if err := e.plug(consumer, slot, d.vars[0]); err != nil {
 		return err
 	}
+	if input != nil && input == e.resultFrame() && writes(consumer) && !writes(d) {
+		e.setResult(d.vars[0])
+		chained = false
+	}
 	switch {
 	case chained:
 		d.vars[0].name = ""

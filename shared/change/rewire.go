@@ -90,6 +90,8 @@ func (doc *document) remove(d *definition) {
 	if d.inline {
 		if next := doc.consumer(d.vars[0]); next != nil && next.receiver() == d.vars[0] && d.receiver() != nil {
 			*next.dot() = joinGaps(*d.dot(), *next.dot())
+		} else {
+			d.takeComment()
 		}
 	} else if input != nil && input == d.receiver() && input.definition.inline && len(d.vars) == 1 && doc.consumer(input) == d {
 		// The chain ends one step sooner, and keeps its name.

@@ -51,7 +51,7 @@ func (doc *document) writeStep(calls []*ops.Op, input *variable, arguments []pla
 // wantedParams are optional in their operations' signatures only because another can stand in for them.
 var wantedParams = map[string]struct{ name, standIn string }{
 	"frame.join": {"on", "left_on"}, "frame.join_asof": {"on", "left_on"},
-	"frame.fill_null": {"value", "strategy"}, "frame.pivot": {"values", "index"},
+	"frame.fill_null": {"value", "strategy"}, "frame.pivot": {"values", "index"}, "frame.dynamic_rename": {"prefix", "mode"},
 }
 
 // standsIn reports whether an argument makes a wanted or variadic parameter of the same call needless.

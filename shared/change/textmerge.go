@@ -43,12 +43,12 @@ func mergeCode(base, ours, theirs string) (string, []Conflict) {
 	if conflicts == nil {
 		return merged.Text, nil
 	}
-	marked, clashes := mergeLines(base, ours, theirs)
+	text, clashes := mergeLines(base, ours, theirs)
 	if clashes == nil {
 		// The edits are on different lines, but do not go together, so a person has to look at each.
-		marked = markDifferences(ours, theirs)
+		text = markDifferences(ours, theirs)
 	}
-	return marked, conflicts
+	return text, conflicts
 }
 
 // A hunk replaces the lines from start up to end of an earlier text.
@@ -107,7 +107,7 @@ func mergeLines(base, ours, theirs string) (string, []Conflict) {
 		was, our, their := strings.Join(lines[start:end], ""), version(false), version(true)
 		text, agreed := pick(was, our, their)
 		if !agreed {
-			text = marked(our, their)
+			text = markDifferences(our, their)
 			conflicts = append(conflicts, Conflict{File: CodeFile, Message: "both sides changed the same lines", Base: was, Ours: our, Theirs: their})
 		}
 		out.WriteString(strings.Join(lines[done:start], "") + text)

@@ -1,0 +1,106 @@
+package lang
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"headrace/shared/change"
+	"headrace/shared/graph"
+	"headrace/shared/plan"
+	"headrace/shared/types"
+)
+
+func program(lines ...string) change.Files {
+	files := change.Files{change.CodeFile: "import flowfile as ff\n" + strings.Join(lines, "\n") + "\n"}
+	files[change.LayoutFile] = Check(CheckRequest{Files: files}).Layout
+	return files
+}
+
+func TestAnEditPinsPositionsInTheSameStep(t *testing.T) {
+	files := program(`a = ff.read_csv("a.csv")`)
+	reader := Check(CheckRequest{Files: files}).Graph.Nodes[0].ID
+	added := post[EditResponse](t, "edit", EditRequest{
+		Files: files, Move: map[string]graph.Position{reader: {X: 1}, "unknown": {}},
+		AddStep: &AddStep{Op: "frame.join", Input: &graph.Port{Node: reader}, Position: &graph.Position{X: 2}},
+	})
+	checked := Check(CheckRequest{Files: added.Files})
+	join := checked.Graph.Nodes[1]
+	if checked.Graph.Nodes[0].Position.X != 1 || join.Position.X != 2 || join.ID != added.Node || !slices.Equal(join.Slots, []string{"left", "right"}) {
+		t.Errorf("got %+v", checked.Graph.Nodes)
+	}
+	if lacks := checked.Diagnostics[0].Message; join.Status != graph.Incomplete || lacks != "join needs its right input" {
+		t.Errorf("the join is %s: %s", join.Status, lacks)
+	}
+	copied := post[CopyResponse](t, "copy", CopyRequest{Files: added.Files, Nodes: []string{reader}})
+	if want := "import flowfile as ff\n\na = ff.read_csv(\"a.csv\")\n"; copied.Code != want {
+		t.Errorf("the copy is %q", copied.Code)
+	}
+}
+
+func TestOnlySettingsDrift(t *testing.T) {
+	base := program(`top = ff.read_csv("a.csv").sort("a").head(3)`)
+	theirs := post[EditResponse](t, "edit", EditRequest{Files: base, Reply: "top = top_2.head(5)"}).Files
+	for code, want := range map[string]struct {
+		drifted           bool
+		summary, conflict string
+	}{
+		"top = (\n  ff.read_csv('a.csv')  # all\n  .sort('a').head(n=3))": {summary: "edits the code, but changes no step"},
+		`best = ff.read_csv("a.csv").sort("a").head(3)`:                   {summary: "renames 1 step (top to best)"},
+		`top = ff.read_csv("a.csv").sort("b").head(3)`:                    {true, "changes 1 step (sort)", ""},
+		`top = ff.read_csv("a.csv").sort("a").head(4)`:                    {true, "changes 1 step (top)", "head(4)"},
+	} {
+		ours := program(code)
+		ours[change.LayoutFile] = base[change.LayoutFile]
+		got := post[MergeResponse](t, "merge", MergeRequest{Base: base, Ours: ours, Theirs: theirs})
+		if got.Drifted != want.drifted || got.Drift.Summary != want.summary || strings.Contains(got.Files[change.CodeFile], "5)") != (want.conflict == "") ||
+			want.conflict != "" && got.Conflicts[0].Ours != want.conflict {
+			t.Errorf("%s gives %+v", code, got)
+		}
+	}
+	none := post[PickResponse](t, "pick", PickRequest{Before: base, After: theirs})
+	if none.Files[change.CodeFile] != base[change.CodeFile] || len(none.Requires) != 1 {
+		t.Errorf("picking nothing gives %+v", none)
+	}
+}
+
+// BenchmarkReview times whole calls at 100 steps, from JSON to JSON.
+func BenchmarkReview(b *testing.B) {
+	lines := []string{`s0 = ff.read_csv("orders.csv")`}
+	for i := 1; i < 100; i++ {
+		step := []string{`filter(ff.col("amount") > %d)`, `with_columns(amount=ff.col("amount") * %d)`, `head(%d)`}[i%3]
+		lines = append(lines, fmt.Sprintf("s%d = s%d."+step, i, i-1, i))
+	}
+	base := program(lines...)
+	facts := plan.Facts{Check(CheckRequest{Files: base}).Needs[0]: {Layout: &plan.Layout{}, Columns: []types.Column{
+		{Name: "id", Type: types.Of(types.Int64)}, {Name: "status", Type: types.Of(types.String)}, {Name: "amount", Type: types.Of(types.Float64)},
+	}}}
+	ours, _ := Edit(EditRequest{Files: base, Reply: "s98 = s97.head(1)"})
+	theirs, _ := Edit(EditRequest{Files: base, Reply: "s5 = s5.reverse()\ns50 = s49.head(1)"})
+	first := Diff(DiffRequest{Before: base, After: theirs.Files}).Diff.Steps[0].ID
+	requests := map[string]any{
+		"check": CheckRequest{Files: base, Facts: facts},
+		"diff":  DiffRequest{Before: base, After: theirs.Files, Facts: facts},
+		"merge": MergeRequest{Base: base, Ours: ours.Files, Theirs: theirs.Files, Facts: facts},
+		"pick":  PickRequest{Before: base, After: theirs.Files, Nodes: []string{first}, Facts: facts},
+		"edit":  EditRequest{Files: base, Facts: facts, Delete: &Delete{Nodes: []string{Check(CheckRequest{Files: base}).Graph.Nodes[9].ID}}},
+	}
+	for _, route := range pipelineRoutes() {
+		if requests[route.Name] == nil {
+			continue
+		}
+		body, _ := json.Marshal(requests[route.Name])
+		b.Run(route.Name, func(b *testing.B) {
+			for b.Loop() {
+				response, err := route.Answer(bytes.NewReader(body))
+				if err != nil || json.NewEncoder(io.Discard).Encode(response) != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
