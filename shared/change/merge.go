@@ -134,7 +134,7 @@ func mergeLayout(base, ours, theirs layout) layout {
 }
 
 func (m *merger) chunks(key string, base, ours, theirs *definition) []chunk {
-	var chunks []chunk
+	chunks := make([]chunk, 0, len(ours.chunks))
 	for _, name := range mergeOrder(chunkKeys(base.chunks), chunkKeys(ours.chunks), chunkKeys(theirs.chunks)) {
 		was, our, their := base.chunk(name), ours.chunk(name), theirs.chunk(name)
 		ourMeaning, theirMeaning := m.ours.meaning(our), m.theirs.meaning(their)
@@ -159,6 +159,9 @@ func (m *merger) chunks(key string, base, ours, theirs *definition) []chunk {
 		}
 		chunks = append(chunks, c)
 	}
+	if len(chunks) == 0 {
+		return nil // only comments
+	}
 	slices.SortStableFunc(chunks, func(a, b chunk) int { return cmp.Or(a.call-b.call, int(a.kind-b.kind)) })
 	// Arguments given by position reach the right parameters only in an order that one side wrote.
 	if order := positions(chunks); !slices.Equal(order, positions(ours.chunks)) && !slices.Equal(order, positions(theirs.chunks)) {
@@ -182,6 +185,9 @@ func positions(chunks []chunk) []string {
 // mergeOrder returns the keys of both sides, in the order of the side that reordered them if
 // either did. A key that only the other side has follows the key that it followed there.
 func mergeOrder(base, ours, theirs []string) []string {
+	if slices.Equal(ours, theirs) {
+		return ours
+	}
 	if !slices.Equal(common(theirs, base), common(base, theirs)) && slices.Equal(common(ours, base), common(base, ours)) {
 		ours, theirs = theirs, ours
 	}

@@ -14,7 +14,7 @@ import (
 // label gives every variable a name of its own. As in Python, a plain name means its
 // last assignment; earlier ones, and the steps of its chain, are numbered.
 func (doc *document) label() {
-	names, last := doc.names(), map[string]*variable{}
+	names, last := doc.names(), make(map[string]*variable, len(doc.definitions))
 	for _, d := range doc.definitions {
 		for _, v := range d.vars {
 			last[v.name] = v
@@ -45,7 +45,7 @@ func (v *variable) stem() string {
 type namespace map[string]int
 
 func (doc *document) names() namespace {
-	names := namespace{}
+	names := make(namespace, len(doc.definitions))
 	for _, d := range doc.definitions {
 		for _, v := range d.vars {
 			names[v.name] = 0

@@ -26,37 +26,40 @@ type Pipeline struct {
 	files   Files
 	options check.Options
 	sidecar graph.Sidecar
+	layout  string // the text of sidecar
 }
 
 // Open checks a pipeline. If its text has been edited since its layout was written,
 // ids and positions are carried over by matching steps.
 func Open(files Files, options check.Options) *Pipeline {
-	return project(files, options, check.Check(files[CodeFile], options), graph.ReadSidecar(files[LayoutFile]))
+	return project(check.Check(files[CodeFile], options), files[LayoutFile], graph.ReadSidecar).pipeline(files, options)
 }
 
-func project(files Files, options check.Options, program *check.Program, previous graph.Sidecar) *Pipeline {
-	projected, sidecar := graph.Build(program, previous, nil)
-	return &Pipeline{Text: files[CodeFile], Program: program, Graph: projected, files: files, options: options, sidecar: sidecar}
+func (p *projection) pipeline(files Files, options check.Options) *Pipeline {
+	return &Pipeline{
+		Text: p.program.File.Text, Program: p.program, Graph: p.graph,
+		files: files, options: options, sidecar: p.sidecar, layout: p.layout,
+	}
 }
 
 // Edited opens another version of the pipeline with the same options. If that
 // version has no layout, its ids are carried over from this one.
 func (p *Pipeline) Edited(files Files) *Pipeline {
-	program, previous := p.Program, p.sidecar
+	program, layout, read := p.Program, files[LayoutFile], graph.ReadSidecar
 	if files[CodeFile] != p.Text {
 		program = check.Check(files[CodeFile], p.options)
 	}
-	if files[LayoutFile] != "" {
-		previous = graph.ReadSidecar(files[LayoutFile])
+	if layout == "" || layout == p.layout {
+		layout, read = p.layout, func(string) graph.Sidecar { return p.sidecar }
 	}
-	return project(files, p.options, program, previous)
+	return project(program, layout, read).pipeline(files, p.options)
 }
 
 // Files returns the pipeline's files, with the layout brought up to date.
 func (p *Pipeline) Files() Files {
 	files := Files{}
 	maps.Copy(files, p.files)
-	files[CodeFile], files[LayoutFile] = p.Text, p.sidecar.String()
+	files[CodeFile], files[LayoutFile] = p.Text, p.layout
 	return files
 }
 
@@ -89,7 +92,10 @@ func (p *Pipeline) Tidy() Files { return p.placed(nil).Files() }
 // placed returns the pipeline with these positions, and no others, in its files.
 func (p *Pipeline) placed(positions map[string]graph.Position) *Pipeline {
 	placed := *p
-	placed.sidecar = p.sidecar.Placed(positions)
+	if !maps.Equal(positions, p.sidecar.Positions()) {
+		placed.sidecar = p.sidecar.Placed(positions)
+		placed.layout = placed.sidecar.String()
+	}
 	return &placed
 }
 

@@ -31,11 +31,11 @@ func newReader(program *check.Program) *reader {
 	r := &reader{
 		text:     program.File.Text,
 		shapes:   graph.NewShapes(program),
-		bindings: map[*syntax.Name]*check.Binding{},
+		bindings: make(map[*syntax.Name]*check.Binding, len(program.Bindings)),
 		uses:     program.Uses,
 		lineOf:   func(int) int { return 0 },
-		targets:  map[syntax.Expr]*variable{},
-		bound:    map[*check.Binding]*variable{},
+		targets:  make(map[syntax.Expr]*variable, len(program.Uses)),
+		bound:    make(map[*check.Binding]*variable, len(program.Bindings)),
 	}
 	r.resolve = func(binding *check.Binding) *variable { return r.bound[binding] }
 	for _, binding := range program.Bindings {
@@ -227,6 +227,7 @@ func targetNames(target syntax.Expr) []*syntax.Name {
 func (r *reader) cutStep(d *definition, step *check.Step) {
 	d.isStep, d.step = true, step
 	whole := graph.LastCall(step).Span()
+	d.chunks = make([]chunk, 0, 4) // most steps are a receiver and a call with one argument
 	done := whole.Start
 	add := func(c chunk, call int, kind chunkKind, span diag.Span) {
 		c.call, c.kind, c.gap = call, kind, r.text[done:span.Start]
@@ -238,8 +239,8 @@ func (r *reader) cutStep(d *definition, step *check.Step) {
 		}
 		opening := diag.Span{Start: call.Syntax.Start, End: call.Syntax.Open + 1}
 		function := []syntax.Arg{{Value: call.Syntax.Func}}
-		if attr, ok := call.Syntax.Func.(*syntax.Attr); ok && (d.chunks != nil || !r.shapes.IsImported(attr.Of)) {
-			if d.chunks == nil {
+		if attr, ok := call.Syntax.Func.(*syntax.Attr); ok && (len(d.chunks) > 0 || !r.shapes.IsImported(attr.Of)) {
+			if len(d.chunks) == 0 {
 				receiver := diag.Span{Start: whole.Start, End: attr.Of.Span().End}
 				add(r.chunk(inputKey, receiver, syntax.Arg{Value: attr.Of}), 0, valueChunk, receiver)
 			}

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -45,9 +44,11 @@ func (p *Pipeline) commit(doc *document) (*Pipeline, *rendering, error) {
 		}
 		program = check.Check(out.String(), p.options)
 	}
-	edited := &Pipeline{Text: out.String(), Program: program, files: maps.Clone(p.files), options: p.options}
-	edited.Graph, edited.sidecar = graph.Build(program, p.sidecar, out.ids)
-	return edited, out, nil
+	made := &projection{program: program}
+	made.graph, made.sidecar = graph.Build(program, p.sidecar, out.ids)
+	made.layout = made.sidecar.String()
+	made.given = made.layout
+	return made.remembered().pipeline(p.files, p.options), out, nil
 }
 
 // resultName is the variable that says which frame is the result, where the order of statements does not.

@@ -23,8 +23,9 @@ type variableKey struct {
 
 func newSide(p *Pipeline) *side {
 	doc, _ := p.read()
-	s := &side{pipeline: p, doc: doc, definitions: map[string]*definition{}, keys: map[*variable]variableKey{}}
-	seen := map[string]int{}
+	n := len(doc.definitions)
+	s := &side{pipeline: p, doc: doc, definitions: make(map[string]*definition, n), keys: make(map[*variable]variableKey, n)}
+	seen := make(map[string]int, n)
 	for _, d := range doc.definitions {
 		key := d.id
 		switch {

@@ -21,7 +21,7 @@ func Build(program *check.Program, previous Sidecar, exact map[int]string) (*Gra
 	b := &builder{
 		program:  program,
 		shapes:   NewShapes(program),
-		steps:    map[*check.Step]*draft{},
+		steps:    make(map[*check.Step]*draft, len(program.Steps)),
 		bindings: map[*check.Binding]*draft{},
 		graph:    &Graph{Nodes: make([]Node, len(program.Steps)), Bindings: []Node{}},
 	}
@@ -83,7 +83,7 @@ func (b *builder) sketch() {
 // nameSteps names steps after their variables. A name that is assigned again, as in
 // `df = df.head()`, is its last step's alone: the earlier ones are like links of a chain.
 func (b *builder) nameSteps() {
-	last := map[string]*check.Binding{}
+	last := make(map[string]*check.Binding, len(b.program.Bindings))
 	for _, binding := range b.program.Bindings {
 		last[binding.Name.Name] = binding
 	}

@@ -35,7 +35,7 @@ type Shapes struct {
 
 // NewShapes indexes a program.
 func NewShapes(program *check.Program) *Shapes {
-	s := &Shapes{program: program, steps: map[syntax.Expr]*check.Step{}, imports: map[string]string{"ff": "flowfile"}}
+	s := &Shapes{program: program, steps: make(map[syntax.Expr]*check.Step, len(program.Steps)), imports: map[string]string{"ff": "flowfile"}}
 	for _, step := range program.Steps {
 		s.steps[LastCall(step)] = step
 	}
@@ -90,6 +90,9 @@ func (s *Shapes) importedPath(expr syntax.Expr) string {
 
 // Of returns the shape of a list of arguments. A lone expression is an argument with no name.
 func (s *Shapes) Of(args ...syntax.Arg) Shape {
+	if len(args) == 0 {
+		return Shape{}
+	}
 	var shape Shape
 	printer := Printer{Source: s.program.File.Text, Override: func(p *Printer, expr syntax.Expr, keyword bool) bool {
 		return !keyword && s.normalise(p, expr, &shape)

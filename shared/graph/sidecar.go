@@ -44,12 +44,19 @@ func ReadSidecar(text string) Sidecar {
 
 // String returns the sidecar as JSON, with a line for each node so that it diffs well.
 func (s Sidecar) String() string {
-	lines := make([]string, len(s.entries))
-	for i, e := range s.entries {
-		line, _ := json.Marshal(e) // fails only for a position that is not finite, which JSON cannot bring in
-		lines[i] = "\n  " + string(line)
+	var text strings.Builder
+	text.Grow(96 * len(s.entries))
+	text.WriteString(`{"nodes": [`)
+	for i := range s.entries {
+		if i > 0 {
+			text.WriteByte(',')
+		}
+		line, _ := json.Marshal(&s.entries[i]) // fails only for a position that is not finite, which JSON cannot bring in
+		text.WriteString("\n  ")
+		text.Write(line)
 	}
-	return `{"nodes": [` + strings.Join(lines, ",") + "\n]}\n"
+	text.WriteString("\n]}\n")
+	return text.String()
 }
 
 // Positions returns the places of the nodes that have one, by id.
@@ -78,14 +85,14 @@ func (s Sidecar) Placed(positions map[string]Position) Sidecar {
 // carry gives the drafts their old positions, and ids to those that have none, and returns
 // their sidecar. With keepLost it still remembers the nodes that are gone, in case they return.
 func (s Sidecar) carry(drafts []*draft, keepLost bool) Sidecar {
-	positions, present, taken := s.Positions(), map[string]bool{}, map[string]bool{}
+	positions, present, taken := s.Positions(), make(map[string]bool, len(drafts)), make(map[string]bool, len(drafts))
 	for _, e := range s.entries {
 		taken[e.ID] = true
 	}
 	for _, d := range drafts {
 		taken[d.node.ID] = true
 	}
-	var next Sidecar
+	next := Sidecar{make([]entry, 0, len(drafts))}
 	twins := map[string]int{}
 	for _, d := range drafts {
 		e := entry{ID: d.node.ID, Op: d.op, Hash: d.hash, Inputs: idsOf(d.inputs), Uses: idsOf(d.uses)}

@@ -82,25 +82,27 @@ func BenchmarkReview(b *testing.B) {
 	ours, _ := Edit(EditRequest{Files: base, Reply: "s98 = s97.head(1)"})
 	theirs, _ := Edit(EditRequest{Files: base, Reply: "s5 = s5.reverse()\ns50 = s49.head(1)"})
 	first := Diff(DiffRequest{Before: base, After: theirs.Files}).Diff.Steps[0].ID
-	requests := map[string]any{
-		"check": CheckRequest{Files: base, Facts: facts},
-		"diff":  DiffRequest{Before: base, After: theirs.Files, Facts: facts},
-		"merge": MergeRequest{Base: base, Ours: ours.Files, Theirs: theirs.Files, Facts: facts},
-		"pick":  PickRequest{Before: base, After: theirs.Files, Nodes: []string{first}, Facts: facts},
-		"edit":  EditRequest{Files: base, Facts: facts, Delete: &Delete{Nodes: []string{Check(CheckRequest{Files: base}).Graph.Nodes[9].ID}}},
-	}
-	for _, route := range pipelineRoutes() {
-		if requests[route.Name] == nil {
-			continue
-		}
-		body, _ := json.Marshal(requests[route.Name])
-		b.Run(route.Name, func(b *testing.B) {
-			for b.Loop() {
-				response, err := route.Answer(bytes.NewReader(body))
-				if err != nil || json.NewEncoder(io.Discard).Encode(response) != nil {
-					b.Fatal(err)
+	for _, call := range []struct {
+		name, route string
+		request     any
+	}{
+		{"diff", "diff", DiffRequest{Before: base, After: theirs.Files, Facts: facts}},
+		{"drift", "merge", MergeRequest{Base: base, Ours: ours.Files, Theirs: theirs.Files, Facts: facts, UnlessDrifted: true}},
+		{"merge", "merge", MergeRequest{Base: base, Ours: ours.Files, Theirs: theirs.Files, Facts: facts}},
+		{"pick", "pick", PickRequest{Before: base, After: theirs.Files, Nodes: []string{first}, Facts: facts}},
+	} {
+		body, _ := json.Marshal(call.request)
+		answer := Routes()[slices.IndexFunc(Routes(), func(route Route) bool { return route.Name == call.route })].Answer
+		for _, remembered := range []int{8, 0} {
+			change.Remember(remembered)
+			b.Run(fmt.Sprintf("%s/remembering %d", call.name, remembered), func(b *testing.B) {
+				for b.Loop() {
+					response, err := answer(bytes.NewReader(body))
+					if err != nil || json.NewEncoder(io.Discard).Encode(response) != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }

@@ -12,9 +12,11 @@ type MergeRequest struct {
 	Ours   change.Files `json:"ours"`
 	Theirs change.Files `json:"theirs"`
 	Facts  plan.Facts   `json:"facts,omitempty"`
+	// UnlessDrifted spares the merge when there is drift, for a caller that will first ask the user.
+	UnlessDrifted bool `json:"unless_drifted,omitempty"`
 }
 
-// MergeResponse has either Files or Conflicts.
+// MergeResponse has either Files or Conflicts, if the merge was tried.
 type MergeResponse struct {
 	// Drifted means that Ours differs from Base in its steps, settings or result. Moving,
 	// renaming, reformatting and comments are merged too, but are no drift.
@@ -33,7 +35,9 @@ func Merge(request MergeRequest) MergeResponse {
 	base := change.Open(request.Base, check.Options{Facts: request.Facts})
 	ours := base.Edited(request.Ours)
 	response := MergeResponse{Drift: compare(base, ours), Conflicts: []change.Conflict{}, NewErrors: []Diagnostic{}}
-	response.Drifted = response.Drift.Drifts()
+	if response.Drifted = response.Drift.Drifts(); response.Drifted && request.UnlessDrifted {
+		return response
+	}
 	merged, conflicts := change.Merge(base, ours, base.Edited(request.Theirs))
 	if conflicts != nil {
 		response.Conflicts = conflicts
