@@ -17,20 +17,13 @@ type projection struct {
 	given, layout string
 }
 
-// recent holds the last projections, newest first.
+// mostRecent is enough for the three sides of a merge and its result, each under two layouts.
+const mostRecent = 8
+
+// recent holds the last projections of the programs that the checker remembers, newest first.
 var recent struct {
 	sync.Mutex
-	limit       int
 	projections []*projection
-}
-
-// Remember makes the last n checks, and their graphs, be reused. It suits a
-// process that serves one person, who asks about the same few versions many times.
-func Remember(n int) {
-	check.Remember(n)
-	recent.Lock()
-	defer recent.Unlock()
-	recent.limit, recent.projections = n, nil
 }
 
 // project builds the graph of a program under a layout, which it reads only if the graph is not remembered.
@@ -61,8 +54,8 @@ func recall(program *check.Program, layout string) *projection {
 func (p *projection) remembered() *projection {
 	recent.Lock()
 	defer recent.Unlock()
-	if recent.limit > 0 {
-		recent.projections = slices.Insert(recent.projections[:min(len(recent.projections), recent.limit-1)], 0, p)
+	if check.Remembers(p.program) {
+		recent.projections = slices.Insert(recent.projections[:min(len(recent.projections), mostRecent-1)], 0, p)
 	}
 	return p
 }

@@ -2,7 +2,6 @@ package change
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -95,8 +94,7 @@ const sourceParam = "source"
 func nameOfFile(arguments []plan.Remedy) string {
 	for _, argument := range arguments {
 		if tokens := syntax.Tokens(argument.Code.String()); argument.Param == sourceParam && len(tokens) == 1 {
-			stem, _, _ := strings.Cut(path.Base(tokens[0].Text), ".")
-			return identifier(strings.ToLower(stem), "table")
+			return NameFor(tokens[0].Text)
 		}
 	}
 	return ""

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"headrace/shared/change"
+	"headrace/shared/check"
 	"headrace/shared/graph"
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -68,6 +69,26 @@ func TestOnlySettingsDrift(t *testing.T) {
 	}
 }
 
+func TestRememberingChangesNoAnswer(t *testing.T) {
+	base := program(`top = ff.read_csv("a.csv").sort("a").head(3)`)
+	answers := func() string {
+		nodes := Check(CheckRequest{Files: base}).Graph.Nodes
+		moved, _ := Edit(EditRequest{Files: base, Move: map[string]graph.Position{nodes[0].ID: {X: 1}}})
+		edited, _ := Edit(EditRequest{Files: base, Delete: &Delete{Nodes: []string{nodes[1].ID}}})
+		merged := Merge(MergeRequest{Base: base, Ours: moved.Files, Theirs: edited.Files})
+		all, _ := json.Marshal([]any{merged, Check(CheckRequest{Files: merged.Files}), Diff(DiffRequest{Before: moved.Files, After: edited.Files})})
+		return string(all)
+	}
+	want := answers()
+	check.Remember(8)
+	defer check.Remember(0)
+	for range 2 {
+		if got := answers(); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
 // BenchmarkReview times whole calls at 100 steps, from JSON to JSON.
 func BenchmarkReview(b *testing.B) {
 	lines := []string{`s0 = ff.read_csv("orders.csv")`}
@@ -94,7 +115,7 @@ func BenchmarkReview(b *testing.B) {
 		body, _ := json.Marshal(call.request)
 		answer := Routes()[slices.IndexFunc(Routes(), func(route Route) bool { return route.Name == call.route })].Answer
 		for _, remembered := range []int{8, 0} {
-			change.Remember(remembered)
+			check.Remember(remembered)
 			b.Run(fmt.Sprintf("%s/remembering %d", call.name, remembered), func(b *testing.B) {
 				for b.Loop() {
 					response, err := answer(bytes.NewReader(body))

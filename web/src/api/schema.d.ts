@@ -1685,6 +1685,7 @@ export interface components {
             theirs: {
                 [key: string]: string;
             };
+            unless_drifted?: boolean;
         };
         MergeResponse: {
             conflicts: components["schemas"]["Conflict"][];
