@@ -100,7 +100,8 @@ func TestAcceptingACompletion(t *testing.T) {
 		text, offset := cursorIn(c.code)
 		span, found := assist.Complete(text, offset, nil, nil)
 		picked := found[slices.Index(labels(found), c.label)]
-		if got := text[len(frames):span.Start] + picked.Insert + "‸" + picked.After + text[span.End:]; got != c.want {
+		cursor := map[bool]string{true: "(‸)", false: "‸"}[picked.OpensCall]
+		if got := text[len(frames):span.Start] + picked.Insert + cursor + text[span.End:]; got != c.want {
 			t.Errorf("%s gives %s, want %s", c.code, got, c.want)
 		}
 	}

@@ -18,8 +18,8 @@ type Completion struct {
 	Kind  string `json:"kind" enum:"column,frame,variable,namespace,method,keyword,choice,type,file"`
 	// Insert takes the place of the word or the string's contents.
 	Insert string `json:"insert"`
-	// After follows it, with the cursor left between the two.
-	After string `json:"after,omitempty"`
+	// OpensCall means that a pair of brackets follows it, with the cursor between them.
+	OpensCall bool `json:"opens_call,omitempty"`
 	// Detail is a few words for the list, such as a type.
 	Detail    string `json:"detail,omitempty"`
 	Signature string `json:"signature,omitempty"`
@@ -72,7 +72,7 @@ func (c cursor) inString(texts []Completion) []Completion {
 func withoutSecondCall(members []Completion, rest string) []Completion {
 	for i, member := range members {
 		if member.Kind == "method" && strings.HasPrefix(rest, "(") {
-			members[i].Insert, members[i].After = member.Label, ""
+			members[i].Insert, members[i].OpensCall = member.Label, false
 		}
 	}
 	return members
@@ -225,12 +225,12 @@ func takes(op *ops.Op, self types.Type) bool {
 }
 
 func callCompletion(name string, op *ops.Op) Completion {
-	item := Completion{Label: name, Kind: "method", Insert: name + "(", After: ")", Signature: op.Usage(), Doc: op.Doc}
+	item := Completion{Label: name, Kind: "method", Insert: name, OpensCall: true, Signature: op.Usage(), Doc: op.Doc}
 	switch {
 	case op.Receiver() == "moment" && op.Value != nil: // a property, such as .year
-		item.Insert, item.After = name, ""
+		item.OpensCall = false
 	case strings.HasSuffix(item.Signature, "()"):
-		item.Insert, item.After = name+"()", ""
+		item.Insert, item.OpensCall = name+"()", false
 	}
 	return item
 }

@@ -6,6 +6,7 @@ import {
   closeBrackets,
   closeBracketsKeymap,
   type Completion as Option,
+  insertBracket,
   pickedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
@@ -50,7 +51,7 @@ function card({ title, detail, doc, columns = [] }: Omit<Explanation, "span">) {
 
 /** Only what is before the cursor is matched, but the `rest` characters after it are replaced too. */
 function toOption(completion: Completion, rank: number, rest: number): Option {
-  const { label, kind, insert, after = "", detail, signature, doc } = completion;
+  const { label, kind, insert, opens_call, detail, signature, doc } = completion;
   return {
     label,
     detail,
@@ -60,12 +61,14 @@ function toOption(completion: Completion, rank: number, rest: number): Option {
     info: signature ? () => card({ title: signature, doc }) : undefined,
     apply(view, option, from, to) {
       view.dispatch({
-        changes: { from, to: to + rest, insert: insert + after },
+        changes: { from, to: to + rest, insert },
         selection: { anchor: from + insert.length },
         annotations: pickedCompletion.of(option),
         userEvent: "input.complete",
         scrollIntoView: true,
       });
+      // As if typed, so that typing the closing bracket steps over the one that is added.
+      if (opens_call) view.dispatch(insertBracket(view.state, "(") ?? view.state.update(view.state.replaceSelection("(")));
       if (/[.=]$/.test(insert)) startCompletion(view);
     },
   };
