@@ -1198,13 +1198,13 @@ export interface components {
             span: components["schemas"]["Span"];
         };
         Completion: {
-            after?: string;
             detail?: string;
             doc?: string;
             insert: string;
             /** @enum {string} */
             kind: "column" | "frame" | "variable" | "namespace" | "method" | "keyword" | "choice" | "type" | "file";
             label: string;
+            opens_call?: boolean;
             signature?: string;
         };
         Conflict: {

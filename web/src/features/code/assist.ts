@@ -5,8 +5,8 @@ import {
   type CompletionResult,
   closeBrackets,
   closeBracketsKeymap,
-  type Completion as Option,
   insertBracket,
+  type Completion as Option,
   pickedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
@@ -68,7 +68,8 @@ function toOption(completion: Completion, rank: number, rest: number): Option {
         scrollIntoView: true,
       });
       // As if typed, so that typing the closing bracket steps over the one that is added.
-      if (opens_call) view.dispatch(insertBracket(view.state, "(") ?? view.state.update(view.state.replaceSelection("(")));
+      if (opens_call)
+        view.dispatch(insertBracket(view.state, "(") ?? view.state.update(view.state.replaceSelection("(")));
       if (/[.=]$/.test(insert)) startCompletion(view);
     },
   };

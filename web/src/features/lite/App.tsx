@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { FolderOpen, ServerOff } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { lazy, useEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import { withCode } from "@/core/draft/files";
 import { type Kept, LocalPipeline } from "@/core/draft/local";
@@ -18,6 +18,8 @@ import { Changes, ComparisonBar, comparisonQuery } from "./Comparison";
 import styles from "./Lite.module.css";
 import { OpenDialog } from "./OpenDialog";
 import { Toolbar } from "./Toolbar";
+
+const Inspector = lazy(() => import("../forms/Inspector"));
 
 const pipeline = new LocalPipeline(
   { path: "pipeline", files: withCode({}, "import flowfile as ff\n"), facts: {} },
@@ -51,19 +53,18 @@ export function App() {
     </BlankCanvas>
   );
   const review = compared.data?.review;
-  const panel = review ? <Changes diff={review.diff} graph={compared.data?.graph} /> : undefined;
+  const panel = review ? (
+    <Changes diff={review.diff} graph={compared.data?.graph} />
+  ) : (
+    editor.showsForm && <Inspector />
+  );
   return (
     <EditorContext value={editor}>
       <main className={styles.page}>
         <Toolbar pipeline={pipeline} onAsk={setAsking} />
         <Failures error={compared.error} />
-        {other && compared.data && (
-          <ComparisonBar
-            pipeline={pipeline}
-            other={other}
-            compared={compared.data}
-            onClose={() => setOther(undefined)}
-          />
+        {compared.data && (
+          <ComparisonBar pipeline={pipeline} compared={compared.data} onClose={() => setOther(undefined)} />
         )}
         <div className={styles.steps}>
           <Steps canvas={<Canvas blank={blank} />} panel={panel} />

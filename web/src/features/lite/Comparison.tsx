@@ -32,12 +32,11 @@ export const comparisonQuery = (before: Files | undefined, other: Kept | undefin
 
 interface Props {
   pipeline: LocalPipeline;
-  other: Kept;
   compared: Awaited<ReturnType<typeof compare>>;
   onClose(): void;
 }
 
-export function ComparisonBar({ pipeline, other, compared, onClose }: Props) {
+export function ComparisonBar({ pipeline, compared, onClose }: Props) {
   const { files, facts, review, new_errors } = compared;
   const take = useMutation({
     mutationFn: () => pipeline.replace({ path: pipeline.draft.state.item.path, files, facts }),
@@ -46,7 +45,7 @@ export function ComparisonBar({ pipeline, other, compared, onClose }: Props) {
   return (
     <section className={styles.comparing} data-tone="accent" aria-label="Comparison">
       <GitCompare />
-      <strong>Changes in {other.path}</strong>
+      <strong>The newer version</strong>
       <span className="truncate spacer">{sentence(review.diff.summary)}</span>
       {new_errors.length > 0 && (
         <Badge tone="danger" icon={toneIcons.danger}>

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Pencil, Plus, Trash2, Workflow } from "lucide-react";
+import { Download, Ellipsis, Pencil, Plus, Trash2, Workflow } from "lucide-react";
 import { useState } from "react";
 import type { Summary } from "@/api/schema";
 import { pipelineHref } from "@/core/route";
@@ -7,6 +7,7 @@ import { IconButton } from "@/ui/Button";
 import { Confirm } from "@/ui/Dialog";
 import { ListRow, ListSection } from "@/ui/List";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { useDownloadPipeline } from "../lite/download";
 import { pipelinesQuery, useCreatePipeline, useDeletePipeline } from "./queries";
 import { RenameDialog } from "./RenameDialog";
 
@@ -30,6 +31,7 @@ export function PipelineList({ current }: { current?: string }) {
 function PipelineRow({ pipeline, isCurrent }: { pipeline: Summary; isCurrent: boolean }) {
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const remove = useDeletePipeline(pipeline);
+  const download = useDownloadPipeline(pipeline.id);
   const close = () => setDialog(undefined);
   return (
     <li>
@@ -38,6 +40,9 @@ function PipelineRow({ pipeline, isCurrent }: { pipeline: Summary; isCurrent: bo
           <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${pipeline.path}`} />}>
             <MenuItem icon={Pencil} onAction={() => setDialog("rename")}>
               Rename
+            </MenuItem>
+            <MenuItem icon={Download} onAction={() => download.mutate()}>
+              Download
             </MenuItem>
             <MenuItem icon={Trash2} tone="danger" onAction={() => setDialog("delete")}>
               Delete
