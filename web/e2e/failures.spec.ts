@@ -32,8 +32,11 @@ test("each failure of the model gives one message and changes nothing", async ({
   await app.expectAccessible();
 
   await page.getByRole("button", { name: "scripted: model settings" }).click();
+  await page.getByRole("tab", { name: "OpenAI-compatible server" }).click();
   await page.getByLabel("API key").fill("wrong");
   await app.button("Save").click();
+  await expect(page.getByRole("tabpanel", { name: "Your models" })).toBeVisible();
+  await app.button("Close").click();
   await expectMessage("fifth request", /refused the API key/);
 
   model.stop();

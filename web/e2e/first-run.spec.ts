@@ -1,5 +1,4 @@
 import { expect, test } from "./support/fixtures";
-import { modelKey } from "./support/model";
 
 test("the first run opens a sample that runs, and says how to connect a model", async ({ app, page }) => {
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Sample");
@@ -38,26 +37,6 @@ test("the first load fetches under 350 KB of JavaScript, compressed", async ({ a
   const total = sizes.reduce((sum, size) => sum + size);
   expect(total).toBeGreaterThan(0);
   expect(total).toBeLessThan(350_000);
-});
-
-test("model settings test the connection and never show the key again", async ({ app, page, spareModel }) => {
-  const dialog = page.getByRole("dialog", { name: "Model settings" });
-  spareModel.says({ text: "OK" });
-  await app.ask("anything");
-  await app.fillModelSettings(spareModel.url, "wrong");
-  await app.button("Test connection").click();
-  await expect(dialog.getByRole("alert")).toContainText("refused the API key");
-  await app.expectAccessible();
-
-  await page.getByLabel("API key").fill(modelKey);
-  await app.button("Save").click();
-  await expect(dialog).toBeHidden();
-  await expect(app.chat.getByRole("textbox")).toHaveValue("anything");
-
-  await page.getByRole("button", { name: "model settings" }).click();
-  await expect(page.getByLabel("API key")).toHaveValue("");
-  await app.button("Test connection").click();
-  await expect(dialog).toContainText("The model answers");
 });
 
 test("a browser that is not signed in is told what to open", async ({ page, server }) => {

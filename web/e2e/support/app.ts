@@ -71,10 +71,9 @@ export class App {
   }
 
   async fillModelSettings(address: string, key: string) {
-    await this.page.getByRole("button", { name: "Provider" }).click();
-    await this.page.getByRole("option", { name: "OpenAI-compatible server" }).click();
+    await this.page.getByRole("tab", { name: "OpenAI-compatible server" }).click();
     await this.page.getByRole("textbox", { name: "Address" }).fill(address);
-    await this.page.getByRole("textbox", { name: "Model" }).fill("scripted");
+    await this.page.getByRole("combobox", { name: "Model" }).fill("scripted");
     await this.page.getByLabel("API key").fill(key);
   }
 

@@ -6,6 +6,7 @@ import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
+import { usePictureDrop } from "./attachments";
 import styles from "./Chat.module.css";
 import { Composer } from "./Composer";
 import { Exchange } from "./Exchange";
@@ -16,6 +17,7 @@ export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeli
   const hasSteps = useStore(checker.store, ({ graph }) => Boolean(graph?.nodes.length));
   const { data: turns, error } = useQuery(turnsQuery(draft.id));
   const scroller = useRef<HTMLDivElement>(null);
+  const drops = usePictureDrop(draft.id);
   const last = turns?.at(-1);
 
   // The column is reversed, so its origin is the end, where it stays as a reply grows.
@@ -25,7 +27,7 @@ export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeli
   }, [lastId]);
 
   return (
-    <aside className={styles.chat} aria-label="Copilot">
+    <aside className={styles.chat} aria-label="Copilot" {...drops}>
       <div className={styles.header}>
         <h2>Copilot</h2>
         <IconButton

@@ -1,15 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUp, Square } from "lucide-react";
-import type { KeyboardEvent } from "react";
-import { TextArea } from "react-aria-components";
+import { ArrowUp, ImagePlus, Square } from "lucide-react";
+import type { ClipboardEvent, KeyboardEvent } from "react";
+import { FileTrigger, TextArea } from "react-aria-components";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { IconButton } from "@/ui/Button";
+import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
-import styles from "./Chat.module.css";
-import { useAsk, useEndTurn, usePendingTurn } from "./queries";
+import { Attached } from "./Attached";
+import { attach, detach, pictureTypes, useAttached } from "./attachments";
+import styles from "./Composer.module.css";
+import { useAsk, usePendingTurn, useStopTurn } from "./queries";
 
 /** What has been typed and not sent, by pipeline. */
 const useUnsent = create<Record<string, string>>()(
@@ -27,16 +30,29 @@ export function Composer({ draft, running, autoFocus }: Props) {
   const setRequest = (text: string) => useUnsent.setState({ [draft.id]: text });
   const { data: model } = useQuery(modelQuery);
   const ask = useAsk(draft);
-  const stop = useEndTurn("stop");
+  const stop = useStopTurn();
   const pending = usePendingTurn(draft.id);
-  const canSend = request.trim() !== "" && !running && !ask.isPending;
+  const pictures = useAttached(draft.id);
+  const unseen = pictures.length > 0 && model?.active?.images === false;
+  const canSend = request.trim() !== "" && !running && !ask.isPending && !unseen;
 
   function send() {
     if (!canSend) return;
     if (model?.configured === false) return showModelSettings();
     // The text stays until it has arrived, and whatever is typed meanwhile stays after that.
-    const clear = () => setRequest(useUnsent.getState()[draft.id]?.replace(request, "") ?? "");
-    ask.mutate({ request }, { onSuccess: clear });
+    function clear() {
+      setRequest(useUnsent.getState()[draft.id]?.replace(request, "") ?? "");
+      detach(draft.id, pictures);
+    }
+    ask.mutate({ request, images: pictures.map(({ data }) => ({ data })) }, { onSuccess: clear });
+  }
+
+  // Cells copied from a spreadsheet come with a picture of themselves, which must not be attached.
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    if (files.length === 0 || types.includes("text/plain")) return;
+    event.preventDefault();
+    attach(draft.id, [...files]);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -48,35 +64,50 @@ export function Composer({ draft, running, autoFocus }: Props) {
 
   return (
     <div className={styles.composer}>
+      <Attached pipeline={draft.id} unseen={unseen} />
       <TextArea
         autoFocus={autoFocus}
         aria-label="Message to the copilot"
         placeholder={
-          pending ? "Add the change to build on it, or ask for another in its place…" : "Say what you want…"
+          pending
+            ? "Accept the change to build on it, or ask for another in its place…"
+            : "Say what you want…"
         }
         rows={3}
         value={request}
         onChange={(event) => setRequest(event.target.value)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
       />
-      {running ? (
-        <IconButton
-          variant="secondary"
-          icon={Square}
-          label="Stop"
-          shortcut="Esc"
-          onPress={() => stop.mutate(running)}
-        />
-      ) : (
-        <IconButton
-          variant="primary"
-          icon={ArrowUp}
-          label="Send"
-          shortcut="Enter"
-          isDisabled={!canSend}
-          onPress={send}
-        />
-      )}
+      <div className={styles.tools}>
+        <FileTrigger
+          allowsMultiple
+          acceptedFileTypes={pictureTypes}
+          onSelect={(files) => attach(draft.id, [...(files ?? [])])}
+        >
+          <IconButton icon={ImagePlus} label="Attach a picture" />
+        </FileTrigger>
+        <ModelSwitcher />
+        <span className="spacer" />
+        {running ? (
+          <IconButton
+            variant="secondary"
+            icon={Square}
+            label="Stop"
+            shortcut="Esc"
+            onPress={() => stop.mutate(running)}
+          />
+        ) : (
+          <IconButton
+            variant="primary"
+            icon={ArrowUp}
+            label="Send"
+            shortcut="Enter"
+            isDisabled={!canSend}
+            onPress={send}
+          />
+        )}
+      </div>
     </div>
   );
 }

@@ -1,17 +1,19 @@
-import { Check, Eye, RotateCw, Settings2, X } from "lucide-react";
-import { memo, useState } from "react";
+import { Check, RotateCw, Settings2, X } from "lucide-react";
+import { memo } from "react";
 import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
-import { formatCount, formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { CodeBlock } from "@/ui/CodeBlock";
 import { Disclosure } from "@/ui/Disclosure";
 import { Badge, Notice, Spinner } from "@/ui/Status";
+import { Decision } from "../review/Decision";
 import { showModelSettings } from "../settings/queries";
+import { fetchAttachment } from "./attachments";
 import styles from "./Chat.module.css";
-import { Decision } from "./Decision";
-import { useAsk } from "./queries";
-import { SentDialog } from "./SentDialog";
+import { imageUrls, useAsk } from "./queries";
+import { Request } from "./Request";
+import { Usage } from "./Usage";
+import { Workings } from "./Workings";
 
 interface Props {
   draft: Draft;
@@ -24,15 +26,8 @@ export const Exchange = memo(function Exchange(props: Props) {
   const { turn } = props;
   return (
     <article className={styles.exchange}>
-      <div className={styles.request}>
-        {turn.request}
-        {turn.shared_error && (
-          <p className={styles.shared}>
-            <Eye />
-            You shared: {turn.shared_error}
-          </p>
-        )}
-      </div>
+      <Request turn={turn} />
+      <Workings turn={turn} />
       <Reply {...props} />
       {turn.state !== "running" && <Usage turn={turn} />}
     </article>
@@ -42,7 +37,7 @@ export const Exchange = memo(function Exchange(props: Props) {
 function Reply(props: Props) {
   switch (props.turn.state) {
     case "running":
-      return <Streaming text={props.turn.partial} />;
+      return <Streaming turn={props.turn} />;
     case "pending":
     case "accepted":
     case "dismissed":
@@ -53,11 +48,13 @@ function Reply(props: Props) {
 }
 
 /** The reply streams into a window of a fixed size, so that nothing around it moves. */
-function Streaming({ text }: { text?: string }) {
+function Streaming({ turn }: { turn: Turn }) {
+  const { partial: text, reasoning } = turn;
+  const doing = text ? "Writing steps…" : reasoning ? "Thinking…" : "Waiting for the model…";
   return (
     <div className={styles.card}>
       <p className={styles.working}>
-        <Spinner /> {text ? "Writing steps…" : "Waiting for the model…"}
+        <Spinner /> {doing}
       </p>
       <div className={styles.stream} aria-hidden>
         <pre>{text}</pre>
@@ -96,6 +93,7 @@ function Proposal({ draft, turn }: Props) {
           </Badge>
         )}
       </div>
+      {turn.note && <p className="muted">Your note: {turn.note}</p>}
     </div>
   );
 }
@@ -104,7 +102,10 @@ function NoProposal({ draft, turn, isLast }: Props) {
   const ask = useAsk(draft);
   const { state, request, fix_run, shared_error, message, code, line } = turn;
   const failed = state === "failed";
-  const retry = () => ask.mutate({ request, fix_run, share_error: Boolean(shared_error) });
+  async function retry() {
+    const images = await Promise.all(imageUrls(turn).map(fetchAttachment));
+    ask.mutate({ request, fix_run, share_error: Boolean(shared_error), images });
+  }
   return (
     <>
       <Notice tone={failed ? "danger" : state === "declined" ? "warning" : "neutral"}>{message}</Notice>
@@ -127,23 +128,5 @@ function NoProposal({ draft, turn, isLast }: Props) {
         </div>
       )}
     </>
-  );
-}
-
-function Usage({ turn }: { turn: Turn }) {
-  const [open, setOpen] = useState(false);
-  const { rounds, input_tokens, output_tokens } = turn.usage;
-  const tokens = input_tokens + output_tokens > 0;
-  return (
-    <div className={styles.usage}>
-      <span title={turn.model}>
-        {formatCount(rounds, "round")}
-        {tokens && ` · ${formatNumber(input_tokens)} tokens in, ${formatNumber(output_tokens)} out`}
-      </span>
-      <button type="button" onClick={() => setOpen(true)}>
-        What was sent
-      </button>
-      {open && <SentDialog turn={turn} onClose={() => setOpen(false)} />}
-    </div>
   );
 }

@@ -5,12 +5,14 @@ import { Dialog } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
 import { Loading, Notice } from "@/ui/Status";
 import styles from "./Chat.module.css";
+import { passagesOf } from "./passages";
 import { sentQuery } from "./queries";
 
-export function SentDialog({ turn, onClose }: { turn: Turn; onClose: () => void }) {
+export default function SentDialog({ turn, onClose }: { turn: Turn; onClose: () => void }) {
   const { data, error, isPending } = useQuery(sentQuery(turn));
   return (
     <Dialog title="What was sent" size="large" onClose={onClose}>
+      <p className="muted">To {turn.model}. Headers, which hold the key, are not kept.</p>
       {isPending && <Loading>Loading…</Loading>}
       {error && <Notice tone="danger">{error.message}</Notice>}
       {data?.requests.length === 0 && <p className="muted">Nothing was sent.</p>}
@@ -23,16 +25,15 @@ export function SentDialog({ turn, onClose }: { turn: Turn; onClose: () => void 
 }
 
 function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
-  const { messages = [] }: { messages?: { role: string; content: string }[] } = JSON.parse(body);
   return (
     <div className={styles.sent}>
       <h3>
         Request {number} to <code className="muted">{url}</code>
       </h3>
-      {messages.map(({ role, content }, index) => (
+      {passagesOf(JSON.parse(body)).map(({ role, text }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
-        <Disclosure key={index} title={role} defaultExpanded={role !== "system"}>
-          <CodeBlock label={`Request ${number}, message ${index + 1}`} text={content} />
+        <Disclosure key={index} title={role} defaultExpanded={role !== "system" && role !== "grammar"}>
+          <CodeBlock label={`Request ${number}, message ${index + 1}`} text={text} />
         </Disclosure>
       ))}
       <Disclosure title="Exactly as sent">

@@ -40,8 +40,8 @@ function NextStep({ hasSteps }: { hasSteps: boolean }) {
     );
     return (
       <Empty icon={Sparkles} tone="accent" title="Build by saying what you want" actions={connect}>
-        The copilot needs a model: a hosted one, or one on your own machine such as Ollama. Editing and
-        running work without one.
+        The copilot needs a model: one click sets one up on this machine, or bring a key. Editing and running
+        work without one.
       </Empty>
     );
   }

@@ -46,7 +46,10 @@ export const sentQuery = (turn: Turn) =>
 
 /** Where the pictures that were attached to a turn are kept. */
 export function imageUrls({ pipeline, id, images = 0 }: Turn): string[] {
-  return Array.from({ length: images }, (_, n) => `${baseUrl}api/pipelines/${pipeline}/turns/${id}/images/${n}`);
+  return Array.from(
+    { length: images },
+    (_, n) => `${baseUrl}api/pipelines/${pipeline}/turns/${id}/images/${n}`,
+  );
 }
 
 export function useAsk(draft: Draft) {
@@ -60,23 +63,9 @@ export function useAsk(draft: Draft) {
   });
 }
 
-export function useEndTurn(how: "stop" | "dismiss") {
+export function useStopTurn() {
   return useMutation({
-    mutationFn: (turn: Turn) =>
-      unwrap(api.POST(`/api/pipelines/{pipeline}/turns/{turn}/${how}`, inTurn(turn))),
+    mutationFn: (turn: Turn) => unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/stop", inTurn(turn))),
     onSuccess: recordTurn,
-  });
-}
-
-export function useAccept(draft: Draft) {
-  return useMutation({
-    async mutationFn(turn: Turn) {
-      await draft.save();
-      return unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/accept", inTurn(turn)));
-    },
-    onSuccess({ turn, item }) {
-      draft.receive(item);
-      recordTurn(turn);
-    },
   });
 }

@@ -15,7 +15,7 @@ test("turns keep their order and never go back, however the news arrives", () =>
   expect(news.reduce(withTurn, [])).toEqual([turn("1", "accepted"), turn("2", "pending")]);
 });
 
-test("a reply gathers its text since the last restart, without the reasoning", () => {
+test("a reply gathers its text since the last restart, apart from the reasoning", () => {
   const deltas = [
     delta("text", "old"),
     delta("restart", ""),
@@ -24,5 +24,10 @@ test("a reply gathers its text since the last restart, without the reasoning", (
     delta("text", "b"),
   ];
   const streamed = deltas.reduce(withDelta, [turn("1", "running")]);
-  expect(withTurn(streamed, turn("1", "running"))[0]?.partial).toBe("ab");
+  expect(withTurn(streamed, turn("1", "running"))[0]).toMatchObject({ partial: "ab", reasoning: "hm" });
+});
+
+test("a running turn takes a new search, and keeps it when older news follows", () => {
+  const searched = { ...turn("1", "running"), searches: [{ queries: ["rates"] }] };
+  expect([turn("1", "running"), searched, turn("1", "running")].reduce(withTurn, [])).toEqual([searched]);
 });

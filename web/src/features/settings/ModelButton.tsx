@@ -1,11 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
-import { Plug, Settings2 } from "lucide-react";
+import { CircleAlert, Plug, Settings2 } from "lucide-react";
+import type { Installation } from "@/api/schema";
 import { ListRow } from "@/ui/List";
+import { Spinner } from "@/ui/Status";
+import { deviceQuery } from "./device";
 import { modelQuery, showModelSettings } from "./queries";
 
+/** Names the default model, or follows a download while the settings are closed. */
 export function ModelButton() {
   const { data: settings } = useQuery(modelQuery);
-  const name = settings?.configured ? settings.model : "No model";
+  const installation = useQuery(deviceQuery).data?.installation;
+  const isBusy = installation && !installation.error;
+  const name = isBusy
+    ? progressOf(installation)
+    : (settings?.active?.title ?? (installation ? "Setup failed" : "No model"));
+  const Icon = isBusy ? Spinner : settings?.active ? Settings2 : installation ? CircleAlert : Plug;
   return (
     <ListRow>
       <button
@@ -14,9 +23,13 @@ export function ModelButton() {
         title="Model settings"
         onClick={showModelSettings}
       >
-        {settings?.configured ? <Settings2 /> : <Plug />}
+        <Icon />
         <span className="truncate">{settings && name}</span>
       </button>
     </ListRow>
   );
+}
+
+function progressOf({ stage, done, total }: Installation): string {
+  return total ? `${Math.floor((100 * done) / total)}% · ${stage}` : stage;
 }

@@ -1,0 +1,90 @@
+import { FlaskConical, Square } from "lucide-react";
+import type { Attempt, ModelInfo, Score } from "@/api/schema";
+import { formatCount, formatDuration, formatNumber } from "@/core/format";
+import { Button } from "@/ui/Button";
+import { Disclosure } from "@/ui/Disclosure";
+import { ProgressBar } from "@/ui/ProgressBar";
+import { Badge, Notice, type Tone } from "@/ui/Status";
+import styles from "./Settings.module.css";
+import { startTrial, useTrials } from "./trials";
+
+const verdicts: Record<Attempt["verdict"], { title: string; tone: Tone }> = {
+  right: { title: "Right", tone: "success" },
+  wrong: { title: "Wrong", tone: "danger" },
+  declined: { title: "Declined", tone: "warning" },
+  failed: { title: "Failed", tone: "neutral" },
+};
+
+/** Scores a model on the bundled tasks. */
+export function Trial({ model }: { model: ModelInfo }) {
+  const { score, error, stop } = useTrials((all) => all[model.id]) ?? {};
+  const done = score?.attempts?.length ?? 0;
+  return (
+    <>
+      <div className={styles.row}>
+        <Button icon={stop ? Square : FlaskConical} onPress={() => (stop ? stop() : startTrial(model.id))}>
+          {stop ? "Stop the test" : "Test this model"}
+        </Button>
+        {stop ? (
+          <ProgressBar
+            label="Building pipelines"
+            value={done}
+            max={score?.tasks ?? 0}
+            detail={score && `${done} of ${score.tasks}`}
+          />
+        ) : (
+          <p className={styles.hint}>
+            Runs sample tasks, on none of your data. A provider charges for their tokens.
+          </p>
+        )}
+      </div>
+      {error && <Notice tone="danger">{error}</Notice>}
+      {score && done > 0 && <Results score={score} isCutShort={!stop && done < score.tasks} />}
+    </>
+  );
+}
+
+function Results({
+  score: { attempts, usage, seconds, ...score },
+  isCutShort,
+}: {
+  score: Score;
+  isCutShort: boolean;
+}) {
+  const figures = {
+    Right: `${score.verdicts.right ?? 0} of ${attempts.length}`,
+    Rounds: formatNumber(usage.rounds),
+    Tokens: formatNumber(usage.input_tokens + usage.output_tokens),
+    Time: formatDuration(1000 * seconds),
+  };
+  return (
+    <>
+      <dl className={styles.figures}>
+        {Object.entries(figures).map(([name, figure]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      {isCutShort && (
+        <p className={styles.hint}>
+          Ended early, with {formatCount(score.tasks - attempts.length, "task")} untried.
+        </p>
+      )}
+      <Disclosure title="Each task">
+        <ul className={styles.attempts}>
+          {attempts.map(({ request, verdict, message }) => (
+            <li key={request}>
+              <Badge tone={verdicts[verdict].tone}>{verdicts[verdict].title}</Badge>
+              <div>
+                {request}
+                {message && verdict !== "right" && <p className={styles.hint}>{message}</p>}
+              </div>
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </>
+  );
+}
