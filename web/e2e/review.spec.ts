@@ -129,22 +129,15 @@ test("a draft is warned of, two tabs are compared, and a version is restored", a
   await expect(page.getByRole("region", { name: "Warnings" })).toBeHidden();
   await app.expectSaved();
 
-  // This tab's save is held until the other's has arrived.
-  let release = () => {};
-  const held = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  await page.route("**/api/pipelines/*", async (route) => {
-    if (route.request().method() === "PUT") await held;
-    await route.continue();
-  });
   const other = new App(await context.newPage());
   await other.page.goto(page.url());
+  await expect(other.code).toContainText('"Lyon"');
+  await page.route("**/api/pipelines/*", (route) => route.abort());
   await app.write(read, 'some = sales.filter(ff.col("city") == "Oslo")');
-  const saved = other.page.waitForResponse((response) => response.request().method() === "PUT");
+  await expect(page.getByText("Offline", { exact: true })).toBeVisible();
   await other.write(read, 'some = sales.filter(ff.col("city") == "Rome")');
-  await saved;
-  release();
+  await other.expectSaved();
+  await page.unrouteAll();
   await app.button("Compare").click();
   await expect(page.getByRole("dialog")).toContainText(/Saved elsewhere.*"Rome".*Your edit.*"Oslo"/);
   await app.button("Use my version here").click();
