@@ -92,7 +92,7 @@ func (j *job) checkLiterals(ctx context.Context, test ops.Comparison) ([]Finding
 			return nil, err
 		}
 		// A list may name several spellings of one value, in case any of them turns up.
-		if best := candidates[0]; !best.respelled || !found[best.value] {
+		if best := candidates[0]; !best.near || best.distance > 0 || !found[best.value] {
 			candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.null || found[c.value] })
 			findings = append(findings, j.noMatch(test, value, candidates))
 		}

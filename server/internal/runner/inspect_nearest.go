@@ -27,8 +27,8 @@ type candidate struct {
 	// null stands for the rows that have no value to offer.
 	null bool
 	near bool
-	// respelled means that it differs only in case, accents, spaces or punctuation.
-	respelled bool
+	// distance is 0 for a near value that differs only in case, accents, spaces or punctuation.
+	distance int64
 }
 
 // nearestTextSQL ranks the distinct pieces (%[2]s) of a column by how far they are from the text %[1]s.
@@ -53,7 +53,7 @@ WITH seen AS (
 ), ranked AS (
 	SELECT piece, n, CASE
 		WHEN edits <= allowed AND edits < strlen(g) THEN edits
-		WHEN least(length(f), length(g)) > 2 AND (contains(f, g) OR starts_with(g, f)) THEN 1000 + abs(length(f) - length(g))
+		WHEN least(length(f), length(g)) > 2 AND (contains(f, g) OR starts_with(g, f)) THEN 1000
 	END AS distance FROM measured
 )
 SELECT piece, distance::VARCHAR FROM ranked ORDER BY ranked.distance NULLS LAST, n DESC, piece LIMIT %[4]d`
@@ -75,7 +75,7 @@ func (j *job) nearestValues(ctx context.Context, test ops.Comparison, value ops.
 	for i, row := range rows {
 		// Pieces of values are worth offering only if they are near.
 		if near := row[1] != nil; row[0] != nil && (near || textTests[test.Test].matches == "") {
-			candidates[i] = candidate{value: *row[0], near: near, respelled: near && number(row[1]) == 0}
+			candidates[i] = candidate{value: *row[0], near: near, distance: number(row[1])}
 		} else {
 			candidates[i].null = true
 		}
@@ -87,7 +87,7 @@ func (j *job) nearestValues(ctx context.Context, test ops.Comparison, value ops.
 func offer(candidates []candidate) (hint func(labels []diag.Text) diag.Text, offered []candidate) {
 	if len(candidates) > 0 && candidates[0].near {
 		best := candidates[0]
-		offered = slices.DeleteFunc(candidates, func(c candidate) bool { return !c.near || c.respelled != best.respelled })
+		offered = slices.DeleteFunc(candidates, func(c candidate) bool { return !c.near || c.distance != best.distance })
 		return func(labels []diag.Text) diag.Text { return diag.Textf("did you mean %s?", diag.Join(labels, " or ")) },
 			offered[:min(len(offered), mostOffered)]
 	}

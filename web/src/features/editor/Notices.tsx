@@ -37,7 +37,7 @@ export function Notices({ open: { draft, checker } }: { open: OpenPipeline }) {
 /** A save that was refused. One that met another tab's edit can be compared with it. */
 function Refusal({ draft, refusal }: { draft: Draft; refusal: NonNullable<DraftState["refusal"]> }) {
   const { message, copy, edit } = refusal;
-  const saved = useStore(draft.store, ({ item }) => item.files);
+  const saved = useStore(draft.store, ({ item }) => item);
   const [comparing, setComparing] = useState(false);
   const actions = (
     <>
@@ -55,7 +55,8 @@ function Refusal({ draft, refusal }: { draft: Draft; refusal: NonNullable<DraftS
         <Suspense>
           <ConflictDialog
             base={edit.before}
-            ours={{ label: "Saved elsewhere", files: saved }}
+            facts={saved.facts}
+            ours={{ label: "Saved elsewhere", files: saved.files }}
             theirs={{ label: "Your edit", files: edit.after }}
             advice={`Your edit is kept as “${copy?.path}”. You can put it in this pipeline’s place; the other stays in the history.`}
             onClose={() => setComparing(false)}

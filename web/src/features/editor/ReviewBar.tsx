@@ -24,7 +24,7 @@ function Pending({ turn }: { turn: Turn }) {
   useAction("pipeline.accept", accept, review !== undefined && !blocked);
 
   const summary = drifted
-    ? `Your later edit ${review.merge.drift.summary}`
+    ? `Your later edit ${review.summary}`
     : (blocked ?? sentence(review?.version.review?.diff.summary ?? ""));
   const detail = error?.message ?? summary;
   return (

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { Item } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
 import { Dialog, DialogActions } from "@/ui/Dialog";
@@ -17,6 +18,8 @@ interface Side {
 
 interface Props {
   base: Files;
+  /** With them, an error that needs both edits counts as a conflict. */
+  facts: Item["facts"];
   ours: Side;
   theirs: Side;
   /** What the user can do about it, and the buttons that do so. */
@@ -26,11 +29,11 @@ interface Props {
 }
 
 /** Two edits of one version that cannot both be kept, side by side. */
-export default function ConflictDialog({ base, ours, theirs, advice, children, onClose }: Props) {
+export default function ConflictDialog({ base, facts, ours, theirs, advice, children, onClose }: Props) {
   const { data, error } = useQuery({
     queryKey: ["conflict", base, ours, theirs],
     async queryFn() {
-      const { conflicts } = await lang.merge({ base, ours: ours.files, theirs: theirs.files });
+      const { conflicts } = await lang.merge({ base, ours: ours.files, theirs: theirs.files, facts });
       const describe = async ({ label, files }: Side) => ({
         label,
         ...(await lang.diff({ before: base, after: files })),

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Check, GitMerge } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { Turn } from "@/api/schema";
@@ -66,12 +67,14 @@ function RejectDialog({ onReject, onClose }: { onReject: (note: string) => void;
 
 function DriftDecision({ drift, onDiscard }: { drift: Drift; onDiscard: () => void }) {
   const [comparing, setComparing] = useState(false);
+  const merge = useMutation({ mutationFn: resume, onSuccess: (merged) => setComparing(!merged) });
   return (
     <>
       <Button
         variant="primary"
         icon={GitMerge}
-        onPress={() => (drift.merge.files ? resume(drift) : setComparing(true))}
+        isPending={merge.isPending}
+        onPress={() => merge.mutate(drift)}
       >
         Resume
       </Button>
@@ -80,6 +83,7 @@ function DriftDecision({ drift, onDiscard }: { drift: Drift; onDiscard: () => vo
         <Suspense>
           <ConflictDialog
             base={drift.base}
+            facts={drift.facts}
             ours={{ label: "Your edit", files: drift.ours }}
             theirs={{ label: "The proposal", files: drift.theirs }}
             advice="To resume, undo your edit of these settings or make it agree with the proposal."

@@ -1,11 +1,13 @@
 import { Crosshair } from "lucide-react";
 import { useState } from "react";
-import type { Node } from "@/api/schema";
+import type { Node, Turn } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
-import { IconButton } from "@/ui/Button";
+import { Button, IconButton } from "@/ui/Button";
+import { Checkbox } from "@/ui/Checkbox";
 import { Segmented } from "@/ui/Segmented";
+import { Notice } from "@/ui/Status";
 import { useEditor } from "../editor/context";
-import { tick } from "./actions";
+import { tick, useApprove } from "./actions";
 import { CodeDiff } from "./CodeDiff";
 import { ColumnChanges } from "./Columns";
 import diffStyles from "./Diff.module.css";
@@ -14,7 +16,6 @@ import { useDataEffect } from "./effect";
 import { type Proposal, useReview } from "./proposal";
 import styles from "./Review.module.css";
 import { nameOf, namer, StepChange } from "./StepChange";
-import { Tick } from "./Tick";
 import { Warning } from "./Warning";
 import { useChecks } from "./warnings";
 import { sentence } from "./words";
@@ -23,7 +24,7 @@ const views = { steps: "Steps", code: "Code" };
 
 /** A pending change in detail: what it does to the data, to each step and to the code. */
 export default function ReviewPanel() {
-  const { review } = useReview(useEditor().open.draft);
+  const { review, turn } = useReview(useEditor().open.draft);
   const [view, setView] = useState<keyof typeof views>("steps");
   if (review?.state !== "ready") return null;
   const diff = review.version.review?.diff ?? review.whole.diff;
@@ -40,7 +41,7 @@ export default function ReviewPanel() {
           <Findings proposal={review} />
           {view === "steps" ? (
             <>
-              <ResultEffect proposal={review} />
+              {turn?.holds_code ? <HeldCode turn={turn} /> : <ResultEffect proposal={review} />}
               <ColumnChanges {...diff.columns} />
             </>
           ) : (
@@ -50,6 +51,21 @@ export default function ReviewPanel() {
         {view === "steps" && <Changes proposal={review} />}
       </section>
     </section>
+  );
+}
+
+/** Code that a model wrote runs only once the user has said so. */
+function HeldCode({ turn }: { turn: Turn }) {
+  const approve = useApprove(turn);
+  const button = (
+    <Button isPending={approve.isPending} onPress={() => approve.mutate()}>
+      Run the code to preview
+    </Button>
+  );
+  return (
+    <Notice tone="accent" actions={button}>
+      This change has SQL that the model wrote. Read it below; its effect shows once you let it run.
+    </Notice>
   );
 }
 
@@ -83,12 +99,12 @@ function Changes({ proposal }: { proposal: Proposal }) {
         const name = nameOf((change.after ?? change.before) as Node);
         const counts = effect?.steps.find(({ node }) => node === change.id);
         const box = changes.length > 1 && (
-          <Tick
+          <Checkbox
             isSelected={proposal.ticked.includes(change.id)}
             onChange={(on) => tick(proposal, change.id, on)}
           >
             <strong className="truncate">{name}</strong>
-          </Tick>
+          </Checkbox>
         );
         return (
           <StepChange

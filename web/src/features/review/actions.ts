@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
+import { queryClient } from "@/api/queries";
 import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { codeOf, type Files, withCode } from "@/core/draft/files";
@@ -50,9 +51,23 @@ export function useDecision(draft: Draft, turn: Turn) {
   };
 }
 
-/** Takes the merged change up for review. It must have no conflict. */
-export function resume({ turn, ours, merge }: Drift) {
-  if (merge.files) advance(turn, { change: { before: ours, after: merge.files }, setAside: false });
+/** Lets previews run the code in a change. */
+export function useApprove(turn: Turn) {
+  return useMutation({
+    mutationFn: () => unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/approve", inTurn(turn))),
+    onSuccess(approved) {
+      recordTurn(approved);
+      // Every answer about the data so far was a refusal.
+      queryClient.invalidateQueries();
+    },
+  });
+}
+
+/** Merges a change with the draft and takes it up for review. It resolves to false if the two conflict. */
+export async function resume({ turn, base, ours, theirs, facts }: Drift): Promise<boolean> {
+  const { files } = await lang.merge({ base, ours, theirs, facts });
+  if (files) advance(turn, { change: { before: ours, after: files }, setAside: false });
+  return files !== undefined;
 }
 
 /** Ticking a node brings what it needs; unticking one takes along what needs it. */

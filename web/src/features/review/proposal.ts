@@ -4,7 +4,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
-import type { Diagnostic, DiffResponse, Item, MergeResponse, Turn } from "@/api/schema";
+import type { Diagnostic, DiffResponse, Item, Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { codeOf, type Files, withLayout } from "@/core/draft/files";
 import { inPipeline, openPipelines } from "@/core/draft/open";
@@ -20,7 +20,9 @@ export interface Drift {
   base: Files;
   ours: Files;
   theirs: Files;
-  merge: MergeResponse;
+  facts: Item["facts"];
+  /** What the draft did meanwhile. */
+  summary: string;
 }
 
 /** A pending change, on top of the draft as it is on screen. */
@@ -58,8 +60,10 @@ async function review(
 ): Promise<Drift | Proposal> {
   const { before: base = {}, after: theirs = {} } = change ?? turn.change?.items[0] ?? {};
   const known = { ...turn.facts, ...openPipelines.get(turn.pipeline)?.checker.facts };
-  const merge = await lang.merge({ base, ours, theirs, facts: known });
-  if (merge.drifted || !merge.files) return { state: "drifted", turn, base, ours, theirs, merge };
+  const merge = await lang.merge({ base, ours, theirs, facts: known, unless_drifted: true });
+  if (merge.drifted || !merge.files) {
+    return { state: "drifted", turn, base, ours, theirs, facts: known, summary: merge.drift.summary };
+  }
 
   const [before, after] = [ours, merge.files];
   const all = await checkWithFacts(turn.pipeline, after, known);

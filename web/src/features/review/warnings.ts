@@ -38,7 +38,7 @@ export function useChecks() {
     warnings: data?.warnings ?? noWarnings,
     code: data?.code,
     outdated: data?.code !== codeOf(version?.files ?? {}),
-    failure: error?.message ?? data?.problem?.message,
+    failure: error?.message ?? (data?.problem?.code === "unapproved" ? undefined : data?.problem?.message),
   };
 }
 
