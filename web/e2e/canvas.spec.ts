@@ -62,7 +62,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     await app.button("sample_bike_docks.csv").dragTo(canvas.root, { targetPosition: { x: 720, y: 140 } });
     await expect(app.step("sample_bike_docks")).toContainText(/\d+ columns/);
     await app.step("sample_bike_docks").getByText("sample_bike_docks", { exact: true }).dblclick();
-    await page.getByRole("textbox", { name: "Step name" }).fill("docks");
+    await canvas.root.getByRole("textbox").fill("docks");
     await page.keyboard.press("Enter");
     await expect(app.step("docks")).toBeVisible();
   });
@@ -74,7 +74,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     await expect(join).toContainText(/left.*right/);
     await page.keyboard.press("Escape");
     await page.keyboard.press("F2");
-    await page.getByRole("textbox", { name: "Step name" }).fill("both");
+    await canvas.root.getByRole("textbox").fill("both");
     await page.keyboard.press("Enter");
     await expect(app.step("both")).toBeVisible();
     await deselect();
