@@ -62,6 +62,9 @@ func (d *definition) cutLoose(kept map[*definition]bool) (values []*definition) 
 		}
 	}
 	for p := range d.refs {
+		if d.hasInSetting(p.ref.definition) {
+			values = append(values, p.ref.definition.keepInline(kept)...)
+		}
 		switch holder := p.ref.definition; {
 		case kept[holder]:
 		case holder.isStep || p.ref.isFrame && !kept[holder.sourceStep()]:
@@ -72,6 +75,25 @@ func (d *definition) cutLoose(kept map[*definition]bool) (values []*definition) 
 		}
 	}
 	return values
+}
+
+// hasInSetting reports whether another step is written inside one of a step's settings, as in `is_in(a.select("id"))`.
+func (d *definition) hasInSetting(inner *definition) bool {
+	return d.isStep && inner.inline &&
+		!slices.ContainsFunc(d.step.Inputs, func(input *check.Frame) bool { return input != nil && input.Step == inner.step })
+}
+
+// keepInline keeps an inline step and those written inside it, and returns the ones that were not kept before.
+func (d *definition) keepInline(kept map[*definition]bool) (added []*definition) {
+	if !kept[d] {
+		kept[d], added = true, append(added, d)
+	}
+	for p := range d.refs {
+		if p.ref.definition.inline {
+			added = append(added, p.ref.definition.keepInline(kept)...)
+		}
+	}
+	return added
 }
 
 // sourceStep returns the step whose frame an alias, or a statement such as `first = parts[0]`, names.

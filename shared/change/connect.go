@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/graph"
 	"headrace/shared/ops"
-	"headrace/shared/syntax"
 )
 
 // Slot is one of a step's inputs: an index of its node's Inputs.
@@ -50,44 +49,34 @@ func (p *Pipeline) Connect(from graph.Port, to Slot) (Files, error) {
 			return nil, err
 		}
 	}
-	if v == e.resultFrame() {
-		if end := e.soleEnd(d); end != nil {
-			e.setResult(end)
-		}
+	if end := e.pipeline.soleEnd(to.Node); v == e.resultFrame() && end != "" {
+		e.setResult(e.holder(e.pipeline.Step(end).Outputs[0]))
 	}
 	return e.files()
 }
 
-// soleEnd returns the frame at which all that follows a step ends, writers aside, or nil if there is not just one.
-func (doc *document) soleEnd(d *definition) *variable {
-	consumers := map[*definition][]*definition{}
-	for _, other := range doc.definitions {
-		for p := range other.refs {
-			if other.isStep && !writes(other) || !other.isStep && len(other.vars) > 0 {
-				consumers[p.ref.definition] = append(consumers[p.ref.definition], other)
-			}
+// soleEnd returns the step at which all that follows a step ends, writers aside, or "" if there is not just one.
+func (p *Pipeline) soleEnd(id string) string {
+	ends := p.Graph.Downstream(id)
+	for _, node := range p.Graph.Nodes {
+		if isWriter(node.Op) {
+			delete(ends, node.ID)
+			continue
+		}
+		for _, input := range node.Inputs {
+			delete(ends, input.Node)
 		}
 	}
-	var ends []*definition
-	seen := map[*definition]bool{d: true}
-	for queue := []*definition{d}; len(queue) > 0; queue = queue[1:] {
-		if consumers[queue[0]] == nil {
-			ends = append(ends, queue[0])
-		}
-		for _, next := range consumers[queue[0]] {
-			if !seen[next] {
-				seen[next], queue = true, append(queue, next)
-			}
-		}
+	if len(ends) != 1 {
+		return ""
 	}
-	if len(ends) != 1 || writes(ends[0]) || !ends[0].vars[0].isFrame {
-		return nil
-	}
-	return ends[0].vars[0]
+	return slices.Collect(maps.Keys(ends))[0]
 }
 
-func writes(d *definition) bool {
-	op := ops.Lookup("frame", operation(d))
+func writes(d *definition) bool { return isWriter(operation(d)) }
+
+func isWriter(name string) bool {
+	op := ops.Lookup("frame", name)
 	return op != nil && op.Effect == ops.Writes
 }
 
@@ -189,70 +178,6 @@ func (e *editor) addInput(d *definition, v *variable) {
 	}
 	name := tables.claim(v.name, cmp.Or(v.name, "table"))
 	d.chunks = insertArgument(d.chunks, len(d.chunks)-1, chunk{kind: keywordChunk, pieces: []piece{{text: name + "="}, {ref: v}}})
-}
-
-// itemOf returns the index in a step's cut list of the input in a slot.
-func itemOf(step *check.Step, list []chunk, slot int) int {
-	return len(list) - 1 - (len(step.Inputs) - slot)
-}
-
-// editList cuts the list of a step's inputs into its brackets and items, and puts back what edit makes of those.
-func (e *editor) editList(d *definition, edit func([]chunk) []chunk) {
-	param, _ := d.step.FrameParam()
-	key := argumentKey(param.Name)
-	if d.chunk(key) == nil {
-		d.addArgument(parameter{Param: param, key: key}, "")
-	}
-	c := d.chunk(key)
-	list := e.cutList(d.step, c)
-	if list == nil {
-		list = e.spellList(d.step)
-	}
-	list = edit(list)
-	c.pieces = []piece{{text: c.keyword}}
-	for i, item := range list {
-		c.pieces = append(append(c.pieces, piece{text: punctuated(item, i > 0 && list[i-1].isArgument())}), item.pieces...)
-	}
-}
-
-// cutList returns nil unless c is a list in square brackets with each input written out.
-func (e *editor) cutList(step *check.Step, c *chunk) []chunk {
-	call := step.Calls[0]
-	i := slices.Index(call.Params, strings.TrimSuffix(c.key, "="))
-	if i < 0 || slices.ContainsFunc(step.Slots(), func(slot check.Slot) bool { return slot.Expr == nil }) {
-		return nil
-	}
-	written, ok := call.Syntax.Args[i].Value.(*syntax.List)
-	if !ok {
-		return nil
-	}
-	done := written.Start + 1
-	list := []chunk{{kind: openingChunk, pieces: c.within(written.Start, done)}}
-	add := func(kind chunkKind, span diag.Span) {
-		list = append(list, chunk{kind: kind, gap: e.pipeline.Text[done:span.Start], pieces: c.within(span.Start, span.End)})
-		done = span.End
-	}
-	for _, item := range written.Items {
-		add(positionalChunk, item.Span())
-	}
-	add(closingChunk, diag.Span{Start: written.End - 1, End: written.End})
-	return list
-}
-
-// spellList writes out the inputs that a step takes as arguments, in the form that cutList gives.
-func (e *editor) spellList(step *check.Step) []chunk {
-	list := []chunk{{kind: openingChunk, pieces: []piece{{text: "["}}}}
-	for i, slot := range step.Slots() {
-		if slot.Param == "" {
-			continue
-		}
-		var v *variable
-		if frame := step.Inputs[i]; frame != nil {
-			v = e.holder(frame)
-		}
-		list = append(list, chunk{kind: positionalChunk, pieces: []piece{reference(v)}})
-	}
-	return append(list, chunk{kind: closingChunk, pieces: []piece{{text: "]"}}})
 }
 
 // span returns where a chunk that has not been edited was read from.

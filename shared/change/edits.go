@@ -122,7 +122,7 @@ func (doc *document) resultFrame() *variable { return doc.result.origin() }
 
 // origin follows a variable back through aliases such as `result = top`.
 func (v *variable) origin() *variable {
-	for v != nil && v.definition.aliased() != nil {
+	for v != nil && v.definition.aliased() != nil && len(v.definition.vars) == 1 {
 		v = v.definition.aliased()
 	}
 	return v
@@ -215,7 +215,7 @@ func (doc *document) delete(d *definition) {
 	input, writer := d.input(), d.isStep && writes(d)
 	if input == nil {
 		for _, other := range doc.definitions {
-			if v := other.aliased(); v != nil && v.definition == d && len(other.vars) == 1 {
+			if v := other.aliased(); v != nil && v.definition == d && len(other.vars) > 0 {
 				doc.delete(other)
 			}
 		}

@@ -9,7 +9,9 @@ import (
 
 // place puts a new step that nothing reads yet where it leaves the result as it should be.
 func (doc *document) place(d *definition, input *variable) {
-	afterResult := input != nil && input == doc.resultFrame()
+	result := doc.resultFrame()
+	// A writer is the result only for want of a named frame, and gives what it is given.
+	afterResult := input != nil && (input == result || result != nil && writes(result.definition) && input == result.definition.input())
 	switch {
 	case input == nil && d.chunk(inputKey) == nil && !slices.ContainsFunc(d.chunks, func(c chunk) bool { return c.refs() != nil }) && doc.result != nil:
 		doc.insertAfter(doc.placeForReader(d), d)

@@ -35,9 +35,12 @@ func (d *definition) unplug(p *piece) {
 	}
 }
 
-// dropIndexes makes code that picks one of v's frames, as `v[0]` does, read v itself.
+// dropIndexes makes code that picks one of v's frames, as `v[0]` and `a, b = v` do, read v itself.
 func (doc *document) dropIndexes(v *variable) {
 	for _, d := range doc.definitions {
+		if d.aliased() == v && len(d.vars) > 1 {
+			d.chunks[0].pieces = slices.Repeat([]piece{{text: ", "}, {ref: v}}, len(d.vars))[1:]
+		}
 		for i := range d.chunks {
 			d.chunks[i].dropIndexes(v)
 		}

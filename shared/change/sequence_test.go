@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -190,6 +191,57 @@ func TestAPartHasWhatWasPickedAndNothingElse(t *testing.T) {
 			}
 			if step.Kind == Changed && (part.node(step.ID).Description == step.After.Description) != picked && step.Before.Description != step.After.Description {
 				fail(step.ID + " has other settings")
+			}
+		}
+	})
+}
+
+// Each side edits its own of two unconnected pipelines in one file, neither of which holds the result.
+func TestEditsApartMergeInEitherOrder(t *testing.T) {
+	const chain = "%[1]s = (\n    ff.read_csv('%[1]s.csv')  # read\n    .head(1)\n    .tail(2)  # last\n)\n%[1]s = %[1]s.join(%[1]s, on='%[1]s')\n"
+	const stepsEach = 4
+	base := open(header + "first = 1\n" + fmt.Sprintf(chain, "a") + "second = 2\n" + fmt.Sprintf(chain, "b") + "end = ff.read_csv('end.csv')\n")
+	rapid.Check(t, func(t *rapid.T) {
+		var sides [2]*Pipeline
+		changed := 0
+		for i := range sides {
+			steps := rapid.IntRange(i*stepsEach, (i+1)*stepsEach-1)
+			moves := slices.DeleteFunc(movesAt(base, steps.Draw(t, "step"), steps.Draw(t, "other")), func(m move) bool {
+				return strings.HasPrefix(m.line, "result") || strings.HasPrefix(m.line, "duplicate")
+			})
+			sides[i] = cmp.Or(checkMove(t, base, rapid.SampledFrom(moves).Draw(t, "edit")), base)
+			changed += len(slices.DeleteFunc(Compare(base, sides[i]).Steps, func(step NodeDiff) bool { return step.Kind == Renamed }))
+		}
+		one, conflicts := Merge(base, sides[0], sides[1])
+		other, more := Merge(base, sides[1], sides[0])
+		if conflicts != nil || more != nil {
+			t.Fatalf("%v and %v between\n%s\nand\n%s", conflicts, more, sides[0].Text, sides[1].Text)
+		}
+		kept := slices.DeleteFunc(Compare(base, one).Steps, func(step NodeDiff) bool { return step.Kind == Renamed })
+		if Compare(one, other).Drifts() || len(kept) != changed {
+			t.Fatalf("merging\n%s\nand\n%s\ngives\n%s\nand\n%s", sides[0].Text, sides[1].Text, one.Text, other.Text)
+		}
+	})
+}
+
+func TestALineMergeKeepsEveryNewLine(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var base, ours, theirs string
+		for i := range rapid.IntRange(0, 12).Draw(t, "lines") {
+			line := fmt.Sprintln("line", i%5)
+			base += line
+			draw := func(side string) string {
+				return rapid.SampledFrom([]string{line, line, line, "", fmt.Sprintln(side, i)}).Draw(t, side)
+			}
+			ours, theirs = ours+draw("ours"), theirs+draw("theirs")
+		}
+		if alone, conflicts := mergeLines(base, base, theirs); alone != theirs || conflicts != nil {
+			t.Fatalf("one side's edit gives\n%s\nwant\n%s", alone, theirs)
+		}
+		merged, _ := mergeLines(base, ours, theirs)
+		for line := range strings.Lines(ours + theirs) {
+			if !strings.HasPrefix(line, "line") && !strings.Contains(merged, line) {
+				t.Fatalf("%q is lost in\n%s", line, merged)
 			}
 		}
 	})
