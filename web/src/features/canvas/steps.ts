@@ -59,7 +59,8 @@ export function draw(
   palette: PaletteEntry[],
 ): Drawing {
   const changes = review?.diff.steps ?? [];
-  const opTitles = new Map(palette.map(({ node_op, title }) => [node_op, title]));
+  // Of two ways to write one operation, the common one comes first.
+  const opTitles = new Map(palette.toReversed().map(({ node_op, title }) => [node_op, title]));
   const { rowsOf, activity, failure, warnings = [] } = findings;
   const changeOf = new Map(changes.map((change) => [change.id, change]));
   const removed = changes.flatMap(({ before, after }) => (before && !after ? [before] : []));

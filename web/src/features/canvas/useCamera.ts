@@ -64,8 +64,9 @@ export function useCamera(positions: Positions, subject: string | undefined) {
 
     const resized = now.size !== before.size;
     if (following.current && viewOf(all).zoom >= legibleZoom) {
+      const hasRoomToGrow = viewOf(all).zoom > 1.2 * flow.getZoom();
       // A form that opens narrows the canvas, which must not pull a step from under the pointer for nothing.
-      if ((resized && !now.subject) || panTo(all)) flow.setViewport(viewOf(all));
+      if ((resized && !now.subject) || panTo(all) || hasRoomToGrow) flow.setViewport(viewOf(all));
       return;
     }
     const id = now.subject;
