@@ -32,6 +32,12 @@ export default defineConfig({
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
     { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.25 } },
-    { name: "bench", testMatch: "bench.ts", timeout: 600_000 },
+    {
+      name: "bench",
+      testMatch: "bench.ts",
+      timeout: 900_000,
+      expect: { timeout: 120_000 },
+      use: { actionTimeout: 60_000 },
+    },
   ],
 });

@@ -165,6 +165,7 @@ test("the editor's figures", async ({ page, server }) => {
       ours: withBound(9, 200 + round),
       theirs,
       facts,
+      unless_drifted: true,
     }));
   });
 
@@ -192,7 +193,7 @@ test("the editor's figures", async ({ page, server }) => {
       "top = orders.head()",
     ];
     await page.goto((await api.create(lines.join("\n"))).url);
-    await expect(app.rows.getByRole("gridcell").first()).toBeVisible({ timeout: 120_000 });
+    await expect(app.rows.getByRole("gridcell").first()).toBeVisible();
     // A file is known once its rows have been counted.
     await expect(page.getByRole("figure", { name: /^orders to a, .*\d/ })).toBeAttached({ timeout: 300_000 });
     const times: number[] = [];

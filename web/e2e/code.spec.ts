@@ -42,6 +42,7 @@ test("the code pane completes, explains and mends, and follows the selection", a
 
   const tooltip = page.locator(".cm-tooltip-hover");
   await keyboard.press("Home");
+  await keyboard.press("Home"); // the line wraps
   await keyboard.press("F1");
   await expect(tooltip).toHaveText("last2 columns<b>net</b>Float64townString");
   await keyboard.press("Escape");
