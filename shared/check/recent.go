@@ -55,3 +55,10 @@ func (m *memory) keep(program *Program, options Options) {
 		m.entries = slices.Insert(m.entries[:min(len(m.entries), m.size-1)], 0, remembered{program, options})
 	}
 }
+
+// Remembers reports whether Check may answer with this very program again, so that what is derived from it is worth keeping.
+func Remembers(program *Program) bool {
+	recent.Lock()
+	defer recent.Unlock()
+	return slices.ContainsFunc(recent.entries, func(entry remembered) bool { return entry.program == program })
+}

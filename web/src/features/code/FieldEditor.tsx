@@ -70,10 +70,17 @@ export default function FieldEditor(props: ExpressionFieldProps) {
     const given = (problems ?? [])
       .filter(({ span }) => span.end <= value.length)
       .map((problem): Problem => ({ ...problem, severity: "error" }));
-    if (language === "sql" || !param || !version?.parses) return showProblems(view, value, given);
+    showProblems(view, value, given);
+    if (language === "sql" || !version?.parses || (!param && given.length === 0)) return;
     lang.check_field(subject(value)).then(
-      ({ diagnostics }) => showProblems(view, value, diagnostics.length > 0 ? diagnostics : given),
-      () => showProblems(view, value, given), // the step has just been removed
+      ({ diagnostics }) => {
+        // Not knowing its parameter, the field only adds hints and fixes to the problems that it is given.
+        const own = diagnostics.filter(
+          ({ span }) => param || given.some((known) => known.span.start === span.start),
+        );
+        if (own.length > 0) showProblems(view, value, own);
+      },
+      () => {}, // the step has just been removed
     );
   }, [view, value, problems, language, param, version]);
 
