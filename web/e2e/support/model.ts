@@ -38,6 +38,8 @@ export class ScriptedModel {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse) {
+    // Headrace first asks a server what kind it is.
+    if (request.method !== "POST") return void response.writeHead(404).end();
     const body = await readText(request);
     this.requests.push(body);
     if (request.headers.authorization !== `Bearer ${modelKey}`) {
