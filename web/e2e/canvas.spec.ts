@@ -16,6 +16,9 @@ async function stored(page: Page): Promise<Record<string, string>> {
 
 const expectCode = (page: Page) => expect.poll(async () => (await stored(page))["pipeline.py"]);
 
+const expectFocusInForm = (page: Page) =>
+  expect(page.getByRole("region", { name: /^Settings/ }).locator(":focus")).toHaveCount(1);
+
 /** Writes a pipeline, and leaves the canvas alone on show. */
 async function start(app: App, ...lines: string[]) {
   await app.newPipeline();
@@ -47,7 +50,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     await expect(app.steps).toHaveCount(4);
     await expect(canvas.link("long", "few")).toHaveCount(0);
     await expect(app.steps.filter({ hasText: "Incomplete" })).toHaveCount(1);
-    await expect(page.getByRole("region", { name: /^Settings/ }).locator(":focus")).toHaveCount(1);
+    await expectFocusInForm(page);
     const { few, ...others } = await canvas.places();
     expect(others).toMatchObject({ trips: places.trips, long: places.long });
     expect(Object.values(others)).toContain(places.few);
@@ -71,7 +74,8 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     await canvas.output("few").click();
     await canvas.pick("join");
     const join = app.steps.filter({ hasText: "Incomplete" });
-    await expect(join).toContainText(/left.*right/);
+    await expect(join).toContainText(/needs its right input.*left.*right/);
+    await expectFocusInForm(page);
     await page.keyboard.press("Escape");
     await page.keyboard.press("F2");
     await canvas.root.getByRole("textbox").fill("both");
@@ -116,6 +120,7 @@ test("steps are added, wired and removed with the pointer", async ({ app, page }
     await expectAccessibleInBothThemes(app);
     await canvas.pick("unique");
     await expectCode(page).toContain("long.unique(");
+    await expectFocusInForm(page);
     await deselect();
     expect(await canvas.places()).toMatchObject(places);
   });
@@ -153,7 +158,7 @@ test("a pipeline is built, arranged and run by keyboard alone", async ({ app, pa
   async function add(query: string, name: string) {
     await press("a");
     await canvas.pick(query);
-    await expect(page.getByRole("region", { name: /^Settings/ }).locator(":focus")).toHaveCount(1);
+    await expectFocusInForm(page);
     await press("Escape");
     await expect(canvas.root).toBeFocused();
     await write("F2", name);
