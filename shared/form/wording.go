@@ -153,7 +153,7 @@ var paramWordings = map[string]paramWording{
 	"join_asof.by":       {label: "Match exactly on", usual: true},
 	"right_on":           {table: 1},
 	"by_right":           {table: 1},
-	"join.suffix":        {label: "Suffix for right columns whose name is taken", usual: true},
+	"join.suffix":        {label: "Suffix", help: "Added to a right column whose name is taken.", usual: true},
 	"coalesce":           {label: "Merge the key columns"},
 	"nulls_equal":        {label: "Empty keys match each other"},
 	"validate":           {label: "Fail unless keys are", options: labelled("m:m", "Anything", "m:1", "Unique on the right", "1:m", "Unique on the left", "1:1", "Unique on both sides")},

@@ -14,9 +14,15 @@ const examples: Partial<Record<Family, string>> = {
 
 const languages = { formula: "expression", spreadsheet: "formula", sql: "sql" } as const;
 
-/** The control for a single value. `family` is that of the column that it goes with. */
-export function Cell({ control, value, problems, onChange, family }: ControlProps & { family?: Family }) {
-  const { node, readOnly, flush } = useFieldScope();
+interface Props extends ControlProps {
+  /** That of the column that the value goes with. */
+  family?: Family;
+  autoFocus?: boolean;
+}
+
+/** The control for a single value. */
+export function Cell({ control, value, problems, onChange, family, autoFocus }: Props) {
+  const { node, param, readOnly, flush } = useFieldScope();
   const kind = value.as === "formula" || value.as === "column" ? value.as : control.kind;
   const { label } = control;
   const placeholder = kind === control.kind ? control.placeholder : undefined;
@@ -37,6 +43,7 @@ export function Cell({ control, value, problems, onChange, family }: ControlProp
           <ExpressionField
             label={label}
             node={node}
+            param={kind === "formula" ? param : undefined}
             language={languages[kind]}
             value={value.text ?? ""}
             placeholder={placeholder ?? (kind === "sql" ? "SELECT …" : "Formula")}
@@ -58,6 +65,7 @@ export function Cell({ control, value, problems, onChange, family }: ControlProp
             className={styles.input}
             aria-label={label}
             aria-invalid={invalid}
+            autoFocus={autoFocus}
             type={family === "date" ? "date" : "text"}
             max={family === "date" ? "9999-12-31" : undefined}
             inputMode={kind === "number" || family === "number" ? "decimal" : undefined}

@@ -1,4 +1,5 @@
 import { Columns3, ListFilter, Plus, SquareFunction, Type, X } from "lucide-react";
+import { useState } from "react";
 import type { FormValue } from "@/api/schema";
 import { Button, IconButton } from "@/ui/Button";
 import { MenuItem } from "@/ui/Menu";
@@ -83,6 +84,7 @@ function ConditionMenu({ value, onChange }: Item) {
 function Condition(props: ControlProps) {
   const { control, value, problems, onChange } = props;
   const table = useFieldScope().tables[control.table ?? 0];
+  const [added, setAdded] = useState<number>();
   if (value.as === "group") return <ConditionsField {...props} nested />;
   if (value.as === "formula") return <Cell {...props} control={{ kind: "formula", label: "Condition" }} />;
 
@@ -92,6 +94,7 @@ function Condition(props: ControlProps) {
   const listed = countOf(value.text) === many;
 
   function setTest(text: string | undefined, subject: FormValue, kept: FormValue[]) {
+    if (text !== value.text) setAdded(undefined);
     const length = countOf(text) === many ? Math.max(kept.length, 1) : countOf(text);
     onChange({ text, items: [subject, ...Array.from({ length }, (_, i) => kept[i] ?? {})] });
   }
@@ -125,6 +128,7 @@ function Condition(props: ControlProps) {
           <Cell
             control={{ kind: "literal", label: i ? `Value ${i + 1}` : "Value", table: control.table }}
             family={family}
+            autoFocus={i === added}
             value={operand}
             problems={problemsOf(problems, i + 1)}
             onChange={(cell, typing) => onChange(withItem(value, i + 1, cell), typing)}
@@ -142,7 +146,10 @@ function Condition(props: ControlProps) {
         <IconButton
           icon={Plus}
           label="Add value"
-          onPress={() => setTest(value.text, column, [...operands, {}])}
+          onPress={() => {
+            setAdded(operands.length);
+            setTest(value.text, column, [...operands, {}]);
+          }}
         />
       )}
     </>

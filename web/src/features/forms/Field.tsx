@@ -31,7 +31,15 @@ export function Field({ node, form, field }: { node: string; form: LoadedForm; f
   const plain = field.value.as ? {} : field.value;
 
   return (
-    <FieldContext value={{ node, tables: form.tables, readOnly: !editable, flush }}>
+    <FieldContext
+      value={{
+        node,
+        param: Container ? undefined : field.id,
+        tables: form.tables,
+        readOnly: !editable,
+        flush,
+      }}
+    >
       <fieldset
         className={styles.field}
         aria-labelledby={labelId}
@@ -56,7 +64,7 @@ export function Field({ node, form, field }: { node: string; form: LoadedForm; f
               icon={SquareFunction}
               label="Use a formula"
               aria-pressed={isFormula}
-              onPress={() => onChange(isFormula ? plain : { as: "formula", text: field.code })}
+              onPress={() => onChange(isFormula ? plain : { as: "formula", text: value.text && field.code })}
             />
           )}
         </div>
