@@ -29,6 +29,8 @@ type Options struct {
 	Stored func(node *plan.Node) (Table, bool)
 	// AnyOrder lets the rows come in any order, as for counting them.
 	AnyOrder bool
+	// Repeatable fixes the order of rows, whatever that costs, also where Polars leaves it free, so that pages fit together.
+	Repeatable bool
 }
 
 // FaultPrefix starts the text of each error that a compiled query raises itself:

@@ -81,7 +81,11 @@ func (c *compiler) estimate(node *plan.Node, found *notes) {
 
 // worthOrdering reports whether to keep a node's order where Polars would not promise to.
 func (c *compiler) worthOrdering(node *plan.Node) bool {
-	return c.notes[node].size <= fewRows || c.notes[node].sorted
+	return c.ordersFully(node) || c.notes[node].sorted
+}
+
+func (c *compiler) ordersFully(node *plan.Node) bool {
+	return c.options.Repeatable || c.notes[node].size <= fewRows
 }
 
 // needsOrder reports whether node depends on the order of one of its inputs.
@@ -130,7 +134,7 @@ func (c *compiler) joinOrder(op *plan.Join, node *plan.Node) []int {
 		return nil
 	case op.How == "semi" || op.How == "anti" || op.AsOf:
 		return []int{0}
-	case strings.Contains(op.Order, "_") || op.How == "cross" || c.notes[node].size <= fewRows:
+	case strings.Contains(op.Order, "_") || op.How == "cross" || c.ordersFully(node):
 		return order
 	default:
 		return order[:1]

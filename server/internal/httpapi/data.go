@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"reflect"
@@ -20,6 +21,19 @@ func (s *server) dataRoutes() {
 		Content:     map[string]*huma.MediaType{jsonLines: {Schema: line}},
 	}}
 	stream(s, counts, s.countRows)
+	route(s, operation("profileColumns", http.MethodPost, pipelinePath+"/profiles", "Sum up columns of one step"),
+		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.ProfileRequest]) (workspace.Profiles, error) {
+			return s.Workspace.Profiles(ctx, caller, in.Pipeline, in.Body)
+		})
+	route(s, operation("chart", http.MethodPost, pipelinePath+"/chart", "Compute a chart of one step"),
+		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.ChartRequest]) (workspace.ChartAnswer, error) {
+			return s.Workspace.Chart(ctx, caller, in.Pipeline, in.Body)
+		})
+	stream(s, download(operation("downloadChart", http.MethodPost, pipelinePath+"/chart/download", "Download a chart's points as CSV")),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *pipelineRequest[workspace.ChartRequest]) error {
+			file := &attachment{w: w, name: "chart.csv"}
+			return file.end(s.Workspace.ExportChart(r.Context(), caller, in.Pipeline, in.Body, file))
+		})
 }
 
 func (s *server) countRows(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *pipelineRequest[workspace.Subject]) error {

@@ -122,7 +122,7 @@ func TestPreview(t *testing.T) {
 	s.call("GET", "/api/files/download?name=large.csv", nil).refused(404, "no file")
 
 	source := &graph.Port{Node: lang.Check(lang.CheckRequest{Files: item.Files}).Graph.Nodes[0].ID}
-	if got := preview(workspace.PreviewRequest{Step: stepOf(nil, source), Window: workspace.Window{Offset: 1, Limit: 1}}); rowsOf(got.Page) != "2,20" || got.Page.Total != 3 {
+	if got := preview(workspace.PreviewRequest{Step: stepOf(nil, source), View: workspace.View{Window: workspace.Window{Offset: 1, Limit: 1}}}); rowsOf(got.Page) != "2,20" || got.Page.Total != 3 {
 		t.Errorf("a page of the first step = %+v", got)
 	}
 

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"path"
@@ -18,7 +19,8 @@ type RunRef struct {
 
 type (
 	newRun struct {
-		Inputs workspace.Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
+		Inputs  workspace.Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
+		Profile bool             `json:"profile,omitempty" doc:"Runs the steps one at a time, which is slower but times each."`
 	}
 	runList struct {
 		Runs []workspace.Run `json:"runs"`
@@ -29,7 +31,7 @@ type (
 	}
 	rowsRequest struct {
 		RunRef
-		workspace.Window
+		workspace.View
 	}
 	exportRequest struct {
 		RunRef
@@ -40,11 +42,11 @@ type (
 func (s *server) runRoutes() {
 	route(s, operation("startRun", http.MethodPost, pipelinePath+"/runs", "Start a run of the saved pipeline"),
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[*newRun]) (workspace.Run, error) {
-			var inputs workspace.Inputs
-			if in.Body != nil {
-				inputs = in.Body.Inputs
+			request := cmp.Or(in.Body, &newRun{})
+			if request.Profile {
+				return s.Workspace.StartProfiledRun(caller, in.Pipeline, request.Inputs)
 			}
-			return s.Workspace.StartRun(caller, in.Pipeline, inputs)
+			return s.Workspace.StartRun(caller, in.Pipeline, request.Inputs)
 		})
 	route(s, operation("listRuns", http.MethodGet, pipelinePath+"/runs", "List a pipeline's runs, the latest first"),
 		func(_ context.Context, caller workspace.Caller, in *runsRequest) (runList, error) {
@@ -61,7 +63,15 @@ func (s *server) runRoutes() {
 		})
 	route(s, operation("getRows", http.MethodGet, runPath+"/rows", "Get rows of a run's result"),
 		func(ctx context.Context, caller workspace.Caller, in *rowsRequest) (*workspace.Page, error) {
-			return s.Workspace.ResultPage(ctx, caller, in.Pipeline, in.Run, in.Window)
+			return s.Workspace.ResultPage(ctx, caller, in.Pipeline, in.Run, in.View)
+		})
+	route(s, operation("getReport", http.MethodGet, runPath+"/report", "Get the status, rows and time of a run's steps"),
+		func(_ context.Context, caller workspace.Caller, in *RunRef) (workspace.Report, error) {
+			return s.Workspace.Report(caller, in.Pipeline, in.Run)
+		})
+	route(s, operation("completeReport", http.MethodPost, runPath+"/report", "Count the rows that a run's report lacks"),
+		func(ctx context.Context, caller workspace.Caller, in *RunRef) (workspace.Report, error) {
+			return s.Workspace.CompleteReport(ctx, caller, in.Pipeline, in.Run)
 		})
 	stream(s, download(operation("downloadResult", http.MethodGet, runPath+"/download", "Download a run's whole result")), s.downloadResult)
 }
@@ -72,11 +82,7 @@ func (s *server) downloadResult(w http.ResponseWriter, r *http.Request, caller w
 		return err
 	}
 	file := &attachment{w: w, name: path.Base(item.Path) + "." + in.Format}
-	err = s.Workspace.ExportResult(r.Context(), caller, in.Pipeline, in.Run, in.Format, file)
-	if err != nil && file.started {
-		panic(http.ErrAbortHandler) // a broken connection, so that part of a file is not taken for all of it
-	}
-	return err
+	return file.end(s.Workspace.ExportResult(r.Context(), caller, in.Pipeline, in.Run, in.Format, file))
 }
 
 // attachment becomes a download at its first byte, so that an error before that is still an error.
@@ -92,4 +98,12 @@ func (a *attachment) Write(data []byte) (int, error) {
 		setAttachment(a.w, a.name)
 	}
 	return a.w.Write(data)
+}
+
+// end returns the error of writing the file, if it can still be answered with.
+func (a *attachment) end(err error) error {
+	if err != nil && a.started {
+		panic(http.ErrAbortHandler) // a broken connection, so that part of a file is not taken for all of it
+	}
+	return err
 }

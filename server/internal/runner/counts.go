@@ -32,9 +32,21 @@ type Count struct {
 // It writes nothing and gives way to previews. An output is reported again if a guessed type
 // proves wrong. The outcome fails only if the text could not be checked or ctx ended.
 func (r *Runner) Counts(ctx context.Context, request Request, found func(Count)) *Outcome {
+	return r.countWhere(ctx, request, func(string) bool { return true }, found)
+}
+
+// Recount is Counts for only the outputs that still have one of these keys.
+func (r *Runner) Recount(ctx context.Context, request Request, keys []string, found func(Count)) *Outcome {
+	return r.countWhere(ctx, request, func(key string) bool { return slices.Contains(keys, key) }, found)
+}
+
+func (r *Runner) countWhere(ctx context.Context, request Request, wanted func(key string) bool, found func(Count)) *Outcome {
 	j := r.newJob(request)
 	j.background = true
-	return j.execute(ctx, func(*Outcome) error { return j.countFrames(ctx, framesOf(j.checked.Program), found) })
+	return j.execute(ctx, func(*Outcome) error {
+		frames := slices.DeleteFunc(framesOf(j.checked.Program), func(frame *check.Frame) bool { return !wanted(j.planKey(frame.Node)) })
+		return j.countFrames(ctx, frames, found)
+	})
 }
 
 // counter counts the rows of many nodes of one plan with few queries.

@@ -23,6 +23,8 @@ import (
 // longestQuoted is the most characters of a cell, or of DuckDB's words, that a message holds.
 const longestQuoted = 500
 
+const locatingStage = "find the failing step"
+
 // blamed is an error that arose while node, or something before it, was computed.
 type blamed struct {
 	node *plan.Node
@@ -75,7 +77,7 @@ func (j *job) locate(ctx context.Context, err error) error {
 		return err
 	}
 	var stepErr error
-	_ = j.stage("find the failing step", func() error {
+	_ = j.stage(locatingStage, func() error {
 		defer recoverInto(&stepErr)
 		_, stepErr = j.runSteps(ctx, []*plan.Node{culprit.node})
 		return stepErr
@@ -157,7 +159,7 @@ func (j *job) fault(err error) *Failure {
 	if parts == nil {
 		return nil
 	}
-	code, step, value := parts[1], parts[2], shorten(parts[3])
+	code, step, value := parts[1], parts[2], shorten(parts[3], longestQuoted)
 	failure := &Failure{Class: code, Message: ops.FaultMessage(code, value)}
 	switch {
 	case code == "guess": // the whole file was found to fit before it was scanned
@@ -187,12 +189,15 @@ var (
 // plainly trims a message of DuckDB's to what helps the user, on one line.
 func plainly(message string) string {
 	message = queryExcerpt.ReplaceAllString(errorPrefix.ReplaceAllString(message, ""), "")
-	return shorten(strings.Join(strings.Fields(message), " "))
+	return shorten(strings.Join(strings.Fields(message), " "), longestQuoted)
 }
 
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > longestQuoted {
-		return string(runes[:longestQuoted]) + "…"
+// shorten cuts a text that has more than limit characters.
+func shorten(text string, limit int) string {
+	for at := range text {
+		if limit--; limit < 0 {
+			return text[:at] + "…"
+		}
 	}
 	return text
 }

@@ -27,6 +27,9 @@ type job struct {
 	keys       map[*plan.Node]string
 	vetted     map[string]bool // by the hash of a query
 
+	currentStage string
+	computed     []computed
+
 	scratch  string
 	inputs   map[string]connect.Input // by the scan's version
 	scans    map[*plan.Node]connect.Input
@@ -82,6 +85,7 @@ func (j *job) report(stage string, fraction float64) {
 
 // stage runs work, reporting its progress and recording its time.
 func (j *job) stage(name string, work func() error) error {
+	j.currentStage = name
 	j.report(name, -1)
 	if j.session != nil {
 		j.session.OnProgress = func(fraction float64) { j.report(name, fraction) }
@@ -207,6 +211,7 @@ func (j *job) store(ctx context.Context, node *plan.Node) (storedTable, error) {
 		return table, blame(node, err)
 	}
 	j.stored[node] = table
+	j.noteComputed(node, table.rows)
 	return table, nil
 }
 

@@ -24,7 +24,23 @@ func unwritten(node *plan.Node) *plan.Node {
 }
 
 func slice(node *plan.Node, offset, length int64) *plan.Node {
-	return &plan.Node{Op: &plan.Slice{Offset: offset, Length: length}, Inputs: []*plan.Node{node}, Columns: node.Columns}
+	return over(node, &plan.Slice{Offset: offset, Length: length})
+}
+
+// over applies an operation that keeps a node's columns.
+func over(node *plan.Node, op plan.Op) *plan.Node {
+	return &plan.Node{Op: op, Inputs: []*plan.Node{node}, Columns: node.Columns}
+}
+
+// project keeps the columns at these positions.
+func project(node *plan.Node, positions []int) *plan.Node {
+	op := &plan.Project{}
+	projected := &plan.Node{Op: op, Inputs: []*plan.Node{node}}
+	for _, position := range positions {
+		op.Exprs = append(op.Exprs, columnOf(node.Columns, position))
+		projected.Columns = append(projected.Columns, node.Columns[position])
+	}
+	return projected
 }
 
 // shared returns, inputs first, the nodes to store so that no two roots' queries repeat work.

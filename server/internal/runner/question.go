@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
+	"headrace/shared/types"
 )
 
 // Pick returns a frame of a checked program, or nil if it has no such frame. A nil Pick means the result.
@@ -71,4 +73,31 @@ func framesOf(program *check.Program) (frames []*check.Frame) {
 		frames = append(frames, step.Outputs...)
 	}
 	return slices.DeleteFunc(frames, func(frame *check.Frame) bool { return frame.Node == nil })
+}
+
+// cells runs a query of few rows, and returns them as a compact page shows them.
+func (j *job) cells(ctx context.Context, sql string, columnTypes ...types.Type) ([][]*string, error) {
+	page := Page{compact: true}
+	for _, t := range columnTypes {
+		page.Columns = append(page.Columns, types.Column{Type: t})
+	}
+	var err error
+	page.Rows, err = j.collect(ctx, sql, page.Columns)
+	return page.Cells(), err
+}
+
+// wholeNumber reads a count that cells returned.
+func wholeNumber(cell *string) int64 {
+	number, _ := strconv.ParseInt(*cell, 10, 64)
+	return number
+}
+
+// hold computes some columns of a node once, for several queries to read, and returns their table.
+func (j *job) hold(ctx context.Context, node *plan.Node, columns []int) (string, error) {
+	from := j.from(project(node, columns))
+	if _, isScan := node.Op.(*plan.Scan); cheapToReread(node) || isScan && !slices.Contains(j.uncached, node) {
+		return from, nil
+	}
+	_, err := j.session.Exec(ctx, "CREATE OR REPLACE TABLE held AS FROM "+from)
+	return "held", err
 }

@@ -73,6 +73,7 @@ type Failure struct { //nolint:errname // first of all a part of the record
 const (
 	ClassCheck     = "check" // the program has errors; see its diagnostics
 	ClassNoResult  = "no-result"
+	ClassNoColumn  = "no-column" // a question names a column that the frame lacks
 	ClassCancelled = "cancelled" // the context ended
 	ClassMemory    = "out-of-memory"
 	ClassCrash     = "crash" // the engine's process died

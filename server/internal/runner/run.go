@@ -31,6 +31,8 @@ type RunOptions struct {
 	Stream func(columns []types.Column, rows iter.Seq2[json.RawMessage, error]) error
 	// Profile runs the steps one at a time, to record the rows and time of each.
 	Profile bool
+	// Report asks for Outcome.Report.
+	Report bool
 	// Progress is called now and then until Run returns.
 	Progress func(Progress)
 }
@@ -44,13 +46,19 @@ type Outcome struct {
 	Page *Page
 	// Table is set if RunOptions.Keep was.
 	Table *Table
+	// Report has an entry for each step, if RunOptions.Report was set and the text could be checked.
+	Report []StepReport
 }
 
 // Run runs a pipeline's writers and computes its result. Files appear only if all of that succeeds.
 func (r *Runner) Run(ctx context.Context, request Request, options RunOptions) *Outcome {
 	j := r.newJob(request)
 	j.onProgress = options.Progress
-	return j.execute(ctx, func(outcome *Outcome) error { return j.run(ctx, options, outcome) })
+	outcome := j.execute(ctx, func(outcome *Outcome) error { return j.run(ctx, options, outcome) })
+	if options.Report {
+		outcome.Report = j.stepReports()
+	}
+	return outcome
 }
 
 // execute checks the program and calls attempt. If that fails while a type was guessed from
@@ -69,7 +77,7 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 	err := try()
 	if kind, ok := engine.KindOf(err); ok && kind == engine.BadValue && j.stopGuessing() || errors.Is(err, connect.ErrStale) {
 		j.request.Exact = true
-		j.record.Steps = nil
+		j.record.Steps, j.computed = nil, nil
 		j.closeSession()
 		err = try()
 	}
@@ -212,6 +220,9 @@ func (j *job) write(ctx context.Context, writes []*plan.Node, outputs []*connect
 		written[i].Path = write.Op.(*plan.Write).Target.Path
 		err := j.stage("write "+written[i].Path, func() (err error) {
 			written[i].Rows, err = j.session.Exec(ctx, outputs[i].Copy(j.compile(unwritten(write))))
+			if err == nil {
+				j.noteComputed(write, written[i].Rows)
+			}
 			return err
 		})
 		if err != nil {
@@ -224,6 +235,9 @@ func (j *job) write(ctx context.Context, writes []*plan.Node, outputs []*connect
 func (j *job) result(ctx context.Context, node *plan.Node, keep string) (relation, error) {
 	if keep != "" {
 		table, err := j.keep(ctx, node, partial(keep), "snappy")
+		if err == nil {
+			j.noteComputed(node, table.Rows)
+		}
 		return table.relation(), err
 	}
 	table, err := j.store(ctx, node)

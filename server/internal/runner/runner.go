@@ -10,6 +10,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
+	"headrace/shared/chart"
 	"headrace/shared/check"
 	"headrace/shared/plan"
 )
@@ -32,6 +33,8 @@ type Runner struct {
 	facts    *lru.Cache[factKey, plan.Fact]
 	sources  *sourceCache
 	counts   *lru.Cache[string, int64] // by plan key
+	profiles *lru.Cache[string, ColumnProfile]
+	drawings *lru.Cache[string, *chart.Drawing]
 	previews activity
 	closing  sync.WaitGroup // of jobs that have succeeded
 	// heads holds, by path, the first rows of the latest kept results, which are asked for at once.
@@ -41,10 +44,12 @@ type Runner struct {
 // New returns a Runner, which starts nothing until it is needed.
 func New(config Config) *Runner {
 	r := &Runner{
-		pool:   engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
-		facts:  newCache[factKey, plan.Fact](cachedFacts),
-		counts: newCache[string, int64](cachedCounts),
-		heads:  newCache[string, []json.RawMessage](cachedHeads),
+		pool:     engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
+		facts:    newCache[factKey, plan.Fact](cachedFacts),
+		counts:   newCache[string, int64](cachedCounts),
+		profiles: newCache[string, ColumnProfile](cachedProfiles),
+		drawings: newCache[string, *chart.Drawing](cachedDrawings),
+		heads:    newCache[string, []json.RawMessage](cachedHeads),
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
 	return r

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"headrace/server/internal/connect"
@@ -26,53 +25,6 @@ const (
 	headCells   = 10_000
 	headBytes   = 1 << 20
 )
-
-// Page is some of the rows of a table.
-type Page struct {
-	Columns []types.Column
-	// Rows holds a JSON array per row.
-	Rows []json.RawMessage
-	// Total is the number of rows in the whole table, or -1 if they were not counted.
-	Total int64
-}
-
-// Cells returns the rows as text to be shown, with nil for null.
-func (p *Page) Cells() [][]*string {
-	cells := make([][]*string, len(p.Rows))
-	for i, row := range p.Rows {
-		var values []json.RawMessage
-		_ = json.Unmarshal(row, &values) // the engine wrote it
-		cells[i] = make([]*string, len(p.Columns))
-		for j, column := range p.Columns {
-			cells[i][j] = cellText(values[j], column.Type)
-		}
-	}
-	return cells
-}
-
-const shownDigits = 15
-
-func cellText(value json.RawMessage, t types.Type) *string {
-	text := string(value)
-	switch {
-	case text == "null":
-		return nil
-	case text[0] == '"':
-		_ = json.Unmarshal(value, &text)
-	case t.IsFloat() && !strings.HasSuffix(text, ".0"):
-		// As in a spreadsheet, 15 digits hide the noise of arithmetic. A Float32 has fewer still.
-		wide, _ := strconv.ParseFloat(text, 64)
-		wide, _ = strconv.ParseFloat(strconv.FormatFloat(wide, 'e', shownDigits-1, 64), 64)
-		notation := byte('f')
-		if strings.Contains(text, "e") {
-			notation = 'e'
-		}
-		if text = strconv.FormatFloat(wide, notation, -1, t.Bits()); !strings.ContainsAny(text, ".e") {
-			text += ".0"
-		}
-	}
-	return &text
-}
 
 // Table is a result kept in a file. It can be stored as JSON.
 type Table struct {
@@ -198,21 +150,35 @@ func (j *job) publish(ctx context.Context, rows relation, path string) (*Table, 
 }
 
 // Page reads rows of a kept result.
-func (r *Runner) Page(ctx context.Context, table Table, offset, limit int64) (*Page, error) {
-	if _, err := os.Stat(table.Path); err != nil {
+func (r *Runner) Page(ctx context.Context, table Table, view View) (*Page, error) {
+	info, err := os.Stat(table.Path)
+	if err != nil {
 		return nil, err
 	}
-	start := min(max(offset, 0), table.Rows)
-	end := start + min(max(limit, 0), table.Rows-start)
-	if head, ok := r.heads.Get(table.Path); ok && end <= int64(len(head)) {
-		return &Page{Columns: table.Columns, Rows: head[start:end:end], Total: table.Rows}, nil
+	page := view.newPage(table.Columns)
+	page.Total = table.Rows
+	start := min(max(view.Offset, 0), table.Rows)
+	end := start + min(page.Limit, table.Rows-start)
+	asKept := view.Search == "" && view.Sort == nil && view.Columns == nil
+	if head, ok := r.heads.Get(table.Path); ok && asKept && end <= int64(len(head)) {
+		page.Rows = head[start:end:end]
+		return page, nil
 	}
 	j := r.newJob(Request{})
 	defer j.close()
 	if err := j.connect(ctx, []string{table.Path}, nil); err != nil {
 		return nil, err
 	}
-	return j.page(ctx, table.relation(), offset, limit)
+	kept := table.relation()
+	if asKept { // rows are found by their position, and not by skipping those before
+		read, err := j.page(ctx, kept, start, page.Limit)
+		page.Rows = read.Rows
+		return page, err
+	}
+	node := &plan.Node{Op: &plan.Scan{Fact: plan.Fact{Size: table.Rows}}, Columns: table.Columns}
+	j.scans[node], j.keys[node] = connect.Input{Table: kept.table()}, hashOf(table, info.ModTime())
+	j.remember(node, table.Rows)
+	return j.view(ctx, node, view)
 }
 
 // Export writes a kept result to w as "csv", "xlsx" or "parquet". If computing the file fails, w gets nothing.
@@ -222,6 +188,11 @@ func (r *Runner) Export(ctx context.Context, table Table, format string, w io.Wr
 	}
 	j := r.newJob(Request{})
 	defer j.close()
+	return j.export(ctx, []string{table.Path}, table.Columns, table.relation().selectAll(), format, w)
+}
+
+// export writes to w the rows of a query that reads these files.
+func (j *job) export(ctx context.Context, files []string, columns []types.Column, sql, format string, w io.Writer) error {
 	scratch, err := j.scratchDir()
 	if err != nil {
 		return err
@@ -230,15 +201,14 @@ func (r *Runner) Export(ctx context.Context, table Table, format string, w io.Wr
 	if target.Format = connect.FormatOf(target.Path); target.Format == "" {
 		return fmt.Errorf("cannot export as %q", format)
 	}
-	input := &plan.Node{Columns: table.Columns}
-	output, err := connect.Folder{Dir: scratch}.Create(&plan.Node{Op: &plan.Write{Target: target}, Inputs: []*plan.Node{input}, Columns: table.Columns})
+	output, err := connect.Folder{Dir: scratch}.Create(over(&plan.Node{Columns: columns}, &plan.Write{Target: target}))
 	if err != nil {
 		return err
 	}
-	if err := j.connect(ctx, []string{table.Path}, []string{output.Temp}); err != nil {
+	if err := j.connect(ctx, files, []string{output.Temp}); err != nil {
 		return err
 	}
-	if _, err := j.session.Exec(ctx, output.Copy(table.relation().selectAll())); err != nil {
+	if _, err := j.session.Exec(ctx, output.Copy(sql)); err != nil {
 		return j.explain(ctx, err)
 	}
 	j.closeSession() // a slow download must not hold an engine

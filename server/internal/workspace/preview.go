@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -49,11 +50,34 @@ func (w Window) limit() int64 {
 	return min(w.Limit, MaxPageRows)
 }
 
+// View picks rows of a table, after searching and sorting all of them.
+type View struct {
+	Window
+	Search    string `json:"search,omitempty" query:"search" maxLength:"1000" doc:"Keeps the rows in which some cell holds this text, in any letter case."`
+	Order     string `json:"order,omitempty" query:"order" enum:"ascending,descending" doc:"Sorts the rows, with nulls last and ties in their own order."`
+	SortBy    int    `json:"sort_by,omitempty" query:"sort_by" minimum:"0" doc:"The position, from 0, of the column that order is about."`
+	Columns   []int  `json:"columns,omitempty" query:"columns" maxItems:"1000" doc:"The positions of the columns to return; by default all."`
+	Compact   bool   `json:"compact,omitempty" query:"compact" doc:"Cuts cells after 200 characters, adding an ellipsis, and a page to 25,000 cells."`
+	SkipCount bool   `json:"skip_count,omitempty" query:"skip_count" doc:"Leaves the rows uncounted if counting would take another query."`
+}
+
+func (v View) options() runner.PreviewOptions {
+	view := runner.View{Offset: v.Offset, Limit: v.limit(), Count: !v.SkipCount, Search: v.Search, Compact: v.Compact}
+	if len(v.Columns) > 0 {
+		view.Columns = v.Columns
+	}
+	if v.Order != "" {
+		view.Sort = &runner.Sort{Column: v.SortBy, Descending: v.Order == "descending"}
+	}
+	return runner.PreviewOptions{View: view}
+}
+
 // Page is some rows of a table.
 type Page struct {
 	Columns []types.Column `json:"columns"`
 	Rows    [][]*string    `json:"rows" doc:"Cells are text or null, so that no number loses digits."`
 	Offset  int64          `json:"offset"`
+	Limit   int64          `json:"limit" doc:"How many rows a full page has."`
 	Total   int64          `json:"total" doc:"The rows in the whole table, or -1 if they were not counted."`
 }
 
@@ -62,6 +86,7 @@ func newPage(page *runner.Page, window Window) *Page {
 		Columns: append([]types.Column{}, page.Columns...),
 		Rows:    append([][]*string{}, page.Cells()...),
 		Offset:  window.Offset,
+		Limit:   cmp.Or(page.Limit, window.limit()),
 		Total:   page.Total,
 	}
 }
@@ -69,8 +94,7 @@ func newPage(page *runner.Page, window Window) *Page {
 // PreviewRequest picks a frame and its rows.
 type PreviewRequest struct {
 	Step
-	Window
-	SkipCount bool `json:"skip_count,omitempty" doc:"Leaves the rows uncounted if counting would take another query."`
+	View
 }
 
 // Preview holds rows, or the reason why there are none.
@@ -84,7 +108,8 @@ func (s *Service) Preview(ctx context.Context, caller Caller, id string, request
 	var preview Preview
 	var err error
 	preview.Problem, err = s.askStep(ctx, caller, id, request.Step, func(run runner.Request, frame runner.Pick) *runner.Outcome {
-		options := runner.PreviewOptions{Frame: frame, Offset: request.Offset, Limit: request.limit(), Count: !request.SkipCount}
+		options := request.options()
+		options.Frame = frame
 		outcome := s.runner.Preview(ctx, run, options)
 		if outcome.Page != nil {
 			preview.Page = newPage(outcome.Page, request.Window)

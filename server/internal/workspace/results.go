@@ -63,7 +63,7 @@ func (s *Service) table(caller Caller, id, runID string) (runner.Table, error) {
 }
 
 // ResultPage returns rows of a run's result.
-func (s *Service) ResultPage(ctx context.Context, caller Caller, id, runID string, window Window) (*Page, error) {
+func (s *Service) ResultPage(ctx context.Context, caller Caller, id, runID string, view View) (*Page, error) {
 	table, err := s.table(caller, id, runID)
 	if err != nil {
 		return nil, err
@@ -73,11 +73,14 @@ func (s *Service) ResultPage(ctx context.Context, caller Caller, id, runID strin
 		return nil, err
 	}
 	defer free()
-	page, err := s.runner.Page(ctx, table, window.Offset, window.limit())
+	page, err := s.runner.Page(ctx, table, view.options().View)
+	if failure, ok := errors.AsType[*runner.Failure](err); ok {
+		return nil, Refuse(Invalid, "The rows cannot be shown: %s.", failure)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return newPage(page, window), nil
+	return newPage(page, view.Window), nil
 }
 
 // ExportResult writes all of a run's result as "csv", "xlsx" or "parquet". If that file cannot be made, w gets nothing.
@@ -143,7 +146,7 @@ func (s *Service) deleteRuns(tx *store.Tx, keys []store.Key) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(runs.Delete(tx, key), unfinished.Delete(tx, key), s.deleteResult(tx, run.ID)); err != nil {
+		if err := errors.Join(runs.Delete(tx, key), reports.Delete(tx, key), unfinished.Delete(tx, key), s.deleteResult(tx, run.ID)); err != nil {
 			return err
 		}
 	}

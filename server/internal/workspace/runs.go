@@ -22,11 +22,12 @@ var errInterrupted = errors.New("the server stopped before the run finished")
 
 // Run is one execution of an item.
 type Run struct {
-	ID      string `json:"id"`
-	Item    string `json:"item"`
-	Version int64  `json:"version" doc:"The version of the item that ran."`
-	Author  string `json:"author"`
-	Inputs  Inputs `json:"inputs,omitempty"`
+	ID       string `json:"id"`
+	Item     string `json:"item"`
+	Version  int64  `json:"version" doc:"The version of the item that ran."`
+	Author   string `json:"author"`
+	Inputs   Inputs `json:"inputs,omitempty"`
+	Profiled bool   `json:"profiled,omitempty" doc:"Its steps ran one at a time, so that each has a time."`
 	runner.Record
 	// Progress is not stored.
 	Progress *runner.Progress `json:"progress,omitempty"`
@@ -49,6 +50,15 @@ type activeRun struct {
 
 // StartRun starts an item's current version. The run goes on after this returns, and reports by events.
 func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error) {
+	return s.start(caller, id, inputs, false)
+}
+
+// StartProfiledRun is StartRun with the steps run one at a time, which is slower but times each.
+func (s *Service) StartProfiledRun(caller Caller, id string, inputs Inputs) (Run, error) {
+	return s.start(caller, id, inputs, true)
+}
+
+func (s *Service) start(caller Caller, id string, inputs Inputs, profiled bool) (Run, error) {
 	values, err := inputs.decode()
 	if err != nil {
 		return Run{}, err
@@ -62,7 +72,7 @@ func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error)
 		return Run{}, Refuse(Conflict, "This pipeline is already running; wait for that run or cancel it.")
 	}
 	var item Item
-	run := Run{Item: id, Author: caller.User, Inputs: inputs}
+	run := Run{Item: id, Author: caller.User, Inputs: inputs, Profiled: profiled}
 	run.Record = runner.Record{Status: runner.Running, Started: s.now(), Stages: []runner.Stage{}}
 	err = s.db.Update(func(tx *store.Tx) error {
 		if item, err = load(tx, caller, id); err != nil {
@@ -85,31 +95,33 @@ func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error)
 	s.working.Go(func() {
 		defer close(active.done)
 		defer cancel()
-		ended := s.execute(ctx, caller, item, values, run, active)
+		ended, report := s.execute(ctx, caller, item, values, run, active)
 		if ended.Status == runner.Cancelled && errors.Is(context.Cause(ctx), errInterrupted) {
 			ended.interrupt()
 		}
-		s.finish(caller, ended)
+		s.finish(caller, ended, report)
 	})
 	return run, nil
 }
 
 // execute returns the run as it ended.
-func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs map[string]any, run Run, active *activeRun) Run {
+func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs map[string]any, run Run, active *activeRun) (Run, Report) {
 	free, err := s.runSlots.take(ctx)
 	if err != nil {
 		run.Status = runner.Cancelled
-		return run
+		return run, Report{}
 	}
 	defer free()
 	request := s.request(caller, item.Files[change.CodeFile], item.Facts)
 	request.Inputs = inputs
-	outcome := s.runner.Run(ctx, request, runner.RunOptions{Keep: s.resultPath(run.ID), Progress: func(progress runner.Progress) {
+	options := runner.RunOptions{Keep: s.resultPath(run.ID), Profile: run.Profiled, Report: true}
+	options.Progress = func(progress runner.Progress) {
 		active.progress.Store(&progress)
 		update := run
 		update.Progress = &progress
 		s.Publish(caller, "run", update)
-	}})
+	}
+	outcome := s.runner.Run(ctx, request, options)
 	if len(outcome.Record.Written) > 0 {
 		s.Publish(caller, "files", struct{}{})
 	}
@@ -120,13 +132,14 @@ func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs 
 	}
 	run.Record = outcome.Record
 	run.Stages = append([]runner.Stage{}, run.Stages...)
+	pipeline := change.Open(item.Files, check.Options{})
 	switch run.Status {
 	case runner.Succeeded:
 		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}
 	case runner.Failed:
-		run.Problem = locate(change.Open(item.Files, check.Options{}), outcome)
+		run.Problem = locate(pipeline, outcome)
 	}
-	return run
+	return run, newReport(pipeline, outcome.Report)
 }
 
 func (r *Run) interrupt() {
@@ -135,7 +148,7 @@ func (r *Run) interrupt() {
 }
 
 // finish records the end of a run, unless its item was deleted meanwhile.
-func (s *Service) finish(caller Caller, run Run) {
+func (s *Service) finish(caller Caller, run Run, report Report) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.active, caller.Key(run.Item))
@@ -144,7 +157,8 @@ func (s *Service) finish(caller Caller, run Run) {
 			return err
 		}
 		key := caller.Key(run.Item, run.ID)
-		return errors.Join(runs.Put(tx, key, run), unfinished.Delete(tx, key), s.addResult(tx, caller, run), s.prune(tx, caller, run.Item))
+		return errors.Join(runs.Put(tx, key, run), reports.Put(tx, key, report), unfinished.Delete(tx, key),
+			s.addResult(tx, caller, run), s.prune(tx, caller, run.Item))
 	})
 	if err != nil {
 		s.removeResultFile(run.ID)

@@ -37,12 +37,12 @@ func TestResultsAreBounded(t *testing.T) {
 	if first.Status != runner.Succeeded || f.resultFileCount() != maxResults {
 		t.Errorf("the first run %s, and %d results are kept", first.Status, f.resultFileCount())
 	}
-	_, err := f.ResultPage(t.Context(), Owner, item.ID, first.ID, Window{})
+	_, err := f.ResultPage(t.Context(), Owner, item.ID, first.ID, View{})
 	f.refused(err, NotFound)
 
 	f.clock = f.clock.Add(2 * maxResultAge)
 	latest := f.run(item)
-	if _, err := f.ResultPage(t.Context(), Owner, item.ID, latest.ID, Window{}); err != nil || f.resultFileCount() != 1 {
+	if _, err := f.ResultPage(t.Context(), Owner, item.ID, latest.ID, View{}); err != nil || f.resultFileCount() != 1 {
 		t.Errorf("much later, %d results are kept (%v)", f.resultFileCount(), err)
 	}
 }
