@@ -8,7 +8,7 @@ import (
 	"headrace/shared/chart"
 )
 
-const salesCSV = `id,day,city,amount
+const datedCSV = `id,day,city,amount
 1,2024-01-05,Lyon,10
 2,2024-01-20,Oslo,30
 3,2024-02-01,Lyon,5
@@ -40,7 +40,7 @@ func describePoints(drawing *chart.Drawing) string {
 }
 
 func TestCharts(t *testing.T) {
-	f := setUp(t, Config{}, salesCSV)
+	f := setUp(t, Config{}, datedCSV)
 	amount, city := new("amount"), new("city")
 	for _, c := range []struct {
 		chart      *chart.Chart
@@ -107,7 +107,7 @@ func TestEveryChoiceCanBeDrawn(t *testing.T) {
 }
 
 func TestAChartSaysThatItsColumnIsGone(t *testing.T) {
-	f := setUp(t, Config{}, salesCSV)
+	f := setUp(t, Config{}, datedCSV)
 	charted := f.chart(`orders.drop("city")`, &chart.Chart{Kind: chart.Bar, X: "city"})
 	if charted.Drawing != nil || !strings.Contains(charted.Misfit, `"city" is gone`) || len(charted.Choices.X) != 3 {
 		t.Errorf("got %+v", charted)
@@ -115,7 +115,7 @@ func TestAChartSaysThatItsColumnIsGone(t *testing.T) {
 }
 
 func TestAnExportedChartHoldsNoFormula(t *testing.T) {
-	f := setUp(t, Config{}, salesCSV)
+	f := setUp(t, Config{}, datedCSV)
 	for steps, want := range map[string]string{
 		`orders.head(4)`: "city,sum of amount\nOslo,30.0\nLyon,15.0\n'=cmd(),2.5\n",
 		`orders.head(0)`: "city,sum of amount\n",

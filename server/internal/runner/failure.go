@@ -159,7 +159,7 @@ func (j *job) fault(err error) *Failure {
 	if parts == nil {
 		return nil
 	}
-	code, step, value := parts[1], parts[2], shorten(parts[3], longestQuoted)
+	code, step, value := parts[1], parts[2], shorten(parts[3])
 	failure := &Failure{Class: code, Message: ops.FaultMessage(code, value)}
 	switch {
 	case code == "guess": // the whole file was found to fit before it was scanned
@@ -189,11 +189,13 @@ var (
 // plainly trims a message of DuckDB's to what helps the user, on one line.
 func plainly(message string) string {
 	message = queryExcerpt.ReplaceAllString(errorPrefix.ReplaceAllString(message, ""), "")
-	return shorten(strings.Join(strings.Fields(message), " "), longestQuoted)
+	return shorten(strings.Join(strings.Fields(message), " "))
 }
 
-// shorten cuts a text that has more than limit characters.
-func shorten(text string, limit int) string {
+func shorten(text string) string { return cutAfter(text, longestQuoted) }
+
+// cutAfter cuts a text that has more than limit characters.
+func cutAfter(text string, limit int) string {
 	for at := range text {
 		if limit--; limit < 0 {
 			return text[:at] + "…"

@@ -30,7 +30,7 @@ func (p *Page) Cells() [][]*string {
 		cells[i] = make([]*string, len(p.Columns))
 		for j, column := range p.Columns {
 			if cells[i][j] = cellText(values[j], column.Type); p.compact && cells[i][j] != nil {
-				*cells[i][j] = shorten(*cells[i][j], compactLength)
+				*cells[i][j] = cutAfter(*cells[i][j], compactLength)
 			}
 		}
 	}

@@ -6,18 +6,15 @@ import (
 	"headrace/shared/plan"
 )
 
-// PreviewOptions choose the rows of a preview.
-type PreviewOptions struct {
-	Frame Pick
-	View
-}
+// PreviewOptions choose the frame and the rows of a preview.
+type PreviewOptions = View
 
 // Preview computes some rows of one frame. It writes nothing, and errors in other steps do not stop it.
 func (r *Runner) Preview(ctx context.Context, request Request, options PreviewOptions) *Outcome {
 	defer r.previews.begin()()
 	var page *Page
 	outcome := r.ask(ctx, request, options.Frame, func(j *job, node *plan.Node) (err error) {
-		page, err = j.view(ctx, node, options.View)
+		page, err = j.view(ctx, node, options)
 		return err
 	})
 	if outcome.Record.Failure == nil {

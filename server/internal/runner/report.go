@@ -86,7 +86,13 @@ func (j *job) stepReports() []StepReport {
 		reports[i] = report
 	}
 	for _, profile := range j.record.Steps {
-		reports[profile.Step.Index].Seconds = &profile.Seconds
+		report := &reports[profile.Step.Index]
+		report.Seconds = &profile.Seconds
+		for _, stage := range j.record.Stages {
+			if stage.Name == report.Stage && stage.Name != profilingStage { // a writer's work is a stage of its own
+				profile.Seconds = stage.Seconds
+			}
+		}
 	}
 	return reports
 }

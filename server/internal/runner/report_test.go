@@ -21,7 +21,7 @@ large.write_csv("large.csv")
 			"done shared steps -1", "unused  -1", "done shared steps 2", "done write large.csv 2", "done result 2",
 		}},
 		"profiled": {`cities = large.unique("city")`, true, []string{
-			"done steps 3 timed", "unused  -1", "done steps 2 timed", "done steps 2 timed", "done steps 2 timed",
+			"done steps 3 timed", "unused  -1", "done steps 2 timed", "done write large.csv 2 timed", "done steps 2 timed",
 		}},
 		"failed": {`cities = large.select(ff.col("city").cast(ff.Int64)).head(1)`, false, []string{
 			"done shared steps -1", "unused  -1", "done shared steps 2", "unfinished write large.csv -1", "failed  -1", "unfinished  -1",

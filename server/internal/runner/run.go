@@ -20,6 +20,8 @@ import (
 // largeSource is the number of source rows past which a saved result is not worth holding just to show its head.
 const largeSource = 100_000
 
+const profilingStage = "steps"
+
 // RunOptions say what to do with a run's result.
 type RunOptions struct {
 	// Head is how many of the first rows go in Outcome.Page. If that is all that is
@@ -194,7 +196,7 @@ func (j *job) createOutputs(writes []*plan.Node) (outputs []*connect.Output, pat
 
 func (j *job) storeShared(ctx context.Context, roots []*plan.Node, profile bool) error {
 	if profile {
-		return j.stage("steps", func() (err error) {
+		return j.stage(profilingStage, func() (err error) {
 			j.record.Steps, err = j.runSteps(ctx, roots)
 			return err
 		})

@@ -163,10 +163,10 @@ func TestPreview(t *testing.T) {
 		rows    string
 		total   int64
 	}{
-		{PreviewOptions{View: View{Limit: 2}}, "[[1],[2]]", -1},
-		{PreviewOptions{View: View{Limit: 2, Count: true}}, "[[1],[2]]", 3},
-		{PreviewOptions{View: View{Offset: 2, Limit: 2}}, "[[3]]", 3},
-		{PreviewOptions{View: View{Offset: 9, Limit: 2, Count: true}}, "[]", 3},
+		{PreviewOptions{Limit: 2}, "[[1],[2]]", -1},
+		{PreviewOptions{Limit: 2, Count: true}, "[[1],[2]]", 3},
+		{PreviewOptions{Offset: 2, Limit: 2}, "[[3]]", 3},
+		{PreviewOptions{Offset: 9, Limit: 2, Count: true}, "[]", 3},
 	} {
 		c.options.Frame = func(program *check.Program) *check.Frame { return program.Steps[2].Outputs[0] }
 		outcome := f.Preview(t.Context(), request, c.options)

@@ -22,6 +22,8 @@ const (
 
 // View chooses rows of a table. Search and Sort apply to all of them, before the page is cut.
 type View struct {
+	// Frame is the table, if that is one of a pipeline's.
+	Frame         Pick
 	Offset, Limit int64
 	// Count asks for Page.Total even if that takes another query.
 	Count bool
@@ -123,7 +125,7 @@ func search(node *plan.Node, text string) *plan.Node {
 	keep.Args = []*plan.Expr{{Form: plan.Literal, Type: types.Of(types.String), Value: text}}
 	tests := []string{"false"}
 	for i, column := range node.Columns {
-		for _, spelling := range spellings(fmt.Sprintf("{%d}", len(keep.Args)), column.Type, strings.ToLower(text)) {
+		for _, spelling := range shownAs(fmt.Sprintf("{%d}", len(keep.Args)), column.Type, strings.ToLower(text)) {
 			tests = append(tests, "contains(lower("+spelling+"), lower({0}))")
 		}
 		keep.Args = append(keep.Args, columnOf(node.Columns, i))
@@ -132,9 +134,9 @@ func search(node *plan.Node, text string) *plan.Node {
 	return over(node, &plan.Filter{Keep: keep})
 }
 
-// spellings returns SQL for a value as a page shows it. It returns none if no value of the
+// shownAs returns SQL for a value as a page shows it. It returns none if no value of the
 // type can hold the text, which spares a search for a word the formatting of every number.
-func spellings(value string, t types.Type, text string) []string {
+func shownAs(value string, t types.Type, text string) []string {
 	madeOf := func(characters string) bool { return strings.Trim(text, "0123456789"+characters) == "" }
 	plain := value + "::VARCHAR"
 	switch {

@@ -61,7 +61,7 @@ type View struct {
 	SkipCount bool   `json:"skip_count,omitempty" query:"skip_count" doc:"Leaves the rows uncounted if counting would take another query."`
 }
 
-func (v View) options() runner.PreviewOptions {
+func (v View) options() runner.View {
 	view := runner.View{Offset: v.Offset, Limit: v.limit(), Count: !v.SkipCount, Search: v.Search, Compact: v.Compact}
 	if len(v.Columns) > 0 {
 		view.Columns = v.Columns
@@ -69,7 +69,7 @@ func (v View) options() runner.PreviewOptions {
 	if v.Order != "" {
 		view.Sort = &runner.Sort{Column: v.SortBy, Descending: v.Order == "descending"}
 	}
-	return runner.PreviewOptions{View: view}
+	return view
 }
 
 // Page is some rows of a table.

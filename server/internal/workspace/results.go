@@ -73,7 +73,7 @@ func (s *Service) ResultPage(ctx context.Context, caller Caller, id, runID strin
 		return nil, err
 	}
 	defer free()
-	page, err := s.runner.Page(ctx, table, view.options().View)
+	page, err := s.runner.Page(ctx, table, view.options())
 	if failure, ok := errors.AsType[*runner.Failure](err); ok {
 		return nil, Refuse(Invalid, "The rows cannot be shown: %s.", failure)
 	}

@@ -5,8 +5,10 @@ import type { Version } from "./version";
 /** Which rows are on show. A choice lasts until the occasion changes; until one is made, the suggested rows show. */
 export function useFocus(occasion: string, suggested: ResultsTab) {
   const [chosen, setChosen] = useState<{ occasion: string; tab: ResultsTab }>();
+  // A profile or a chart follows the selection, until a run is there to be seen.
+  const follows = suggested === "preview" && chosen?.tab !== "run";
   return {
-    tab: chosen?.occasion === occasion ? chosen.tab : suggested,
+    tab: chosen && (chosen.occasion === occasion || follows) ? chosen.tab : suggested,
     showTab: (tab: ResultsTab) => setChosen({ occasion, tab }),
   };
 }

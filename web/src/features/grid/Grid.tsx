@@ -11,8 +11,7 @@ import {
   useState,
 } from "react";
 import { formatNumber } from "@/core/format";
-import { CodeBlock } from "@/ui/CodeBlock";
-import { Dialog } from "@/ui/Dialog";
+import { CellDialog, CellText, Heading, longestShown } from "./Cells";
 import { columnWidth } from "./columnWidth";
 import styles from "./Grid.module.css";
 import { type CellAt, moveCell } from "./movement";
@@ -26,21 +25,39 @@ export interface GridColumn {
   numeric: boolean;
 }
 
-interface Props {
+export type Order = "ascending" | "descending";
+
+/** What a grid can do if its rows come from the server. */
+export interface GridControls {
+  sort?: { column: number; order: Order };
+  onSort?: (column: number) => void;
+  /** Fetches a cell that arrived cut, by its place in the whole table. */
+  wholeCell?: (at: CellAt, signal: AbortSignal) => Promise<Cell>;
+}
+
+interface Props extends GridControls {
   label: string;
   columns: GridColumn[];
   rows: Cell[][];
-  /** Where these rows start in the whole table, and how long that is. */
+  /** Where these rows start in the whole table, and how long that is, or -1 until it is counted. */
   offset: number;
   total: number;
 }
 
 const rowHeight = 28;
 const headerHeight = 44;
-const longestShown = 200;
 
 /** One page of a table. Only the cells in view are in the document. */
-export const Grid = memo(function Grid({ label, columns, rows, offset, total }: Props) {
+export const Grid = memo(function Grid({
+  label,
+  columns,
+  rows,
+  offset,
+  total,
+  sort,
+  onSort,
+  wholeCell,
+}: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [active, setActive] = useState<CellAt>({ row: 0, column: 0 });
@@ -67,11 +84,12 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
   // biome-ignore lint/correctness/useExhaustiveDependencies: other cells need other widths
   useLayoutEffect(() => across.measure(), [across, columns, rows]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each page starts at its top
-  useLayoutEffect(() => void scroller.current?.scrollTo({ top: 0 }), [offset]);
+  useLayoutEffect(() => void scroller.current?.scrollTo({ top: 0 }), [offset, sort]);
 
   const shownRows = down.getVirtualItems();
   const shownColumns = across.getVirtualItems();
   const activeCell = rows[active.row]?.[active.column];
+  const isCut = wholeCell !== undefined && (activeCell?.length ?? 0) > longestShown;
   const activeIsShown =
     shownRows.some(({ index }) => index === active.row) &&
     shownColumns.some(({ index }) => index === active.column);
@@ -85,6 +103,14 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
       across.scrollToIndex(next.column);
     } else if (event.key === "Enter" && activeCell !== undefined) {
       setOpened(true);
+    } else if (
+      onSort &&
+      event.key.toLowerCase() === "s" &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      !event.altKey
+    ) {
+      onSort(active.column);
     } else {
       return;
     }
@@ -92,7 +118,9 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
   }
 
   function onCopy(event: ClipboardEvent) {
-    event.clipboardData.setData("text/plain", activeCell ?? "");
+    // The dialog fetches the rest of a cut cell, and offers to copy that.
+    if (isCut) setOpened(true);
+    else event.clipboardData.setData("text/plain", activeCell ?? "");
     event.preventDefault();
   }
 
@@ -105,7 +133,7 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
         tabIndex={0}
         aria-label={label}
         aria-readonly
-        aria-rowcount={total + 1}
+        aria-rowcount={total < 0 ? -1 : total + 1}
         aria-colcount={columns.length + 1}
         aria-activedescendant={activeIsShown ? id : undefined}
         onKeyDown={onKeyDown}
@@ -117,7 +145,12 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
               #
             </div>
             {shownColumns.map(({ index, start, size }) => (
-              <Heading key={index} column={columns[index] as GridColumn} {...{ index, start, size }} />
+              <Heading
+                key={index}
+                column={columns[index] as GridColumn}
+                order={sort?.column === index ? sort.order : undefined}
+                {...{ index, start, size, onSort }}
+              />
             ))}
           </div>
           {shownRows.map(({ index: row, start: top }) => (
@@ -155,49 +188,13 @@ export const Grid = memo(function Grid({ label, columns, rows, offset, total }: 
         </div>
       </div>
       {opened && (
-        <Dialog
+        <CellDialog
           title={`${columns[active.column]?.name}, row ${formatNumber(offset + active.row + 1)}`}
-          size="large"
+          cell={activeCell ?? null}
+          whole={isCut ? (signal) => wholeCell({ ...active, row: offset + active.row }, signal) : undefined}
           onClose={() => setOpened(false)}
-        >
-          {activeCell ? (
-            <CodeBlock label="Value" text={activeCell} />
-          ) : (
-            <CellText cell={activeCell ?? null} />
-          )}
-        </Dialog>
+        />
       )}
     </>
   );
 });
-
-function Heading({
-  column,
-  index,
-  start,
-  size,
-}: {
-  column: GridColumn;
-  index: number;
-  start: number;
-  size: number;
-}) {
-  return (
-    <div
-      className={styles.heading}
-      role="columnheader"
-      aria-colindex={index + 2}
-      title={column.name}
-      data-numeric={column.numeric}
-      style={{ left: start, width: size }}
-    >
-      <strong className="truncate">{column.name}</strong> <code className="truncate">{column.type}</code>
-    </div>
-  );
-}
-
-function CellText({ cell }: { cell: Cell }) {
-  if (cell === null) return <span className={styles.null}>null</span>;
-  const start = cell.slice(0, longestShown).replaceAll("\n", "↵");
-  return cell.length > longestShown ? `${start}…` : start;
-}

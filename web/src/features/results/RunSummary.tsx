@@ -1,9 +1,22 @@
-import { Check, ChevronDown, Download, FileArchive, FileSpreadsheet, FileText, History } from "lucide-react";
+import {
+  Check,
+  ChevronDown,
+  CircleAlert,
+  CircleStop,
+  Download,
+  FileArchive,
+  FileSpreadsheet,
+  FileText,
+  History,
+  Play,
+} from "lucide-react";
+import type { ReactNode } from "react";
 import type { Run } from "@/api/schema";
 import { formatDuration } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { Badge, Spinner } from "@/ui/Status";
+import { showHistory } from "../review/history";
 import { type Format, useDownload } from "./runs";
 
 const formats = {
@@ -12,27 +25,75 @@ const formats = {
   parquet: { label: "Parquet", icon: FileArchive },
 } satisfies Record<Format, unknown>;
 
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-/** How and when a run ended, and its download. */
-export function RunSummary({ run, name, outdated }: { run: Run; name: string; outdated: boolean }) {
-  const download = useDownload(run, name);
-  if (run.status === "running") return null;
-  return (
-    <>
-      {outdated && (
-        <Badge tone="warning" icon={History}>
-          Edited since
-        </Badge>
-      )}
-      {!outdated && run.status === "succeeded" && (
+export const startOf = (run: Run) => moment.format(new Date(run.started));
+
+export function RunStatus({ run: { status } }: { run: Run }) {
+  switch (status) {
+    case "succeeded":
+      return (
         <Badge tone="success" icon={Check}>
           Succeeded
         </Badge>
+      );
+    case "failed":
+      return (
+        <Badge tone="danger" icon={CircleAlert}>
+          Failed
+        </Badge>
+      );
+    case "running":
+      return (
+        <Badge tone="accent" icon={Play}>
+          Running
+        </Badge>
+      );
+    default:
+      return (
+        <Badge tone="neutral" icon={CircleStop}>
+          {status === "cancelled" ? "Cancelled" : "Interrupted"}
+        </Badge>
+      );
+  }
+}
+
+export function VersionLink({ run: { version } }: { run: Run }) {
+  return (
+    <Button variant="quiet" onPress={() => showHistory(version)}>
+      Version {version}
+    </Button>
+  );
+}
+
+interface Props {
+  run: Run;
+  name: string;
+  outdated: boolean;
+  /** It is not the last run. */
+  earlier: boolean;
+  children: ReactNode;
+}
+
+/** How and when a run ended, the version that it ran, and its download. */
+export function RunSummary({ run, name, outdated, earlier, children }: Props) {
+  const download = useDownload(run, name);
+  if (run.status === "running") return children;
+  return (
+    <>
+      {children}
+      {outdated ? (
+        <Badge tone="warning" icon={History}>
+          Edited since
+        </Badge>
+      ) : (
+        <RunStatus run={run} />
       )}
       <span className="muted truncate spacer" role="status">
-        {moment.format(new Date(run.started))} · {formatDuration(run.seconds * 1000)}
+        {earlier && "An earlier run · "}
+        {startOf(run)} · {formatDuration(run.seconds * 1000)}
       </span>
+      <VersionLink run={run} />
       {run.result && !run.result.expired && (
         <Menu
           trigger={

@@ -3,18 +3,22 @@ import { type ReactNode, useMemo } from "react";
 import type { Page } from "@/api/schema";
 import { alignsRight, typeLabel } from "@/core/columns";
 import { formatCount } from "@/core/format";
-import { Grid } from "../grid/Grid";
+import { Grid, type GridControls } from "../grid/Grid";
 import { Pager } from "../grid/Pager";
 import styles from "./Results.module.css";
 
-interface Props {
+interface Props extends GridControls {
   label: string;
   page: Page;
   onTurn: (offset: number) => void;
+  /** Controls at the start of the footer, and a remark at its end. */
+  tools?: ReactNode;
   note?: ReactNode;
+  whenEmpty?: string;
 }
 
-export function Table({ label, page, onTurn, note }: Props) {
+/** A page that is in hand. `Rows` adds the fetching, the search and the sort. */
+export function Table({ page, onTurn, tools, note, whenEmpty = "This table has no rows.", ...grid }: Props) {
   const { rows, offset, total } = page;
   const columns = useMemo(
     () => page.columns.map(({ name, type }) => ({ name, type: typeLabel(type), numeric: alignsRight(type) })),
@@ -22,14 +26,15 @@ export function Table({ label, page, onTurn, note }: Props) {
   );
   return (
     <>
-      <Grid {...{ label, columns, rows, offset, total }} />
+      <Grid {...{ columns, rows, offset, total }} {...grid} />
       {total === 0 && (
         <p className={styles.noRows}>
-          <SearchX /> This table has no rows.
+          <SearchX /> {whenEmpty}
         </p>
       )}
       <div className={styles.footer}>
-        <Pager offset={offset} total={total} onChange={onTurn} />
+        {tools}
+        <Pager page={page} onChange={onTurn} />
         <span>{formatCount(columns.length, "column")}</span>
         <span className={styles.note}>{note}</span>
       </div>

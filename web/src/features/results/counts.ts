@@ -62,7 +62,12 @@ export function useRowCounts(): RowCounts {
 
 async function* countRows(pipeline: string, body: Subject, signal: AbortSignal) {
   const stream = await unwrap(
-    api.POST("/api/pipelines/{pipeline}/counts", { ...inPipeline(pipeline), body, signal, parseAs: "stream" }),
+    api.POST("/api/pipelines/{pipeline}/counts", {
+      ...inPipeline(pipeline),
+      body,
+      signal,
+      parseAs: "stream",
+    }),
   );
   const reader = stream?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";

@@ -7,7 +7,7 @@ import type { operations, Run } from "@/api/schema";
 import { saveFile } from "@/core/download";
 import type { Draft } from "@/core/draft/draft";
 import { inPipeline } from "@/core/draft/open";
-import { pageSize } from "../grid/Pager";
+import type { RowSource } from "./Rows";
 
 export type Inputs = Record<string, string>;
 export type Format = NonNullable<NonNullable<operations["downloadResult"]["parameters"]["query"]>["format"]>;
@@ -37,22 +37,45 @@ function record(run: Run) {
 
 onEvent("run", record);
 
-export const rowsQuery = (run: Run, offset: number) =>
+/** All the runs that are kept, as they are once `last` has its present status. */
+export const runsQuery = (last: Run) =>
   queryOptions({
-    queryKey: ["rows", run.id, offset],
-    queryFn({ signal }) {
-      const params = { path: pathOf(run), query: { offset, limit: pageSize } };
-      return unwrap(api.GET("/api/pipelines/{pipeline}/runs/{run}/rows", { params, signal }));
+    queryKey: ["runs", last.id, last.status],
+    async queryFn() {
+      const params = { path: { pipeline: last.item }, query: { limit: 100 } };
+      return (await unwrap(api.GET("/api/pipelines/{pipeline}/runs", { params }))).runs;
     },
     gcTime: 0,
   });
 
-export function useStartRun(draft: Draft) {
+export const rowsOf = (run: Run): RowSource => ({
+  key: ["rows", run.id],
+  async page(query, signal) {
+    const params = { path: pathOf(run), query };
+    return { page: await unwrap(api.GET("/api/pipelines/{pipeline}/runs/{run}/rows", { params, signal })) };
+  },
+});
+
+const reportRoute = "/api/pipelines/{pipeline}/runs/{run}/report";
+
+export const reportQuery = (run: Run) =>
+  queryOptions({
+    queryKey: ["report", run.id],
+    queryFn: ({ signal }) => unwrap(api.GET(reportRoute, { params: { path: pathOf(run) }, signal })),
+  });
+
+export const completeReportQuery = (run: Run) =>
+  queryOptions({
+    queryKey: ["complete report", run.id],
+    queryFn: ({ signal }) => unwrap(api.POST(reportRoute, { params: { path: pathOf(run) }, signal })),
+  });
+
+export function useStartRun(draft: Draft, { profile = false } = {}) {
   return useMutation({
     async mutationFn(inputs: Inputs) {
       await draft.save();
       return unwrap(
-        api.POST("/api/pipelines/{pipeline}/runs", { ...inPipeline(draft.id), body: { inputs } }),
+        api.POST("/api/pipelines/{pipeline}/runs", { ...inPipeline(draft.id), body: { inputs, profile } }),
       );
     },
     onSuccess: record,
