@@ -597,6 +597,40 @@ export interface paths {
         patch: operations["renamePipeline"];
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compute a chart of one step */
+        post: operations["chart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/chart/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Download a chart's points as CSV */
+        post: operations["downloadChart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/counts": {
         parameters: {
             query?: never;
@@ -659,6 +693,23 @@ export interface paths {
         put?: never;
         /** Compute rows of one step, writing nothing */
         post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sum up columns of one step */
+        post: operations["profileColumns"];
         delete?: never;
         options?: never;
         head?: never;
@@ -745,6 +796,24 @@ export interface paths {
         get: operations["downloadResult"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/runs/{run}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the status, rows and time of a run's steps */
+        get: operations["getReport"];
+        put?: never;
+        /** Count the rows that a run's report lacks */
+        post: operations["completeReport"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1135,6 +1204,11 @@ export interface components {
             /** @enum {string} */
             verdict: "right" | "wrong" | "declined" | "failed";
         };
+        BinCount: {
+            label: string;
+            /** Format: int64 */
+            rows: number;
+        };
         Break: {
             hint?: string;
             message: string;
@@ -1153,6 +1227,58 @@ export interface components {
         };
         Change: {
             items: components["schemas"]["ItemChange"][];
+        };
+        Chart: {
+            /**
+             * @description Of y, for bars and lines; sum if left out.
+             * @enum {string}
+             */
+            aggregate?: "sum" | "mean" | "median" | "min" | "max";
+            /**
+             * @description Groups the dates of x; one that suits their span if left out.
+             * @enum {string}
+             */
+            bucket?: "second" | "minute" | "hour" | "day" | "week" | "month" | "quarter" | "year";
+            /** @description The column whose values make the series. */
+            color?: string;
+            /** @enum {string} */
+            kind: "bar" | "line" | "scatter" | "histogram";
+            x: string;
+            /** @description Without it, bars and lines count rows. */
+            y?: string;
+        };
+        ChartAnswer: {
+            charted?: components["schemas"]["Charted"];
+            problem?: components["schemas"]["Diagnostic"];
+        };
+        ChartChoices: {
+            buckets: string[];
+            color: string[];
+            /** @description The chart in each kind that suits the table, keeping what columns it can. */
+            kinds: components["schemas"]["Chart"][];
+            x: string[];
+            y: string[];
+        };
+        ChartRequest: {
+            /** @description By default one that suits the columns. */
+            chart?: components["schemas"]["Chart"];
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            /** @description By default the result. */
+            frame?: components["schemas"]["Port"];
+            inputs?: {
+                [key: string]: unknown;
+            };
+        };
+        Charted: {
+            /** @description What was asked for, or else a suggestion. Missing if no chart suits the columns. */
+            chart?: components["schemas"]["Chart"];
+            choices: components["schemas"]["ChartChoices"];
+            drawing?: components["schemas"]["Drawing"];
+            /** @description Why the chart cannot be drawn from the columns as they are now. */
+            misfit?: string;
         };
         CheckFieldRequest: {
             facts?: {
@@ -1192,6 +1318,33 @@ export interface components {
         ColumnDiff: {
             gained?: components["schemas"]["Column"][];
             lost?: components["schemas"]["Column"][];
+        };
+        ColumnProfile: {
+            /** @description For numbers, times and the lengths of lists. */
+            bins?: components["schemas"]["BinCount"][];
+            /**
+             * Format: int64
+             * @description Its position, from 0.
+             */
+            column: number;
+            /**
+             * Format: int64
+             * @description Exact, and without null.
+             */
+            distinct: number;
+            /** Format: int64 */
+            infinite?: number;
+            max?: string;
+            /** @description NaN is left out. For a list, this is a length. */
+            min?: string;
+            /** Format: int64 */
+            nan?: number;
+            /** Format: int64 */
+            nulls: number;
+            /** Format: int64 */
+            rows: number;
+            /** @description The commonest values, for other types. */
+            top?: components["schemas"]["ValueCount"][];
         };
         CompleteResponse: {
             completions: components["schemas"]["Completion"][];
@@ -1300,6 +1453,25 @@ export interface components {
             diff: components["schemas"]["Diff"];
             graph: components["schemas"]["Graph"];
             new_errors: components["schemas"]["Diagnostic"][];
+        };
+        Drawing: {
+            categories?: string[];
+            color_title?: string;
+            /** @enum {string} */
+            kind: "bar" | "line" | "scatter" | "histogram";
+            /** @description What was sampled, merged or left out. */
+            notes?: string[];
+            points: components["schemas"]["Point"][];
+            /**
+             * @description What x is: an index into categories, a number, or milliseconds since 1970 or since midnight.
+             * @enum {string}
+             */
+            scale: "category" | "number" | "moment" | "clock";
+            series?: string[];
+            /** @description The series add up to a total. */
+            stacked?: boolean;
+            x_title: string;
+            y_title: string;
         };
         Edit: {
             span: components["schemas"]["Span"];
@@ -1829,6 +2001,8 @@ export interface components {
             inputs?: {
                 [key: string]: unknown;
             };
+            /** @description Runs the steps one at a time, which is slower but times each. */
+            profile?: boolean;
         };
         Node: {
             children?: string[];
@@ -1882,8 +2056,21 @@ export interface components {
             name?: string;
             open?: boolean;
         };
+        OutputRows: {
+            key?: string;
+            /**
+             * Format: int64
+             * @description -1 if they have not been counted.
+             */
+            rows: number;
+        };
         Page: {
             columns: components["schemas"]["Column"][];
+            /**
+             * Format: int64
+             * @description How many rows a full page has.
+             */
+            limit: number;
             /** Format: int64 */
             offset: number;
             /** @description Cells are text or null, so that no number loses digits. */
@@ -1979,6 +2166,24 @@ export interface components {
             /** Format: int64 */
             offset: number;
         };
+        Point: {
+            /**
+             * Format: double
+             * @description Where a histogram's bin ends.
+             */
+            end?: number;
+            /** @description x as text. */
+            label: string;
+            /**
+             * Format: int64
+             * @description An index into series.
+             */
+            series?: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
+        };
         Port: {
             node: string;
             /** Format: int64 */
@@ -2003,6 +2208,10 @@ export interface components {
             problem?: components["schemas"]["Diagnostic"];
         };
         PreviewRequest: {
+            /** @description The positions of the columns to return; by default all. */
+            columns?: number[];
+            /** @description Cuts cells after 200 characters, adding an ellipsis, and a page to 25,000 cells. */
+            compact?: boolean;
             /** @description Any version of the pipeline, saved or not; by default the current one. */
             files?: {
                 [key: string]: string;
@@ -2019,8 +2228,20 @@ export interface components {
             limit?: number;
             /** Format: int64 */
             offset?: number;
+            /**
+             * @description Sorts the rows, with nulls last and ties in their own order.
+             * @enum {string}
+             */
+            order?: "ascending" | "descending";
+            /** @description Keeps the rows in which some cell holds this text, in any letter case. */
+            search?: string;
             /** @description Leaves the rows uncounted if counting would take another query. */
             skip_count?: boolean;
+            /**
+             * Format: int64
+             * @description The position, from 0, of the column that order is about.
+             */
+            sort_by?: number;
         };
         Problem: {
             code: string;
@@ -2029,6 +2250,23 @@ export interface components {
             param?: string;
             remedies?: components["schemas"]["Remedy"][];
             severity: string;
+        };
+        ProfileRequest: {
+            /** @description Their positions, from 0. */
+            columns: number[];
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            /** @description By default the result. */
+            frame?: components["schemas"]["Port"];
+            inputs?: {
+                [key: string]: unknown;
+            };
+        };
+        Profiles: {
+            problem?: components["schemas"]["Diagnostic"];
+            profiles?: components["schemas"]["ColumnProfile"][];
         };
         Progress: {
             /** Format: double */
@@ -2094,6 +2332,24 @@ export interface components {
             name: string;
             node: string;
         };
+        Report: {
+            /** @description Empty while the run goes on, and if it ended before its text was checked. */
+            steps: components["schemas"]["ReportedStep"][];
+        };
+        ReportedStep: {
+            /** @description Its settings on one short line. */
+            gist: string;
+            name?: string;
+            node: string;
+            outputs: components["schemas"]["OutputRows"][];
+            /** Format: double */
+            seconds?: number;
+            /** @description The stage that computed it. The steps of a stage run together and share its time. */
+            stage?: string;
+            /** @enum {string} */
+            status: "done" | "failed" | "unfinished" | "unused";
+            step: components["schemas"]["StepRef"];
+        };
         Result: {
             columns: components["schemas"]["Column"][];
             /** @description The rows are no longer kept. */
@@ -2137,6 +2393,8 @@ export interface components {
             item: string;
             /** @description The error, placed in the version that ran. */
             problem?: components["schemas"]["Diagnostic"];
+            /** @description Its steps ran one at a time, so that each has a time. */
+            profiled?: boolean;
             progress?: components["schemas"]["Progress"];
             result?: components["schemas"]["Result"];
             /** Format: double */
@@ -2449,6 +2707,11 @@ export interface components {
             /** Format: int64 */
             rounds: number;
         };
+        ValueCount: {
+            /** Format: int64 */
+            rows: number;
+            value: string;
+        };
         Version: {
             author: string;
             files: {
@@ -2504,16 +2767,23 @@ export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
 export type Attempt = components['schemas']['Attempt'];
+export type BinCount = components['schemas']['BinCount'];
 export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
 export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
+export type Chart = components['schemas']['Chart'];
+export type ChartAnswer = components['schemas']['ChartAnswer'];
+export type ChartChoices = components['schemas']['ChartChoices'];
+export type ChartRequest = components['schemas']['ChartRequest'];
+export type Charted = components['schemas']['Charted'];
 export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
 export type CheckFieldResponse = components['schemas']['CheckFieldResponse'];
 export type CheckRequest = components['schemas']['CheckRequest'];
 export type CheckResponse = components['schemas']['CheckResponse'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
+export type ColumnProfile = components['schemas']['ColumnProfile'];
 export type CompleteResponse = components['schemas']['CompleteResponse'];
 export type Completion = components['schemas']['Completion'];
 export type Conflict = components['schemas']['Conflict'];
@@ -2529,6 +2799,7 @@ export type Diagnostic = components['schemas']['Diagnostic'];
 export type Diff = components['schemas']['Diff'];
 export type DiffRequest = components['schemas']['DiffRequest'];
 export type DiffResponse = components['schemas']['DiffResponse'];
+export type Drawing = components['schemas']['Drawing'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
@@ -2587,6 +2858,7 @@ export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
 export type OnDevice = components['schemas']['OnDevice'];
 export type Output = components['schemas']['Output'];
+export type OutputRows = components['schemas']['OutputRows'];
 export type Page = components['schemas']['Page'];
 export type PaletteEntry = components['schemas']['PaletteEntry'];
 export type PaletteRequest = components['schemas']['PaletteRequest'];
@@ -2599,12 +2871,15 @@ export type PickRequest = components['schemas']['PickRequest'];
 export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
 export type PlaceRequest = components['schemas']['PlaceRequest'];
+export type Point = components['schemas']['Point'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
 export type Preferences = components['schemas']['Preferences'];
 export type Preview = components['schemas']['Preview'];
 export type PreviewRequest = components['schemas']['PreviewRequest'];
 export type Problem = components['schemas']['Problem'];
+export type ProfileRequest = components['schemas']['ProfileRequest'];
+export type Profiles = components['schemas']['Profiles'];
 export type Progress = components['schemas']['Progress'];
 export type ProviderOption = components['schemas']['ProviderOption'];
 export type ProviderSettings = components['schemas']['ProviderSettings'];
@@ -2612,6 +2887,8 @@ export type ProviderSetup = components['schemas']['ProviderSetup'];
 export type Rejection = components['schemas']['Rejection'];
 export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
+export type Report = components['schemas']['Report'];
+export type ReportedStep = components['schemas']['ReportedStep'];
 export type Result = components['schemas']['Result'];
 export type Retyped = components['schemas']['Retyped'];
 export type Routing = components['schemas']['Routing'];
@@ -2648,6 +2925,7 @@ export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
 export type TypedField = components['schemas']['TypedField'];
 export type Usage = components['schemas']['Usage'];
+export type ValueCount = components['schemas']['ValueCount'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
@@ -4126,6 +4404,78 @@ export interface operations {
             };
         };
     };
+    chart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChartRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChartAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    downloadChart: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChartRequest"];
+            };
+        };
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     countRows: {
         parameters: {
             query?: never;
@@ -4257,6 +4607,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    profileColumns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProfileRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profiles"];
                 };
             };
             /** @description Error */
@@ -4473,12 +4859,90 @@ export interface operations {
             };
         };
     };
+    getReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    completeReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getRows: {
         parameters: {
             query?: {
                 offset?: number;
                 /** @description 100 if left out. */
                 limit?: number;
+                /** @description Keeps the rows in which some cell holds this text, in any letter case. */
+                search?: string;
+                /** @description Sorts the rows, with nulls last and ties in their own order. */
+                order?: "ascending" | "descending";
+                /** @description The position, from 0, of the column that order is about. */
+                sort_by?: number;
+                /** @description The positions of the columns to return; by default all. */
+                columns?: number[];
+                /** @description Cuts cells after 200 characters, adding an ellipsis, and a page to 25,000 cells. */
+                compact?: boolean;
+                /** @description Leaves the rows uncounted if counting would take another query. */
+                skip_count?: boolean;
             };
             header?: never;
             path: {
