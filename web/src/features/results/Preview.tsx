@@ -4,7 +4,7 @@ import { type Frame, useQuestion } from "./question";
 import { Rows, type View } from "./Rows";
 
 /** A step's rows, computed from the code on screen and following it. */
-export function Preview({ frame }: { frame: Frame }) {
+export default function Preview({ frame }: { frame: Frame }) {
   const { key, route, body } = useQuestion(frame);
   const page = (view: View, signal: AbortSignal) =>
     unwrap(api.POST("/api/pipelines/{pipeline}/preview", { ...route, body: { ...body, ...view }, signal }));

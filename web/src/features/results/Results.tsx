@@ -4,7 +4,6 @@ import type { Node, Run } from "@/api/schema";
 import { Segmented } from "@/ui/Segmented";
 import { Empty, Loading } from "@/ui/Status";
 import { titleOf } from "../canvas/looks";
-import { Preview } from "./Preview";
 import type { Frame } from "./question";
 import styles from "./Results.module.css";
 import type { Inputs } from "./runs";
@@ -13,7 +12,7 @@ const tabs = { preview: "Preview", profile: "Profile", chart: "Chart", run: "Run
 export type ResultsTab = keyof typeof tabs;
 
 const views = {
-  preview: Preview,
+  preview: lazy(() => import("./Preview")),
   profile: lazy(() => import("./Profiles")),
   chart: lazy(() => import("../charts/Charts")),
 };
@@ -21,7 +20,7 @@ const Runs = lazy(() => import("./Runs"));
 
 const reasons: Partial<Record<Node["status"], string>> = {
   error: "This step has an error.",
-  incomplete: "This step is not finished: fill in its “...”.",
+  incomplete: "This step is not finished: give it its inputs and settings.",
   blocked: "An earlier step has an error or is not finished.",
 };
 
