@@ -10,7 +10,7 @@ import {
   pickedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
-import { language, syntaxTree } from "@codemirror/language";
+import { ensureSyntaxTree, language } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import {
   activateHover,
@@ -80,7 +80,9 @@ function invitesCompletion({ state, pos }: CompletionContext): boolean {
   const before = state.sliceDoc(Math.max(0, pos - 2), pos);
   const isFormula = !state.facet(language);
   if (isFormula) return /[\p{L}\p{N}_[]$/u.test(before);
-  return /[\p{L}\p{N}_.]$/u.test(before) || syntaxTree(state).resolveInner(pos, -1).name === "String";
+  if (/[\p{L}\p{N}_."']$/u.test(before)) return true;
+  // On a busy machine the parser may not have got this far yet.
+  return ensureSyntaxTree(state, pos, 200)?.resolveInner(pos, -1).name === "String";
 }
 
 async function complete(subject: Subject, context: CompletionContext) {
