@@ -185,14 +185,15 @@ func (s *Service) reporter(model string) func(local.Progress) {
 	}
 }
 
-// StopInstall ends the installation under way, if there is one. What has arrived is kept.
+// StopInstall ends the installation under way, or forgets the one that failed. What has arrived is kept.
 func (s *Service) StopInstall(caller workspace.Caller) (OnDevice, error) {
 	s.device.mu.Lock()
 	stop := s.device.stop
-	s.device.mu.Unlock()
-	if stop != nil {
-		stop()
+	if stop == nil {
+		s.device.install, stop = nil, s.tellDevice
 	}
+	s.device.mu.Unlock()
+	stop()
 	return s.OnDevice(caller)
 }
 

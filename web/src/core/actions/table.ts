@@ -142,6 +142,7 @@ const table = {
   "view.system": { title: "Use the system's theme", icon: Monitor },
 
   "app.commands": { title: "Commands", icon: Command, keys: ["$mod+K"], reach: "everywhere", keysOnly: true },
+  "app.models": { title: "Model settings", icon: Settings2 },
   "app.help": { title: "Keyboard shortcuts", icon: Keyboard, keys: ["?", "Shift+?"] },
 } satisfies Record<`${keyof typeof areas}.${string}`, Action>;
 

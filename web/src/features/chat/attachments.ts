@@ -8,6 +8,7 @@ import { modelQuery } from "../settings/queries";
 export interface Picture {
   id: number;
   name: string;
+  size: number;
   /** A data URL, and its base64 alone. */
   url: string;
   data: string;
@@ -28,10 +29,10 @@ const attachedTo = (pipeline: string) => useWaiting.getState()[pipeline] ?? none
 
 export async function attach(pipeline: string, files: File[]) {
   for (const file of files) {
-    const refusal = refusalOf(file, attachedTo(pipeline).length);
+    const refusal = refusalOf(file, attachedTo(pipeline));
     try {
       if (refusal) throw new Error(refusal);
-      const picture = { id: ++lastId, name: file.name, ...(await read(file)) };
+      const picture = { id: ++lastId, name: file.name, size: file.size, ...(await read(file)) };
       useWaiting.setState({ [pipeline]: [...attachedTo(pipeline), picture] });
     } catch (error) {
       toast("warning", (error as Error).message);
@@ -39,14 +40,16 @@ export async function attach(pipeline: string, files: File[]) {
   }
 }
 
-function refusalOf({ name, type, size }: File, attached: number): string | undefined {
+function refusalOf({ name, type, size }: File, attached: Picture[]): string | undefined {
   const settings = queryClient.getQueryData(modelQuery.queryKey);
   if (settings?.active?.images === false) {
     return `${settings.active.title} reads only text. Switch to another model to attach a picture.`;
   }
   if (!pictureTypes.includes(type)) return `“${name}” is not a PNG, JPEG, GIF or WebP picture.`;
-  if (size > mostBytes) return `“${name}” is larger than 20 MB.`;
-  if (attached >= mostPictures) return `A message takes at most ${mostPictures} pictures.`;
+  if (attached.reduce((total, picture) => total + picture.size, size) > mostBytes) {
+    return `“${name}” is too large: a message takes 20 MB of pictures in all.`;
+  }
+  if (attached.length >= mostPictures) return `A message takes at most ${mostPictures} pictures.`;
 }
 
 export function detach(pipeline: string, pictures: Picture[]) {

@@ -24,7 +24,7 @@ export function withDelta(turns: Turn[], { turn: id, kind, text }: TurnDelta): T
   return turns.map((turn) => {
     if (turn.id !== id || turn.state !== "running") return turn;
     if (kind === "restart") return { ...turn, partial: "" };
-    const field = kind === "reasoning" ? "reasoning" : "partial";
-    return { ...turn, [field]: (turn[field] ?? "") + text };
+    if (kind === "reasoning") return { ...turn, reasoning: (turn.reasoning ?? "") + text };
+    return kind === "text" ? { ...turn, partial: (turn.partial ?? "") + text } : turn;
   });
 }

@@ -8,7 +8,7 @@ import { Disclosure } from "@/ui/Disclosure";
 import { TextField } from "@/ui/Field";
 import { Loading, Notice } from "@/ui/Status";
 import { DeviceModelCard, Installing } from "./DeviceModelCard";
-import { deviceQuery, onDevice, useInstall, useStopDevice } from "./device";
+import { deviceQuery, onDevice, useInstall, useStopDevice, useStopInstall } from "./device";
 import styles from "./Settings.module.css";
 import { WholeNumberField } from "./WholeNumberField";
 
@@ -38,10 +38,12 @@ function Choices({ settings, device }: { settings: ModelSettings; device: OnDevi
   const [program, setProgram] = useState(saved?.program ?? "");
   const [threads, setThreads] = useState(saved?.threads);
   const install = useInstall();
+  const stop = useStopInstall();
   const running = device.installation?.error ? undefined : device.installation;
   const failure = install.error?.message ?? device.installation?.error;
   const lacksProgram = !device.program && !program && device.release_bytes > 0;
   const use = (model: string) => install.mutate({ model, program, threads, install_program: lacksProgram });
+  const dismiss = () => (install.error ? install.reset() : stop.mutate());
 
   return (
     <>
@@ -62,7 +64,11 @@ function Choices({ settings, device }: { settings: ModelSettings; device: OnDevi
         </p>
       )}
       {running && isOwn(running.model) && <Installing installation={running} />}
-      {failure && <Notice tone="danger">{failure}</Notice>}
+      {failure && (
+        <Notice tone="danger" actions={<Button onPress={dismiss}>Dismiss</Button>}>
+          {failure}
+        </Notice>
+      )}
       {!failure && !running && <Activity settings={settings} device={device} />}
       <Disclosure title="Use a model file of your own" defaultExpanded={file !== ""}>
         <DialogForm onSubmit={() => use(file.trim())}>

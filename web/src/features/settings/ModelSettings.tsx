@@ -1,13 +1,15 @@
 import { lazy, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
+import { useAction } from "@/core/actions/registry";
 import { Crashed } from "@/ui/Crashed";
 import { Dialog } from "@/ui/Dialog";
 import { Loading } from "@/ui/Status";
-import { hideModelSettings, useSettingsOpen } from "./queries";
+import { hideModelSettings, showModelSettings, useSettingsOpen } from "./queries";
 
 const Pages = lazy(() => import("./Pages"));
 
 export function ModelSettings() {
+  useAction("app.models", showModelSettings);
   if (!useSettingsOpen()) return null;
   return (
     <Dialog title="Model settings" size="large" onClose={hideModelSettings}>

@@ -21,8 +21,9 @@ export default function Pages() {
 
 function LoadedPages({ settings }: { settings: ModelSettings }) {
   const installation = useQuery(deviceQuery).data?.installation;
+  const isInstalling = installation && !installation.error;
   const hasModels = settings.models.length > 0;
-  const [chosen, setChosen] = useState(hasModels && !installation ? yourModels : onDevice);
+  const [chosen, setChosen] = useState(hasModels && !isInstalling ? yourModels : onDevice);
   const page = chosen === yourModels && !hasModels ? onDevice : chosen;
   const hosted = settings.providers.filter(({ name }) => name !== onDevice);
   const isSetUp = <Check className={styles.setUp} role="img" aria-hidden={false} aria-label="set up" />;

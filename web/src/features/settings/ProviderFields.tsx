@@ -44,7 +44,7 @@ export function AccessFields(props: Props) {
         <TextField
           label="Region"
           isRequired
-          placeholder="us-east-1"
+          placeholder="Such as us-east-1"
           value={update.region ?? ""}
           onChange={(region) => change({ region })}
         />
@@ -54,6 +54,7 @@ export function AccessFields(props: Props) {
         name="key"
         label={update.vertex ? "Access token or service-account key" : "API key"}
         optional={!provider.needs_key || aws}
+        isRequired={provider.needs_key && !aws && !update.base_url}
         description={
           aws
             ? "Without a Bedrock API key, the key pair is used; without that, this server’s own AWS role."
@@ -124,9 +125,19 @@ interface SecretProps extends Props {
   label: string;
   description?: string;
   optional?: boolean;
+  isRequired?: boolean;
 }
 
-function Secret({ provider: { setup }, update, change, name, label, description, optional }: SecretProps) {
+function Secret({
+  provider: { setup },
+  update,
+  change,
+  name,
+  label,
+  description,
+  optional,
+  isRequired,
+}: SecretProps) {
   const isSet = setup?.secrets.includes(name) && update[name] === undefined;
   const moved = (["base_url", "region"] as const).some(
     (part) => (update[part] ?? "") !== (setup?.settings[part] ?? ""),
@@ -136,6 +147,7 @@ function Secret({ provider: { setup }, update, change, name, label, description,
     <div className={styles.beside}>
       <TextField
         label={label}
+        isRequired={isRequired && !isSet}
         type="password"
         autoComplete="new-password"
         placeholder={isSet ? keeping : optional ? "Optional" : ""}

@@ -54,7 +54,7 @@ function Results({
   const figures = {
     Right: `${score.verdicts.right ?? 0} of ${attempts.length}`,
     Rounds: formatNumber(usage.rounds),
-    Tokens: formatNumber(usage.input_tokens + usage.output_tokens),
+    Tokens: usage.input_tokens ? formatNumber(usage.input_tokens + usage.output_tokens) : "Not counted",
     Time: formatDuration(1000 * seconds),
   };
   return (
