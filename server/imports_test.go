@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/agent"},
 	{"internal/llm"},
 	{"internal/engine"},
-	{"internal/connect", "internal/store", "internal/secrets"},
+	{"internal/connect", "internal/store", "internal/secrets", "internal/markdown"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.

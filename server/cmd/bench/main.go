@@ -32,6 +32,7 @@ var sections = []section{
 	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
+	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},
 }
 

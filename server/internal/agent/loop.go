@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"headrace/server/internal/llm"
+	"headrace/shared/diag"
 )
 
 // Task configures the loop.
@@ -53,12 +54,14 @@ func (u Usage) Plus(other Usage) Usage {
 	return Usage{u.Rounds + other.Rounds, u.InputTokens + other.InputTokens, u.OutputTokens + other.OutputTokens}
 }
 
-// Observer follows a task. Either function may be nil.
+// Observer follows a task. Any function may be nil.
 type Observer struct {
 	// Sending is called before each request leaves. An error holds it back.
 	Sending func(Request) error
 	// Streaming gets the Text, Reasoning, Searched, Notice and Restart events. A new round starts with a Restart.
 	Streaming func(llm.Event)
+	// Writing gets the reply so far each time that it grows, with its placeholders filled in.
+	Writing func(diag.Text)
 }
 
 // Outcome is how a task ended.

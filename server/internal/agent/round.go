@@ -34,7 +34,7 @@ func (r *run) ask(ctx context.Context) (llm.Message, error) {
 	r.Usage.Rounds++
 	var text strings.Builder
 	var message llm.Message
-	received, counted := 0, 0
+	received, counted, writing := 0, 0, r.writing()
 	for event, err := range r.model.Stream(ctx, request) {
 		if err != nil {
 			return llm.Message{}, err
@@ -56,9 +56,11 @@ func (r *run) ask(ctx context.Context) (llm.Message, error) {
 			message = event.Message
 		case llm.Restart:
 			text.Reset()
+			writing.reset()
 			r.observer.stream(event)
 		case llm.Text:
 			text.WriteString(event.Text)
+			writing.add(event.Text)
 			r.observer.stream(event)
 		case llm.Reasoning, llm.Searched, llm.Notice:
 			r.observer.stream(event)

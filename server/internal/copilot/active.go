@@ -39,9 +39,15 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	if err != nil {
 		return Turn{}, err
 	}
+	if order.Mode == Auto {
+		// A cheap model that cannot be connected leaves the routing to the default one.
+		if router, err := s.ModelFor(caller, SmallTier); err == nil {
+			order.Router = router.Model
+		}
+	}
 	turn := Turn{
 		Pipeline: pipeline, Started: time.Now(), Model: model.Name, Request: order.Request, Mode: order.Mode, Steps: order.Steps,
-		FixRun: ask.FixRun, Images: len(order.Images), Answer: Answer{State: Running},
+		FixRun: ask.FixRun, Images: len(order.Images), Lineage: order.Runs, Answer: Answer{State: Running},
 	}
 	if order.Failure != nil {
 		turn.SharedError = order.Failure.SharedText
@@ -69,11 +75,16 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	s.active[chatKey(caller, pipeline)] = active
 	order.Draft = &storedDraft{active: active, pipeline: pipeline, turn: turn.ID}
 	order.Progress = func(words string) { active.update(func(t *Turn) { t.Activity = append(t.Activity, words) }) }
+	order.Routed = func(routing Routing) { active.update(func(t *Turn) { t.Mode, t.Routing = routing.Chosen, &routing }) }
 	observer := agent.Observer{Streaming: active.follow, Sending: func(request agent.Request) error { return s.keepRequest(caller, turn, request) }}
 	s.working.Go(func() {
 		defer close(active.done)
 		defer stop()
-		active.finish(item, s.builder.Build(ctx, model.Model, order, observer))
+		show, endShowing := active.showing()
+		order.Show = show
+		result := s.builder.Build(ctx, model.Model, order, observer)
+		endShowing()
+		active.finish(item, result)
 	})
 	return turn, nil
 }

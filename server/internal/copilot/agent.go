@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"slices"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
@@ -22,7 +23,8 @@ func (w *work) runAgent(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		outcome, err := w.run(ctx, agent.Task{Instructions: instructions("agent"), Scene: scene, Tools: w.agentTools(), Judge: w.judgeAgent, Search: true})
+		task := agent.Task{Instructions: instructions("agent"), Scene: scene, Tools: w.agentTools(), Judge: w.judgeAgent, Search: true}
+		outcome, err := w.runAloud(ctx, task, slices.Clip)
 		if llm.KindOf(err) != llm.NoTools {
 			return w.conclude(outcome, err)
 		}
@@ -37,6 +39,7 @@ func (w *work) agentTools() []agent.Tool {
 		agent.NewTool("edit", "Edits the pipeline, and tells what came of it.", func(ctx context.Context, call editArguments, hidden agent.Hidden) (agent.Observation, error) {
 			return w.agentEdit(ctx, hidden.Code(call.Code))
 		}),
+		w.countTool(),
 	}
 }
 

@@ -12,7 +12,11 @@ import (
 
 // unapproved returns the ids of the steps with one of the effects that the user has not seen as they are in edited.
 func (w *work) unapproved(edited *change.Pipeline, effects ...ops.Effect) []string {
-	diff := change.Compare(w.saved, edited)
+	return unapproved(w.saved, edited, effects...)
+}
+
+func unapproved(saved, edited *change.Pipeline, effects ...ops.Effect) []string {
+	diff := change.Compare(saved, edited)
 	var ids []string
 	for i, node := range edited.Graph.Nodes {
 		hasEffect := slices.ContainsFunc(edited.Program.Steps[i].Calls, func(call check.Call) bool {

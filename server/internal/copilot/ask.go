@@ -8,6 +8,9 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/diag"
 )
 
 // Ask starts a turn.
@@ -36,52 +39,62 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	}
 	order := Order{
 		Mode: cmp.Or(ask.Mode, SimpleBuild), Variant: cmp.Or(ask.Variant, preferences.Variant), Verify: *cmp.Or(ask.Verify, &preferences.Verify),
-		Request: strings.TrimSpace(ask.Request), Folder: s.config.Workspace.Folder(caller), Files: item.Files, Facts: item.Facts,
+		Folder: s.config.Workspace.Folder(caller), Title: item.Path, Files: item.Files, Facts: item.Facts,
 	}
-	if !strings.Contains(order.Request, wholePipeline) {
+	feature := features[order.Mode]
+	order.Request = cmp.Or(strings.TrimSpace(ask.Request), feature.request)
+	if feature.oneStep || order.Mode != Document && !strings.Contains(order.Request, wholePipeline) {
 		order.Steps = ask.Steps
-	}
-	err = s.config.Store.View(func(tx *store.Tx) error {
-		earlier, err := restored.List(tx, caller.Key(item.ID))
-		if order.Restored = slices.Concat(earlier...); err == nil {
-			order.History, err = recall(tx, caller, item.ID)
-		}
-		return err
-	})
-	if err != nil {
-		return Order{}, err
 	}
 	if order.Images, err = readImages(ask.Images); err != nil {
 		return Order{}, err
 	}
 	if ask.FixRun != "" {
 		order.Request = cmp.Or(order.Request, "Fix this run.")
-		if order.Failure, err = s.failureOf(caller, item.ID, ask); err != nil {
+		if err = s.addFailure(caller, item.ID, ask, &order); err != nil {
 			return Order{}, err
 		}
 	}
-	if err := CheckRequest(order.Request); err != nil {
+	if order.Mode == Lineage {
+		if order.Runs, err = s.runHistory(caller, item, ask.Runs, order.Steps); err != nil {
+			return Order{}, err
+		}
+	}
+	if err := order.check(change.Open(item.Files, check.Options{Facts: item.Facts})); err != nil {
 		return Order{}, invalid(err)
 	}
-	return order, nil
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		earlier, err := restored.List(tx, caller.Key(item.ID))
+		if order.Restored = slices.Concat(earlier...); err == nil && !feature.alone {
+			order.History, err = recall(tx, caller, item.ID, order)
+		}
+		return err
+	})
+	return order, err
 }
 
-func (s *Service) failureOf(caller workspace.Caller, pipeline string, ask Ask) (*agent.Failure, error) {
+func (s *Service) addFailure(caller workspace.Caller, pipeline string, ask Ask, order *Order) error {
 	run, err := s.config.Workspace.Run(caller, pipeline, ask.FixRun)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if run.Failure == nil {
-		return nil, workspace.Refuse(workspace.Invalid, "That run did not fail, so there is nothing to fix.")
+		return workspace.Refuse(workspace.Invalid, "That run did not fail, so there is nothing to fix.")
 	}
-	failure := &agent.Failure{Class: run.Failure.Class}
+	order.Failure = &agent.Failure{Class: run.Failure.Class}
 	if run.Problem != nil {
-		failure.StepID = run.Problem.Node
+		order.Failure.StepID = run.Problem.Node
 	}
 	if ask.ShareError {
-		failure.SharedText = strings.TrimSpace(run.Failure.Message.String() + "\n" + run.Failure.Hint.String())
+		text := diag.Textf("%s\n%s", run.Failure.Message, run.Failure.Hint)
+		order.Failure.SharedText = strings.TrimSpace(text.String())
+		for _, part := range text {
+			if part.FromData && part.Text != "" {
+				order.Shared = append(order.Shared, part.Text)
+			}
+		}
 	}
-	return failure, nil
+	return nil
 }
 
 // outcomes tell a model what became of an earlier reply.
@@ -90,8 +103,8 @@ var outcomes = map[State]string{
 	Dismissed: "The user rejected this.", Reverted: "The user reverted this.", Failed: "This did not succeed.", Stopped: "The user stopped this.",
 }
 
-// recall returns the chat so far. A reply to data that the user shared for one message is not repeated, since it may quote that data.
-func recall(tx *store.Tx, caller workspace.Caller, pipeline string) ([]agent.Exchange, error) {
+// recall returns the chat so far, less the replies that may quote what the order is not to see.
+func recall(tx *store.Tx, caller workspace.Caller, pipeline string, order Order) ([]agent.Exchange, error) {
 	chat, err := turns.Last(tx, chatKey(caller, pipeline), recalledTurns)
 	slices.SortFunc(chat, func(a, b Turn) int { return a.Started.Compare(b.Started) })
 	var history []agent.Exchange
@@ -100,12 +113,19 @@ func recall(tx *store.Tx, caller workspace.Caller, pipeline string) ([]agent.Exc
 		if err != nil {
 			return nil, err
 		}
-		if turn.SharedError != "" || turn.Images > 0 {
+		if !order.mayRecall(turn) {
 			reply = nil
 		}
 		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: outcomes[turn.State], Note: turn.Note})
 	}
 	return history, err
+}
+
+// mayRecall is false for a reply to data that was shared for one message, unless it is shared
+// again, and for one about the run history, unless the order is about runs too.
+func (o Order) mayRecall(turn Turn) bool {
+	sharedAgain := o.Failure != nil && o.Failure.SharedText == turn.SharedError
+	return turn.Images == 0 && (turn.SharedError == "" || sharedAgain) && (turn.Mode != Lineage || o.Mode == Lineage)
 }
 
 func invalid(err error) error { return workspace.Refuse(workspace.Invalid, "%s", err) }

@@ -1,10 +1,18 @@
 package copilot
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"headrace/server/internal/runner"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/check"
 )
+
+// How many runs Lineage looks at.
+const defaultRuns, mostRuns = 10, 50
 
 // RunHistory is what some runs took, oldest first.
 type RunHistory struct {
@@ -36,4 +44,64 @@ type StepTime struct {
 	Run     int     `json:"run" doc:"An index of runs."`
 	Seconds float64 `json:"seconds"`
 	Rows    int64   `json:"rows"`
+}
+
+// runHistory returns the latest runs that have ended. Steps are followed from version to version by their ids.
+func (s *Service) runHistory(caller workspace.Caller, item workspace.Item, limit int, selected []string) (*RunHistory, error) {
+	if limit = cmp.Or(limit, defaultRuns); limit < 0 || limit > mostRuns {
+		return nil, workspace.Refuse(workspace.Invalid, "Lineage looks at 1 to %d runs.", mostRuns)
+	}
+	runs, err := s.config.Workspace.Runs(caller, item.ID, limit+1)
+	if err != nil {
+		return nil, err
+	}
+	runs = slices.DeleteFunc(runs, func(run workspace.Run) bool { return run.Status == runner.Running })
+	if runs = runs[:min(len(runs), limit)]; len(runs) == 0 {
+		return nil, workspace.Refuse(workspace.Invalid, "This pipeline has not run yet, so there is no history to ask about.")
+	}
+	slices.Reverse(runs)
+	history := &RunHistory{Steps: []StepTimes{}}
+	versions := map[int64]*frameNames{}
+	for i, run := range runs {
+		history.Runs = append(history.Runs, pastRun(run))
+		if len(run.Steps) > 0 && versions[run.Version] == nil {
+			version, err := s.config.Workspace.Version(caller, item.ID, run.Version)
+			if err != nil {
+				return nil, err
+			}
+			versions[run.Version] = namesIn(change.Open(version.Files, check.Options{}))
+		}
+		for _, step := range run.Steps {
+			names := versions[run.Version]
+			if nodes := names.pipeline.Graph.Nodes; step.Step.Index < len(nodes) {
+				if id := nodes[step.Step.Index].ID; len(selected) == 0 || slices.Contains(selected, id) {
+					history.add(id, names.step(id), StepTime{Run: i, Seconds: step.Seconds, Rows: step.Rows})
+				}
+			}
+		}
+	}
+	return history, nil
+}
+
+func pastRun(run workspace.Run) PastRun {
+	past := PastRun{ID: run.ID, Started: run.Started, Version: run.Version, Status: run.Status, Seconds: run.Seconds}
+	if run.Result != nil {
+		past.Rows = &run.Result.Rows
+	}
+	if run.Failure != nil {
+		past.Class = run.Failure.Class
+	}
+	if run.Problem != nil {
+		past.Step = run.Problem.Node
+	}
+	return past
+}
+
+// add puts a time in its step's series, which takes the latest of the step's names.
+func (h *RunHistory) add(id, name string, timed StepTime) {
+	at := slices.IndexFunc(h.Steps, func(step StepTimes) bool { return step.ID == id })
+	if at < 0 {
+		at, h.Steps = len(h.Steps), append(h.Steps, StepTimes{ID: id})
+	}
+	h.Steps[at].Name, h.Steps[at].Times = name, append(h.Steps[at].Times, timed)
 }

@@ -1,8 +1,12 @@
 package copilot
 
 import (
+	"slices"
+
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/ops"
 )
 
 // ApproveCode lets the code steps of a pending change run, so that its rows can be seen before it is accepted.
@@ -18,4 +22,21 @@ func (s *Service) ApproveCode(caller workspace.Caller, pipeline, id string) (tur
 		return s.putTurn(tx, caller, turn)
 	})
 	return turn, err
+}
+
+// heldSteps keeps all unsaved code steps from running while a proposal has one that is not approved.
+// That covers each part, mending and merge of the proposal.
+func (s *Service) heldSteps(caller workspace.Caller, pipeline string, saved, asked *change.Pipeline) (held []string, err error) {
+	steps := unapproved(saved, asked, ops.RunsCode)
+	if len(steps) == 0 {
+		return nil, nil
+	}
+	err = s.config.Store.View(func(tx *store.Tx) error {
+		chat, err := turns.List(tx, chatKey(caller, pipeline))
+		if slices.ContainsFunc(chat, func(turn Turn) bool { return turn.HoldsCode }) {
+			held = steps
+		}
+		return err
+	})
+	return held, err
 }

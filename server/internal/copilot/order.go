@@ -62,10 +62,20 @@ type Order struct {
 	Restored []string
 	// Failure is set if the request is about a failed run.
 	Failure *agent.Failure
+	// Shared are the cells in the failure's shared text.
+	Shared []string
 	// Draft is the pipeline that the user may be editing meanwhile. It is nil if there is none.
 	Draft Draft
 	// Progress, if set, is told in words what is being done.
 	Progress func(string)
+	// Show, if set, is given a way to render the answer so far as HTML, each time that it grows.
+	Show func(render func() string)
+	// Router is the model that Auto asks, if not the order's own, and Routed is told what was chosen.
+	Router llm.Model
+	Routed func(Routing)
+	// Runs are what Lineage is about, and Title is the pipeline's name in its documentation.
+	Runs  *RunHistory
+	Title string
 }
 
 // Result is what an order came to.

@@ -14,6 +14,9 @@ import (
 // Every text cell holds "zq", and every number or date 7391.
 var marker = regexp.MustCompile(`(?i)zq|7391`)
 
+// madeUp matches what may spell a marker by chance: a digest, the id of a call, and the name of a grammar's rule.
+var madeUp = regexp.MustCompile(`\b[0-9a-f]{16}\b|id":"[0-9A-Z]+"|\bn[0-9a-z]{1,4}\b`)
+
 func markedDesk(t *testing.T) *desk {
 	d := newDesk(t)
 	d.must(os.Remove(filepath.Join(d.space.Folder(owner).Dir, "orders.csv")))
@@ -43,12 +46,11 @@ func markedDesk(t *testing.T) *desk {
 	t.Cleanup(func() {
 		leaks := map[string]bool{}
 		for _, request := range d.script.Requests() {
-			for _, message := range request.Messages {
-				for line := range strings.Lines(message.Content) {
-					if marker.MatchString(line) && !leaks[line] {
-						leaks[line] = true
-						t.Errorf("a cell was sent: %s", line)
-					}
+			// The whole body counts: tools, calls and the grammar too.
+			for line := range strings.SplitSeq(madeUp.ReplaceAllString(request.Body, ""), `\n`) {
+				if (marker.MatchString(line) || strings.Contains(line, defaultKey)) && !leaks[line] {
+					leaks[line] = true
+					t.Errorf("a cell or key was sent: %s", line)
 				}
 			}
 		}

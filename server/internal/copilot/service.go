@@ -43,6 +43,7 @@ func New(config Config) *Service {
 	s.life, s.end = context.WithCancel(context.Background())
 	s.device = s.newDevice()
 	config.Workspace.OnDelete(s.deleteChats)
+	config.Workspace.SetHolder(s.heldSteps)
 	return s
 }
 

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
 
@@ -41,14 +43,31 @@ type work struct {
 	// applied is set once an edit is the user's own, and lastFailure says why the last that was tried could not run.
 	applied     bool
 	lastFailure string
+
+	// reply is the last whole one, and written as much as has come of the last that was shown.
+	reply, written diag.Text
+	named          *frameNames
+	tallies        int
 }
 
 // Build carries out an order. Whatever goes wrong is a state of the result.
 func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, observer agent.Observer) Result {
 	w := &work{Builder: b, Order: order, model: model.Learnt(ctx), observer: observer, facts: plan.Facts{}}
 	err := w.begin(ctx)
+	if err == nil && w.Mode == Auto {
+		w.route(ctx)
+	}
 	if err == nil {
-		err = w.carryOut(ctx)
+		err = features[w.Mode].carryOut(w, ctx)
+	}
+	// What the user shared once is not sent again in the code that it led to.
+	for _, cell := range w.Shared {
+		if strings.Contains(w.result.Code, cell) {
+			w.result.Restored = append(w.result.Restored, cell)
+		}
+	}
+	if w.result.Text != "" && w.result.HTML == "" {
+		w.say(w.reply)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -59,27 +78,16 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 	return w.result
 }
 
-func (w *work) carryOut(ctx context.Context) error {
-	switch w.Mode {
-	case SimpleBuild, Command, "":
-		return w.build(ctx)
-	case Agent:
-		return w.runAgent(ctx)
-	}
-	return fmt.Errorf("there is no mode %q", w.Mode)
-}
-
 func (w *work) begin(ctx context.Context) (err error) {
-	if err := CheckRequest(w.Request); err != nil {
-		return err
-	}
 	if len(w.Images) > 0 && !w.model.Images {
 		return errors.New("This model cannot see pictures. Remove them, or choose another model.")
 	}
 	maps.Copy(w.facts, w.Order.Facts)
-	w.start, err = w.open(ctx, w.Files)
+	if w.start, err = w.open(ctx, w.Files); err != nil {
+		return err
+	}
 	w.saved, w.current = w.start, w.start
-	return err
+	return w.check(w.start)
 }
 
 // open checks a version of the pipeline against the real files.
@@ -113,8 +121,9 @@ func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 
 // run carries out a task, and adds its cost to the result.
 func (w *work) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
+	task.Search = task.Search && w.maySearch(task.Scene)
 	outcome, err := agent.Run(ctx, w.model, task, w.observer)
-	w.result.Usage = w.result.Usage.Plus(outcome.Usage)
+	w.reply, w.result.Usage = outcome.Reply.Text, w.result.Usage.Plus(outcome.Usage)
 	return outcome, err
 }
 

@@ -39,7 +39,11 @@ func (s *Service) ask(ctx context.Context, caller Caller, id string, subject Sub
 		if err := checkFiles(subject.Files); err != nil {
 			return nil, err
 		}
-		pipeline = pipeline.Edited(subject.Files)
+		saved := pipeline
+		pipeline = saved.Edited(subject.Files)
+		if problem, err := s.held(caller, id, saved, pipeline); problem != nil || err != nil {
+			return problem, err
+		}
 	}
 	request := s.request(caller, pipeline.Text, item.Facts)
 	if request.Inputs, err = subject.Inputs.decode(); err != nil {

@@ -45,6 +45,7 @@ type Service struct {
 	events hub
 
 	onDelete []func(*store.Tx, Caller, string) error
+	holder   Holder
 
 	runSlots, previewSlots, countSlots slots
 	// life ends with Close, and all runs with it.
