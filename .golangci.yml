@@ -38,6 +38,10 @@ linters:
       - std-error-handling
     paths:
       - node_modules
+    rules:
+      # The API document has one namespace for all types, so these say whose they are.
+      - path: shared/form/
+        text: stutters
 
 formatters:
   enable:

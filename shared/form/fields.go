@@ -81,7 +81,7 @@ func (f *field) describe(siblings int) {
 // controlFor returns the control for one value of a parameter.
 func (s *step) controlFor(a *argument) (FormControl, codec) {
 	wording := a.wording()
-	control := FormControl{Kind: wording.kind, Options: wording.options}
+	control := FormControl{Kind: wording.kind, Options: wording.options, Param: a.key}
 	if control.Kind == "" {
 		control.Kind = cmp.Or(kinds[a.Kind], Formula)
 	}

@@ -41,7 +41,7 @@ func (s *step) joinKeysField(both *argument, all arguments) *field {
 	how := all.named("how")
 	needed := both.Name == "on" && both.Kind == ops.ExprsParam && (how == nil || anyText.read(how.value()) != "cross")
 	control := FormControl{Kind: Rows, Noun: "pair of keys", Needed: needed, Parts: []FormControl{
-		{Kind: Column, Label: "Left column"}, {Kind: Column, Label: "Right column", Table: 1},
+		{Kind: Column, Label: "Left column"}, {Kind: Column, Label: "Right column", Table: 1, Param: right.key},
 	}}
 	for _, pair := range RankKeys(s.schema(0), s.schema(1), s.frameName(0), s.frameName(1)) {
 		if len(control.Suggested) < maxSuggested {

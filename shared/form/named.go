@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"headrace/shared/ops"
 	"headrace/shared/syntax"
@@ -34,7 +35,7 @@ func (s *step) namedField(a *argument, all arguments) *field {
 		choice := FormControl{Kind: Choice, Label: "Function", Options: each(n.functions, func(f function) FormOption { return f.FormOption })}
 		control = FormControl{Kind: Rows, Noun: "summary", Needed: true, Parts: []FormControl{column, choice, name}}
 	case n.computed:
-		formula := FormControl{Kind: Formula, Label: "Expression", Placeholder: s.fill(`ff.col("price") * 2`)}
+		formula := FormControl{Kind: Formula, Label: "Expression", Param: a.key, Placeholder: s.fill(`ff.col("price") * 2`)}
 		control = FormControl{Kind: Rows, Noun: "expression", Parts: []FormControl{formula, name}}
 	}
 	first, second := a.list(), n.keywords.list()
@@ -48,7 +49,7 @@ func (s *step) namedField(a *argument, all arguments) *field {
 			a:          a.rewrite(first, before[:len(first.items)], after[:split], empty),
 			n.keywords: n.keywords.rewrite(second, before[len(first.items):], after[split:], ""),
 		}
-		if split == 0 && len(v.Items) == 0 && len(was.Items) > 0 {
+		if len(v.Items) == 0 && len(was.Items) > 0 {
 			written[a] = empty
 		}
 		return written
@@ -113,12 +114,10 @@ func keyText(key syntax.Expr) string {
 
 // keyword writes an item of a `**named` parameter.
 func (a *argument) keyword(name FormValue, code string) string {
-	switch {
-	case name.As == AsFormula || !syntax.IsIdentifier(name.Text):
+	if name.As == AsFormula || !syntax.IsIdentifier(name.Text) {
 		return "**{" + a.step.write(anyText, name) + ": " + code + "}"
-	default:
-		return name.Text + "=" + code
 	}
+	return name.Text + "=" + code
 }
 
 // spell writes rows, the first few by position.
@@ -128,7 +127,7 @@ func (n namedRows) spell(rows []FormValue, positional int) []string {
 		name, source := n.name(r), r.item(0)
 		switch {
 		case name.Text != "":
-		case source.As == AsFormula && len(source.Text) > 2 && source.Text[:2] == "**":
+		case source.As == AsFormula && strings.HasPrefix(source.Text, "**"):
 			codes = append(codes, source.Text)
 			continue
 		default: // a keyword cannot be left out

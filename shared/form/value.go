@@ -35,6 +35,8 @@ type FormControl struct {
 	Options     []FormOption `json:"options,omitempty"`
 	// Table indexes Form.Tables.
 	Table int `json:"table,omitempty"`
+	// Param is the parameter that a formula here is given for, unless it is only part of an argument.
+	Param string `json:"param,omitempty"`
 	// Format is that of the files to choose from.
 	Format string        `json:"format,omitempty"`
 	Parts  []FormControl `json:"parts,omitempty"`

@@ -1685,6 +1685,7 @@ export interface components {
             needed?: boolean;
             noun?: string;
             options?: components["schemas"]["FormOption"][];
+            param?: string;
             parts?: components["schemas"]["FormControl"][];
             placeholder?: string;
             suggested?: components["schemas"]["FormValue"][];

@@ -22,7 +22,7 @@ interface Props extends ControlProps {
 
 /** The control for a single value. */
 export function Cell({ control, value, problems, onChange, family, autoFocus }: Props) {
-  const { node, param, readOnly, flush } = useFieldScope();
+  const { node, readOnly, flush } = useFieldScope();
   const kind = value.as === "formula" || value.as === "column" ? value.as : control.kind;
   const { label } = control;
   const placeholder = kind === control.kind ? control.placeholder : undefined;
@@ -43,7 +43,7 @@ export function Cell({ control, value, problems, onChange, family, autoFocus }: 
           <ExpressionField
             label={label}
             node={node}
-            param={kind === "formula" ? param : undefined}
+            param={kind === "formula" ? control.param : undefined}
             language={languages[kind]}
             value={value.text ?? ""}
             placeholder={placeholder ?? (kind === "sql" ? "SELECT …" : "Formula")}

@@ -4,8 +4,6 @@ import type { FormColumn, FormControl, FormOption, FormProblem, FormTable, FormV
 /** What the controls of one field share. */
 export interface FieldScope {
   node: string;
-  /** The parameter that a formula is given for, unless it is only part of an argument. */
-  param?: string;
   tables: FormTable[];
   readOnly: boolean;
   /** Writes what has been typed without waiting for a pause. */
