@@ -59,7 +59,7 @@ type swapRef struct {
 
 type fileRowsRequest struct {
 	FileRef
-	workspace.Window
+	workspace.View
 	Sheet string `query:"sheet" doc:"A sheet of a workbook; by default the one that a reader would choose."`
 }
 
@@ -104,7 +104,7 @@ func (s *server) fileRoutes() {
 		})
 	route(s, operation("previewFile", http.MethodGet, "/api/files/rows", "Get rows of a data file"),
 		func(ctx context.Context, caller workspace.Caller, in *fileRowsRequest) (workspace.Preview, error) {
-			return s.Workspace.PreviewFile(ctx, caller, in.Name, in.Sheet, in.Window)
+			return s.Workspace.PreviewFile(ctx, caller, in.Name, in.Sheet, in.View)
 		})
 	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the steps that read or write each data file"),
 		func(ctx context.Context, caller workspace.Caller, _ *struct{}) (fileUses, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"headrace/server/internal/connect"
-	"headrace/server/internal/runner"
 	"headrace/shared/lang"
 	"headrace/shared/plan"
 	"headrace/shared/syntax"
@@ -59,7 +58,7 @@ func sheetsOf(fact plan.Fact) []string {
 }
 
 // PreviewFile returns rows of a data file, as a reader with no arguments but the sheet would give them.
-func (s *Service) PreviewFile(ctx context.Context, caller Caller, name, sheet string, window Window) (Preview, error) {
+func (s *Service) PreviewFile(ctx context.Context, caller Caller, name, sheet string, view View) (Preview, error) {
 	source, err := sourceOf(name)
 	if err != nil {
 		return Preview{}, err
@@ -77,9 +76,9 @@ func (s *Service) PreviewFile(ctx context.Context, caller Caller, name, sheet st
 	}
 	defer free()
 	request := s.request(caller, newPipeline+"rows = ff.read_"+source.Format+"("+arguments+")\n", nil)
-	outcome := s.runner.Preview(ctx, request, runner.PreviewOptions{Offset: window.Offset, Limit: window.limit(), Count: true})
+	outcome := s.runner.Preview(ctx, request, view.options())
 	if failure := outcome.Record.Failure; failure != nil {
 		return Preview{Problem: &lang.Diagnostic{Code: failure.Class, Severity: "error", Message: failure.Message.String(), Hint: failure.Hint.String()}}, nil
 	}
-	return Preview{Page: newPage(outcome.Page, window)}, nil
+	return Preview{Page: newPage(outcome.Page, view.Window)}, nil
 }

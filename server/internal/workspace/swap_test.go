@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,8 +113,25 @@ func TestAFileIsPreviewedWhateverItsName(t *testing.T) {
 	const name = `it's [1] {x}.csv`
 	_, err := f.Upload(Owner, Upload{Name: name, Content: strings.NewReader("a;b\n1;x\n2;y\n")})
 	f.must(err)
-	preview, err := f.PreviewFile(t.Context(), Owner, name, "", Window{Offset: 1})
+	preview, err := f.PreviewFile(t.Context(), Owner, name, "", View{Window: Window{Offset: 1}})
 	if f.must(err); preview.Page == nil || asJSON(preview.Page.Rows) != `[["2","y"]]` || preview.Page.Total != 2 {
 		t.Errorf("got %s", asJSON(preview))
+	}
+}
+
+func TestAWorkbookIsPreviewedAndComparedSheetBySheet(t *testing.T) {
+	f := newFixture(t)
+	book, err := os.ReadFile("../conformance/testdata/data/budget.xlsx")
+	f.must(err)
+	upload := func() Upload { return Upload{Name: "budget.xlsx", Content: bytes.NewReader(book)} }
+	_, err = f.Upload(Owner, upload())
+	f.must(err)
+	swap, err := f.StartSwap(t.Context(), Owner, "budget.xlsx", upload())
+	if f.must(err); len(swap.Tables) != 2 || swap.Tables[1].Sheet != "Approvals" || len(swap.Tables[1].Lost) != 0 {
+		t.Fatalf("got %s", asJSON(swap))
+	}
+	preview, err := f.PreviewFile(t.Context(), Owner, "budget.xlsx", "Approvals", View{})
+	if f.must(err); preview.Page == nil || preview.Page.Total != swap.Tables[1].RowsAfter {
+		t.Errorf("got %s, want %d rows", asJSON(preview), swap.Tables[1].RowsAfter)
 	}
 }

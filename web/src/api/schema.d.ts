@@ -3219,6 +3219,18 @@ export interface operations {
                 offset?: number;
                 /** @description 100 if left out. */
                 limit?: number;
+                /** @description Keeps the rows in which some cell holds this text, in any letter case. */
+                search?: string;
+                /** @description Sorts the rows, with nulls last and ties in their own order. */
+                order?: "ascending" | "descending";
+                /** @description The position, from 0, of the column that order is about. */
+                sort_by?: number;
+                /** @description The positions of the columns to return; by default all. */
+                columns?: number[];
+                /** @description Cuts cells after 200 characters, adding an ellipsis, and a page to 25,000 cells. */
+                compact?: boolean;
+                /** @description Leaves the rows uncounted if counting would take another query. */
+                skip_count?: boolean;
                 /** @description A sheet of a workbook; by default the one that a reader would choose. */
                 sheet?: string;
             };

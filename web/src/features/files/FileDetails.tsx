@@ -1,5 +1,5 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CircleAlert, Download, Replace, Trash2 } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Download, Replace, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { FileTrigger } from "react-aria-components";
 import { api, baseUrl } from "@/api/client";
@@ -10,10 +10,7 @@ import { pipelineHref } from "@/core/route";
 import { Button, IconButton } from "@/ui/Button";
 import buttons from "@/ui/Button.module.css";
 import { Select } from "@/ui/Field";
-import { Empty, Loading } from "@/ui/Status";
-import { pageSize } from "../grid/Pager";
-import { ProblemText } from "../results/ProblemText";
-import { Table } from "../results/Table";
+import { type RowSource, Rows } from "../results/Rows";
 import DeleteDialog from "./DeleteDialog";
 import shared from "./Files.module.css";
 import styles from "./FilesPage.module.css";
@@ -93,26 +90,10 @@ function Users({ label, uses = [] }: { label: string; uses?: FileUse[] }) {
 }
 
 function FileRows({ file: { name, modified }, sheet }: { file: DataFile; sheet?: string }) {
-  const [offset, setOffset] = useState(0);
-  const { data, error } = useQuery({
-    queryKey: ["file rows", name, modified, sheet, offset],
-    queryFn: ({ signal }) =>
-      unwrap(
-        api.GET("/api/files/rows", { params: { query: { name, sheet, offset, limit: pageSize } }, signal }),
-      ),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  if (error || data?.problem) {
-    return (
-      <Empty icon={CircleAlert} tone="warning" title="The rows could not be read">
-        {data?.problem ? <ProblemText problem={data.problem} /> : error?.message}
-      </Empty>
-    );
-  }
-  return data?.page ? (
-    <Table label={`Rows of ${name}`} page={data.page} onTurn={setOffset} />
-  ) : (
-    <Loading>Reading…</Loading>
-  );
+  const source: RowSource = {
+    key: ["file rows", name, modified, sheet],
+    page: (view, signal) =>
+      unwrap(api.GET("/api/files/rows", { params: { query: { name, sheet, ...view } }, signal })),
+  };
+  return <Rows label={`Rows of ${name}`} source={source} />;
 }
