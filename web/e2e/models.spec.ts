@@ -69,7 +69,7 @@ test("on-device AI downloads with progress, or takes a file", async ({ app, page
   await card.getByRole("button", { name: "Resume" }).click();
   await expect(dialog.getByRole("alert")).toContainText("refused the download");
   expect(ranges).toEqual(["bytes=0-", "bytes=30000000-"]);
-  await app.button("Dismiss").click();
+  await dialog.getByRole("alert").getByRole("button", { name: "Dismiss" }).click();
   await expect(dialog.getByRole("alert")).toBeHidden();
   await app.button("Delete Qwen3.5 4B").click();
   await app.button("Delete").click();
