@@ -79,7 +79,7 @@ func agentCosts(ctx context.Context, b *bench) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		b.target(rounds <= c.rounds && tokens <= c.tokens, "%s: %d rounds, %d input tokens (at most %d and %d; Flowfile, not run here: %s)",
+		b.target(rounds <= c.rounds && tokens <= c.tokens, "%s: %d round(s), %d input tokens (at most %d and %d; Flowfile, not run here: %s)",
 			c.name, rounds, tokens, c.rounds, c.tokens, c.flowfile)
 	}
 	return nil

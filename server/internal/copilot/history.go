@@ -7,8 +7,6 @@ import (
 
 	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
-	"headrace/shared/change"
-	"headrace/shared/check"
 )
 
 // How many runs Lineage looks at.
@@ -17,7 +15,7 @@ const defaultRuns, mostRuns = 10, 50
 // RunHistory is what some runs took, oldest first.
 type RunHistory struct {
 	Runs  []PastRun   `json:"runs"`
-	Steps []StepTimes `json:"steps" doc:"The steps that any of the runs timed, or just the selected ones."`
+	Steps []StepTimes `json:"steps" doc:"The steps that any of the runs needed, or just the selected ones."`
 }
 
 // PastRun is a run without anything that could hold a value.
@@ -41,9 +39,11 @@ type StepTimes struct {
 
 // StepTime is one step in one run.
 type StepTime struct {
-	Run     int     `json:"run" doc:"An index of runs."`
-	Seconds float64 `json:"seconds"`
-	Rows    int64   `json:"rows"`
+	Run     int               `json:"run" doc:"An index of runs."`
+	Status  runner.StepStatus `json:"status" enum:"done,failed,unfinished"`
+	Seconds float64           `json:"seconds"`
+	Shared  bool              `json:"shared,omitempty" doc:"The seconds are those of the query that computed this step together with others. Only a profiled run times each."`
+	Rows    *int64            `json:"rows,omitempty" doc:"Missing if they were not counted."`
 }
 
 // runHistory returns the latest runs that have ended. Steps are followed from version to version by their ids.
@@ -61,26 +61,32 @@ func (s *Service) runHistory(caller workspace.Caller, item workspace.Item, limit
 	}
 	slices.Reverse(runs)
 	history := &RunHistory{Steps: []StepTimes{}}
-	versions := map[int64]*frameNames{}
 	for i, run := range runs {
 		history.Runs = append(history.Runs, pastRun(run))
-		if len(run.Steps) > 0 && versions[run.Version] == nil {
-			version, err := s.config.Workspace.Version(caller, item.ID, run.Version)
-			if err != nil {
-				return nil, err
-			}
-			versions[run.Version] = namesIn(change.Open(version.Files, check.Options{}))
+		report, err := s.config.Workspace.Report(caller, item.ID, run.ID)
+		if err != nil {
+			return nil, err
 		}
-		for _, step := range run.Steps {
-			names := versions[run.Version]
-			if nodes := names.pipeline.Graph.Nodes; step.Step.Index < len(nodes) {
-				if id := nodes[step.Step.Index].ID; len(selected) == 0 || slices.Contains(selected, id) {
-					history.add(id, names.step(id), StepTime{Run: i, Seconds: step.Seconds, Rows: step.Rows})
-				}
+		for _, step := range report.Steps {
+			if step.Status != runner.StepUnused && (len(selected) == 0 || slices.Contains(selected, step.Node)) {
+				history.add(step.Node, cmp.Or(step.Name, step.Step.Op), stepTime(i, run, step.StepReport))
 			}
 		}
 	}
 	return history, nil
+}
+
+func stepTime(place int, run workspace.Run, step runner.StepReport) StepTime {
+	timed := StepTime{Run: place, Status: step.Status, Shared: step.Seconds == nil}
+	if step.Seconds != nil {
+		timed.Seconds = *step.Seconds
+	} else if at := slices.IndexFunc(run.Stages, func(stage runner.Stage) bool { return stage.Name == step.Stage }); at >= 0 {
+		timed.Seconds = run.Stages[at].Seconds
+	}
+	if len(step.Outputs) > 0 && step.Outputs[0].Rows >= 0 {
+		timed.Rows = &step.Outputs[0].Rows
+	}
+	return timed
 }
 
 func pastRun(run workspace.Run) PastRun {

@@ -62,7 +62,7 @@ type Order struct {
 	Restored []string
 	// Failure is set if the request is about a failed run.
 	Failure *agent.Failure
-	// Shared are the cells in the failure's shared text.
+	// Shared are the parts of the failure's shared text that came from the data.
 	Shared []string
 	// Draft is the pipeline that the user may be editing meanwhile. It is nil if there is none.
 	Draft Draft

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
@@ -60,12 +59,7 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 	if err == nil {
 		err = features[w.Mode].carryOut(w, ctx)
 	}
-	// What the user shared once is not sent again in the code that it led to.
-	for _, cell := range w.Shared {
-		if strings.Contains(w.result.Code, cell) {
-			w.result.Restored = append(w.result.Restored, cell)
-		}
-	}
+	w.result.Restored = append(w.result.Restored, w.sharedInCode()...)
 	if w.result.Text != "" && w.result.HTML == "" {
 		w.say(w.reply)
 	}

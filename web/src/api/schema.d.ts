@@ -2414,7 +2414,7 @@ export interface components {
         };
         RunHistory: {
             runs: components["schemas"]["PastRun"][];
-            /** @description The steps that any of the runs timed, or just the selected ones. */
+            /** @description The steps that any of the runs needed, or just the selected ones. */
             steps: components["schemas"]["StepTimes"][];
         };
         RunList: {
@@ -2537,8 +2537,11 @@ export interface components {
             span: components["schemas"]["Span"];
         };
         StepTime: {
-            /** Format: int64 */
-            rows: number;
+            /**
+             * Format: int64
+             * @description Missing if they were not counted.
+             */
+            rows?: number;
             /**
              * Format: int64
              * @description An index of runs.
@@ -2546,6 +2549,10 @@ export interface components {
             run: number;
             /** Format: double */
             seconds: number;
+            /** @description The seconds are those of the query that computed this step together with others. Only a profiled run times each. */
+            shared?: boolean;
+            /** @enum {string} */
+            status: "done" | "failed" | "unfinished";
         };
         StepTimes: {
             id: string;
