@@ -29,7 +29,9 @@ test("a step's rows, profile, chart and runs", async ({ app, page }) => {
     await expect(app.rows).toContainText("240 rows");
     await app.rows.getByRole("columnheader", { name: "id Int64" }).click();
     await app.rows.getByRole("grid").press("s");
-    await expect.poll(async () => (await app.cells("Preview"))[0]).toEqual(["1199", "2024-04-29", cities[3], "99"]);
+    await expect
+      .poll(async () => (await app.cells("Preview"))[0])
+      .toEqual(["1199", "2024-04-29", cities[3], "99"]);
   });
 
   await test.step("the profile", async () => {
@@ -40,7 +42,7 @@ test("a step's rows, profile, chart and runs", async ({ app, page }) => {
 
   await test.step("a chart is saved, exported, and says when its column is gone", async () => {
     await show("Chart");
-    await expect(app.rows.getByRole("img", { name: "sum of amount by day by week" })).toBeVisible();
+    await expect(app.rows.getByRole("img", { name: "sum of amount by week of day" })).toBeVisible();
     await choose("Kind", "Bar");
     await choose("Y", "Number of rows");
     await app.button("Save chart").click();
@@ -52,7 +54,10 @@ test("a step's rows, profile, chart and runs", async ({ app, page }) => {
     expect(await exported("CSV")).toBe("city,rows\n<b>100%</b>,240.0\n'=2+3,240.0\nLyon,240.0\nOslo,240.0\n");
     expect(await exported("SVG")).toContain("&lt;b&gt;");
     expect(await exported("PNG")).toMatch(/^.PNG/);
-    await app.write('sales = ff.read_csv("sales.csv").drop("city")', 'kept = sales.filter(ff.col("amount") >= 20)');
+    await app.write(
+      'sales = ff.read_csv("sales.csv").drop("city")',
+      'kept = sales.filter(ff.col("amount") >= 20)',
+    );
     await expect(app.rows).toContainText('column "city" is gone');
   });
 
@@ -68,7 +73,10 @@ test("a step's rows, profile, chart and runs", async ({ app, page }) => {
     await show("History");
     const runs = app.rows.getByRole("table", { name: "Runs" });
     await expect(runs.getByRole("row")).toHaveCount(3);
-    await runs.getByRole("button", { name: /^Version/ }).last().click();
+    await runs
+      .getByRole("button", { name: /^Version/ })
+      .last()
+      .click();
     await expect(page.getByRole("dialog")).toBeVisible();
   });
 });

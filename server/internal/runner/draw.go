@@ -182,7 +182,7 @@ func (p *painter) bucket(ctx context.Context, ideal, limit int) (func(chart.Poin
 	if chosen && bucket != p.spec.Bucket {
 		p.note("Grouped by %s, since there would be too many points by %s.", bucket, p.spec.Bucket)
 	}
-	p.XTitle += " by " + string(bucket)
+	p.XTitle = string(bucket) + " of " + p.XTitle
 	start := "date_trunc(" + sqlgen.Quote(string(bucket)) + ", " + wallClock(finite("x"), p.xType) + ")::TIMESTAMP"
 	p.xType = types.Of(types.Datetime)
 	p.from = fmt.Sprintf("(SELECT %s AS x, %s AS place, y, series FROM %s)", start, position(start, p.xType), p.from)
