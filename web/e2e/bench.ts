@@ -195,7 +195,8 @@ test("the editor's figures", async ({ page, server }) => {
     await page.goto((await api.create(lines.join("\n"))).url);
     await expect(app.rows.getByRole("gridcell").first()).toBeVisible();
     // A file is known once its rows have been counted.
-    await expect(page.getByRole("figure", { name: /^orders to a, .*\d/ })).toBeAttached({ timeout: 300_000 });
+    const counted = page.getByRole("application", { name: "Canvas" }).getByText(/\d.* rows$/);
+    await expect(counted.first()).toBeAttached({ timeout: 300_000 });
     const times: number[] = [];
     for (const name of names) {
       await page.waitForTimeout(3000);
