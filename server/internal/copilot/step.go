@@ -25,7 +25,7 @@ func (w *work) describe(ctx context.Context) error {
 		Judge: func(_ context.Context, reply agent.Reply) (agent.Observation, error) {
 			sentence = lastSentence(reply.Text.Masked(func(string) string { return "…" }))
 			switch {
-			case reply.Code != "" || sentence == "" || utf8.RuneCountInString(sentence) > longestDescription:
+			case reply.Words == "" || sentence == "" || utf8.RuneCountInString(sentence) > longestDescription:
 				return agent.Mistake(diag.Textf("the reply is not one short sentence")), nil
 			case !asked && slices.ContainsFunc(reply.Text, func(part diag.Part) bool { return part.FromData }):
 				asked = true

@@ -76,7 +76,7 @@ func (w *work) begin(ctx context.Context) (err error) {
 	if len(w.Images) > 0 && !w.model.Images {
 		return errors.New("This model cannot see pictures. Remove them, or choose another model.")
 	}
-	maps.Copy(w.facts, w.Order.Facts)
+	maps.Copy(w.facts, w.Facts)
 	if w.start, err = w.open(ctx, w.Files); err != nil {
 		return err
 	}
