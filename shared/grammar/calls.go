@@ -67,6 +67,8 @@ var calls = sync.OnceValue(func() table {
 	for _, op := range ops.All() {
 		switch receiver := op.Receiver(); {
 		case op.Uncommon || op.Effect != ops.Pure || op.Ports != nil || slices.Contains(writtenOut, op.Name):
+		case receiver == "frame" && ops.Lookup("expr", op.Method()) != nil && len(op.Params()) == 0 && op.Method() != "reverse":
+			// A small model takes frame.sum() for the sum of one column.
 		case receiver == "frame" && op.IsStep():
 			found.steps = append(found.steps, discover(op, anySort, tryStep)...)
 		case receiver == "ff" && !op.IsStep():

@@ -40,7 +40,10 @@ func (f *frameRules) step(others []input) pattern {
 func (f *frameRules) outputs(bare pattern, grouped bool) pattern {
 	value, operand := f.expression(anySort, place{maxDepth, false, grouped}), f.expression(anySort, place{maxDepth, true, grouped})
 	alias := invoke(".alias", label)
-	positional, named := f.either(bare, seq(operand, f.maybe(alias))), seq(identifier, lit("="), value)
+	if !grouped { // an aggregate with no name may take its key's
+		alias = f.maybe(alias)
+	}
+	positional, named := f.either(bare, seq(operand, alias)), seq(identifier, lit("="), value)
 	return f.either(seq(f.list(maxColumns, positional), f.upTo(maxTerms, seq(comma, named))), f.list(maxTerms+1, named), f.bracketed(maxColumns, positional))
 }
 

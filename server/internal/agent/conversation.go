@@ -48,7 +48,7 @@ func (p *prompter) request() (llm.Request, error) {
 		}
 	}
 	if p.grammar != nil {
-		request.Grammar, request.Greedy, request.MaxTokens = p.grammar.Step(p.scope()), true, stepRoom
+		request.Grammar, request.MaxTokens = p.grammar.Step(p.scope()), stepRoom
 	}
 	prefix := sha256.Sum256([]byte(p.task.Instructions))
 	request.Messages, request.CacheKey = slices.Clone(p.messages), hex.EncodeToString(prefix[:8])

@@ -84,7 +84,7 @@ func (p *prompter) describeChanges(pipeline *change.Pipeline, written string) []
 		at := slices.IndexFunc(before, func(old shownStatement) bool { return old.code == s.code })
 		switch {
 		case len(s.Names) == 0, at >= 0 && (s.ID != "" && !slices.Contains(s.Names, p.view.Result) || slices.EqualFunc(before[at].columns, s.columns, sameColumn)):
-		case slices.ContainsFunc(p.offers, func(o offer) bool { return o.statement() == s.code }) && s.Names[0] != p.view.Result:
+		case slices.ContainsFunc(p.offers, func(o offer) bool { return strings.HasSuffix(s.code, o.table.reader()) }) && s.Names[0] != p.view.Result:
 		case len(s.columns) == 0:
 			lines = append(lines, s.code)
 		case at >= 0 || strings.Contains(written, squeezed(s.code)):

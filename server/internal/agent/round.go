@@ -31,6 +31,8 @@ func (r *run) ask(ctx context.Context) (llm.Message, error) {
 	if err != nil {
 		return llm.Message{}, err
 	}
+	// The likeliest reply has just failed, and would be the likeliest again.
+	request.Greedy = request.Grammar != "" && !r.Last.failed()
 	r.Usage.Rounds++
 	var text strings.Builder
 	var message llm.Message

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"slices"
 
 	"headrace/server/internal/agent"
 	"headrace/shared/diag"
@@ -50,18 +51,22 @@ func (w *work) buildInSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var lastPurpose []string
 	return w.conclude(w.run(ctx, agent.Task{
 		Instructions: instructions("steps"), Examples: examples(), Scene: scene, Stepwise: true,
 		Judge: func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
-			if reply.Code == "" {
+			// The comment says what the step is for, and is no guess to be listed.
+			purpose, before := reply.Assumptions, w.current
+			reply.Assumptions = nil
+			// A small model that repeats itself has nothing to add.
+			if reply.Code == "" || w.model.Grammar && purpose != nil && slices.Equal(purpose, lastPurpose) {
 				return w.finish(ctx, reply)
 			}
-			// The comment says what the step is for, and is no guess to be listed.
-			reply.Assumptions = nil
-			before := w.current
 			seen, err := w.edit(ctx, reply)
-			if err == nil && seen.Pipeline != nil && !differ(before, w.current) {
-				return w.finish(ctx, reply) // a model that repeats itself has nothing to add
+			if err == nil && len(seen.Faults) == 0 {
+				if lastPurpose = purpose; !differ(before, w.current) {
+					return w.finish(ctx, reply)
+				}
 			}
 			seen.Note = nextStep(w.Request)
 			return seen, err
