@@ -71,6 +71,14 @@ func (p *Pipeline) Step(id string) *check.Step {
 	return nil
 }
 
+// NameOf returns the variable that a frame of the pipeline is assigned to, if there is one.
+func (p *Pipeline) NameOf(frame *check.Frame) string {
+	if outputs := p.Graph.Nodes[frame.Step.Index].Outputs; frame.Port < len(outputs) {
+		return outputs[frame.Port].Name
+	}
+	return ""
+}
+
 // node returns the node of a step that the pipeline is known to have.
 func (p *Pipeline) node(id string) *graph.Node { return &p.Graph.Nodes[p.Step(id).Index] }
 

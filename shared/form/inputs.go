@@ -49,6 +49,5 @@ func (s *step) frameName(slot int) string {
 	if slot >= len(s.Inputs) || s.Inputs[slot] == nil {
 		return ""
 	}
-	input := s.Inputs[slot]
-	return s.pipeline.Graph.Nodes[input.Step.Index].Outputs[input.Port].Name
+	return s.pipeline.NameOf(s.Inputs[slot])
 }

@@ -43,6 +43,7 @@ func (s *step) joinKeysField(both *argument, all arguments) *field {
 	control := FormControl{Kind: Rows, Noun: "pair of keys", Needed: needed, Parts: []FormControl{
 		{Kind: Column, Label: "Left column"}, {Kind: Column, Label: "Right column", Table: 1, Param: right.key},
 	}}
+	control.Measured = both.Name == "by" || all.named("by") == nil // the `on` of an as-of join need only be near
 	for _, pair := range RankKeys(s.schema(0), s.schema(1), s.frameName(0), s.frameName(1)) {
 		if len(control.Suggested) < maxSuggested {
 			control.Suggested = append(control.Suggested, row(FormValue{Text: pair.Left}, FormValue{Text: pair.Right}))

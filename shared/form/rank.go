@@ -10,9 +10,10 @@ import (
 
 // KeyPair is two columns that a join might match.
 type KeyPair struct {
-	Left, Right string
+	Left  string `json:"left"`
+	Right string `json:"right"`
 	// Score is higher for a likelier pair.
-	Score int
+	Score int `json:"-"`
 }
 
 // What counts towards a KeyPair's Score.
@@ -27,13 +28,19 @@ const (
 
 var keyWords = []string{"id", "key", "code", "no", "nr", "number", "sku", "uuid", "email"}
 
+// NamesKey reports whether a column's name ends as those of keys do.
+func NamesKey(name string) bool {
+	parts := Words(name)
+	return len(parts) > 0 && slices.Contains(keyWords, parts[len(parts)-1])
+}
+
 // RankKeys returns the pairs of columns that look like keys of a join by their names and types, best first.
 // The tables' names, which may be empty, tell that the id of customers is a customer_id.
 func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
 	rights := map[string][]types.Column{}
 	owned := map[string][]types.Column{}
 	for _, column := range right.Columns {
-		name := strings.Join(words(column.Name), "")
+		name := strings.Join(Words(column.Name), "")
 		rights[name] = append(rights[name], column)
 		for _, owner := range singulars(rightName) {
 			owned[owner+name] = append(owned[owner+name], column)
@@ -41,12 +48,12 @@ func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
 	}
 	var pairs []KeyPair
 	for _, column := range left.Columns {
-		parts := words(column.Name)
+		parts := Words(column.Name)
 		if len(parts) == 0 {
 			continue
 		}
 		name, bonus := strings.Join(parts, ""), 0
-		if slices.Contains(keyWords, parts[len(parts)-1]) {
+		if NamesKey(column.Name) {
 			bonus += keyLikeName
 		}
 		if column.Type.IsFloat() || column.Type.Is(types.Decimal, types.Boolean) {
@@ -80,8 +87,8 @@ func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
 	return pairs
 }
 
-// words splits "CustomerID", "customer_id" and "Customer Id" alike.
-func words(name string) []string {
+// Words splits "CustomerID", "customer_id" and "Customer Id" alike.
+func Words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
@@ -96,7 +103,7 @@ func words(name string) []string {
 
 // singulars guesses what one row of a table is called, from the last word of its name.
 func singulars(table string) []string {
-	parts := words(table)
+	parts := Words(table)
 	if len(parts) == 0 {
 		return nil
 	}

@@ -33,7 +33,7 @@ func newStep(pipeline *change.Pipeline, facts plan.Facts, id string) (*step, err
 	}
 	s := &step{
 		Step: checked, pipeline: pipeline, facts: facts, shapes: graph.NewShapes(pipeline.Program),
-		module: moduleName(pipeline.Program.File), patterns: map[pattern]syntax.Expr{}, refused: []FormProblem{},
+		module: ModuleName(pipeline.Program.File), patterns: map[pattern]syntax.Expr{}, refused: []FormProblem{},
 	}
 	s.tables = []FormTable{tableOf(s.schema(0)), tableOf(s.schema(1))}
 	if len(s.Inputs) == 0 { // a reader's settings name its own columns
@@ -42,7 +42,8 @@ func newStep(pipeline *change.Pipeline, facts plan.Facts, id string) (*step, err
 	return s, nil
 }
 
-func moduleName(file *syntax.File) string {
+// ModuleName returns what a program calls Flowfile.
+func ModuleName(file *syntax.File) string {
 	for _, stmt := range file.Stmts {
 		if imported, ok := stmt.(*syntax.Import); ok {
 			for _, name := range imported.Names {

@@ -48,6 +48,8 @@ type FormControl struct {
 	Bulk bool `json:"bulk,omitempty"`
 	// Suggested are likely rows, best first.
 	Suggested []FormValue `json:"suggested,omitempty"`
+	// Measured means that rows are keys that must be equal, so that a server can rank them by the data.
+	Measured bool `json:"measured,omitempty"`
 }
 
 // FormOption is one of a control's choices.

@@ -8,6 +8,7 @@ import (
 	"headrace/shared/check"
 	"headrace/shared/graph"
 	"headrace/shared/plan"
+	"headrace/shared/suggest"
 )
 
 // EditRequest asks for one structured edit. Move may come alone or with any other.
@@ -21,6 +22,7 @@ type EditRequest struct {
 	SetArguments *SetArguments `json:"set_arguments,omitempty"`
 	AddReader    *AddReader    `json:"add_reader,omitempty"`
 	AddStep      *AddStep      `json:"add_step,omitempty"`
+	Take         *Take         `json:"take,omitempty"`
 	Connect      *Connect      `json:"connect,omitempty"`
 	Disconnect   *change.Slot  `json:"disconnect,omitempty"`
 	Delete       *Delete       `json:"delete,omitempty"`
@@ -55,6 +57,12 @@ type AddStep struct {
 	Before    *change.Slot    `json:"before,omitempty"`
 	Arguments []plan.Remedy   `json:"arguments,omitempty"`
 	Position  *graph.Position `json:"position,omitempty"`
+}
+
+// Take adds a step that was suggested, with the reader that it may need.
+type Take struct {
+	After graph.Port       `json:"after"`
+	Step  suggest.NextStep `json:"step"`
 }
 
 // Connect makes an output one of a step's inputs.
@@ -124,7 +132,7 @@ func Edit(request EditRequest) (EditResponse, error) {
 // edits counts the edits that are asked for, besides Move.
 func (r EditRequest) edits() (n int) {
 	for _, asked := range []bool{
-		r.Tidy, r.SetArguments != nil, r.AddReader != nil, r.AddStep != nil, r.Connect != nil, r.Disconnect != nil,
+		r.Tidy, r.SetArguments != nil, r.AddReader != nil, r.AddStep != nil, r.Take != nil, r.Connect != nil, r.Disconnect != nil,
 		r.Delete != nil, r.Paste != nil, r.Rename != nil, r.Describe != nil, r.SetResult != nil, r.Reply != "",
 	} {
 		if asked {
@@ -143,6 +151,8 @@ func (r EditRequest) apply(p *change.Pipeline) (files change.Files, added []stri
 	case r.AddStep != nil:
 		files, id, err = p.AddStep(change.NewStep{Op: r.AddStep.Op, Input: r.AddStep.Input, Before: r.AddStep.Before, Arguments: r.AddStep.Arguments})
 		added = []string{id}
+	case r.Take != nil:
+		files, added, err = suggest.Take(p, r.Take.After, r.Take.Step)
 	case r.Paste != nil:
 		files, added, err = p.Paste(r.Paste.Code)
 	case r.SetArguments != nil:

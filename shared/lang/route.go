@@ -27,7 +27,9 @@ func (e Malformed) Error() string {
 func (e Malformed) Unwrap() error { return e.Cause }
 
 // Routes lists the service's calls.
-func Routes() []Route { return slices.Concat(pipelineRoutes(), formRoutes(), assistRoutes()) }
+func Routes() []Route {
+	return slices.Concat(pipelineRoutes(), formRoutes(), assistRoutes(), suggestRoutes())
+}
 
 func route[Request, Response any](name, summary string, answer func(Request) (Response, error)) Route {
 	return Route{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
@@ -28,6 +29,8 @@ type Service struct {
 	config  Config
 	builder *Builder
 	device  *device
+	// suggestionTime is how long a model has to add to the local suggestions.
+	suggestionTime time.Duration
 
 	// life ends with Close, and all turns with it.
 	life    context.Context
@@ -41,7 +44,7 @@ type Service struct {
 func New(config Config) *Service {
 	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.device = s.newDevice()
+	s.device, s.suggestionTime = s.newDevice(), suggestionTime
 	config.Workspace.OnDelete(s.deleteChats)
 	config.Workspace.SetHolder(s.heldSteps)
 	return s
@@ -68,7 +71,7 @@ func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline st
 	})
 	key := caller.Key(pipeline)
 	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
-		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key))
+		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key))
 }
 
 // chatKey names a user's chat about a pipeline, or a record under it.

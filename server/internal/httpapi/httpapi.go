@@ -89,6 +89,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.agentRoutes()
 	s.evalRoutes()
 	s.modelRoutes()
+	s.suggestRoutes()
 	s.langRoutes()
 	s.eventRoutes()
 	return s
