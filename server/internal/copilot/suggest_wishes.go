@@ -59,8 +59,8 @@ func (s *Service) wishFor(caller workspace.Caller, pipeline *change.Pipeline, re
 	return wanted, nil
 }
 
-// frameNames gives the frames whose columns are known the names that a model sees them under, and the other way round.
-func frameNames(pipeline *change.Pipeline) (frames map[string]*check.Frame, names map[*check.Frame]string) {
+// viewedFrames gives the frames whose columns are known the names that a model sees them under, and the other way round.
+func viewedFrames(pipeline *change.Pipeline) (frames map[string]*check.Frame, names map[*check.Frame]string) {
 	frames, names = map[string]*check.Frame{}, map[*check.Frame]string{}
 	for _, statement := range pipeline.View(func(code string) string { return code }).Statements {
 		if step := pipeline.Step(statement.ID); step != nil && len(step.Outputs) == len(statement.Names) {
@@ -80,7 +80,7 @@ func stepsWish(pipeline *change.Pipeline, after graph.Port, files []suggest.Know
 		return wish{}, err
 	}
 	w := wish{local: Ideas{Steps: output.Steps(files)}, pinned: []string{after.Node}}
-	frames, names := frameNames(pipeline)
+	frames, names := viewedFrames(pipeline)
 	if name := names[output.Frame]; name != "" {
 		w.request = fmt.Sprintf("Steps to follow %[1]s, one call each, as in `a = %[1]s.filter(ff.col(\"x\") > 0)  # Keep positive x`; "+
 			"group_by().agg() is one. A plain total, top 10, unique and drop_nulls are offered already.", name)
@@ -107,7 +107,7 @@ func formulasWish(pipeline *change.Pipeline, place FormulaPlace) (wish, error) {
 		return wish{}, err
 	}
 	w := wish{local: Ideas{Formulas: field.Formulas()}, pinned: []string{pipeline.Graph.Nodes[field.Input.Step.Index].ID}}
-	_, names := frameNames(pipeline)
+	_, names := viewedFrames(pipeline)
 	kind, example := "New columns for", `ratio = ff.col("x") / ff.col("y")  # x for each y`
 	switch {
 	case field.Condition && field.Spreadsheet:
@@ -151,7 +151,7 @@ func keysWish(pipeline *change.Pipeline, id string) (wish, error) {
 			w.local.Keys = append(w.local.Keys, pair)
 		}
 	}
-	_, names := frameNames(pipeline)
+	_, names := viewedFrames(pipeline)
 	w.request = fmt.Sprintf("Keys on which to join %[1]s with %[2]s, each written as in `a = (\"column of %[1]s\", \"column of %[2]s\")`.", names[left], names[right])
 	w.admit = func(line offered, added *Ideas) bool {
 		columns := stringsIn(line.code)
