@@ -334,6 +334,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/formulas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Suggest formulas for a field of a step's form */
+        post: operations["formulas"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/lang/hover": {
         parameters: {
             query?: never;
@@ -362,6 +379,23 @@ export interface paths {
         put?: never;
         /** Find drift, and merge two edits of one pipeline */
         post: operations["merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/next_steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Suggest steps to follow an output */
+        post: operations["next_steps"];
         delete?: never;
         options?: never;
         head?: never;
@@ -682,6 +716,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/join-keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rank a join's keys by name, type and how many rows match; no model is asked */
+        post: operations["rankJoinKeys"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/preview": {
         parameters: {
             query?: never;
@@ -829,6 +880,40 @@ export interface paths {
         };
         /** Get rows of a run's result */
         get: operations["getRows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Suggest next steps, formulas or join keys, with the cheap model's help */
+        post: operations["suggest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/suggestions/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the last requests for suggestions as they were sent, the latest first */
+        get: operations["listSuggestionRequests"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1498,6 +1583,7 @@ export interface components {
             reply?: string;
             set_arguments?: components["schemas"]["SetArguments"];
             set_result?: components["schemas"]["Port"];
+            take?: components["schemas"]["Take"];
             tidy?: boolean;
         };
         EditResponse: {
@@ -1682,6 +1768,7 @@ export interface components {
             /** @enum {string} */
             kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "literal" | "formula" | "spreadsheet" | "sql" | "list" | "rows" | "conditions" | "table";
             label: string;
+            measured?: boolean;
             needed?: boolean;
             noun?: string;
             options?: components["schemas"]["FormOption"][];
@@ -1743,6 +1830,28 @@ export interface components {
             items?: components["schemas"]["FormValue"][];
             text?: string;
         };
+        FormulaIdea: {
+            code: string;
+            name?: string;
+            title: string;
+        };
+        FormulaPlace: {
+            field: string;
+            node: string;
+        };
+        FormulasRequest: {
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            field: string;
+            files: {
+                [key: string]: string;
+            };
+            node: string;
+        };
+        FormulasResponse: {
+            formulas: components["schemas"]["FormulaIdea"][];
+        };
         Graph: {
             bindings: components["schemas"]["Node"][];
             nodes: components["schemas"]["Node"][];
@@ -1760,6 +1869,11 @@ export interface components {
         };
         HoverResponse: {
             explanation?: components["schemas"]["Explanation"];
+        };
+        Ideas: {
+            formulas?: components["schemas"]["FormulaIdea"][];
+            keys?: components["schemas"]["KeyPair"][];
+            steps?: components["schemas"]["NextStep"][];
         };
         InstallOrder: {
             /** @description Allows installing llama.cpp, if there is no llama-server. */
@@ -1822,6 +1936,57 @@ export interface components {
             before?: {
                 [key: string]: string;
             };
+            path: string;
+        };
+        JoinKey: {
+            left: string;
+            /**
+             * Format: int64
+             * @description The left rows that find a match.
+             */
+            matched: number;
+            /**
+             * Format: int64
+             * @description Their share, which is 0 or 100 only for none or all.
+             */
+            percent: number;
+            /** @description Some left row finds several, so the join would multiply rows. */
+            repeats?: boolean;
+            right: string;
+        };
+        JoinKeys: {
+            /** @description The right side was too large to read whole, so more rows may match. */
+            at_least?: boolean;
+            /** @description Empty if a side has no rows or cannot run. */
+            keys: components["schemas"]["JoinKey"][];
+            /**
+             * Format: int64
+             * @description How many left rows were tried.
+             */
+            left_rows: number;
+            /** @description Why nothing was measured. */
+            problem?: components["schemas"]["Diagnostic"];
+            /** @description They are only the first of the left rows. */
+            sampled?: boolean;
+        };
+        JoinKeysRequest: {
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            inputs?: {
+                [key: string]: unknown;
+            };
+            node: string;
+        };
+        KeyPair: {
+            left: string;
+            right: string;
+        };
+        KnownFile: {
+            arguments?: components["schemas"]["Remedy"][];
+            columns?: components["schemas"]["Column"][];
+            format: string;
             path: string;
         };
         Layout: {
@@ -2004,6 +2169,27 @@ export interface components {
             };
             /** @description Runs the steps one at a time, which is slower but times each. */
             profile?: boolean;
+        };
+        NextStep: {
+            arguments: components["schemas"]["Remedy"][];
+            code: string;
+            file?: components["schemas"]["KnownFile"];
+            op: string;
+            title: string;
+            with?: components["schemas"]["Port"];
+        };
+        NextStepsRequest: {
+            after: components["schemas"]["Port"];
+            data_files?: components["schemas"]["KnownFile"][];
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            files: {
+                [key: string]: string;
+            };
+        };
+        NextStepsResponse: {
+            steps: components["schemas"]["NextStep"][];
         };
         Node: {
             children?: string[];
@@ -2568,6 +2754,28 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        SuggestionRequest: {
+            /** @description The output that steps are to follow. */
+            after?: components["schemas"]["Port"];
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            formula?: components["schemas"]["FormulaPlace"];
+            /** @description The id of the step that needs keys. */
+            join?: string;
+        };
+        SuggestionRequests: {
+            requests: components["schemas"]["SentRequest"][];
+        };
+        Suggestions: {
+            added: components["schemas"]["Ideas"];
+            /** @description Why the model's answer could not be used. */
+            degraded?: string;
+            local: components["schemas"]["Ideas"];
+            /** @description The model that was asked. None is if there is none, or if the preferences say not to. */
+            model?: string;
+        };
         Summary: {
             /**
              * Format: int64
@@ -2606,6 +2814,10 @@ export interface components {
             /** Format: int64 */
             rows_before: number;
             sheet?: string;
+        };
+        Take: {
+            after: components["schemas"]["Port"];
+            step: components["schemas"]["NextStep"];
         };
         Turn: {
             /** @description What was done, in words. */
@@ -2842,14 +3054,24 @@ export type FormRequest = components['schemas']['FormRequest'];
 export type FormSource = components['schemas']['FormSource'];
 export type FormTable = components['schemas']['FormTable'];
 export type FormValue = components['schemas']['FormValue'];
+export type FormulaIdea = components['schemas']['FormulaIdea'];
+export type FormulaPlace = components['schemas']['FormulaPlace'];
+export type FormulasRequest = components['schemas']['FormulasRequest'];
+export type FormulasResponse = components['schemas']['FormulasResponse'];
 export type Graph = components['schemas']['Graph'];
 export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
 export type HoverResponse = components['schemas']['HoverResponse'];
+export type Ideas = components['schemas']['Ideas'];
 export type InstallOrder = components['schemas']['InstallOrder'];
 export type Installation = components['schemas']['Installation'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
+export type JoinKey = components['schemas']['JoinKey'];
+export type JoinKeys = components['schemas']['JoinKeys'];
+export type JoinKeysRequest = components['schemas']['JoinKeysRequest'];
+export type KeyPair = components['schemas']['KeyPair'];
+export type KnownFile = components['schemas']['KnownFile'];
 export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
 export type MergeRequest = components['schemas']['MergeRequest'];
@@ -2862,6 +3084,9 @@ export type ModelUpdate = components['schemas']['ModelUpdate'];
 export type NewName = components['schemas']['NewName'];
 export type NewPipeline = components['schemas']['NewPipeline'];
 export type NewRun = components['schemas']['NewRun'];
+export type NextStep = components['schemas']['NextStep'];
+export type NextStepsRequest = components['schemas']['NextStepsRequest'];
+export type NextStepsResponse = components['schemas']['NextStepsResponse'];
 export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
 export type OnDevice = components['schemas']['OnDevice'];
@@ -2923,9 +3148,13 @@ export type StepRef = components['schemas']['StepRef'];
 export type StepTime = components['schemas']['StepTime'];
 export type StepTimes = components['schemas']['StepTimes'];
 export type Subject = components['schemas']['Subject'];
+export type SuggestionRequest = components['schemas']['SuggestionRequest'];
+export type SuggestionRequests = components['schemas']['SuggestionRequests'];
+export type Suggestions = components['schemas']['Suggestions'];
 export type Summary = components['schemas']['Summary'];
 export type Swap = components['schemas']['Swap'];
 export type TableChange = components['schemas']['TableChange'];
+export type Take = components['schemas']['Take'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnEvents = components['schemas']['TurnEvents'];
@@ -3692,6 +3921,39 @@ export interface operations {
             };
         };
     };
+    formulas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FormulasRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormulasResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     hover: {
         parameters: {
             query?: never;
@@ -3745,6 +4007,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MergeResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    next_steps: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextStepsRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextStepsResponse"];
                 };
             };
             /** @description Error */
@@ -4604,6 +4899,42 @@ export interface operations {
             };
         };
     };
+    rankJoinKeys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinKeysRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JoinKeys"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     preview: {
         parameters: {
             query?: never;
@@ -4981,6 +5312,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    suggest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuggestionRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestions"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listSuggestionRequests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionRequests"];
                 };
             };
             /** @description Error */
