@@ -89,7 +89,7 @@ async function connect(page: Page, server: Server) {
   };
 }
 
-/** Times calls from the page to the worker and back. Each has a text that the worker has not seen. */
+/** Times calls from the page to the worker and back. */
 async function timeCalls(page: Page, route: string, request: (round: number) => object) {
   const times: number[] = [];
   for (let round = 0; round < 21; round++) {
@@ -166,6 +166,19 @@ test("the editor's figures", async ({ page, server }) => {
       theirs,
       facts,
       unless_drifted: true,
+    }));
+  });
+
+  await test.step("suggestions", async () => {
+    const { files, facts } = typed;
+    const { graph } = await api.send("POST", "lang/check", { files, facts });
+    const formula = graph.nodes.findLast(({ op }: { op: string }) => op === "with_columns").id;
+    figures.nextSteps = await timeCalls(page, "next_steps", () => ({ files, facts, after: graph.result }));
+    figures.formulas = await timeCalls(page, "formulas", () => ({
+      files,
+      facts,
+      node: formula,
+      field: "exprs",
     }));
   });
 

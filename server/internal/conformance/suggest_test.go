@@ -69,15 +69,17 @@ func takeEachStep(t *testing.T, path string, p *change.Pipeline, after graph.Por
 }
 
 func fillEachFormula(t *testing.T, path string, p *change.Pipeline) (tried int) {
-	row := func(idea suggest.FormulaIdea) form.FormValue {
-		return form.FormValue{Items: []form.FormValue{{Items: []form.FormValue{{Text: idea.Code}, {Text: idea.Name}}}}}
+	row := func(as form.Mode) func(suggest.FormulaIdea) form.FormValue {
+		return func(idea suggest.FormulaIdea) form.FormValue {
+			return form.FormValue{Items: []form.FormValue{{Items: []form.FormValue{{As: as, Text: idea.Code}, {Text: idea.Name}}}}}
+		}
 	}
 	for _, c := range []struct {
 		op, field string
 		value     func(suggest.FormulaIdea) form.FormValue
 	}{
-		{"frame.with_columns", "exprs", row},
-		{"frame.with_columns", "flowfile_formulas", row},
+		{"frame.with_columns", "exprs", row(form.AsFormula)},
+		{"frame.with_columns", "flowfile_formulas", row("")},
 		{"frame.filter", "predicates", func(idea suggest.FormulaIdea) form.FormValue {
 			return form.FormValue{Text: "all", Items: []form.FormValue{{As: form.AsFormula, Text: idea.Code}}}
 		}},

@@ -15,6 +15,7 @@ import {
   Flag,
   History,
   Keyboard,
+  Lightbulb,
   type LucideIcon,
   Map as MapIcon,
   Maximize,
@@ -78,6 +79,7 @@ const arrows = (modifier: string) => [`${modifier}+(Arrow.+)`];
 
 const table = {
   "step.add": { title: "Add a step", icon: Plus, keys: ["A"], reach: "page" },
+  "step.suggest": { title: "Suggest next steps", icon: Lightbulb, keys: ["N"] },
   "step.insert": { title: "Insert a step before", icon: BetweenHorizontalStart, keys: ["I"] },
   "step.open": { title: "Open the settings", icon: Settings2, keys: ["Enter"] },
   "step.code": { title: "Show in the code", icon: Code, keys: ["Shift+Enter"] },

@@ -1,7 +1,7 @@
 import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Plus } from "lucide-react";
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from "react";
 import { shortcutLabel } from "@/core/actions/keys";
 import { perform } from "@/core/actions/registry";
 import { usePreferences } from "@/core/preferences";
@@ -32,6 +32,8 @@ interface Props {
   /** What to show while there are no steps. */
   blank?: ReactNode;
 }
+
+const Ghosts = lazy(() => import("../suggest/Ghosts"));
 
 const noFindings: Findings = {};
 const noSources: Source[] = [];
@@ -66,12 +68,15 @@ function Board({
   const [disconnect] = useState(() => edits.disconnect);
   const selecting = useSelecting(drawing.links);
   const [task, begin] = useState<Task>();
+  // Ghosts are loaded once the user comes to the canvas: after the first load, and before they are wanted.
+  const [visited, setVisited] = useState(false);
+  const visit = () => setVisited(true);
   const end = () => begin(undefined);
   useStepActions({ drawing, layout, edits, link: selecting.link, begin });
 
   return (
     <TasksContext value={begin}>
-      <div className={styles.frame}>
+      <div className={styles.frame} onPointerOverCapture={visit} onFocusCapture={visit}>
         <DisconnectContext value={disconnect}>
           <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
         </DisconnectContext>
@@ -84,6 +89,7 @@ function Board({
           </div>
         )}
       </div>
+      <Suspense>{visited && editable && <Ghosts take={edits.take} />}</Suspense>
       {task?.kind === "add" && <StepPalette site={task.site} {...{ steps, sources, edits }} onClose={end} />}
       {(task?.kind === "connect" || task?.kind === "disconnect") && (
         <WiringPicker kind={task.kind} node={task.node} {...{ steps, edits }} onClose={end} />

@@ -11,7 +11,7 @@ import type { Point } from "./geometry";
 const menus = {
   steps: [
     ["step.open", "step.code", "step.rename", "step.describe", "step.result"],
-    ["step.add", "step.insert", "step.connect", "step.disconnect"],
+    ["step.add", "step.suggest", "step.insert", "step.connect", "step.disconnect"],
     ["step.copy", "step.cut", "step.duplicate", "step.delete"],
   ],
   link: [["step.add", "step.delete"]],

@@ -8,6 +8,7 @@ import { useEditor } from "../editor/context";
 import styles from "./Canvas.module.css";
 import { fileDragType } from "./fileDrag";
 import { grid, hangingFrom } from "./geometry";
+import { hideGhosts } from "./ghosts";
 import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
 import { tidy } from "./layout";
 import { Overview } from "./Overview";
@@ -143,7 +144,11 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
       onNodeContextMenu={(event, { id }) => openMenu(event, { step: id })}
       onEdgeContextMenu={(event, { id }) => openMenu(event, { link: id })}
       onPaneContextMenu={(event) => openMenu(event, {})}
-      onMove={(event) => event && camera.stopFollowing()}
+      onMove={(event) => {
+        if (!event) return;
+        camera.stopFollowing();
+        hideGhosts();
+      }}
       onDragOver={(event) =>
         editable && event.dataTransfer.types.includes(fileDragType) && event.preventDefault()
       }

@@ -4,6 +4,7 @@ import { memo, use } from "react";
 import { formatCount } from "@/core/format";
 import { Badge } from "@/ui/Status";
 import { portOffset } from "./geometry";
+import { hauntingProps } from "./ghosts";
 import { iconOf, markOf } from "./looks";
 import styles from "./Step.module.css";
 import { StepText } from "./StepText";
@@ -74,7 +75,7 @@ const Card = memo(
           )}
         </div>
         <Inputs step={step} editable={editable} />
-        <Outputs step={step} editable={editable} />
+        <Outputs step={step} editable={editable} selected={selected} />
       </div>
     );
   },
@@ -105,7 +106,7 @@ function Inputs({ step: { inputs }, editable }: Props) {
 }
 
 /** An output is dragged to connect it, and clicked to add a step after it. */
-function Outputs({ step: { id, title, outputs }, editable }: Props) {
+function Outputs({ step: { id, title, outputs }, editable, selected }: Props & { selected: boolean }) {
   const begin = use(TasksContext);
   return outputs.map(({ label, isUsed, rows }, port) => {
     const caption = [outputs.length > 1 && label, !isUsed && rows !== undefined && formatCount(rows, "row")];
@@ -124,6 +125,8 @@ function Outputs({ step: { id, title, outputs }, editable }: Props) {
           role: "button",
           "aria-label": `Add a step after ${outputs.length > 1 ? label : title}`,
         })}
+        {...(editable &&
+          !isUsed && { ...hauntingProps({ node: id, port }), tabIndex: selected ? 0 : undefined })}
         onClick={(event) => {
           if (!editable) return;
           event.stopPropagation();

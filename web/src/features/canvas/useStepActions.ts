@@ -3,9 +3,11 @@ import { type Occasion, useAction } from "@/core/actions/registry";
 import { readText } from "@/core/clipboard";
 import { useEditor } from "../editor/context";
 import { hangingFrom, nodeSize } from "./geometry";
+import { showGhosts } from "./ghosts";
 import { directionOf, neighbour } from "./navigation";
 import type { Drawing, Link } from "./steps";
 import type { Task } from "./task";
+import { elementId } from "./useElements";
 import type { Layout } from "./useLayout";
 import type { StepEdits } from "./useStepEdits";
 
@@ -30,8 +32,14 @@ export function useStepActions({ drawing, layout, edits, link, begin }: Canvas) 
   const before = input && { node: input.to, slot: input.slot };
   const position = ({ at }: Occasion) => at && hangingFrom(flow.screenToFlowPosition(at));
 
+  const port = Math.max(step?.outputs.findIndex(({ isUsed }) => !isUsed) ?? 0, 0);
+
+  function suggest() {
+    const anchor = document.getElementById(elementId(node))?.querySelectorAll(".source")[port];
+    if (anchor) showGhosts({ after: { node, port }, anchor, entered: true });
+  }
+
   function add(occasion: Occasion) {
-    const port = Math.max(step?.outputs.findIndex(({ isUsed }) => !isUsed) ?? 0, 0);
     if (link) begin({ kind: "add", site: { before } });
     else
       begin({ kind: "add", site: hasOutput ? { after: { node, port } } : { position: position(occasion) } });
@@ -46,6 +54,7 @@ export function useStepActions({ drawing, layout, edits, link, begin }: Canvas) 
 
   const span = version?.parses ? version.graph.nodes.find(({ id }) => id === selected)?.span : undefined;
   useAction("step.add", add, editable);
+  useAction("step.suggest", suggest, one && hasOutput);
   useAction("step.insert", () => begin({ kind: "add", site: { before } }), editable && before !== undefined);
   useAction("step.open", () => openForm(node), step !== undefined);
   useAction("step.code", () => span && reveal(span), span !== undefined);

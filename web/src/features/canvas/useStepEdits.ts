@@ -1,4 +1,4 @@
-import type { AddReader, Port, Slot } from "@/api/schema";
+import type { AddReader, NextStep, Port, Slot } from "@/api/schema";
 import { copyText } from "@/core/clipboard";
 import { lang } from "@/core/lang/client";
 import { toast } from "@/ui/Toasts";
@@ -76,6 +76,14 @@ export function useStepEdits({ links }: Drawing, { shape, positions }: Layout) {
       const wiring = inserts ? { before: site.before } : { input: takesInput ? site.after : undefined };
       const where = takesInput ? site : { ...site, after: undefined };
       return addBy({ add_step: { op, ...wiring } }, where, inserts ? undefined : site.before);
+    }),
+    /** Adds a step that was suggested. It is filled in already, so the keys stay with the canvas. */
+    take: reporting(async (after: Port, step: NextStep) => {
+      const { position } = placeFor({ after });
+      const { node } = await edit({ take: { after, step } }, ({ node = "" }) => ({
+        move: { [node]: position },
+      }));
+      select(node);
     }),
     read: reporting(async (source: Source, { before, position }: Site) =>
       addBy({ add_reader: await source.reader() }, { before, position }, before),

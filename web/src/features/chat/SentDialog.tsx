@@ -24,7 +24,7 @@ export default function SentDialog({ turn, onClose }: { turn: Turn; onClose: () 
   );
 }
 
-function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
+export function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
   return (
     <div className={styles.sent}>
       <h3>

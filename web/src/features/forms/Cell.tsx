@@ -1,5 +1,9 @@
+import { useId } from "react";
 import { Input } from "react-aria-components";
+import { create } from "zustand";
+import type { FormulaIdea, FormValue } from "@/api/schema";
 import { ExpressionField } from "../code/ExpressionField";
+import { FormulaSuggestions } from "../suggest/FormulaSuggestions";
 import { type ControlProps, type Family, useFieldScope } from "./context";
 import styles from "./Form.module.css";
 import { ColumnPicker, FileChooser, OptionPicker } from "./pickers";
@@ -14,14 +18,19 @@ const examples: Partial<Record<Family, string>> = {
 
 const languages = { formula: "expression", spreadsheet: "formula", sql: "sql" } as const;
 
+/** The formula that had the focus last. Its suggestions stay, so that a click elsewhere moves nothing under it. */
+const useLatestFormula = create<string>(() => "");
+
 interface Props extends ControlProps {
   /** That of the column that the value goes with. */
   family?: Family;
   autoFocus?: boolean;
+  /** Takes a suggested formula with a name for its result, where the row has a place for one. */
+  onNamed?(value: FormValue, name: string): void;
 }
 
 /** The control for a single value. */
-export function Cell({ control, value, problems, onChange, family, autoFocus }: Props) {
+export function Cell({ control, value, problems, onChange, family, autoFocus, onNamed }: Props) {
   const { node, readOnly, flush } = useFieldScope();
   const kind = value.as === "formula" || value.as === "column" ? value.as : control.kind;
   const { label } = control;
@@ -33,6 +42,18 @@ export function Cell({ control, value, problems, onChange, family, autoFocus }: 
     value: value.text,
     onChange: (text: string) => onChange({ as: value.as, text }),
   };
+
+  const id = useId();
+  const active = useLatestFormula((latest) => latest === id);
+  // What a column is compared with is no formula over the row.
+  const suggests = (kind === "formula" || kind === "spreadsheet") && control.kind !== "literal" && !readOnly;
+
+  function take({ code, name }: FormulaIdea) {
+    const formula: FormValue = { as: kind === "formula" ? kind : undefined, text: code };
+    useLatestFormula.setState(id);
+    if (name && onNamed) onNamed(formula, name);
+    else onChange(formula);
+  }
 
   function draw() {
     switch (kind) {
@@ -80,8 +101,15 @@ export function Cell({ control, value, problems, onChange, family, autoFocus }: 
   }
 
   return (
-    <div className={styles.cell} data-kind={kind}>
+    <div
+      className={styles.cell}
+      data-kind={kind}
+      onFocusCapture={({ target }) => target.isContentEditable && useLatestFormula.setState(id)}
+    >
       {draw()}
+      {suggests && (active || !value.text) && (
+        <FormulaSuggestions code={value.text ?? ""} active={active} onChoose={take} />
+      )}
     </div>
   );
 }

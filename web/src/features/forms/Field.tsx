@@ -31,7 +31,7 @@ export function Field({ node, form, field }: { node: string; form: LoadedForm; f
   const plain = field.value.as ? {} : field.value;
 
   return (
-    <FieldContext value={{ node, tables: form.tables, readOnly: !editable, flush }}>
+    <FieldContext value={{ node, field: field.id, tables: form.tables, readOnly: !editable, flush }}>
       <fieldset
         className={styles.field}
         aria-labelledby={labelId}

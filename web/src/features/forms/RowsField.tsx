@@ -2,14 +2,12 @@ import { Columns3, Plus, SquareFunction } from "lucide-react";
 import type { FormValue } from "@/api/schema";
 import { Button } from "@/ui/Button";
 import { MenuItem } from "@/ui/Menu";
+import { KeySuggestions } from "../suggest/KeySuggestions";
 import { Cell } from "./Cell";
 import { type ControlProps, familyOf, fitting, problemsOf, useFieldScope, withItem } from "./context";
-import styles from "./Form.module.css";
 import { type Item, Items } from "./Items";
 import { ColumnChooser } from "./pickers";
 import { columnIn, withCell, withColumns } from "./rows";
-
-const suggestionsShown = 3;
 
 /** Rows of a few cells each: sort keys, join keys, summaries, new names, formulas. */
 export function RowsField({ control, ...field }: ControlProps) {
@@ -24,6 +22,10 @@ export function RowsField({ control, ...field }: ControlProps) {
     const [column, choice] = value.items ?? [];
     const family = familyOf(table, column);
     const alone = parts[1]?.options?.some(({ id, alone }) => alone && id === choice?.text);
+    const last = parts.length - 1;
+    const unnamed = parts[last]?.kind === "text" && !value.items?.[last]?.text;
+    const takeNamed = (cell: FormValue, text: string) =>
+      onChange(withItem(withItem(value, 0, cell), last, { text }));
     return order.map((i) => {
       const part = parts[i];
       if (!part || (alone && i === 0)) return null;
@@ -35,6 +37,7 @@ export function RowsField({ control, ...field }: ControlProps) {
           value={value.items?.[i] ?? {}}
           problems={problemsOf(problems, i)}
           onChange={(cell, typing) => onChange(withCell(control, table, value, i, cell), typing)}
+          onNamed={i === 0 && unnamed && last === 1 ? takeNamed : undefined}
         />
       );
     });
@@ -54,9 +57,6 @@ export function RowsField({ control, ...field }: ControlProps) {
 
   const rows = field.value.items ?? [];
   const used = new Set(rows.map(columnIn));
-  const suggested =
-    control.suggested?.filter((row) => !used.has(columnIn(row))).slice(0, suggestionsShown) ?? [];
-  const wording = ({ items = [] }: FormValue) => items.map(({ text }) => text).join(" = ");
   const begun = rows.filter(({ items }) => items?.some(({ text }) => text));
 
   return (
@@ -89,15 +89,12 @@ export function RowsField({ control, ...field }: ControlProps) {
           </>
         )}
       />
-      {suggested.length > 0 && (
-        <fieldset className={styles.chips} aria-label="Suggested">
-          <span className="muted">Suggested</span>
-          {suggested.map((row) => (
-            <Button key={wording(row)} onPress={() => field.onChange({ items: [...begun, row] })}>
-              <span className="truncate">{wording(row)}</span>
-            </Button>
-          ))}
-        </fieldset>
+      {(control.suggested || control.measured) && (
+        <KeySuggestions
+          control={control}
+          rows={begun}
+          onChoose={(row) => field.onChange({ items: [...begun, row] })}
+        />
       )}
     </>
   );

@@ -4,13 +4,20 @@ import type { FormColumn, FormControl, FormOption, FormProblem, FormTable, FormV
 /** What the controls of one field share. */
 export interface FieldScope {
   node: string;
+  field: string;
   tables: FormTable[];
   readOnly: boolean;
   /** Writes what has been typed without waiting for a pause. */
   flush(): void;
 }
 
-export const FieldContext = createContext<FieldScope>({ node: "", tables: [], readOnly: true, flush() {} });
+export const FieldContext = createContext<FieldScope>({
+  node: "",
+  field: "",
+  tables: [],
+  readOnly: true,
+  flush() {},
+});
 
 export const useFieldScope = () => use(FieldContext);
 

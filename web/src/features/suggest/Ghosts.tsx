@@ -5,14 +5,7 @@ import type { KnownFile, NextStep } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
 import { hasServer } from "@/core/host";
 import { lang } from "@/core/lang/client";
-import {
-  type Haunt,
-  hideGhosts,
-  hideGhostsSoon,
-  keepGhosts,
-  leaveGhosts,
-  useHaunt,
-} from "../canvas/ghosts";
+import { type Haunt, hideGhosts, hideGhostsSoon, keepGhosts, leaveGhosts, useHaunt } from "../canvas/ghosts";
 import { iconOf } from "../canvas/looks";
 import type { StepEdits } from "../canvas/useStepEdits";
 import { useEditor } from "../editor/context";
@@ -89,6 +82,7 @@ function Choices({ haunt: { after, anchor, entered }, files, take, showSent }: P
     >
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears of what happens to its controls */}
       <div
+        className={styles.veil}
         onPointerEnter={keepGhosts}
         onPointerLeave={hideGhostsSoon}
         onFocus={keepGhosts}
@@ -118,12 +112,21 @@ function Choices({ haunt: { after, anchor, entered }, files, take, showSent }: P
   );
 }
 
-function Ghost({ step, fromModel, ...item }: { id: number; step: NextStep; fromModel: boolean; onAction(): void }) {
+function Ghost({
+  step,
+  fromModel,
+  ...item
+}: {
+  id: number;
+  step: NextStep;
+  fromModel: boolean;
+  onAction(): void;
+}) {
   const Icon = iconOf(step);
   return (
     <ListBoxItem {...item} textValue={step.title} className={styles.ghost}>
       <Text slot="label">
-        <Icon />
+        <Icon className={styles.icon} />
         <span className="truncate spacer" title={step.title}>
           {step.title}
         </span>

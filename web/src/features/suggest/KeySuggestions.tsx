@@ -60,7 +60,10 @@ export function KeySuggestions({ control: { suggested = [], measured = false }, 
   const [held, hold] = useState<KeyPair[]>();
 
   const used = new Set(rows.map(columnIn));
-  const byName = suggested.map(({ items: [left, right] = [] }) => ({ left: left?.text ?? "", right: right?.text ?? "" }));
+  const byName = suggested.map(({ items: [left, right] = [] }) => ({
+    left: left?.text ?? "",
+    right: right?.text ?? "",
+  }));
   const ranked: KeyPair[] = overlap?.keys.length ? overlap.keys : byName;
   const local = ranked.filter(({ left }) => !used.has(left)).slice(0, mostShown);
   const fromModel = added.keys?.filter((pair) => !local.some(same(pair))) ?? [];
@@ -76,16 +79,23 @@ export function KeySuggestions({ control: { suggested = [], measured = false }, 
     <>
       {shown.length > 0 && (
         <fieldset
-          className={`${form.chips} ${styles.keys}`}
+          className={form.chips}
           aria-label="Suggested keys"
           onPointerEnter={() => hold(shown)}
           onFocus={() => hold(shown)}
           onPointerLeave={({ currentTarget }) => release(currentTarget)}
-          onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || release(currentTarget)}
+          onBlur={({ currentTarget, relatedTarget }) =>
+            currentTarget.contains(relatedTarget) || release(currentTarget)
+          }
         >
           <span className="muted">Suggested</span>
           {shown.map((pair) => (
-            <Key key={wording(pair)} {...{ pair, overlap }} fromModel={fromModel.some(same(pair))} onPress={() => choose(pair)} />
+            <Key
+              key={wording(pair)}
+              {...{ pair, overlap }}
+              fromModel={fromModel.some(same(pair))}
+              onPress={() => choose(pair)}
+            />
           ))}
         </fieldset>
       )}
@@ -106,7 +116,7 @@ function Key({ pair, overlap, fromModel, onPress }: KeyProps) {
   const figureId = useId();
   const key = overlap?.keys.find(same(pair));
   return (
-    <div>
+    <div className={styles.key}>
       <Button onPress={onPress} aria-describedby={key && figureId}>
         {fromModel && <ModelMark />}
         <span className="truncate">{wording(pair)}</span>
@@ -124,7 +134,11 @@ function Figure({ id, matched, percent, repeats, overlap }: JoinKey & { id: stri
     repeats && "Some find several, so the join multiplies rows.",
   ];
   return (
-    <span id={id} data-tone={repeats || matched === 0 ? "warning" : "neutral"} title={detail.filter(Boolean).join(" ")}>
+    <span
+      id={id}
+      data-tone={repeats || matched === 0 ? "warning" : "neutral"}
+      title={detail.filter(Boolean).join(" ")}
+    >
       {hedge}
       {percent}% match{repeats && ", repeats"}
     </span>

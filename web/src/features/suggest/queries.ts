@@ -35,7 +35,9 @@ export function useAdded(request: Omit<SuggestionRequest, "files">, basis: unkno
       await new Promise((resolve) => setTimeout(resolve, dwell));
       signal.throwIfAborted();
       const body = { ...request, files: draft.state.files };
-      return unwrap(api.POST("/api/pipelines/{pipeline}/suggestions", { ...inPipeline(draft.id), body, signal }));
+      return unwrap(
+        api.POST("/api/pipelines/{pipeline}/suggestions", { ...inPipeline(draft.id), body, signal }),
+      );
     },
     enabled,
     staleTime: ({ state }) => (state.data?.degraded ? retryDegraded : Number.POSITIVE_INFINITY),
