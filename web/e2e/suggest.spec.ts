@@ -15,13 +15,6 @@ const files = {
 };
 const readSales = 'sales = ff.read_csv("sales.csv")';
 
-async function shoot(app: App, name: string) { // SHOT
-  for (const colorScheme of ["dark", "light"] as const) { // SHOT
-    await app.page.emulateMedia({ colorScheme }); // SHOT
-    await app.page.screenshot({ path: `/tmp/suggest-${name}-${colorScheme}.png` }); // SHOT
-  } // SHOT
-} // SHOT
-
 test("steps, formulas and keys are suggested, and a model adds to them", async ({ app, model, page }) => {
   const [canvas, form] = [new Canvas(app), new Form(app)];
   const ghosts = page.getByRole("listbox", { name: "Next steps" });
@@ -33,7 +26,10 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
 
   await test.step("ghosts under the pointer", async () => {
     model.says(
-      code('a = sales.filter(ff.col("quantity") > 1)  # Keep bulk sales', 'b = sales.write_csv("sales.csv")  # Overwrite'),
+      code(
+        'a = sales.filter(ff.col("quantity") > 1)  # Keep bulk sales',
+        'b = sales.write_csv("sales.csv")  # Overwrite',
+      ),
     );
     await app.step("sales").hover();
     // The files are described once the pointer has come to the canvas.
@@ -47,12 +43,10 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
     await expect(ghost("Keep bulk sales")).toHaveAccessibleName(/From the model/);
     await expect(ghost("Overwrite")).toBeHidden();
     expect(await ghost("Total quantity by region").boundingBox()).toEqual(place);
-    await shoot(app, "ghosts"); // SHOT
     await app.expectAccessible();
     await ghost("Join products.csv on product_id").click();
     await expect(app.code).toContainText('sales.join(products, on="product_id", how="left")');
     await expect(canvas.link("products", "joined")).toBeAttached();
-    await shoot(app, "taken"); // SHOT
     await page.keyboard.press("ControlOrMeta+Z");
     await expect(app.steps).toHaveCount(1);
   });
@@ -84,7 +78,6 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
     await expect(app.code).toContainText('["[quantity] * [unit_price]"]');
     await expect(app.code).toContainText("line_total");
     await expect(form.root.getByText("Degraded to local suggestions")).toBeVisible();
-    await shoot(app, "formulas"); // SHOT
     await app.expectAccessible();
     await form.press("What was sent");
     await expect(page.getByRole("dialog")).toContainText("New columns for sales");
@@ -99,7 +92,6 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
     await app.step("both").click();
     const key = form.root.getByRole("button", { name: "customer = client_no" });
     await expect(key).toHaveAccessibleDescription("75% match");
-    await shoot(app, "keys"); // SHOT
     await app.expectAccessible();
     await key.click();
     await expect(app.code).toContainText('left_on="customer", right_on="client_no"');
