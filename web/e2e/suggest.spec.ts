@@ -1,4 +1,3 @@
-import type { App } from "./support/app";
 import { Canvas } from "./support/canvas";
 import { expect, test } from "./support/fixtures";
 import { Form } from "./support/form";
