@@ -123,7 +123,7 @@ func (h *Host) Program(chosen string) (string, error) {
 	if chosen != "" {
 		path, err := exec.LookPath(chosen)
 		if err != nil || !strings.HasPrefix(filepath.Base(path), programName) {
-			return "", settingsf("There is no %s program at %s.", programName, chosen)
+			return "", settingsf("There is no %s program at %s. It must be executable, and its name must start with %[1]s.", programName, chosen)
 		}
 		return path, nil
 	}

@@ -116,21 +116,29 @@ func awaitEnd(t *testing.T, report localtest.Report) {
 }
 
 func TestTheServerIsPrivate(t *testing.T) {
-	t.Setenv("LLAMA_ARG_TOOLS", "inherited")
-	t.Setenv("LLAMA_API_KEY", "inherited")
-	t.Setenv("OPENAI_API_KEY", "inherited")
+	for _, name := range []string{"LLAMA_ARG_TOOLS", "LLAMA_API_KEY", "OPENAI_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "AI_HTTP_HEADERS"} {
+		t.Setenv(name, "inherited")
+	}
 	report := reportOf(t, newHost(t, localtest.Config(t)), behaving(t, localtest.Reports))
 	for _, entry := range report.Env {
-		key, isKey := strings.CutPrefix(entry, "LLAMA_API_KEY=")
-		if strings.HasSuffix(entry, "=inherited") || isKey && strings.Contains(strings.Join(report.Args, " "), key) {
-			t.Errorf("it was given %s, and %q", entry, report.Args)
+		if strings.HasSuffix(entry, "=inherited") {
+			t.Errorf("it was given %s", entry)
 		}
 	}
 	if !strings.HasPrefix(addressOf(report), "127.0.0.1:") {
 		t.Errorf("it listens on %s", addressOf(report))
 	}
-	_, err := ask(t.Context(), newHost(t, localtest.Config(t)), behaving(t, localtest.IgnoresKey), hello)
-	wantError(t, err, "ignores LLAMA_API_KEY")
+	wantKeyNeeded(t, "http://"+addressOf(report))
+	if _, err := os.Stat(report.Args[slices.Index(report.Args, "--api-key-file")+1]); !os.IsNotExist(err) {
+		t.Errorf("its key's file is left: %v", err)
+	}
+}
+
+func wantKeyNeeded(t *testing.T, url string) {
+	t.Helper()
+	if err := providers.Test(t.Context(), llm.Config{Provider: "local", Model: "local", BaseURL: url}); llm.KindOf(err) != llm.BadKey {
+		t.Errorf("without the key: %v", err)
+	}
 }
 
 func TestOneServerRunsUntilAnotherModelIsUsedOrTheHostCloses(t *testing.T) {

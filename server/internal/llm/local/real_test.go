@@ -22,6 +22,10 @@ func TestTheRealServerStartsAndKeepsToAGrammar(t *testing.T) {
 	if reply, err := ask(t.Context(), host, setup, request); err != nil || reply != "seven herons" {
 		t.Errorf("got %q, %v", reply, err)
 	}
+	must(t, host.With(t.Context(), setup, func(url, _ string) error {
+		wantKeyNeeded(t, url)
+		return nil
+	}))
 
 	setup.Model = localtest.ModelFile(t, "GGUF and no more")
 	_, err := ask(t.Context(), host, setup, hello)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net"
 	"net/http"
 	"os"
@@ -47,20 +48,27 @@ func start(program, file string, setup Setup, changed func()) (*server, error) {
 		return nil, failf("There is no free port for llama-server: %s.", err)
 	}
 	s := &server{setup: setup, url: "http://127.0.0.1:" + port, key: rand.Text(), ready: make(chan struct{}), ended: make(chan struct{})}
-	command := exec.Command(program, "--model", file, "--host", "127.0.0.1", "--port", port, "--ctx-size", strconv.Itoa(setup.Window), "--parallel", "1")
+	keyFile, err := writeKey(s.key)
+	if err != nil {
+		return nil, failf("Cannot write a key for llama-server: %s.", err)
+	}
+	command := exec.Command(program, "--model", file, "--host", "127.0.0.1", "--port", port, "--api-key-file", keyFile,
+		"--ctx-size", strconv.Itoa(setup.Window), "--parallel", "1")
 	if setup.Threads > 0 {
 		command.Args = append(command.Args, "--threads", strconv.Itoa(setup.Threads))
 	}
 	log := &logTail{}
-	command.Env, command.Stdout, command.Stderr, command.WaitDelay = environment(s.key), log, log, exitGrace
+	command.Env, command.Stdout, command.Stderr, command.WaitDelay = environment(), log, log, exitGrace
 	cut, err := startTethered(command)
 	if err != nil {
+		os.Remove(keyFile)
 		return nil, failf("Cannot start llama-server: %s.", err)
 	}
 	s.life, s.kill = context.WithCancelCause(context.Background())
 	context.AfterFunc(s.life, cut)
 	go func() {
 		_ = command.Wait() // ProcessState says how it ended
+		os.Remove(keyFile)
 		what := "could not start"
 		if isClosed(s.ready) {
 			what = "crashed"
@@ -76,21 +84,36 @@ func start(program, file string, setup Setup, changed func()) (*server, error) {
 			s.kill(err)
 			return
 		}
+		os.Remove(keyFile) // it has been read, and Headrace may be killed before the server ends
 		close(s.ready)
 		changed()
 	}()
 	return s, nil
 }
 
+// writeKey puts the key in a file that only this account can read. A command line is shown to
+// all, and a variable could be lost on the way and leave the server open.
+func writeKey(key string) (path string, err error) {
+	file, err := os.CreateTemp("", "headrace-llama-*.key")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(key)
+	if err = errors.Join(err, file.Close()); err != nil {
+		os.Remove(file.Name())
+	}
+	return file.Name(), err
+}
+
 // environment is ours without what would steer llama-server, which takes every option from a
 // variable too, or tempt it: the keys of hosted models. Options that only some builds know are
-// given here, where the others ignore them, and so is the key, which a command line shows to all.
-func environment(key string) []string {
+// given here, where the others ignore them.
+func environment() []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return strings.HasPrefix(name, "LLAMA_") || strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN")
+		return strings.HasPrefix(name, "LLAMA_") || name == "AI_HTTP_HEADERS" || strings.Contains(name, "_KEY") || strings.Contains(name, "_TOKEN")
 	})
-	return append(inherited, "LLAMA_API_KEY="+key,
+	return append(inherited,
 		"LLAMA_ARG_ALIAS=local", "LLAMA_ARG_JINJA=1", "LLAMA_ARG_CACHE_RAM=512",
 		"LLAMA_ARG_REASONING=off", // under a grammar, a thinking model would put its whole reply into its thoughts
 		"LLAMA_ARG_UI=0", "LLAMA_ARG_WEBUI=0", "LLAMA_ARG_ENDPOINT_SLOTS=0", "LLAMA_OFFLINE=1", "LLAMA_ARG_OFFLINE=1")
@@ -114,26 +137,20 @@ func (s *server) awaitHealth() error {
 		case <-time.After(healthEvery):
 		}
 	}
-	if s.status(ctx, "/props") == http.StatusOK {
-		return failf("This llama-server ignores LLAMA_API_KEY, so any program or web page here could use it. Install a newer one.")
-	}
 	return nil
 }
 
-func (s *server) answers(ctx context.Context) bool { return s.status(ctx, "/health") == http.StatusOK }
-
-// status asks without the key, and is 0 if nothing answers.
-func (s *server) status(ctx context.Context, path string) int {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+func (s *server) answers(ctx context.Context) bool {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+"/health", nil)
 	if err != nil {
-		return 0
+		return false
 	}
 	response, err := (&http.Client{Timeout: healthLimit}).Do(request)
 	if err != nil {
-		return 0
+		return false
 	}
 	response.Body.Close()
-	return response.StatusCode
+	return response.StatusCode == http.StatusOK
 }
 
 // stop kills the server unless it ends by itself within grace, and waits until it has gone.

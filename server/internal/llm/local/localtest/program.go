@@ -21,7 +21,6 @@ const (
 	FailsToLoad  = "GGUF fails to load" // and exits
 	CrashesOnce  = "GGUF crashes once"  // in the middle of a reply; the next run answers
 	CrashesOften = "GGUF crashes often"
-	IgnoresKey   = "GGUF ignores the key"
 )
 
 // Reply is what the fake server answers.
@@ -41,16 +40,18 @@ func ServeIfNamed() {
 	}
 	flags := flag.NewFlagSet("llama-server", flag.ExitOnError)
 	model, host, port := flags.String("model", "", ""), flags.String("host", "", ""), flags.String("port", "", "")
+	keyFile := flags.String("api-key-file", "", "")
 	for _, name := range []string{"ctx-size", "parallel", "threads"} {
 		flags.Int(name, 0, "")
 	}
 	_ = flags.Parse(os.Args[1:]) // it exits on an error
 	contents, _ := os.ReadFile(*model)
+	key, _ := os.ReadFile(*keyFile)
 	behaviour := strings.TrimSpace(string(contents))
 	if behaviour == FailsToLoad {
 		exit(strings.Repeat("loading a tensor\n", 500) + "error: unknown model architecture")
 	}
-	exit(http.ListenAndServe(net.JoinHostPort(*host, *port), &program{model: *model, behaviour: behaviour}).Error())
+	exit(http.ListenAndServe(net.JoinHostPort(*host, *port), &program{model: *model, behaviour: behaviour, key: string(key)}).Error())
 }
 
 func exit(lastWords string) {
@@ -59,8 +60,8 @@ func exit(lastWords string) {
 }
 
 type program struct {
-	model, behaviour string
-	loaded           atomic.Bool
+	model, behaviour, key string
+	loaded                atomic.Bool
 }
 
 func (p *program) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +69,7 @@ func (p *program) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case !p.loaded.Swap(true):
 		http.Error(w, "Loading model", http.StatusServiceUnavailable)
 	case r.URL.Path == "/health":
-	case p.behaviour != IgnoresKey && r.Header.Get("Authorization") != "Bearer "+os.Getenv("LLAMA_API_KEY"):
+	case r.Header.Get("Authorization") != "Bearer "+p.key:
 		http.Error(w, "Invalid API Key", http.StatusUnauthorized)
 	case r.URL.Path == "/v1/chat/completions":
 		p.complete(w)
