@@ -23,7 +23,8 @@ type Error struct {
 	Refused Option
 
 	// gist is all the server's words, which may hold a secret. They are matched, never shown.
-	gist string
+	gist    string
+	crashed bool
 }
 
 // ErrorKind is the cause of an Error.

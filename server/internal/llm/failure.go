@@ -53,6 +53,10 @@ func (e *Error) NoRoute() bool {
 		(e.Kind == Failed || e.Kind == BadKey) && e.Status >= http.StatusBadRequest && saysNoRoute(e.gist)
 }
 
+// Crashed reports whether the server hung up or failed without a word, as a small one does
+// on a body that it does not expect.
+func (e *Error) Crashed() bool { return e.crashed }
+
 func (e Endpoint) failure(status int, header http.Header, body []byte) *Error {
 	var decoded gjson.Result // a body that is not JSON, such as a proxy's page, has no words worth showing
 	gist := string(body)
@@ -67,6 +71,10 @@ func (e Endpoint) failure(status int, header http.Header, body []byte) *Error {
 	failure.Status, failure.gist = status, gist
 	delay, _ := time.ParseDuration(decoded.Get("error.details.#(retryDelay).retryDelay").Str) // Gemini's
 	failure.RetryAfter = max(retryAfter(header), delay)
+	if failure.RetryAfter > longestWait {
+		failure.Message = fmt.Sprintf("The provider asks for a wait of %s. %s", failure.RetryAfter.Round(time.Second), failure.Message)
+	}
+	failure.crashed = status == http.StatusInternalServerError && !decoded.Exists()
 	if advice := header.Get("X-Should-Retry"); advice != "" {
 		failure.Transient = advice == "true"
 	}
@@ -90,7 +98,7 @@ func (e Endpoint) classify(status int, gist, words string) *Error {
 	case status == http.StatusRequestEntityTooLarge || saysTooLong(gist):
 		return Errorf(TooLong, "The request does not fit the model's context window.%s", said)
 	case status == http.StatusTooManyRequests || status == http.StatusOK && saysLimited(gist):
-		return &Error{Kind: Limited, Message: "The provider is limiting requests; try again shortly." + said, Transient: true}
+		return &Error{Kind: Limited, Message: "The provider is limiting requests; try again later." + said, Transient: true}
 	case saysBadCall(gist):
 		return Errorf(BadCall, "The provider refused the model's tool call.%s", said)
 	case saysNoTools(gist):

@@ -163,7 +163,8 @@ func (e Endpoint) unanswered(ctx context.Context, address *url.URL, err error) e
 	}
 	failure := Errorf(Unreachable, "Cannot reach the model at %s: %s. Check the base URL, and that the server is running.", address.Host, e.Quote(errors.Unwrap(err).Error()))
 	// A connection that opened and was then dropped may just have been idle for too long.
-	failure.Transient = errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
+	failure.crashed = errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)
+	failure.Transient = failure.crashed
 	return failure
 }
 

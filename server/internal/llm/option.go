@@ -17,8 +17,8 @@ const (
 	OptLongContext
 	OptCache
 	OptSummary
-	OptEncrypted // asking for reasoning in a form that can be sent back
-	OptReplay    // sending it back
+	OptInclude // asking for a search's sources, and for reasoning in a form that can be sent back
+	OptReplay  // sending it back
 	OptImages
 	OptGrammar
 	OptTemplate
@@ -41,7 +41,7 @@ var optionNames = []struct {
 	{OptLongContext, says(`context-1m|long context|anthropic-beta`)},
 	{OptCache, says(`cache|caching`)},
 	{OptSummary, says(`summar(y|ies)|include_?thoughts|\bdisplay\b`)},
-	{OptEncrypted, says(`\binclude\b|encrypted content is not supported`)},
+	{OptInclude, says(`\binclude\b|encrypted content is not supported`)},
 	{OptReplay, says(`different conversation|signature|encrypted.content|reasoning_(content|details)|server_tool_use|\brs_\w|thinking. blocks`)},
 	{OptImages, says(`image|\bvision|multi.?modal|mmproj|content\b.{0,40}\bstring`)},
 	{OptGrammar, says(`grammar`)},
@@ -52,6 +52,7 @@ var optionNames = []struct {
 	{OptEffort, says(`effort|output_config|thinking.?(level|budget)`)},
 	{OptReasoning, says(`reasoning|thinking`)},
 	{OptLimit, says(`max(imum)?.?(completion|output)?.?tokens`)},
+	{OptSearch, says(`\btools?\b`)}, // from a server that knows only functions, or no tool at all
 }
 
 // namedIn returns the first option of the set that a server's words name.

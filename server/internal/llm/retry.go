@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"net/http"
-	"strconv"
 	"time"
 )
 
@@ -51,11 +50,11 @@ func WithRetries(stream Stream) Stream {
 
 // retryAfter returns the longest wait that a response's headers ask for.
 func retryAfter(header http.Header) time.Duration {
-	given := func(name string, unit time.Duration) time.Duration {
-		n, _ := strconv.ParseUint(header.Get(name), 10, 32) // 0 if it is absent or a date
-		return time.Duration(n) * unit
+	given := func(name, unit string) time.Duration {
+		wait, _ := time.ParseDuration(header.Get(name) + unit) // 0 if it is absent or a date
+		return wait
 	}
-	wait := max(given("Retry-After", time.Second), given("Retry-After-Ms", time.Millisecond))
+	wait := max(given("Retry-After", "s"), given("Retry-After-Ms", "ms"), 0)
 	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		wait = max(wait, time.Until(at))
 	}

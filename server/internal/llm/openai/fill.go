@@ -3,8 +3,6 @@ package openai
 import (
 	"context"
 
-	sdk "github.com/sashabaranov/go-openai"
-
 	"headrace/server/internal/llm"
 )
 
@@ -17,23 +15,16 @@ func Fill(ctx context.Context, e llm.Endpoint, before, after string, maxTokens i
 		}
 		return answer.Get(field).Str, err
 	}
-	base := e.BaseURL
+	base, gap := e.BaseURL, object{"model": e.Model, "prompt": before, "suffix": after, "max_tokens": maxTokens}
 	switch {
 	case e.Traits.Grammar: // llama.cpp ignores a suffix on /v1/completions
 		return post(root(e)+"/infill", object{"input_prefix": before, "input_suffix": after, "n_predict": maxTokens}, "content")
 	case e.Provider.Name == "mistral":
-		return post(base+"/fim/completions", object{"model": e.Model, "prompt": before, "suffix": after, "max_tokens": maxTokens}, "choices.0.message.content")
+		return post(base+"/fim/completions", gap, "choices.0.message.content")
 	case e.Provider.Name == "deepseek":
 		base = root(e) + "/beta"
 	case !e.Provider.SelfHosted:
 		return "", llm.Errorf(llm.BadSettings, "%s cannot fill in the middle. Mistral's Codestral, DeepSeek, Ollama and llama.cpp can.", e.Provider.Title)
 	}
-	answer, err := newClient(base, e).CreateCompletion(ctx, sdk.CompletionRequest{Model: e.Model, Prompt: before, Suffix: after, MaxTokens: maxTokens})
-	if err != nil {
-		return "", e.Explain(err)
-	}
-	if len(answer.Choices) == 0 {
-		return "", e.NotAnAPI()
-	}
-	return answer.Choices[0].Text, nil
+	return post(base+"/completions", gap, "choices.0.text")
 }

@@ -79,6 +79,11 @@ func learnFromLlamaCpp(ctx context.Context, e llm.Endpoint) llm.Traits {
 // learnFromOllama finds the true window only while the model is loaded, or if the model sets its own.
 func learnFromOllama(ctx context.Context, e llm.Endpoint) (llm.Traits, error) {
 	traits := e.Traits
+	// Nothing is posted until the server is known to be Ollama: another might take it for a chat.
+	loaded, err := e.JSON(ctx, root(e)+"/api/ps", nil)
+	if err != nil || !loaded.Get("models").Exists() {
+		return traits, err
+	}
 	shown, err := e.JSON(ctx, root(e)+"/api/show", object{"model": e.Model})
 	if err != nil {
 		return traits, err
@@ -93,7 +98,6 @@ func learnFromOllama(ctx context.Context, e llm.Endpoint) (llm.Traits, error) {
 			traits.Window = window(gjson.Parse(value), traits.Window)
 		}
 	}
-	loaded, _ := e.JSON(ctx, root(e)+"/api/ps", nil) // the default stands if this fails
 	for _, model := range loaded.Get("models").Array() {
 		if name := model.Get("name").Str; name == e.Model || name == e.Model+":latest" {
 			traits.Window = window(model.Get("context_length"), traits.Window)

@@ -128,12 +128,14 @@ func responsesRequest(a *llm.Attempt) sdk.CreateResponseRequest {
 	}
 	if a.Searches() {
 		request.Tools = append(request.Tools, sdk.Tool{Type: "web_search"})
-		request.Include = append(request.Include, sdk.ResponseIncludeWebSearchCallActionSources)
+		if a.Use(llm.OptInclude) {
+			request.Include = append(request.Include, sdk.ResponseIncludeWebSearchCallActionSources)
+		}
 	}
 	if len(a.Traits.Efforts) == 0 || !a.Use(llm.OptReasoning) {
 		return request
 	}
-	if a.Use(llm.OptEncrypted) {
+	if a.Use(llm.OptInclude) {
 		request.Include = append(request.Include, sdk.ResponseIncludeReasoningEncryptedContent)
 	}
 	var reasoning sdk.ResponseReasoning

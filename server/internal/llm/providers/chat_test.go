@@ -140,7 +140,7 @@ func TestFailures(t *testing.T) {
 		"too long":         {llmtest.Reply{Status: 400, Body: `{"error":{"type":"exceed_context_size_error"}}`}, llm.TooLong, "window", 1},
 		"no credit":        {llmtest.Reply{Status: 429, Body: `{"error":{"code":"insufficient_quota"}}`}, llm.Limited, "credit", 1},
 		"rate limit":       {llmtest.Reply{Status: 429, Body: `{"error":{"message":"x","metadata":{"raw":"busy"}}}`}, llm.Limited, "busy", 3},
-		"a very long wait": {llmtest.Reply{Status: 429, Header: map[string]string{"Retry-After": "3600"}}, llm.Limited, "limiting", 1},
+		"a very long wait": {llmtest.Reply{Status: 429, Header: map[string]string{"Retry-After": "3600"}}, llm.Limited, "a wait of 1h", 1},
 		"no projector":     {llmtest.Reply{Status: 500, Body: `{"error":{"message":"image input is not supported"}}`}, llm.Failed, "500", 1},
 		"refused call":     {llmtest.Reply{Body: `data: {"error":{"code":"tool_use_failed","message":"no such field"}}`}, llm.BadCall, "no such field", 1},
 		"overloaded":       {llmtest.Reply{Status: 503}, llm.Failed, "503", 3},
@@ -166,7 +166,7 @@ func TestFailures(t *testing.T) {
 
 func TestRetryWaitsAsAskedAndStartsAfresh(t *testing.T) {
 	replies := []llmtest.Reply{
-		{Status: 429, Header: map[string]string{"Retry-After": "7", "Retry-After-Ms": "0"}},
+		{Status: 429, Header: map[string]string{"Retry-After": "7.5", "Retry-After-Ms": "0"}},
 		{Text: "half a", Cut: true},
 		{Text: "whole"},
 	}

@@ -78,6 +78,11 @@ func (c connection) routes() []route {
 	return routes
 }
 
+// inDoubt reports whether the route is Responses on a server of the user's that has yet to answer.
+func (c connection) inDoubt(r route) bool {
+	return r.protocol == llm.Responses && r.base != c.endpoint.Provider.BaseURL && c.memory.recall().route == route{}
+}
+
 // exchange finds the route on which the server answers.
 func (c connection) exchange(ctx context.Context, req llm.Request, emit func(llm.Event)) error {
 	endpoint, err := c.authorised(ctx)
@@ -89,7 +94,7 @@ func (c connection) exchange(ctx context.Context, req llm.Request, emit func(llm
 	for _, route := range c.routes() {
 		endpoint.Protocol, endpoint.BaseURL = route.protocol, route.base
 		err := c.adapt(ctx, endpoint, req, emit)
-		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.NoRoute() {
+		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.NoRoute() && !(failure.Crashed() && c.inDoubt(route)) {
 			return err
 		}
 		if telling == nil || llm.KindOf(telling) == llm.NotAnAPI && llm.KindOf(err) != llm.NotAnAPI {

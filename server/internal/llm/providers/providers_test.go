@@ -68,7 +68,7 @@ func TestSelfHostedServerIsAskedWhatItIs(t *testing.T) {
 		"hosted":        {llm.Config{Provider: "groq"}, llamaCpp, "128000 true true false"},
 		"tells nothing": {llm.Config{Provider: "custom"}, nil, "32768 true true false"},
 		"vLLM":          {llm.Config{Provider: "custom"}, map[string]string{"/v1/models": `{"data":[{"id":"m","max_model_len":9000}]}`}, "9000 true true false"},
-		"Ollama, set":   {llm.Config{Provider: "ollama"}, map[string]string{"/api/show": `{"capabilities":["vision"],"parameters":"top_k 1\nnum_ctx      6000"}`}, "6000 false true false"},
+		"Ollama, set":   {llm.Config{Provider: "ollama"}, map[string]string{"/api/ps": `{"models":[]}`, "/api/show": `{"capabilities":["vision"],"parameters":"top_k 1\nnum_ctx      6000"}`}, "6000 false true false"},
 		"Ollama, loaded": {llm.Config{Provider: "custom"}, map[string]string{
 			"/v1/models": `{"data":[{"id":"m:latest","owned_by":"library"}]}`, "/api/show": `{"capabilities":["tools"]}`, "/api/ps": `{"models":[{"name":"m:latest","context_length":16384}]}`,
 		}, "16384 true false false"},
@@ -78,6 +78,15 @@ func TestSelfHostedServerIsAskedWhatItIs(t *testing.T) {
 		if model = model.Learnt(t.Context()); err != nil || fmt.Sprint(model.Window, model.Tools, model.Images, model.Grammar) != test.want {
 			t.Errorf("%s: %+v, %v", name, model, err)
 		}
+	}
+}
+
+func TestOnlyOllamaIsPostedAQuestionAboutItself(t *testing.T) {
+	r := newRig(t, llm.Config{Provider: "ollama", Model: "m"}, llmtest.Reply{Body: `{"data":[]}`})
+	r.Protocol = llm.Responses // so that it answers on every path
+	r.connect().Learnt(t.Context())
+	if requests := r.Requests(); len(requests) != 1 || requests[0].Body != "" {
+		t.Errorf("it was sent %+v", requests)
 	}
 }
 

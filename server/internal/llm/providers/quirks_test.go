@@ -60,6 +60,9 @@ func TestRefusedOptionIsLeftOutOnce(t *testing.T) {
 		{"custom", "Unsupported parameter: 'max_tokens'", "max_tokens"},
 		{"openai", "Your organization must be verified to generate reasoning summaries.", "summary"},
 		{"openai", "Hosted tool 'web_search' is not supported with this model.", "web_search"},
+		{"openai", "Unknown parameter: 'include'.", "include"},
+		{"openai", "'type' of tool must be 'function'", "web_search"},
+		{"anthropic", "tools are not supported", "web_search"},
 		{"openai", "Unknown parameter: 'prompt_cache_key'.", "prompt_cache_key"},
 		{"anthropic", "Web search is not enabled for this organization.", "web_search"},
 		{"anthropic", "adaptive thinking is not supported on this model", "thinking"},
@@ -95,7 +98,7 @@ func TestGeminiKeepsASignatureOnAnEmptyPart(t *testing.T) {
 func TestServerWithoutResponsesIsAskedInChatCompletions(t *testing.T) {
 	for _, provider := range []string{"openai", "azure"} {
 		for name, lacks := range map[string]llmtest.Reply{
-			"404": {Status: 404}, "405": {Status: 405}, "501": {Status: 501}, "403": {Status: 403},
+			"404": {Status: 404}, "405": {Status: 405}, "501": {Status: 501}, "403": {Status: 403}, "a crash": {Status: 500, Body: "Internal Server Error"},
 			"400": refusal(400, "'messages' is a required property"), "any path": {Text: "chat"},
 		} {
 			t.Run(provider+" "+name, func(t *testing.T) {
@@ -110,6 +113,28 @@ func TestServerWithoutResponsesIsAskedInChatCompletions(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestServerThatHangsUpOnResponsesIsAskedInChatCompletions(t *testing.T) {
+	r := newRig(t, llm.Config{Provider: "openai", Model: "gpt-5"}, llmtest.Reply{Text: "hi"})
+	r.Protocol = llm.ChatCompletions
+	r.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if strings.HasSuffix(req.URL.Path, "/responses") {
+			panic(http.ErrAbortHandler)
+		}
+		r.ServeHTTP(w, req)
+	})
+	if err := Test(t.Context(), r.config); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestACrashDoesNotEndResponsesWhereTheyHaveWorked(t *testing.T) {
+	r := newRig(t, llm.Config{Provider: "openai", Model: "gpt-5"}, llmtest.Reply{Text: "hi"}, llmtest.Reply{Status: 500})
+	r.answer(hello)
+	if got := r.askOnce(hello); len(got.Sent) != 1 || llm.KindOf(got.Err) != llm.Failed {
+		t.Errorf("%+v", got)
 	}
 }
 
