@@ -8,18 +8,20 @@ import (
 
 // Attachment is a picture that the user chose to send.
 type Attachment struct {
-	Data []byte `json:"data" doc:"A PNG, JPEG, GIF or WebP file of at most 20 MB."`
+	Data []byte `json:"data" doc:"A PNG, JPEG, GIF or WebP file. Those of one message may have 20 MB in all."`
 }
 
+// maxImageBytes is for all of a message's pictures, which in base64 must fit one request to the API.
 const maxImageBytes = 20 << 20
 
 var images = store.Bucket[llm.Image]("turn_images") // by workspace, pipeline, user, turn and place
 
 func readImages(attachments []Attachment) ([]llm.Image, error) {
 	var read []llm.Image
+	size := 0
 	for i, attachment := range attachments {
-		if len(attachment.Data) > maxImageBytes {
-			return nil, workspace.Refuse(workspace.TooLarge, "Picture %d is larger than 20 MB.", i+1)
+		if size += len(attachment.Data); size > maxImageBytes {
+			return nil, workspace.Refuse(workspace.TooLarge, "A message takes %d MB of pictures in all.", maxImageBytes>>20)
 		}
 		image, err := llm.ReadImage(attachment.Data)
 		if err != nil {
