@@ -39,36 +39,38 @@ type NamedModel struct {
 
 // ModelFor returns the caller's model for a tier. It contacts nothing: an on-device server starts with the first request.
 func (s *Service) ModelFor(caller workspace.Caller, tier Tier) (NamedModel, error) {
-	saved, err := s.savedSettings(caller)
-	if err != nil {
-		return NamedModel{}, err
-	}
-	all := s.resolve(saved)
-	id := all.Default
-	if tier == SmallTier {
-		id = cmp.Or(*all.Small, id)
-	}
-	return s.connect(all, id)
+	return s.connect(s.chosen(caller, tier, ""))
 }
 
 // ModelByID is like ModelFor, for any model that has been added.
 func (s *Service) ModelByID(caller workspace.Caller, id string) (NamedModel, error) {
+	return s.connect(s.chosen(caller, DefaultTier, id))
+}
+
+// chosen returns the caller's model of that id, or the tier's if id is empty.
+func (s *Service) chosen(caller workspace.Caller, tier Tier, id string) (Choice, error) {
 	saved, err := s.savedSettings(caller)
+	if err != nil {
+		return Choice{}, err
+	}
+	all := s.resolve(saved)
+	if tier == SmallTier {
+		id = cmp.Or(id, *all.Small)
+	}
+	switch id = cmp.Or(id, all.Default); {
+	case id == "":
+		return Choice{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
+	case all.firstKnown(id) == "":
+		return Choice{}, workspace.Refuse(workspace.NotFound, "The model %q has not been added in the model settings.", id)
+	}
+	return s.choice(all, id), nil
+}
+
+func (s *Service) connect(choice Choice, err error) (NamedModel, error) {
 	if err != nil {
 		return NamedModel{}, err
 	}
-	all := s.resolve(saved)
-	if all.firstKnown(id) == "" {
-		return NamedModel{}, workspace.Refuse(workspace.NotFound, "The model %q has not been added in the model settings.", id)
-	}
-	return s.connect(all, id)
-}
-
-func (s *Service) connect(all savedSettings, id string) (NamedModel, error) {
-	if id == "" {
-		return NamedModel{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
-	}
-	model, err := s.choice(all, id).Connect(s.device.host)
+	model, err := choice.Connect(s.device.host)
 	if err != nil {
 		return NamedModel{}, invalid(err)
 	}
@@ -127,10 +129,11 @@ func (c Choice) Connect(host *local.Host) (NamedModel, error) {
 	return NamedModel{model, modelID(c.Config)}, host.Ready(setup)
 }
 
-func (c Choice) test(ctx context.Context, host *local.Host) error {
+// reach calls do with the way to the model, while an on-device one is kept running.
+func (c Choice) reach(ctx context.Context, host *local.Host, do func(llm.Config) error) error {
 	setup, isLocal := c.Setup()
 	if !isLocal {
-		return providers.Test(ctx, c.Config)
+		return do(c.Config)
 	}
-	return host.With(ctx, setup, func(url, key string) error { return providers.Test(ctx, c.served(url, key)) })
+	return host.With(ctx, setup, func(url, key string) error { return do(c.served(url, key)) })
 }

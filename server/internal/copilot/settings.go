@@ -182,7 +182,7 @@ func (s *Service) TestModel(ctx context.Context, caller workspace.Caller, update
 	}
 	choice, err := s.apply(&saved, update)
 	if err == nil {
-		err = choice.test(ctx, s.device.host)
+		err = choice.reach(ctx, s.device.host, func(config llm.Config) error { return providers.Test(ctx, config) })
 	}
 	if err != nil {
 		return Connection{Status: string(cmp.Or(llm.KindOf(err), llm.Failed)), Message: err.Error()}, nil

@@ -205,3 +205,26 @@ func TestARecordOfASingleModelStillOpens(t *testing.T) {
 		}
 	}
 }
+
+func TestFillSendsOnlyTheTextGiven(t *testing.T) {
+	d := newDesk(t)
+	d.pipeline(readOrders)
+	codestral := llmtest.Start(llmtest.Reply{Body: `{"choices":[{"message":{"content":"a + b"}}]}`})
+	defer codestral.Close()
+	codestral.Path = "/v1/fim/completions"
+	gap := Gap{Model: "mistral/codestral-latest", Before: "def add(a, b):\n    return ", After: "\n"}
+	if _, err := d.Fill(t.Context(), owner, gap); err == nil || !strings.Contains(err.Error(), "has not been added") {
+		t.Errorf("before it was added: %v", err)
+	}
+
+	update := at(codestral.URL, new("sk-codestral"))
+	update.Provider, update.Model, update.KeepDefault = "mistral", "codestral-latest", true
+	_, err := d.SetModel(owner, update)
+	d.must(err)
+	filling, err := d.Fill(t.Context(), owner, gap)
+	d.must(err)
+	const want = `{"max_tokens":128,"model":"codestral-latest","prompt":"def add(a, b):\n    return ","suffix":"\n"}` + "\n"
+	if sent := codestral.Requests()[0].Body; filling.Text != "a + b" || sent != want {
+		t.Errorf("got %q for %s", filling.Text, sent)
+	}
+}

@@ -51,6 +51,10 @@ func (s *server) modelRoutes() {
 			names, err := s.Copilot.ListModels(ctx, caller, in.Body)
 			return modelNames{names}, err
 		})
+	route(s, operation("fillGap", http.MethodPost, modelPath+"/fill", "Ask a model for the text between two others; only they are sent"),
+		func(ctx context.Context, caller workspace.Caller, in *body[copilot.Gap]) (copilot.Filling, error) {
+			return s.Copilot.Fill(ctx, caller, in.Body)
+		})
 	route(s, operation("forgetProvider", http.MethodDelete, modelPath+"/providers/{provider}", "Forget a provider's settings, secrets and models"),
 		func(_ context.Context, caller workspace.Caller, in *providerRef) (copilot.ModelSettings, error) {
 			return s.Copilot.ForgetProvider(caller, in.Provider)

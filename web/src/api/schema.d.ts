@@ -473,6 +473,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/model/fill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask a model for the text between two others; only they are sent */
+        post: operations["fillGap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/model/list": {
         parameters: {
             query?: never;
@@ -1276,7 +1293,7 @@ export interface components {
             verify?: boolean;
         };
         Attachment: {
-            /** @description A PNG, JPEG, GIF or WebP file of at most 20 MB. */
+            /** @description A PNG, JPEG, GIF or WebP file. Those of one message may have 20 MB in all. */
             data: string;
         };
         Attempt: {
@@ -1740,6 +1757,9 @@ export interface components {
             };
             problems: components["schemas"]["FormProblem"][];
         };
+        Filling: {
+            text: string;
+        };
         Fix: {
             edits: components["schemas"]["Edit"][];
             title: string;
@@ -1830,27 +1850,18 @@ export interface components {
             items?: components["schemas"]["FormValue"][];
             text?: string;
         };
-        FormulaIdea: {
-            code: string;
-            name?: string;
-            title: string;
-        };
-        FormulaPlace: {
-            field: string;
-            node: string;
-        };
-        FormulasRequest: {
-            facts?: {
-                [key: string]: components["schemas"]["Fact"];
-            };
-            field: string;
-            files: {
-                [key: string]: string;
-            };
-            node: string;
-        };
-        FormulasResponse: {
-            formulas: components["schemas"]["FormulaIdea"][];
+        Gap: {
+            /** @description The text after it. */
+            after?: string;
+            /** @description The text before the gap. */
+            before: string;
+            /**
+             * Format: int64
+             * @description 128 if left out.
+             */
+            max_tokens?: number;
+            /** @description One that has been added, as PROVIDER/NAME; the default one if empty. */
+            model?: string;
         };
         Graph: {
             bindings: components["schemas"]["Node"][];
@@ -3042,6 +3053,7 @@ export type FileUse = components['schemas']['FileUse'];
 export type FileUses = components['schemas']['FileUses'];
 export type FillRequest = components['schemas']['FillRequest'];
 export type FillResponse = components['schemas']['FillResponse'];
+export type Filling = components['schemas']['Filling'];
 export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
 export type Form = components['schemas']['Form'];
@@ -3054,10 +3066,7 @@ export type FormRequest = components['schemas']['FormRequest'];
 export type FormSource = components['schemas']['FormSource'];
 export type FormTable = components['schemas']['FormTable'];
 export type FormValue = components['schemas']['FormValue'];
-export type FormulaIdea = components['schemas']['FormulaIdea'];
-export type FormulaPlace = components['schemas']['FormulaPlace'];
-export type FormulasRequest = components['schemas']['FormulasRequest'];
-export type FormulasResponse = components['schemas']['FormulasResponse'];
+export type Gap = components['schemas']['Gap'];
 export type Graph = components['schemas']['Graph'];
 export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
@@ -4262,6 +4271,39 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["EvalEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    fillGap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Gap"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Filling"];
                 };
             };
             /** @description Error */
