@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"headrace/shared/check"
 	"headrace/shared/types"
 )
 
@@ -61,7 +62,7 @@ func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
 		}
 		add := func(others []types.Column, score int) {
 			for _, other := range others {
-				if family := familyOf(column.Type); family != familyOf(other.Type) || family == Others {
+				if family := familyOf(column.Type); family != familyOf(other.Type) || family == Others || !Comparable(column.Type, other.Type) {
 					continue
 				}
 				pair := KeyPair{column.Name, other.Name, score + bonus}
@@ -85,6 +86,18 @@ func RankKeys(left, right types.Schema, leftName, rightName string) []KeyPair {
 	}
 	slices.SortStableFunc(pairs, func(a, b KeyPair) int { return b.Score - a.Score })
 	return pairs
+}
+
+// Comparable reports whether the checker lets a join match keys of two types.
+func Comparable(left, right types.Type) bool {
+	if left.Equal(right) && !left.IsNested() {
+		return true
+	}
+	keyed := func(t types.Type) *check.Frame {
+		return &check.Frame{Schema: types.Schema{Columns: []types.Column{{Name: "k", Type: t}}}}
+	}
+	frames := map[string]*check.Frame{"left": keyed(left), "right": keyed(right)}
+	return len(check.Try(`_ = left.join(right, on="k")`, frames, check.Options{}).Diagnostics) == 0
 }
 
 // Words splits "CustomerID", "customer_id" and "Customer Id" alike.

@@ -32,6 +32,7 @@ const (
 type column struct {
 	types.Column
 	words []string
+	rank  int // in the vocabulary that it was last sorted by
 }
 
 func (c column) quoted() string { return syntax.Quote(c.Name) }
@@ -52,7 +53,10 @@ func (v vocabulary) rank(c column) int {
 func (v vocabulary) has(c column) bool { return v.rank(c) < len(v) }
 
 func (v vocabulary) sort(columns []column) {
-	slices.SortStableFunc(columns, func(a, b column) int { return v.rank(a) - v.rank(b) })
+	for i := range columns {
+		columns[i].rank = v.rank(columns[i])
+	}
+	slices.SortStableFunc(columns, func(a, b column) int { return a.rank - b.rank })
 }
 
 // find returns the best of the columns that has one of the words, other than except.
@@ -74,7 +78,7 @@ type roles struct {
 func rolesOf(schema types.Schema) roles {
 	r := roles{schema: schema}
 	for _, source := range schema.Columns {
-		c := column{source, form.Words(source.Name)}
+		c := column{Column: source, words: form.Words(source.Name)}
 		switch t := c.Type; {
 		// A name that is a cell's value would end up in other names, where nothing marks it as one.
 		case c.FromData || len(c.words) == 0 || strings.HasPrefix(c.Name, "^"):

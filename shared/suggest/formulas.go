@@ -184,7 +184,7 @@ func (r roles) computations() []recipe {
 	}
 	for _, c := range first(2, r.texts) {
 		recipes = append(recipes, recipe{
-			c.Name + ", trimmed and in lower case", c.Name + "_clean",
+			"Cleaned " + c.Name, c.Name + "_clean",
 			c.expr() + ".str.strip_chars().str.to_lowercase()", "lowercase(trim(" + c.field() + "))",
 		})
 	}

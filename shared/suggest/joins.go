@@ -38,7 +38,7 @@ func (o Output) joins(r roles, files []KnownFile) []idea {
 		if i := slices.IndexFunc(pairs, func(p form.KeyPair) bool { return !strings.EqualFold(p.Left+p.Right, "idid") }); i >= 0 {
 			pair := pairs[i]
 			call := "join(other, " + joinKeys(pair.Left, pair.Right) + `, how="left")`
-			found = append(found, scored{idea{"Join " + title + " on " + pair.Left, call, other, file}, pair.Score})
+			found = append(found, scored{idea{"Join " + title + " on " + pair.Left, call, other, name, file}, pair.Score})
 		}
 	}
 	for _, frame := range o.strangers() {
@@ -112,6 +112,6 @@ func Sides(step *check.Step) (left, right *check.Frame, ok bool) {
 
 // Joinable reports whether the checker accepts a join of two frames on a column of each.
 func Joinable(left, right *check.Frame, leftKey, rightKey string) bool {
-	call := "left.join(right, " + joinKeys(leftKey, rightKey) + `, how="semi")`
-	return accepted(call, map[string]*check.Frame{"left": left, "right": right}, check.Options{}) != nil
+	l, r := left.Schema.Index(leftKey), right.Schema.Index(rightKey)
+	return l >= 0 && r >= 0 && form.Comparable(left.Schema.Columns[l].Type, right.Schema.Columns[r].Type)
 }

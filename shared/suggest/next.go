@@ -17,6 +17,7 @@ const maxSteps = 6
 type idea struct {
 	title, call string
 	other       *check.Frame
+	otherName   string
 	file        *KnownFile
 }
 
@@ -41,7 +42,7 @@ func (o Output) Steps(files []KnownFile) []NextStep {
 		next, ok := o.read(idea.title, "frame."+idea.call, frames, check.Options{})
 		// Another table or another column is something new, even right after a join or a formula.
 		if ok && (next.Op != o.Frame.Step.Op || next.Op == "join" || next.Op == "with_columns") {
-			next.File = idea.file
+			next.File, next.Code = idea.file, strings.Replace(next.Code, "join(other, ", "join("+idea.otherName+", ", 1)
 			steps = append(steps, next)
 		}
 	}

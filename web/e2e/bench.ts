@@ -173,13 +173,24 @@ test("the editor's figures", async ({ page, server }) => {
     const { files, facts } = typed;
     const { graph } = await api.send("POST", "lang/check", { files, facts });
     const formula = graph.nodes.findLast(({ op }: { op: string }) => op === "with_columns").id;
-    figures.nextSteps = await timeCalls(page, "next_steps", () => ({ files, facts, after: graph.result }));
     figures.formulas = await timeCalls(page, "formulas", () => ({
       files,
       facts,
       node: formula,
       field: "exprs",
     }));
+    await page.getByRole("application", { name: "Canvas" }).press("ArrowDown");
+    await page.waitForTimeout(2000);
+    const times: number[] = [];
+    for (let round = 0; round < 21; round++) {
+      times.push(
+        await timeUntil(page, "[aria-label='Next steps'] [role=option]", () => page.keyboard.press("n")),
+      );
+      await page.waitForTimeout(betweenKeys);
+      await page.keyboard.press("Escape");
+      await page.waitForTimeout(betweenKeys);
+    }
+    figures.nextSteps = quantile(times, 0.5);
   });
 
   await test.step("opening", async () => {

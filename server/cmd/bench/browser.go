@@ -45,7 +45,7 @@ func editorInBrowser(ctx context.Context, b *bench) error {
 		{"keystroke", "from a keystroke to its underline at 100 steps, p95", "ms", 16},
 		{"diff", "for the diff of a new proposal at 100 steps, median", "ms", 16},
 		{"drift", "for the drift of a new edit at 100 steps, median", "ms", 16},
-		{"nextSteps", "for the next steps of an output at 100 steps, median", "ms", 16},
+		{"nextSteps", "from asking for next steps to their ghosts at 100 steps, median", "ms", 16},
 		{"formulas", "for the formulas of a field at 100 steps, median", "ms", 16},
 		{"module", "of WebAssembly, gzipped", "KB", 2200},
 		{"firstResult", "from starting the worker to its first result, on a first visit", "ms", 300},

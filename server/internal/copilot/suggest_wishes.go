@@ -146,11 +146,8 @@ func keysWish(pipeline *change.Pipeline, id string) (wish, error) {
 		return wish{}, nil
 	}
 	w := wish{pinned: []string{pipeline.Graph.Nodes[left.Step.Index].ID, pipeline.Graph.Nodes[right.Step.Index].ID}}
-	for _, pair := range form.RankKeys(left.Schema, right.Schema, pipeline.NameOf(left), pipeline.NameOf(right)) {
-		if len(w.local.Keys) < maxAdded && suggest.Joinable(left, right, pair.Left, pair.Right) {
-			w.local.Keys = append(w.local.Keys, pair)
-		}
-	}
+	ranked := form.RankKeys(left.Schema, right.Schema, pipeline.NameOf(left), pipeline.NameOf(right))
+	w.local.Keys = ranked[:min(len(ranked), maxAdded)]
 	_, names := viewedFrames(pipeline)
 	w.request = fmt.Sprintf("Keys on which to join %[1]s with %[2]s, each written as in `a = (\"column of %[1]s\", \"column of %[2]s\")`.", names[left], names[right])
 	w.admit = func(line offered, added *Ideas) bool {

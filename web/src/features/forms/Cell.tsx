@@ -26,7 +26,7 @@ interface Props extends ControlProps {
   family?: Family;
   autoFocus?: boolean;
   /** Takes a suggested formula with a name for its result, where the row has a place for one. */
-  onNamed?(value: FormValue, name: string): void;
+  onNamed?(value: FormValue, name: string, replacedName?: string): void;
 }
 
 /** The control for a single value. */
@@ -48,10 +48,10 @@ export function Cell({ control, value, problems, onChange, family, autoFocus, on
   // What a column is compared with is no formula over the row.
   const suggests = (kind === "formula" || kind === "spreadsheet") && control.kind !== "literal" && !readOnly;
 
-  function take({ code, name }: FormulaIdea) {
+  function take({ code, name }: FormulaIdea, replaced?: FormulaIdea) {
     const formula: FormValue = { as: kind === "formula" ? kind : undefined, text: code };
     useLatestFormula.setState(id);
-    if (name && onNamed) onNamed(formula, name);
+    if (name && onNamed) onNamed(formula, name, replaced?.name);
     else onChange(formula);
   }
 

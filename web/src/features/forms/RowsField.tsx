@@ -22,10 +22,11 @@ export function RowsField({ control, ...field }: ControlProps) {
     const [column, choice] = value.items ?? [];
     const family = familyOf(table, column);
     const alone = parts[1]?.options?.some(({ id, alone }) => alone && id === choice?.text);
-    const last = parts.length - 1;
-    const unnamed = parts[last]?.kind === "text" && !value.items?.[last]?.text;
-    const takeNamed = (cell: FormValue, text: string) =>
-      onChange(withItem(withItem(value, 0, cell), last, { text }));
+    // A name that the user gave stays.
+    function takeNamed(formula: FormValue, name: string, replacedName?: string) {
+      const own = choice?.text === replacedName ? undefined : choice?.text;
+      onChange({ items: [formula, { text: own || name }] });
+    }
     return order.map((i) => {
       const part = parts[i];
       if (!part || (alone && i === 0)) return null;
@@ -37,7 +38,7 @@ export function RowsField({ control, ...field }: ControlProps) {
           value={value.items?.[i] ?? {}}
           problems={problemsOf(problems, i)}
           onChange={(cell, typing) => onChange(withCell(control, table, value, i, cell), typing)}
-          onNamed={i === 0 && unnamed && last === 1 ? takeNamed : undefined}
+          onNamed={i === 0 && parts[1]?.kind === "text" && !choice?.as ? takeNamed : undefined}
         />
       );
     });

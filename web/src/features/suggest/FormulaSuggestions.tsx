@@ -14,7 +14,8 @@ interface Props {
   code: string;
   /** A model is asked only for the field that the user is working in. */
   active: boolean;
-  onChoose(idea: FormulaIdea): void;
+  /** `replaced` is the suggestion that the field held, if it held one. */
+  onChoose(idea: FormulaIdea, replaced?: FormulaIdea): void;
 }
 
 /** Formulas that a field could hold. */
@@ -32,13 +33,15 @@ export function FormulaSuggestions({ code, active, onChoose }: Props) {
   const added = useAdded({ formula: { node, field } }, tables[0], active && local.length > 0);
   const [sentDialog, showSent] = useSentDialog();
   if (local.length === 0) return null;
+  const ideas = [...local, ...(added.formulas ?? [])];
+  const current = ideas.find((idea) => idea.code === code);
 
   return (
     <div className={styles.formulas}>
       <fieldset className={form.chips} aria-label="Suggested formulas">
-        {[...local, ...(added.formulas ?? [])].map((idea, i) => (
+        {ideas.map((idea, i) => (
           <Tip key={idea.code} label={idea.code}>
-            <Button aria-pressed={idea.code === code} onPress={() => onChoose(idea)}>
+            <Button aria-pressed={idea === current} onPress={() => onChoose(idea, current)}>
               {i >= local.length && <ModelMark />}
               <span className="truncate">{idea.title}</span>
             </Button>

@@ -1,6 +1,6 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
-import { ListBox, ListBoxItem, Popover, Text } from "react-aria-components";
+import { ListBox, ListBoxItem, OverlayArrow, Popover, Text } from "react-aria-components";
 import type { KnownFile, NextStep } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
 import { hasServer } from "@/core/host";
@@ -80,6 +80,7 @@ function Choices({ haunt: { after, anchor, entered }, files, take, showSent }: P
       onOpenChange={hideGhosts}
       className={styles.ghosts}
     >
+      <OverlayArrow className={styles.stem} style={{ bottom: "auto" }} />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears of what happens to its controls */}
       <div
         className={styles.veil}
@@ -127,9 +128,7 @@ function Ghost({
     <ListBoxItem {...item} textValue={step.title} className={styles.ghost}>
       <Text slot="label">
         <Icon className={styles.icon} />
-        <span className="truncate spacer" title={step.title}>
-          {step.title}
-        </span>
+        <span className="spacer">{step.title}</span>
         {fromModel && <ModelMark />}
       </Text>
       <Text slot="description" className="truncate" title={step.code}>
