@@ -88,12 +88,10 @@ func placeholder(op *ops.Op, param ops.Param, input *variable, prefix string, ar
 	return c, true
 }
 
-const sourceParam = "source"
-
 // nameOfFile makes a variable's name from the file that arguments name, if they do.
 func nameOfFile(arguments []plan.Remedy) string {
 	for _, argument := range arguments {
-		if tokens := syntax.Tokens(argument.Code.String()); argument.Param == sourceParam && len(tokens) == 1 {
+		if tokens := syntax.Tokens(argument.Code.String()); argument.Param == sourceParam && len(tokens) == 1 && tokens[0].Text != "..." {
 			return NameFor(tokens[0].Text)
 		}
 	}
@@ -114,7 +112,7 @@ func nameOfStep(op string) string {
 	case stepNames[op] != "":
 		return stepNames[op]
 	case strings.HasPrefix(op, "read_"):
-		return "table"
+		return unnamedReader
 	case strings.Contains(op, "join"):
 		return "joined"
 	case strings.Contains(op, "."):

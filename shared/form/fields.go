@@ -85,7 +85,7 @@ func (s *step) controlFor(a *argument) (FormControl, codec) {
 	if control.Kind == "" {
 		control.Kind = cmp.Or(kinds[a.Kind], Formula)
 	}
-	c := oneLine
+	c := oneLine.asking("Fill this in")
 	switch control.Kind {
 	case Number:
 		c = s.number()

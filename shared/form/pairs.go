@@ -69,6 +69,7 @@ func (s *step) formulasField(formulas *argument, all arguments) *field {
 	}}
 	expressions, named := all.named("exprs"), all.named("named")
 	alone := (!expressions.given() || expressions.unfinished()) && !named.given()
+	control.Needed = alone
 	return &field{FormField{Control: control, Value: was, Advanced: !alone && !formulas.given()}, arguments{formulas, names}, func(v FormValue) codes {
 		written := codes{
 			formulas: formulas.rewrite(first.bracketed(), each(cells(was, 0), s.writer(formula)), each(cells(v, 0), s.writer(formula)), ""),

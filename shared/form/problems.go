@@ -28,6 +28,10 @@ func (s *step) placeProblems(fields []*field) []FormProblem {
 		}
 		problem := FormProblem{Path: []int{}, Severity: d.Severity, Message: d.Message.String(), Hint: d.Hint.String()}
 		if i := slices.IndexFunc(fields, func(f *field) bool { return f.holds(d.Span) }); i >= 0 {
+			// A step that has nothing yet asks for its first setting, where another could stand in for it.
+			if first := fields[0]; d.Severity == diag.Incomplete && first.Control.Needed && !slices.ContainsFunc(first.arguments, (*argument).given) && len(fields[i].Value.Items) == 0 {
+				i = 0
+			}
 			fields[i].Problems = append(fields[i].Problems, s.narrowed(problem, d.Span, fields[i]))
 		} else if d.Severity != diag.Incomplete { // a missing input speaks for itself
 			unplaced = append(unplaced, problem)

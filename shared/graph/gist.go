@@ -12,9 +12,10 @@ const gistLength = 120
 // gist writes arguments for a glance, not for the checker: `status == "paid" & amount > 5`.
 func (b *builder) gist(args []syntax.Arg) string {
 	printer := Printer{Source: b.program.File.Text, Override: b.abbreviate}
+	args = withNamedFormulas(args)
 	bare := make([]syntax.Arg, len(args))
 	for i, arg := range args {
-		bare[i] = syntax.Arg{Name: arg.Name, Value: unquoted(arg.Value)}
+		bare[i] = plainly(arg)
 	}
 	printer.Args(bare)
 	gist, count := strings.Join(strings.Fields(printer.String()), " "), 0
@@ -24,6 +25,47 @@ func (b *builder) gist(args []syntax.Arg) string {
 		}
 	}
 	return gist
+}
+
+// plainly writes `x.alias("a")` as `a=x`, and `descending=True` as `descending`.
+func plainly(arg syntax.Arg) syntax.Arg {
+	switch value := arg.Value.(type) {
+	case *syntax.Literal:
+		if on, _ := value.Value.(bool); on && arg.Name != nil {
+			return syntax.Arg{Value: arg.Name}
+		}
+	case *syntax.Call:
+		if method, ok := value.Func.(*syntax.Attr); ok && method.Name.Name == "alias" && arg.Name == nil && len(value.Args) == 1 {
+			if name, ok := unquoted(value.Args[0].Value).(*syntax.Name); ok {
+				return syntax.Arg{Name: name, Value: method.Of}
+			}
+		}
+	}
+	return syntax.Arg{Name: arg.Name, Value: unquoted(arg.Value)}
+}
+
+// withNamedFormulas pairs a list of formulas with the list of their columns' names.
+func withNamedFormulas(args []syntax.Arg) []syntax.Arg {
+	var formulas, names []syntax.Expr
+	var others []syntax.Arg
+	for _, arg := range args {
+		switch list, ok := arg.Value.(*syntax.List); {
+		case ok && arg.Name != nil && arg.Name.Name == "flowfile_formulas":
+			formulas = list.Items
+		case ok && arg.Name != nil && arg.Name.Name == "output_column_names":
+			names = list.Items
+		default:
+			others = append(others, arg)
+		}
+	}
+	if len(formulas) != len(names) {
+		return args
+	}
+	for i, formula := range formulas {
+		name, _ := unquoted(names[i]).(*syntax.Name)
+		others = append(others, syntax.Arg{Name: name, Value: formula})
+	}
+	return others
 }
 
 // unquoted turns text that is a word or a path, alone or in a list, into a bare name.

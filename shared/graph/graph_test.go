@@ -27,6 +27,8 @@ totals = (
 half = totals.join(..., on="city")
 later = half.head(1)
 wrong = orders.nonsense(1)
+taxed = orders.with_columns(ff.col("a").abs().alias("b"), flowfile_formulas=["[a] * 2"], output_column_names=["tax"])
+top = taxed.sort("tax", descending=True)
 `, Sidecar{})
 	place := func(id string) int { return slices.IndexFunc(g.Nodes, func(n Node) bool { return n.ID == id }) }
 	var got []string
@@ -47,6 +49,8 @@ wrong = orders.nonsense(1)
 		`join "half" [4 -1] incomplete: on=city`,
 		`head "later" [5] blocked: 1`,
 		`nonsense "wrong" [0] error: 1`,
+		`with_columns "taxed" [0] waiting: b=a.abs(), tax=[a] * 2`,
+		`sort "top" [8] waiting: tax, descending`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

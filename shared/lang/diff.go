@@ -12,6 +12,8 @@ type DiffRequest struct {
 	Before change.Files `json:"before"`
 	After  change.Files `json:"after"`
 	Facts  plan.Facts   `json:"facts,omitempty"`
+	// Stamps are those of a run of Before. With Facts, they tell which data files have changed since.
+	Stamps map[string]string `json:"stamps,omitempty"`
 }
 
 // DiffResponse describes an edit.
@@ -21,13 +23,20 @@ type DiffResponse struct {
 	Graph graph.Graph `json:"graph"`
 	// NewErrors are the errors that the edit adds. With any, it cannot be accepted.
 	NewErrors []Diagnostic `json:"new_errors"`
+	// Stale lists the steps whose rows may differ, through the edit or because DataChanged.
+	Stale       []string `json:"stale"`
+	DataChanged bool     `json:"data_changed,omitempty"`
 }
 
 // Diff compares two versions of a pipeline.
 func Diff(request DiffRequest) DiffResponse {
 	before := change.Open(request.Before, check.Options{Facts: request.Facts})
 	after := before.Edited(request.After)
-	return DiffResponse{Diff: compare(before, after), Graph: newRuler(after.Text).graph(after.Graph), NewErrors: newErrors(before, after)}
+	diff, reread := compare(before, after), after.Reread(request.Stamps)
+	return DiffResponse{
+		Diff: diff, Graph: newRuler(after.Text).graph(after.Graph), NewErrors: newErrors(before, after),
+		Stale: diff.Stale(after.Graph, reread), DataChanged: len(reread) > 0,
+	}
 }
 
 // compare is change.Compare with the spans converted.

@@ -11,6 +11,8 @@ import (
 
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/diag"
+	"headrace/shared/form"
 	"headrace/shared/graph"
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -124,6 +126,50 @@ func BenchmarkReview(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestANewReaderTakesItsFilesNameAndLayout(t *testing.T) {
+	remedy := func(param, code string) plan.Remedy { return plan.Remedy{Param: param, Code: diag.Text{{Text: code}}} }
+	found := []plan.Remedy{remedy("sheet_name", `"Jan"`), remedy("skip_rows", "2")}
+	for _, test := range []struct{ before, field, text, want string }{
+		{"table_1 = ff.read_excel(...)\ntable_1.head()", "source", "Q1 Sales.xlsx", "q1_sales = ff.read_excel(\"Q1 Sales.xlsx\", sheet_name=\"Jan\", skip_rows=2)\nq1_sales.head()"},
+		{"mine = ff.read_excel(..., skip_rows=1)", "source", "a.xlsx", `mine = ff.read_excel("a.xlsx", skip_rows=1, sheet_name="Jan")`},
+		{"table = ff.read_excel(...)", "source", "", "table = ff.read_excel(...)"},
+		{`table = ff.read_excel("a.xlsx")`, "source", "b.xlsx", `table = ff.read_excel("b.xlsx")`},
+		{`a = ff.read_excel("a.xlsx", sheet_name="Jan", skip_rows=2)`, "sheet_name", "Feb", `a = ff.read_excel("a.xlsx", sheet_name="Feb")`},
+	} {
+		files := program(test.before)
+		step := FormRequest{Files: files, Node: Check(CheckRequest{Files: files}).Graph.Nodes[0].ID}
+		got := post[FillResponse](t, "fill", FillRequest{FormRequest: step, Field: test.field, Value: form.FormValue{Text: test.text}, Found: found})
+		if got.Files[change.CodeFile] != program(test.want)[change.CodeFile] {
+			t.Errorf("%s becomes\n%s", test.before, got.Files[change.CodeFile])
+		}
+	}
+}
+
+func TestEditsAndNewDataMakeLaterStepsStale(t *testing.T) {
+	steps := func(limit, description string) change.Files {
+		return program("limit = "+limit, `a = ff.read_csv("a.csv")`, `b = a.head(1, description="`+description+`")`, "c = b.head(limit)", "d = c.reverse()")
+	}
+	factsAt := func(stamp string) plan.Facts {
+		need := Check(CheckRequest{Files: steps("1", "")}).Needs[0]
+		return plan.Facts{need: {Stamp: stamp, Columns: []types.Column{{Name: "id", Type: types.Type{Kind: types.Int64}}}}}
+	}
+	ran := steps("1", "first")
+	stamps := change.Open(ran, check.Options{Facts: factsAt("May")}).Stamps()
+	for _, test := range []struct{ limit, stamp, want string }{{"1", "May", ""}, {"2", "May", "cd"}, {"1", "June", "abcd"}} {
+		after := steps(test.limit, "reworded")
+		after[change.LayoutFile] = ran[change.LayoutFile]
+		answer, got := Diff(DiffRequest{Before: ran, After: after, Facts: factsAt(test.stamp), Stamps: stamps}), ""
+		for _, node := range answer.Graph.Nodes {
+			if slices.Contains(answer.Stale, node.ID) {
+				got += node.Name
+			}
+		}
+		if got != test.want || answer.DataChanged != (test.stamp != "May") {
+			t.Errorf("%+v: %q are stale, and DataChanged is %t", test, got, answer.DataChanged)
 		}
 	}
 }

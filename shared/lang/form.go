@@ -33,6 +33,8 @@ type FillRequest struct {
 	FormRequest
 	Field string         `json:"field"`
 	Value form.FormValue `json:"value"`
+	// Found are the arguments that were worked out from a file, to pin if a new reader is being given it.
+	Found []plan.Remedy `json:"found,omitempty"`
 }
 
 // FillResponse is a pipeline after a field has been filled in.
@@ -53,7 +55,7 @@ func Fill(request FillRequest) (FillResponse, error) {
 	}
 	countInUTF16(problems, request.Value)
 	if len(arguments) > 0 {
-		if request.Files, err = pipeline.SetArguments(request.Node, arguments); err != nil {
+		if request.Files, err = pipeline.SetSettings(request.Node, arguments, request.Found); err != nil {
 			return FillResponse{}, err
 		}
 	}

@@ -119,7 +119,7 @@ func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Fai
 		}
 		w.tell("Running %s", w.nameOf(node.ID))
 		frame := func(program *check.Program) *check.Frame { return program.Steps[i].Outputs[0] }
-		failure := w.runner.Preview(ctx, w.request(w.current.Files()), runner.PreviewOptions{Frame: frame, Limit: trialRows}).Record.Failure
+		failure := w.runner.Preview(ctx, w.request(w.current.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
 		switch {
 		case failure == nil || ctx.Err() != nil:
 		case failure.Step == nil:

@@ -18,7 +18,7 @@ const mostRows = 1000
 type table [][]string
 
 func (e examiner) rows(ctx context.Context, code string) (table, error) {
-	outcome := e.runner.Preview(ctx, runner.Request{Folder: e.folder, Text: code}, runner.PreviewOptions{Limit: mostRows})
+	outcome := e.runner.Preview(ctx, runner.Request{Folder: e.folder, Text: code}, runner.View{Limit: mostRows})
 	if failure := outcome.Record.Failure; failure != nil {
 		return nil, failure
 	}

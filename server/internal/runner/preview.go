@@ -6,11 +6,8 @@ import (
 	"headrace/shared/plan"
 )
 
-// PreviewOptions choose the frame and the rows of a preview.
-type PreviewOptions = View
-
 // Preview computes some rows of one frame. It writes nothing, and errors in other steps do not stop it.
-func (r *Runner) Preview(ctx context.Context, request Request, options PreviewOptions) *Outcome {
+func (r *Runner) Preview(ctx context.Context, request Request, options View) *Outcome {
 	defer r.previews.begin()()
 	var page *Page
 	outcome := r.ask(ctx, request, options.Frame, func(j *job, node *plan.Node) (err error) {

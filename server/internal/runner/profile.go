@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	cachedProfiles = 2048
+	cachedProfiles = 1024
 	profileBins    = 20
-	profileValues  = 5
+	// mostCommonValues is how many of a column's values a profile holds.
+	mostCommonValues = 200
 )
 
 // ColumnProfile sums up all the values of one column.
@@ -141,7 +142,7 @@ func (j *job) histogram(ctx context.Context, from string, t types.Type) ([]BinCo
 }
 
 func (j *job) commonest(ctx context.Context, t types.Type) ([]ValueCount, error) {
-	rows, err := j.cells(ctx, fmt.Sprintf("SELECT v, n FROM tallies WHERE v IS NOT NULL ORDER BY n DESC, v LIMIT %d", profileValues), t, countType)
+	rows, err := j.cells(ctx, fmt.Sprintf("SELECT v, n FROM tallies WHERE v IS NOT NULL ORDER BY n DESC, v LIMIT %d", mostCommonValues), t, countType)
 	top := make([]ValueCount, len(rows))
 	for i, row := range rows {
 		top[i] = ValueCount{Value: *row[0], Rows: wholeNumber(row[1])}

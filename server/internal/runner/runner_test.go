@@ -159,14 +159,14 @@ func TestPreview(t *testing.T) {
 	f := setUp(t, Config{}, ordersCSV)
 	request := f.request("ids = orders.select(\"id\")\nids.write_csv(\"ids.csv\")\nbad = orders.select(\"nope\")")
 	for _, c := range []struct {
-		options PreviewOptions
+		options View
 		rows    string
 		total   int64
 	}{
-		{PreviewOptions{Limit: 2}, "[[1],[2]]", -1},
-		{PreviewOptions{Limit: 2, Count: true}, "[[1],[2]]", 3},
-		{PreviewOptions{Offset: 2, Limit: 2}, "[[3]]", 3},
-		{PreviewOptions{Offset: 9, Limit: 2, Count: true}, "[]", 3},
+		{View{Limit: 2}, "[[1],[2]]", -1},
+		{View{Limit: 2, Count: true}, "[[1],[2]]", 3},
+		{View{Offset: 2, Limit: 2}, "[[3]]", 3},
+		{View{Offset: 9, Limit: 2, Count: true}, "[]", 3},
 	} {
 		c.options.Frame = func(program *check.Program) *check.Frame { return program.Steps[2].Outputs[0] }
 		outcome := f.Preview(t.Context(), request, c.options)
@@ -175,7 +175,7 @@ func TestPreview(t *testing.T) {
 		}
 	}
 	f.wantFiles("orders.csv")
-	if failure := f.Preview(t.Context(), request, PreviewOptions{}).Record.Failure; failure == nil || failure.Class != ClassCheck {
+	if failure := f.Preview(t.Context(), request, View{}).Record.Failure; failure == nil || failure.Class != ClassCheck {
 		t.Errorf("previewing the broken step gave %v", failure)
 	}
 }
@@ -292,7 +292,7 @@ func TestOutOfMemoryEndsOnlyThatRun(t *testing.T) {
 
 func TestPanicEndsOnlyThatRun(t *testing.T) {
 	f := setUp(t, Config{}, ordersCSV)
-	outcome := f.Preview(t.Context(), f.request(""), PreviewOptions{Frame: func(*check.Program) *check.Frame { panic("bug") }})
+	outcome := f.Preview(t.Context(), f.request(""), View{Frame: func(*check.Program) *check.Frame { panic("bug") }})
 	if failure := outcome.Record.Failure; failure == nil || failure.Class != ClassInternal {
 		t.Errorf("got %+v", outcome.Record)
 	}

@@ -88,7 +88,7 @@ func TestSortPutsNullsLastAndKeepsTies(t *testing.T) {
 	if page, err := f.Page(t.Context(), *kept, View{Search: "10", Limit: 1, Count: true}); err != nil || page.Total != 3 {
 		t.Errorf("a search of a kept result = %+v, %v", page, err)
 	}
-	outcome := f.Preview(t.Context(), f.request(""), PreviewOptions{Sort: &Sort{Column: 2}})
+	outcome := f.Preview(t.Context(), f.request(""), View{Sort: &Sort{Column: 2}})
 	if failure := outcome.Record.Failure; failure == nil || failure.Class != ClassNoColumn {
 		t.Errorf("sorting by a missing column: %v", failure)
 	}

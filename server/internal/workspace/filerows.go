@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"headrace/server/internal/connect"
+	"headrace/shared/diag"
 	"headrace/shared/lang"
 	"headrace/shared/plan"
 	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
 
-// FileDescription is what a data file holds when it is read with no arguments.
+// FileDescription is what a data file holds when it is read with no arguments but its encoding.
 type FileDescription struct {
 	Columns   []types.Column `json:"columns"`
 	Arguments []plan.Remedy  `json:"arguments" doc:"What was worked out from the file, to pin in a step that reads it."`
@@ -20,7 +21,7 @@ type FileDescription struct {
 
 // DescribeFile reads the start of a data file. One that is missing or unreadable has Problems.
 func (s *Service) DescribeFile(ctx context.Context, caller Caller, name string) (FileDescription, error) {
-	source, err := sourceOf(name)
+	source, err := s.sourceOf(caller, name)
 	if err != nil {
 		return FileDescription{}, err
 	}
@@ -31,15 +32,10 @@ func (s *Service) DescribeFile(ctx context.Context, caller Caller, name string) 
 		Problems:  problemsOf(fact),
 		Sheets:    sheetsOf(fact),
 	}
-	return description, err
-}
-
-func sourceOf(name string) (plan.Source, error) {
-	source := plan.Source{Format: connect.FormatOf(name), Path: name, NoGlob: true}
-	if source.Format == "" {
-		return source, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
+	if source.Encoding != "" {
+		description.Arguments = append(description.Arguments, plan.Remedy{Param: encodingParam, Code: diag.Text{{Text: syntax.Quote(source.Encoding)}}})
 	}
-	return source, nil
+	return description, err
 }
 
 func problemsOf(fact plan.Fact) []string {
@@ -57,9 +53,9 @@ func sheetsOf(fact plan.Fact) []string {
 	return fact.Layout.Sheets
 }
 
-// PreviewFile returns rows of a data file, as a reader with no arguments but the sheet would give them.
+// PreviewFile returns rows of a data file, as a reader with no arguments but the sheet and the encoding would give them.
 func (s *Service) PreviewFile(ctx context.Context, caller Caller, name, sheet string, view View) (Preview, error) {
-	source, err := sourceOf(name)
+	source, err := s.sourceOf(caller, name)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -69,6 +65,9 @@ func (s *Service) PreviewFile(ctx context.Context, caller Caller, name, sheet st
 	arguments := syntax.Quote(name)
 	if sheet != "" && source.Format == plan.Excel {
 		arguments += ", sheet_name=" + syntax.Quote(sheet)
+	}
+	if source.Encoding != "" {
+		arguments += ", encoding=" + syntax.Quote(source.Encoding)
 	}
 	free, err := s.previewSlots.take(ctx)
 	if err != nil {

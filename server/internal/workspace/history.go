@@ -71,9 +71,11 @@ func (s *Service) remember(tx *store.Tx, caller Caller, changed []outcome, origi
 	}
 	// Typing that was merged with another tab's stays apart, so that undoing it spares the other's.
 	typing, now := origin == Typing && len(changed) == 1 && !changed[0].drifted, s.now()
+	// The places of newly typed steps belong to that typing, however late they come.
+	placing := typing && changed[0].files[change.CodeFile] == changed[0].current.Files[change.CodeFile]
 	for _, part := range made.Items {
 		err := editHistory(tx, caller, part.Item, func(h *history) error {
-			if typing && h.Burst.goesOn(caller.User, now) {
+			if typing && h.Burst.goesOn(caller.User, now) || placing && h.Burst != nil {
 				h.Undo[len(h.Undo)-1].Items[0].To, h.Burst.Last = part.To, now
 				return versions.Delete(tx, versionKey(caller, part.Item, part.From))
 			}

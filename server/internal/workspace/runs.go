@@ -28,6 +28,8 @@ type Run struct {
 	Author   string `json:"author"`
 	Inputs   Inputs `json:"inputs,omitempty"`
 	Profiled bool   `json:"profiled,omitempty" doc:"Its steps ran one at a time, so that each has a time."`
+	// Stamps tell whether the data has changed since.
+	Stamps map[string]string `json:"stamps,omitempty" doc:"The state of the files that each step read, by its id."`
 	runner.Record
 	// Progress is not stored.
 	Progress *runner.Progress `json:"progress,omitempty"`
@@ -132,7 +134,8 @@ func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs 
 	}
 	run.Record = outcome.Record
 	run.Stages = append([]runner.Stage{}, run.Stages...)
-	pipeline := change.Open(item.Files, check.Options{})
+	pipeline := change.Open(item.Files, check.Options{Facts: outcome.Facts})
+	run.Stamps = pipeline.Stamps()
 	switch run.Status {
 	case runner.Succeeded:
 		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -9,10 +10,13 @@ import (
 	"headrace/shared/lang"
 )
 
+const defaultTopValues = 5
+
 // ProfileRequest picks columns of a frame.
 type ProfileRequest struct {
 	Step
 	Columns []int `json:"columns" minItems:"1" maxItems:"100" doc:"Their positions, from 0."`
+	Values  int   `json:"values,omitempty" minimum:"0" maximum:"200" doc:"How many of the commonest values to list; 5 if left out."`
 }
 
 // Profiles holds a summary of each column asked for, or the reason why there is none.
@@ -27,6 +31,9 @@ func (s *Service) Profiles(ctx context.Context, caller Caller, id string, reques
 		answer.Profiles, outcome = s.runner.Profiles(ctx, run, frame, request.Columns)
 		return outcome
 	})
+	for i, profile := range answer.Profiles {
+		answer.Profiles[i].Top = profile.Top[:min(len(profile.Top), cmp.Or(request.Values, defaultTopValues))]
+	}
 	return answer, err
 }
 

@@ -22,7 +22,7 @@ const (
 type Swap struct {
 	ID       string        `json:"id"`
 	File     connect.File  `json:"file" doc:"The file as it would be."`
-	Tables   []TableChange `json:"tables" doc:"One for each sheet of a workbook, and otherwise one."`
+	Tables   []TableChange `json:"tables" doc:"One for each sheet of a workbook, and otherwise one. There is none if either file cannot be read."`
 	Problems []string      `json:"problems" doc:"What is wrong with the new file."`
 	Readers  []Summary     `json:"readers" doc:"The pipelines that read the file."`
 	Breaks   []Break       `json:"breaks"`
@@ -86,18 +86,24 @@ func (s *Service) describeSwap(ctx context.Context, caller Caller, old connect.F
 	if swap.File, err = changed.Stat(old.Name); err != nil {
 		return Swap{}, err
 	}
+	source, err := s.sourceOf(caller, old.Name)
+	if err != nil {
+		return Swap{}, err
+	}
 	effort := connect.Whole
 	if swap.Sampled = max(old.Size, swap.File.Size) > largestReadWhole; swap.Sampled {
 		effort = connect.Sample
 	}
 	describe := func(folder *connect.Folder, sheet string) plan.Fact {
-		// The only error is the context's, which tryFolder meets too.
-		fact, _ := folder.Describe(ctx, plan.Source{Format: old.Format, Path: old.Name, NoGlob: true, Sheet: sheet}, effort)
+		source.Sheet = sheet
+		fact, _ := folder.Describe(ctx, source, effort) // the only error is the context's, which tryFolder meets too
 		return fact
 	}
 	before, after := describe(s.Folder(caller), ""), describe(changed, "")
 	swap.Problems, swap.Tables = problemsOf(after), []TableChange{compareTables("", before, after)}
-	if sheets := sheetsOf(before); len(sheets) > 1 || len(sheetsOf(after)) > 1 {
+	if before.Layout == nil || after.Layout == nil {
+		swap.Tables = []TableChange{}
+	} else if sheets := sheetsOf(before); len(sheets) > 1 || len(sheetsOf(after)) > 1 {
 		swap.Tables = nil
 		for _, sheet := range slices.Concat(sheets, sheetsOf(after)) {
 			if !slices.ContainsFunc(swap.Tables, func(table TableChange) bool { return table.Sheet == sheet }) {

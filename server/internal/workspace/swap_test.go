@@ -135,3 +135,23 @@ func TestAWorkbookIsPreviewedAndComparedSheetBySheet(t *testing.T) {
 		t.Errorf("got %s, want %d rows", asJSON(preview), swap.Tables[1].RowsAfter)
 	}
 }
+
+func TestAFileIsReadInTheEncodingThatAPipelineGivesIt(t *testing.T) {
+	f := newFixture(t)
+	_, err := f.ConfirmSwap(Owner, f.startSwap("gr\xf6\xdfe,id\n1,2\n").ID)
+	f.must(err)
+	const next = "h\xf6he,id\n1,2\n3,4\n"
+	if swap := f.startSwap(next); len(swap.Tables) != 0 || len(swap.Problems) != 1 {
+		t.Errorf("files that cannot be read are compared: %+v", swap)
+	}
+
+	f.item(f.Create(Owner, "sizes", code(`orders = ff.read_csv("orders.csv", encoding="windows-1252")`)))
+	table := f.startSwap(next).Tables[0]
+	if got := fmt.Sprintln(table.RowsAfter, table.Added[0].Name, table.Lost[0].Name); got != "2 höhe größe\n" {
+		t.Errorf("got %s", got)
+	}
+	preview, err := f.PreviewFile(t.Context(), Owner, "orders.csv", "", View{})
+	if f.must(err); preview.Page == nil || preview.Page.Columns[0].Name != "größe" {
+		t.Errorf("the preview is %+v", preview)
+	}
+}

@@ -131,6 +131,17 @@ func TestABurstOfTypingIsOneStep(t *testing.T) {
 	f.sameFiles(f.item(f.Undo(Owner, start.ID)), burst)
 }
 
+func TestPlacesThatFollowTypingAreNoStepOfTheirOwn(t *testing.T) {
+	f := newFixture(t)
+	start := f.item(f.Create(Owner, "p", code(readOrders)))
+	typed := f.typeIn(start, head(2))
+	f.clock = f.clock.Add(burstLength)
+	added := change.Open(typed.Files, check.Options{}).Graph.Nodes[1].ID
+	placed := typed.Files.Moved(map[string]graph.Position{added: {X: 8}})
+	f.item(f.Save(t.Context(), Owner, start.ID, Save{Base: typed.Version, After: placed, Typing: true}))
+	f.sameFiles(f.item(f.Undo(Owner, start.ID)), start)
+}
+
 func TestSavingNoEditChangesNothing(t *testing.T) {
 	f := newFixture(t)
 	item := f.item(f.Create(Owner, "", code(readOrders+"  # spaces\r", "")))

@@ -1550,11 +1550,16 @@ export interface components {
             facts?: {
                 [key: string]: components["schemas"]["Fact"];
             };
+            stamps?: {
+                [key: string]: string;
+            };
         };
         DiffResponse: {
+            data_changed?: boolean;
             diff: components["schemas"]["Diff"];
             graph: components["schemas"]["Graph"];
             new_errors: components["schemas"]["Diagnostic"][];
+            stale: string[];
         };
         Drawing: {
             categories?: string[];
@@ -1747,6 +1752,7 @@ export interface components {
             files: {
                 [key: string]: string;
             };
+            found?: components["schemas"]["Remedy"][];
             node: string;
             value: components["schemas"]["FormValue"];
         };
@@ -1849,6 +1855,28 @@ export interface components {
             as?: "formula" | "column" | "group";
             items?: components["schemas"]["FormValue"][];
             text?: string;
+        };
+        FormulaIdea: {
+            code: string;
+            name?: string;
+            title: string;
+        };
+        FormulaPlace: {
+            field: string;
+            node: string;
+        };
+        FormulasRequest: {
+            facts?: {
+                [key: string]: components["schemas"]["Fact"];
+            };
+            field: string;
+            files: {
+                [key: string]: string;
+            };
+            node: string;
+        };
+        FormulasResponse: {
+            formulas: components["schemas"]["FormulaIdea"][];
         };
         Gap: {
             /** @description The text after it. */
@@ -2461,6 +2489,11 @@ export interface components {
             inputs?: {
                 [key: string]: unknown;
             };
+            /**
+             * Format: int64
+             * @description How many of the commonest values to list; 5 if left out.
+             */
+            values?: number;
         };
         Profiles: {
             problem?: components["schemas"]["Diagnostic"];
@@ -2598,6 +2631,10 @@ export interface components {
             /** Format: double */
             seconds: number;
             stages: components["schemas"]["Stage"][];
+            /** @description The state of the files that each step read, by its id. */
+            stamps?: {
+                [key: string]: string;
+            };
             /** Format: date-time */
             started: string;
             status: string;
@@ -2813,7 +2850,7 @@ export interface components {
             readers: components["schemas"]["Summary"][];
             /** @description Types and row counts come from the start of the files. */
             sampled: boolean;
-            /** @description One for each sheet of a workbook, and otherwise one. */
+            /** @description One for each sheet of a workbook, and otherwise one. There is none if either file cannot be read. */
             tables: components["schemas"]["TableChange"][];
         };
         TableChange: {
@@ -3066,6 +3103,10 @@ export type FormRequest = components['schemas']['FormRequest'];
 export type FormSource = components['schemas']['FormSource'];
 export type FormTable = components['schemas']['FormTable'];
 export type FormValue = components['schemas']['FormValue'];
+export type FormulaIdea = components['schemas']['FormulaIdea'];
+export type FormulaPlace = components['schemas']['FormulaPlace'];
+export type FormulasRequest = components['schemas']['FormulasRequest'];
+export type FormulasResponse = components['schemas']['FormulasResponse'];
 export type Gap = components['schemas']['Gap'];
 export type Graph = components['schemas']['Graph'];
 export type Header = components['schemas']['Header'];
