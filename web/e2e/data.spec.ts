@@ -66,7 +66,7 @@ test("a step's rows, profile, chart and runs", async ({ app, page }) => {
     await expect(app.rows).toContainText("Succeeded");
     await show("Report");
     const steps = app.rows.getByRole("table", { name: "Steps" });
-    await expect(steps.getByRole("row").nth(1)).toContainText(/Done1,200.*for the 3 steps/);
+    await expect(steps.getByRole("row").nth(1)).toContainText(/Done1,200.*for 3 steps together/);
     await app.expectAccessible();
     await app.button("Run and time each step").click();
     await expect(app.rows).toContainText("ran one at a time");

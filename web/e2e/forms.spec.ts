@@ -204,3 +204,36 @@ test("a form keeps what is typed, by keyboard alone, and undoes to the byte", as
   await expect(form.group("Condition 2")).toBeHidden();
   await expect(form.group("Condition 1").getByRole("textbox")).toHaveValue("0");
 });
+
+test("a run takes what was just typed, and a formula with a mistake is kept", async ({ app, page }) => {
+  const form = new Form(app);
+  await app.newPipeline();
+  await app.upload({ "March sales.csv": "city;amount\nLyon;1,5\nOslo;2,5\nLyon;3,5\n" });
+  await form.read("Read CSV", "March sales.csv");
+  await expect(app.code).toContainText('march_sales = ff.read_csv("March sales.csv", separator=";"');
+
+  await form.add("Filter rows");
+  await form.choose("Column", "city");
+  await form.press("Choose from the column's values");
+  await expect(page.getByRole("option")).toHaveText(["Lyon2 rows", "Oslo1 row"]);
+  await app.expectAccessible();
+  await page.getByRole("option", { name: "Lyon" }).click();
+  await expect(app.code).toContainText('== "Lyon"');
+
+  await form.root.getByRole("textbox", { name: "Value", exact: true }).fill("Oslo");
+  await app.page.keyboard.press("ControlOrMeta+Enter");
+  await app.expectCells("Result", [["Oslo", "2.5"]]);
+  await app.drop({ "March sales.csv": "city;amount\nOslo;9,5\n" });
+  await app.button("Replace").click();
+  await expect(app.rows).toContainText("Data changed since");
+  await expect(app.step("filtered")).toContainText("Stale");
+
+  await form.add("Add or change columns");
+  await form.compute("Expression", 1, "twice", 'ff.col("amount") * ');
+  await form.press("Close settings");
+  await expect(page.getByText("what you typed is kept but not used")).toBeVisible();
+  await app.expectSaved();
+  await page.reload();
+  await app.step("computed").click();
+  await expect(form.group("Expression 1")).toContainText('ff.col("amount") *');
+});

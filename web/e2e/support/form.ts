@@ -91,7 +91,7 @@ export class Form {
 
   /** Adds the nth formula or expression. */
   async compute(kind: "Formula" | "Expression", n: number, name: string, code: string) {
-    await this.press(`Add ${kind.toLowerCase()}`);
+    if (!(await this.group(`${kind} ${n}`).isVisible())) await this.press(`Add ${kind.toLowerCase()}`);
     await this.type("Name", name, this.group(`${kind} ${n}`));
     await this.type(kind, code, this.group(`${kind} ${n}`));
   }

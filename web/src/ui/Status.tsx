@@ -60,10 +60,25 @@ interface EmptyProps {
   children?: ReactNode;
 }
 
+/** What is too tall for its place must scroll by keyboard too. */
+function focusableIfScrolls(element: HTMLDivElement) {
+  const observer = new ResizeObserver(() => {
+    if (element.scrollHeight > element.clientHeight) element.tabIndex = 0;
+    else element.removeAttribute("tabindex");
+  });
+  for (const part of [element, ...element.children]) observer.observe(part);
+  return () => observer.disconnect();
+}
+
 /** Says what belongs in an empty place, and offers the action that fills it. */
 export function Empty({ icon: Icon, tone = "neutral", title, actions, children }: EmptyProps) {
   return (
-    <div className={styles.empty} data-tone={tone} role={tone === "danger" ? "alert" : undefined}>
+    <div
+      ref={focusableIfScrolls}
+      className={styles.empty}
+      data-tone={tone}
+      role={tone === "danger" ? "alert" : undefined}
+    >
       <span className={styles.emblem}>
         <Icon />
       </span>

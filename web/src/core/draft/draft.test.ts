@@ -138,6 +138,26 @@ const append = (letter: string, takes: number) => async (files: Files) => {
   return withCode(files, codeOf(files) + letter);
 };
 
+test("an edit that changes nothing does not save the carried step ids", async () => {
+  const { draft, sent } = setUp();
+  draft.carry(draft.state.files, "ids");
+  await draft.change(async (files) => ({ ...files }));
+  await wait(1000);
+  expect(sent()).toEqual([]);
+});
+
+test("a save takes in what a field is holding back", async () => {
+  const { draft, sent } = setUp();
+  const flush = () => {
+    draft.beforeSave.delete(flush);
+    draft.change(async (files) => withCode(files, "held"));
+  };
+  draft.beforeSave.add(flush);
+  draft.save();
+  await wait(0);
+  expect(sent()).toEqual([["1", 1, "a", "held"]]);
+});
+
 test("structured edits are made in the order asked for, and a save waits for them", async () => {
   const { draft, code, sent, answer } = setUp();
   draft.change(append("b", 50));

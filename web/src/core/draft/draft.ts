@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { isTemporary, Refused } from "@/api/errors";
 import type { Item, Save, Summary } from "@/api/schema";
-import { codeOf, type Files, withCode, withLayout } from "./files";
+import { codeOf, type Files, sameFiles, withCode, withLayout } from "./files";
 
 export interface DraftState {
   /** The latest version that the server is known to have. */
@@ -50,6 +50,8 @@ export class Draft {
   #saving?: Promise<void>;
   /** The last structured edit that is under way, which the next one waits for. */
   #changing?: Promise<void>;
+  /** Each makes the edit that a field is holding back until typing pauses. */
+  readonly beforeSave = new Set<() => void>();
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(item: Item, host: DraftHost, unsaved?: Unsaved) {
@@ -94,6 +96,7 @@ export class Draft {
       before = this.state.files;
       after = await edit(before);
     } while (codeOf(before) !== codeOf(this.state.files));
+    if (sameFiles(before, after)) return;
     this.#edit(after, false);
     this.#saveIn(0);
   }
@@ -115,6 +118,7 @@ export class Draft {
 
   /** Saves now, the structured edits under way included, and fails if some edit stays unsaved. */
   save(): Promise<void> {
+    for (const flush of this.beforeSave) flush();
     return this.#changing ? this.#changing.then(() => this.save()) : this.#saveNow();
   }
 
@@ -177,7 +181,7 @@ export class Draft {
     const latest = this.#unsaved as Unsaved;
     const item = saved.version >= this.state.item.version ? saved : this.state.item;
     if (this.state.sync === "refused") this.dismissRefusal();
-    if (JSON.stringify(latest.files) === JSON.stringify(sent)) {
+    if (sameFiles(latest.files, sent)) {
       this.#keep(undefined);
       this.store.setState({ item, files: item.files, sync: "saved" });
       return;

@@ -14,3 +14,7 @@ export function withCode(files: Files, code: string): Files {
 export function withLayout(files: Files, layout: string): Files {
   return { ...files, "layout.json": layout };
 }
+
+export function sameFiles(a: Files, b: Files): boolean {
+  return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
+}

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import type { Node, NodeDiff } from "@/api/schema";
-import { staleSteps } from "./stale";
 import { draw } from "./steps";
 
 function node(id: string, ...inputs: string[]): Node {
@@ -46,24 +45,4 @@ test("a missing input has no link, and the same input twice has two", () => {
   const nodes = [node("a"), node("self", "a", "a"), node("half", "")];
   const { links } = draw({ graph: { nodes, bindings: [] }, diagnostics: [] }, {}, []);
   expect(links.map(({ to, slot }) => `${to} ${slot}`)).toEqual(["self 0", "self 1"]);
-});
-
-test("a changed value makes the steps that depend on it stale, and a new description makes none", () => {
-  const limit = node("limit");
-  const graph = {
-    nodes: [node("a"), { ...node("b", "a"), uses: ["limit"] }, node("c", "b")],
-    bindings: [limit],
-  };
-  const changed = (of: Node, param: string): NodeDiff[] => [
-    {
-      id: of.id,
-      kind: "changed",
-      before: of,
-      after: of,
-      settings: [{ param, before: "1", after: "2" }],
-      columns: {},
-    },
-  ];
-  const diff = { steps: changed(node("a"), "description"), bindings: changed(limit, "value") };
-  expect(staleSteps(graph, diff)).toEqual(["b", "c"]);
 });

@@ -6,6 +6,8 @@ import { boundsOf, type Point, type Positions, placesOf } from "./geometry";
 export const leastZoom = 0.02;
 /** Below this the steps cannot be read. */
 const legibleZoom = 0.55;
+/** While a step is being worked on, the view pans rather than shrink past this. */
+const workingZoom = 0.8;
 /** The bottom has room for the last step's plus, and the controls. */
 const margin = { top: 20, side: 20, bottom: 60 };
 const padding = { top: `${margin.top}px`, x: `${margin.side}px`, bottom: `${margin.bottom}px` } as const;
@@ -63,7 +65,7 @@ export function useCamera(positions: Positions, subject: string | undefined) {
     if (added.length === all.length) return open(now.positions);
 
     const resized = now.size !== before.size;
-    if (following.current && viewOf(all).zoom >= legibleZoom) {
+    if (following.current && viewOf(all).zoom >= (now.subject ? workingZoom : legibleZoom)) {
       const hasRoomToGrow = viewOf(all).zoom > 1.2 * flow.getZoom();
       // A form that opens narrows the canvas, which must not pull a step from under the pointer for nothing.
       if ((resized && !now.subject) || panTo(all) || hasRoomToGrow) flow.setViewport(viewOf(all));

@@ -13,6 +13,8 @@ const exact = new Intl.NumberFormat("en", { maximumSignificantDigits: 12 });
 
 const cut = (text: string, length: number) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
+const longest = (texts: string[]) => Math.max(...texts.map(({ length }) => length));
+
 /** Resolves colour tokens as they are inside an element, so that an exported chart needs no style sheet. */
 function resolve(within: HTMLElement, tokens: string[]): string[] {
   const probe = within.appendChild(document.createElement("span"));
@@ -29,9 +31,12 @@ export function plot(drawing: Drawing, title: string, { width, height }: Size, w
   const [text, surface, ...colors] = resolve(within, ["--text", "--surface", ...seriesTokens]);
   const { series = [], notes = [], categories = [] } = drawing;
   const marginLeft = 60;
-  const marginRight = series.length > 0 ? 150 : 24;
+  const marginRight = 24 + (series.length > 0 ? 12 + characterWidth * Math.min(18, longest(series)) : 0);
   const band = (width - marginLeft - marginRight) / categories.length / characterWidth;
   const slanted = band < 10 && categories.some(({ length }) => length > band);
+  // Labels that would overlap even when slanted stand upright, and past that some are left out.
+  const crowded = band * characterWidth < 20;
+  const labelEvery = Math.ceil(10 / (band * characterWidth));
   const marginBottom = (slanted ? 72 : 36) + notes.length * lineHeight;
   const sideBySide = drawing.kind === "bar" && series.length > 1 && !drawing.stacked;
 
@@ -41,8 +46,10 @@ export function plot(drawing: Drawing, title: string, { width, height }: Size, w
     ...axis,
     type: "band",
     domain: categories.map((_, index) => index),
-    tickFormat: (index: number) => cut(categories[index] ?? "", slanted ? 12 : Math.floor(band)),
-    tickRotate: slanted ? -35 : 0,
+    ticks: categories.flatMap((_, index) => (index % labelEvery ? [] : index)),
+    tickFormat: (index: number) =>
+      cut(categories[index] ?? "", slanted ? (crowded ? 8 : 12) : Math.floor(band)),
+    tickRotate: slanted ? (crowded ? -90 : -35) : 0,
     padding: 0.2,
   } as const;
   const scales: Record<Drawing["scale"], Plot.ScaleOptions> = {

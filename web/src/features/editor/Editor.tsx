@@ -73,8 +73,9 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
   const editor = useEditorValue(open, shown, parameters.inputs);
   useStepLink(pipeline.id, editor.select);
   const focus = useFocus(
-    `${reviewing} ${run?.id} ${editor.selected}`,
+    `${reviewing} ${run?.id} ${runOutdated} ${editor.selected}`,
     run && !runOutdated && !reviewing && !editor.selected ? "run" : "preview",
+    start.data?.id === run?.id ? run?.id : undefined,
   );
 
   const failure = reviewing || runOutdated ? undefined : run?.problem;
@@ -83,6 +84,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
       canvas={<CanvasView failure={failure} />}
       panel={editor.reviewing ? <ReviewPanel /> : editor.selected && <Inspector />}
       failure={failure}
+      warnings={<StepWarnings />}
     />
   );
   const results = (
@@ -114,7 +116,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
         name="steps and rows"
         orientation="vertical"
         first={{ id: "steps", minSize: 160, content: steps }}
-        second={{ id: "rows", size: "34%", minSize: 120, content: <StepWarnings>{results}</StepWarnings> }}
+        second={{ id: "rows", size: "34%", minSize: 120, content: results }}
       />
     </main>
   );

@@ -16,10 +16,12 @@ interface Props {
   panel?: ReactNode;
   /** Why the last run of this version failed. */
   failure?: Diagnostic;
+  /** What looks wrong with the data. It takes its room from the steps, so that the rows keep theirs. */
+  warnings?: ReactNode;
 }
 
 /** The pipeline as a canvas and as code, which are two views of one text. Nothing here needs a server. */
-export function Steps({ canvas, panel, failure }: Props) {
+export function Steps({ canvas, panel, failure, warnings }: Props) {
   const { version, reviewing, showsForm } = useEditor();
   // Most new steps start unfinished, and say so themselves.
   const hasMistakes = version?.diagnostics.some(({ severity, node }) => severity !== "incomplete" || !node);
@@ -36,6 +38,7 @@ export function Steps({ canvas, panel, failure }: Props) {
       <div className={styles.pane}>
         {canvas}
         {panes === "canvas" && hasMistakes && <ProblemList />}
+        {warnings}
       </div>
       {panes === "canvas" && side}
     </div>
@@ -44,6 +47,7 @@ export function Steps({ canvas, panel, failure }: Props) {
     <div className={styles.pane}>
       <CodeView failure={failure} />
       <ProblemList />
+      {panes === "code" && warnings}
     </div>
   );
   // Three columns would leave the canvas no room, so the panel shares the code's.

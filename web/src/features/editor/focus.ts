@@ -3,8 +3,14 @@ import type { ResultsTab } from "../results/Results";
 import type { Version } from "./version";
 
 /** Which rows are on show. A choice lasts until the occasion changes; until one is made, the suggested rows show. */
-export function useFocus(occasion: string, suggested: ResultsTab) {
+export function useFocus(occasion: string, suggested: ResultsTab, startedHere: string | undefined) {
   const [chosen, setChosen] = useState<{ occasion: string; tab: ResultsTab }>();
+  // A run that the user starts is shown, whatever is selected.
+  const [announced, setAnnounced] = useState(startedHere);
+  if (startedHere && startedHere !== announced) {
+    setAnnounced(startedHere);
+    setChosen({ occasion, tab: "run" });
+  }
   // A profile or a chart follows the selection, until a run is there to be seen.
   const follows = suggested === "preview" && chosen?.tab !== "run";
   return {

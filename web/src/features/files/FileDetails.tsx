@@ -17,7 +17,7 @@ import styles from "./FilesPage.module.css";
 import { descriptionQuery } from "./queries";
 import { offerReplacement } from "./uploads";
 
-const moment = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** One file: who uses it, what can be done with it, and its rows. */
 export function FileDetails({ file, uses }: { file: DataFile; uses?: FileUse[] }) {

@@ -98,7 +98,7 @@ function FileColumns({ file }: { file: DataFile }) {
   return (
     <div className={styles.details}>
       <p className="muted">
-        {data && `${formatCount(columns.length, "column")} · `}
+        {columns.length > 0 && `${formatCount(columns.length, "column")} · `}
         {formatBytes(file.size)} ·{" "}
         <a href={filesHref(file.name)} className={styles.link} aria-label={`Open ${file.name}`}>
           Open

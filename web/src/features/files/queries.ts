@@ -18,7 +18,16 @@ export const descriptionQuery = ({ name, size, modified }: DataFile) =>
   queryOptions({
     queryKey: ["description", name, size, modified],
     queryFn: ({ signal }) => unwrap(api.GET("/api/files/description", { ...named(name), signal })),
+    // A pipeline may since have said what its encoding is.
+    staleTime: ({ state }) => (state.data?.columns.length === 0 ? 0 : Number.POSITIVE_INFINITY),
   });
+
+/** The arguments that were worked out from a file, if it is one of the list and the server is there to ask. */
+export async function foundIn(name: string | undefined) {
+  const file = queryClient.getQueryData(filesQuery.queryKey)?.find((listed) => listed.name === name);
+  const description = file && (await queryClient.fetchQuery(descriptionQuery(file)).catch(() => undefined));
+  return description?.arguments;
+}
 
 /** Which pipelines read and write each file. It is found anew each time that it is shown. */
 export const usesQuery = queryOptions({

@@ -1,6 +1,7 @@
 import { Columns3, ListFilter, Plus, SquareFunction, Type, X } from "lucide-react";
 import { useState } from "react";
 import type { FormValue } from "@/api/schema";
+import { hasServer } from "@/core/host";
 import { Button, IconButton } from "@/ui/Button";
 import { MenuItem } from "@/ui/Menu";
 import { Segmented } from "@/ui/Segmented";
@@ -9,6 +10,7 @@ import { type ControlProps, familyOf, fitting, problemsOf, useFieldScope, withIt
 import styles from "./Form.module.css";
 import { type Item, Items } from "./Items";
 import { OptionPicker } from "./pickers";
+import { ValueChooser } from "./ValueChooser";
 
 const many = -1;
 
@@ -103,6 +105,20 @@ function Condition(props: ControlProps) {
     if (value.text && next === family) onChange(withItem(value, 0, chosen), typing);
     else setTest(fitting(control.options, next)[0]?.id, chosen, []);
   }
+  function choose(texts: string[], ticked: boolean) {
+    const others = listed ? operands.filter(({ as, text }) => as || (text && !texts.includes(text))) : [];
+    setTest(value.text, column, [...others, ...(ticked ? texts.map((text) => ({ text })) : [])]);
+  }
+  const hasValues = hasServer && family === "text" && (listed || (operands.length === 1 && !operands[0]?.as));
+  const values = hasValues && (
+    <ValueChooser
+      slot={control.table ?? 0}
+      column={table?.columns.findIndex(({ name }) => name === column.text) ?? 0}
+      multiple={listed}
+      selected={operands.flatMap(({ as, text }) => (text && !as ? text : []))}
+      onChoose={choose}
+    />
+  );
 
   return (
     <>
@@ -133,6 +149,7 @@ function Condition(props: ControlProps) {
             problems={problemsOf(problems, i + 1)}
             onChange={(cell, typing) => onChange(withItem(value, i + 1, cell), typing)}
           />
+          {!listed && values}
           {listed && operands.length > 1 && (
             <IconButton
               icon={X}
@@ -142,6 +159,7 @@ function Condition(props: ControlProps) {
           )}
         </div>
       ))}
+      {listed && values}
       {listed && (
         <IconButton
           icon={Plus}

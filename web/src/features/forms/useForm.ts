@@ -1,9 +1,12 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Form, FormField, FormProblem, FormValue } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
+import { toast } from "@/ui/Toasts";
 import { useEditor } from "../editor/context";
+import { foundIn } from "../files/queries";
 import type { OnChange } from "./context";
+import { unwrittenOf } from "./unwritten";
 
 export interface LoadedForm extends Form {
   /** The code that it was read from. */
@@ -37,24 +40,31 @@ const typingPause = 700;
  */
 export function useField(node: string, field: FormField, source: string) {
   const { draft, checker } = useEditor().open;
+  const [unwritten] = useState(() => unwrittenOf(draft.id, node, field.id));
   const [own, setOwn] = useState<FormValue>();
   const [refused, setRefused] = useState<FormProblem[]>([]);
   const state = useRef({
     writing: 0,
     timer: 0,
     written: "",
+    done: Promise.resolve(),
     unsent: undefined as FormValue | undefined,
   }).current;
 
-  async function flush() {
+  function flush() {
     const value = state.unsent;
-    if (!value) return;
     clearTimeout(state.timer);
     state.unsent = undefined;
+    if (value) state.done = write(value);
+  }
+
+  async function write(value: FormValue) {
     state.writing++;
     try {
       await draft.change(async (files) => {
-        const filled = await lang.fill({ files, facts: checker.facts, node, field: field.id, value });
+        const found = field.control.kind === "file" ? await foundIn(value.text) : undefined;
+        const filled = await lang.fill({ files, facts: checker.facts, node, field: field.id, value, found });
+        unwritten.set(filled.problems.length > 0 ? { value, code: filled.code } : undefined);
         state.written = filled.code;
         setRefused(filled.problems);
         return filled.files;
@@ -74,12 +84,35 @@ export function useField(node: string, field: FormField, source: string) {
     else flush();
   };
 
+  const reopen = useEffectEvent(() => {
+    const kept = unwritten.get();
+    if (kept?.code === field.code) onChange(kept.value);
+    else unwritten.set(undefined);
+  });
+  const flushLatest = useEffectEvent(flush);
+  const leave = useEffectEvent(async () => {
+    flush();
+    await state.done;
+    if (!unwritten.get()) return;
+    toast("warning", `“${field.control.label}” has a mistake, so what you typed is kept but not used.`);
+  });
+  useEffect(() => {
+    const beforeSave = () => flushLatest();
+    reopen();
+    draft.beforeSave.add(beforeSave);
+    return () => {
+      draft.beforeSave.delete(beforeSave);
+      leave();
+    };
+  }, [draft]);
+
   useEffect(() => {
     const settled = !state.unsent && state.writing === 0 && source === codeOf(draft.state.files);
     if (!settled || field.code === state.written) return;
+    unwritten.set(undefined);
     setOwn(undefined);
     setRefused((problems) => (problems.length ? [] : problems));
-  }, [field, source, draft, state]);
+  }, [field, source, draft, state, unwritten]);
 
   const elsewhere = ({ path }: FormProblem) => !refused.some((other) => other.path.join() === path.join());
   return {

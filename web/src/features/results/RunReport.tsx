@@ -40,9 +40,7 @@ export function RunReport({ run, inputs }: { run: Run; inputs: Inputs }) {
     const shared = run.stages.findLast(({ name }) => name === stage);
     const together = steps?.filter((other) => other.stage === stage).length ?? 0;
     if (!shared) return "";
-    return together > 1
-      ? `${time(shared.seconds)} for the ${together} steps of “${stage}”`
-      : time(shared.seconds);
+    return together > 1 ? `${time(shared.seconds)} for ${together} steps together` : time(shared.seconds);
   }
 
   return (

@@ -18,6 +18,7 @@ import { Menu, MenuItem } from "@/ui/Menu";
 import { Badge, Spinner } from "@/ui/Status";
 import { showHistory } from "../review/history";
 import { type Format, useDownload } from "./runs";
+import { useStaleness } from "./staleness";
 
 const formats = {
   csv: { label: "CSV", icon: FileText },
@@ -78,13 +79,14 @@ interface Props {
 /** How and when a run ended, the version that it ran, and its download. */
 export function RunSummary({ run, name, outdated, earlier, children }: Props) {
   const download = useDownload(run, name);
+  const dataChanged = useStaleness(earlier ? undefined : run)?.dataChanged;
   if (run.status === "running") return children;
   return (
     <>
       {children}
-      {outdated ? (
+      {outdated || dataChanged ? (
         <Badge tone="warning" icon={History}>
-          Edited since
+          {outdated ? "Edited since" : "Data changed since"}
         </Badge>
       ) : (
         <RunStatus run={run} />

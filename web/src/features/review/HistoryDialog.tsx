@@ -29,7 +29,7 @@ const origins: Record<VersionSummary["origin"], string> = {
   undo: "Undo: ",
   redo: "Redo: ",
 };
-const moment = new Intl.DateTimeFormat("en", {
+const moment = new Intl.DateTimeFormat(undefined, {
   month: "short",
   day: "numeric",
   hour: "numeric",

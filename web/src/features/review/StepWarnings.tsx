@@ -1,20 +1,10 @@
-import type { ReactNode } from "react";
 import { useEditor } from "../editor/context";
 import styles from "./Review.module.css";
 import { Warning } from "./Warning";
 import { useChecks } from "./warnings";
 
-/** Puts above the data the warnings about the selected step, or else the whole draft. A review lists its own. */
-export function StepWarnings({ children }: { children: ReactNode }) {
-  return (
-    <div className={styles.aboveData}>
-      <Warnings />
-      <div className={styles.data}>{children}</div>
-    </div>
-  );
-}
-
-function Warnings() {
+/** The warnings about the selected step, or else the whole draft. A review lists its own. */
+export function StepWarnings() {
   const { selected, reviewing } = useEditor();
   const { warnings, code, outdated } = useChecks();
   const shown = selected ? warnings.filter(({ node }) => node === selected) : warnings;

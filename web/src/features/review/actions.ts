@@ -6,6 +6,7 @@ import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { codeOf, type Files, withCode } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
+import { placementOf } from "../canvas/placement";
 import { recordTurn } from "../chat/queries";
 import { advance } from "./progress";
 import { type Drift, latestReview, nodesOf, type Proposal, useReview } from "./proposal";
@@ -28,7 +29,10 @@ export function useDecision(draft: Draft, turn: Turn) {
       await draft.save();
       const latest = await latestReview(draft, turn);
       if (latest.state === "drifted" || obstacle(latest)) throw new Error(obstacle(latest));
-      const body = { before: latest.before, after: latest.version.files };
+      // The new steps are stored where they were drawn, for every browser to show them there.
+      const move = placementOf(draft.id).unpinned;
+      const { files: after } = await lang.edit({ files: latest.version.files, move });
+      const body = { before: latest.before, after };
       return unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/accept", { ...inTurn(turn), body }));
     },
     onSuccess(accepted) {
