@@ -35,9 +35,8 @@ export default defineConfig({
     {
       name: "bench",
       testMatch: "bench.ts",
-      timeout: 900_000,
-      expect: { timeout: 120_000 },
-      use: { actionTimeout: 60_000 },
+      timeout: 300_000,
+      expect: { timeout: 60_000 },
     },
   ],
 });

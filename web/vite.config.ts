@@ -1,13 +1,35 @@
+import { readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
 /** The static page differs in its root component. */
 const liteRoot = { "./features/shell/App": "/src/features/lite/App" };
 
+/** Writes NAME.gz beside the code and styles, for the server to send: the module takes too long to compress on request. */
+const precompress: Plugin = {
+  name: "precompress",
+  async writeBundle({ dir = "" }, bundle) {
+    const names = Object.keys(bundle).filter((name) => /\.(js|css|wasm)$/.test(name));
+    await Promise.all(
+      names.map(async (name) => {
+        const file = path.join(dir, name);
+        await writeFile(`${file}.gz`, await promisify(gzip)(await readFile(file), { level: 9 }));
+      }),
+    );
+  },
+};
+
 export default defineConfig(({ mode }) => ({
   base: "./",
-  plugins: [react(), { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" }],
+  plugins: [
+    react(),
+    { ...optimizeLocales.vite({ locales: ["en"] }), enforce: "pre" },
+    mode !== "lite" && precompress,
+  ],
   resolve: { tsconfigPaths: true, alias: mode === "lite" ? liteRoot : {} },
   build: {
     outDir: mode === "lite" ? "dist-lite" : "dist/app",

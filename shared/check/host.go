@@ -33,7 +33,7 @@ func (c *checker) Report(problem diag.Diagnostic) {
 }
 
 // usualPrefix finds ff in advice, but not at the start of a quoted name.
-var usualPrefix = regexp.MustCompile(`(^|[ (~=\[])ff\.`)
+var usualPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[ (~=\[])ff\.`) })
 
 // respelled words a diagnostic for a program that imports the module under another name.
 func respelled(problem diag.Diagnostic, alias string) diag.Diagnostic {
@@ -41,7 +41,7 @@ func respelled(problem diag.Diagnostic, alias string) diag.Diagnostic {
 		text = slices.Clone(text)
 		for i, part := range text {
 			if !part.FromData {
-				text[i].Text = usualPrefix.ReplaceAllString(part.Text, "${1}"+alias+".")
+				text[i].Text = usualPrefix().ReplaceAllString(part.Text, "${1}"+alias+".")
 			}
 		}
 		return text

@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Polars' classes cover all of Unicode, and DuckDB's only ASCII.
@@ -84,4 +85,9 @@ func translateReplacement(replacement string, pattern *regexp.Regexp) (string, b
 	}
 	expanded := string(pattern.ExpandString(nil, strings.ReplaceAll(replacement, `\`, `\\`), groups.String(), bounds))
 	return expanded, !strings.Contains(expanded, "\x00")
+}
+
+// lazyPattern compiles a pattern of our own when it is first used, which keeps that out of the browser's start-up.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

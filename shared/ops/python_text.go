@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -75,7 +74,7 @@ func splitParts(c *Call) any {
 	return c.texts(strings.Fields(text))
 }
 
-var formatField = regexp.MustCompile(`\{\{|\}\}|\{([^{}:!]*)([^{}]*)\}|[{}]`)
+var formatField = lazyPattern(`\{\{|\}\}|\{([^{}:!]*)([^{}]*)\}|[{}]`)
 
 func formatConstant(c *Call) any {
 	values, next, size := c.sequence("values"), 0, 0
@@ -84,11 +83,11 @@ func formatConstant(c *Call) any {
 		named[entry.Key.Data] = entry.Value
 	}
 	c.limit(len(c.Text(Self)))
-	return formatField.ReplaceAllStringFunc(c.Text(Self), func(field string) string {
+	return formatField().ReplaceAllStringFunc(c.Text(Self), func(field string) string {
 		if field == "{{" || field == "}}" {
 			return field[:1]
 		}
-		parts := formatField.FindStringSubmatch(field)
+		parts := formatField().FindStringSubmatch(field)
 		position, err := strconv.Atoi(cmp.Or(parts[1], strconv.Itoa(next)))
 		if parts[1] == "" {
 			next++
@@ -111,7 +110,7 @@ func formatConstant(c *Call) any {
 }
 
 // formatSpec is Python's [[fill]align][sign][0][width][grouping][.precision][type].
-var formatSpec = regexp.MustCompile(`^(?:!s)?(?::(?:(.)?([<>^]))?([-+ ])?(0)?(\d{1,3})?([,_])?(?:\.(\d{1,2}))?([sdfe%])?)?$`)
+var formatSpec = lazyPattern(`^(?:!s)?(?::(?:(.)?([<>^]))?([-+ ])?(0)?(\d{1,3})?([,_])?(?:\.(\d{1,2}))?([sdfe%])?)?$`)
 
 // Styled spells a value as an f-string does. The style is what follows the value in the braces, such as ":.2f".
 func Styled(value Value, style string) (string, *diag.Diagnostic) {
@@ -127,7 +126,7 @@ func Styled(value Value, style string) (string, *diag.Diagnostic) {
 	if style == "" {
 		return PythonText(value.Data), nil
 	}
-	if spec := formatSpec.FindStringSubmatch(style); spec != nil {
+	if spec := formatSpec().FindStringSubmatch(style); spec != nil {
 		if text, ok := applySpec(value, spec); ok {
 			return text, nil
 		}

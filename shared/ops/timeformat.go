@@ -2,7 +2,6 @@ package ops
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"headrace/shared/plan"
@@ -10,7 +9,7 @@ import (
 )
 
 // directive matches one % code of Polars' (chrono's) date formats.
-var directive = regexp.MustCompile(`%[-_0:#.]?[369]?.?`)
+var directive = lazyPattern(`%[-_0:#.]?[369]?.?`)
 
 // sameDirectives mean in SQL what they do in Polars.
 const sameDirectives = " %Y %y %m %d %H %I %M %S %p %j %a %A %b %B %U %W %V %G %u %w %-d %-m %-H %-I %-M %-S %-j %% "
@@ -62,7 +61,7 @@ func (c *Call) formatMoment(e *plan.Expr, format, param string) *plan.Expr {
 	args := []*plan.Expr{c.Cast(c.wallClock(e), datetimeType), c.SQL(datetimeType, "{0}", e)}
 	var computed []string
 	const gap = "\x00" // where a computed directive goes
-	translated := directive.ReplaceAllStringFunc(strings.ReplaceAll(format, gap, ""), func(code string) string {
+	translated := directive().ReplaceAllStringFunc(strings.ReplaceAll(format, gap, ""), func(code string) string {
 		if sql, ok := sqlDirective(code); ok {
 			return sql
 		}

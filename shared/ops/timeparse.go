@@ -19,7 +19,7 @@ var parsedDirectives = map[string]string{
 var otherReadings = [][2]string{{"%.f", ""}, {"%B", "%b"}, {"%A", "%a"}, {"%#z", "Z"}, {"%#z", "z"}}
 
 func replaceDirective(format, code, with string) string {
-	return directive.ReplaceAllStringFunc(format, func(found string) string {
+	return directive().ReplaceAllStringFunc(format, func(found string) string {
 		if found == code {
 			return with
 		}
@@ -38,7 +38,7 @@ func (c *Call) parseFormats(format string) []string {
 		}
 	}
 	for i := range formats {
-		formats[i] = directive.ReplaceAllStringFunc(formats[i], func(code string) string {
+		formats[i] = directive().ReplaceAllStringFunc(formats[i], func(code string) string {
 			sql, _ := sqlDirective(code)
 			if sql = cmp.Or(parsedDirectives[code], sql); sql == "" {
 				c.Unsupported("format", "reading the date format code %s", code)
@@ -62,7 +62,7 @@ func (c *Call) tryFormats(text *plan.Expr, formats ...string) *plan.Expr {
 	return parsed
 }
 
-var zoneDirective = regexp.MustCompile(`%[:#]?z`)
+var zoneDirective = lazyPattern(`%[:#]?z`)
 
 // parseMoment reads the receiver's text as a date, datetime or time.
 func (c *Call) parseMoment(to types.Type) *plan.Expr {
@@ -71,7 +71,7 @@ func (c *Call) parseMoment(to types.Type) *plan.Expr {
 	exact := c.Op.Param("exact") < 0 || c.Bool("exact")
 	var parsed *plan.Expr
 	switch {
-	case zoneDirective.MatchString(format) && exact && !to.Is(types.Datetime): // a date or time is the one written, not that in UTC
+	case zoneDirective().MatchString(format) && exact && !to.Is(types.Datetime): // a date or time is the one written, not that in UTC
 		parsed = c.tryFormats(c.SQL(textType, `regexp_replace({0}, '[+-]\d\d(:?\d\d)?$', '+00')`, text), format)
 	case c.Has("format") && exact:
 		parsed = c.tryFormats(text, format)
@@ -84,7 +84,7 @@ func (c *Call) parseMoment(to types.Type) *plan.Expr {
 	default:
 		parsed = c.guessMoment(text, to)
 	}
-	if to.Is(types.Datetime) && zoneDirective.MatchString(format) {
+	if to.Is(types.Datetime) && zoneDirective().MatchString(format) {
 		to.Zone = cmp.Or(to.Zone, "UTC")
 	} else if c.Has("format") {
 		parsed = c.localTo(to, parsed)
@@ -149,7 +149,7 @@ var directiveShapes = map[string]string{
 func (c *Call) findMoment(text *plan.Expr, format string) *plan.Expr {
 	var shapes []string
 	for _, form := range c.parseFormats(format) {
-		shapes = append(shapes, directive.ReplaceAllStringFunc(regexp.QuoteMeta(form), func(code string) string {
+		shapes = append(shapes, directive().ReplaceAllStringFunc(regexp.QuoteMeta(form), func(code string) string {
 			return cmp.Or(directiveShapes[code], `\d\d?`)
 		}))
 	}

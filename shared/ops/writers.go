@@ -91,7 +91,7 @@ func (c *Call) write(target plan.Target) *plan.Node {
 
 // sqlFormat translates an argument that is a date format.
 func (c *Call) sqlFormat(param string) string {
-	return directive.ReplaceAllStringFunc(c.Text(param), func(code string) string {
+	return directive().ReplaceAllStringFunc(c.Text(param), func(code string) string {
 		sql, ok := sqlDirective(code)
 		if !ok {
 			c.Fail(param, "unsupported", "the code %s is not supported in %s; format the column with dt.strftime first", code, param)

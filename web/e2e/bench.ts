@@ -1,233 +1,143 @@
-// The browser's part of `task bench`, which gives it a folder of pipelines and reads figures.json from there.
-import { openAsBlob } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+// The browser's part of `task bench`, which gives it a folder of pipelines and reads the figures from there.
+import { appendFile, readFile } from "node:fs/promises";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
+import type { Browser, Page } from "@playwright/test";
+import { Api } from "./support/api";
 import { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
-import type { Server } from "./support/server";
-
-declare global {
-  interface Window {
-    /** The page's language worker, and how long its first answer took. */
-    spied: { worker: Worker; firstResult?: number };
-    /** When the page first matched what `watch` waits for, and the last key or press before that. */
-    watched: Promise<{ input: number; shown: number }>;
-  }
-}
+import { callWorker, quietNetwork, spyOnWorker, timeUntil, watch } from "./support/timing";
 
 const inWork = (name: string) => path.join(process.env.BENCH_WORK ?? "", name);
-const quantile = (times: number[], share: number) =>
-  times.toSorted((a, b) => a - b)[Math.floor(share * times.length)];
+const record = (figure: string, sample: number) =>
+  appendFile(inWork("samples.jsonl"), `${JSON.stringify({ figure, sample })}\n`);
+
+const rounds = 5;
 const betweenKeys = 120;
+const step = "[role=application] [role=group]";
 
-function spyOnWorker() {
-  window.Worker = class extends Worker {
-    constructor(url: string | URL, options?: WorkerOptions) {
-      const start = performance.now();
-      super(url, options);
-      window.spied = { worker: this };
-      this.addEventListener("message", () => {
-        window.spied.firstResult ??= performance.now() - start;
-      });
-    }
-  };
+async function createChain(api: Api, name: string) {
+  await api.upload(inWork("chain.csv"));
+  return api.create(await readFile(inWork(name), "utf8"));
 }
 
-/** Runs in the page. It waits for an element that matches, and has other text than the one there now. */
-function watch(selector: string) {
-  const old = document.querySelector(selector)?.textContent;
-  let input = 0;
-  for (const type of ["keydown", "pointerdown"])
-    addEventListener(type, (event) => (input = event.timeStamp), { capture: true, once: true });
-  window.watched = new Promise((resolve) =>
-    new MutationObserver((_, observer) => {
-      const text = document.querySelector(selector)?.textContent;
-      if (!text || text === old) return;
-      observer.disconnect();
-      resolve({ input, shown: performance.now() });
-    }).observe(document, { subtree: true, childList: true, characterData: true }),
-  );
-}
-
-async function timeUntil(page: Page, selector: string, act: () => Promise<void>) {
-  await page.evaluate(watch, selector);
-  await act();
-  const { input, shown } = await page.evaluate(() => window.watched);
-  return shown - input;
-}
-
-/** Signs in without loading the page, so that the browser's caches stay empty. */
-async function connect(page: Page, server: Server) {
-  await page.request.get(server.signInLink, { maxRedirects: 0 });
-  const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
-  async function send(method: string, route: string, body?: Blob | object) {
-    const type = body instanceof Blob ? "application/octet-stream" : "application/json";
-    const response = await fetch(`${server.url}/api/${route}`, {
-      method,
-      headers: { cookie, origin: server.url, "content-type": type },
-      body: body instanceof Blob ? body : JSON.stringify(body),
-    });
-    if (!response.ok) throw new Error(`${route}: ${await response.text()}`);
-    return response.json();
+/** Gives each round a signed-in page whose caches are empty. */
+async function onFirstVisits(browser: Browser, signedIn: Page, visit: (page: Page) => Promise<void>) {
+  for (let round = 0; round < rounds; round++) {
+    const context = await browser.newContext({ storageState: await signedIn.context().storageState() });
+    await visit(await context.newPage());
+    await context.close();
   }
-  return {
-    send,
-    upload: async (file: string) => send("POST", `files?name=${path.basename(file)}`, await openAsBlob(file)),
-    async create(text: string) {
-      const { id, version } = await send("POST", "pipelines", {});
-      await send("PUT", `pipelines/${id}`, { base: version, after: { "pipeline.py": text } });
-      const { facts } = await send("POST", `pipelines/${id}/facts`, { text });
-      return {
-        id,
-        facts,
-        files: (await send("GET", `pipelines/${id}`)).files,
-        url: `${server.url}/#/pipelines/${id}`,
-      };
-    },
-  };
 }
 
-/** Times calls from the page to the worker and back. */
-async function timeCalls(page: Page, route: string, request: (round: number) => object) {
-  const times: number[] = [];
+test("sizes, as sent", async ({ page, server }) => {
+  const { url } = await createChain(await Api.signIn(page, server), "typed.py");
+  const loaded = new Set<string>();
+  page.context().on("request", (request) => loaded.add(request.url()));
+  await page.goto(url);
+  await expect(new App(page).rows.getByRole("grid")).toBeVisible();
+  for (const [figure, ending] of Object.entries({ scripts: ".js", module: ".wasm" })) {
+    const files = [...loaded].filter((file) => file.endsWith(ending));
+    const answers = await Promise.all(files.map((file) => page.request.head(file)));
+    const bytes = answers.reduce((sum, answer) => sum + Number(answer.headers()["content-length"]), 0);
+    await record(figure, bytes / 1000);
+  }
+});
+
+test("the first result", async ({ browser, page, server }) => {
+  const { url, files, facts } = await createChain(await Api.signIn(page, server), "typed.py");
+  await onFirstVisits(browser, page, async (fresh) => {
+    await fresh.addInitScript(spyOnWorker, { files, facts });
+    await fresh.goto(url);
+    await record("firstResult", await fresh.evaluate(() => window.spied.firstResult));
+  });
+});
+
+test("opening", async ({ browser, page, server }) => {
+  const { url } = await createChain(await Api.signIn(page, server), "opened.py");
+  await onFirstVisits(browser, page, async (fresh) => {
+    const quiet = quietNetwork(fresh);
+    await fresh.addInitScript(watch, { selector: step });
+    for (const figure of ["firstOpening", "opening"]) {
+      await fresh.goto(url);
+      await record(figure, (await fresh.evaluate(() => window.watched)).shown);
+      await quiet();
+      await fresh.goto("about:blank");
+    }
+  });
+});
+
+test("typing, diff, drift and suggestions", async ({ page, server }) => {
+  const { url, files, facts, graph } = await createChain(await Api.signIn(page, server), "typed.py");
+  const app = new App(page);
+  const quiet = quietNetwork(page);
+  await page.addInitScript(spyOnWorker, undefined);
+  await page.goto(url);
+  await app.showCode();
+  await app.code.getByText('"amount"').nth(1).dblclick();
+  await page.keyboard.press("ArrowRight");
+  await quiet();
+  // A letter misspells a column of the fifth step, and Backspace mends it. No misspelling comes twice.
+  for (const letter of "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+    for (const key of [letter, "Backspace"]) {
+      const awaited = { selector: ".cm-lintRange-error", gone: key === "Backspace" };
+      await record("keystroke", await timeUntil(page, awaited, () => page.keyboard.press(key)));
+      await page.waitForTimeout(betweenKeys);
+    }
+  }
+
+  await quiet();
+  const withBound = (old: number, bound: number) => ({
+    ...files,
+    "pipeline.py": files["pipeline.py"].replace(`> ${old})`, `> ${bound})`),
+  });
+  const proposal = { base: files, theirs: withBound(5, 50), facts, unless_drifted: true };
+  const formula = graph.nodes.findLast(({ op }) => op === "with_columns")?.id;
+  for (let bound = 100; bound <= 120; bound++) {
+    // The diff and the drift are each of a text that the worker has not seen.
+    const calls: [figure: string, route: string, request: object][] = [
+      ["diff", "diff", { before: files, after: withBound(5, bound), facts }],
+      ["drift", "merge", { ...proposal, ours: withBound(9, bound) }],
+      ["formulas", "formulas", { files, facts, node: formula, field: "exprs" }],
+    ];
+    for (const [figure, route, request] of calls) {
+      await record(figure, await callWorker(page, route, request));
+      await page.waitForTimeout(betweenKeys);
+    }
+  }
+
+  await page.getByRole("application", { name: "Canvas" }).press("ArrowDown");
+  await quiet();
   for (let round = 0; round < 21; round++) {
-    const call = { id: -1, path: `/api/lang/${route}`, body: JSON.stringify(request(round)) };
-    const time = await page.evaluate(async (call) => {
-      const start = performance.now();
-      window.spied.worker.postMessage(call);
-      const { data } = await new Promise<MessageEvent>((resolve) =>
-        window.spied.worker.addEventListener("message", resolve, { once: true }),
-      );
-      if (JSON.parse(data.body).status) throw new Error(data.body);
-      return performance.now() - start;
-    }, call);
-    times.push(time);
+    const ghosts = { selector: "[aria-label='Next steps'] [role=option]" };
+    await record("nextSteps", await timeUntil(page, ghosts, () => page.keyboard.press("n")));
+    await page.waitForTimeout(betweenKeys);
+    await page.keyboard.press("Escape");
     await page.waitForTimeout(betweenKeys);
   }
-  return quantile(times, 0.5);
-}
+});
 
-test("the editor's figures", async ({ page, server }) => {
-  const figures: Record<string, number | undefined> = {};
+test("first rows", async ({ page, server }) => {
+  const api = await Api.signIn(page, server);
+  await api.upload(process.env.BENCH_ORDERS ?? "");
+  const filters = Array.from({ length: rounds }, (_, i) => `.filter(ff.col("quantity") > ${15 + i})`);
+  const code = `import flowfile as ff\norders = ff.read_csv("orders.csv")\nkept = orders${filters.join("")}.head()`;
   const app = new App(page);
-  const api = await connect(page, server);
-  await api.upload(inWork("chain.csv"));
-  const typed = await api.create(await readFile(inWork("typed.py"), "utf8"));
-  await page.addInitScript(spyOnWorker);
+  const quiet = quietNetwork(page);
+  await page.goto((await api.create(code)).url);
+  await app.step("orders").click();
+  await expect(app.rows.getByRole("gridcell").first()).toBeVisible();
 
-  await test.step("a first visit", async () => {
-    const loaded = new Set<string>();
-    page.context().on("request", (request) => loaded.add(request.url()));
-    await page.goto(typed.url);
-    await expect(app.steps.first()).toBeAttached();
-    figures.firstResult = await page.evaluate(() => window.spied.firstResult);
-    const urls = [...loaded];
-    for (const [figure, ending] of Object.entries({ scripts: ".js", module: ".wasm" })) {
-      figures[figure] = 0;
-      for (const url of urls.filter((url) => url.endsWith(ending)))
-        figures[figure] += gzipSync(await (await fetch(url)).arrayBuffer(), { level: 9 }).length / 1000;
-    }
-  });
-
-  await test.step("typing", async () => {
-    await app.showCode();
-    await app.code.getByText('"amount"').nth(1).dblclick();
-    await page.keyboard.press("ArrowRight");
-    await page.waitForTimeout(2000);
-    const times: number[] = [];
-    for (const letter of "abcdefghijklmnopqrstuvwxyz".repeat(4)) {
-      times.push(await timeUntil(page, ".cm-lintRange-error", () => page.keyboard.press(letter)));
-      await page.waitForTimeout(betweenKeys);
-      await page.keyboard.press("Backspace");
-      await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
-      await page.waitForTimeout(betweenKeys);
-    }
-    figures.keystroke = quantile(times, 0.95);
-  });
-
-  await test.step("diff and drift", async () => {
-    await page.waitForTimeout(2000);
-    const { files, facts } = typed;
-    const withBound = (old: number, bound: number) => ({
-      ...files,
-      "pipeline.py": files["pipeline.py"].replace(`> ${old})`, `> ${bound})`),
-    });
-    figures.diff = await timeCalls(page, "diff", (round) => ({
-      before: files,
-      after: withBound(5, 100 + round),
-      facts,
-    }));
-    const theirs = withBound(5, 50);
-    figures.drift = await timeCalls(page, "merge", (round) => ({
-      base: files,
-      ours: withBound(9, 200 + round),
-      theirs,
-      facts,
-      unless_drifted: true,
-    }));
-  });
-
-  await test.step("suggestions", async () => {
-    const { files, facts } = typed;
-    const { graph } = await api.send("POST", "lang/check", { files, facts });
-    const formula = graph.nodes.findLast(({ op }: { op: string }) => op === "with_columns").id;
-    figures.formulas = await timeCalls(page, "formulas", () => ({
-      files,
-      facts,
-      node: formula,
-      field: "exprs",
-    }));
-    await page.getByRole("application", { name: "Canvas" }).press("ArrowDown");
-    await page.waitForTimeout(2000);
-    const times: number[] = [];
-    for (let round = 0; round < 21; round++) {
-      times.push(
-        await timeUntil(page, "[aria-label='Next steps'] [role=option]", () => page.keyboard.press("n")),
-      );
-      await page.waitForTimeout(betweenKeys);
-      await page.keyboard.press("Escape");
-      await page.waitForTimeout(betweenKeys);
-    }
-    figures.nextSteps = quantile(times, 0.5);
-  });
-
-  await test.step("opening", async () => {
-    const opened = await api.create(await readFile(inWork("opened.py"), "utf8"));
-    await page.addInitScript(watch, "[role=application] [role=group]");
-    const times: number[] = [];
-    for (let round = 0; round < 5; round++) {
-      await page.goto("about:blank");
-      await page.goto(opened.url);
-      times.push((await page.evaluate(() => window.watched)).shown);
-      await page.waitForTimeout(1000);
-    }
-    figures.opening = quantile(times, 0.5);
-  });
-
-  await test.step("first rows", async () => {
-    await api.upload(process.env.BENCH_ORDERS ?? "");
-    const names = ["a", "b", "c", "d", "e"];
-    const filters = names.map((name, i) => `${name} = orders.filter(ff.col("quantity") == ${i + 1})`);
-    const lines = [
-      "import flowfile as ff",
-      'orders = ff.read_csv("orders.csv")',
-      ...filters,
-      "top = orders.head()",
-    ];
-    await page.goto((await api.create(lines.join("\n"))).url);
-    await expect(app.rows.getByRole("gridcell").first()).toBeVisible();
-    // A file is known once its rows have been counted.
-    const counted = page.getByRole("application", { name: "Canvas" }).getByText(/\d.* rows$/);
-    await expect(counted.first()).toBeAttached({ timeout: 300_000 });
-    const times: number[] = [];
-    for (const name of names) {
-      await page.waitForTimeout(3000);
-      times.push(await timeUntil(page, "[role=row]:has([role=gridcell])", () => app.step(name).click()));
-    }
-    figures.firstRows = quantile(times, 0.5);
-  });
-
-  await writeFile(inWork("figures.json"), JSON.stringify(figures));
+  const timeRows = (key: string) =>
+    timeUntil(page, { selector: "[role=grid]:has([role=gridcell])" }, () => page.keyboard.press(key));
+  for (const _ of filters) {
+    await quiet();
+    await record("selectedRows", await timeRows("ArrowDown"));
+  }
+  // Back to the first filter, whose rows are a different set under every bound.
+  for (const _ of filters.slice(1)) await page.keyboard.press("ArrowUp");
+  for (let round = 0; round < rounds; round++) {
+    await quiet();
+    await page.getByRole("textbox", { name: "Value", exact: true }).fill(String(10 + 2 * round));
+    await record("editedRows", await timeRows("Enter"));
+  }
 });

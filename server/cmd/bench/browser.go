@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,40 +26,71 @@ func editorInBrowser(ctx context.Context, b *bench) error {
 			return err
 		}
 	}
-	cmd := exec.CommandContext(ctx, "npx", "playwright", "test", "--project=bench", "--workers=1")
+	cmd := exec.CommandContext(ctx, "npx", "playwright", "test", "--project=bench", "--workers=1", "--grep="+b.only)
 	cmd.Dir = "web"
 	cmd.Env = append(os.Environ(), "HEADRACE_NO_SKIP=1", "HEADRACE_BIN="+b.binary, "BENCH_WORK="+b.work, "BENCH_ORDERS="+filepath.Join(data, "orders.csv"))
-	if printed, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", cmd, err, printed)
+	// The figures of the parts that ran are printed even if another part failed.
+	printed, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", cmd, err, printed)
 	}
-	written, err := os.ReadFile(filepath.Join(b.work, "figures.json"))
+	return errors.Join(err, b.reportBrowser(sizeName(rows)))
+}
+
+func (b *bench) reportBrowser(rows string) error {
+	samples, err := readSamples(filepath.Join(b.work, "samples.jsonl"))
 	if err != nil {
 		return err
 	}
-	var figures map[string]float64
-	if err := json.Unmarshal(written, &figures); err != nil {
-		return err
-	}
+	const median, p95 = 0.5, 0.95
 	for _, target := range []struct {
-		figure, what, unit string
-		most               float64
+		figure, what   string
+		quantile, most float64
 	}{
-		{"keystroke", "from a keystroke to its underline at 100 steps, p95", "ms", 16},
-		{"diff", "for the diff of a new proposal at 100 steps, median", "ms", 16},
-		{"drift", "for the drift of a new edit at 100 steps, median", "ms", 16},
-		{"nextSteps", "from asking for next steps to their ghosts at 100 steps, median", "ms", 16},
-		{"formulas", "for the formulas of a field at 100 steps, median", "ms", 16},
-		{"module", "of WebAssembly, gzipped", "KB", 2200},
-		{"firstResult", "from starting the worker to its first result, on a first visit", "ms", 300},
-		{"scripts", "of JavaScript in a first load, gzipped", "KB", 350},
-		{"opening", "from the address to a drawn pipeline of 200 steps, median", "ms", 1000},
-		{"firstRows", "from selecting a filter over " + sizeName(rows) + " known rows to its first rows, median", "ms", 200},
+		{"keystroke", "ms from a keystroke to its underline at 100 steps, p95", p95, 16},
+		{"diff", "ms for the diff of a new proposal at 100 steps", median, 16},
+		{"drift", "ms for the drift of a new edit at 100 steps", median, 16},
+		{"nextSteps", "ms from asking for next steps to their ghosts at 100 steps", median, 16},
+		{"formulas", "ms for the formulas of a field at 100 steps", median, 16},
+		{"module", "KB of WebAssembly, gzipped", median, 2200},
+		{"firstResult", "ms from starting the worker to its check of 100 steps, on a first visit", median, 300},
+		{"scripts", "KB of JavaScript in a first load, gzipped", median, 350},
+		{"firstOpening", "ms from the address to a drawn pipeline of 200 steps, on a first visit", median, 1000},
+		{"opening", "ms from the address to a drawn pipeline of 200 steps, on a second visit", median, 1000},
+		{"selectedRows", "ms from selecting a filter over " + rows + " known rows to its first rows", median, 200},
+		{"editedRows", "ms from changing that filter in its form to its first rows", median, 200},
 	} {
-		measured, ok := figures[target.figure]
-		if !ok {
-			return fmt.Errorf("the browser gave no figure for %s", target.figure)
+		sorted := slices.Sorted(slices.Values(samples[target.figure]))
+		if len(sorted) == 0 {
+			err = errors.Join(err, fmt.Errorf("the browser gave no figure for %s", target.figure))
+			continue
 		}
-		b.target(measured <= target.most, "%.1f %s %s (target %g)", measured, target.unit, target.what, target.most)
+		measured := sorted[int(target.quantile*float64(len(sorted)))]
+		b.target(measured <= target.most, "%.1f %s (target %g)", measured, target.what, target.most)
 	}
-	return nil
+	return err
+}
+
+// readSamples gives the samples of each figure.
+func readSamples(path string) (map[string][]float64, error) {
+	written, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	samples := map[string][]float64{}
+	for line := range bytes.Lines(written) {
+		var taken struct {
+			Figure string
+			Sample json.Number
+		}
+		if err := json.Unmarshal(line, &taken); err != nil {
+			return nil, err
+		}
+		sample, err := taken.Sample.Float64()
+		if err != nil {
+			return nil, fmt.Errorf("a sample of %s is no number", taken.Figure)
+		}
+		samples[taken.Figure] = append(samples[taken.Figure], sample)
+	}
+	return samples, nil
 }

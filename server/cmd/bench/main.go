@@ -65,7 +65,7 @@ func run() (err error) {
 	chosen := flag.String("sections", strings.Join(names, ","), "the sections to run")
 	sizes := flag.String("rows", "1M,10M", "table sizes, such as 100k or 1M")
 	formats := flag.String("formats", "csv,parquet", "input formats of the cold runs")
-	flag.StringVar(&b.only, "only", "", "run only the cold workloads whose name holds this")
+	flag.StringVar(&b.only, "only", "", "run only the cold workloads, or parts of the browser section, whose name holds this")
 	flag.IntVar(&b.repeat, "repeat", 3, "timed runs of each case, of which the median counts")
 	flag.StringVar(&b.binary, "headrace", filepath.Join("bin", "headrace"), "the binary to measure")
 	flag.StringVar(&b.cache, "cache", filepath.Join(".cache", "bench"), "where data and peers are kept")

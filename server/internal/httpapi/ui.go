@@ -2,7 +2,10 @@ package httpapi
 
 import (
 	"io/fs"
+	"mime"
 	"net/http"
+	"path"
+	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -13,6 +16,7 @@ To get the UI, run this in the source folder and start bin/headrace:
 
     go run github.com/go-task/task/v3/cmd/task@v3.54.0 build`
 
+// uiHandler sends NAME.gz for NAME where the build made one, and compresses the rest as it goes.
 func uiHandler(files fs.FS) http.Handler {
 	if _, err := fs.Stat(files, "index.html"); err != nil {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, notBuilt, http.StatusNotFound) })
@@ -23,6 +27,20 @@ func uiHandler(files fs.FS) http.Handler {
 		if strings.HasPrefix(r.URL.Path, "/assets/") {
 			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 		}
+		compressed := strings.TrimPrefix(r.URL.Path, "/") + ".gz"
+		if info, err := fs.Stat(files, compressed); err == nil && acceptsGzip(r) {
+			w.Header().Set("Content-Length", strconv.FormatInt(info.Size(), 10))
+			w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(r.URL.Path)))
+			w.Header().Set("Content-Encoding", "gzip")
+			http.ServeFileFS(w, r, files, compressed)
+			return
+		}
 		serve.ServeHTTP(w, r)
 	}))
+}
+
+// acceptsGzip leaves a request that weighs its encodings to gzhttp, which reads the weights.
+func acceptsGzip(r *http.Request) bool {
+	accepted := r.Header.Get("Accept-Encoding")
+	return strings.Contains(accepted, "gzip") && !strings.Contains(accepted, ";")
 }

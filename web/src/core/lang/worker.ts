@@ -41,15 +41,26 @@ async function start(): Promise<Service> {
 
 const service = start();
 
-async function serve({ id, path, body }: Call) {
+async function answer(path: string, body: string) {
   // Not a Request, whose body Firefox does not expose.
   const request = { url: path, method: "POST", headers: new Headers(), body: new Response(body).body };
-  const response = await (await service).handleRequest(request);
+  return (await service).handleRequest(request);
+}
+
+async function serve({ id, path, body }: Call) {
+  const response = await answer(path, body);
   postMessage({ id, status: response.status, body: await response.text() } satisfies Reply);
 }
 
+// A browser compiles each function when it is first called, which this has done while the page loads.
+const warmUp = `import flowfile as ff
+t = ff.from_dict({"a": [1]}).with_columns((ff.col("a") * 2).alias("b")).filter(ff.col("b") > 1).sort("b")`;
+
 // One call at a time, or a quick answer could be left waiting to be sent while the next is worked out.
-let served = Promise.resolve();
+let served: Promise<unknown> = answer(
+  "/api/lang/check",
+  JSON.stringify({ files: { "pipeline.py": warmUp } }),
+);
 addEventListener("message", ({ data }: MessageEvent<Call>) => {
   served = served.then(() => serve(data)).catch(reportError);
 });

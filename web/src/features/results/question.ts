@@ -1,4 +1,3 @@
-import { useMemo } from "react";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { Node } from "@/api/schema";
@@ -14,19 +13,19 @@ export interface Frame {
   port: number;
 }
 
+/** For a parameter's value. The code on show has waited for a pause already. */
 const typingPause = 150;
 
 onEvent("files", () => queryClient.invalidateQueries({ queryKey: ["preview"] }));
 
 /** What every request about a frame holds, and the start of its query key. It follows the code on screen. */
-export function useQuestion(frame: Frame) {
-  const { open, inputs } = useEditor();
-  const latest = useMemo(() => ({ ...frame, inputs }), [frame, inputs]);
-  const asked = useSettled(latest, typingPause);
-  const { files, node, port } = asked;
+export function useQuestion({ files, node, port }: Frame) {
+  const editor = useEditor();
+  const { id } = editor.open.draft;
+  const inputs = useSettled(editor.inputs, typingPause);
   return {
-    key: ["preview", open.draft.id, codeOf(files), node.id, port, asked.inputs],
-    route: inPipeline(open.draft.id),
-    body: { files, frame: { node: node.id, port }, inputs: asked.inputs },
+    key: ["preview", id, codeOf(files), node.id, port, inputs],
+    route: inPipeline(id),
+    body: { files, frame: { node: node.id, port }, inputs },
   };
 }

@@ -1,15 +1,11 @@
-import "./styles/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "react-error-boundary";
 import { queryClient } from "./api/queries";
-import { preloadLang } from "./core/lang/client";
 import { App } from "./features/shell/App";
 import { Crashed } from "./ui/Crashed";
 import { Toasts } from "./ui/Toasts";
-
-preloadLang();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

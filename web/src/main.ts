@@ -1,0 +1,6 @@
+import "./styles/base.css";
+import { preloadLang } from "./core/lang/client";
+
+// The language module takes longest to arrive, so it does not wait for the page's own code.
+preloadLang();
+import("./render");
