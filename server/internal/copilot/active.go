@@ -100,6 +100,7 @@ func (a *activeTurn) update(edit func(*Turn)) {
 	a.service.mu.Lock()
 	defer a.service.mu.Unlock()
 	edit(&a.turn)
+	a.turn.Revision++
 	a.service.config.Workspace.Publish(a.caller, "turn", a.snapshot())
 }
 
@@ -126,7 +127,14 @@ func (a *activeTurn) follow(event llm.Event) {
 	case llm.Reasoning:
 		a.reasoning.WriteString(event.Text)
 	}
-	a.service.config.Workspace.Publish(a.caller, "turn_delta", TurnDelta{Turn: a.turn.ID, Pipeline: a.turn.Pipeline, Kind: event.Kind, Text: event.Text})
+	a.publish(TurnDelta{Kind: event.Kind, Text: event.Text})
+}
+
+// publish tells of more of the reply. The caller holds the mutex.
+func (a *activeTurn) publish(delta TurnDelta) {
+	a.turn.Revision++
+	delta.Turn, delta.Pipeline, delta.Revision = a.turn.ID, a.turn.Pipeline, a.turn.Revision
+	a.service.config.Workspace.Publish(a.caller, "turn_delta", delta)
 }
 
 // finish records how a turn ended. A new proposal replaces any that was still pending.

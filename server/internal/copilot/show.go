@@ -58,7 +58,7 @@ func (a *activeTurn) setHTML(html string) {
 		return
 	}
 	a.turn.HTML = html
-	delta := TurnDelta{Turn: a.turn.ID, Pipeline: a.turn.Pipeline, Kind: htmlDelta, Text: html}
+	delta := TurnDelta{Kind: htmlDelta, Text: html}
 	for old != "" {
 		r, size := utf8.DecodeRuneInString(old)
 		if len(delta.Text) < size || delta.Text[:size] != old[:size] {
@@ -66,5 +66,5 @@ func (a *activeTurn) setHTML(html string) {
 		}
 		old, delta.Text, delta.Keep = old[size:], delta.Text[size:], delta.Keep+utf16.RuneLen(r)
 	}
-	a.service.config.Workspace.Publish(a.caller, "turn_delta", delta)
+	a.publish(delta)
 }

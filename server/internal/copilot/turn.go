@@ -32,6 +32,7 @@ type Turn struct {
 	Note       string         `json:"note,omitempty" doc:"Why the user rejected the change."`
 	Revertible bool           `json:"revertible,omitempty" doc:"The turn has applied edits, which one call takes back."`
 	HoldsCode  bool           `json:"holds_code,omitempty" doc:"The proposal has a code step, which does not run, even for a preview, until it is approved or accepted."`
+	Revision   int            `json:"revision,omitempty" doc:"Counts the events of a turn that is running or paused."`
 	Partial    string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
 	Change     *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
 	Facts      plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
@@ -50,6 +51,7 @@ type TurnDelta struct {
 	Turn     string        `json:"turn"`
 	Pipeline string        `json:"pipeline"`
 	Kind     llm.EventKind `json:"kind" enum:"text,reasoning,restart,html" doc:"A restart voids the text that came before."`
+	Revision int           `json:"revision" doc:"The turn's revision with this applied. A turn that has reached it already holds it."`
 	Text     string        `json:"text"`
 	Keep     int           `json:"keep,omitempty" doc:"Of kind html: the turn's html becomes its first so many UTF-16 units, and then text."`
 }

@@ -2908,6 +2908,11 @@ export interface components {
             request: string;
             /** @description The turn has applied edits, which one call takes back. */
             revertible?: boolean;
+            /**
+             * Format: int64
+             * @description Counts the events of a turn that is running or paused.
+             */
+            revision?: number;
             /** @description Set if the mode was chosen for the user. */
             routing?: components["schemas"]["Routing"];
             searches?: components["schemas"]["Search"][];
@@ -2938,6 +2943,11 @@ export interface components {
              */
             kind: "text" | "reasoning" | "restart" | "html";
             pipeline: string;
+            /**
+             * Format: int64
+             * @description The turn's revision with this applied. A turn that has reached it already holds it.
+             */
+            revision: number;
             text: string;
             turn: string;
         };

@@ -4,12 +4,14 @@ import { persist } from "zustand/middleware";
 
 export type Theme = "system" | "light" | "dark";
 export type Panes = "canvas" | "both" | "code";
+export type ChatMode = "auto" | "chat" | "agent" | "build";
 
 interface Preferences {
   theme: Theme;
   panes: Panes;
   sidebarOpen: boolean;
   chatOpen: boolean;
+  chatMode: ChatMode;
   minimapOpen: boolean;
 }
 
@@ -21,6 +23,7 @@ export const usePreferences = create<Preferences>()(
       panes: "canvas",
       sidebarOpen: true,
       chatOpen: true,
+      chatMode: "auto",
       minimapOpen: true,
     }),
     {

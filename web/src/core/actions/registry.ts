@@ -5,6 +5,8 @@ import type { ActionId } from "./table";
 /** How an action was asked for. */
 export interface Occasion {
   key?: string;
+  /** What was typed into the command palette. */
+  text?: string;
   /** Where on the screen its menu was opened. */
   at?: { x: number; y: number };
 }

@@ -11,6 +11,7 @@ import type { Point } from "./geometry";
 const menus = {
   steps: [
     ["step.open", "step.code", "step.rename", "step.describe", "step.result"],
+    ["copilot.fix", "copilot.explain", "copilot.describe", "copilot.regenerate"],
     ["step.add", "step.suggest", "step.insert", "step.connect", "step.disconnect"],
     ["step.copy", "step.cut", "step.duplicate", "step.delete"],
   ],
@@ -18,6 +19,7 @@ const menus = {
   canvas: [
     ["step.add", "step.paste"],
     ["canvas.selectAll", "canvas.tidy", "canvas.fit"],
+    ["copilot.instruct", "copilot.document"],
   ],
 } satisfies Record<string, ActionId[][]>;
 

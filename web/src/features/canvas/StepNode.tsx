@@ -1,6 +1,7 @@
 import { type Node as FlowNode, Handle, type NodeProps, Position } from "@xyflow/react";
-import { Flag, Plus } from "lucide-react";
+import { Flag, Plus, Sparkles } from "lucide-react";
 import { memo, use } from "react";
+import { perform, useIsEnabled } from "@/core/actions/registry";
 import { formatCount } from "@/core/format";
 import { Badge } from "@/ui/Status";
 import { portOffset } from "./geometry";
@@ -67,7 +68,7 @@ const Card = memo(
           <span className="truncate spacer" title={minor}>
             {minor}
           </span>
-          {step.columns ? formatCount(step.columns, "column") : null}
+          {step.activity === "failed" ? <Fix /> : step.columns ? formatCount(step.columns, "column") : null}
           {step.isResult && (
             <span className={styles.result}>
               <Flag /> Result
@@ -80,6 +81,16 @@ const Card = memo(
     );
   },
 );
+
+/** The keyboard reaches it by the step's menu. */
+function Fix() {
+  if (!useIsEnabled("copilot.fix")) return null;
+  return (
+    <button type="button" tabIndex={-1} className={styles.result} onClick={() => perform("copilot.fix")}>
+      <Sparkles /> Fix with AI
+    </button>
+  );
+}
 
 function troubleTone({ problem, warning, status }: Step) {
   if (problem) return status === "incomplete" ? "warning" : "danger";

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Drawing, Point } from "@/api/schema";
+import { resolveColors } from "@/core/colors";
 
 export interface Size {
   width: number;
@@ -15,20 +16,9 @@ const cut = (text: string, length: number) => (text.length > length ? `${text.sl
 
 const longest = (texts: string[]) => Math.max(...texts.map(({ length }) => length));
 
-/** Resolves colour tokens as they are inside an element, so that an exported chart needs no style sheet. */
-function resolve(within: HTMLElement, tokens: string[]): string[] {
-  const probe = within.appendChild(document.createElement("span"));
-  const colors = tokens.map((token) => {
-    probe.style.color = `var(${token})`;
-    return getComputedStyle(probe).color;
-  });
-  probe.remove();
-  return colors;
-}
-
 /** Draws a chart as one SVG element that holds its title, legend and notes. */
 export function plot(drawing: Drawing, title: string, { width, height }: Size, within: HTMLElement) {
-  const [text, surface, ...colors] = resolve(within, ["--text", "--surface", ...seriesTokens]);
+  const [text, surface, ...colors] = resolveColors(within, ["--text", "--surface", ...seriesTokens]);
   const { series = [], notes = [], categories = [] } = drawing;
   const marginLeft = 60;
   const marginRight = 24 + (series.length > 0 ? 12 + characterWidth * Math.min(18, longest(series)) : 0);

@@ -1,17 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { lazy, Suspense, useEffect, useRef } from "react";
 import { useStore } from "zustand";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
+import { ActionButton } from "../commands/ActionButton";
 import { usePictureDrop } from "./attachments";
 import styles from "./Chat.module.css";
 import { Composer } from "./Composer";
-import { Exchange } from "./Exchange";
 import { turnsQuery } from "./queries";
+import { isActive } from "./transcript";
 import { Welcome } from "./Welcome";
+
+const Transcript = lazy(() => import("./Transcript"));
 
 export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeline; autoFocus: boolean }) {
   const hasSteps = useStore(checker.store, ({ graph }) => Boolean(graph?.nodes.length));
@@ -29,7 +32,8 @@ export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeli
   return (
     <aside className={styles.chat} aria-label="Copilot" {...drops}>
       <div className={styles.header}>
-        <h2>Copilot</h2>
+        <h2 className="spacer">Copilot</h2>
+        <ActionButton id="copilot.document" />
         <IconButton
           icon={X}
           label="Close the copilot"
@@ -41,13 +45,11 @@ export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeli
           {error && !turns && <Notice tone="danger">{error.message}</Notice>}
           {turns?.length === 0 && <Welcome hasSteps={hasSteps} />}
           <div className={styles.log} role="log" aria-label="Chat">
-            {turns?.map((turn) => (
-              <Exchange key={turn.id} draft={draft} turn={turn} isLast={turn === last} />
-            ))}
+            <Suspense>{turns && last && <Transcript draft={draft} turns={turns} />}</Suspense>
           </div>
         </div>
       </div>
-      <Composer draft={draft} autoFocus={autoFocus} running={last?.state === "running" ? last : undefined} />
+      <Composer draft={draft} autoFocus={autoFocus} running={isActive(last) ? last : undefined} />
     </aside>
   );
 }

@@ -6,12 +6,15 @@ import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
+import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import { Attached } from "./Attached";
 import { attach, detach, pictureTypes, useAttached } from "./attachments";
 import styles from "./Composer.module.css";
+import { chatModes, ModeSwitch } from "./ModeSwitch";
+import { Pins, useSelectedSteps } from "./Pins";
 import { useAsk, usePendingTurn, useStopTurn } from "./queries";
 
 /** What has been typed and not sent, by pipeline. */
@@ -32,6 +35,9 @@ export function Composer({ draft, running, autoFocus }: Props) {
   const ask = useAsk(draft);
   const stop = useStopTurn();
   const pending = usePendingTurn(draft.id);
+  const mode = usePreferences(({ chatMode }) => chatMode);
+  const selected = useSelectedSteps();
+  const pinned = request.includes("@flow") ? [] : selected;
   const pictures = useAttached(draft.id);
   const unseen = pictures.length > 0 && model?.active?.images === false;
   const canSend = request.trim() !== "" && !running && !ask.isPending && !unseen;
@@ -44,7 +50,8 @@ export function Composer({ draft, running, autoFocus }: Props) {
       setRequest(useUnsent.getState()[draft.id]?.replace(request, "") ?? "");
       detach(draft.id, pictures);
     }
-    ask.mutate({ request, images: pictures.map(({ data }) => ({ data })) }, { onSuccess: clear });
+    const images = pictures.map(({ data }) => ({ data }));
+    ask.mutate({ mode, request, images, steps: pinned.map(({ id }) => id) }, { onSuccess: clear });
   }
 
   // Cells copied from a spreadsheet come with a picture of themselves, which must not be attached.
@@ -64,14 +71,15 @@ export function Composer({ draft, running, autoFocus }: Props) {
 
   return (
     <div className={styles.composer}>
+      <Pins steps={pinned} />
       <Attached pipeline={draft.id} unseen={unseen} />
       <TextArea
         autoFocus={autoFocus}
         aria-label="Message to the copilot"
         placeholder={
-          pending
+          pending && mode !== "chat"
             ? "Accept the change to build on it, or ask for another in its place…"
-            : "Say what you want…"
+            : chatModes[mode].prompt
         }
         rows={3}
         value={request}
@@ -80,6 +88,9 @@ export function Composer({ draft, running, autoFocus }: Props) {
         onPaste={onPaste}
       />
       <div className={styles.tools}>
+        <ModeSwitch />
+        <ModelSwitcher />
+        <span className="spacer" />
         <FileTrigger
           allowsMultiple
           acceptedFileTypes={pictureTypes}
@@ -87,8 +98,6 @@ export function Composer({ draft, running, autoFocus }: Props) {
         >
           <IconButton icon={ImagePlus} label="Attach a picture" />
         </FileTrigger>
-        <ModelSwitcher />
-        <span className="spacer" />
         {running ? (
           <IconButton
             variant="secondary"

@@ -1,132 +1,116 @@
-import { Check, RotateCw, Settings2, X } from "lucide-react";
+import { BookOpen, ChartColumn, MessageCircle, Shuffle } from "lucide-react";
 import { memo } from "react";
 import type { Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { Button } from "@/ui/Button";
-import { CodeBlock } from "@/ui/CodeBlock";
-import { Disclosure } from "@/ui/Disclosure";
-import { Badge, Notice, Spinner } from "@/ui/Status";
-import { Decision } from "../review/Decision";
-import { showModelSettings } from "../settings/queries";
-import { fetchAttachment } from "./attachments";
+import { Notice } from "@/ui/Status";
+import { showReader } from "../assists/reader";
+import { Answer } from "./Answer";
+import { Change } from "./Change";
 import styles from "./Chat.module.css";
-import { imageUrls, useAsk } from "./queries";
+import { useAnswerInstead } from "./control";
+import { HandOver } from "./HandOver";
+import { Mishap } from "./Mishap";
+import { PausedActions, whyPaused } from "./Paused";
+import { Activity, Doing } from "./Progress";
 import { Request } from "./Request";
+import { isActive } from "./transcript";
 import { Usage } from "./Usage";
 import { Workings } from "./Workings";
 
-interface Props {
+export interface ExchangeProps {
   draft: Draft;
   turn: Turn;
   isLast: boolean;
 }
 
 /** A request and what came of it. */
-export const Exchange = memo(function Exchange(props: Props) {
+export const Exchange = memo(function Exchange(props: ExchangeProps) {
   const { turn } = props;
   return (
-    <article className={styles.exchange}>
+    <article className={styles.exchange} aria-busy={turn.state === "running"}>
       <Request turn={turn} />
+      {turn.routing?.chosen === "agent" && <Switched {...props} />}
+      {turn.routing?.by === "fallback" && <p className="muted">{turn.routing.reason}</p>}
       <Workings turn={turn} />
-      <Reply {...props} />
-      {turn.state !== "running" && <Usage turn={turn} />}
+      <Activity turn={turn} />
+      {turn.mode !== "document" && <Answer turn={turn} />}
+      <Reader turn={turn} />
+      <Outcome {...props} />
+      {!isActive(turn) && <Usage turn={turn} />}
     </article>
   );
 });
 
-function Reply(props: Props) {
-  switch (props.turn.state) {
+function Outcome(props: ExchangeProps) {
+  const { draft, turn, isLast } = props;
+  switch (turn.state) {
     case "running":
-      return <Streaming turn={props.turn} />;
+      return <Running turn={turn} />;
+    case "paused":
+      return (
+        <Notice tone="warning" actions={<PausedActions draft={draft} turn={turn} />}>
+          {whyPaused}
+        </Notice>
+      );
+    case "answered":
+      return isLast && turn.mode === "diagnose" && <HandOver draft={draft} turn={turn} />;
     case "pending":
     case "accepted":
     case "dismissed":
-      return <Proposal {...props} />;
+    case "applied":
+    case "reverted":
+      return <Change {...props} />;
     default:
-      return <NoProposal {...props} />;
+      return <Mishap {...props} />;
   }
 }
 
-/** The reply streams into a window of a fixed size, so that nothing around it moves. */
-function Streaming({ turn }: { turn: Turn }) {
-  const { partial: text, reasoning } = turn;
-  const doing = text ? "Writing steps…" : reasoning ? "Thinking…" : "Waiting for the model…";
+/** Says why Auto gave a message to the agent, and offers to undo that. */
+function Switched({ draft, turn, isLast }: ExchangeProps) {
+  const answerInstead = useAnswerInstead(draft, turn);
+  return (
+    <div className={styles.switched} data-tone="accent">
+      <Shuffle />
+      <p>
+        <strong>Switched to Agent.</strong> {turn.routing?.reason}
+      </p>
+      {isLast && turn.state !== "accepted" && (
+        <Button
+          icon={MessageCircle}
+          isPending={answerInstead.isPending}
+          onPress={() => answerInstead.mutate()}
+        >
+          Undo and just answer
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** Code streams into a window of a fixed size, so that nothing around it moves. */
+function Running({ turn }: { turn: Turn }) {
+  const { mode = "build", html, partial } = turn;
+  const writesCode = ["build", "command", "regenerate"].includes(mode) || (mode === "agent" && !html);
+  if (!writesCode) return <Doing turn={turn} />;
   return (
     <div className={styles.card}>
-      <p className={styles.working}>
-        <Spinner /> {doing}
-      </p>
+      <Doing turn={turn} />
       <div className={styles.stream} aria-hidden>
-        <pre>{text}</pre>
+        <pre>{partial}</pre>
       </div>
     </div>
   );
 }
 
-function Proposal({ draft, turn }: Props) {
+/** Opens what needs more width than the chat has. */
+function Reader({ turn: { id, mode, html } }: { turn: Turn }) {
+  if (mode !== "lineage" && !(mode === "document" && html)) return null;
   return (
-    <div className={styles.card} data-pending={turn.state === "pending"}>
-      <p className={styles.summary}>{turn.summary}</p>
-      {turn.assumptions && (
-        <div>
-          <h3 className={styles.label}>Assumptions</h3>
-          <ul className={styles.assumptions}>
-            {[...new Set(turn.assumptions)].map((assumption) => (
-              <li key={assumption}>{assumption}</li>
-            ))}
-          </ul>
-        </div>
-      )}
-      <Disclosure title="Generated code">
-        <CodeBlock label="Generated code" text={turn.code ?? ""} />
-      </Disclosure>
-      <div className={styles.actions}>
-        {turn.state === "pending" && <Decision draft={draft} turn={turn} />}
-        {turn.state === "accepted" && (
-          <Badge tone="success" icon={Check}>
-            Added to canvas
-          </Badge>
-        )}
-        {turn.state === "dismissed" && (
-          <Badge tone="neutral" icon={X}>
-            Dismissed
-          </Badge>
-        )}
-      </div>
-      {turn.note && <p className="muted">Your note: {turn.note}</p>}
+    <div className={styles.actions}>
+      <Button icon={mode === "lineage" ? ChartColumn : BookOpen} onPress={() => showReader(mode, id)}>
+        {mode === "lineage" ? "Show the step times" : "Read the documentation"}
+      </Button>
     </div>
-  );
-}
-
-function NoProposal({ draft, turn, isLast }: Props) {
-  const ask = useAsk(draft);
-  const { state, request, fix_run, shared_error, message, code, line } = turn;
-  const failed = state === "failed";
-  async function retry() {
-    const images = await Promise.all(imageUrls(turn).map(fetchAttachment));
-    ask.mutate({ request, fix_run, share_error: Boolean(shared_error), images });
-  }
-  return (
-    <>
-      <Notice tone={failed ? "danger" : state === "declined" ? "warning" : "neutral"}>{message}</Notice>
-      {code && (
-        <>
-          <h3 className={styles.label}>The model’s code{line ? `, at line ${line}` : null}</h3>
-          <CodeBlock label="The model’s code" text={code} faultyLine={line} />
-        </>
-      )}
-      {isLast && (failed || state === "stopped") && (
-        <div className={styles.actions}>
-          <Button icon={RotateCw} isPending={ask.isPending} onPress={retry}>
-            Try again
-          </Button>
-          {failed && (
-            <Button variant="quiet" icon={Settings2} onPress={showModelSettings}>
-              Model settings
-            </Button>
-          )}
-        </div>
-      )}
-    </>
   );
 }

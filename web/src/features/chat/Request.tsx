@@ -1,6 +1,8 @@
-import { Eye } from "lucide-react";
+import { Eye, Pin } from "lucide-react";
 import type { Turn } from "@/api/schema";
 import { formatCount } from "@/core/format";
+import { titleOf } from "../canvas/looks";
+import { useEditor } from "../editor/context";
 import styles from "./Chat.module.css";
 import { imageUrls } from "./queries";
 
@@ -9,6 +11,7 @@ export function Request({ turn }: { turn: Turn }) {
   const pictures = imageUrls(turn);
   return (
     <div className={styles.request}>
+      {turn.steps && <About steps={turn.steps} />}
       {turn.request}
       {turn.shared_error && <Shared>You shared: {turn.shared_error}</Shared>}
       {pictures.length > 0 && (
@@ -24,6 +27,19 @@ export function Request({ turn }: { turn: Turn }) {
         </>
       )}
     </div>
+  );
+}
+
+/** The steps that were pinned, by the names that they have now. */
+function About({ steps }: { steps: string[] }) {
+  const nodes = useEditor().version?.graph.nodes.filter(({ id }) => steps.includes(id)) ?? [];
+  return (
+    <p className={styles.about}>
+      <Pin />
+      <span className="truncate">
+        {nodes.map(titleOf).join(", ") || formatCount(steps.length, "removed step")}
+      </span>
+    </p>
   );
 }
 

@@ -1,6 +1,7 @@
 import { lazy, Suspense, useState } from "react";
 import type { Turn } from "@/api/schema";
 import { formatCount, formatNumber } from "@/core/format";
+import { variants } from "../settings/preferences";
 import styles from "./Chat.module.css";
 
 const SentDialog = lazy(() => import("./SentDialog"));
@@ -13,6 +14,7 @@ export function Usage({ turn }: { turn: Turn }) {
   return (
     <div className={styles.usage}>
       <span title={turn.model}>
+        {turn.variant && `${variants[turn.variant].title} · `}
         {formatCount(rounds, "round")}
         {tokens && ` · ${formatNumber(input_tokens)} tokens in, ${formatNumber(output_tokens)} out`}
       </span>

@@ -18,10 +18,10 @@ export function Welcome({ hasSteps }: { hasSteps: boolean }) {
           <EyeOff /> The model sees file names, columns and code, never your rows.
         </li>
         <li>
-          <GitCompareArrows /> You see each change, and its rows, before it is made.
+          <GitCompareArrows /> Each change is checked against your files, and shown on the canvas.
         </li>
         <li>
-          <Undo2 /> One undo takes it back.
+          <Undo2 /> One action takes it back.
         </li>
       </ul>
     </div>
@@ -64,9 +64,8 @@ function NextStep({ hasSteps }: { hasSteps: boolean }) {
       </Button>
     );
     return (
-      <Empty icon={Sparkles} tone="accent" title="What should change?" actions={startAnew}>
-        The copilot builds on this pipeline: ask it to add, change or remove steps. For other data, start
-        anew.
+      <Empty icon={Sparkles} tone="accent" title="Ask, or say what should change" actions={startAnew}>
+        The copilot explains this pipeline, and adds, changes or removes steps. For other data, start anew.
       </Empty>
     );
   }

@@ -3,20 +3,24 @@ import { api, baseUrl } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
-import type { Ask, Turn } from "@/api/schema";
+import type { Ask, Turn, TurnDelta } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { inPipeline } from "@/core/draft/open";
 import { withDelta, withTurn } from "./transcript";
 
-const inTurn = ({ pipeline, id }: Turn) => ({ params: { path: { pipeline, turn: id } } });
+export const inTurn = ({ pipeline, id }: Turn) => ({ params: { path: { pipeline, turn: id } } });
 
 export const turnsQuery = (pipeline: string) =>
   queryOptions({
     queryKey: ["turns", pipeline],
     async queryFn(): Promise<Turn[]> {
-      const { turns } = await unwrap(api.GET("/api/pipelines/{pipeline}/turns", inPipeline(pipeline)));
+      const deltas: TurnDelta[] = [];
+      const fetching = new AbortController();
+      onEvent("turn_delta", (delta) => deltas.push(delta), fetching.signal);
+      const fetched = unwrap(api.GET("/api/pipelines/{pipeline}/turns", inPipeline(pipeline)));
+      const { turns } = await fetched.finally(() => fetching.abort());
       const heardMeanwhile = queryClient.getQueryData<Turn[]>(["turns", pipeline]) ?? [];
-      return heardMeanwhile.reduce(withTurn, turns);
+      return deltas.reduce(withDelta, heardMeanwhile.reduce(withTurn, turns));
     },
     // Events may have filled the cache with part of a chat that was not open.
     refetchOnMount: "always",
@@ -38,6 +42,14 @@ export function usePendingTurn(pipeline: string): Turn | undefined {
   }).data;
 }
 
+export function useLastTurn(pipeline: string): Turn | undefined {
+  return useQuery({ ...turnsQuery(pipeline), select: (turns) => turns.at(-1) }).data;
+}
+
+export function useTurn(pipeline: string, id: string | undefined): Turn | undefined {
+  return useQuery({ ...turnsQuery(pipeline), select: (turns) => turns.find((turn) => turn.id === id) }).data;
+}
+
 export const sentQuery = (turn: Turn) =>
   queryOptions({
     queryKey: ["sent", turn.id],
@@ -52,20 +64,24 @@ export function imageUrls({ pipeline, id, images = 0 }: Turn): string[] {
   );
 }
 
-export function useAsk(draft: Draft) {
-  return useMutation({
-    async mutationFn(body: Ask) {
-      // The copilot reads the saved pipeline, which must be the one on screen.
-      await draft.save();
-      return unwrap(api.POST("/api/pipelines/{pipeline}/turns", { ...inPipeline(draft.id), body }));
-    },
-    onSuccess: recordTurn,
-  });
+export async function startTurn(draft: Draft, body: Ask): Promise<Turn> {
+  // The copilot reads the saved pipeline, which must be the one on screen.
+  await draft.save();
+  const turn = await unwrap(api.POST("/api/pipelines/{pipeline}/turns", { ...inPipeline(draft.id), body }));
+  recordTurn(turn);
+  return turn;
+}
+
+export function useAsk(draft: Draft, meta?: { inline: boolean }) {
+  return useMutation({ meta, mutationFn: (body: Ask) => startTurn(draft, body) });
+}
+
+export async function stopTurn(turn: Turn): Promise<Turn> {
+  const stopped = await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/stop", inTurn(turn)));
+  recordTurn(stopped);
+  return stopped;
 }
 
 export function useStopTurn() {
-  return useMutation({
-    mutationFn: (turn: Turn) => unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/stop", inTurn(turn))),
-    onSuccess: recordTurn,
-  });
+  return useMutation({ mutationFn: stopTurn });
 }

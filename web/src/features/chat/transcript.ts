@@ -1,30 +1,43 @@
 import type { Turn, TurnDelta } from "@/api/schema";
 
-/** A turn only moves forward: from running, perhaps through pending, to an end. */
-function progressOf({ state }: Turn): number {
-  if (state === "running") return 0;
-  return state === "pending" ? 1 : 2;
+export const isActive = (turn: Turn | undefined) => turn?.state === "running" || turn?.state === "paused";
+
+/** A turn only moves forward: from being active, perhaps through a proposal, to an end, which may be reverted. */
+function stageOf(turn: Turn): number {
+  if (isActive(turn)) return 0;
+  if (turn.state === "pending") return turn.holds_code ? 1 : 2;
+  return turn.state === "reverted" ? 4 : 3;
 }
 
-/** A running turn is told again with each search and notice. */
-function notesOf({ searches, notices }: Turn): number {
-  return JSON.stringify([searches ?? [], notices ?? []]).length;
-}
+const revisionOf = ({ revision = 0 }: Turn) => revision;
 
 /** Adds news of a turn to a chat. Events and replies can overtake each other, so old news is ignored. */
 export function withTurn(turns: Turn[], heard: Turn): Turn[] {
   const known = turns.find(({ id }) => id === heard.id);
   if (!known) return [...turns, heard].sort((a, b) => (a.id < b.id ? -1 : 1));
-  const isNews =
-    progressOf(heard) > progressOf(known) || (known.state === "running" && notesOf(heard) > notesOf(known));
-  return isNews ? turns.with(turns.indexOf(known), heard) : turns;
+  const lead = stageOf(heard) - stageOf(known) || revisionOf(heard) - revisionOf(known);
+  return lead > 0 ? turns.with(turns.indexOf(known), heard) : turns;
 }
 
-export function withDelta(turns: Turn[], { turn: id, kind, text }: TurnDelta): Turn[] {
-  return turns.map((turn) => {
-    if (turn.id !== id || turn.state !== "running") return turn;
-    if (kind === "restart") return { ...turn, partial: "" };
-    if (kind === "reasoning") return { ...turn, reasoning: (turn.reasoning ?? "") + text };
-    return kind === "text" ? { ...turn, partial: (turn.partial ?? "") + text } : turn;
-  });
+/** A delta fits only the revision before its own. */
+export function withDelta(turns: Turn[], delta: TurnDelta): Turn[] {
+  const { revision } = delta;
+  return turns.map((turn) =>
+    turn.id === delta.turn && isActive(turn) && revisionOf(turn) === revision - 1
+      ? { ...turn, ...changeOf(turn, delta), revision }
+      : turn,
+  );
+}
+
+function changeOf({ partial = "", reasoning = "", html = "" }: Turn, { kind, text, keep = 0 }: TurnDelta) {
+  switch (kind) {
+    case "restart":
+      return { partial: "" };
+    case "text":
+      return { partial: partial + text };
+    case "reasoning":
+      return { reasoning: reasoning + text };
+    case "html":
+      return { html: html.slice(0, keep) + text };
+  }
 }

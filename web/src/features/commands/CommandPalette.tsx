@@ -3,6 +3,18 @@ import { actionIds, actions, areaOf, areas } from "@/core/actions/table";
 import { Keys } from "./Keys";
 import { type Choice, Picker } from "./Picker";
 
+function instruction(text: string): Choice {
+  return {
+    id: "instruction",
+    group: areas.copilot,
+    title: "Tell the copilot",
+    detail: `“${text}”`,
+    icon: actions["copilot.instruct"].icon,
+    inPlace: true,
+    choose: () => perform("copilot.instruct", { text }),
+  };
+}
+
 export function CommandPalette({ onClose }: { onClose: () => void }) {
   const enabled = useEnabled();
   const choices = actionIds
@@ -18,5 +30,14 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
         choose: () => perform(id),
       }),
     );
-  return <Picker title="Commands" placeholder="Type a command…" choices={choices} onClose={onClose} />;
+  const instructs = Boolean(enabled["copilot.instruct"]);
+  return (
+    <Picker
+      title="Commands"
+      placeholder={instructs ? "Type a command, or say what to change…" : "Type a command…"}
+      choices={choices}
+      otherwise={instructs ? instruction : undefined}
+      onClose={onClose}
+    />
+  );
 }

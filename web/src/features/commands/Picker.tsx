@@ -23,6 +23,8 @@ export interface Choice extends Searchable {
   icon: LucideIcon;
   aside?: ReactNode;
   choose(): void;
+  /** It opens a dialog in the list's place, so it does not wait for the list to close. */
+  inPlace?: boolean;
 }
 
 interface Props {
@@ -33,57 +35,82 @@ interface Props {
   choices: Choice[];
   /** In place of an empty list. */
   empty?: string;
+  /** A last choice, made of whatever was typed. */
+  otherwise?(query: string): Choice;
   onClose(): void;
 }
 
 /** A list to search and pick from, open for as long as it is rendered. */
-export function Picker({ title, placeholder, caption, choices, empty = "Nothing matches", onClose }: Props) {
+export function Picker({
+  title,
+  placeholder,
+  caption,
+  choices,
+  empty = "Nothing matches",
+  otherwise,
+  onClose,
+}: Props) {
   const [query, setQuery] = useState("");
-  const found = query.trim() ? search(choices, query) : undefined;
-  const pick = usePickAfterClosing(onClose);
+  const found = query.trim() ? search(choices, query).concat(otherwise?.(query.trim()) ?? []) : undefined;
+  const pickAfterClosing = usePickAfterClosing(onClose);
+  function pick({ choose, inPlace }: Choice) {
+    if (!inPlace) return pickAfterClosing(choose);
+    onClose();
+    choose();
+  }
   // Enter may come before the list has moved its highlight to the best match.
   const browsed = useRef(false);
   function onKey({ key, nativeEvent }: KeyboardEvent) {
     const [best] = found ?? choices;
     if (key !== "Enter") browsed.current = /^(ArrowUp|ArrowDown|Page.*|Home|End)$/.test(key);
-    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best.choose);
+    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best);
   }
   const item = (choice: Choice) => <Item key={choice.id} choice={choice} onPick={pick} />;
   return (
+    <PickerFrame title={title} onClose={onClose}>
+      <Autocomplete inputValue={query} onInputChange={setQuery}>
+        <TextField aria-label={title} autoFocus className={styles.search}>
+          <Search />
+          <Input placeholder={placeholder} role="combobox" aria-expanded onKeyDownCapture={onKey} />
+          {caption && <span className={styles.caption}>{caption}</span>}
+        </TextField>
+        <ListBox
+          aria-label={title}
+          autoFocus="first"
+          className={styles.choices}
+          renderEmptyState={() => <p className={styles.nothing}>{empty}</p>}
+        >
+          {found?.map(item) ??
+            [...Map.groupBy(choices, ({ group }) => group)].map(([group, members]) => (
+              <ListBoxSection key={group}>
+                <Header className={styles.group}>{group}</Header>
+                {members.map(item)}
+              </ListBoxSection>
+            ))}
+        </ListBox>
+      </Autocomplete>
+    </PickerFrame>
+  );
+}
+
+export function PickerFrame({
+  title,
+  onClose,
+  children,
+}: Pick<Props, "title" | "onClose"> & { children: ReactNode }) {
+  return (
     <ModalOverlay isOpen isDismissable onOpenChange={onClose} className={styles.backdrop}>
       <Modal className={styles.picker}>
-        <Dialog aria-label={title}>
-          <Autocomplete inputValue={query} onInputChange={setQuery}>
-            <TextField aria-label={title} autoFocus className={styles.search}>
-              <Search />
-              <Input placeholder={placeholder} role="combobox" aria-expanded onKeyDownCapture={onKey} />
-              {caption && <span className={styles.caption}>{caption}</span>}
-            </TextField>
-            <ListBox
-              aria-label={title}
-              autoFocus="first"
-              className={styles.choices}
-              renderEmptyState={() => <p className={styles.nothing}>{empty}</p>}
-            >
-              {found?.map(item) ??
-                [...Map.groupBy(choices, ({ group }) => group)].map(([group, members]) => (
-                  <ListBoxSection key={group}>
-                    <Header className={styles.group}>{group}</Header>
-                    {members.map(item)}
-                  </ListBoxSection>
-                ))}
-            </ListBox>
-          </Autocomplete>
-        </Dialog>
+        <Dialog aria-label={title}>{children}</Dialog>
       </Modal>
     </ModalOverlay>
   );
 }
 
-function Item({ choice, onPick }: { choice: Choice; onPick(act: () => void): void }) {
+function Item({ choice, onPick }: { choice: Choice; onPick(choice: Choice): void }) {
   const { id, title, detail, icon: Icon, aside } = choice;
   return (
-    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice.choose)}>
+    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice)}>
       <Icon />
       <Text slot="label" className={styles.name}>
         {title}

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert } from "lucide-react";
-import { lazy, useEffect, useState } from "react";
+import { lazy, type ReactNode, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
@@ -8,8 +8,10 @@ import { pipelineHref, useRoutedStep } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { Split } from "@/ui/Split";
 import { Empty, Loading } from "@/ui/Status";
+import { Assists } from "../assists/Assists";
+import { FixRun } from "../assists/FixRun";
+import { StepAssists } from "../assists/StepAssists";
 import { Chat } from "../chat/Chat";
-import { FixRun } from "../chat/FixRun";
 import type { PipelineName } from "../pipelines/queries";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
@@ -51,15 +53,19 @@ export function Editor({ pipeline }: { pipeline: PipelineName }) {
       </main>
     );
   }
-  return (
-    <>
-      <Workbench pipeline={pipeline} open={opened.data} />
-      {chatOpen && <Chat open={opened.data} autoFocus={chatWasClosed} />}
-    </>
-  );
+  const chat = chatOpen && <Chat open={opened.data} autoFocus={chatWasClosed} />;
+  return <Workbench pipeline={pipeline} open={opened.data} chat={chat} />;
 }
 
-function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipeline }) {
+function Workbench({
+  pipeline,
+  open,
+  chat,
+}: {
+  pipeline: PipelineName;
+  open: OpenPipeline;
+  chat: ReactNode;
+}) {
   const { draft } = open;
   const proposed = useProposedVersion(draft);
   const current = useDraftVersion(open);
@@ -82,7 +88,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
   const steps = (
     <Steps
       canvas={<CanvasView failure={failure} />}
-      panel={editor.reviewing ? <ReviewPanel /> : editor.selected && <Inspector />}
+      panel={editor.reviewing ? <ReviewPanel /> : editor.selected && <Inspector actions={<StepAssists />} />}
       failure={failure}
       warnings={<StepWarnings />}
     />
@@ -96,7 +102,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
       inputs={parameters.inputs}
       run={run}
       runOutdated={runOutdated}
-      remedies={run && !runOutdated && <FixRun draft={draft} run={run} />}
+      remedies={run && !runOutdated && <FixRun run={run} />}
     />
   );
   const workbench = (
@@ -110,6 +116,7 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
         onRun={() => start.mutate(parameters.inputs)}
       />
       <Notices open={open} />
+      <Assists run={run} failed={failure !== undefined} />
       <ReviewBar />
       <Parameters {...parameters} />
       <Split
@@ -120,7 +127,12 @@ function Workbench({ pipeline, open }: { pipeline: PipelineName; open: OpenPipel
       />
     </main>
   );
-  return <EditorContext value={editor}>{workbench}</EditorContext>;
+  return (
+    <EditorContext value={editor}>
+      {workbench}
+      {chat}
+    </EditorContext>
+  );
 }
 
 /** Selects the step that a link names, then drops it from the address so that the link works again. */

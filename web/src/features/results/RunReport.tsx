@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, CircleAlert, CircleDashed, CircleStop, Timer } from "lucide-react";
+import type { ReactNode } from "react";
 import type { ReportedStep, Run } from "@/api/schema";
 import { formatCount, formatDuration, formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
@@ -21,7 +22,7 @@ const lacksRows = ({ status, outputs }: ReportedStep) =>
   status === "done" && outputs.some(({ rows }) => rows < 0);
 
 /** Status, rows and time for each step. Rows that the run did not count are counted when this opens. */
-export function RunReport({ run, inputs }: { run: Run; inputs: Inputs }) {
+export function RunReport({ run, inputs, remedies }: { run: Run; inputs: Inputs; remedies: ReactNode }) {
   const { open, reviewing } = useEditor();
   const timeEach = useStartRun(open.draft, { profile: true });
   const recorded = useQuery(reportQuery(run));
@@ -47,7 +48,7 @@ export function RunReport({ run, inputs }: { run: Run; inputs: Inputs }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it
     <section className={styles.report} aria-label="Report" tabIndex={0}>
       {run.status === "failed" && (
-        <Notice tone="danger">
+        <Notice tone="danger" actions={run.problem && remedies}>
           {run.problem ? (
             <ProblemText problem={run.problem} />
           ) : (

@@ -1,8 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CircleAlert, CircleCheck, CircleStop, Play } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleStop, Play, Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Run } from "@/api/schema";
+import { perform } from "@/core/actions/registry";
 import { formatCount } from "@/core/format";
+import { Button } from "@/ui/Button";
 import { ProgressBar } from "@/ui/ProgressBar";
 import { Segmented } from "@/ui/Segmented";
 import { Empty } from "@/ui/Status";
@@ -58,6 +60,9 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
       <div className={styles.runBar}>
         <RunSummary run={run} name={name} outdated={run === last && outdated} earlier={run !== last}>
           <Segmented label="Part of the run" options={parts} value={part} onChange={setPart} />
+          <Button variant="quiet" icon={Sparkles} onPress={() => perform("copilot.lineage")}>
+            Ask about the runs
+          </Button>
         </RunSummary>
       </div>
       {part === "history" && <RunHistory query={history} shown={run} onPick={pick} />}
@@ -65,7 +70,9 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
       {part === "result" && run.status !== "running" && (
         <Outcome key={run.id} run={run} remedies={run === last && remedies} />
       )}
-      {part === "report" && run.status !== "running" && <RunReport key={run.id} run={run} inputs={inputs} />}
+      {part === "report" && run.status !== "running" && (
+        <RunReport key={run.id} run={run} inputs={inputs} remedies={run === last && remedies} />
+      )}
     </>
   );
 }

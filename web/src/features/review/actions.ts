@@ -7,11 +7,9 @@ import type { Draft } from "@/core/draft/draft";
 import { codeOf, type Files, withCode } from "@/core/draft/files";
 import { lang } from "@/core/lang/client";
 import { placementOf } from "../canvas/placement";
-import { recordTurn } from "../chat/queries";
+import { inTurn, recordTurn } from "../chat/queries";
 import { advance } from "./progress";
 import { type Drift, latestReview, nodesOf, type Proposal, useReview } from "./proposal";
-
-const inTurn = ({ pipeline, id }: Turn) => ({ params: { path: { pipeline, turn: id } } });
 
 /** Why a change cannot be accepted as it stands, if it cannot. */
 function obstacle(review: Drift | Proposal): string | undefined {

@@ -1,16 +1,30 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, Settings2 } from "lucide-react";
-import { MenuItem as AriaMenuItem, Button, Header, MenuSection } from "react-aria-components";
+import { Button } from "react-aria-components";
+import type { Preferences } from "@/api/schema";
 import { Menu, MenuItem } from "@/ui/Menu";
-import menu from "@/ui/Menu.module.css";
+import { MenuChoices } from "@/ui/MenuChoices";
 import { effortOptions, effortPatch, effortTitle, usualEffort } from "./efforts";
 import styles from "./ModelSwitcher.module.css";
+import { useCopilotPreferences, variants } from "./preferences";
 import { modelQuery, showModelSettings, useChooseModel } from "./queries";
 
-/** Changes the default model, and how hard it thinks. */
+const variantOptions = (Object.keys(variants) as Preferences["variant"][]).map((id) => ({
+  id,
+  label: variants[id].title,
+  note: variants[id].note,
+}));
+
+const switches = [
+  { id: "verify" as const, label: "Verify plan completion" },
+  { id: "suggest" as const, label: "Background suggestions" },
+];
+
+/** Changes the default model, how hard it thinks, and how the agent works. */
 export function ModelSwitcher() {
   const { data: settings } = useQuery(modelQuery);
   const choose = useChooseModel();
+  const { preferences, change } = useCopilotPreferences();
   if (!settings?.models.length) return null;
   const { active, providers } = settings;
   const name = [active?.title ?? "Choose a model", active?.effort && effortTitle(active.effort)]
@@ -29,44 +43,40 @@ export function ModelSwitcher() {
   );
   return (
     <Menu trigger={trigger}>
-      <Choices
+      <MenuChoices
         title="Model"
         options={models}
-        value={active?.id}
-        onChange={(id) => choose.mutate({ default: id })}
+        chosen={active ? [active.id] : []}
+        onPick={(id) => choose.mutate({ default: id })}
       />
       {active && active.efforts.length > 0 && (
-        <Choices
+        <MenuChoices
           title="Reasoning effort"
           options={effortOptions(active)}
-          value={active.effort ?? usualEffort}
-          onChange={(effort) => choose.mutate(effortPatch(active, effort))}
+          chosen={[active.effort ?? usualEffort]}
+          onPick={(effort) => choose.mutate(effortPatch(active, effort))}
         />
+      )}
+      {preferences && (
+        <>
+          <MenuChoices
+            title="Agent variant"
+            options={variantOptions}
+            chosen={[preferences.variant]}
+            onPick={(variant) => change({ variant })}
+          />
+          <MenuChoices
+            title="Options"
+            selectionMode="multiple"
+            options={switches}
+            chosen={switches.map(({ id }) => id).filter((id) => preferences[id])}
+            onPick={(id) => change({ [id]: !preferences[id] })}
+          />
+        </>
       )}
       <MenuItem icon={Settings2} onAction={showModelSettings}>
         Model settings…
       </MenuItem>
     </Menu>
-  );
-}
-
-interface ChoicesProps {
-  title: string;
-  options: { id: string; label: string; note?: string }[];
-  value?: string;
-  onChange: (id: string) => void;
-}
-
-function Choices({ title, options, value, onChange }: ChoicesProps) {
-  return (
-    <MenuSection className={styles.section} selectionMode="single" selectedKeys={value ? [value] : []}>
-      <Header>{title}</Header>
-      {options.map(({ id, label, note }) => (
-        <AriaMenuItem key={id} id={id} className={menu.item} textValue={label} onAction={() => onChange(id)}>
-          <span className="truncate">{label}</span>
-          {note && <small>{note}</small>}
-        </AriaMenuItem>
-      ))}
-    </MenuSection>
   );
 }

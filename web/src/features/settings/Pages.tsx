@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, Cpu, ListChecks } from "lucide-react";
+import { Check, Cpu, ListChecks, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { ModelSettings } from "@/api/schema";
 import { Loading, Notice } from "@/ui/Status";
+import { AgentPage } from "./AgentPage";
 import { DevicePage } from "./DevicePage";
 import { deviceQuery, onDevice } from "./device";
 import { ModelsPage } from "./ModelsPage";
@@ -12,6 +13,7 @@ import { hideModelSettings, modelQuery } from "./queries";
 import styles from "./Settings.module.css";
 
 const yourModels = "your-models";
+const agent = "agent";
 
 export default function Pages() {
   const { data: settings, error } = useQuery(modelQuery);
@@ -43,6 +45,9 @@ function LoadedPages({ settings }: { settings: ModelSettings }) {
             <ListChecks /> Your models
           </Tab>
         )}
+        <Tab id={agent}>
+          <Sparkles /> Agent and suggestions
+        </Tab>
         <Tab id={onDevice} className={styles.lastOwnTab}>
           <Cpu /> On-device AI {settings.models.some(({ provider }) => provider === onDevice) && isSetUp}
         </Tab>
@@ -54,6 +59,7 @@ function LoadedPages({ settings }: { settings: ModelSettings }) {
       </TabList>
       <TabPanel key={page} id={page} className={styles.page}>
         {page === yourModels && <ModelsPage settings={settings} />}
+        {page === agent && <AgentPage />}
         {page === onDevice && <DevicePage settings={settings} />}
         {hosted.map(
           (provider) =>

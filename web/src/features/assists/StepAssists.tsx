@@ -1,0 +1,22 @@
+import { Sparkles } from "lucide-react";
+import { perform, useEnabled } from "@/core/actions/registry";
+import { actions } from "@/core/actions/table";
+import { IconButton } from "@/ui/Button";
+import { Menu, MenuItem } from "@/ui/Menu";
+
+const ids = ["copilot.fix", "copilot.explain", "copilot.describe", "copilot.regenerate"] as const;
+
+/** What the copilot can do for the selected step. */
+export function StepAssists() {
+  const enabled = useEnabled();
+  const offered = ids.filter((id) => enabled[id]);
+  return (
+    <Menu trigger={<IconButton icon={Sparkles} label="Ask the copilot" isDisabled={offered.length === 0} />}>
+      {offered.map((id) => (
+        <MenuItem key={id} icon={actions[id].icon} onAction={() => perform(id)}>
+          {actions[id].title}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

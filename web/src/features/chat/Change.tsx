@@ -1,0 +1,70 @@
+import { Check, Undo2, X } from "lucide-react";
+import type { Turn } from "@/api/schema";
+import type { Draft } from "@/core/draft/draft";
+import { Button, Tip } from "@/ui/Button";
+import { Disclosure } from "@/ui/Disclosure";
+import { Badge } from "@/ui/Status";
+import { Listing } from "../prose/Listing";
+import { Decision } from "../review/Decision";
+import styles from "./Chat.module.css";
+import { useTakeBack } from "./control";
+
+interface Props {
+  draft: Draft;
+  turn: Turn;
+}
+
+const endings = {
+  accepted: { word: "Added to canvas", tone: "success", icon: Check },
+  applied: { word: "Applied", tone: "success", icon: Check },
+  dismissed: { word: "Dismissed", tone: "neutral", icon: X },
+  reverted: { word: "Reverted", tone: "neutral", icon: Undo2 },
+} as const;
+
+/** What a turn changed or proposes to, and what can be done about it. */
+export function Change({ draft, turn }: Props) {
+  const ending = turn.state in endings && endings[turn.state as keyof typeof endings];
+  return (
+    <div className={styles.card} data-pending={turn.state === "pending"}>
+      {turn.summary && <p className={styles.summary}>{turn.summary}</p>}
+      {turn.assumptions && (
+        <div>
+          <h3 className={styles.label}>Assumptions</h3>
+          <ul className={styles.assumptions}>
+            {[...new Set(turn.assumptions)].map((assumption) => (
+              <li key={assumption}>{assumption}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {turn.code && (
+        <Disclosure title="Generated code" defaultExpanded={turn.mode === "regenerate"}>
+          <Listing title="FlowFrame" text={turn.code} />
+        </Disclosure>
+      )}
+      <div className={styles.actions}>
+        {turn.state === "pending" && <Decision draft={draft} turn={turn} />}
+        {ending && (
+          <Badge tone={ending.tone} icon={ending.icon}>
+            {ending.word}
+          </Badge>
+        )}
+        <span className="spacer" />
+        <Revert draft={draft} turn={turn} />
+      </div>
+      {turn.note && <p className="muted">Your note: {turn.note}</p>}
+    </div>
+  );
+}
+
+export function Revert({ draft, turn }: Props) {
+  const revert = useTakeBack(draft);
+  if (!turn.revertible) return null;
+  return (
+    <Tip label="Takes back all that this turn applied, and keeps your own edits">
+      <Button icon={Undo2} isPending={revert.isPending} onPress={() => revert.mutate(turn)}>
+        Revert
+      </Button>
+    </Tip>
+  );
+}

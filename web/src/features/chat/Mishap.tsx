@@ -1,0 +1,46 @@
+import { RotateCw, Settings2 } from "lucide-react";
+import { Button } from "@/ui/Button";
+import { CodeBlock } from "@/ui/CodeBlock";
+import { showModelSettings } from "../settings/queries";
+import { Revert } from "./Change";
+import styles from "./Chat.module.css";
+import { useAskAgain } from "./control";
+import type { ExchangeProps } from "./Exchange";
+import { Reason } from "./Reason";
+
+/** A turn that did not get to its end, with what it had applied by then. */
+export function Mishap({ draft, turn, isLast }: ExchangeProps) {
+  const retry = useAskAgain(draft, turn);
+  const { state, code, line, revertible, summary } = turn;
+  const failed = state === "failed";
+  const mayRetry = isLast && (failed || state === "stopped");
+  return (
+    <>
+      <Reason turn={turn} />
+      {code && state !== "stopped" && (
+        <>
+          <h3 className={styles.label}>The model’s code{line ? `, at line ${line}` : null}</h3>
+          <CodeBlock label="The model’s code" text={code} faultyLine={line} />
+        </>
+      )}
+      {revertible && (
+        <p className="muted">Its edits so far are in the pipeline{summary && `: ${summary}`}.</p>
+      )}
+      {(mayRetry || revertible) && (
+        <div className={styles.actions}>
+          {mayRetry && (
+            <Button icon={RotateCw} isPending={retry.isPending} onPress={() => retry.mutate({})}>
+              Try again
+            </Button>
+          )}
+          <Revert draft={draft} turn={turn} />
+          {mayRetry && failed && (
+            <Button variant="quiet" icon={Settings2} onPress={showModelSettings}>
+              Model settings
+            </Button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
