@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures";
-import { code } from "./support/model";
+import { code, edit } from "./support/model";
 
 test("each failure of the model gives one message and changes nothing", async ({ app, page, model }) => {
   await app.showCode();
@@ -67,9 +67,17 @@ test("a failed run marks its step, and fixing it sends no cell", async ({ app, m
   await expect(app.step("numbers")).toContainText("Failed");
   await expect(app.rows.getByRole("alert")).toContainText("hidden-value");
 
-  model.says(code('numbers = codes.select(ff.col("code").cast(ff.Int64, strict=False))'));
-  await app.button("Fix this run").click();
-  await expect(app.step("numbers")).toContainText("Changed");
+  model.says({ text: "`numbers` meets a code that is no number." });
+  await app.step("numbers").getByRole("button", { name: "Fix with AI" }).click();
+  await expect(app.chat).toContainText("meets a code that is no number");
+  await app.button("The model has not seen the error’s text").click();
+  await expect(app.chat).toContainText("hidden-value");
+  await app.expectAccessible();
+
+  model.says(edit('numbers = codes.select(ff.col("code").cast(ff.Int64, strict=False))'), { text: "Done." });
+  await app.button("Let the agent fix it").click();
+  await expect(app.button("Revert")).toBeVisible();
+  expect(model.requests[1]).toContain("meets a code that is no number");
   await app.expectCells("Preview", [["7"], ["null"]]);
   expect(model.requests.join()).not.toContain("hidden-value");
 });

@@ -21,7 +21,7 @@ type Turn struct {
 	Mode     Mode        `json:"mode,omitempty" doc:"Missing means build. Auto becomes chat or agent, once routing is set."`
 	Routing  *Routing    `json:"routing,omitempty" doc:"Set if the mode was chosen for the user."`
 	Lineage  *RunHistory `json:"lineage,omitempty" doc:"The runs that a lineage turn is about."`
-	Variant  Variant     `json:"variant,omitempty" doc:"How the agent worked, if it did."`
+	Variant  Variant     `json:"variant,omitempty" enum:"live,staged,single" doc:"How the agent worked, if it did."`
 	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
 	FixRun   string      `json:"fix_run,omitempty"`
 	// SharedError is data that the user chose to send.

@@ -77,7 +77,20 @@ export class App {
     await this.page.getByLabel("API key").fill(key);
   }
 
+  /** Has Simple build propose a change. */
   async ask(request: string) {
+    await this.chooseMode("Simple build");
+    await this.say(request);
+  }
+
+  async chooseMode(mode: string) {
+    if (await this.button(`Mode: ${mode}`).isVisible()) return;
+    await this.chat.getByRole("button", { name: /^Mode:/ }).click();
+    await this.page.getByRole("menuitemradio", { name: new RegExp(`^${mode}`) }).click();
+  }
+
+  /** Sends a message in the mode that is chosen. */
+  async say(request: string) {
     await this.chat.getByRole("textbox").fill(request);
     await this.button("Send").click();
   }

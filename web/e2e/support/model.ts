@@ -5,6 +5,12 @@ import { text as readText } from "node:stream/consumers";
 
 export interface Reply {
   text: string;
+  /** Tool calls, which follow the text. */
+  calls?: { name: string; arguments: object }[];
+  /** Holds back what follows the text until this settles, and then sends these words too. */
+  rest?: Promise<string>;
+  /** Refuses the request with this message instead. */
+  refusal?: string;
   /** Why the reply ends. With "never" it stays open until the client hangs up. */
   finish?: "stop" | "length" | "never";
 }
@@ -12,6 +18,19 @@ export interface Reply {
 export const modelKey = "key-of-the-scripted-model";
 
 export const code = (...lines: string[]): Reply => ({ text: ["```python", ...lines, "```"].join("\n") });
+
+export const call = (name: string, given: object): Reply => ({ text: "", calls: [{ name, arguments: given }] });
+
+export const edit = (...lines: string[]) => call("edit", { code: lines.join("\n") });
+
+/** A reply that stays open after its text, and the function that ends it. */
+export function held(reply: Reply): [Reply, (rest?: string) => void] {
+  let release: (rest: string) => void;
+  const rest = new Promise<string>((resolve) => {
+    release = resolve;
+  });
+  return [{ ...reply, rest }, (words = "") => release(words)];
+}
 
 /** A Chat Completions server on loopback that gives the replies it is told to, in order. */
 export class ScriptedModel {
@@ -42,13 +61,14 @@ export class ScriptedModel {
     if (request.method !== "POST") return void response.writeHead(404).end();
     const body = await readText(request);
     this.requests.push(body);
-    if (request.headers.authorization !== `Bearer ${modelKey}`) {
-      response.writeHead(401, { "Content-Type": "application/json" });
-      response.end(JSON.stringify({ error: { message: "Incorrect API key" } }));
-      return;
+    function refuse(status: number, message: string) {
+      response.writeHead(status, { "Content-Type": "application/json" });
+      response.end(JSON.stringify({ error: { message } }));
     }
-    const { text = "", finish = "stop" } =
-      (this.#replies.length > 1 ? this.#replies.shift() : this.#replies[0]) ?? {};
+    if (request.headers.authorization !== `Bearer ${modelKey}`) return refuse(401, "Incorrect API key");
+    const reply = this.#replies.length > 1 ? this.#replies.shift() : this.#replies[0];
+    const { text = "", finish = "stop", calls, rest, refusal } = reply ?? {};
+    if (refusal) return refuse(400, refusal);
     const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
     response.writeHead(200, { "Content-Type": "text/event-stream" });
     for (const content of text.split(/(?<=\s)/)) send({ choices: [{ delta: { content } }] });
@@ -56,8 +76,14 @@ export class ScriptedModel {
       response.on("close", () => this.hangUps++);
       return;
     }
+    if (rest) send({ choices: [{ delta: { content: await rest } }] });
+    for (const [index, { name, arguments: given }] of calls?.entries() ?? []) {
+      const id = `call_${this.requests.length}_${index}`;
+      const tool = { index, id, type: "function", function: { name, arguments: JSON.stringify(given) } };
+      send({ choices: [{ delta: { tool_calls: [tool] } }] });
+    }
     const tokens = (counted: string) => Math.ceil(counted.length / 4);
-    send({ choices: [{ delta: {}, finish_reason: finish }] });
+    send({ choices: [{ delta: {}, finish_reason: calls ? "tool_calls" : finish }] });
     send({ choices: [], usage: { prompt_tokens: tokens(body), completion_tokens: tokens(text) } });
     response.end("data: [DONE]\n\n");
   }

@@ -2928,8 +2928,11 @@ export interface components {
             /** @description What the model said, in Markdown. */
             text?: string;
             usage: components["schemas"]["Usage"];
-            /** @description How the agent worked, if it did. */
-            variant?: string;
+            /**
+             * @description How the agent worked, if it did.
+             * @enum {string}
+             */
+            variant?: "live" | "staged" | "single";
         };
         TurnDelta: {
             /**

@@ -21,11 +21,11 @@ export default function Documentation({ id }: { id?: string }) {
   const markdown = turn.state === "answered" && turn.text;
   return (
     <Dialog title="Documentation" size="large" onClose={closeReader}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section
         className={styles.document}
         aria-label="Text"
         aria-busy={turn.state === "running"}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
       >
         <Workings turn={turn} />

@@ -1,21 +1,16 @@
-import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import { queryClient } from "@/api/queries";
-import type { Preferences, SuggestionRequest } from "@/api/schema";
+import type { SuggestionRequest } from "@/api/schema";
 import { inPipeline } from "@/core/draft/open";
 import { hasServer } from "@/core/host";
 import { useEditor } from "../editor/context";
+import { useCopilotPreferences } from "../settings/preferences";
 import { modelQuery } from "../settings/queries";
 
 /** Someone who only passes by asks nothing of a model. In milliseconds, like the next. */
 const dwell = 400;
 const retryDegraded = 30_000;
-
-const preferencesQuery = queryOptions({
-  queryKey: ["copilot preferences"],
-  queryFn: () => unwrap(api.GET("/api/copilot/preferences")),
-});
 
 export type Added = ReturnType<typeof useAdded>;
 
@@ -27,7 +22,7 @@ export function useAdded(request: Omit<SuggestionRequest, "files">, basis: unkno
   const { draft } = useEditor().open;
   const { data: settings } = useQuery({ ...modelQuery, enabled: hasServer });
   const available = wanted && Boolean(settings?.configured);
-  const { data: preferences } = useQuery({ ...preferencesQuery, enabled: available });
+  const { preferences, change } = useCopilotPreferences(available);
   const enabled = available && Boolean(preferences?.suggest);
   const { data, error, isFetching } = useQuery({
     queryKey: ["suggestions", enabled, draft.id, settings?.small ?? settings?.active?.id, request, basis],
@@ -43,16 +38,12 @@ export function useAdded(request: Omit<SuggestionRequest, "files">, basis: unkno
     staleTime: ({ state }) => (state.data?.degraded ? retryDegraded : Number.POSITIVE_INFINITY),
     refetchOnWindowFocus: false,
   });
-  const save = useMutation({
-    mutationFn: (body: Preferences) => unwrap(api.PUT("/api/copilot/preferences", { body })),
-    onSuccess: (saved) => queryClient.setQueryData(preferencesQuery.queryKey, saved),
-  });
   return {
     ...data?.added,
     model: data?.model,
     degraded: data?.degraded ?? error?.message,
     asking: isFetching,
     switchedOff: available && preferences?.suggest === false,
-    switchTo: (suggest: boolean) => preferences && save.mutate({ ...preferences, suggest }),
+    switchTo: (suggest: boolean) => change({ suggest }),
   };
 }
