@@ -106,7 +106,7 @@ func rolesOf(schema types.Schema) roles {
 		}
 	}
 	sums.sort(additive)
-	r.measures = append(additive, others...)
+	r.measures = slices.Concat(additive, others)
 	categories.sort(r.groups)
 	prose.sort(r.texts)
 	return r

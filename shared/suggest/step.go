@@ -119,7 +119,8 @@ func SameCode(a, b string) bool {
 
 // Take returns the files with a step added after an output, and the ids of what was added, that step's last.
 func Take(pipeline *change.Pipeline, after graph.Port, next NextStep) (files change.Files, added []string, err error) {
-	with, id := next.With, ""
+	var id string
+	with := next.With
 	if next.File != nil {
 		if files, id, err = pipeline.AddReader(next.File.Path, next.File.Format, next.File.Arguments); err != nil {
 			return nil, nil, err
