@@ -61,6 +61,22 @@ func TestLiveAppliesObservesAndReverts(t *testing.T) {
 	}
 }
 
+func TestRevertingKeepsAStepThatTheUserAdded(t *testing.T) {
+	d := newDesk(t)
+	id := d.pipeline(readOrders)
+	const sorted, mine = `sorted = large.sort("amount")`, `mine = orders.head(1)`
+	turn := d.send(id, agentAsk(Live, "the large ones, sorted"), edits(keepLarge), edits(sorted), says("Done."))
+
+	d.edit(id, readOrders, keepLarge, sorted, `mine = sorted.head(1)`)
+	if _, _, err := d.Revert(t.Context(), owner, id, turn.ID); err == nil {
+		t.Fatalf("a step that the user reads was taken away:\n%s", d.code(id))
+	}
+	d.edit(id, readOrders, keepLarge, sorted, mine)
+	if _, _, err := d.Revert(t.Context(), owner, id, turn.ID); err != nil || d.code(id) != program(readOrders, mine) {
+		t.Errorf("reverting gave %v:\n%s", err, d.code(id))
+	}
+}
+
 func TestLiveUndoesAStepThatFails(t *testing.T) {
 	d := newDesk(t)
 	id := d.pipeline(readOrders)

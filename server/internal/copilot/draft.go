@@ -9,6 +9,7 @@ import (
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/plan"
 )
 
 // storedDraft is a workspace's pipeline as a turn's Draft.
@@ -97,7 +98,7 @@ func (s *Service) Revert(ctx context.Context, caller workspace.Caller, pipeline,
 	files := item.Files
 	for _, edit := range slices.Backward(edits) {
 		var conflicts []change.Conflict
-		if files, conflicts = (change.ItemChange{Before: edit.After, After: edit.Before}).Onto(files, item.Facts); len(conflicts) > 0 {
+		if files, conflicts = without(edit, files, item.Facts); len(conflicts) > 0 {
 			refusal := workspace.Refuse(workspace.Conflict, "The turn cannot be reverted without losing a later edit: %s.", conflicts[0].Message)
 			refusal.Conflicts = conflicts
 			return Turn{}, workspace.Item{}, refusal
@@ -114,4 +115,22 @@ func (s *Service) Revert(ctx context.Context, caller workspace.Caller, pipeline,
 		return Turn{}, workspace.Item{}, err
 	}
 	return turn, applied[0], nil
+}
+
+// without takes an edit out of files. If the user has since made another step the result, as
+// adding one does, that stays the result.
+func without(edit change.ItemChange, files change.Files, facts plan.Facts) (change.Files, []change.Conflict) {
+	inverse := change.ItemChange{Before: edit.After, After: edit.Before}
+	reverted, conflicts := inverse.Onto(files, facts)
+	if len(conflicts) == 0 {
+		return reverted, nil
+	}
+	after := change.Open(edit.After, check.Options{Facts: facts})
+	if result := after.Edited(edit.Before).Graph.Result; result != nil {
+		if sameResult, err := after.SetResult(*result); err == nil {
+			inverse.Before = sameResult
+			return inverse.Onto(files, facts)
+		}
+	}
+	return nil, conflicts
 }
