@@ -19,7 +19,10 @@ export const modelKey = "key-of-the-scripted-model";
 
 export const code = (...lines: string[]): Reply => ({ text: ["```python", ...lines, "```"].join("\n") });
 
-export const call = (name: string, given: object): Reply => ({ text: "", calls: [{ name, arguments: given }] });
+export const call = (name: string, given: object): Reply => ({
+  text: "",
+  calls: [{ name, arguments: given }],
+});
 
 export const edit = (...lines: string[]) => call("edit", { code: lines.join("\n") });
 

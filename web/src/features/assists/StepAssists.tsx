@@ -9,11 +9,11 @@ const ids = ["copilot.fix", "copilot.explain", "copilot.describe", "copilot.rege
 /** What the copilot can do for the selected step. */
 export function StepAssists() {
   const enabled = useEnabled();
-  const offered = ids.filter((id) => enabled[id]);
+  const offered = ids.filter((id) => enabled[id] || id !== "copilot.fix");
   return (
-    <Menu trigger={<IconButton icon={Sparkles} label="Ask the copilot" isDisabled={offered.length === 0} />}>
+    <Menu trigger={<IconButton icon={Sparkles} label="Ask the copilot" />}>
       {offered.map((id) => (
-        <MenuItem key={id} icon={actions[id].icon} onAction={() => perform(id)}>
+        <MenuItem key={id} icon={actions[id].icon} isDisabled={!enabled[id]} onAction={() => perform(id)}>
           {actions[id].title}
         </MenuItem>
       ))}

@@ -91,7 +91,8 @@ function Switched({ draft, turn, isLast }: ExchangeProps) {
 /** Code streams into a window of a fixed size, so that nothing around it moves. */
 function Running({ turn }: { turn: Turn }) {
   const { mode = "build", html, partial } = turn;
-  const writesCode = ["build", "command", "regenerate"].includes(mode) || (mode === "agent" && partial && !html);
+  const writesCode =
+    ["build", "command", "regenerate"].includes(mode) || (mode === "agent" && partial && !html);
   if (!writesCode) return <Doing turn={turn} />;
   return (
     <div className={styles.card}>

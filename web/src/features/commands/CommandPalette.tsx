@@ -10,7 +10,6 @@ function instruction(text: string): Choice {
     title: "Tell the copilot",
     detail: `“${text}”`,
     icon: actions["copilot.instruct"].icon,
-    inPlace: true,
     choose: () => perform("copilot.instruct", { text }),
   };
 }

@@ -23,8 +23,6 @@ export interface Choice extends Searchable {
   icon: LucideIcon;
   aside?: ReactNode;
   choose(): void;
-  /** It opens a dialog in the list's place, so it does not wait for the list to close. */
-  inPlace?: boolean;
 }
 
 interface Props {
@@ -52,18 +50,13 @@ export function Picker({
 }: Props) {
   const [query, setQuery] = useState("");
   const found = query.trim() ? search(choices, query).concat(otherwise?.(query.trim()) ?? []) : undefined;
-  const pickAfterClosing = usePickAfterClosing(onClose);
-  function pick({ choose, inPlace }: Choice) {
-    if (!inPlace) return pickAfterClosing(choose);
-    onClose();
-    choose();
-  }
+  const pick = usePickAfterClosing(onClose);
   // Enter may come before the list has moved its highlight to the best match.
   const browsed = useRef(false);
   function onKey({ key, nativeEvent }: KeyboardEvent) {
     const [best] = found ?? choices;
     if (key !== "Enter") browsed.current = /^(ArrowUp|ArrowDown|Page.*|Home|End)$/.test(key);
-    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best);
+    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best.choose);
   }
   const item = (choice: Choice) => <Item key={choice.id} choice={choice} onPick={pick} />;
   return (
@@ -107,10 +100,10 @@ export function PickerFrame({
   );
 }
 
-function Item({ choice, onPick }: { choice: Choice; onPick(choice: Choice): void }) {
+function Item({ choice, onPick }: { choice: Choice; onPick(act: () => void): void }) {
   const { id, title, detail, icon: Icon, aside } = choice;
   return (
-    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice)}>
+    <ListBoxItem id={id} textValue={title} className={styles.choice} onAction={() => onPick(choice.choose)}>
       <Icon />
       <Text slot="label" className={styles.name}>
         {title}

@@ -60,8 +60,13 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
       <div className={styles.runBar}>
         <RunSummary run={run} name={name} outdated={run === last && outdated} earlier={run !== last}>
           <Segmented label="Part of the run" options={parts} value={part} onChange={setPart} />
-          <Button variant="quiet" icon={Sparkles} onPress={() => perform("copilot.lineage")}>
-            Ask about the runs
+          <Button
+            variant="quiet"
+            icon={Sparkles}
+            aria-label="Ask about the runs"
+            onPress={() => perform("copilot.lineage")}
+          >
+            Ask
           </Button>
         </RunSummary>
       </div>
