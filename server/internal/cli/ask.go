@@ -101,7 +101,7 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 		result.Message = "The model wrote a code step, so the pipeline was not run. If you agree with it, save it and use `headrace run`."
 	}
 	if result.State != copilot.Pending && result.State != copilot.Applied {
-		a.printUnbuilt(result.Answer)
+		a.printUnbuilt(result)
 		return errReported
 	}
 
@@ -114,18 +114,18 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 		name: "pipeline",
 		// The user has not seen what would now be written.
 		request: runner.Request{Folder: order.Folder, Text: code, Facts: result.Facts, NoWrites: true},
-		extra:   fields{"code": code, "usage": result.Usage, "summary": result.Summary, "assumptions": append([]string{}, result.Assumptions...)},
+		extra:   fields{"code": code, "usage": result.Usage, "replies": replies(result), "summary": result.Summary, "assumptions": append([]string{}, result.Assumptions...)},
 	})
 }
 
 // printUnbuilt says why there is no pipeline, with the model's script if that is why.
-func (a *app) printUnbuilt(answer copilot.Answer) {
+func (a *app) printUnbuilt(answer copilot.Result) {
 	if a.json {
 		failure := fields{"class": answer.State, "message": answer.Message}
 		if answer.Line > 0 {
 			failure["line"] = answer.Line
 		}
-		_ = a.printJSON(fields{"error": failure, "code": answer.Code, "usage": answer.Usage}) // there is nowhere left to report it
+		_ = a.printJSON(fields{"error": failure, "code": answer.Code, "usage": answer.Usage, "replies": replies(answer)}) // there is nowhere left to report it
 		return
 	}
 	if answer.Line == 0 {
@@ -143,6 +143,11 @@ func (a *app) printUnbuilt(answer copilot.Answer) {
 		}
 		fmt.Fprintf(a.stderr, "%s %3d | %s\n", mark, i+1, line)
 	}
+}
+
+// replies counts the model's replies that held code, and how they fared with the checker.
+func replies(result copilot.Result) fields {
+	return fields{"with_code": result.Proposals, "refused": result.Refused, "misnamed": result.Misnamed}
 }
 
 func describeUsage(usage agent.Usage) string {
