@@ -35,7 +35,7 @@ func Handler() http.Handler {
 func serve(w http.ResponseWriter, route Route, request io.Reader) {
 	response, err := route.Answer(request)
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	_, malformed := errors.AsType[Malformed](err)
+	_, malformed := errors.AsType[MalformedError](err)
 	switch {
 	case tooLarge:
 		Refuse(w, http.StatusRequestEntityTooLarge, "the request is larger than 32 MB")

@@ -13,18 +13,18 @@ type Route struct {
 	Name              string
 	Summary           string
 	Request, Response reflect.Type
-	// Answer reads a request in JSON. An error is a Malformed, or says why the request cannot be met.
+	// Answer reads a request in JSON. An error is a MalformedError, or says why the request cannot be met.
 	Answer func(request io.Reader) (any, error)
 }
 
-// Malformed is the error for a request that cannot be read.
-type Malformed struct{ Cause error }
+// MalformedError is the error for a request that cannot be read.
+type MalformedError struct{ Cause error }
 
-func (e Malformed) Error() string {
+func (e MalformedError) Error() string {
 	return "the request is not the JSON that this route takes: " + e.Cause.Error()
 }
 
-func (e Malformed) Unwrap() error { return e.Cause }
+func (e MalformedError) Unwrap() error { return e.Cause }
 
 // Routes lists the service's calls.
 func Routes() []Route {
@@ -37,7 +37,7 @@ func route[Request, Response any](name, summary string, answer func(Request) (Re
 		Answer: func(body io.Reader) (any, error) {
 			var request Request
 			if err := json.NewDecoder(body).Decode(&request); err != nil {
-				return nil, Malformed{err}
+				return nil, MalformedError{err}
 			}
 			return answer(request)
 		},
