@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"headrace/shared/diag"
+	"headrace/shared/graph"
 	"headrace/shared/syntax"
 )
 
@@ -25,7 +26,7 @@ func (u *Unusable) Error() string { return u.Faults[0].Message.String() }
 //   - `del x` removes a step and connects its consumers to its input.
 //
 // The result follows insertions and removals. It moves only to the last new frame that nothing
-// reads, or to a closing expression. The error is a *Declined or an *Unusable.
+// reads, to a closing expression, or to the end of the steps that now read it. The error is a *Declined or an *Unusable.
 func (p *Pipeline) ApplyReply(reply string) (*Edit, error) {
 	if reason, declined := declineIn(reply); declined {
 		return nil, &Declined{reason}
@@ -49,7 +50,23 @@ func (p *Pipeline) ApplyReply(reply string) (*Edit, error) {
 	if err != nil {
 		return nil, unusable(reply, mistake("cycle", diag.Span{}, diag.Textf("%s", err)))
 	}
-	return &Edit{Files: edited.Files(), origins: out.origins}, nil
+	files := edited.Files()
+	if end := p.newEnd(edited); end != "" && a.closing == nil {
+		files, err = edited.SetResult(graph.Port{Node: end})
+	}
+	return &Edit{Files: files, origins: out.origins}, err
+}
+
+// newEnd returns the step that is to be the result, if an edit has made other steps read a result that none read before.
+func (p *Pipeline) newEnd(edited *Pipeline) string {
+	before, after := p.Graph.Result, edited.Graph.Result
+	if before == nil || after == nil || *before != *after || p.soleEnd(before.Node) != before.Node {
+		return ""
+	}
+	if end := edited.soleEnd(after.Node); end != after.Node {
+		return end
+	}
+	return ""
 }
 
 // declineIn finds a line of the form `cannot: REASON` outside any bracket or string.

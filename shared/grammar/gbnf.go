@@ -17,8 +17,9 @@ const (
 
 // rules names patterns. Equal patterns share a rule, so frames that are alike cost little.
 type rules struct {
-	names  map[pattern]pattern
-	bodies []pattern
+	names   map[pattern]pattern
+	bodies  []pattern
+	anyName pattern
 }
 
 func (r *rules) name(body pattern) pattern {

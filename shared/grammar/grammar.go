@@ -63,7 +63,7 @@ func (w *Writer) Step(scope Scope) string {
 	frame := r.either(each(inputs, func(in input) pattern { return in.name })...)
 	steps = append(steps, invoke("ff.concat", lit("["), frame, comma, r.list(6, frame), lit("]"), lit(`, how="diagonal_relaxed"`)))
 
-	statement := r.either(seq(identifier, lit(" = "), r.either(steps...)), seq(lit("del "), r.oneOf(scope.Removable...)))
+	statement := r.either(seq(r.identifier(), lit(" = "), r.either(steps...)), seq(lit("del "), r.oneOf(scope.Removable...)))
 	const line pattern = `[A-Za-z] [^\n=]{2,99}`
 	replies := []pattern{seq(lit("# "), line, lit("\n"), statement), seq(lit("cannot: "), `[^\n]{1,160}`)}
 	if scope.MayFinish {

@@ -100,6 +100,11 @@ sales.write_csv("out.csv")`) {
 			t.Errorf("allows %s", step)
 		}
 	}
+	for name, want := range map[string]bool{"for": false, "ff": false, "in": false, "format": true, "i": true, "for_each": true} {
+		if g.accepts("# Why\n"+name+" = sales.head(1)") != want {
+			t.Errorf("the name %s is allowed: %v", name, !want)
+		}
+	}
 	if g.accepts("# Drop it\ndel sales") || g.accepts(Done) || !parse(t, NewWriter().Step(Scope{MayFinish: true})).accepts(Done) {
 		t.Error("only a scope's own frames may be removed, and only it may allow done")
 	}

@@ -81,9 +81,8 @@ const (
 	quoted   pattern = `"\"" [^"\\\n]{0,48} "\""`
 	regular  pattern = `"r\"" [^"\n]{0,47} [^"\\\n] "\""`
 	interval pattern = `"\"" "-"? [1-9] [0-9]{0,2} ("y" | "q" | "mo" | "w" | "d" | "h" | "m" | "s") "\""`
-	// A name that is made up for a step or a column.
-	identifier pattern = `[a-z] [a-z0-9_]{1,27}`
-	label      pattern = `"\"" [A-Za-z] [^"\\\n]{0,31} "\""`
+	// label is a name that is made up for a column.
+	label pattern = `"\"" [A-Za-z] [^"\\\n]{0,31} "\""`
 )
 
 func (r *rules) count() pattern { return r.either(lit("0"), digits) }

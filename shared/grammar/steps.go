@@ -43,7 +43,7 @@ func (f *frameRules) outputs(bare pattern, grouped bool) pattern {
 	if !grouped { // an aggregate with no name may take its key's
 		alias = f.maybe(alias)
 	}
-	positional, named := f.either(bare, seq(operand, alias)), seq(identifier, lit("="), value)
+	positional, named := f.either(bare, seq(operand, alias)), seq(f.identifier(), lit("="), value)
 	return f.either(seq(f.list(maxColumns, positional), f.upTo(maxTerms, seq(comma, named))), f.list(maxTerms+1, named), f.bracketed(maxColumns, positional))
 }
 

@@ -80,26 +80,40 @@ func (p *prompter) describeChanges(pipeline *change.Pipeline, written string) []
 	squeezed := func(code string) string { return strings.Join(strings.Fields(strings.ReplaceAll(code, "'", `"`)), "") }
 	written = squeezed(written)
 	var lines []string
+	for _, old := range before {
+		if len(old.Names) > 0 && !slices.ContainsFunc(p.statements, old.same) {
+			lines = append(lines, "What was "+old.Names[0]+" is removed.")
+		}
+	}
 	for _, s := range p.statements {
-		at := slices.IndexFunc(before, func(old shownStatement) bool { return old.code == s.code })
+		var old shownStatement
+		if at := slices.IndexFunc(before, s.same); at >= 0 {
+			old = before[at]
+		}
+		isResult, sameColumns := slices.Contains(s.Names, p.view.Result), slices.EqualFunc(old.columns, s.columns, sameColumn)
+		isOffer := slices.ContainsFunc(p.offers, func(o offer) bool { return strings.HasSuffix(s.code, o.table.reader()) })
 		switch {
-		case len(s.Names) == 0, at >= 0 && (s.ID != "" && !slices.Contains(s.Names, p.view.Result) || slices.EqualFunc(before[at].columns, s.columns, sameColumn)):
-		case slices.ContainsFunc(p.offers, func(o offer) bool { return strings.HasSuffix(s.code, o.table.reader()) }) && s.Names[0] != p.view.Result:
+		case len(s.Names) == 0, isOffer && !isResult, old.code == s.code && (sameColumns || !isResult):
 		case len(s.columns) == 0:
 			lines = append(lines, s.code)
-		case at >= 0 || strings.Contains(written, squeezed(s.code)):
+		case old.code == s.code || strings.Contains(written, squeezed(s.code)):
 			lines = append(lines, s.Names[0]+" has "+p.listColumns(s.columns, tableBudget))
+		case old.code != "" && old.Names[0] != s.Names[0]:
+			lines = append(lines, s.code+"  # renamed from "+old.Names[0])
+		case sameColumns:
+			lines = append(lines, s.code)
 		default:
 			lines = append(lines, s.code+"  # "+p.listColumns(s.columns, tableBudget/3))
 		}
 	}
-	for _, old := range before {
-		if len(old.Names) > 0 && !slices.ContainsFunc(p.statements, func(s shownStatement) bool { return slices.Contains(s.Names, old.Names[0]) }) {
-			lines = append(lines, old.Names[0]+" is gone.")
-		}
-	}
-	if last := len(p.statements) - 1; p.view.Result != "" && !slices.Contains(p.statements[last].Names, p.view.Result) {
+	// After one step, the result is plain from the last line.
+	if p.view.Result != "" && (!p.task.Stepwise || len(lines) == 0 || !strings.HasPrefix(lines[len(lines)-1], p.view.Result+" has ")) {
 		lines = append(lines, "The result is "+p.view.Result+".")
 	}
 	return lines
+}
+
+// same reports whether both are one step or binding, in whatever versions.
+func (s shownStatement) same(other shownStatement) bool {
+	return s.ID == other.ID && (s.ID != "" || slices.Equal(s.Names, other.Names))
 }

@@ -36,7 +36,10 @@ func (o offer) statement() string { return o.name + " = " + o.table.reader() }
 func (p *prompter) offer(table Table, columns []types.Column) string {
 	name := change.NameFor(cmp.Or(table.Sheet, table.File))
 	taken := name == "ff" || p.defines(name) || slices.ContainsFunc(p.offers, func(o offer) bool { return o.name == name })
-	if !p.task.Stepwise || len(p.offers) == maxOffers || taken || p.reads(table) {
+	switch {
+	case p.task.Stepwise && p.reads(table):
+		return label(table) + ", which the pipeline reads: "
+	case !p.task.Stepwise || len(p.offers) == maxOffers || taken:
 		return label(table) + ": "
 	}
 	made := offer{name, table, columns}

@@ -16,6 +16,7 @@ import (
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
+	"headrace/shared/diag"
 )
 
 func askCommand(a *app) *cobra.Command {
@@ -110,12 +111,28 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 		fmt.Fprintf(a.stdout, "%s\n\n", printableLines(strings.TrimSpace(code)))
 		fmt.Fprintf(a.stderr, "%s (%s)\n", printable(result.Summary), describeUsage(result.Usage))
 	}
-	return a.runAndPrint(ctx, service, printedRun{
-		name: "pipeline",
-		// The user has not seen what would now be written.
-		request: runner.Request{Folder: order.Folder, Text: code, Facts: result.Facts, NoWrites: true},
-		extra:   fields{"code": code, "usage": result.Usage, "replies": replies(result), "summary": result.Summary, "assumptions": append([]string{}, result.Assumptions...)},
-	})
+	// The user has not seen what would now be written.
+	request := runner.Request{Folder: order.Folder, Text: code, Facts: result.Facts, NoWrites: true}
+	return a.runAndPrint(ctx, service, printedRun{name: "pipeline", request: request, extra: fields{
+		"code": code, "usage": result.Usage, "replies": replies(result), "summary": result.Summary,
+		"assumptions": append([]string{}, result.Assumptions...), "warnings": a.warn(ctx, service, request),
+	}})
+}
+
+// warn tries the model's guesses on the data, and tells the user what does not fit.
+func (a *app) warn(ctx context.Context, service *runner.Runner, request runner.Request) []fields {
+	warnings := []fields{}
+	inspection, err := service.Inspect(ctx, request)
+	if err != nil {
+		return warnings // the run that follows says why
+	}
+	for _, finding := range inspection.Findings {
+		warnings = append(warnings, fields{"code": finding.Code, "message": finding.Message.String(), "hint": finding.Hint.String()})
+		if !a.json {
+			printDiagnostics(a.stderr, "pipeline", request.Text, []diag.Diagnostic{finding.Diagnostic})
+		}
+	}
+	return warnings
 }
 
 // printUnbuilt says why there is no pipeline, with the model's script if that is why.

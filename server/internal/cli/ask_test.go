@@ -101,3 +101,23 @@ func TestAskSaysWhyThereIsNoResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAskWarnsOfAGuessThatMatchesNothing(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "orders.csv"), []byte("id,city\n1,Paris\n2,Oslo\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, way := range [][]string{nil, {"--agent", "live"}, {"--agent", "staged"}, {"--agent", "single"}} {
+		got := askWith(t, `x = ff.read_csv("orders.csv").filter(ff.col("city") == "paris")`, append(way, "in paris", "--data", dir)...)
+		if got.err != nil || !strings.Contains(got.stderr, `"Paris"`) {
+			t.Errorf("%v: %v\n%s", way, got.err, got.stderr)
+		}
+	}
+}
+
+func TestAskRunsNoCodeStepOfTheModel(t *testing.T) {
+	got := askWith(t, `x = ff.read_csv("orders.csv").sql("SELECT 6 * 7 AS n FROM self")`, "go", "--data", ordersFolder(t), "--agent", "single")
+	if got.err == nil || strings.Contains(got.stdout, "42") || !strings.Contains(got.stderr, "was not run") {
+		t.Errorf("%v\n%s%s", got.err, got.stdout, got.stderr)
+	}
+}

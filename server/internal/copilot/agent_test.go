@@ -77,6 +77,13 @@ func TestRevertingKeepsAStepThatTheUserAdded(t *testing.T) {
 	}
 }
 
+func TestLiveTellsWhatEachStepBecame(t *testing.T) {
+	d := newDesk(t)
+	id := d.pipeline(readOrders, `df = orders.head(9)`, `df = df.sort("id")`, `df = df.tail(2)`)
+	d.send(id, agentAsk(Live, "go"), edits(`del df_1`, `a = df.filter(ff.col("id") > 2)`, `b = a.group_by("status").len()`, `c = b.head(5)`), says("Done."))
+	mentions(t, d.lastMessage(), "What was df_1 is removed.", `df_1 = orders.sort("id")  # renamed from df_2`, "The result is c.", "df_1: 3 rows", "a: 1 rows", "c: 1 rows")
+}
+
 func TestLiveUndoesAStepThatFails(t *testing.T) {
 	d := newDesk(t)
 	id := d.pipeline(readOrders)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"headrace/server/internal/agent"
@@ -83,13 +82,13 @@ func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error
 		w.applied = true
 		seen = agent.Observation{Pipeline: w.current}
 		if failure != nil {
-			seen.Note = diag.Textf("The earlier step %s fails to run, with an error of class %q.", w.nameOf(step), failure.Class)
+			seen.Note = diag.Textf("The earlier step %s fails to run, with an error of class %q.", w.names().step(step), failure.Class)
 			return seen, ctx.Err()
 		}
 		seen.Counts = w.countRows(ctx, touched)
 		return seen, ctx.Err()
 	}
-	seen.Failure = &agent.Failure{StepName: w.nameOf(step), Class: failure.Class}
+	seen.Failure = &agent.Failure{StepName: w.names().step(step), Class: failure.Class}
 	w.lastFailure, w.edits = failure.Message.String(), w.edits[:len(w.edits)-1]
 	w.tell("%s failed to run, so the edit was undone", seen.Failure.StepName)
 	return seen, w.save(ctx, before, func() (change.Files, error) { return w.Draft.Undo(ctx) })
@@ -117,7 +116,7 @@ func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Fai
 		if !affected[node.ID] || !ends[node.ID] || w.current.Program.Steps[i].Outputs[0].Node == nil {
 			continue
 		}
-		w.tell("Running %s", w.nameOf(node.ID))
+		w.tell("Running %s", w.names().step(node.ID))
 		frame := func(program *check.Program) *check.Frame { return program.Steps[i].Outputs[0] }
 		failure := w.runner.Preview(ctx, w.request(w.current.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
 		switch {
@@ -149,14 +148,4 @@ func (w *work) countRows(ctx context.Context, ids []string) []agent.Count {
 		}
 	}
 	return counts
-}
-
-// nameOf returns what a model calls a step of the current pipeline.
-func (w *work) nameOf(id string) string {
-	for _, statement := range w.current.View(func(code string) string { return code }).Statements {
-		if statement.ID == id {
-			return strings.Join(statement.Names, ", ")
-		}
-	}
-	return "the result"
 }

@@ -116,8 +116,6 @@ func (s *server) fileRoutes() {
 			breaks, err := s.Workspace.BrokenWithout(ctx, caller, in.Name)
 			return breakList{breaks}, err
 		})
-	s.swapRoutes()
-	s.reviewRoutes()
 }
 
 func (s *server) swapRoutes() {

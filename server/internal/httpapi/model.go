@@ -59,7 +59,6 @@ func (s *server) modelRoutes() {
 		func(_ context.Context, caller workspace.Caller, in *providerRef) (copilot.ModelSettings, error) {
 			return s.Copilot.ForgetProvider(caller, in.Provider)
 		})
-	s.deviceRoutes()
 }
 
 func (s *server) deviceRoutes() {

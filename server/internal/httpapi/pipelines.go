@@ -85,5 +85,4 @@ func (s *server) pipelineRoutes() {
 		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.PreviewRequest]) (workspace.Preview, error) {
 			return s.Workspace.Preview(ctx, caller, in.Pipeline, in.Body)
 		})
-	s.dataRoutes()
 }

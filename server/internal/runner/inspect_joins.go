@@ -18,14 +18,7 @@ import (
 // joinChecks looks at the joins on equal keys. Semi, anti and cross joins exist to change the rows.
 func (j *job) joinChecks() (checks []localCheck) {
 	for _, step := range j.checked.Program.Steps {
-		node := step.Outputs[0].Node
-		if step.Op != "join" || node == nil {
-			continue
-		}
-		for !isA[*plan.Join](node) && len(node.Inputs) > 0 {
-			node = node.Inputs[0]
-		}
-		if join, ok := node.Op.(*plan.Join); ok && slices.Contains([]string{"inner", "left", "right", "full"}, join.How) {
+		if node, join := joinOf(step); join != nil && slices.Contains([]string{"inner", "left", "right", "full"}, join.How) {
 			checks = append(checks, func(ctx context.Context) ([]Finding, error) { return j.checkJoin(ctx, step, node) })
 		}
 	}
