@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"strings"
 	"time"
@@ -98,7 +99,7 @@ func Run(ctx context.Context, engines *runner.Runner, model llm.Model, options O
 			chosen = append(chosen, t)
 		}
 	}
-	model = model.Learnt(ctx)
+	model = withoutSearch(model.Learnt(ctx))
 	e := examiner{engines, copilot.NewBuilder(engines), &connect.Folder{Dir: dir}, model, options.Variant}
 	score := Score{Tasks: len(chosen), Attempts: []Attempt{}, Verdicts: map[Verdict]int{}, Grammar: model.Grammar}
 	for i := 0; ; i++ {
@@ -112,6 +113,17 @@ func Run(ctx context.Context, engines *runner.Runner, model llm.Model, options O
 			return score, err
 		}
 	}
+}
+
+// withoutSearch keeps a test from being billed for searches, and its score from depending on them.
+func withoutSearch(model llm.Model) llm.Model {
+	stream := model.Stream
+	model.Learn = nil
+	model.Stream = func(ctx context.Context, request llm.Request) iter.Seq2[llm.Event, error] {
+		request.Search = false
+		return stream(ctx, request)
+	}
+	return model
 }
 
 type examiner struct {
