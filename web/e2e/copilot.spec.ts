@@ -188,7 +188,7 @@ test("runs are asked about beside a chart, and the pipeline is documented", asyn
   await app.expectAccessible();
   await app.button("Close").click();
 
-  model.says({ text: "whole pipeline: Finds the busiest docks.\nlong: Keeps the real trips." });
+  model.says({ text: "whole pipeline: Finds the busiest docks.\nrides: Keeps the real trips." });
   await app.button("Generate documentation").click();
   await expect(dialog).toContainText("Keeps the real trips.");
   await expect(dialog.getByRole("img", { name: "Diagram" })).toBeVisible();
