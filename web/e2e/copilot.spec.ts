@@ -113,6 +113,7 @@ test("the variant is remembered, and one that stages ends in a review", async ({
   await page.getByRole("button", { name: /switch model/ }).click();
   await page.getByRole("menuitemcheckbox", { name: "Background suggestions" }).click();
   await app.expectAccessible();
+  await page.getByRole("menuitemradio", { name: /^Single-shot/ }).click();
   model.says(edit("few = busiest.head(3)"), { text: "Added `few`." });
   await app.say("top three");
   await expect(app.step("few")).toContainText("Added");
@@ -120,6 +121,7 @@ test("the variant is remembered, and one that stages ends in a review", async ({
   await expect(app.button("Mode: Agent")).toBeVisible();
   await page.getByRole("button", { name: "scripted: model settings" }).click();
   await page.getByRole("tab", { name: "Agent and suggestions" }).click();
+  await expect(page.getByRole("button", { name: /Agent variant/ })).toHaveText("Single-shot");
   await expect(page.getByRole("switch", { name: "Background suggestions" })).not.toBeChecked();
   await app.expectAccessible();
   await app.button("Close").click();
