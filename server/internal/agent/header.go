@@ -38,6 +38,26 @@ func (p *prompter) doubtHeader(table Table, requested bool) []types.Column {
 	return columns
 }
 
+// FalseHeaders returns the cells of the first rows that pass for a header, being all text, and
+// that the user has said are none. Any reader without has_header=False would make names of them.
+func (s Scene) FalseHeaders() []string {
+	p := &prompter{task: Task{Scene: s}, pipeline: s.Pipeline}
+	ranked, named := newTerms(s.Request).rank(s.Tables)
+	var cells []string
+	for place, at := range ranked {
+		table := s.Tables[at]
+		if !table.HasHeaderRow || slices.ContainsFunc(table.Columns, func(c types.Column) bool { return !c.Type.Is(types.String) }) {
+			continue
+		}
+		for i, column := range p.doubtHeader(table, place < named || named == 0) {
+			if column.FromData && !table.Columns[i].FromData {
+				cells = append(cells, column.Name)
+			}
+		}
+	}
+	return cells
+}
+
 // readings returns how the pipeline reads its files.
 func (p *prompter) readings() []*plan.Scan {
 	var scans []*plan.Scan

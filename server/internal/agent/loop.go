@@ -38,6 +38,8 @@ type Limits struct {
 	Failures int
 	Tokens   int
 	Time     time.Duration
+	// Waited, if set, returns how much of the time was spent waiting for the user, which does not count.
+	Waited func() time.Duration
 }
 
 var defaultLimits = Limits{Rounds: 16, Failures: 4, Tokens: 300_000, Time: 20 * time.Minute}
@@ -139,6 +141,10 @@ func (r *run) stalled(message llm.Message) string {
 	if r.failures, r.failed = r.failures+1, said; !r.Last.failed() {
 		r.failures = 0
 	}
+	worked := time.Since(r.started)
+	if limits.Waited != nil {
+		worked -= limits.Waited()
+	}
 	switch rounds := cmp.Or(limits.Rounds, defaultLimits.Rounds); {
 	case r.failures > 0 && repeated:
 		return "The model made the same failing proposal twice."
@@ -148,8 +154,8 @@ func (r *run) stalled(message llm.Message) string {
 		return fmt.Sprintf("The model had not finished after %d rounds.", rounds)
 	case r.spent >= cmp.Or(limits.Tokens, defaultLimits.Tokens):
 		return fmt.Sprintf("The model had not finished after %d tokens.", r.spent)
-	case time.Since(r.started) >= cmp.Or(limits.Time, defaultLimits.Time):
-		return fmt.Sprintf("The model had not finished after %s.", time.Since(r.started).Round(time.Second))
+	case worked >= cmp.Or(limits.Time, defaultLimits.Time):
+		return fmt.Sprintf("The model had not finished after %s.", worked.Round(time.Second))
 	}
 	return ""
 }

@@ -25,7 +25,10 @@ func (p *prompter) describePipeline(budget int) string {
 	weights, pinned := p.weights(), p.pipeline.Graph.Upstream(p.task.Scene.Pinned...)
 	columns := min(pipelineBudget, budget/2)
 	shown := fitting(p.statements, weights, budget-columns, func(s shownStatement) int { return estimateTokens(s.code) + 4 })
-	shown = slices.DeleteFunc(shown, func(s shownStatement) bool { return len(pinned) > 0 && s.Schemas != nil && !pinned[s.ID] })
+	shown = slices.DeleteFunc(shown, func(s shownStatement) bool {
+		// A conversation that starts again must show the steps that it has added.
+		return len(pinned) > 0 && s.Schemas != nil && !pinned[s.ID] && p.task.Scene.Pipeline.Step(s.ID) != nil
+	})
 
 	lines := []string{"Pipeline so far:"}
 	changes := columnChanges(shown)

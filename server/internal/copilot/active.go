@@ -155,8 +155,14 @@ func (a *activeTurn) finish(base workspace.Item, result Result) {
 	delete(s.active, chatKey(caller, turn.Pipeline))
 	err := s.config.Store.Update(func(tx *store.Tx) error {
 		chat, err := turns.List(tx, chatKey(caller, turn.Pipeline))
-		if err != nil || len(chat) == 0 { // the pipeline has been deleted
+		if err != nil {
 			return err
+		}
+		if len(chat) == 0 { // the pipeline has been deleted, but those who follow the turn must hear of its end
+			turn = turn.settled(Stopped)
+			turn.Message, turn.Revertible = "The pipeline was deleted.", false
+			s.config.Workspace.Publish(caller, "turn", turn)
+			return nil
 		}
 		for _, earlier := range chat {
 			if earlier.State == Pending && turn.State == Pending {
@@ -198,7 +204,10 @@ func (s *Service) Stop(caller workspace.Caller, pipeline, id string) (Turn, erro
 		active.stop()
 		<-active.done
 	}
-	return s.turn(caller, pipeline, id)
+	turn, err := s.turn(caller, pipeline, id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.latest(caller, turn), err
 }
 
 // Resume lets a paused turn go on from the pipeline as the user has left it.

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -21,6 +22,12 @@ func (w *work) conclude(outcome agent.Outcome, err error) error {
 	gaveUp, _ := errors.AsType[*agent.GaveUp](err)
 	noCode := reply.Code == "" && result.Proposals == 0
 	switch {
+	// Only a chat has a user to review half of the work; elsewhere it would pass for the whole.
+	case err != nil && w.Draft != nil && !errors.Is(err, context.Canceled) && differ(w.saved, w.current):
+		result.Message = "The agent did not finish, so this change holds only the steps that it had made. " + err.Error()
+		w.notice(result.Message)
+		w.propose()
+		return nil
 	case gaveUp != nil && !noCode:
 		result.State, result.Message = Failed, gaveUp.Reason
 		w.explain(outcome.Last, refused)
@@ -29,9 +36,7 @@ func (w *work) conclude(outcome agent.Outcome, err error) error {
 	case reply.Declined != "":
 		result.State, result.Message, result.Said = Declined, "No such column or file: "+reply.Declined, reply.Text
 	case differ(w.saved, w.current):
-		result.State, result.Summary = Pending, change.Compare(w.saved, w.current).Summary
-		result.Before, result.After, result.Facts = w.saved.Files(), w.current.Files(), w.facts
-		result.HoldsCode = len(w.unapproved(w.current, ops.RunsCode)) > 0
+		w.propose()
 	case w.applied && differ(w.start, w.current):
 		result.State = Applied
 		result.Before, result.After, result.Facts = w.start.Files(), w.current.Files(), w.facts
@@ -48,6 +53,14 @@ func (w *work) conclude(outcome agent.Outcome, err error) error {
 		result.Text, result.Said = reply.Text.String(), append(result.Said, reply.Text...)
 	}
 	return nil
+}
+
+// propose makes a pending change of the edits that are not applied.
+func (w *work) propose() {
+	result := &w.result
+	result.State, result.Summary = Pending, change.Compare(w.saved, w.current).Summary
+	result.Before, result.After, result.Facts = w.saved.Files(), w.current.Files(), w.facts
+	result.HoldsCode = len(w.unapproved(w.current, ops.RunsCode)) > 0
 }
 
 // recordEdits puts in the result what the applied replies said, and what they have already changed.

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"headrace/server/internal/store"
@@ -45,8 +46,13 @@ func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline,
 	applied, err := s.config.Workspace.Apply(ctx, caller, proposal, workspace.ApplyOptions{
 		Origin: workspace.Copilot,
 		Also: func(tx *store.Tx) (err error) {
-			turn, err = s.settle(tx, caller, pipeline, id, Accepted, "")
-			return err
+			if turn, err = s.settle(tx, caller, pipeline, id, Accepted, ""); err != nil || !turn.Revertible {
+				return err
+			}
+			// This is the rest of a Live turn, and is reverted with it.
+			key := chatKey(caller, pipeline, id)
+			edits, _, err := liveEdits.Get(tx, key)
+			return errors.Join(err, liveEdits.Put(tx, key, append(edits, proposal.Items[0])))
 		},
 	})
 	if err != nil {

@@ -18,7 +18,7 @@ var misnamings = []string{"unknown-column", "unknown-name", "missing-file", "unk
 func (w *work) edit(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
 	w.result.Proposals++
 	w.result.Code = reply.Code
-	w.result.Restored = append(w.result.Restored, reply.Restored...)
+	w.result.Restored = slices.Concat(w.result.Restored, reply.Restored, w.sharedIn(reply.Code))
 	edited, faults, err := w.tryReply(ctx, reply.Code)
 	if err != nil {
 		return agent.Observation{}, err

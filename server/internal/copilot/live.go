@@ -25,20 +25,21 @@ type Draft interface {
 }
 
 const (
-	// trialRows of each affected result are computed, and rows are counted for at most countingTime.
+	// trialRows of each affected result are computed for at most trialTime, and rows are counted for at most countingTime.
 	trialRows    = 1000
+	trialTime    = time.Minute
 	countingTime = 10 * time.Second
 )
 
-// catchUp merges in what the user has edited meanwhile. If that conflicts with the edits that
-// are not yet applied, the user's win, and it returns what the model is to be told.
+// catchUp merges in what the user has edited meanwhile. If that conflicts with or breaks the edits
+// that are not yet applied, the user's win, and it returns what the model is to be told.
 func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 	if w.Draft == nil {
 		return nil, nil
 	}
-	known := w.saved.Files()
+	known, paused := w.saved.Files(), time.Now()
 	files, err := w.Draft.Await(ctx, known)
-	if err != nil {
+	if w.waited += time.Since(paused); err != nil {
 		return nil, err
 	}
 	saved, err := w.open(ctx, files)
@@ -46,13 +47,23 @@ func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 		return nil, err
 	}
 	merged, conflicts := change.ItemChange{Before: known, After: w.current.Files()}.Onto(saved.Files(), w.facts)
+	// The user's edit is no part of what the turn is said to have done.
+	if start, conflicts := (change.ItemChange{Before: known, After: saved.Files()}).Onto(w.start.Files(), w.facts); len(conflicts) == 0 {
+		w.start = change.Open(start, check.Options{Facts: w.facts})
+	}
 	if w.saved = saved; len(conflicts) == 0 {
-		w.current, err = w.open(ctx, merged)
-		return nil, err
+		both, err := w.open(ctx, merged)
+		if err != nil {
+			return nil, err
+		}
+		if len(change.NewErrors(saved, both)) == 0 {
+			w.current = both
+			return nil, nil
+		}
 	}
 	w.current = saved
 	w.tell("Your edit conflicts with the agent's, so it starts again from yours")
-	lost := agent.Mistake(diag.Textf("the user has edited the same steps meanwhile; keep their edits, and make yours again on the pipeline as it is now"))
+	lost := agent.Mistake(diag.Textf("the user has edited the pipeline meanwhile, and your edits no longer fit it; keep their edits, and make yours again on the pipeline as it is now"))
 	lost.Pipeline = saved
 	return &lost, nil
 }
@@ -77,12 +88,19 @@ func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error
 		}
 	}
 	affected := w.current.Graph.Downstream(touched...)
-	failure, step := w.trial(ctx, affected)
-	if failure == nil || !affected[step] {
+	trying, stop := context.WithTimeout(ctx, trialTime)
+	defer stop()
+	failure, step := w.trial(trying, affected)
+	// A step that could not run before the edit is no reason to undo it.
+	if failure == nil || !affected[step] || !slices.Contains(touched, step) && w.try(trying, before, step) != nil {
 		w.applied = true
 		seen = agent.Observation{Pipeline: w.current}
 		if failure != nil {
 			seen.Note = diag.Textf("The earlier step %s fails to run, with an error of class %q.", w.names().step(step), failure.Class)
+			return seen, ctx.Err()
+		}
+		if trying.Err() != nil {
+			seen.Note = diag.Textf("That is applied, but took too long to try on the data.")
 			return seen, ctx.Err()
 		}
 		seen.Counts = w.countRows(ctx, touched)
@@ -117,10 +135,8 @@ func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Fai
 			continue
 		}
 		w.tell("Running %s", w.names().step(node.ID))
-		frame := func(program *check.Program) *check.Frame { return program.Steps[i].Outputs[0] }
-		failure := w.runner.Preview(ctx, w.request(w.current.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
-		switch {
-		case failure == nil || ctx.Err() != nil:
+		switch failure := w.try(ctx, w.current, node.ID); {
+		case failure == nil:
 		case failure.Step == nil:
 			return failure, node.ID
 		default:
@@ -128,6 +144,16 @@ func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Fai
 		}
 	}
 	return nil, ""
+}
+
+// try computes the first rows of a step. Running out of time is no failure.
+func (w *work) try(ctx context.Context, pipeline *change.Pipeline, id string) *runner.Failure {
+	frame := func(program *check.Program) *check.Frame { return program.Steps[pipeline.Step(id).Index].Outputs[0] }
+	failure := w.runner.Preview(ctx, w.request(pipeline.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
+	if ctx.Err() != nil {
+		return nil
+	}
+	return failure
 }
 
 // countRows counts the rows of some steps and of the result, as far as time allows.

@@ -88,7 +88,7 @@ type Result struct {
 	Facts         plan.Facts
 	// HoldsCode means that After has a code step which the user has not seen.
 	HoldsCode bool
-	// Restored are the texts from the data that the replies put into the code.
+	// Restored are the texts from the data that the replies put into the code, or that a reader could.
 	Restored []string
 	// Said is what a later message may recall of the answer.
 	Said diag.Text
@@ -102,7 +102,7 @@ type Result struct {
 // Answer is the part of a result that the user reads.
 type Answer struct {
 	State State `json:"state" enum:"running,paused,pending,accepted,dismissed,applied,reverted,answered,unchanged,declined,failed,stopped"`
-	// Message says why nothing is proposed.
+	// Message says why nothing is proposed, or only a part.
 	Message string `json:"message,omitempty"`
 	Text    string `json:"text,omitempty" doc:"What the model said, in Markdown."`
 	HTML    string `json:"html,omitempty" doc:"Text as safe HTML; while the turn runs, the reply so far."`

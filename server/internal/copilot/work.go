@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"time"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
@@ -34,7 +36,7 @@ type work struct {
 
 	// facts grows with each reply, so that no file is read twice.
 	facts plan.Facts
-	// start is the pipeline as it was ordered, saved is what the user has now,
+	// start is the pipeline without the turn's edits, saved is what the user has now,
 	// and current is that with the edits which wait to be accepted.
 	start, saved, current *change.Pipeline
 	// edits are the replies that were applied.
@@ -42,6 +44,8 @@ type work struct {
 	// applied is set once an edit is the user's own, and lastFailure says why the last that was tried could not run.
 	applied     bool
 	lastFailure string
+	// waited is how long the turn has been paused.
+	waited time.Duration
 
 	// reply is the last whole one, and written as much as has come of the last that was shown.
 	reply, written diag.Text
@@ -59,7 +63,6 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 	if err == nil {
 		err = features[w.Mode].carryOut(w, ctx)
 	}
-	w.result.Restored = append(w.result.Restored, w.sharedInCode()...)
 	if w.result.Text != "" && w.result.HTML == "" {
 		w.say(w.reply)
 	}
@@ -110,12 +113,16 @@ func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 	scene := w.scene()
 	tables, err := w.catalog.tables(ctx, w.Folder, w.Request)
 	scene.Tables, scene.NoFiles = tables, false
+	// They are kept with the result, since a later message need not say so again.
+	cells := scene.FalseHeaders()
+	scene.Restored, w.result.Restored = slices.Concat(scene.Restored, cells), append(w.result.Restored, cells...)
 	return scene, err
 }
 
 // run carries out a task, and adds its cost to the result.
 func (w *work) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
 	task.Search = task.Search && w.maySearch(task.Scene)
+	task.Limits.Waited = func() time.Duration { return w.waited }
 	outcome, err := agent.Run(ctx, w.model, task, w.observer)
 	w.reply, w.result.Usage = outcome.Reply.Text, w.result.Usage.Plus(outcome.Usage)
 	return outcome, err
