@@ -55,10 +55,12 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
+	switch other := s.active[chatKey(caller, pipeline)]; {
 	case s.life.Err() != nil:
 		return Turn{}, workspace.Refuse(workspace.Conflict, "The server is stopping.")
-	case s.active[chatKey(caller, pipeline)] != nil:
+	case other != nil && other.turn.State == Paused:
+		return Turn{}, workspace.Refuse(workspace.Conflict, "Your edit has paused the agent; resume or discard that turn first.")
+	case other != nil:
 		return Turn{}, workspace.Refuse(workspace.Conflict, "The copilot is still answering; wait for it or stop it.")
 	}
 	err = s.config.Store.Update(func(tx *store.Tx) error {

@@ -116,7 +116,11 @@ func recall(tx *store.Tx, caller workspace.Caller, pipeline string, order Order)
 		if !order.mayRecall(turn) {
 			reply = nil
 		}
-		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: outcomes[turn.State], Note: turn.Note})
+		outcome := outcomes[turn.State]
+		if turn.Revertible && outcome != "" && turn.State != Accepted {
+			outcome += " But its first edits were applied at once."
+		}
+		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: outcome, Note: turn.Note})
 	}
 	return history, err
 }

@@ -58,6 +58,9 @@ func (w *work) conclude(outcome agent.Outcome, err error) error {
 // propose makes a pending change of the edits that are not applied.
 func (w *work) propose() {
 	result := &w.result
+	if w.applied && differ(w.start, w.saved) {
+		w.notice("This is applied already, and stays if you reject the rest: " + result.Summary)
+	}
 	result.State, result.Summary = Pending, change.Compare(w.saved, w.current).Summary
 	result.Before, result.After, result.Facts = w.saved.Files(), w.current.Files(), w.facts
 	result.HoldsCode = len(w.unapproved(w.current, ops.RunsCode)) > 0

@@ -38,26 +38,26 @@ func (d *storedDraft) Await(ctx context.Context, known change.Files) (change.Fil
 	return item.Files, err
 }
 
-func (d *storedDraft) Apply(ctx context.Context, before, after change.Files, cells []string) (change.Files, error) {
+func (d *storedDraft) Apply(ctx context.Context, before, after change.Files, cells []string) error {
 	edit := change.ItemChange{Before: before, After: after}
 	return d.commit(ctx, edit, workspace.Copilot, append(slices.Clip(d.edits), edit), cells)
 }
 
-func (d *storedDraft) Undo(ctx context.Context) (change.Files, error) {
+func (d *storedDraft) Undo(ctx context.Context) error {
 	last := d.edits[len(d.edits)-1]
 	// Going back may bring back an error that the edit had mended, which is no reason to refuse it.
 	return d.commit(ctx, change.ItemChange{Before: last.After, After: last.Before}, workspace.Editor, d.edits[:len(d.edits)-1], nil)
 }
 
 // commit applies an edit and records the turn's edits with it, so that they can be reverted even after a crash.
-func (d *storedDraft) commit(ctx context.Context, edit change.ItemChange, origin workspace.Origin, edits []change.ItemChange, cells []string) (change.Files, error) {
+func (d *storedDraft) commit(ctx context.Context, edit change.ItemChange, origin workspace.Origin, edits []change.ItemChange, cells []string) error {
 	item, err := d.item()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	edit.Path, edit.Base = item.Path, item.Version
 	caller, key := d.active.caller, chatKey(d.active.caller, d.pipeline, d.turn)
-	applied, err := d.active.service.config.Workspace.Apply(context.WithoutCancel(ctx), caller, change.Change{Items: []change.ItemChange{edit}}, workspace.ApplyOptions{
+	_, err = d.active.service.config.Workspace.Apply(context.WithoutCancel(ctx), caller, change.Change{Items: []change.ItemChange{edit}}, workspace.ApplyOptions{
 		Origin: origin,
 		Also: func(tx *store.Tx) error {
 			turn, err := getTurn(tx, caller, d.pipeline, d.turn)
@@ -66,11 +66,11 @@ func (d *storedDraft) commit(ctx context.Context, edit change.ItemChange, origin
 		},
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.edits = edits
 	d.active.update(func(t *Turn) { t.Revertible = len(edits) > 0 })
-	return applied[0].Files, nil
+	return nil
 }
 
 // Revert takes back all that a turn applied, as one undo step, and keeps the user's own edits.

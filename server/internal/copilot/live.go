@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -18,10 +19,10 @@ import (
 type Draft interface {
 	// Await returns the files as they are. If the user has changed what known does, it first waits to be resumed.
 	Await(ctx context.Context, known change.Files) (change.Files, error)
-	// Apply makes an edit that is reverted with the turn, and Undo takes the last one back. Both
-	// return the files. Cells are Result.Restored so far, which must be kept with the edit.
-	Apply(ctx context.Context, before, after change.Files, cells []string) (change.Files, error)
-	Undo(ctx context.Context) (change.Files, error)
+	// Apply makes an edit that is reverted with the turn, and Undo takes the last one back. Both keep what the user has
+	// edited meanwhile, for Await to find. Cells are Result.Restored so far, which must be kept with the edit.
+	Apply(ctx context.Context, before, after change.Files, cells []string) error
+	Undo(ctx context.Context) error
 }
 
 const (
@@ -75,11 +76,12 @@ func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error
 		return agent.Observation{Pipeline: w.current, Note: diag.Textf("This waits for the user's approval, and has not run.")}, nil
 	}
 	before := w.saved
-	if err := w.save(ctx, w.current, func() (change.Files, error) {
-		return w.Draft.Apply(ctx, before.Files(), w.current.Files(), w.result.Restored)
-	}); err != nil {
-		return seen, err
+	if w.Draft != nil {
+		if err := w.Draft.Apply(ctx, before.Files(), w.current.Files(), w.result.Restored); err != nil {
+			return seen, err
+		}
 	}
+	w.saved = w.current
 	var touched []string
 	diff := change.Compare(before, w.current)
 	for _, node := range w.current.Graph.Nodes {
@@ -107,24 +109,16 @@ func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error
 		return seen, ctx.Err()
 	}
 	seen.Failure = &agent.Failure{StepName: w.names().step(step), Class: failure.Class}
-	w.lastFailure, w.edits = failure.Message.String(), w.edits[:len(w.edits)-1]
-	w.tell("%s failed to run, so the edit was undone", seen.Failure.StepName)
-	return seen, w.save(ctx, before, func() (change.Files, error) { return w.Draft.Undo(ctx) })
-}
-
-// save makes a version the user's own, through the draft if there is one.
-func (w *work) save(ctx context.Context, version *change.Pipeline, store func() (change.Files, error)) error {
 	if w.Draft != nil {
-		files, err := store()
-		if err == nil {
-			version, err = w.open(ctx, files)
-		}
-		if err != nil {
-			return err
+		if err := w.Draft.Undo(ctx); err != nil {
+			w.applied = true
+			return seen, fmt.Errorf("The step %s fails to run, and could not be undone: %w", seen.Failure.StepName, err)
 		}
 	}
-	w.saved, w.current = version, version
-	return nil
+	w.saved, w.current = before, before
+	w.lastFailure, w.edits = failure.Message.String(), w.edits[:len(w.edits)-1]
+	w.tell("%s failed to run, so the edit was undone", seen.Failure.StepName)
+	return seen, nil
 }
 
 // trial computes the first rows of each affected step that nothing reads. It returns the first failure, and its step's id.

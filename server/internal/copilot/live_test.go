@@ -1,9 +1,12 @@
 package copilot
 
 import (
+	"context"
 	"strings"
+	"sync"
 	"testing"
 
+	"headrace/server/internal/agent"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
@@ -24,6 +27,9 @@ func (d *desk) interrupt(id string, lines []string, replies ...llmtest.Reply) Tu
 		d.edit(id, lines...)
 		return err
 	}, func(turn Turn) bool { return turn.State == Paused })
+	if _, err := d.Start(owner, id, agentAsk(Live, "more")); err == nil || !strings.Contains(err.Error(), "paused") {
+		d.t.Errorf("a second turn gave %v", err)
+	}
 	return await(d, func() error {
 		_, err := d.Resume(owner, id, turn.ID)
 		return err
@@ -39,6 +45,51 @@ func TestAnEditThatTheUserBreaksIsMadeAgain(t *testing.T) {
 	mentions(t, d.code(id), renamed, `top = named.sort("total")`)
 	if strings.Contains(turn.Summary, "named") || !strings.Contains(turn.Summary, "top") {
 		t.Errorf("the summary is not of the agent's edits alone: %s", turn.Summary)
+	}
+}
+
+func TestAnEditDuringAFailingTrialPausesTheTurn(t *testing.T) {
+	d := newDesk(t)
+	const failing = `n = orders.select(ff.col("status").cast(ff.Int64))`
+	id, own := d.pipeline(readOrders, keepLarge), strings.Replace(keepLarge, "15", "25", 1)
+	active := &activeTurn{service: d.Service, caller: owner, turn: Turn{ID: "1", Pipeline: id}}
+	d.must(d.config.Store.Update(func(tx *store.Tx) error { return d.putTurn(tx, owner, active.turn) }))
+	order, err := d.order(owner, d.item(id), agentAsk(Live, "go"))
+	d.must(err)
+	model, err := d.ModelFor(owner, DefaultTier)
+	d.must(err)
+	order.Draft = &storedDraft{active: active, pipeline: id, turn: active.turn.ID}
+	order.Progress = func(words string) {
+		if words == "Running n" {
+			d.edit(id, readOrders, own, failing)
+		}
+	}
+	d.script.Add(edits(failing), edits(strings.Replace(keepLarge, "15", "5", 1)), says("Done."))
+
+	ctx, stop := context.WithCancel(t.Context())
+	var building sync.WaitGroup
+	await(d, func() error {
+		building.Go(func() { d.builder.Build(ctx, model.Model, order, agent.Observer{}) })
+		return nil
+	}, func(turn Turn) bool { return turn.State == Paused })
+	stop()
+	building.Wait()
+	if d.code(id) != program(readOrders, own) {
+		t.Errorf("got\n%s", d.code(id))
+	}
+}
+
+func TestAQueryCannotTurnCellsIntoNames(t *testing.T) {
+	d := markedDesk(t)
+	for _, query := range []string{
+		`PIVOT self ON city USING sum(amount)`,
+		`SELECT * FROM (PIVOT self ON city USING sum(amount))`,
+		`SELECT * FROM read_csv('bare.csv', header=true)`,
+		`SELECT unnest(histogram(city)) FROM self`,
+		`SELECT CAST((SELECT min(city) FROM self) AS INT) AS n`,
+	} {
+		id := d.pipeline(readSales, `x = sales.sql("`+query+`")`)
+		d.send(id, agentAsk(Live, "go"), edits(`y = x.select("nope")`), edits(`y = x.head(1)`), says("Done."))
 	}
 }
 
@@ -63,6 +114,7 @@ func TestRevertTakesBackTheAcceptedRestOfALiveTurn(t *testing.T) {
 	d := newDesk(t)
 	id := d.pipeline(readOrders)
 	turn := d.send(id, agentAsk(Live, "save the large ones"), edits(keepLarge), edits(`large.write_csv("out.csv")`), says("Done."))
+	mentions(t, strings.Join(turn.Notices, ""), "applied already", "large")
 	d.accept(turn)
 	if _, _, err := d.Revert(t.Context(), owner, id, turn.ID); err != nil || d.code(id) != program(readOrders) {
 		t.Errorf("reverting gave %v:\n%s", err, d.code(id))

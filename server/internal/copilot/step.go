@@ -61,7 +61,7 @@ func (w *work) setDescription(ctx context.Context, id, sentence string) error {
 	}
 	after, err := w.current.Describe(id, sentence)
 	if err == nil && w.Draft != nil {
-		_, err = w.Draft.Apply(ctx, w.current.Files(), after, nil)
+		err = w.Draft.Apply(ctx, w.current.Files(), after, nil)
 	}
 	if err != nil {
 		return err
