@@ -130,7 +130,8 @@ func discover(op *ops.Op, self sort, try trial) []call {
 // complete fills the required parameters in the first way that checks, then adds each option that changes nothing else.
 func complete(start call, required, optional []ops.Param, self sort, try trial) []call {
 	for _, arguments := range combinations(required, self) {
-		c, ok := start, false
+		var ok bool
+		c := start
 		c.required = slices.Concat(start.required, arguments)
 		if c.gives, c.shape, ok = try(c.sample()); !ok {
 			continue

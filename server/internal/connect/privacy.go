@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"headrace/shared/types"
 )
 
 // headerWords are words that column names often hold and cells seldom are.
@@ -62,16 +64,7 @@ func resemblesCells(name string, below []row, column int) bool {
 
 // hasHeaderWord reports whether name is a few words that start or end with a usual one.
 func hasHeaderWord(name string) bool {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return r == ' ' || r == '_' })
+	words := strings.FieldsFunc(types.Spaced(name), func(r rune) bool { return r == ' ' || r == '_' })
 	return len(words) > 0 && len(words) <= 3 &&
 		(slices.Contains(headerWords, words[0]) || slices.Contains(headerWords, words[len(words)-1]))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -39,10 +40,8 @@ func sendEvents(w http.ResponseWriter, r *http.Request, events <-chan workspace.
 		}
 		return last
 	}
-	for _, event := range first {
-		if send(event) {
-			return
-		}
+	if slices.ContainsFunc(first, send) {
+		return
 	}
 	ping := time.NewTicker(pingEvery)
 	defer ping.Stop()

@@ -115,7 +115,7 @@ func (j *job) countFrames(ctx context.Context, frames []*check.Frame, found func
 func (c *counter) visit(ctx context.Context, node *plan.Node) error {
 	for _, input := range node.Inputs {
 		c.passes[node] = max(c.passes[node], c.passes[input])
-		if failure := c.failed[input]; failure != nil {
+		if failure, failed := c.failed[input]; failed {
 			c.failed[node] = failure
 			return nil
 		}

@@ -18,11 +18,11 @@ func (f fixture) view(steps string, view View) *Page {
 	return outcome.Page
 }
 
-// cellsOf joins the cells of one column.
-func cellsOf(page *Page, index int) string {
+// firstCells joins the cells of the first column.
+func firstCells(page *Page) string {
 	var cells []string
 	for _, row := range page.Cells() {
-		cells = append(cells, labelOf(row[index]))
+		cells = append(cells, labelOf(row[0]))
 	}
 	return strings.Join(cells, " ")
 }
@@ -33,7 +33,7 @@ func TestSearchTextStaysText(t *testing.T) {
 		"%": "1", "_": "2", "'": "3", "école": "4", "{0}": "4", `\`: "5", "a.b": "", "null": "", "' OR '' = '": "", "7": "7", "\x00": "",
 	} {
 		page := f.view("", View{Search: text, Limit: 10})
-		if got := cellsOf(page, 0); got != want || page.Total != int64(len(page.Rows)) {
+		if got := firstCells(page); got != want || page.Total != int64(len(page.Rows)) {
 			t.Errorf("%q finds %q of %d, want %q", text, got, page.Total, want)
 		}
 	}
@@ -66,7 +66,7 @@ func TestSearchFindsWhatAPageShows(t *testing.T) {
 			continue
 		}
 		text := strings.TrimSuffix(*cell, "+09:00")
-		if got := cellsOf(f.view(everyTypeSteps, View{Search: text, Limit: 5, Sort: &Sort{Column: i}}), 0); got != "1" {
+		if got := firstCells(f.view(everyTypeSteps, View{Search: text, Limit: 5, Sort: &Sort{Column: i}})); got != "1" {
 			t.Errorf("%q finds the rows %q", text, got)
 		}
 	}
@@ -81,8 +81,8 @@ func TestSortPutsNullsLastAndKeepsTies(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := cellsOf(f.view("", view), 0); got != want || cellsOf(fromKept, 0) != want {
-			t.Errorf("got %q and, from a kept result, %q; want %q", got, cellsOf(fromKept, 0), want)
+		if got := firstCells(f.view("", view)); got != want || firstCells(fromKept) != want {
+			t.Errorf("got %q and, from a kept result, %q; want %q", got, firstCells(fromKept), want)
 		}
 	}
 	if page, err := f.Page(t.Context(), *kept, View{Search: "10", Limit: 1, Count: true}); err != nil || page.Total != 3 {
@@ -103,7 +103,7 @@ func TestPagesOfALargeJoinFitTogether(t *testing.T) {
 			want = append(want, strconv.Itoa(7*row))
 		}
 		page := f.view(steps, View{Offset: int64(offset), Limit: 3})
-		if got := cellsOf(page, 0); got != strings.Join(want, " ") || page.Total != -1 {
+		if got := firstCells(page); got != strings.Join(want, " ") || page.Total != -1 {
 			t.Errorf("from %d: got %q of %d, want %v uncounted", offset, got, page.Total, want)
 		}
 	}

@@ -94,7 +94,7 @@ func (c connection) exchange(ctx context.Context, req llm.Request, emit func(llm
 	for _, route := range c.routes() {
 		endpoint.Protocol, endpoint.BaseURL = route.protocol, route.base
 		err := c.adapt(ctx, endpoint, req, emit)
-		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.NoRoute() && !(failure.Crashed() && c.inDoubt(route)) {
+		if failure, ok := errors.AsType[*llm.Error](err); !ok || !failure.NoRoute() && (!failure.Crashed() || !c.inDoubt(route)) {
 			return err
 		}
 		if telling == nil || llm.KindOf(telling) == llm.NotAnAPI && llm.KindOf(err) != llm.NotAnAPI {

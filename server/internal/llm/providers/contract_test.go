@@ -150,7 +150,10 @@ func TestContractRetriesInOneLayer(t *testing.T) {
 
 func TestContractSilenceStopAndLeaving(t *testing.T) {
 	forEachTarget(t, []llmtest.Reply{{Text: "x", Hang: true}}, func(t *testing.T, r *rig) {
-		for event := range r.connect().Stream(t.Context(), hello) {
+		for event, err := range r.connect().Stream(t.Context(), hello) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if event.Kind == llm.Text {
 				break
 			}
