@@ -8,6 +8,8 @@ export const leastZoom = 0.02;
 const legibleZoom = 0.55;
 /** While a step is being worked on, the view pans rather than shrink past this. */
 const workingZoom = 0.8;
+/** The corner that the minimap takes. */
+const minimap = { width: 140, height: 130 };
 /** The bottom has room for the last step's plus, and the controls. */
 const margin = { top: 20, side: 20, bottom: 60 };
 const padding = { top: `${margin.top}px`, x: `${margin.side}px`, bottom: `${margin.bottom}px` } as const;
@@ -38,14 +40,27 @@ export function useCamera(positions: Positions, subject: string | undefined) {
   }
 
   /** The view with the least panning that shows these places, or their top left. Is undefined if they are in view. */
-  function panTo(places: Point[]): Viewport | undefined {
-    const { x, y, zoom } = flow.getViewport();
+  function panTo(
+    places: Point[],
+    { x, y, zoom } = flow.getViewport(),
+    clearOfMinimap = false,
+  ): Viewport | undefined {
     const bounds = boundsOf(places);
     const shift = (start: number, length: number, least: number, most: number) =>
       Math.max(Math.min(most - start - length * zoom, 0), least - start);
     const dx = shift(bounds.x * zoom + x, bounds.width, margin.side, width - margin.side);
-    const dy = shift(bounds.y * zoom + y, bounds.height, margin.top, height - margin.bottom);
+    const inCorner = clearOfMinimap && (bounds.x + bounds.width) * zoom + x + dx > width - minimap.width;
+    const bottom = height - (inCorner ? minimap.height : margin.bottom);
+    const dy = shift(bounds.y * zoom + y, bounds.height, margin.top, bottom);
     return Math.hypot(dx, dy) > 2 ? { x: x + dx, y: y + dy, zoom } : undefined;
+  }
+
+  /** What is too long to show whole may still fit from side to side. */
+  function centredAcross(places: Point[]): Viewport | undefined {
+    const view = flow.getViewport();
+    const bounds = boundsOf(places);
+    const room = width - bounds.width * view.zoom;
+    return room > 0 ? { ...view, x: room / 2 - bounds.x * view.zoom } : undefined;
   }
 
   /** Shows a layout as if for the first time: whole if it can be read so, and else from its subject or its start. */
@@ -65,16 +80,18 @@ export function useCamera(positions: Positions, subject: string | undefined) {
     if (added.length === all.length) return open(now.positions);
 
     const resized = now.size !== before.size;
-    if (following.current && viewOf(all).zoom >= (now.subject ? workingZoom : legibleZoom)) {
+    const smallest = now.subject ? Math.min(workingZoom, 0.95 * flow.getZoom()) : 0;
+    if (following.current && viewOf(all).zoom >= Math.max(legibleZoom, smallest)) {
       const hasRoomToGrow = viewOf(all).zoom > 1.2 * flow.getZoom();
       // A form that opens narrows the canvas, which must not pull a step from under the pointer for nothing.
       if ((resized && !now.subject) || panTo(all) || hasRoomToGrow) flow.setViewport(viewOf(all));
       return;
     }
+    const centred = following.current && resized ? centredAcross(all) : undefined;
     const id = now.subject;
     const stirred = id && (resized || id !== before.subject || now.positions[id] !== before.positions[id]);
     const wanted = placesOf(stirred ? [id] : added, now.positions);
-    const view = wanted.length > 0 && panTo(wanted);
+    const view = (wanted.length > 0 && panTo(wanted, centred, true)) || centred;
     if (view) flow.setViewport(view);
   });
   const ready = flow.viewportInitialized && width > 0 && height > 0;

@@ -38,7 +38,6 @@ export function Steps({ canvas, panel, failure, warnings }: Props) {
       <div className={styles.pane}>
         {canvas}
         {panes === "canvas" && hasMistakes && <ProblemList />}
-        {warnings}
       </div>
       {panes === "canvas" && side}
     </div>
@@ -47,7 +46,6 @@ export function Steps({ canvas, panel, failure, warnings }: Props) {
     <div className={styles.pane}>
       <CodeView failure={failure} />
       <ProblemList />
-      {panes === "code" && warnings}
     </div>
   );
   // Three columns would leave the canvas no room, so the panel shares the code's.
@@ -60,12 +58,17 @@ export function Steps({ canvas, panel, failure, warnings }: Props) {
     />
   );
   return (
-    <Split
-      name="canvas and code"
-      orientation="horizontal"
-      first={panes !== "code" && { id: "canvas", minSize: 200, content: drawn }}
-      second={panes !== "canvas" && { id: "code", size: "45%", minSize: 280, content: written }}
-    />
+    <div className={styles.pane}>
+      <div className={styles.views}>
+        <Split
+          name="canvas and code"
+          orientation="horizontal"
+          first={panes !== "code" && { id: "canvas", minSize: 200, content: drawn }}
+          second={panes !== "canvas" && { id: "code", size: "45%", minSize: 280, content: written }}
+        />
+      </div>
+      {warnings}
+    </div>
   );
 }
 

@@ -1,4 +1,4 @@
-import { createContext, use, useCallback,  useMemo, useState } from "react";
+import { createContext, use, useCallback, useMemo, useState } from "react";
 import type { EditRequest, EditResponse, Span } from "@/api/schema";
 import type { OpenPipeline } from "@/core/draft/open";
 import { lang } from "@/core/lang/client";
