@@ -18,7 +18,7 @@ export class App {
     this.code = page.getByRole("textbox", { name: "Code", exact: true });
     this.problems = page.getByRole("list", { name: "Problems" });
     this.steps = page.getByRole("application", { name: "Canvas" }).getByRole("group");
-    this.rows = page.getByRole("region", { name: "Rows" });
+    this.rows = page.getByRole("region", { name: "Rows", exact: true });
   }
 
   button(name: string): Locator {
