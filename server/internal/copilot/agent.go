@@ -3,6 +3,7 @@ package copilot
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
@@ -59,6 +60,10 @@ func (w *work) agentEdit(ctx context.Context, reply agent.Reply) (agent.Observat
 
 // judgeAgent takes a reply that calls no tool. A model that writes its first code there means it as an edit.
 func (w *work) judgeAgent(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+	if len(w.edits) > 0 && !w.reminded && w.isNew(reply.Code) {
+		w.reminded = true
+		return agent.Observation{Note: diag.Textf("Code in a reply is not applied. If the pipeline needs it, use the edit tool; if not, finish in words.")}, nil
+	}
 	if reply.Code == "" || len(w.edits) > 0 {
 		return w.finish(ctx, reply)
 	}
@@ -67,6 +72,13 @@ func (w *work) judgeAgent(ctx context.Context, reply agent.Reply) (agent.Observa
 		return seen, err
 	}
 	return w.finish(ctx, reply)
+}
+
+// isNew reports whether code has a line that none of the edits had. If not, it only sums them up.
+func (w *work) isNew(code string) bool {
+	return code != "" && slices.ContainsFunc(strings.Split(code, "\n"), func(line string) bool {
+		return !slices.ContainsFunc(w.edits, func(edit agent.Reply) bool { return strings.Contains(edit.Code, line) })
+	})
 }
 
 // finish ends the task, unless the user's edits have undone it or its work is still to be verified.

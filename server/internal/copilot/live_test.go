@@ -48,6 +48,15 @@ func TestAnEditThatTheUserBreaksIsMadeAgain(t *testing.T) {
 	}
 }
 
+func TestCodeInTheLastWordsIsNotLostQuietly(t *testing.T) {
+	d := newDesk(t)
+	const top = `top = large.head(1)`
+	id := d.pipeline(readOrders)
+	d.expect(d.send(id, agentAsk(Live, "go"), edits(keepLarge), says("And then:\n```python\n"+top+"\n```"), edits(top), says("Done.")), Applied, 4)
+	mentions(t, d.code(id), top)
+	d.expect(d.send(d.pipeline(readOrders), agentAsk(Live, "go"), edits(keepLarge), says("I added:\n```python\n"+keepLarge+"\n```")), Applied, 2)
+}
+
 func TestAnEditDuringAFailingTrialPausesTheTurn(t *testing.T) {
 	d := newDesk(t)
 	const failing = `n = orders.select(ff.col("status").cast(ff.Int64))`

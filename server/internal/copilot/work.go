@@ -44,6 +44,8 @@ type work struct {
 	// applied is set once an edit is the user's own, and lastFailure says why the last that was tried could not run.
 	applied     bool
 	lastFailure string
+	// reminded is set once the agent has been told that code in its last words is not applied.
+	reminded bool
 	// waited is how long the turn has been paused.
 	waited time.Duration
 
