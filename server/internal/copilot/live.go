@@ -145,7 +145,7 @@ func (w *work) try(ctx context.Context, pipeline *change.Pipeline, id string) *r
 	frame := func(program *check.Program) *check.Frame { return program.Steps[pipeline.Step(id).Index].Outputs[0] }
 	failure := w.runner.Preview(ctx, w.request(pipeline.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the caller asks its own context
 	}
 	return failure
 }
