@@ -14,6 +14,8 @@ import (
 type Observation struct {
 	// Done ends the task.
 	Done bool
+	// Overtaken means that the user has edited meanwhile, so the reply's later calls are out of date.
+	Overtaken bool
 	// Faults are why nothing was applied.
 	Faults []change.Fault
 	// Failure is a step that could not run, and was undone.

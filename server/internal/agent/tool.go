@@ -80,7 +80,7 @@ func (r *run) call(ctx context.Context, message llm.Message) error {
 	r.Last = Observation{}
 	for i, call := range message.Calls {
 		result := llm.ToolResult{CallID: call.ID, Name: call.Name, Text: "Not run, because of the calls before it.", Failed: true}
-		if !r.Last.failed() && !r.Last.Done && i < maxCalls {
+		if !r.Last.failed() && !r.Last.Done && !r.Last.Overtaken && i < maxCalls {
 			var code []string
 			observation, err := r.tool(call.Name)(ctx, call.Arguments, Hidden{r.prompt, &code})
 			if r.Last = observation; err != nil {

@@ -38,7 +38,10 @@ func (w *work) runAgent(ctx context.Context) error {
 func (w *work) agentTools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool("edit", "Edits the pipeline, and tells what came of it.", func(ctx context.Context, call editArguments, hidden agent.Hidden) (agent.Observation, error) {
-			return w.agentEdit(ctx, hidden.Code(call.Code))
+			drifts := w.drifts
+			seen, err := w.agentEdit(ctx, hidden.Code(call.Code))
+			seen.Overtaken = w.drifts > drifts
+			return seen, err
 		}),
 		w.countTool(),
 	}

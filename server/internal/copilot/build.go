@@ -29,15 +29,8 @@ func (w *work) build(ctx context.Context) error {
 	}
 	return w.conclude(w.run(ctx, agent.Task{
 		Instructions: instructions(prompt), Scene: scene, Search: w.Mode != Command, Limits: agent.Limits{Rounds: 2},
-		Judge: func(ctx context.Context, reply agent.Reply) (seen agent.Observation, err error) {
-			switch {
-			case reply.Declined != "":
-				return agent.Observation{Done: true}, nil
-			case reply.Code == "":
-				seen = agent.Mistake(diag.Textf("the reply holds no code"))
-			default:
-				seen, err = w.edit(ctx, reply)
-			}
+		Judge: func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+			seen, err := w.editOrDecline(ctx, reply)
 			seen.Done = len(seen.Faults) == 0
 			seen.Note = diag.Textf("Write the whole reply again, corrected, or `cannot: REASON` if the data lacks what is needed.")
 			return seen, err

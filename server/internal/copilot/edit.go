@@ -14,6 +14,17 @@ import (
 // misnamings are the codes of faults that name what does not exist.
 var misnamings = []string{"unknown-column", "unknown-name", "missing-file", "unknown-sheet"}
 
+// editOrDecline takes a reply that must hold code, unless it declines.
+func (w *work) editOrDecline(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+	switch {
+	case reply.Declined != "":
+		return agent.Observation{}, nil
+	case reply.Code == "":
+		return agent.Mistake(diag.Textf("the reply holds no code")), nil
+	}
+	return w.edit(ctx, reply)
+}
+
 // edit applies a reply to the current pipeline, if the checker finds nothing wrong with it.
 func (w *work) edit(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
 	w.result.Proposals++

@@ -47,6 +47,9 @@ func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 	if err != nil || maps.Equal(saved.Files(), known) {
 		return nil, err
 	}
+	if differ(w.saved, saved) {
+		w.drifts++
+	}
 	merged, conflicts := change.ItemChange{Before: known, After: w.current.Files()}.Onto(saved.Files(), w.facts)
 	// The user's edit is no part of what the turn is said to have done.
 	if start, conflicts := (change.ItemChange{Before: known, After: saved.Files()}).Onto(w.start.Files(), w.facts); len(conflicts) == 0 {

@@ -48,6 +48,16 @@ func TestAnEditThatTheUserBreaksIsMadeAgain(t *testing.T) {
 	}
 }
 
+func TestCallsWrittenBeforeAPauseAreNotRunAfterIt(t *testing.T) {
+	d := newDesk(t)
+	const mine = `few = orders.head(7)`
+	id := d.pipeline(readOrders, `few = orders.head(1)`)
+	both := edits(`orders = orders.sort("id")`)
+	both.Calls = append(both.Calls, edits(`few = orders.head(2)`).Calls...)
+	d.expect(d.interrupt(id, []string{readOrders, mine}, both, says("Done.")), Applied, 2)
+	mentions(t, d.code(id)+d.lastMessage(), mine, "sort", "Not run")
+}
+
 func TestCodeInTheLastWordsIsNotLostQuietly(t *testing.T) {
 	d := newDesk(t)
 	const top = `top = large.head(1)`

@@ -79,15 +79,8 @@ func (w *work) regenerate(ctx context.Context) error {
 	name := w.names().step(id)
 	return w.conclude(w.run(ctx, agent.Task{
 		Instructions: instructions("regenerate"), Scene: w.scene(), Limits: agent.Limits{Rounds: 3},
-		Judge: func(ctx context.Context, reply agent.Reply) (seen agent.Observation, err error) {
-			switch {
-			case reply.Declined != "":
-				return agent.Observation{Done: true}, nil
-			case reply.Code == "":
-				seen = agent.Mistake(diag.Textf("the reply holds no code"))
-			default:
-				seen, err = w.edit(ctx, reply)
-			}
+		Judge: func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+			seen, err := w.editOrDecline(ctx, reply)
 			if slices.ContainsFunc(change.Compare(w.start, w.current).Steps, func(step change.NodeDiff) bool { return step.ID != id }) {
 				w.current, w.edits = w.start, nil
 				seen = agent.Mistake(diag.Textf("it adds, removes or changes a step other than %s", name))

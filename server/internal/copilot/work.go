@@ -41,6 +41,8 @@ type work struct {
 	start, saved, current *change.Pipeline
 	// edits are the replies that were applied.
 	edits []agent.Reply
+	// drifts counts the times that the user has edited meanwhile.
+	drifts int
 	// applied is set once an edit is the user's own, and lastFailure says why the last that was tried could not run.
 	applied     bool
 	lastFailure string
@@ -58,13 +60,7 @@ type work struct {
 // Build carries out an order. Whatever goes wrong is a state of the result.
 func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, observer agent.Observer) Result {
 	w := &work{Builder: b, Order: order, model: model.Learnt(ctx), observer: observer, facts: plan.Facts{}}
-	err := w.begin(ctx)
-	if err == nil && w.Mode == Auto {
-		w.route(ctx)
-	}
-	if err == nil {
-		err = features[w.Mode].carryOut(w, ctx)
-	}
+	err := w.carryOut(ctx)
 	if w.result.Text != "" && w.result.HTML == "" {
 		w.say(w.reply)
 	}
@@ -75,6 +71,18 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 		w.result.State, w.result.Message, w.result.Err = Failed, err.Error(), err
 	}
 	return w.result
+}
+
+// carryOut makes a panic cost one turn, not the server.
+func (w *work) carryOut(ctx context.Context) (err error) {
+	defer runner.RecoverInto(&err)
+	if err := w.begin(ctx); err != nil {
+		return err
+	}
+	if w.Mode == Auto {
+		w.route(ctx)
+	}
+	return features[w.Mode].carryOut(w, ctx)
 }
 
 func (w *work) begin(ctx context.Context) (err error) {

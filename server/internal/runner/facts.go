@@ -35,7 +35,7 @@ type factKey struct {
 
 // check sets j.checked. An error that a guessed type may have caused is confirmed on the whole files.
 func (j *job) check(ctx context.Context) (err error) {
-	defer recoverInto(&err)
+	defer RecoverInto(&err)
 	if err := j.meetNeeds(ctx); err != nil {
 		return err
 	}

@@ -53,10 +53,10 @@ type fileError struct{ error }
 
 func (f fileError) Unwrap() error { return f.error }
 
-// recoverInto is deferred so that a bug in the checker, the compiler or a reader ends one run, and not the server.
-func recoverInto(err *error) {
+// RecoverInto is deferred so that a bug in the checker, the compiler or a reader ends one run, and not the server.
+func RecoverInto(err *error) {
 	if cause := recover(); cause != nil {
-		slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
+		slog.Error("recovered from a panic", "cause", cause, "stack", string(debug.Stack()))
 		*err = fmt.Errorf("a fault in Headrace: %v", cause)
 	}
 }
@@ -78,7 +78,7 @@ func (j *job) locate(ctx context.Context, err error) error {
 	}
 	var stepErr error
 	_ = j.stage(locatingStage, func() error {
-		defer recoverInto(&stepErr)
+		defer RecoverInto(&stepErr)
 		_, stepErr = j.runSteps(ctx, []*plan.Node{culprit.node})
 		return stepErr
 	})

@@ -70,7 +70,7 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 	j.runner.pool.Warm() // the engine starts while the text is checked
 	outcome := &Outcome{}
 	try := func() (err error) {
-		defer recoverInto(&err)
+		defer RecoverInto(&err)
 		if err := j.stage("check", func() error { return j.check(ctx) }); err != nil {
 			return err
 		}

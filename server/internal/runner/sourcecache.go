@@ -141,7 +141,7 @@ func (c *sourceCache) fill(folder connect.Folder, scans []*plan.Node) {
 
 // build gives up quietly: runs then read the source itself, and report what is wrong with it.
 func (c *sourceCache) build(ctx context.Context, folder connect.Folder, scan *plan.Node, entry cacheEntry) {
-	defer recoverInto(new(error))
+	defer RecoverInto(new(error))
 	path := filepath.Join(c.dir, entry.name())
 	defer os.Remove(partial(path))
 	j := c.runner.newJob(Request{Folder: &folder})
