@@ -10,8 +10,7 @@ test("the first run opens a sample that runs, and says how to connect a model", 
   await app.expectAccessible();
 
   await app.showCode();
-  await app.step("rides").focus();
-  await page.keyboard.press("Enter");
+  await app.step("rides").click();
   await expect(app.rows.getByRole("columnheader", { name: "minutes" })).toBeVisible();
   await expect
     .poll(async () => (await page.locator(".cm-selected-step").allTextContents()).join(""))
