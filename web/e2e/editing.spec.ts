@@ -91,7 +91,7 @@ test("a change made before later edits is merged with them, and undone without t
   await page.getByRole("radio", { name: "Current" }).click();
   await app.write(trips, 'long = trips.filter(ff.col("minutes") > 40)');
   await app.chat.getByRole("button", { name: "Resume" }).click();
-  await app.button("Add to canvas").click();
+  await app.chat.getByRole("button", { name: "Accept", exact: true }).click();
   await expect(app.code).toContainText(/> 40\)\s*few = long\.head\(2\)/);
   await app.code.press("ControlOrMeta+Z");
   await expect(app.code).toHaveText(/> 40\)\s*$/);

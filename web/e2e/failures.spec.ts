@@ -10,7 +10,7 @@ test("each failure of the model gives one message and changes nothing", async ({
     await app.ask(request);
     const exchange = exchanges.filter({ hasText: request });
     await expect(exchange.getByRole("alert").or(exchange.getByRole("status"))).toHaveText([message]);
-    await expect(app.button("Add to canvas")).toBeHidden();
+    await expect(app.chat.getByRole("button", { name: "Accept", exact: true })).toBeHidden();
     return exchange;
   }
 

@@ -54,7 +54,7 @@ test("a sentence becomes a reviewed, running pipeline", async ({ app, page, mode
   });
 
   await test.step("adding it is one undo step", async () => {
-    await app.button("Add to canvas").click();
+    await app.chat.getByRole("button", { name: "Accept", exact: true }).click();
     await expect(app.chat).toContainText("Added to canvas");
     await expect(app.steps.filter({ hasNotText: "Added" })).toHaveCount(6);
     await app.button("Undo").click();
