@@ -13,6 +13,8 @@ test("a proposed change, with its rows", async ({ app, page, model }) => {
   await expect(app.steps).toHaveCount(6);
   await app.expectCells("Preview", totalsShown);
   await expect(app.chat).toContainText("1 round");
+  await expect(page.getByText("Trying it on your data")).toBeHidden();
+  await expect(page.getByText("120 rows", { exact: true })).toBeVisible();
   await page.mouse.move(0, 0);
   await page.screenshot({ path: path.join(root, "docs", "screenshot.png") });
 });
