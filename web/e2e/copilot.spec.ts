@@ -99,6 +99,7 @@ test("half-typed code pauses the agent and outlasts Discard", async ({ app, page
   await expect.poll(() => model.requests.length).toBe(2);
   await app.code.press("ControlOrMeta+End");
   await page.keyboard.type("\nmine = docks.");
+  await app.expectSaved();
   sendSecond();
   await page.keyboard.type("head(1)", { delay: 150 });
   await expect(app.button("Discard")).toBeVisible();

@@ -25,8 +25,13 @@ func (d *storedDraft) item() (workspace.Item, error) {
 
 func (d *storedDraft) Await(ctx context.Context, known change.Files) (change.Files, error) {
 	item, err := d.item()
-	if before := change.Open(known, check.Options{}); err != nil || !differ(before, before.Edited(item.Files)) {
-		return item.Files, err
+	if err != nil {
+		return nil, err
+	}
+	// Half-typed code is no step yet, and shows only as a new error.
+	before := change.Open(known, check.Options{})
+	if now := before.Edited(item.Files); !differ(before, now) && len(change.NewErrors(before, now)) == 0 {
+		return item.Files, nil
 	}
 	d.active.update(func(t *Turn) { t.State = Paused })
 	select {

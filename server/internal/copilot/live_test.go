@@ -48,6 +48,15 @@ func TestAnEditThatTheUserBreaksIsMadeAgain(t *testing.T) {
 	}
 }
 
+func TestHalfTypedCodePausesATurn(t *testing.T) {
+	d := newDesk(t)
+	for _, typed := range []string{"mine = orders.", "mine = orders.head", "mi"} {
+		id := d.pipeline(readOrders)
+		d.interrupt(id, []string{readOrders, typed}, edits(keepLarge), says("Done."))
+		mentions(t, d.code(id), typed)
+	}
+}
+
 func TestCallsWrittenBeforeAPauseAreNotRunAfterIt(t *testing.T) {
 	d := newDesk(t)
 	const mine = `few = orders.head(7)`
