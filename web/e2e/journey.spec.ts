@@ -98,12 +98,13 @@ test("a sentence becomes a reviewed, running pipeline", async ({ app, page, mode
     await expect.poll(place).toBe(tidyPlace);
   });
 
-  await test.step("a later change marks what it changes and removes, and can be dismissed", async () => {
+  await test.step("a later change marks what it changes and removes, and can be rejected", async () => {
     model.says(code("del paid", 'largest = by_city.sort("total")'));
     await app.ask("all orders, smallest first");
     await expect(app.step("paid")).toContainText("Removed");
     await expect(app.step("largest")).toContainText("Changed");
-    await app.button("Dismiss").click();
+    await app.chat.getByRole("button", { name: "Reject" }).click();
+    await page.getByRole("textbox", { name: "What was wrong with it?" }).press("Enter");
     await expect(app.step("paid")).not.toContainText("Removed");
     await expect(app.code).toContainText("descending=True");
   });

@@ -72,7 +72,6 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
     model.says({ text: "Have you tried a chart?" });
     await app.write(readSales, "more = sales.with_columns(...)");
     await app.step("more").click();
-    await form.press("Add formula");
     await form.press("Year of sold");
     await form.press("quantity times unit_price");
     await expect(app.code).toContainText('["[quantity] * [unit_price]"]');
