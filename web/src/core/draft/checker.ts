@@ -24,6 +24,8 @@ export interface CheckerHost {
 
 /** Long enough that a file name is not looked up at every letter. */
 const factsDelay = 150;
+/** The code pane underlines by itself, so the graph can wait for a pause instead of holding up the next key. */
+const typingPause = 250;
 
 /** Checks a draft after each edit, and asks the server for the facts about data that checking needs. */
 export class Checker {
@@ -35,14 +37,19 @@ export class Checker {
   #outdated = false;
   #askedFor = "";
   #factsTimer?: ReturnType<typeof setTimeout>;
+  #typingTimer?: ReturnType<typeof setTimeout>;
   #factsRound = 0;
 
   constructor(draft: Draft, host: CheckerHost) {
     this.#draft = draft;
     this.#host = host;
     this.#facts = draft.state.item.facts;
-    draft.store.subscribe(({ files }) => {
-      if (JSON.stringify(files) !== JSON.stringify(this.store.getState().checked?.files)) this.check();
+    draft.store.subscribe(({ files, typing }, earlier) => {
+      if (files === earlier.files) return;
+      if (JSON.stringify(files) === JSON.stringify(this.store.getState().checked?.files)) return;
+      clearTimeout(this.#typingTimer);
+      if (typing) this.#typingTimer = setTimeout(() => this.check(), typingPause);
+      else this.check();
     });
   }
 

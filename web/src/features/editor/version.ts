@@ -1,9 +1,9 @@
 import { useEffect, useMemo } from "react";
+import { useStore } from "zustand";
 import { onEvent } from "@/api/events";
 import type { Diagnostic, Diff, Graph, Parameter } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
 import type { OpenPipeline } from "@/core/draft/open";
-import { useCalmCheck } from "./useCalmCheck";
 
 /** A version of the pipeline, checked and ready to show: the draft, or a proposed change. */
 export interface Version {
@@ -19,7 +19,7 @@ export interface Version {
 
 export function useDraftVersion(open: OpenPipeline): Version | undefined {
   const { draft, checker } = open;
-  const { checked, graph } = useCalmCheck(open);
+  const { checked, graph } = useStore(open.checker.store);
 
   useEffect(() => {
     const showing = new AbortController();

@@ -13,7 +13,6 @@ import { Commands } from "../commands/Commands";
 import { EditorContext, useEditorValue } from "../editor/context";
 import editorStyles from "../editor/Editor.module.css";
 import { Steps } from "../editor/Steps";
-import { useCalmCheck } from "../editor/useCalmCheck";
 import { Changes, ComparisonBar, comparisonQuery } from "./Comparison";
 import styles from "./Lite.module.css";
 import { OpenDialog } from "./OpenDialog";
@@ -31,7 +30,7 @@ const noInputs = {};
 export function App() {
   const [asking, setAsking] = useState<"open" | "compare">();
   const [other, setOther] = useState<Kept>();
-  const { checked, graph } = useCalmCheck(pipeline);
+  const { checked, graph } = useStore(pipeline.checker.store);
   const current = useMemo(() => checked && graph && { ...checked, graph }, [checked, graph]);
   const compared = useQuery(comparisonQuery(current?.files, other, pipeline.checker.facts));
   const editor = useEditorValue(pipeline, compared.data ?? current, noInputs);
