@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -28,7 +29,8 @@ type Folder struct {
 	Dir string `json:"dir"`
 	// Unconfined allows any path, for a program that its own author runs.
 	// Otherwise `..`, absolute paths and links that lead out are refused.
-	Unconfined bool `json:"unconfined,omitempty"`
+	Unconfined bool    `json:"unconfined,omitempty"`
+	Mounts     []Mount `json:"mounts,omitempty"`
 	// StandIn lets a change to one file be tried before it is made.
 	StandIn StandIn `json:"stand_in,omitzero"`
 }
@@ -42,10 +44,14 @@ type File struct {
 	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified"`
 	Format   string    `json:"format" enum:"csv,parquet,excel,json,ndjson"`
+	ReadOnly bool      `json:"read_only,omitempty" doc:"It is in a read-only mount."`
 }
 
 // Resolve returns the absolute path, free of links, that name stands for. The file need not exist.
 func (f Folder) Resolve(name string) (string, error) {
+	if mount, rest, found := f.mountOf(name); found {
+		return mount.resolve(name, rest)
+	}
 	dir, err := realPath(f.Dir)
 	if err != nil {
 		return "", err
@@ -63,6 +69,11 @@ func (f Folder) Resolve(name string) (string, error) {
 		}
 		return realPath(filepath.Join(dir, local))
 	}
+	return confine(dir, local, name)
+}
+
+// confine returns the real path of local, which must stay within dir.
+func confine(dir, local, name string) (string, error) {
 	if filepath.IsLocal(local) {
 		path, err := realPath(filepath.Join(dir, local))
 		if err != nil {
@@ -93,9 +104,9 @@ func realPath(path string) (string, error) {
 // It leaves out hidden files and folders.
 func (f Folder) List() ([]File, error) {
 	var files []File
-	visited := 0
+	visited, tree := 0, mountedFS{os.DirFS(f.Dir), f}
 	for queue := []string{""}; len(queue) > 0 && visited < maxVisited; queue = queue[1:] {
-		entries, err := os.ReadDir(filepath.Join(f.Dir, queue[0]))
+		entries, err := tree.ReadDir(path.Clean(queue[0]))
 		if err != nil && queue[0] == "" {
 			return nil, fmt.Errorf("list the data folder: %w", err)
 		}

@@ -95,8 +95,12 @@ func (f Folder) glob(base, pattern string, wanted func(name string) bool) ([]dat
 		return nil, err
 	}
 	defer root.Close()
+	tree := root.FS()
+	if path.Clean(base) == "." {
+		tree = mountedFS{tree, f}
+	}
 	var files []dataFile
-	err = doublestar.GlobWalk(root.FS(), pattern, func(found string, _ fs.DirEntry) error {
+	err = doublestar.GlobWalk(tree, pattern, func(found string, _ fs.DirEntry) error {
 		if !wanted(found) || slices.ContainsFunc(strings.Split(found, "/"), isHidden) {
 			return nil
 		}

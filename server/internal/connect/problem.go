@@ -56,6 +56,9 @@ func asProblem(err error, name string) *problem {
 	if errors.Is(err, ErrOutside) {
 		return fail("outside-folder", "%s", err).hint("name a file in the data folder, without `..` or a leading slash")
 	}
+	if errors.Is(err, ErrUnmounted) {
+		return fail("missing-file", "%s", err)
+	}
 	return fail("unreadable-file", "cannot read %q: %s", name, withoutPath(err))
 }
 

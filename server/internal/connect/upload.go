@@ -23,7 +23,7 @@ type Staged struct {
 
 // Stage stores content that is meant for name. The caller must Discard it in the end.
 func (f Folder) Stage(name string, content io.Reader) (*Staged, error) {
-	path, err := f.Resolve(name)
+	path, err := f.ResolveWritable(name)
 	switch {
 	case err != nil:
 		return nil, err
@@ -88,7 +88,8 @@ func (f Folder) Stat(name string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: FormatOf(name)}, nil
+	mount, _, _ := f.mountOf(name)
+	return File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: FormatOf(name), ReadOnly: mount.ReadOnly}, nil
 }
 
 // OpenFile opens a file for reading. One that is missing gives fs.ErrNotExist.
@@ -105,7 +106,15 @@ func (f Folder) Remove(name string) error {
 	if _, err := f.regularFile(name); err != nil {
 		return err
 	}
-	return os.Remove(filepath.Join(f.Dir, name))
+	if _, err := f.ResolveWritable(name); err != nil {
+		return err
+	}
+	// The last part of the name is not followed, since it may be the link that is to go.
+	dir, err := f.Resolve(filepath.Dir(name))
+	if err != nil {
+		return err
+	}
+	return os.Remove(filepath.Join(dir, filepath.Base(name)))
 }
 
 func (f Folder) regularFile(name string) (dataFile, error) {

@@ -45,7 +45,7 @@ func (o *Output) prepare(f Folder) (err error) {
 	if strings.Contains(o.target.Path, "://") {
 		return errors.New("it is an address, and only files can be written")
 	}
-	if o.path, err = f.Resolve(o.target.Path); err != nil {
+	if o.path, err = f.ResolveWritable(o.target.Path); err != nil {
 		return err
 	}
 	if old, err := os.Stat(o.path); err == nil && !old.Mode().IsRegular() || strings.HasSuffix(o.target.Path, "/") {
@@ -71,7 +71,7 @@ func (o *Output) prepare(f Folder) (err error) {
 }
 
 func (o *Output) failure(err error) error {
-	if err == nil || errors.Is(err, ErrOutside) {
+	if err == nil || errors.Is(err, ErrOutside) || errors.Is(err, ErrReadOnly) || errors.Is(err, ErrUnmounted) {
 		return err
 	}
 	return fmt.Errorf("cannot write %q: %w", o.target.Path, withoutPath(err))

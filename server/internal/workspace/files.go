@@ -79,7 +79,8 @@ func (m *meter) Read(data []byte) (int, error) {
 // explainFileError turns the caller's own mistakes into refusals.
 func explainFileError(name string, err error) error {
 	switch {
-	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName), errors.Is(err, connect.ErrHiddenName):
+	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName), errors.Is(err, connect.ErrHiddenName),
+		errors.Is(err, connect.ErrReadOnly), errors.Is(err, connect.ErrUnmounted):
 		return Refuse(Invalid, "%s.", err)
 	case errors.Is(err, fs.ErrExist):
 		return Refuse(Exists, "There is already a file named %q; replace it or choose another name.", name)
