@@ -9,7 +9,7 @@ import (
 	"headrace/shared/types"
 )
 
-// Diff is what an edit does to a pipeline.
+// Diff is what an edit does to a pipeline or a workflow.
 type Diff struct {
 	// Summary is computed from the rest, and is "no changes" if there is nothing.
 	Summary string `json:"summary"`
@@ -70,9 +70,20 @@ type ColumnDiff struct {
 // Compare returns what differs between two versions of a pipeline. Nodes are paired by id,
 // so reformatting or moving a node changes no step, and renaming one does only that.
 func Compare(before, after *Pipeline) Diff {
+	others := slices.DeleteFunc(differing(before.files, after.files), func(name string) bool { return name == CodeFile })
+	return CompareVersions(Version{before.Graph, before.Text}, Version{after.Graph, after.Text}, others)
+}
+
+// Version is an item of any kind that has steps: their graph, and the text that they are written in.
+type Version struct {
+	Graph *graph.Graph
+	Text  string
+}
+
+// CompareVersions is Compare for any such item. Others name its other files that differ.
+func CompareVersions(before, after Version, others []string) Diff {
 	diff := compareGraphs(before.Graph, after.Graph)
-	diff.Lines = compareLines(before.Text, after.Text)
-	diff.Files = slices.DeleteFunc(differing(before.files, after.files), func(name string) bool { return name == CodeFile })
+	diff.Lines, diff.Files = compareLines(before.Text, after.Text), others
 	diff.Summary = diff.summary(after.Graph)
 	return diff
 }
@@ -137,7 +148,7 @@ func compareNodes(before, after []graph.Node) []NodeDiff {
 		node := &after[i]
 		diff := NodeDiff{ID: node.ID, Kind: Added, Before: was[node.ID], After: node}
 		if old := diff.Before; old != nil {
-			diff.Settings, diff.Rewired = compareSettings(old, node), !slices.Equal(old.Inputs, node.Inputs)
+			diff.Settings, diff.Rewired = compareSettings(old, node), !slices.Equal(old.Inputs, node.Inputs) || old.Parent != node.Parent
 			diff.Renamed = isRenamed(old, node, passedOn)
 			switch {
 			case old.Op != node.Op || diff.Settings != nil:

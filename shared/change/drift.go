@@ -58,8 +58,8 @@ func (c ItemChange) Onto(current Files, facts plan.Facts) (Files, []Conflict) {
 // sameContent reports whether two versions differ at most in their layout.
 func sameContent(a, b Files) bool { return len(differing(a, b)) == 0 }
 
-// pick is the three-way merge of one value. Where the sides disagree it gives ours.
-func pick[T comparable](base, ours, theirs T) (merged T, agreed bool) {
+// Choose is the three-way merge of one value. Where the sides disagree it gives ours.
+func Choose[T comparable](base, ours, theirs T) (merged T, agreed bool) {
 	if ours == base {
 		return theirs, true
 	}

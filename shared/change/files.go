@@ -32,7 +32,7 @@ func mergeFiles(base, ours, theirs Files, done ...string) (merged Files, conflic
 		if slices.Contains(done, name) {
 			continue
 		}
-		chosen, agreed := pick(base.file(name), ours.file(name), theirs.file(name))
+		chosen, agreed := Choose(base.file(name), ours.file(name), theirs.file(name))
 		if !agreed && name == ChartsFile {
 			chosen, agreed = mergeMembers(base[name], ours[name], theirs[name])
 		}
@@ -66,7 +66,7 @@ func mergeMembers(base, ours, theirs string) (merged file, ok bool) {
 		taken[key] = 0
 	}
 	for _, key := range keys {
-		value, agreed := pick(sides[0][key], sides[1][key], sides[2][key])
+		value, agreed := Choose(sides[0][key], sides[1][key], sides[2][key])
 		values := []string{value}
 		if !agreed {
 			values = append(values, sides[2][key])

@@ -16,8 +16,8 @@ type merger struct {
 func mergeDocuments(base, ours, theirs *Pipeline) (*document, []Conflict) {
 	m := &merger{base: newSide(base), ours: newSide(ours), theirs: newSide(theirs), merged: map[string]*definition{}}
 	doc := &document{}
-	doc.newline, _ = pick(m.base.doc.newline, m.ours.doc.newline, m.theirs.doc.newline)
-	order := mergeOrder(m.base.order, m.ours.order, m.theirs.order)
+	doc.newline, _ = Choose(m.base.doc.newline, m.ours.doc.newline, m.theirs.doc.newline)
+	order := MergeOrder(m.base.order, m.ours.order, m.theirs.order)
 	for _, key := range order {
 		if d := m.definition(key); d != nil {
 			doc.definitions, m.merged[key] = append(doc.definitions, d), d
@@ -28,7 +28,7 @@ func mergeDocuments(base, ours, theirs *Pipeline) (*document, []Conflict) {
 			p.ref = m.variable(p.ref, "still uses")
 		}
 	}
-	switch result, agreed := pick(resultOf(base.Graph), resultOf(ours.Graph), resultOf(theirs.Graph)); {
+	switch result, agreed := Choose(resultOf(base.Graph), resultOf(ours.Graph), resultOf(theirs.Graph)); {
 	case !agreed:
 		m.conflicts = append(m.conflicts, Conflict{
 			File: CodeFile, Message: "each side made a different step the result",
@@ -93,10 +93,10 @@ func (m *merger) definition(key string) *definition {
 	d := &definition{id: model.id, isStep: model.isStep, stmt: model.stmt, chunks: m.chunks(key, base, ours, theirs)}
 	d.layout = mergeLayout(base.layout, ours.layout, theirs.layout)
 
-	count, _ := pick(len(base.vars), len(ours.vars), len(theirs.vars))
+	count, _ := Choose(len(base.vars), len(ours.vars), len(theirs.vars))
 	for i := range count {
 		was, our, their := variableAt(base, i), variableAt(ours, i), variableAt(theirs, i)
-		name, agreed := pick(was.name, our.name, their.name)
+		name, agreed := Choose(was.name, our.name, their.name)
 		if !agreed && was.name != "" && our.name != "" && their.name != "" {
 			m.conflict(key, "", "each side gave %s a different name")
 		}
@@ -124,21 +124,21 @@ func mergeLayout(base, ours, theirs layout) layout {
 		head   string
 	}
 	var merged layout
-	chosen, _ := pick(form{base.inline, base.head}, form{ours.inline, ours.head}, form{theirs.inline, theirs.head})
-	brackets, _ := pick([2]string{base.open, base.close}, [2]string{ours.open, ours.close}, [2]string{theirs.open, theirs.close})
+	chosen, _ := Choose(form{base.inline, base.head}, form{ours.inline, ours.head}, form{theirs.inline, theirs.head})
+	brackets, _ := Choose([2]string{base.open, base.close}, [2]string{ours.open, ours.close}, [2]string{theirs.open, theirs.close})
 	merged.inline, merged.head, merged.open, merged.close = chosen.inline, chosen.head, brackets[0], brackets[1]
-	merged.joined, _ = pick(base.joined, ours.joined, theirs.joined)
-	merged.before, _ = pick(base.before, ours.before, theirs.before)
-	merged.after, _ = pick(base.after, ours.after, theirs.after)
+	merged.joined, _ = Choose(base.joined, ours.joined, theirs.joined)
+	merged.before, _ = Choose(base.before, ours.before, theirs.before)
+	merged.after, _ = Choose(base.after, ours.after, theirs.after)
 	return merged
 }
 
 func (m *merger) chunks(key string, base, ours, theirs *definition) []chunk {
 	chunks := make([]chunk, 0, len(ours.chunks))
-	for _, name := range mergeOrder(chunkKeys(base.chunks), chunkKeys(ours.chunks), chunkKeys(theirs.chunks)) {
+	for _, name := range MergeOrder(chunkKeys(base.chunks), chunkKeys(ours.chunks), chunkKeys(theirs.chunks)) {
 		was, our, their := base.chunk(name), ours.chunk(name), theirs.chunk(name)
 		ourMeaning, theirMeaning := m.ours.meaning(our), m.theirs.meaning(their)
-		meaning, agreed := pick(m.base.meaning(was), ourMeaning, theirMeaning)
+		meaning, agreed := Choose(m.base.meaning(was), ourMeaning, theirMeaning)
 		if param, isArgument := strings.CutSuffix(name, argumentKey("")); !agreed && isArgument {
 			m.conflict(key, param, "both sides changed "+param+" in %s")
 		} else if !agreed && name == inputKey {
@@ -155,7 +155,7 @@ func (m *merger) chunks(key string, base, ours, theirs *definition) []chunk {
 		}
 		c := *chosen
 		if c.pieces = slices.Clone(c.pieces); was != nil && our != nil && their != nil {
-			c.gap, _ = pick(was.gap, our.gap, their.gap)
+			c.gap, _ = Choose(was.gap, our.gap, their.gap)
 		}
 		chunks = append(chunks, c)
 	}
@@ -182,9 +182,9 @@ func positions(chunks []chunk) []string {
 	return chunkKeys(slices.DeleteFunc(slices.Clone(chunks), func(c chunk) bool { return c.kind != positionalChunk }))
 }
 
-// mergeOrder returns the keys of both sides, in the order of the side that reordered them if
+// MergeOrder returns the keys of both sides, in the order of the side that reordered them if
 // either did. A key that only the other side has follows the key that it followed there.
-func mergeOrder(base, ours, theirs []string) []string {
+func MergeOrder(base, ours, theirs []string) []string {
 	if slices.Equal(ours, theirs) {
 		return ours
 	}

@@ -105,7 +105,7 @@ func (k *picker) apply() (*Pipeline, error) {
 	doc, result := k.before.doc, k.result()
 	doc.definitions = nil
 	var imports, removed []*definition
-	for _, key := range mergeOrder(k.before.order, k.before.order, k.after.order) {
+	for _, key := range MergeOrder(k.before.order, k.before.order, k.after.order) {
 		was, is := k.before.definitions[key], k.after.definitions[key]
 		switch {
 		case was != nil:

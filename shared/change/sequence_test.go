@@ -235,10 +235,10 @@ func TestALineMergeKeepsEveryNewLine(t *testing.T) {
 			}
 			ours, theirs = ours+draw("ours"), theirs+draw("theirs")
 		}
-		if alone, conflicts := mergeLines(base, base, theirs); alone != theirs || conflicts != nil {
+		if alone, conflicts := MergeLines(CodeFile, base, base, theirs); alone != theirs || conflicts != nil {
 			t.Fatalf("one side's edit gives\n%s\nwant\n%s", alone, theirs)
 		}
-		merged, _ := mergeLines(base, ours, theirs)
+		merged, _ := MergeLines(CodeFile, base, ours, theirs)
 		for line := range strings.Lines(ours + theirs) {
 			if !strings.HasPrefix(line, "line") && !strings.Contains(merged, line) {
 				t.Fatalf("%q is lost in\n%s", line, merged)

@@ -10,9 +10,17 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// MergeText merges three versions of a pipeline's code, step by step, or line by line if one does not
-// parse. If there are conflicts, the text has both sides of each between git's markers.
+// TextMerger merges three versions of one file. If there are conflicts, the text has both sides of
+// each between git's markers.
+type TextMerger func(base, ours, theirs string) (string, []Conflict)
+
+// MergeText merges three versions of a pipeline's code, step by step, or line by line if one does not parse.
 func MergeText(base, ours, theirs string) (string, []Conflict) {
+	return TextMerger(mergeCode).Merge(base, ours, theirs)
+}
+
+// Merge calls merge with plain line ends and no byte-order marks, and puts those back.
+func (merge TextMerger) Merge(base, ours, theirs string) (string, []Conflict) {
 	// A side that only changed the line ends or the byte-order mark has not touched every line.
 	texts, newlines, marks := [3]string{base, ours, theirs}, [3]string{}, [3]string{}
 	for i, text := range texts {
@@ -22,33 +30,38 @@ func MergeText(base, ours, theirs string) (string, []Conflict) {
 		texts[i] = strings.TrimPrefix(text, byteOrderMark)
 		marks[i] = text[:len(text)-len(texts[i])]
 	}
-	merged, conflicts := mergeCode(texts[0], texts[1], texts[2])
-	if newline, _ := pick(newlines[0], newlines[1], newlines[2]); newline != "\n" {
+	merged, conflicts := merge(texts[0], texts[1], texts[2])
+	if newline, _ := Choose(newlines[0], newlines[1], newlines[2]); newline != "\n" {
 		merged = (&document{newline: newline}).withNewlines(merged)
 	}
-	mark, _ := pick(marks[0], marks[1], marks[2])
+	mark, _ := Choose(marks[0], marks[1], marks[2])
 	return mark + merged, conflicts
 }
 
 func mergeCode(base, ours, theirs string) (string, []Conflict) {
-	if merged, agreed := pick(base, ours, theirs); agreed {
+	if merged, agreed := Choose(base, ours, theirs); agreed {
 		return merged, nil
 	}
 	was := Open(Files{CodeFile: base}, check.Options{})
 	our, their := was.Edited(Files{CodeFile: ours}), was.Edited(Files{CodeFile: theirs})
 	if !graph.Parses(was.Program) || !graph.Parses(our.Program) || !graph.Parses(their.Program) {
-		return mergeLines(base, ours, theirs)
+		return MergeLines(CodeFile, base, ours, theirs)
 	}
 	merged, conflicts := Merge(was, our, their)
 	if conflicts == nil {
 		return merged.Text, nil
 	}
-	text, clashes := mergeLines(base, ours, theirs)
+	return MarkConflicts(base, ours, theirs), conflicts
+}
+
+// MarkConflicts returns the text to show for edits that are known to conflict.
+func MarkConflicts(base, ours, theirs string) string {
+	text, clashes := MergeLines("", base, ours, theirs)
 	if clashes == nil {
 		// The edits are on different lines, but do not go together, so a person has to look at each.
-		text = markDifferences(ours, theirs)
+		return markDifferences(ours, theirs)
 	}
-	return text, conflicts
+	return text
 }
 
 // A hunk replaces the lines from start up to end of an earlier text.
@@ -82,8 +95,8 @@ func hunksOf(before, after string, theirs bool) []hunk {
 	return hunks
 }
 
-// mergeLines is the classic three-way merge, in which edits to the same or neighbouring lines conflict.
-func mergeLines(base, ours, theirs string) (string, []Conflict) {
+// MergeLines is the classic three-way merge, in which edits to the same or neighbouring lines conflict.
+func MergeLines(file, base, ours, theirs string) (string, []Conflict) {
 	lines := slices.Collect(strings.Lines(base))
 	hunks := slices.Concat(hunksOf(base, ours, false), hunksOf(base, theirs, true))
 	slices.SortStableFunc(hunks, func(a, b hunk) int { return a.start - b.start })
@@ -105,10 +118,10 @@ func mergeLines(base, ours, theirs string) (string, []Conflict) {
 			return text + strings.Join(lines[at:end], "")
 		}
 		was, our, their := strings.Join(lines[start:end], ""), version(false), version(true)
-		text, agreed := pick(was, our, their)
+		text, agreed := Choose(was, our, their)
 		if !agreed {
 			text = markDifferences(our, their)
-			conflicts = append(conflicts, Conflict{File: CodeFile, Message: "both sides changed the same lines", Base: was, Ours: our, Theirs: their})
+			conflicts = append(conflicts, Conflict{File: file, Message: "both sides changed the same lines", Base: was, Ours: our, Theirs: their})
 		}
 		out.WriteString(strings.Join(lines[done:start], "") + text)
 		done, hunks = end, hunks[n:]
