@@ -18,20 +18,24 @@ import (
 var layers = [][]string{
 	{"cmd"},
 	{"internal/cli", "internal/httpapi"},
+	{"internal/mcpserver", "internal/instance"},
 	{"internal/eval"},
-	{"internal/copilot"},
+	{"internal/copilot", "internal/plugins"},
+	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote"},
+	{"internal/jobs"},
+	{"internal/resources"},
 	{"internal/workspace"},
-	{"internal/runner"},
+	{"internal/runner", "internal/workflow"},
 	{"internal/agent"},
 	{"internal/llm"},
-	{"internal/engine"},
-	{"internal/connect", "internal/store", "internal/secrets", "internal/markdown"},
+	{"internal/engine", "internal/script", "internal/pluginhost", "internal/expr", "internal/database"},
+	{"internal/connect", "internal/wasmrt", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/testprog"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
 var (
 	ai      = []string{"server/internal/eval", "server/internal/copilot", "server/internal/agent", "server/internal/llm"}
-	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/cmd/bench", "server/cmd/replay"}
+	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/internal/instance", "server/cmd/bench", "server/cmd/replay"}
 )
 
 // heavy lists the dependencies that only one package may import.

@@ -14,12 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"headrace/server/internal/copilot"
 	"headrace/server/internal/httpapi"
-	"headrace/server/internal/runner"
-	"headrace/server/internal/secrets"
-	"headrace/server/internal/store"
-	"headrace/server/internal/workspace"
+	"headrace/server/internal/instance"
 	"headrace/web"
 )
 
@@ -66,35 +62,22 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		return err
 	}
 	defer listener.Close()
-	db, err := store.Open(options.dir)
+	config := instance.Config{Dir: options.dir, Runner: a.runnerConfig(), Model: model, Models: models}
+	config.Runner.KeepSpare = true
+	services, err := instance.Open(config)
 	if err != nil {
 		return err
 	}
-	defer db.Close()
-	vault, err := secrets.Open(db)
-	if err != nil {
-		return err
-	}
+	defer services.Close()
 	if err := a.fetchModels(ctx, options.model, model, models.Small); err != nil {
 		return err
 	}
-	config := a.runnerConfig()
-	config.KeepSpare, config.CacheDir = true, db.Path("source-cache")
-	engines := runner.New(config)
-	defer engines.Close()
-	service, err := workspace.Open(db, engines)
-	if err != nil {
-		return err
-	}
-	defer service.Close()
-	assistant := copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: service, Runner: engines, Default: model, Models: models})
-	defer assistant.Close()
 
 	access, address := reach(listener.Addr().(*net.TCPAddr), options)
-	if err := a.announce(address, access, db.Path()); err != nil {
+	if err := a.announce(address, access, services.Store.Path()); err != nil {
 		return err
 	}
-	return serveUntilDone(ctx, listener, httpapi.New(httpapi.Config{Workspace: service, Copilot: assistant, Runner: engines, UI: web.Files(), Access: access}))
+	return serveUntilDone(ctx, listener, httpapi.New(httpapi.Config{Instance: services, UI: web.Files(), Access: access}))
 }
 
 func listen(addr string) (net.Listener, error) {

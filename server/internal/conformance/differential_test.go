@@ -17,6 +17,7 @@ import (
 	"sync"
 	"testing"
 
+	"headrace/server/internal/testprog"
 	"headrace/shared/ops"
 )
 
@@ -44,11 +45,7 @@ type tally struct {
 func TestDifferential(t *testing.T) {
 	python := os.Getenv("HEADRACE_PYTHON")
 	if python == "" {
-		const reason = `HEADRACE_PYTHON does not name a Python that has Polars; "task differential" sets one up`
-		if os.Getenv("HEADRACE_NO_SKIP") == "1" {
-			t.Fatal(reason)
-		}
-		t.Skip(reason)
+		testprog.Missing(t, `HEADRACE_PYTHON does not name a Python that has Polars; "task differential" sets one up`)
 	}
 	pattern := regexp.MustCompile(*only)
 	chosen := slices.DeleteFunc(slices.Clone(polarsOps), func(op *ops.Op) bool { return !pattern.MatchString(op.Name) })

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"headrace/server/internal/llm/local"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -21,7 +22,7 @@ type device struct {
 
 	mu sync.Mutex
 	// watchers have asked for the state, and are told when it changes.
-	watchers map[workspace.Caller]bool
+	watchers map[store.Key]workspace.Caller
 	// install is the one under way, or the last if that failed. stop is set while it runs.
 	install *Installation
 	stop    func()
@@ -65,14 +66,14 @@ type InstallOrder struct {
 func (s *Service) newDevice() *device {
 	host := local.NewHost(s.config.Models.OnDevice)
 	host.OnChange = s.tellDevice
-	return &device{host: host, watchers: map[workspace.Caller]bool{}}
+	return &device{host: host, watchers: map[store.Key]workspace.Caller{}}
 }
 
 // OnDevice returns the state of on-device AI. Events tell the caller of each later one.
 func (s *Service) OnDevice(caller workspace.Caller) (OnDevice, error) {
 	d := s.device
 	d.mu.Lock()
-	d.watchers[caller] = true
+	d.watchers[caller.Key(caller.User)] = caller
 	state := OnDevice{Models: []DeviceModel{}, Folder: d.host.Dir, Release: local.Build, ReleaseBytes: d.host.Release.Size, Installation: d.install}
 	d.mu.Unlock()
 	for _, model := range d.host.Models {
@@ -93,7 +94,7 @@ func (s *Service) tellDevice() {
 	d.mu.Lock()
 	watchers := maps.Clone(d.watchers)
 	d.mu.Unlock()
-	for caller := range watchers {
+	for _, caller := range watchers {
 		if state, err := s.OnDevice(caller); err == nil {
 			s.config.Workspace.Publish(caller, "on_device", state)
 		}

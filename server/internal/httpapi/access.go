@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
 	"headrace/server/internal/workspace"
 )
 
@@ -67,26 +70,41 @@ func (s *server) requireKnownHost(next http.Handler) http.Handler {
 
 type callerKey struct{}
 
-// callerOf panics for a request that requireCaller did not let in.
+// callerOf panics for a request that guard did not let in.
 func callerOf(ctx context.Context) workspace.Caller { return ctx.Value(callerKey{}).(workspace.Caller) }
 
-func (s *server) requireCaller(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !fromOwnPage(r) {
-			writeError(w, refuse(http.StatusForbidden, "Requests from other sites are refused."))
-			return
-		}
-		switch caller, known, err := s.identify(r); {
-		case err != nil:
-			writeError(w, err)
-		case !known:
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			writeError(w, refuse(http.StatusUnauthorized,
-				"You are not signed in. Open the link that `headrace serve` printed, or send HEADRACE_TOKEN as a bearer token."))
-		default:
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
-		}
-	})
+// guard stands before every route, so nothing of a request is read until its caller is known.
+func (s *server) guard(exchange huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(exchange)
+	needs, _ := exchange.Operation().Extensions[permissionField].(workspace.Permission)
+	if caller, admitted := s.admit(w, r, needs); admitted {
+		next(huma.WithValue(exchange, callerKey{}, caller))
+	}
+}
+
+// admit answers a request that may not go on.
+func (s *server) admit(w http.ResponseWriter, r *http.Request, needs workspace.Permission) (workspace.Caller, bool) {
+	if needs == public {
+		return workspace.Caller{}, true
+	}
+	if !fromOwnPage(r) {
+		writeError(w, refuse(http.StatusForbidden, "Requests from other sites are refused."))
+		return workspace.Caller{}, false
+	}
+	caller, known, err := s.identify(r)
+	switch {
+	case err != nil:
+	case !known:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		err = refuse(http.StatusUnauthorized,
+			"You are not signed in. Open the link that `headrace serve` printed, or send HEADRACE_TOKEN as a bearer token.")
+	default:
+		err = caller.Need(needs)
+	}
+	if err != nil {
+		writeError(w, err)
+	}
+	return caller, err == nil
 }
 
 func (s *server) identify(r *http.Request) (caller workspace.Caller, known bool, err error) {
@@ -129,9 +147,14 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusSeeOther)
 }
 
+type session struct {
+	workspace.Caller
+	Permissions []workspace.Permission `json:"permissions" enum:"view,run,edit,administer,superadminister"`
+}
+
 func (s *server) sessionRoutes() {
-	route(s, operation("getSession", http.MethodGet, "/api/session", "Who is signed in"),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (workspace.Caller, error) {
-			return caller, nil
+	route(s, operation("getSession", http.MethodGet, "/api/session", "Who is signed in", mayView, showsStructure),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (session, error) {
+			return session{caller, caller.Permissions()}, nil
 		})
 }

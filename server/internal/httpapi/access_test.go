@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -80,7 +79,7 @@ func TestSignInOutlastsARestart(t *testing.T) {
 	}
 	s.restart()
 	signedIn := []string{"Host", "localhost:7480", "Cookie", cookie.Name + "=" + cookie.Value}
-	if got := decoded[workspace.Caller](s.send("GET", "/api/session", nil, signedIn...)); got != workspace.Owner {
+	if got := decoded[workspace.Caller](s.send("GET", "/api/session", nil, signedIn...)); got.User != workspace.Owner.User {
 		t.Errorf("session = %v", got)
 	}
 	if got := s.send("GET", "/signin?token=old", nil, signedIn...); got.status != http.StatusSeeOther {
@@ -92,7 +91,7 @@ func TestSignInOutlastsARestart(t *testing.T) {
 }
 
 func TestAnUnsetTokenLetsNobodyIn(t *testing.T) {
-	s := newSite(t, func(_ *store.Store, config *Config) { config.Access = Access{} })
+	s := newSite(t, func(setup *setup) { setup.api.Access = Access{} })
 	s.send("GET", "/api/session", nil, "Authorization", "Bearer ").refused(401, "not signed in")
 	if got := s.send("GET", "/signin?token=", nil); got.status != 401 {
 		t.Errorf("an empty token gave %d", got.status)
@@ -134,7 +133,7 @@ func TestPublicRoutes(t *testing.T) {
 }
 
 func TestMissingUISaysHowToBuildIt(t *testing.T) {
-	s := newSite(t, func(_ *store.Store, config *Config) { config.UI = fstest.MapFS{} })
+	s := newSite(t, func(setup *setup) { setup.api.UI = fstest.MapFS{} })
 	if got := s.send("GET", "/", nil); !strings.Contains(string(got.body), "task@v3.54.0 build") {
 		t.Errorf("got %s", got.body)
 	}

@@ -18,7 +18,7 @@ type turnEvents struct {
 
 func (s *server) agentRoutes() {
 	const until = "The turn's events, until it has ended. It goes on if the client leaves."
-	stream(s, asEvents[turnEvents](s, operation("streamTurn", http.MethodPost, turnsPath+"/stream", "Start a turn and follow it"), until),
+	stream(s, asEvents[turnEvents](s, operation("streamTurn", http.MethodPost, turnsPath+"/stream", "Start a turn and follow it", mayEdit, hidden), until),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) error {
 			turn, err := s.Copilot.Start(caller, in.Pipeline, in.Body)
 			if err != nil {
@@ -26,24 +26,24 @@ func (s *server) agentRoutes() {
 			}
 			return s.followTurn(w, r, caller, in.Pipeline, turn.ID)
 		})
-	stream(s, asEvents[turnEvents](s, operation("followTurn", http.MethodGet, turnPath+"/events", "Follow a turn from where it is now"), until),
+	stream(s, asEvents[turnEvents](s, operation("followTurn", http.MethodGet, turnPath+"/events", "Follow a turn from where it is now", mayView, hidden), until),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *TurnRef) error {
 			return s.followTurn(w, r, caller, in.Pipeline, in.Turn)
 		})
-	route(s, operation("resumeTurn", http.MethodPost, turnPath+"/resume", "Let a turn go on that an edit has paused; stopping it discards it"),
+	route(s, operation("resumeTurn", http.MethodPost, turnPath+"/resume", "Let a turn go on that an edit has paused; stopping it discards it", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.Resume(caller, in.Pipeline, in.Turn)
 		})
-	route(s, operation("revertTurn", http.MethodPost, turnPath+"/revert", "Take back all that a turn has applied, as one undo step"),
+	route(s, operation("revertTurn", http.MethodPost, turnPath+"/revert", "Take back all that a turn has applied, as one undo step", mayEdit, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *TurnRef) (acceptedTurn, error) {
 			turn, item, err := s.Copilot.Revert(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn)
 			return acceptedTurn{turn, item}, err
 		})
-	route(s, operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller"),
+	route(s, operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller", mayView, hidden),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.Preferences, error) {
 			return s.Copilot.Preferences(caller)
 		})
-	route(s, operation("setPreferences", http.MethodPut, preferencesPath, "Set how the copilot works for the caller"),
+	route(s, operation("setPreferences", http.MethodPut, preferencesPath, "Set how the copilot works for the caller", mayView, hidden),
 		func(_ context.Context, caller workspace.Caller, in *body[copilot.Preferences]) (copilot.Preferences, error) {
 			return in.Body, s.Copilot.SetPreferences(caller, in.Body)
 		})

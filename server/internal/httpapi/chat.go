@@ -48,38 +48,38 @@ func (r *turnRequest[T]) options() (options T) {
 }
 
 func (s *server) chatRoutes() {
-	route(s, operation("listTurns", http.MethodGet, turnsPath, "Get the chat about a pipeline, oldest turn first"),
+	route(s, operation("listTurns", http.MethodGet, turnsPath, "Get the chat about a pipeline, oldest turn first", mayView, hidden),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (turnList, error) {
 			turns, err := s.Copilot.Turns(caller, in.Pipeline)
 			return turnList{turns}, err
 		})
-	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot about the saved pipeline, or to change it; the answer comes by events"),
+	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot about the saved pipeline, or to change it; the answer comes by events", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) (copilot.Turn, error) {
 			return s.Copilot.Start(caller, in.Pipeline, in.Body)
 		})
-	route(s, operation("stopTurn", http.MethodPost, turnPath+"/stop", "Stop a running turn"),
+	route(s, operation("stopTurn", http.MethodPost, turnPath+"/stop", "Stop a running turn", mayView, hidden),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.Stop(caller, in.Pipeline, in.Turn)
 		})
-	route(s, operation("acceptTurn", http.MethodPost, turnPath+"/accept", "Add a pending change to the pipeline, as one undo step"),
+	route(s, operation("acceptTurn", http.MethodPost, turnPath+"/accept", "Add a pending change to the pipeline, as one undo step", mayEdit, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *turnRequest[copilot.Acceptance]) (acceptedTurn, error) {
 			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn, in.options())
 			return acceptedTurn{turn, item}, err
 		})
-	route(s, operation("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews"),
+	route(s, operation("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.ApproveCode(caller, in.Pipeline, in.Turn)
 		})
-	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change"),
+	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *turnRequest[copilot.Rejection]) (copilot.Turn, error) {
 			return s.Copilot.Dismiss(caller, in.Pipeline, in.Turn, in.options())
 		})
-	route(s, operation("listSentRequests", http.MethodGet, turnPath+"/requests", "Get exactly what a turn sent to the model"),
+	route(s, operation("listSentRequests", http.MethodGet, turnPath+"/requests", "Get exactly what a turn sent to the model", mayView, hidden),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (sentList, error) {
 			requests, err := s.Copilot.Requests(caller, in.Pipeline, in.Turn)
 			return sentList{requests}, err
 		})
-	stream(s, operation("getTurnImage", http.MethodGet, turnPath+"/images/{image}", "Get a picture that was attached to a turn"),
+	stream(s, operation("getTurnImage", http.MethodGet, turnPath+"/images/{image}", "Get a picture that was attached to a turn", mayView, hidden),
 		func(w http.ResponseWriter, _ *http.Request, caller workspace.Caller, in *imageRef) error {
 			image, err := s.Copilot.Image(caller, in.Pipeline, in.Turn, in.Image)
 			if err == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 )
@@ -21,7 +22,7 @@ type apiError struct {
 	Status    int                `json:"status"`
 	Title     string             `json:"title"`
 	Detail    string             `json:"detail" doc:"A plain message for the user."`
-	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,not-found,exists,conflict,adds-errors,too-large"`
+	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,too-large"`
 	Conflicts []change.Conflict  `json:"conflicts,omitempty"`
 	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new pipeline that holds an edit which could not be merged."`
 }
@@ -33,6 +34,7 @@ func (e *apiError) GetStatus() int { return e.Status }
 
 var statuses = map[workspace.Reason]int{
 	workspace.Invalid:    http.StatusUnprocessableEntity,
+	workspace.Forbidden:  http.StatusForbidden,
 	workspace.NotFound:   http.StatusNotFound,
 	workspace.Exists:     http.StatusConflict,
 	workspace.Conflict:   http.StatusConflict,
@@ -73,6 +75,9 @@ func asAPIError(err error) *apiError {
 		answer := refuse(statuses[refusal.Reason], "%s", refusal.Message)
 		answer.Code, answer.Conflicts, answer.Copy = refusal.Reason, refusal.Conflicts, refusal.Copy
 		return answer
+	}
+	if errors.Is(err, store.ErrBadCursor) {
+		return asAPIError(workspace.Refuse(workspace.Invalid, "The request is not valid: %s.", err))
 	}
 	if errors.Is(err, context.Canceled) {
 		return refuse(http.StatusServiceUnavailable, "The request was stopped before it finished.")

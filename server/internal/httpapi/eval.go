@@ -20,7 +20,7 @@ type evalRequest struct {
 }
 
 func (s *server) evalRoutes() {
-	op := operation("scoreModel", http.MethodPost, "/api/model/eval", "Score a saved model on the bundled tasks, which send it none of your data")
+	op := operation("scoreModel", http.MethodPost, "/api/model/eval", "Score a saved model on the bundled tasks, which send it none of your data", mayAdminister, hidden)
 	stream(s, asEvents[evalEvents](s, op, "The score as it grows. Closing the connection stops the test."),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *evalRequest) error {
 			model, err := s.Copilot.ModelFor(caller, copilot.DefaultTier)

@@ -42,7 +42,7 @@ var upgrader = websocket.Upgrader{
 
 func (s *server) eventRoutes() {
 	data := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[eventData](), true, "")
-	op := operation("events", http.MethodGet, "/api/events", "Follow changes over a WebSocket")
+	op := operation("events", http.MethodGet, "/api/events", "Follow changes over a WebSocket", mayView, hidden)
 	op.Description = `Each message is {"type": TYPE, "data": DATA}, where TYPE is a property of EventData and DATA its value. ` +
 		"Missed events are not sent again, so load what you show after each connect."
 	op.DefaultStatus = http.StatusSwitchingProtocols

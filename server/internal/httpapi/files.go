@@ -74,24 +74,24 @@ func (u *FileBody) Resolve(exchange huma.Context) []error {
 }
 
 func (s *server) fileRoutes() {
-	route(s, operation("listFiles", http.MethodGet, "/api/files", "List the data files"),
+	route(s, operation("listFiles", http.MethodGet, "/api/files", "List the data files", mayView, showsStructure),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (fileList, error) {
 			files, err := s.Workspace.Files(caller)
 			return fileList{files}, err
 		})
-	upload := withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body"))
+	upload := withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body", mayEdit, hidden))
 	route(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) (connect.File, error) {
 		return s.Workspace.Upload(caller, workspace.Upload{Name: in.Name, Replace: in.Replace, Size: in.size, Content: in.content})
 	})
-	action(s, operation("deleteFile", http.MethodDelete, "/api/files", "Delete a data file"),
+	action(s, operation("deleteFile", http.MethodDelete, "/api/files", "Delete a data file", mayEdit, deletes),
 		func(_ context.Context, caller workspace.Caller, in *FileRef) error {
 			return s.Workspace.DeleteFile(caller, in.Name)
 		})
-	route(s, operation("describeFile", http.MethodGet, "/api/files/description", "Get a data file's columns and layout"),
+	route(s, operation("describeFile", http.MethodGet, "/api/files/description", "Get a data file's columns and layout", mayView, showsData),
 		func(ctx context.Context, caller workspace.Caller, in *FileRef) (workspace.FileDescription, error) {
 			return s.Workspace.DescribeFile(ctx, caller, in.Name)
 		})
-	stream(s, download(operation("downloadFile", http.MethodGet, "/api/files/download", "Download a data file")),
+	stream(s, download(operation("downloadFile", http.MethodGet, "/api/files/download", "Download a data file", mayView, hidden)),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *FileRef) error {
 			file, err := s.Workspace.OpenFile(caller, in.Name)
 			if err != nil {
@@ -102,16 +102,16 @@ func (s *server) fileRoutes() {
 			http.ServeContent(w, r, "", time.Time{}, file)
 			return nil
 		})
-	route(s, operation("previewFile", http.MethodGet, "/api/files/rows", "Get rows of a data file"),
+	route(s, operation("previewFile", http.MethodGet, "/api/files/rows", "Get rows of a data file", mayView, showsData),
 		func(ctx context.Context, caller workspace.Caller, in *fileRowsRequest) (workspace.Preview, error) {
 			return s.Workspace.PreviewFile(ctx, caller, in.Name, in.Sheet, in.View)
 		})
-	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the steps that read or write each data file"),
+	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the steps that read or write each data file", mayView, showsStructure),
 		func(ctx context.Context, caller workspace.Caller, _ *struct{}) (fileUses, error) {
 			uses, err := s.Workspace.FileUses(ctx, caller)
 			return fileUses{uses}, err
 		})
-	route(s, operation("tryDeletingFile", http.MethodGet, "/api/files/dependents", "List the steps that deleting a data file would break"),
+	route(s, operation("tryDeletingFile", http.MethodGet, "/api/files/dependents", "List the steps that deleting a data file would break", mayView, showsData),
 		func(ctx context.Context, caller workspace.Caller, in *FileRef) (breakList, error) {
 			breaks, err := s.Workspace.BrokenWithout(ctx, caller, in.Name)
 			return breakList{breaks}, err
@@ -120,15 +120,15 @@ func (s *server) fileRoutes() {
 
 func (s *server) swapRoutes() {
 	const swapPath = "/api/files/swaps/{swap}"
-	start := operation("startSwap", http.MethodPost, "/api/files/swaps", "Upload a file's replacement, and see what it would change; nothing is overwritten")
+	start := operation("startSwap", http.MethodPost, "/api/files/swaps", "Upload a file's replacement, and see what it would change; nothing is overwritten", mayEdit, hidden)
 	route(s, withFile(start), func(ctx context.Context, caller workspace.Caller, in *swapRequest) (workspace.Swap, error) {
 		return s.Workspace.StartSwap(ctx, caller, in.Name, workspace.Upload{Name: in.From, Size: in.size, Content: in.content})
 	})
-	route(s, operation("confirmSwap", http.MethodPost, swapPath, "Put an uploaded replacement in place"),
+	route(s, operation("confirmSwap", http.MethodPost, swapPath, "Put an uploaded replacement in place", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *swapRef) (connect.File, error) {
 			return s.Workspace.ConfirmSwap(caller, in.Swap)
 		})
-	action(s, operation("cancelSwap", http.MethodDelete, swapPath, "Drop an uploaded replacement"),
+	action(s, operation("cancelSwap", http.MethodDelete, swapPath, "Drop an uploaded replacement", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *swapRef) error {
 			s.Workspace.CancelSwap(caller, in.Swap)
 			return nil

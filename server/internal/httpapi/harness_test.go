@@ -14,11 +14,9 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"headrace/server/internal/copilot"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/instance"
 	"headrace/server/internal/runner"
-	"headrace/server/internal/secrets"
-	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 )
@@ -43,15 +41,21 @@ var testUI = fstest.MapFS{
 
 // site is a server on the real store and engine, and an admin's client of it.
 type site struct {
+	*instance.Instance
 	t    *testing.T
 	dir  string
 	url  string
 	stop func()
 	// configure adds to what each start sets up.
-	configure []func(*store.Store, *Config)
+	configure []func(*setup)
 }
 
-func newSite(t *testing.T, configure ...func(*store.Store, *Config)) *site {
+type setup struct {
+	instance.Config
+	api Config
+}
+
+func newSite(t *testing.T, configure ...func(*setup)) *site {
 	t.Helper()
 	s := &site{t: t, dir: t.TempDir(), configure: configure}
 	s.start()
@@ -61,26 +65,19 @@ func newSite(t *testing.T, configure ...func(*store.Store, *Config)) *site {
 
 func (s *site) start() {
 	s.t.Helper()
-	db, err := store.Open(s.dir)
-	s.must(err)
-	engines := runner.New(runner.Config{})
-	service, err := workspace.Open(db, engines)
-	s.must(err)
-	vault, err := secrets.Open(db)
-	s.must(err)
-	assistant := copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: service, Runner: engines})
-	config := Config{Workspace: service, Copilot: assistant, Runner: engines, UI: testUI, Access: Access{LinkToken: testLink, BearerToken: testBearer}}
+	setup := setup{Config: instance.Config{Dir: s.dir}, api: Config{UI: testUI, Access: Access{LinkToken: testLink, BearerToken: testBearer}}}
 	for _, configure := range s.configure {
-		configure(db, &config)
+		configure(&setup)
 	}
-	listener := httptest.NewServer(New(config))
+	var err error
+	s.Instance, err = instance.Open(setup.Config)
+	s.must(err)
+	setup.api.Instance = s.Instance
+	listener := httptest.NewServer(New(setup.api))
 	s.url = listener.URL
 	s.stop = func() {
-		assistant.Close()
-		service.Close()
+		s.must(s.Close())
 		listener.Close()
-		engines.Close()
-		s.must(db.Close())
 	}
 }
 

@@ -3,23 +3,13 @@
 package httpapi
 
 import (
-	"context"
 	"io/fs"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"headrace/server/internal/copilot"
-	"headrace/server/internal/runner"
-	"headrace/server/internal/workspace"
-	"headrace/shared/lang"
-)
-
-const (
-	maxBodyBytes    = lang.MaxRequestBytes
-	bodyReadTimeout = time.Minute
+	"headrace/server/internal/instance"
 )
 
 // contentPolicy lets the page load only what this server sends. The code editor needs inline styles.
@@ -33,9 +23,7 @@ func init() {
 
 // Config holds what the API serves and whom it lets in.
 type Config struct {
-	Workspace *workspace.Service
-	Copilot   *copilot.Service
-	Runner    *runner.Runner
+	*instance.Instance
 	// UI holds index.html and assets/. It may be empty.
 	UI     fs.FS
 	Access Access
@@ -52,12 +40,14 @@ func New(config Config) http.Handler {
 	routes := http.NewServeMux()
 	s := newServer(config, routes)
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		writeError(w, refuse(http.StatusNotFound, "The API has no route %s %s.", r.Method, r.URL.Path))
+		if _, admitted := s.admit(w, r, mayView); admitted {
+			writeError(w, refuse(http.StatusNotFound, "The API has no route %s %s.", r.Method, r.URL.Path))
+		}
 	})
 
-	// Everything under /api/ needs credentials. What needs none is listed here, and holds nobody's data.
+	// The API's routes each say who may call them. What is listed here holds nobody's data.
 	site := http.NewServeMux()
-	site.Handle("/api/", s.requireCaller(routes))
+	site.Handle("/api/", routes)
 	site.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, s.api.OpenAPI())
 	})
@@ -81,6 +71,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	}
 	settings.Security = []map[string][]string{{"token": {}}}
 	s := &server{Config: config, api: humago.New(routes, settings)}
+	s.api.UseMiddleware(s.guard)
 	s.sessionRoutes()
 	s.pipelineRoutes()
 	s.runRoutes()
@@ -108,42 +99,5 @@ func withSafeHeaders(next http.Handler) http.Handler {
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
-	})
-}
-
-// operation describes a route.
-func operation(id, method, path, summary string) huma.Operation {
-	return huma.Operation{
-		OperationID: id, Method: method, Path: path, Summary: summary,
-		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: bodyReadTimeout,
-	}
-}
-
-type body[T any] struct{ Body T }
-
-// route adds a route that answers with JSON.
-func route[In, Out any](s *server, op huma.Operation, handle func(context.Context, workspace.Caller, *In) (Out, error)) {
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*body[Out], error) {
-		out, err := handle(ctx, callerOf(ctx), in)
-		return &body[Out]{out}, err
-	})
-}
-
-// action adds a route that answers with no content.
-func action[In any](s *server, op huma.Operation, handle func(context.Context, workspace.Caller, *In) error) {
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*struct{}, error) {
-		return nil, handle(ctx, callerOf(ctx), in)
-	})
-}
-
-// stream adds a route that writes its own answer. It may return an error only while it has written nothing.
-func stream[In any](s *server, op huma.Operation, handle func(http.ResponseWriter, *http.Request, workspace.Caller, *In) error) {
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
-		return &huma.StreamResponse{Body: func(exchange huma.Context) {
-			r, w := humago.Unwrap(exchange)
-			if err := handle(w, r, callerOf(ctx), in); err != nil {
-				writeError(w, err)
-			}
-		}}, nil
 	})
 }

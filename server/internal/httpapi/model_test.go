@@ -8,8 +8,6 @@ import (
 
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm/local/localtest"
-	"headrace/server/internal/secrets"
-	"headrace/server/internal/store"
 )
 
 func init() { localtest.ServeIfNamed() }
@@ -32,14 +30,7 @@ func TestOnDeviceAIOverTheAPI(t *testing.T) {
 		}
 		return true
 	})
-	s := newSite(t, func(db *store.Store, config *Config) {
-		vault, err := secrets.Open(db)
-		if err != nil {
-			t.Fatal(err)
-		}
-		config.Copilot = copilot.New(copilot.Config{Store: db, Vault: vault, Workspace: config.Workspace, Models: copilot.ModelConfig{OnDevice: offered}})
-		t.Cleanup(config.Copilot.Close)
-	})
+	s := newSite(t, func(setup *setup) { setup.Models.OnDevice = offered })
 	socket := s.listen()
 	await := func(reached func(copilot.OnDevice) bool) { awaitEvent(s, socket, "on_device", reached) }
 	const installation = devicePath + "/installation"

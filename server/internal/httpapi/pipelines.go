@@ -42,46 +42,46 @@ type (
 )
 
 func (s *server) pipelineRoutes() {
-	route(s, operation("listPipelines", http.MethodGet, "/api/pipelines", "List the pipelines"),
+	route(s, operation("listPipelines", http.MethodGet, "/api/pipelines", "List the pipelines", mayView, showsStructure),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (pipelineList, error) {
 			list, err := s.Workspace.List(caller)
 			return pipelineList{list}, err
 		})
-	route(s, operation("createPipeline", http.MethodPost, "/api/pipelines", "Create a pipeline"),
+	route(s, operation("createPipeline", http.MethodPost, "/api/pipelines", "Create a pipeline", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *body[newPipeline]) (workspace.Item, error) {
 			return s.Workspace.Create(caller, in.Body.Path, in.Body.Files)
 		})
-	route(s, operation("getPipeline", http.MethodGet, pipelinePath, "Get a pipeline"),
+	route(s, operation("getPipeline", http.MethodGet, pipelinePath, "Get a pipeline", mayView, showsData),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
 			return s.Workspace.Get(caller, in.Pipeline)
 		})
-	route(s, operation("renamePipeline", http.MethodPatch, pipelinePath, "Rename a pipeline"),
+	route(s, operation("renamePipeline", http.MethodPatch, pipelinePath, "Rename a pipeline", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[newName]) (workspace.Summary, error) {
 			return s.Workspace.Rename(caller, in.Pipeline, in.Body.Path)
 		})
-	action(s, operation("deletePipeline", http.MethodDelete, pipelinePath, "Delete a pipeline with its history, runs and chat"),
+	action(s, operation("deletePipeline", http.MethodDelete, pipelinePath, "Delete a pipeline with its history, runs and chat", mayEdit, deletes),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) error {
 			return s.Workspace.Delete(caller, in.Pipeline)
 		})
-	route(s, operation("savePipeline", http.MethodPut, pipelinePath, "Edit a pipeline, merging if it has changed since the base"),
+	route(s, operation("savePipeline", http.MethodPut, pipelinePath, "Edit a pipeline, merging if it has changed since the base", mayEdit, authors),
 		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.Save]) (workspace.Item, error) {
 			// An edit that has arrived is saved even if its tab has closed.
 			return s.Workspace.Save(context.WithoutCancel(ctx), caller, in.Pipeline, in.Body)
 		})
-	route(s, operation("undo", http.MethodPost, pipelinePath+"/undo", "Undo the latest change"),
+	route(s, operation("undo", http.MethodPost, pipelinePath+"/undo", "Undo the latest change", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
 			return s.Workspace.Undo(caller, in.Pipeline)
 		})
-	route(s, operation("redo", http.MethodPost, pipelinePath+"/redo", "Redo the change that was last undone"),
+	route(s, operation("redo", http.MethodPost, pipelinePath+"/redo", "Redo the change that was last undone", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
 			return s.Workspace.Redo(caller, in.Pipeline)
 		})
-	route(s, operation("findFacts", http.MethodPost, pipelinePath+"/facts", "Find out what checking a text needs to know of the data"),
+	route(s, operation("findFacts", http.MethodPost, pipelinePath+"/facts", "Find out what checking a text needs to know of the data", mayEdit, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[factsRequest]) (factsResponse, error) {
 			facts, err := s.Workspace.Facts(ctx, caller, in.Pipeline, in.Body.Text)
 			return factsResponse{facts}, err
 		})
-	route(s, operation("preview", http.MethodPost, pipelinePath+"/preview", "Compute rows of one step, writing nothing"),
+	route(s, operation("preview", http.MethodPost, pipelinePath+"/preview", "Compute rows of one step, writing nothing", mayEdit, showsData),
 		func(ctx context.Context, caller workspace.Caller, in *pipelineRequest[workspace.PreviewRequest]) (workspace.Preview, error) {
 			return s.Workspace.Preview(ctx, caller, in.Pipeline, in.Body)
 		})

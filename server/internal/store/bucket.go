@@ -1,10 +1,9 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 )
 
@@ -13,6 +12,25 @@ type Key string
 
 // KeyOf joins parts, which must hold no NUL, into a Key.
 func KeyOf(parts ...string) Key { return Key(strings.Join(parts, "\x00")) }
+
+// Parts is the inverse of KeyOf.
+func (k Key) Parts() []string { return strings.Split(string(k), "\x00") }
+
+// prefix starts every key under k.
+func (k Key) prefix() Key {
+	if k == "" {
+		return ""
+	}
+	return k + "\x00"
+}
+
+// end is the least key after all those under k, or "" if there is none.
+func (k Key) end() Key {
+	if k == "" {
+		return ""
+	}
+	return k + "\x01"
+}
 
 // Ordinal spells n so that keys sort in numeric order.
 func Ordinal[N int64 | uint64](n N) string { return fmt.Sprintf("%012d", n) }
@@ -42,20 +60,11 @@ func (b Bucket[T]) Put(tx *Tx, key Key, record T) error {
 	if err != nil {
 		return fmt.Errorf("encoding a record of %s: %w", b, err)
 	}
-	bucket, err := tx.tx.CreateBucketIfNotExists([]byte(b))
-	if err != nil {
-		return err
-	}
-	return bucket.Put([]byte(key), data)
+	return tx.set(string(b), key, data)
 }
 
 // Delete removes the record at key, if there is one.
-func (b Bucket[T]) Delete(tx *Tx, key Key) error {
-	if bucket := tx.tx.Bucket([]byte(b)); bucket != nil {
-		return bucket.Delete([]byte(key))
-	}
-	return nil
-}
+func (b Bucket[T]) Delete(tx *Tx, key Key) error { return tx.set(string(b), key, nil) }
 
 // DeleteAll removes the records under parent.
 func (b Bucket[T]) DeleteAll(tx *Tx, parent Key) error {
@@ -69,43 +78,23 @@ func (b Bucket[T]) DeleteAll(tx *Tx, parent Key) error {
 
 // Keys returns in order the keys under parent, or all keys if parent is empty.
 func (b Bucket[T]) Keys(tx *Tx, parent Key) []Key {
-	bucket := tx.tx.Bucket([]byte(b))
-	if bucket == nil {
-		return nil
-	}
-	var prefix []byte
-	if parent != "" {
-		prefix = []byte(parent + "\x00")
-	}
 	var keys []Key
-	cursor := bucket.Cursor()
-	for key, _ := cursor.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, _ = cursor.Next() {
-		keys = append(keys, Key(key))
+	for entry := range b.Range(tx, parent, Forward, "") {
+		keys = append(keys, entry.Key)
 	}
 	return keys
 }
 
 // List returns in order the records under parent, or all records if parent is empty.
 func (b Bucket[T]) List(tx *Tx, parent Key) ([]T, error) {
-	return b.getAll(tx, b.Keys(tx, parent))
+	records, _, err := b.Page(tx, parent, Forward, Paging{Limit: math.MaxInt}, nil)
+	return records, err
 }
 
 // Last returns up to limit records under parent, the last one first.
 func (b Bucket[T]) Last(tx *Tx, parent Key, limit int) ([]T, error) {
-	keys := b.Keys(tx, parent)
-	slices.Reverse(keys)
-	return b.getAll(tx, keys[:min(limit, len(keys))])
-}
-
-func (b Bucket[T]) getAll(tx *Tx, keys []Key) ([]T, error) {
-	records := make([]T, len(keys))
-	for i, key := range keys {
-		var err error
-		if records[i], _, err = b.Get(tx, key); err != nil {
-			return nil, err
-		}
-	}
-	return records, nil
+	records, _, err := b.Page(tx, parent, Backward, Paging{Limit: limit}, nil)
+	return records, err
 }
 
 func (b Bucket[T]) decode(data []byte) (record T, err error) {

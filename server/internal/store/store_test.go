@@ -96,7 +96,7 @@ func TestFolderIsPrivate(t *testing.T) {
 		t.Skip("Windows has no permission bits")
 	}
 	s := open(t, filepath.Join(t.TempDir(), "data"))
-	for _, path := range []string{s.Path(), s.Path(fileName)} {
+	for _, path := range []string{s.Path(), s.Path(FileName)} {
 		info, err := os.Stat(path)
 		if err != nil {
 			t.Fatal(err)

@@ -12,6 +12,7 @@ type Reason string
 // The reasons.
 const (
 	Invalid    Reason = "invalid"
+	Forbidden  Reason = "forbidden"
 	NotFound   Reason = "not-found"
 	Exists     Reason = "exists"
 	Conflict   Reason = "conflict"

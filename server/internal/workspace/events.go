@@ -11,9 +11,18 @@ type Event struct {
 	Data any    `json:"data"`
 }
 
-// Publish sends an event to the caller's subscriptions. It never waits, and data must not change afterwards.
+// Publish sends an event to the caller's own subscriptions. It never waits, and data must not change afterwards.
 func (s *Service) Publish(caller Caller, eventType string, data any) {
-	s.events.publish(caller, Event{Type: eventType, Data: data})
+	s.events.publish(Event{Type: eventType, Data: data}, func(subscriber Caller) bool {
+		return subscriber.Workspace == caller.Workspace && subscriber.User == caller.User
+	})
+}
+
+// Broadcast is Publish to every member of a workspace who may read a path; with no path, to all of them.
+func (s *Service) Broadcast(workspace, path, eventType string, data any) {
+	s.events.publish(Event{Type: eventType, Data: data}, func(subscriber Caller) bool {
+		return subscriber.Workspace == workspace && subscriber.Reads(path)
+	})
 }
 
 // Subscribe returns the caller's events from now on, until stop is called. The channel closes
@@ -42,11 +51,11 @@ func (h *hub) subscribe(caller Caller) (<-chan Event, func()) {
 	}
 }
 
-func (h *hub) publish(caller Caller, event Event) {
+func (h *hub) publish(event Event, concerns func(Caller) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for events, subscriber := range h.subscribers {
-		if subscriber != caller {
+		if !concerns(subscriber) {
 			continue
 		}
 		select {

@@ -47,7 +47,8 @@ func (s *Service) Session(token string) (caller Caller, valid bool, err error) {
 	err = s.db.View(func(tx *store.Tx) error {
 		stored, found, err := sessions.Get(tx, sessionKey(token))
 		if found && s.now().Before(stored.Expires) {
-			caller, valid = stored.Caller, true
+			caller, err = s.CallerOf(stored.Caller.User, stored.Caller.Workspace)
+			valid = err == nil
 		}
 		return err
 	})

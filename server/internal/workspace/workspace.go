@@ -14,20 +14,6 @@ import (
 	"headrace/server/internal/store"
 )
 
-// Caller is a user acting in a workspace.
-type Caller struct {
-	User      string `json:"user"`
-	Workspace string `json:"workspace"`
-}
-
-// Owner is whoever started the server.
-var Owner = Caller{User: "admin", Workspace: "default"}
-
-// Key returns a key under the caller's workspace.
-func (c Caller) Key(parts ...string) store.Key {
-	return store.KeyOf(append([]string{c.Workspace}, parts...)...)
-}
-
 // The folders beside the database.
 const (
 	workspacesDir = "workspaces"
@@ -44,8 +30,9 @@ type Service struct {
 	now    func() time.Time
 	events hub
 
-	onDelete []func(*store.Tx, Caller, string) error
-	holder   Holder
+	onDelete  []func(*store.Tx, Caller, string) error
+	holder    Holder
+	directory Directory
 
 	runSlots, previewSlots, countSlots slots
 	// life ends with Close, and all runs with it.
@@ -60,7 +47,7 @@ type Service struct {
 // Open tidies up after the last server, and gives a new data folder its sample.
 func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
-		db: db, runner: r, now: time.Now, active: map[store.Key]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
+		db: db, runner: r, now: time.Now, directory: ownerOnly, active: map[store.Key]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())

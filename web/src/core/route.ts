@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 
 // The route lives in the fragment, so the page works at any path and the server needs no rule for it.
-function href(...parts: string[]): string {
+export function href(...parts: string[]): string {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }
 
@@ -27,8 +27,12 @@ function subscribe(onChange: () => void) {
   return () => removeEventListener("hashchange", onChange);
 }
 
+export function useRoutedPage(): string | undefined {
+  return useSyncExternalStore(subscribe, () => location.hash.split("/")[1]);
+}
+
 /** What follows the page's name in the address, if that page is the one that it names. */
-function useRoute(page: string): string[] | undefined {
+export function useRoute(page: string): string[] | undefined {
   const [, name, ...parts] = useSyncExternalStore(subscribe, () => location.hash).split("/");
   try {
     return name === page ? parts.map(decodeURIComponent) : undefined;

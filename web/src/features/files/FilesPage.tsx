@@ -6,6 +6,7 @@ import { formatBytes, formatCount } from "@/core/format";
 import { filesHref, useRoutedFile } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/Field";
+import { Page } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
 import { Empty, Loading } from "@/ui/Status";
 import { FileDetails } from "./FileDetails";
@@ -40,12 +41,7 @@ export default function FilesPage() {
     </FilePicker>
   );
   return (
-    <main className={styles.page}>
-      <header className={styles.bar}>
-        <h1>Files</h1>
-        <span className="muted spacer">{files && formatCount(files.length, "file")}</span>
-        {uploadButton}
-      </header>
+    <Page title="Files" note={files && formatCount(files.length, "file")} actions={uploadButton}>
       {!files && !error && <Loading>Loading…</Loading>}
       {(error || files?.length === 0) && (
         <Empty icon={FolderOpen} title={error?.message ?? "No files yet"}>
@@ -88,7 +84,7 @@ export default function FilesPage() {
           )}
         </div>
       )}
-    </main>
+    </Page>
   );
 }
 

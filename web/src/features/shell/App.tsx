@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { CloudOff, KeyRound } from "lucide-react";
-import { api } from "@/api/client";
-import { isSignedOut, unwrap } from "@/api/errors";
-import { sessionKey } from "@/api/queries";
+import { isSignedOut } from "@/api/errors";
+import { sessionQuery } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import styles from "./Shell.module.css";
@@ -10,8 +9,7 @@ import { Workspace } from "./Workspace";
 
 export function App() {
   const session = useQuery({
-    queryKey: sessionKey,
-    queryFn: () => unwrap(api.GET("/api/session")),
+    ...sessionQuery,
     // The link may be opened in another tab, which signs this one in too.
     refetchOnWindowFocus: "always",
   });

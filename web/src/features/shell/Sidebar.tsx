@@ -7,6 +7,7 @@ import { ActionButton } from "../commands/ActionButton";
 import { FileList } from "../files/FileList";
 import { PipelineList } from "../pipelines/PipelineList";
 import { ModelButton } from "../settings/ModelButton";
+import { PageLinks } from "./PageLinks";
 import styles from "./Shell.module.css";
 
 const themes = {
@@ -30,6 +31,7 @@ export function Sidebar({ current }: { current?: string }) {
         Headrace
       </div>
       <div className={styles.lists}>
+        <PageLinks />
         <PipelineList current={current} />
         <FileList pipeline={current} />
       </div>

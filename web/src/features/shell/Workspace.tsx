@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Workflow } from "lucide-react";
-import { lazy, Suspense, useEffect } from "react";
+import { Suspense, useEffect } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
 import type { Summary } from "@/api/schema";
 import { perform, useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
-import { pipelineHref, useRoutedFile, useRoutedPipeline } from "@/core/route";
+import { pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { Empty, Loading } from "@/ui/Status";
 import { Commands } from "../commands/Commands";
@@ -15,10 +15,9 @@ import { FileDrop } from "../files/FileDrop";
 import { PipelineSwitcher } from "../pipelines/PipelineSwitcher";
 import { type PipelineName, pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
 import { ModelSettings } from "../settings/ModelSettings";
+import { pages } from "./pages";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
-
-const FilesPage = lazy(() => import("../files/FilesPage"));
 
 onEvent("connected", () => queryClient.invalidateQueries());
 
@@ -33,16 +32,17 @@ function pipelineToOpen(all: Summary[], routed: string | undefined): PipelineNam
 export function Workspace() {
   const routed = useRoutedPipeline();
   const { data: found } = useQuery({ ...pipelinesQuery, select: (all) => pipelineToOpen(all, routed) });
-  const onFiles = useRoutedFile() !== undefined;
+  const name = useRoutedPage() ?? "";
+  const page = Object.hasOwn(pages, name) ? pages[name] : undefined;
   const sidebarOpen = useSidebarShown();
   const create = useCreatePipeline();
-  const current = onFiles ? undefined : found;
+  const current = page ? undefined : found;
 
   useEffect(() => followEvents(recheckSession), []);
   useEffect(() => {
-    document.title = [onFiles ? "Files" : current?.path, "Headrace"].filter(Boolean).join(" · ");
+    document.title = [page?.title ?? current?.path, "Headrace"].filter(Boolean).join(" · ");
     if (current && current.id !== routed) location.replace(pipelineHref(current.id));
-  }, [current, routed, onFiles]);
+  }, [current, routed, page]);
   useAction("view.sidebar", toggleSidebar);
   useAction("pipeline.new", () => create.mutate());
 
@@ -50,12 +50,12 @@ export function Workspace() {
     <div className={styles.workspace}>
       {(sidebarOpen || !current) && <Sidebar current={current?.id} />}
       {current && <Editor key={current.id} pipeline={current} />}
-      {onFiles && (
+      {page && (
         <Suspense>
-          <FilesPage />
+          <page.View />
         </Suspense>
       )}
-      {!current && !onFiles && <NoPipelines />}
+      {!current && !page && <NoPipelines />}
       <Commands />
       <PipelineSwitcher />
       <FileDrop />

@@ -1,0 +1,82 @@
+// Package instance opens a data folder and wires the services of one server.
+package instance
+
+import (
+	"errors"
+	"slices"
+
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/llm"
+	"headrace/server/internal/runner"
+	"headrace/server/internal/secrets"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+)
+
+// migrations bring the data folder of an earlier release up to date.
+var migrations = []store.Migration{}
+
+// Config is what a server's flags and variables say.
+type Config struct {
+	Dir    string
+	Runner runner.Config
+	// Model serves until one is saved in the settings. It may be empty.
+	Model  llm.Config
+	Models copilot.ModelConfig
+}
+
+// Instance holds the services of one data folder.
+type Instance struct {
+	Store     *store.Store
+	Vault     *secrets.Vault
+	Runner    *runner.Runner
+	Workspace *workspace.Service
+	Copilot   *copilot.Service
+
+	closers []func()
+}
+
+// Open starts the services, from the lowest up.
+func Open(config Config) (*Instance, error) {
+	db, err := store.Open(config.Dir, migrations...)
+	if err != nil {
+		return nil, err
+	}
+	in := &Instance{Store: db}
+	if err := in.start(config); err != nil {
+		return nil, errors.Join(err, in.Close())
+	}
+	return in, nil
+}
+
+func (in *Instance) start(config Config) (err error) {
+	if in.Vault, err = secrets.Open(in.Store); err != nil {
+		return err
+	}
+
+	config.Runner.CacheDir = in.Store.Path("source-cache")
+	in.Runner = runner.New(config.Runner)
+	in.onClose(in.Runner.Close)
+
+	if in.Workspace, err = workspace.Open(in.Store, in.Runner); err != nil {
+		return err
+	}
+	in.onClose(in.Workspace.Close)
+
+	in.Copilot = copilot.New(copilot.Config{
+		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Default: config.Model, Models: config.Models,
+	})
+	in.onClose(in.Copilot.Close)
+
+	return nil
+}
+
+func (in *Instance) onClose(stop func()) { in.closers = append(in.closers, stop) }
+
+// Close stops the services, from the highest down, and releases the folder.
+func (in *Instance) Close() error {
+	for _, stop := range slices.Backward(in.closers) {
+		stop()
+	}
+	return in.Store.Close()
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"fmt"
+	"os"
+)
+
+// Format is the version of the stored format that this build reads and writes.
+const Format = 2
+
+// SnapshotsDir holds a copy of the database from before each migration.
+const SnapshotsDir = "snapshots"
+
+var formats = Bucket[int]("meta")
+
+const formatKey = "format"
+
+// Migration rewrites one package's records for the format To. Those for one format run in their order.
+type Migration struct {
+	To    int
+	Apply func(*Tx) error
+}
+
+// migrate brings the store to Format in one transaction, so that a failure leaves it as it was.
+func (s *Store) migrate(migrations []Migration) error {
+	var stored int
+	err := s.View(func(tx *Tx) (err error) {
+		stored, _, err = formats.Get(tx, formatKey)
+		if err != nil || stored == 0 || stored >= Format {
+			return err
+		}
+		return s.snapshot(tx, stored)
+	})
+	switch {
+	case err != nil || stored == Format:
+		return err
+	case stored > Format:
+		return fmt.Errorf("%s was written by a newer Headrace (format %d; this one reads up to %d); upgrade Headrace to open it",
+			s.dir, stored, Format)
+	}
+	return s.Update(func(tx *Tx) error {
+		for to := stored + 1; stored > 0 && to <= Format; to++ {
+			for _, migration := range migrations {
+				if migration.To != to {
+					continue
+				}
+				if err := migration.Apply(tx); err != nil {
+					return fmt.Errorf("upgrading %s to format %d failed, and the version that wrote it can still open it: %w", s.dir, to, err)
+				}
+			}
+		}
+		return formats.Put(tx, formatKey, Format)
+	})
+}
+
+func (s *Store) snapshot(tx *Tx, format int) error {
+	err := os.MkdirAll(s.Path(SnapshotsDir), 0o700)
+	if err == nil {
+		err = tx.CopyTo(s.Path(SnapshotsDir, fmt.Sprintf("format-%d.db", format)))
+	}
+	if err != nil {
+		return fmt.Errorf("%s was not upgraded, because no snapshot could be taken first: %w", s.dir, err)
+	}
+	return nil
+}

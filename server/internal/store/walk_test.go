@@ -1,0 +1,43 @@
+package store
+
+import (
+	"errors"
+	"slices"
+	"testing"
+)
+
+func TestPagesCoverAListOnce(t *testing.T) {
+	s := open(t, t.TempDir())
+	update(t, s, func(tx *Tx) (err error) {
+		for _, parent := range []string{"a", "b", "c"} {
+			for _, name := range []string{"1", "2", "3", "4", "5"} {
+				err = errors.Join(err, notes.Put(tx, KeyOf(parent, name), parent+name))
+			}
+		}
+		return err
+	})
+	update(t, s, func(tx *Tx) error {
+		for _, parent := range []string{"a", "b", "c"} {
+			want := []string{parent + "1", parent + "2", parent + "4", parent + "5"}
+			for _, direction := range []Direction{Forward, Backward} {
+				var got []string
+				pages := 0
+				for paging := (Paging{Limit: 2}); pages == 0 || paging.Cursor != ""; pages++ {
+					page, next, err := notes.Page(tx, Key(parent), direction, paging, func(note string) bool { return note[1] != '3' })
+					if err != nil {
+						return err
+					}
+					got, paging.Cursor = append(got, page...), next
+				}
+				if !slices.Equal(got, want) || pages != 2 {
+					t.Errorf("backward %v: %q in %d pages, want %q in 2", direction, got, pages, want)
+				}
+				slices.Reverse(want)
+			}
+		}
+		if _, _, err := notes.Page(tx, "a", Forward, Paging{Cursor: "?"}, nil); !errors.Is(err, ErrBadCursor) {
+			t.Errorf("a made-up cursor gave %v", err)
+		}
+		return nil
+	})
+}

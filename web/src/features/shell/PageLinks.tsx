@@ -1,0 +1,22 @@
+import { href, useRoutedPage } from "@/core/route";
+import { useSession } from "@/core/session";
+import { NavList } from "@/ui/NavList";
+import { pages } from "./pages";
+
+export function PageLinks() {
+  const current = useRoutedPage();
+  const { permissions } = useSession();
+  return (
+    <NavList label="Pages">
+      {Object.entries(pages).map(
+        ([name, { title, icon: Icon, needs = "view" }]) =>
+          Icon &&
+          permissions.includes(needs) && (
+            <a key={name} href={href(name)} aria-current={name === current ? "page" : undefined}>
+              <Icon /> {title}
+            </a>
+          ),
+      )}
+    </NavList>
+  );
+}

@@ -1,0 +1,18 @@
+import { type LucideIcon, Settings } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import type { Permission } from "@/core/session";
+
+export interface PageEntry {
+  title: string;
+  /** A page with an icon has a link in the sidebar. */
+  icon?: LucideIcon;
+  needs?: Permission;
+  View: ComponentType;
+}
+
+/** Each page by the first part of its address. It reads the rest with `useRoute`. */
+export const pages: Record<string, PageEntry> = {
+  files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
+
+  settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },
+};
