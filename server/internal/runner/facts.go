@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -29,9 +30,11 @@ var spellingCodes = []string{
 }
 
 type factKey struct {
-	folder connect.Folder
+	folder string
 	need   string
 }
+
+func keyOfFact(folder connect.Folder, need string) factKey { return factKey{fmt.Sprint(folder), need} }
 
 // check sets j.checked. An error that a guessed type may have caused is confirmed on the whole files.
 func (j *job) check(ctx context.Context) (err error) {
@@ -143,7 +146,7 @@ func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, h
 	stamp := folder.Stamp(*need.Source)
 	serves := func(fact plan.Fact) bool { return fact.Stamp == stamp && (!j.request.Exact || !isGuess(fact)) }
 
-	key := factKey{folder, need.Key}
+	key := keyOfFact(folder, need.Key)
 	cached, ok := j.runner.facts.Get(key)
 	ok = ok && serves(cached)
 	switch outdone := ok && isGuess(saved) && !isGuess(cached); {
@@ -167,7 +170,7 @@ func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, h
 
 // computedFact meets a need that takes the engine. What the program or its data got wrong becomes a problem.
 func (j *job) computedFact(ctx context.Context, need plan.Need, stamp string) (plan.Fact, error) {
-	key := factKey{*j.request.Folder, need.Key}
+	key := keyOfFact(*j.request.Folder, need.Key)
 	if fact, ok := j.runner.facts.Get(key); ok && fact.Stamp == stamp {
 		return fact, nil
 	}

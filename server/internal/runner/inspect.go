@@ -87,7 +87,7 @@ func (j *job) probe(ctx context.Context, sql string, nodes ...*plan.Node) ([][]*
 	for _, node := range nodes {
 		question = append(question, j.planKey(node))
 	}
-	key := factKey{*j.request.Folder, hashOf(question...)}
+	key := keyOfFact(*j.request.Folder, hashOf(question...))
 	if fact, ok := j.runner.facts.Get(key); ok {
 		return fact.Rows, nil
 	}
