@@ -45,6 +45,9 @@ const DatabaseSchema Service[SchemaQuery, Tables] = "database.schema"
 // SearchManual finds sections of Headrace's manual. It needs Grants.Manual.
 const SearchManual Service[Query, []Passage] = "manual.search"
 
+// NextTimes says when a schedule would be due, in RFC 3339. It needs no grant.
+const NextTimes Service[Cron, []string] = "cron.next"
+
 // These keep values between calls, apart for each plugin and user. They need Grants.Store.
 // StoreGet gives null for a key that is not there, and setting null removes a key.
 const (
@@ -197,4 +200,11 @@ type Key struct {
 type Entry struct {
 	Key   string          `json:"key"`
 	Value json.RawMessage `json:"value"`
+}
+
+// Cron is an expression in a time zone.
+type Cron struct {
+	Expression string `json:"expression" doc:"Five fields, or six with seconds first."`
+	Timezone   string `json:"timezone,omitempty" doc:"Such as Europe/Paris; UTC by default."`
+	Count      int    `json:"count,omitempty" doc:"How many times to list; 5 by default."`
 }

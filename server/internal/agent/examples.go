@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"headrace/server/internal/keywords"
 	"headrace/server/internal/llm"
 	"headrace/shared/change"
 	"headrace/shared/diag"
@@ -38,7 +39,7 @@ func (t terms) likest(examples []Example) []int {
 	words := make([][]string, len(examples))
 	usedBy := map[string]float64{}
 	for i, example := range examples {
-		words[i] = slices.Compact(slices.Sorted(slices.Values(stems(example.Scene.Request))))
+		words[i] = slices.Compact(slices.Sorted(slices.Values(keywords.Stems(example.Scene.Request))))
 		for _, word := range words[i] {
 			usedBy[word]++
 		}

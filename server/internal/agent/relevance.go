@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"strings"
 
+	"headrace/server/internal/keywords"
 	"headrace/shared/types"
 )
-
-// word splits at punctuation, between letters and digits, and inside camelCase.
-var word = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\pN+`)
 
 // terms are the words of a request, for choosing what to show without asking a model.
 type terms struct {
@@ -22,7 +19,7 @@ type terms struct {
 }
 
 func newTerms(request string) terms {
-	all := stems(request)
+	all := keywords.Stems(request)
 	t := terms{request: request, stems: map[string]bool{}, phrase: phrase(all)}
 	for _, stem := range all {
 		t.stems[stem] = true
@@ -30,26 +27,11 @@ func newTerms(request string) terms {
 	return t
 }
 
-// stems returns the words of text, so folded that "Cities" matches "city".
-func stems(text string) []string {
-	words := word.FindAllString(text, -1)
-	for i, word := range words {
-		word = strings.ToLower(word)
-		if stem, ok := strings.CutSuffix(word, "ies"); ok {
-			word = stem + "y"
-		} else if len(word) > 3 {
-			word = strings.TrimSuffix(strings.TrimSuffix(word, "s"), "e")
-		}
-		words[i] = word
-	}
-	return words
-}
-
 func phrase(stems []string) string { return " " + strings.Join(stems, " ") + " " }
 
 // share returns how much of a name the request holds: up to 1 for its words, and 2 for the name whole.
 func (t terms) share(name string) float64 {
-	words, found := stems(name), 0.0
+	words, found := keywords.Stems(name), 0.0
 	for _, stem := range words {
 		if t.stems[stem] {
 			found++
@@ -146,7 +128,7 @@ func (t terms) matches(table Table) map[string]float64 {
 		if share == 0 {
 			return
 		}
-		for _, stem := range stems(name) {
+		for _, stem := range keywords.Stems(name) {
 			if t.stems[stem] {
 				found[stem] = max(found[stem], weight*share)
 			}

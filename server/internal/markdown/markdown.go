@@ -42,8 +42,11 @@ func Render(source diag.Text, names Names) string {
 	return cells.fill(names.link(page.String()))
 }
 
-// outside matches the only addresses that a link may have.
+// outside and ManualLink match the only addresses that a link may have.
 var outside = regexp.MustCompile(`(?i)^(https?://|mailto:)`)
+
+// ManualLink begins the address of a page of the manual, within the UI.
+const ManualLink = "#/manual/"
 
 // linkGuard leaves only the text of images and of unsafe links, and marks the other links.
 type linkGuard struct{}
@@ -64,22 +67,34 @@ func (linkGuard) Transform(document *ast.Document, reader text.Reader, _ parser.
 		default:
 			return ast.WalkContinue, nil
 		}
-		if !outside.Match(address) || bytes.Contains(address, []byte(cellStart)) {
+		inside := bytes.HasPrefix(address, []byte(ManualLink))
+		if !inside && !outside.Match(address) || bytes.Contains(address, []byte(cellStart)) {
 			unsafe = append(unsafe, node)
 		}
-		node.SetAttributeString("class", "external")
-		node.SetAttributeString("target", "_blank")
-		node.SetAttributeString("rel", "noopener noreferrer nofollow")
+		if !inside {
+			markExternal(node)
+		}
 		return ast.WalkContinue, nil
 	})
 	for _, node := range unsafe {
-		parent := node.Parent()
 		if link, ok := node.(*ast.AutoLink); ok {
-			parent.InsertBefore(parent, node, ast.NewString(link.Label(reader.Source())))
+			node.Parent().InsertBefore(node.Parent(), node, ast.NewString(link.Label(reader.Source())))
 		}
-		for node.HasChildren() {
-			parent.InsertBefore(parent, node, node.FirstChild())
-		}
-		parent.RemoveChild(parent, node)
+		unwrap(node)
 	}
+}
+
+func markExternal(link ast.Node) {
+	link.SetAttributeString("class", "external")
+	link.SetAttributeString("target", "_blank")
+	link.SetAttributeString("rel", "noopener noreferrer nofollow")
+}
+
+// unwrap puts a node's children in its place.
+func unwrap(node ast.Node) {
+	parent := node.Parent()
+	for node.HasChildren() {
+		parent.InsertBefore(parent, node, node.FirstChild())
+	}
+	parent.RemoveChild(parent, node)
 }
