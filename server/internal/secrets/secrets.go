@@ -2,96 +2,47 @@
 package secrets
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"strings"
+	"sync"
+	"sync/atomic"
 
 	"headrace/server/internal/store"
 )
 
-const (
-	keyFile = "secret.key"
-	keySize = 32
-	// canary is an empty secret. Opening it proves that the key is the store's own.
-	canary store.Key = "canary"
-)
+// canary is an empty secret. Opening it proves that a key is the store's own.
+const canary store.Key = "canary"
 
 var sealed = store.Bucket[[]byte]("secrets")
 
+var errWrongKey = errors.New("no key opens it")
+
 // Vault encrypts with AES-256-GCM. A value is bound to its name, so it cannot be moved to another.
-type Vault struct{ aead cipher.AEAD }
-
-// Open reads the key file in the data folder. Only a store that never had a key gets a new one.
-func Open(db *store.Store) (*Vault, error) {
-	path := db.Path(keyFile)
-	var vault *Vault
-	err := db.Update(func(tx *store.Tx) error {
-		_, hadKey, err := sealed.Get(tx, canary)
-		if err != nil {
-			return err
-		}
-		if vault, err = load(path, !hadKey); err != nil {
-			return err
-		}
-		if !hadKey {
-			return vault.Put(tx, canary, "")
-		}
-		if _, _, err := vault.Get(tx, canary); err != nil {
-			return fmt.Errorf("%s is not the key that this data folder's secrets were encrypted with; put the right file back", path)
-		}
-		return nil
-	})
-	return vault, err
+type Vault struct {
+	db   *store.Store
+	file string
+	// keys has the newest first. Older ones serve transactions that began before a rotation.
+	keys     atomic.Pointer[[]key]
+	rotating sync.Mutex
 }
 
-func load(path string, mayCreate bool) (*Vault, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if !mayCreate {
-			return nil, fmt.Errorf("the key file %s is missing, and this data folder's secrets cannot be read without it; put it back", path)
-		}
-		text, err = create(path)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("opening the key file: %w", err)
-	}
-	key, err := hex.DecodeString(strings.TrimSpace(string(text)))
-	if err != nil || len(key) != keySize {
-		return nil, fmt.Errorf("the key file %s is damaged: it must hold %d hexadecimal digits", path, 2*keySize)
-	}
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Vault{aead}, err
+type key struct {
+	cipher.AEAD
+	text []byte
 }
 
-// create syncs the new key, so that it is on disk before anything is encrypted with it.
-func create(path string) ([]byte, error) {
-	key := make([]byte, keySize)
-	rand.Read(key)
-	text := []byte(hex.EncodeToString(key) + "\n")
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.Write(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return nil, errors.Join(err, os.Remove(path))
-	}
-	return text, nil
+func (k key) seal(name store.Key, value string) []byte {
+	return k.Seal(nil, nil, []byte(value), []byte(name))
 }
 
 // Put saves a secret under name.
 func (v *Vault) Put(tx *store.Tx, name store.Key, value string) error {
-	return sealed.Put(tx, name, v.aead.Seal(nil, nil, []byte(value), []byte(name)))
+	current, err := v.keyOf(tx)
+	if err != nil {
+		return err
+	}
+	return sealed.Put(tx, name, current.seal(name, value))
 }
 
 // Get returns the named secret, if there is one.
@@ -100,12 +51,37 @@ func (v *Vault) Get(tx *store.Tx, name store.Key) (value string, found bool, err
 	if !found {
 		return "", false, err
 	}
-	plain, err := v.aead.Open(nil, nil, data, []byte(name))
-	if err != nil {
-		return "", false, fmt.Errorf("decrypting the secret %q: %w", name, err)
-	}
-	return string(plain), true, nil
+	value, _, err = v.open(name, data)
+	return value, err == nil, err
 }
 
 // Delete removes the named secret, if there is one.
 func (v *Vault) Delete(tx *store.Tx, name store.Key) error { return sealed.Delete(tx, name) }
+
+// DeleteAll removes the secrets under parent.
+func (v *Vault) DeleteAll(tx *store.Tx, parent store.Key) error { return sealed.DeleteAll(tx, parent) }
+
+// KeyFile returns what the key file of the store holds, as tx sees it.
+func (v *Vault) KeyFile(tx *store.Tx) ([]byte, error) {
+	current, err := v.keyOf(tx)
+	return current.text, err
+}
+
+// keyOf asks the canary, so that a write which follows a rotation in its commit uses the new key.
+func (v *Vault) keyOf(tx *store.Tx) (key, error) {
+	data, _, err := sealed.Get(tx, canary)
+	if err != nil {
+		return key{}, err
+	}
+	_, current, err := v.open(canary, data)
+	return current, err
+}
+
+func (v *Vault) open(name store.Key, data []byte) (string, key, error) {
+	for _, k := range *v.keys.Load() {
+		if plain, err := k.Open(nil, nil, data, []byte(name)); err == nil {
+			return string(plain), k, nil
+		}
+	}
+	return "", key{}, fmt.Errorf("decrypting the secret %q: %w", name, errWrongKey)
+}

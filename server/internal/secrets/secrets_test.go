@@ -68,7 +68,7 @@ func TestBadKeyIsNamedAndLeftAlone(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			db := withSecret(t)
-			path := db.Path(keyFile)
+			path := db.Path(KeyFileName)
 			err := os.Remove(path)
 			if content != "" {
 				err = os.WriteFile(path, []byte(content), 0o600)

@@ -8,9 +8,6 @@ import (
 // Format is the version of the stored format that this build reads and writes.
 const Format = 2
 
-// SnapshotsDir holds a copy of the database from before each migration.
-const SnapshotsDir = "snapshots"
-
 var formats = Bucket[int]("meta")
 
 const formatKey = "format"

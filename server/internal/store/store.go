@@ -20,6 +20,9 @@ const (
 	lockWait = time.Nanosecond
 )
 
+// ErrInUse is for a folder that another process has open.
+var ErrInUse = errors.New("another Headrace server is using")
+
 // Store is an open data folder. Only one process can have it open.
 type Store struct {
 	db      *bolt.DB
@@ -39,13 +42,13 @@ func Open(dir string, migrations ...Migration) (*Store, error) {
 	file := filepath.Join(dir, FileName)
 	db, err := bolt.Open(file, 0o600, &bolt.Options{Timeout: lockWait, FreelistType: bolt.FreelistMapType})
 	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("another Headrace server is using %s; stop it, or choose another folder with --dir", dir)
+		return nil, fmt.Errorf("%w %s; stop it, or choose another folder with --dir", ErrInUse, dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", file, err)
 	}
 	s := &Store{db: db, dir: dir}
-	if err := s.migrate(migrations); err != nil {
+	if err := errors.Join(s.migrate(migrations), s.clearLeftovers()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
@@ -53,11 +56,6 @@ func Open(dir string, migrations ...Migration) (*Store, error) {
 
 // Close waits for open transactions and releases the folder.
 func (s *Store) Close() error { return s.db.Close() }
-
-// Path returns the absolute path of a file or folder that sits beside the database.
-func (s *Store) Path(elem ...string) string {
-	return filepath.Join(s.dir, filepath.Join(elem...))
-}
 
 // View calls read with a snapshot of the state.
 func (s *Store) View(read func(*Tx) error) error {
