@@ -45,6 +45,7 @@ var heavy = []string{
 	"github.com/danielgtaylor/huma",
 	"github.com/duckdb/duckdb-go",
 	"github.com/gorilla/websocket",
+	"github.com/prometheus",
 	"github.com/sashabaranov/go-openai",
 	"github.com/spf13/cobra",
 	"github.com/syumai/workers",

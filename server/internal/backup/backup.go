@@ -15,6 +15,7 @@ import (
 	"os"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"filippo.io/age"
 	"github.com/klauspost/compress/zstd"
@@ -24,17 +25,24 @@ import (
 )
 
 const (
-	manifestName = "headrace-backup.json"
-	// MinPassphrase is the fewest characters of one.
-	MinPassphrase = 12
+	manifestName  = "headrace-backup.json"
+	minPassphrase = 12
 )
 
 // leftOut is what a data folder has at its top that is rebuilt, or belongs to one machine or one start.
-var leftOut = []string{store.FileName, store.SnapshotsDir, store.CacheDir, store.TempDir, store.ContactFile}
+var leftOut = []string{store.FileName, store.SnapshotsDir, store.CacheDir, store.SourceCacheDir, store.TempDir, store.ContactFile}
 
 type manifest struct {
 	Format  int       `json:"format"`
 	Created time.Time `json:"created"`
+}
+
+// CheckPassphrase refuses one that is given but too short.
+func CheckPassphrase(passphrase string) error {
+	if passphrase != "" && utf8.RuneCountInString(passphrase) < minPassphrase {
+		return fmt.Errorf("A backup's passphrase needs at least %d characters.", minPassphrase)
+	}
+	return nil
 }
 
 // Write archives an open data folder, whose server may go on working. The database is as it was at one

@@ -1,16 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"net"
-	"net/http"
+	"log/slog"
+	"net/url"
 	"os"
-	"strconv"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,18 +16,12 @@ import (
 	"headrace/web"
 )
 
-const (
-	headerTimeout = 10 * time.Second
-	idleTimeout   = 2 * time.Minute
-	// shutdownGrace is how long requests may take to finish once the server is told to stop.
-	shutdownGrace = 3 * time.Second
-)
-
 type serveOptions struct {
-	addr, dir  string
-	smallModel string
-	hosts      []string
-	model      *modelFlags
+	dataFlags
+	listenFlags
+	smallModel          string
+	logFormat, logLevel string
+	model               *modelFlags
 }
 
 func serveCommand(a *app) *cobra.Command {
@@ -43,26 +34,33 @@ func serveCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.serve(command.Context(), options) },
 	}
+	options.dataFlags.addTo(command)
+	options.listenFlags.addTo(command)
 	flags := command.Flags()
-	flags.StringVar(&options.addr, "addr", "127.0.0.1:7480", "`host:port` to listen on; port 0 picks a free one")
-	flags.StringVar(&options.dir, "dir", "headrace-data", "data `folder`, which is created if it is missing")
-	flags.StringSliceVar(&options.hosts, "host", nil, "a `name` by which the server is reached, besides localhost; may be repeated")
+	flags.StringVar(&options.logFormat, "log-format", "text", "the log's `format`: text or json")
+	flags.StringVar(&options.logLevel, "log-level", "info", "the least `level` that is logged: debug, which has every request, info, warn or error")
 	flags.StringVar(&options.smallModel, "small-model", os.Getenv("HEADRACE_SMALL_MODEL"), "a cheaper model for small tasks, as `PROVIDER/NAME` (HEADRACE_SMALL_MODEL)")
 	options.model = addModelFlags(command)
 	return command
 }
 
 func (a *app) serve(ctx context.Context, options serveOptions) error {
+	if err := a.startLog(options.logFormat, options.logLevel); err != nil {
+		return err
+	}
 	model, models, err := options.model.serverModels(options.smallModel)
 	if err != nil {
 		return err
 	}
-	listener, err := listen(options.addr)
+	ports, err := options.listen()
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
-	config := instance.Config{Dir: options.dir, Runner: a.runnerConfig(), Model: model, Models: models}
+	defer ports.close()
+	config := instance.Config{
+		Dir: options.dir, KeyFile: options.keyFile, PublicURL: cmp.Or(ports.publicURL, ports.url), LocalURL: ports.localURL(),
+		Runner: a.runnerConfig(), Model: model, Models: models,
+	}
 	config.Runner.KeepSpare = true
 	services, err := instance.Open(config)
 	if err != nil {
@@ -73,71 +71,51 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		return err
 	}
 
-	access, address := reach(listener.Addr().(*net.TCPAddr), options)
-	if err := a.announce(address, access, services.Store.Path()); err != nil {
+	access := httpapi.Access{
+		LinkToken: rand.Text(), LocalToken: rand.Text(), BearerToken: os.Getenv("HEADRACE_TOKEN"), Hosts: options.hosts, AnyIP: ports.beyondLoopback(),
+	}
+	for _, address := range []string{ports.url, ports.publicURL} {
+		if parsed, err := url.Parse(address); err == nil && address != "" {
+			access.Hosts = append(access.Hosts, parsed.Hostname())
+		}
+	}
+	handler := httpapi.New(httpapi.Config{Instance: services, UI: web.Files(), Access: access})
+	withdraw, err := contact{URL: config.LocalURL, Token: access.LocalToken}.leaveIn(services.Store)
+	if err != nil {
 		return err
 	}
-	return serveUntilDone(ctx, listener, httpapi.New(httpapi.Config{Instance: services, UI: web.Files(), Access: access}))
+	defer withdraw()
+	if err := a.announce(ports, access.SignInLink(config.PublicURL), services.Store.Path()); err != nil {
+		return err
+	}
+	return ports.serveUntilDone(ctx, handler)
 }
 
-func listen(addr string) (net.Listener, error) {
-	if _, port, err := net.SplitHostPort(addr); err != nil || !isPort(port) {
-		return nil, usagef("--addr must be a host and a port, such as 127.0.0.1:7480, not %q", addr)
+func (a *app) startLog(format, level string) error {
+	var least slog.Level
+	if least.UnmarshalText([]byte(level)) != nil {
+		return usagef("--log-level must be debug, info, warn or error, not %q", level)
 	}
-	listener, err := net.Listen("tcp", addr)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("%s is already in use; stop the program that has it, or choose another port with --addr", addr)
+	options := &slog.HandlerOptions{Level: least}
+	switch format {
+	case "text":
+		slog.SetDefault(slog.New(slog.NewTextHandler(a.stderr, options)))
+	case "json":
+		slog.SetDefault(slog.New(slog.NewJSONHandler(a.stderr, options)))
+	default:
+		return usagef("--log-format must be text or json, not %q", format)
 	}
-	return listener, err
+	return nil
 }
 
-func isPort(text string) bool {
-	_, err := strconv.ParseUint(text, 10, 16)
-	return err == nil
-}
-
-// reach returns who may use a server that is bound to an address, and where a browser finds it.
-func reach(bound *net.TCPAddr, options serveOptions) (httpapi.Access, string) {
-	access := httpapi.Access{
-		LinkToken: rand.Text(), BearerToken: os.Getenv("HEADRACE_TOKEN"), Hosts: options.hosts, AnyIP: !bound.IP.IsLoopback(),
+func (a *app) announce(ports *ports, link, dir string) error {
+	if ports.beyondLoopback() && ports.tls == nil {
+		slog.Warn("other machines can reach this server over plain HTTP; give it --tls-cert and --tls-key, or put a proxy with TLS in front of it")
 	}
-	host, _, _ := net.SplitHostPort(options.addr)
-	if bound.IP.IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	access.Hosts = append(access.Hosts, host)
-	return access, "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
-}
-
-func (a *app) announce(address string, access httpapi.Access, dir string) error {
-	if access.AnyIP {
-		fmt.Fprintln(a.stderr, "Other machines can reach this server, and it speaks plain HTTP: put a proxy with TLS in front of it.")
-	}
-	link := access.SignInLink(address)
 	if a.json {
-		return a.printJSON(fields{"url": address, "sign_in": link, "dir": dir})
+		return a.printJSON(fields{"url": ports.url, "sign_in": link, "dir": dir})
 	}
 	_, err := fmt.Fprintf(a.stdout, "Headrace is running, with its data in %s\nOpen this link to sign in:\n\n    %s\n\n"+
 		"Then run the sample pipeline, or drop your own files on the page. Ctrl-C stops the server.\n", printable(dir), link)
 	return err
-}
-
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
-		BaseContext: func(net.Listener) context.Context { return ctx }, // so that previews stop with the server
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
-	}
-	return nil
 }

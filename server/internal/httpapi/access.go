@@ -23,6 +23,8 @@ type Access struct {
 	LinkToken string
 	// BearerToken is an admin's token for scripts. Empty means that there is none.
 	BearerToken string
+	// LocalToken is an admin's token for commands that are given the data folder.
+	LocalToken string
 	// Hosts are the names, besides loopback's, by which the server is reached.
 	Hosts []string
 	// AnyIP also allows every IP address, for a server that listens beyond loopback.
@@ -109,7 +111,7 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request, needs workspace.P
 
 func (s *server) identify(r *http.Request) (caller workspace.Caller, known bool, err error) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return workspace.Owner, matches(token, s.Access.BearerToken), nil
+		return workspace.Owner, matches(token, s.Access.BearerToken) || matches(token, s.Access.LocalToken), nil
 	}
 	for _, cookie := range r.CookiesNamed(cookieName(r)) {
 		if caller, known, err = s.Workspace.Session(cookie.Value); known || err != nil {
@@ -137,7 +139,7 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
 		}
 		http.SetCookie(w, &http.Cookie{
 			Name: cookieName(r), Value: token, MaxAge: int(workspace.SessionLife.Seconds()),
-			HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: r.Header.Get("X-Forwarded-Proto") == "https",
+			HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
 		})
 	} else if _, known, _ := s.identify(r); !known {
 		http.Error(w, "This sign-in link is not valid. Each start of `headrace serve` prints a new one; open the latest.", http.StatusUnauthorized)

@@ -47,7 +47,8 @@ func New(config Config) http.Handler {
 
 	// The API's routes each say who may call them. What is listed here holds nobody's data.
 	site := http.NewServeMux()
-	site.Handle("/api/", routes)
+	site.Handle("/api/", s.observed(routes))
+	site.Handle(metricsPath, routes)
 	site.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, s.api.OpenAPI())
 	})
@@ -60,7 +61,7 @@ func New(config Config) http.Handler {
 		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
 	})
 	root.Handle("/", s.requireKnownHost(site))
-	return withSafeHeaders(root)
+	return withSafeHeaders(underSubPath(s.PublicURL, root))
 }
 
 func newServer(config Config, routes *http.ServeMux) *server {
@@ -71,7 +72,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	}
 	settings.Security = []map[string][]string{{"token": {}}}
 	s := &server{Config: config, api: humago.New(routes, settings)}
-	s.api.UseMiddleware(s.guard)
+	s.api.UseMiddleware(nameOperation, s.guard)
 	s.sessionRoutes()
 	s.pipelineRoutes()
 	s.runRoutes()
@@ -85,6 +86,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.modelRoutes()
 	s.deviceRoutes()
 	s.suggestRoutes()
+	s.operateRoutes()
 	s.langRoutes()
 	s.eventRoutes()
 	return s

@@ -2,11 +2,13 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm"
+	"headrace/server/internal/metrics"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -18,7 +20,12 @@ var migrations = []store.Migration{}
 
 // Config is what a server's flags and variables say.
 type Config struct {
-	Dir    string
+	Dir string
+	// KeyFile has the key of the secrets. By default it is in Dir.
+	KeyFile string
+	// PublicURL is where people reach the server, and LocalURL where programs on this machine do. Neither ends in a slash.
+	PublicURL, LocalURL string
+
 	Runner runner.Config
 	// Model serves until one is saved in the settings. It may be empty.
 	Model  llm.Config
@@ -27,8 +34,11 @@ type Config struct {
 
 // Instance holds the services of one data folder.
 type Instance struct {
+	PublicURL string
+
 	Store     *store.Store
 	Vault     *secrets.Vault
+	Metrics   *metrics.Metrics
 	Runner    *runner.Runner
 	Workspace *workspace.Service
 	Copilot   *copilot.Service
@@ -42,7 +52,7 @@ func Open(config Config) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{Store: db}
+	in := &Instance{PublicURL: config.PublicURL, Store: db}
 	if err := in.start(config); err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
@@ -50,11 +60,12 @@ func Open(config Config) (*Instance, error) {
 }
 
 func (in *Instance) start(config Config) (err error) {
-	if in.Vault, err = secrets.Open(in.Store); err != nil {
+	if in.Vault, err = secrets.OpenAt(in.Store, cmp.Or(config.KeyFile, in.Store.Path(secrets.KeyFileName))); err != nil {
 		return err
 	}
+	in.Metrics = newMetrics(in.Store)
 
-	config.Runner.CacheDir = in.Store.Path("source-cache")
+	config.Runner.CacheDir = in.Store.Path(store.SourceCacheDir)
 	in.Runner = runner.New(config.Runner)
 	in.onClose(in.Runner.Close)
 

@@ -10,12 +10,14 @@ import (
 const (
 	// CacheDir holds what can be made again.
 	CacheDir = "cache"
-	// TempDir is emptied at each start.
-	TempDir = "tmp"
+	// SourceCacheDir holds parsed copies of large sources.
+	SourceCacheDir = "source-cache"
+	// TempDir is emptied at each start, so it has a name that no folder of a user's has.
+	TempDir = "headrace-tmp"
 	// SnapshotsDir holds a copy of the database from before each migration.
 	SnapshotsDir = "snapshots"
 	// ContactFile tells a command how to reach the server that has the folder open.
-	ContactFile = "server.json"
+	ContactFile = "headrace-server.json"
 )
 
 // Path returns the absolute path of a file or folder that sits beside the database.
