@@ -14,6 +14,7 @@ type Change struct {
 
 // ItemChange takes one item from Before to After.
 type ItemChange struct {
+	Kind string `json:"kind,omitempty" doc:"By default a pipeline."`
 	Path string `json:"path"`
 	// Base is the version of the item that Before was read from.
 	Base   int64 `json:"base"`
@@ -26,7 +27,7 @@ type ItemChange struct {
 func (c Change) Inverse() Change {
 	inverse := Change{Items: make([]ItemChange, len(c.Items))}
 	for i, item := range c.Items {
-		inverse.Items[i] = ItemChange{Path: item.Path, Before: item.After, After: item.Before}
+		inverse.Items[i] = ItemChange{Kind: item.Kind, Path: item.Path, Before: item.After, After: item.Before}
 	}
 	return inverse
 }

@@ -97,7 +97,7 @@ func program(lines ...string) string {
 // pipeline creates one and returns its id.
 func (d *desk) pipeline(lines ...string) string {
 	d.t.Helper()
-	item, err := d.space.Create(owner, "", change.Files{change.CodeFile: program(lines...)})
+	item, err := d.space.Create(owner, workspace.PipelineKind, "", change.Files{change.CodeFile: program(lines...)})
 	d.must(err)
 	return item.ID
 }

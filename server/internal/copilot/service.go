@@ -45,7 +45,8 @@ func New(config Config) *Service {
 	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.device, s.suggestionTime = s.newDevice(), suggestionTime
-	config.Workspace.OnDelete(s.deleteChats)
+	config.Workspace.OnTrash(s.stopTurns)
+	config.Workspace.OnDelete(deleteChats)
 	config.Workspace.SetHolder(s.heldSteps)
 	return s
 }
@@ -59,16 +60,17 @@ func (s *Service) Close() {
 	s.device.host.Close()
 }
 
-func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
-	tx.OnCommit(func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for _, active := range s.active {
-			if active.caller.Workspace == caller.Workspace && active.turn.Pipeline == pipeline {
-				active.stop()
-			}
+func (s *Service) stopTurns(caller workspace.Caller, pipeline string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, active := range s.active {
+		if active.caller.Workspace == caller.Workspace && active.turn.Pipeline == pipeline {
+			active.stop()
 		}
-	})
+	}
+}
+
+func deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
 	key := caller.Key(pipeline)
 	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
 		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key))

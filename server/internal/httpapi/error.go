@@ -22,9 +22,9 @@ type apiError struct {
 	Status    int                `json:"status"`
 	Title     string             `json:"title"`
 	Detail    string             `json:"detail" doc:"A plain message for the user."`
-	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,too-large"`
+	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,has-problems,too-large"`
 	Conflicts []change.Conflict  `json:"conflicts,omitempty"`
-	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new pipeline that holds an edit which could not be merged."`
+	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new item that holds an edit which could not be merged."`
 }
 
 func (e *apiError) Error() string { return e.Detail }
@@ -33,13 +33,14 @@ func (e *apiError) Error() string { return e.Detail }
 func (e *apiError) GetStatus() int { return e.Status }
 
 var statuses = map[workspace.Reason]int{
-	workspace.Invalid:    http.StatusUnprocessableEntity,
-	workspace.Forbidden:  http.StatusForbidden,
-	workspace.NotFound:   http.StatusNotFound,
-	workspace.Exists:     http.StatusConflict,
-	workspace.Conflict:   http.StatusConflict,
-	workspace.AddsErrors: http.StatusConflict,
-	workspace.TooLarge:   http.StatusRequestEntityTooLarge,
+	workspace.Invalid:     http.StatusUnprocessableEntity,
+	workspace.Forbidden:   http.StatusForbidden,
+	workspace.NotFound:    http.StatusNotFound,
+	workspace.Exists:      http.StatusConflict,
+	workspace.Conflict:    http.StatusConflict,
+	workspace.AddsErrors:  http.StatusConflict,
+	workspace.HasProblems: http.StatusConflict,
+	workspace.TooLarge:    http.StatusRequestEntityTooLarge,
 }
 
 func refuse(status int, format string, args ...any) *apiError {

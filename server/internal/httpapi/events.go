@@ -24,6 +24,8 @@ const (
 type eventData struct {
 	Pipeline        workspace.Summary `json:"pipeline" doc:"A pipeline was created, edited or renamed."`
 	PipelineDeleted workspace.Summary `json:"pipeline_deleted"`
+	Item            workspace.Summary `json:"item" doc:"An item of any kind was created, edited, deployed, renamed or restored."`
+	ItemDeleted     workspace.Summary `json:"item_deleted"`
 	Facts           workspace.Summary `json:"facts" doc:"A fact about this pipeline's data has changed."`
 	Files           struct{}          `json:"files" doc:"A data file was added, replaced or deleted."`
 	Run             workspace.Run     `json:"run" doc:"A run started, made progress or ended."`

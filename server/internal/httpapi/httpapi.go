@@ -72,8 +72,10 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	}
 	settings.Security = []map[string][]string{{"token": {}}}
 	s := &server{Config: config, api: humago.New(routes, settings)}
-	s.api.UseMiddleware(nameOperation, s.guard)
+	s.api.UseMiddleware(nameOperation, s.guard, s.onlyPipelines)
 	s.sessionRoutes()
+	s.itemRoutes()
+	s.deployRoutes()
 	s.pipelineRoutes()
 	s.runRoutes()
 	s.dataRoutes()

@@ -4,6 +4,9 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/plan"
@@ -41,15 +44,27 @@ type (
 	}
 )
 
+// onlyPipelines keeps other kinds of item, such as a variable, out of routes whose exposure is that of a pipeline.
+func (s *server) onlyPipelines(exchange huma.Context, next func(huma.Context)) {
+	if id := exchange.Param("pipeline"); id != "" {
+		if err := s.Workspace.NeedKind(callerOf(exchange.Context()), id, workspace.PipelineKind); err != nil {
+			_, w := humago.Unwrap(exchange)
+			writeError(w, err)
+			return
+		}
+	}
+	next(exchange)
+}
+
 func (s *server) pipelineRoutes() {
 	route(s, operation("listPipelines", http.MethodGet, "/api/pipelines", "List the pipelines", mayView, showsStructure),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (pipelineList, error) {
-			list, err := s.Workspace.List(caller)
+			list, err := s.Workspace.List(caller, workspace.PipelineKind)
 			return pipelineList{list}, err
 		})
 	route(s, operation("createPipeline", http.MethodPost, "/api/pipelines", "Create a pipeline", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *body[newPipeline]) (workspace.Item, error) {
-			return s.Workspace.Create(caller, in.Body.Path, in.Body.Files)
+			return s.Workspace.Create(caller, workspace.PipelineKind, in.Body.Path, in.Body.Files)
 		})
 	route(s, operation("getPipeline", http.MethodGet, pipelinePath, "Get a pipeline", mayView, showsData),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (workspace.Item, error) {
@@ -59,7 +74,7 @@ func (s *server) pipelineRoutes() {
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[newName]) (workspace.Summary, error) {
 			return s.Workspace.Rename(caller, in.Pipeline, in.Body.Path)
 		})
-	action(s, operation("deletePipeline", http.MethodDelete, pipelinePath, "Delete a pipeline with its history, runs and chat", mayEdit, deletes),
+	action(s, operation("deletePipeline", http.MethodDelete, pipelinePath, "Move a pipeline to the trash", mayEdit, deletes),
 		func(_ context.Context, caller workspace.Caller, in *PipelineRef) error {
 			return s.Workspace.Delete(caller, in.Pipeline)
 		})

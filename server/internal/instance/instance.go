@@ -16,7 +16,9 @@ import (
 )
 
 // migrations bring the data folder of an earlier release up to date.
-var migrations = []store.Migration{}
+var migrations = []store.Migration{
+	{To: 2, Apply: workspace.MigrateItems},
+}
 
 // Config is what a server's flags and variables say.
 type Config struct {

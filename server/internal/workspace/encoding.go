@@ -18,7 +18,7 @@ func (s *Service) sourceOf(caller Caller, name string) (plan.Source, error) {
 	if source.Format == "" {
 		return source, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
 	}
-	pipelines, err := s.List(caller)
+	pipelines, err := s.List(caller, PipelineKind)
 	for _, summary := range pipelines {
 		item, err := s.Get(caller, summary.ID)
 		text := item.Files[change.CodeFile]

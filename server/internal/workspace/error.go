@@ -17,7 +17,9 @@ const (
 	Exists     Reason = "exists"
 	Conflict   Reason = "conflict"
 	AddsErrors Reason = "adds-errors"
-	TooLarge   Reason = "too-large"
+	// HasProblems refuses to deploy a broken item, unless the request allows it.
+	HasProblems Reason = "has-problems"
+	TooLarge    Reason = "too-large"
 )
 
 // Error is a refusal that the caller can act on. Any other error is the server's own failure.

@@ -14,10 +14,10 @@ import (
 )
 
 // savedFacts sit beside an item. Changing them is not an edit.
-var savedFacts = store.Bucket[plan.Facts]("facts") // by workspace and id
+var savedFacts = store.Bucket[plan.Facts]("facts") // by workspace, id and user
 
 func loadFacts(tx *store.Tx, caller Caller, id string) (plan.Facts, error) {
-	facts, _, err := savedFacts.Get(tx, caller.Key(id))
+	facts, _, err := savedFacts.Get(tx, caller.ownKey(id))
 	return union(facts), err
 }
 
@@ -64,7 +64,7 @@ func (s *Service) keepFacts(caller Caller, item Item, found plan.Facts) (plan.Fa
 				break
 			}
 		}
-		return savedFacts.Put(tx, caller.Key(item.ID), kept)
+		return savedFacts.Put(tx, caller.ownKey(item.ID), kept)
 	})
 }
 

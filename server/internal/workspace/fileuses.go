@@ -69,7 +69,7 @@ func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error
 
 // eachChecked visits the pipelines, each checked against the data as it is now.
 func (s *Service) eachChecked(ctx context.Context, caller Caller, visit func(Item, *runner.Checked) error) error {
-	list, err := s.List(caller)
+	list, err := s.List(caller, PipelineKind)
 	if err != nil {
 		return err
 	}

@@ -3,40 +3,34 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"headrace/server/internal/store"
 	"headrace/shared/change"
-	"headrace/shared/check"
 	"headrace/shared/plan"
 )
 
-const (
-	maxPathLength = 200
-	// maxTextBytes is above what the checker reads, so that overlong code is kept while it is put right.
-	maxTextBytes = 4 << 20
-	newPipeline  = "import flowfile as ff\n"
-)
+const maxPathLength = 200
 
-// Summary is an item without its contents.
+// Summary is an item as its caller sees it, without its contents.
 type Summary struct {
 	// ID stays when the item is renamed, so its history, runs and chat are kept under it.
 	ID      string    `json:"id"`
 	Path    string    `json:"path"`
-	Kind    string    `json:"kind" enum:"pipeline"`
-	Version int64     `json:"version"`
+	Kind    Kind      `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+	Summary string    `json:"summary,omitempty"`
+	Version int64     `json:"version" doc:"Of the caller's draft, or else of what is deployed. It only grows."`
 	Updated time.Time `json:"updated"`
 	// CodeVersion tells whether a run is out of date: moving a step on the canvas leaves it as it is.
 	CodeVersion int64 `json:"code_version" doc:"The version at which the code last changed."`
+	Release     int64 `json:"release,omitempty" doc:"The number of the latest deployed version, if there is one."`
+	Draft       bool  `json:"draft,omitempty" doc:"The caller has edits that are not deployed."`
+	Stale       bool  `json:"stale,omitempty" doc:"A version was deployed after the caller's draft began."`
 }
 
-// Item is an item as it is now.
+// Item is an item as its caller sees it: their draft if they have one, or else what is deployed.
 type Item struct {
 	Summary
 	Files change.Files `json:"files"`
@@ -46,140 +40,131 @@ type Item struct {
 	CanRedo bool       `json:"can_redo"`
 }
 
-// version is an item's contents at one time.
-type version struct {
-	Files  change.Files `json:"files"`
-	Author string       `json:"author"`
-	Origin Origin       `json:"origin"`
-	Saved  time.Time    `json:"saved"`
-}
-
-var (
-	items    = store.Bucket[Summary]("items")     // by workspace and path
-	paths    = store.Bucket[string]("item_paths") // by workspace and id
-	versions = store.Bucket[version]("versions")  // by workspace, id and version
-)
-
-// List returns the workspace's items in order of path.
-func (s *Service) List(caller Caller) (list []Summary, err error) {
+// reading runs a query that has one result.
+func reading[T any](s *Service, read func(*store.Tx) (T, error)) (result T, err error) {
 	err = s.db.View(func(tx *store.Tx) error {
-		list, err = items.List(tx, caller.Key())
+		result, err = read(tx)
 		return err
 	})
-	return list, err
+	return result, err
+}
+
+// changing runs a write to an item that the caller may change, and returns the item as it then is.
+func (s *Service) changing(caller Caller, id string, write func(*store.Tx, view) error) (item Item, err error) {
+	err = s.db.Update(func(tx *store.Tx) error {
+		v, err := seeToChange(tx, caller, id)
+		if err == nil {
+			err = write(tx, v)
+		}
+		if err == nil {
+			item, err = load(tx, caller, id)
+		}
+		return err
+	})
+	return item, err
 }
 
 // Get returns an item.
-func (s *Service) Get(caller Caller, id string) (item Item, err error) {
-	err = s.db.View(func(tx *store.Tx) error {
-		item, err = load(tx, caller, id)
-		return err
-	})
-	return item, err
+func (s *Service) Get(caller Caller, id string) (Item, error) {
+	return reading(s, func(tx *store.Tx) (Item, error) { return load(tx, caller, id) })
 }
 
-// Create adds a pipeline. Without a path it gets a free one, and without files it is empty.
-func (s *Service) Create(caller Caller, path string, files change.Files) (item Item, err error) {
-	if len(files) == 0 {
-		files = change.Files{change.CodeFile: newPipeline}
+// At returns the item at a path.
+func (s *Service) At(caller Caller, kind Kind, path string) (Item, error) {
+	return reading(s, func(tx *store.Tx) (Item, error) {
+		v, err := seeAt(tx, caller, kind, path)
+		if err != nil {
+			return Item{}, err
+		}
+		return load(tx, caller, v.ID)
+	})
+}
+
+// NeedKind refuses an id that is not that of an item of the kind, which the caller may see.
+func (s *Service) NeedKind(caller Caller, id string, kind Kind) error {
+	v, err := reading(s, func(tx *store.Tx) (view, error) { return see(tx, caller, id) })
+	if errors.Is(err, errNoItem) || err == nil && v.Kind != kind {
+		return Refuse(NotFound, "There is no such %s; it may have been deleted.", kind)
 	}
-	if err := checkFiles(files); err != nil {
+	return err
+}
+
+// Create adds an item as the caller's draft. Without a path it gets a free one, and without files it is blank.
+func (s *Service) Create(caller Caller, kind Kind, path string, files change.Files) (item Item, err error) {
+	rules, err := s.rulesOf(kind)
+	if err != nil {
 		return Item{}, err
 	}
-	files = change.Open(files, check.Options{}).Files()
+	if len(files) == 0 {
+		files = rules.Blank
+	}
+	if err := rules.check(files); err != nil {
+		return Item{}, err
+	}
+	files = rules.complete(nil, files)
 	err = s.db.Update(func(tx *store.Tx) error {
-		for n := 1; path == ""; n++ {
-			_, taken, err := items.Get(tx, caller.Key(numbered("Untitled", n)))
-			if err != nil {
+		// A path that ends in a slash names only the folder.
+		if path == "" || strings.HasSuffix(path, "/") {
+			if path, err = freePath(tx, caller, kind, path+"Untitled"); err != nil {
 				return err
 			}
-			if !taken {
-				path = numbered("Untitled", n)
-			}
 		}
-		item, err = s.create(tx, caller, path, files)
+		item, err = s.create(tx, caller, kind, path, files)
 		return err
 	})
 	return item, err
 }
 
-func (s *Service) create(tx *store.Tx, caller Caller, path string, files change.Files) (Item, error) {
+func (s *Service) create(tx *store.Tx, caller Caller, kind Kind, path string, files change.Files) (Item, error) {
 	id, err := tx.NewID()
 	if err != nil {
 		return Item{}, err
 	}
-	summary := Summary{ID: id, Kind: "pipeline"}
-	if err := place(tx, caller, &summary, path); err != nil {
+	v := view{record: record{ID: id, Kind: kind, Path: strings.TrimSpace(path)}}
+	if err := checkFree(tx, caller, v.record); err != nil {
 		return Item{}, err
 	}
-	if err := s.addVersion(tx, caller, summary, files, Editor); err != nil {
+	if err := claims.Put(tx, caller.Key(string(kind), v.Path), id); err != nil {
+		return Item{}, err
+	}
+	if _, err := s.addVersion(tx, caller, v, files, Editor); err != nil {
 		return Item{}, err
 	}
 	return load(tx, caller, id)
 }
 
-// Rename moves an item to another path.
-func (s *Service) Rename(caller Caller, id, path string) (summary Summary, err error) {
-	err = s.db.Update(func(tx *store.Tx) error {
-		if summary, err = find(tx, caller, id); err != nil {
-			return err
-		}
-		if err := items.Delete(tx, caller.Key(summary.Path)); err != nil {
-			return err
-		}
-		if err := place(tx, caller, &summary, path); err != nil {
-			return err
-		}
-		return s.putSummary(tx, caller, summary)
-	})
-	return summary, err
-}
-
-// OnDelete has remove called in the transaction that deletes an item, to remove what
-// another package keeps about it. It must be set before the service is used.
-func (s *Service) OnDelete(remove func(tx *store.Tx, caller Caller, id string) error) {
-	s.onDelete = append(s.onDelete, remove)
-}
-
-// Delete removes an item with its history and runs. Data files stay.
-func (s *Service) Delete(caller Caller, id string) error {
-	return s.db.Update(func(tx *store.Tx) error {
-		summary, err := find(tx, caller, id)
-		if err != nil {
-			return err
-		}
-		tx.OnCommit(func() {
-			s.cancel(caller, id)
-			s.Publish(caller, "pipeline_deleted", summary)
-		})
-		key := caller.Key(id)
-		err = errors.Join(items.Delete(tx, caller.Key(summary.Path)), paths.Delete(tx, key), versions.DeleteAll(tx, key),
-			histories.Delete(tx, key), savedFacts.Delete(tx, key), s.deleteRuns(tx, runs.Keys(tx, key)))
-		for _, remove := range s.onDelete {
-			err = errors.Join(err, remove(tx, caller, id))
-		}
-		return err
-	})
-}
-
-// place gives an item a path that is free.
-func place(tx *store.Tx, caller Caller, summary *Summary, path string) error {
-	path = strings.TrimSpace(path)
+func checkPath(caller Caller, kind Kind, path string) error {
 	switch {
 	case path == "":
-		return Refuse(Invalid, "A pipeline needs a name.")
+		return Refuse(Invalid, "A %s needs a name.", kind)
 	case utf8.RuneCountInString(path) > maxPathLength:
-		return Refuse(Invalid, "A pipeline's name can have at most %d characters.", maxPathLength)
-	case path == "." || !fs.ValidPath(path) || strings.ContainsFunc(path, unicode.IsControl):
-		return Refuse(Invalid, "%q cannot name a pipeline: it must be one line, with a name before and after each slash.", path)
+		return Refuse(Invalid, "A %s's name can have at most %d characters.", kind, maxPathLength)
+	case !isPlainPath(path) || path != strings.TrimSpace(path):
+		return Refuse(Invalid, "%q cannot name a %s: it must be one line, with a name before and after each slash.", path, kind)
 	}
-	if _, taken, err := items.Get(tx, caller.Key(path)); err != nil {
+	return caller.NeedWrite(path)
+}
+
+// checkFree refuses a record whose path is not one that the caller may give it.
+func checkFree(tx *store.Tx, caller Caller, r record) error {
+	if err := checkPath(caller, r.Kind, r.Path); err != nil {
 		return err
-	} else if taken {
-		return Refuse(Exists, "There is already a pipeline named %q.", path)
 	}
-	summary.Path = path
-	return paths.Put(tx, caller.Key(summary.ID), path)
+	switch holder, err := peekAt(tx, caller, r.Kind, r.Path); {
+	case err != nil || holder.ID == "" || holder.ID == r.ID:
+		return err
+	case !holder.knownTo(caller):
+		return Refuse(Exists, "Someone else has a draft of a %s named %q.", r.Kind, r.Path)
+	}
+	return Refuse(Exists, "There is already a %s named %q.", r.Kind, r.Path)
+}
+
+func freePath(tx *store.Tx, caller Caller, kind Kind, name string) (string, error) {
+	for n := 1; ; n++ {
+		if holder, err := peekAt(tx, caller, kind, numbered(name, n)); err != nil || holder.ID == "" {
+			return numbered(name, n), err
+		}
+	}
 }
 
 func numbered(name string, n int) string {
@@ -189,80 +174,5 @@ func numbered(name string, n int) string {
 	return fmt.Sprintf("%s %d", name, n)
 }
 
-func checkFiles(files change.Files) error {
-	if _, ok := files[change.CodeFile]; !ok {
-		return Refuse(Invalid, "A pipeline needs the file %s.", change.CodeFile)
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if name != change.CodeFile && name != change.LayoutFile && name != change.ChartsFile {
-			return Refuse(Invalid, "A pipeline holds only %s, %s and %s, not %q.", change.CodeFile, change.LayoutFile, change.ChartsFile, name)
-		}
-		if len(files[name]) > maxTextBytes {
-			return Refuse(TooLarge, "%s is larger than %d MB.", name, maxTextBytes>>20)
-		}
-	}
-	return nil
-}
-
-// addVersion makes files the contents of an item.
-func (s *Service) addVersion(tx *store.Tx, caller Caller, summary Summary, files change.Files, origin Origin) error {
-	previous, err := filesAt(tx, caller, summary.ID, summary.Version)
-	if err != nil {
-		return err
-	}
-	summary.Version++
-	if previous == nil || previous[change.CodeFile] != files[change.CodeFile] {
-		summary.CodeVersion = summary.Version
-	}
-	summary.Updated = s.now()
-	saved := version{Files: files, Author: caller.User, Origin: origin, Saved: summary.Updated}
-	if err := versions.Put(tx, versionKey(caller, summary.ID, summary.Version), saved); err != nil {
-		return err
-	}
-	return s.putSummary(tx, caller, summary)
-}
-
-func (s *Service) putSummary(tx *store.Tx, caller Caller, summary Summary) error {
-	tx.OnCommit(func() { s.Publish(caller, "pipeline", summary) })
-	return items.Put(tx, caller.Key(summary.Path), summary)
-}
-
-func versionKey(caller Caller, id string, number int64) store.Key {
-	return caller.Key(id, store.Ordinal(number))
-}
-
-// filesAt returns an item's files at a version, or nil if that version is not kept.
-func filesAt(tx *store.Tx, caller Caller, id string, number int64) (change.Files, error) {
-	saved, _, err := versions.Get(tx, versionKey(caller, id, number))
-	return saved.Files, err
-}
-
-func find(tx *store.Tx, caller Caller, id string) (Summary, error) {
-	path, _, err := paths.Get(tx, caller.Key(id))
-	if err != nil {
-		return Summary{}, err
-	}
-	return findAt(tx, caller, path)
-}
-
-var errNoItem = Refuse(NotFound, "There is no such pipeline; it may have been deleted.")
-
-func findAt(tx *store.Tx, caller Caller, path string) (Summary, error) {
-	summary, found, err := items.Get(tx, caller.Key(path))
-	if err == nil && !found {
-		err = errNoItem
-	}
-	return summary, err
-}
-
-func load(tx *store.Tx, caller Caller, id string) (Item, error) {
-	summary, err := find(tx, caller, id)
-	if err != nil {
-		return Item{}, err
-	}
-	files, filesErr := filesAt(tx, caller, id, summary.Version)
-	facts, factsErr := loadFacts(tx, caller, id)
-	past, _, pastErr := histories.Get(tx, caller.Key(id))
-	item := Item{Summary: summary, Files: files, Facts: facts, CanUndo: len(past.Undo) > 0, CanRedo: len(past.Redo) > 0}
-	return item, errors.Join(filesErr, factsErr, pastErr)
-}
+// label names an item in the audit log and in messages.
+func (r record) label() string { return string(r.Kind) + " " + r.Path }

@@ -17,7 +17,7 @@ func TestAReportCountsOnlyTheRowsThatTheRunSaw(t *testing.T) {
 	}
 	write("kept.csv", "1\n2\n3\n")
 	write("changed.csv", "2\n")
-	item := f.item(f.Create(Owner, "", change.Files{change.CodeFile: `import flowfile as ff
+	item := f.item(f.Create(Owner, PipelineKind, "", change.Files{change.CodeFile: `import flowfile as ff
 both = ff.read_csv("kept.csv").join(ff.read_csv("changed.csv"), on="n")
 `}))
 	run := f.run(item)
@@ -37,7 +37,7 @@ both = ff.read_csv("kept.csv").join(ff.read_csv("changed.csv"), on="n")
 
 func TestARunWithNoReportStillOpens(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	run := f.run(item)
 	f.must(f.db.Update(func(tx *store.Tx) error { return reports.Delete(tx, Owner.Key(item.ID, run.ID)) }))
 	if report, err := f.CompleteReport(t.Context(), Owner, item.ID, run.ID); err != nil || report.Steps == nil || len(report.Steps) > 0 {

@@ -19,7 +19,7 @@ func asJSON(value any) string {
 func TestEffectCountsTouchedStepsAndShowsDroppedRows(t *testing.T) {
 	f := newFixture(t)
 	const big = `big = orders.filter(ff.col("amount") > least)`
-	item := f.item(f.Create(Owner, "p", code("least = 5", readOrders, big)))
+	item := f.item(f.Create(Owner, PipelineKind, "p", code("least = 5", readOrders, big)))
 	after := code("least = 15", readOrders, big, `saved = big.write_csv("out.csv")`)
 	effect, err := f.Effect(t.Context(), Owner, item.ID, EffectRequest{After: after})
 	f.must(err)
@@ -53,7 +53,7 @@ func TestEffectCountsTouchedStepsAndShowsDroppedRows(t *testing.T) {
 
 func TestWarningsNameTheirStep(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "p", code("wanted = 11", readOrders, `x = orders.filter(ff.col("amount") == wanted)`)))
+	item := f.item(f.Create(Owner, PipelineKind, "p", code("wanted = 11", readOrders, `x = orders.filter(ff.col("amount") == wanted)`)))
 	answer, err := f.Warnings(t.Context(), Owner, item.ID, Subject{})
 	f.must(err)
 	filter := change.Open(item.Files, check.Options{}).Graph.Nodes[1].ID
@@ -64,7 +64,7 @@ func TestWarningsNameTheirStep(t *testing.T) {
 
 func TestEveryVersionIsListedAndKeptWhole(t *testing.T) {
 	f := newFixture(t)
-	first := f.item(f.Create(Owner, "p", head(1)))
+	first := f.item(f.Create(Owner, PipelineKind, "p", head(1)))
 	item := first
 	for rows := 2; rows <= versionsPerPage+2; rows++ {
 		item = f.item(f.Save(t.Context(), Owner, item.ID, Save{Base: item.Version, After: head(rows)}))

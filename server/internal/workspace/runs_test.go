@@ -17,7 +17,7 @@ func (f *fixture) resultFileCount() int {
 
 func TestTypingKeepsTheVersionThatRan(t *testing.T) {
 	f := newFixture(t)
-	ran := f.typeIn(f.item(f.Create(Owner, "", head(1))), head(2))
+	ran := f.typeIn(f.item(f.Create(Owner, PipelineKind, "", head(1))), head(2))
 	run := f.run(ran)
 	f.typeIn(ran, head(3))
 	f.must(f.db.View(func(tx *store.Tx) error {
@@ -29,7 +29,7 @@ func TestTypingKeepsTheVersionThatRan(t *testing.T) {
 
 func TestResultsAreBounded(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	first := f.run(item)
 	for range maxResults {
 		f.run(item)
@@ -49,7 +49,7 @@ func TestResultsAreBounded(t *testing.T) {
 
 func TestRunHistoryIsBounded(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	f.must(f.db.Update(func(tx *store.Tx) (err error) {
 		for range maxRuns {
 			id, idErr := tx.NewID()
@@ -65,7 +65,7 @@ func TestRunHistoryIsBounded(t *testing.T) {
 
 func TestRunsLeftByACrashAreInterrupted(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	finished := f.run(item)
 	left := Run{ID: store.Ordinal[int64](999), Item: item.ID, Record: runner.Record{Status: runner.Running}}
 	f.must(f.db.Update(func(tx *store.Tx) error {

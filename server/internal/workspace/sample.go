@@ -47,7 +47,7 @@ func (s *Service) addSample(caller Caller) error {
 			}
 		}
 		files := change.Open(change.Files{change.CodeFile: sampleCode}, check.Options{}).Files()
-		_, err = s.create(tx, caller, samplePath, files)
+		_, err = s.create(tx, caller, PipelineKind, samplePath, files)
 		return errors.Join(err, workspaces.Put(tx, caller.Key(), workspace{Name: caller.Workspace}))
 	})
 }

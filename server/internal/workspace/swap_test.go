@@ -34,9 +34,9 @@ func brokenSteps(breaks []Break) (steps []string) {
 
 func TestASwapSaysWhatItBreaksBeforeOverwriting(t *testing.T) {
 	f := newFixture(t)
-	f.item(f.Create(Owner, "by id", code(readOrders, `sorted = orders.sort("id")`)))
-	f.item(f.Create(Owner, "glob", code(`big = ff.read_csv("ord*.csv").filter(ff.col("amount") > 5)`)))
-	f.item(f.Create(Owner, "spared", code(readOrders, `top = orders.head(1)`, `old = orders.select("typo")`)))
+	f.item(f.Create(Owner, PipelineKind, "by id", code(readOrders, `sorted = orders.sort("id")`)))
+	f.item(f.Create(Owner, PipelineKind, "glob", code(`big = ff.read_csv("ord*.csv").filter(ff.col("amount") > 5)`)))
+	f.item(f.Create(Owner, PipelineKind, "spared", code(readOrders, `top = orders.head(1)`, `old = orders.select("typo")`)))
 	const old, next = "id,amount\n1,10\n2,20\n", "number,amount\n1,ten\n2,20\n3,30\n"
 
 	swap := f.startSwap(next)
@@ -72,7 +72,7 @@ func TestASwapSaysWhatItBreaksBeforeOverwriting(t *testing.T) {
 
 func TestASwapFindsTheColumnsThatAPivotLoses(t *testing.T) {
 	f := newFixture(t)
-	f.item(f.Create(Owner, "p", code(readOrders, `wide = orders.with_columns(k=1).pivot("id", index="k", values="amount")`, `two = wide.select("2")`)))
+	f.item(f.Create(Owner, PipelineKind, "p", code(readOrders, `wide = orders.with_columns(k=1).pivot("id", index="k", values="amount")`, `two = wide.select("2")`)))
 	if got := brokenSteps(f.startSwap("id,amount\n1,10\n3,20\n").Breaks); !slices.Equal(got, []string{"p/two"}) {
 		t.Errorf("it breaks %q", got)
 	}
@@ -82,8 +82,8 @@ func TestUsesAndWhatDeletingBreaks(t *testing.T) {
 	f := newFixture(t)
 	_, err := f.Upload(Owner, Upload{Name: "orders2.csv", Content: strings.NewReader("id,amount\n3,30\n")})
 	f.must(err)
-	f.item(f.Create(Owner, "all", code(`orders = ff.read_csv("orders*.csv")`)))
-	f.item(f.Create(Owner, "one", code(`orders = ff.read_csv("./orders.csv")`, `orders.write_csv("out/copy.csv")`)))
+	f.item(f.Create(Owner, PipelineKind, "all", code(`orders = ff.read_csv("orders*.csv")`)))
+	f.item(f.Create(Owner, PipelineKind, "one", code(`orders = ff.read_csv("./orders.csv")`, `orders.write_csv("out/copy.csv")`)))
 	uses, err := f.FileUses(t.Context(), Owner)
 	f.must(err)
 	var got []string
@@ -145,7 +145,7 @@ func TestAFileIsReadInTheEncodingThatAPipelineGivesIt(t *testing.T) {
 		t.Errorf("files that cannot be read are compared: %+v", swap)
 	}
 
-	f.item(f.Create(Owner, "sizes", code(`orders = ff.read_csv("orders.csv", encoding="windows-1252")`)))
+	f.item(f.Create(Owner, PipelineKind, "sizes", code(`orders = ff.read_csv("orders.csv", encoding="windows-1252")`)))
 	table := f.startSwap(next).Tables[0]
 	if got := fmt.Sprintln(table.RowsAfter, table.Added[0].Name, table.Lost[0].Name); got != "2 höhe größe\n" {
 		t.Errorf("got %s", got)

@@ -19,7 +19,7 @@ func TestEveryCorpusProgramSurvivesAnEditAndItsUndoing(t *testing.T) {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		f.must(err)
-		opened := f.item(f.Create(Owner, "", change.Files{change.CodeFile: string(text)}))
+		opened := f.item(f.Create(Owner, PipelineKind, "", change.Files{change.CodeFile: string(text)}))
 		item := opened
 		for _, node := range lang.Check(lang.CheckRequest{Files: opened.Files}).Graph.Nodes {
 			edits := []lang.EditRequest{

@@ -30,6 +30,8 @@ type Service struct {
 	now    func() time.Time
 	events hub
 
+	kinds     map[Kind]KindRules
+	onTrash   []func(Caller, string)
 	onDelete  []func(*store.Tx, Caller, string) error
 	holder    Holder
 	directory Directory
@@ -39,6 +41,9 @@ type Service struct {
 	life    context.Context
 	end     context.CancelCauseFunc
 	working sync.WaitGroup
+	// tidying is the work that the service does of its own accord.
+	tidying sync.WaitGroup
+	forking sync.Mutex
 	mu      sync.Mutex
 	active  map[store.Key]*activeRun // by item
 	swaps   map[store.Key]*pendingSwap
@@ -51,6 +56,7 @@ func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
+	s.kinds = map[Kind]KindRules{PipelineKind: s.pipelineRules()}
 	folder := s.Folder(Owner)
 	err := errors.Join(os.MkdirAll(db.Path(resultsDir), 0o700), os.MkdirAll(folder.Dir, 0o700), folder.RemoveLeftovers())
 	if err != nil {
@@ -62,6 +68,7 @@ func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	if err := s.addSample(Owner); err != nil {
 		return nil, fmt.Errorf("adding the sample pipeline: %w", err)
 	}
+	s.tidying.Go(s.sweepTrash)
 	return s, nil
 }
 
@@ -71,6 +78,7 @@ func (s *Service) Close() {
 	s.end(errInterrupted)
 	s.mu.Unlock()
 	s.working.Wait()
+	s.tidying.Wait()
 	s.events.close()
 }
 

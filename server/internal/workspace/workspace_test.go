@@ -112,7 +112,7 @@ func (f *fixture) run(item Item) Run {
 
 func TestABurstOfTypingIsOneStep(t *testing.T) {
 	f := newFixture(t)
-	start := f.item(f.Create(Owner, "", head(1)))
+	start := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	burst := f.typeIn(f.typeIn(start, head(2)), head(3))
 	f.clock = f.clock.Add(burstPause)
 	afterPause := f.typeIn(burst, head(4))
@@ -133,7 +133,7 @@ func TestABurstOfTypingIsOneStep(t *testing.T) {
 
 func TestPlacesThatFollowTypingAreNoStepOfTheirOwn(t *testing.T) {
 	f := newFixture(t)
-	start := f.item(f.Create(Owner, "p", code(readOrders)))
+	start := f.item(f.Create(Owner, PipelineKind, "p", code(readOrders)))
 	typed := f.typeIn(start, head(2))
 	f.clock = f.clock.Add(burstLength)
 	added := change.Open(typed.Files, check.Options{}).Graph.Nodes[1].ID
@@ -144,7 +144,7 @@ func TestPlacesThatFollowTypingAreNoStepOfTheirOwn(t *testing.T) {
 
 func TestSavingNoEditChangesNothing(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", code(readOrders+"  # spaces\r", "")))
+	item := f.item(f.Create(Owner, PipelineKind, "", code(readOrders+"  # spaces\r", "")))
 	for _, files := range []change.Files{item.Files, {change.CodeFile: item.Files[change.CodeFile]}} {
 		if got := f.typeIn(item, files); got.Version != item.Version || got.CanUndo {
 			t.Errorf("got %+v", got)
@@ -154,7 +154,7 @@ func TestSavingNoEditChangesNothing(t *testing.T) {
 
 func TestAMoveIsNoChangeOfCode(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	typed := f.typeIn(item, head(2))
 	pipeline := change.Open(item.Files, check.Options{})
 	f.must(f.apply(ApplyOptions{}, edit(item, pipeline.Move(map[string]graph.Position{pipeline.Graph.Nodes[1].ID: {X: 123}}))))
@@ -166,10 +166,10 @@ func TestAMoveIsNoChangeOfCode(t *testing.T) {
 
 func TestAnEditFromAnUnknownVersionIsKeptApart(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	_, err := f.Save(t.Context(), Owner, item.ID, Save{Base: 99, After: head(2)})
 	f.refused(err, Conflict)
-	if list, _ := f.List(Owner); len(list) != 3 {
+	if list, _ := f.List(Owner, PipelineKind); len(list) != 3 {
 		t.Errorf("besides the sample, want the item and its copy; got %+v", list)
 	}
 	f.sameFiles(f.item(f.Get(Owner, item.ID)), item)
@@ -178,7 +178,7 @@ func TestAnEditFromAnUnknownVersionIsKeptApart(t *testing.T) {
 func TestCopilotChangeMustAddNoError(t *testing.T) {
 	f := newFixture(t)
 	const mistake = `old = orders.select("missing")`
-	item := f.item(f.Create(Owner, "", code(readOrders, mistake)))
+	item := f.item(f.Create(Owner, PipelineKind, "", code(readOrders, mistake)))
 	copilot := ApplyOptions{Origin: Copilot}
 	f.refused(f.apply(copilot, edit(item, code(readOrders, mistake, `new = orders.select("amout")`))), AddsErrors)
 	f.refused(f.apply(copilot, edit(item, code(readOrders, mistake, `new = ff.read_csv("absent.csv")`))), AddsErrors)
@@ -188,7 +188,7 @@ func TestCopilotChangeMustAddNoError(t *testing.T) {
 
 func TestChangeAcrossItemsIsAtomic(t *testing.T) {
 	f := newFixture(t)
-	a, b := f.item(f.Create(Owner, "a", head(1))), f.item(f.Create(Owner, "b", head(1)))
+	a, b := f.item(f.Create(Owner, PipelineKind, "a", head(1))), f.item(f.Create(Owner, PipelineKind, "b", head(1)))
 	unchanged := func() {
 		t.Helper()
 		f.sameFiles(f.item(f.Get(Owner, a.ID)), a)
@@ -216,7 +216,7 @@ func TestSimultaneousEditsAreAllKept(t *testing.T) {
 	for i := range 8 {
 		lines = append(lines, fmt.Sprintf("top%d = orders.head(10%[1]d)", i))
 	}
-	item := f.item(f.Create(Owner, "", code(lines...)))
+	item := f.item(f.Create(Owner, PipelineKind, "", code(lines...)))
 	var tabs sync.WaitGroup
 	for i := range 8 {
 		tabs.Go(func() {
@@ -234,14 +234,14 @@ func TestSimultaneousEditsAreAllKept(t *testing.T) {
 
 func TestWorkspacesAreApart(t *testing.T) {
 	f := newFixture(t)
-	item := f.item(f.Create(Owner, "", head(1)))
+	item := f.item(f.Create(Owner, PipelineKind, "", head(1)))
 	other := Caller{User: "other", Workspace: "other"}
 	events, stop := f.Subscribe(other)
 	defer stop()
 	f.typeIn(item, head(2))
 	_, err := f.Get(other, item.ID)
 	f.refused(err, NotFound)
-	if list, _ := f.List(other); len(list) > 0 || len(events) > 0 {
+	if list, _ := f.List(other, PipelineKind); len(list) > 0 || len(events) > 0 {
 		t.Errorf("another workspace sees %v and %d events", list, len(events))
 	}
 }
