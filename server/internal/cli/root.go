@@ -101,6 +101,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return nil
 	}
 	root.AddCommand(
+		adminCommand(a),
 		askCommand(a),
 		checkCommand(a),
 		diffCommand(a),

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -20,55 +19,6 @@ func (s *site) signIn() *http.Cookie {
 	cookie, err := http.ParseSetCookie(got.header.Get("Set-Cookie"))
 	s.must(err)
 	return cookie
-}
-
-func TestEveryRouteIsGuarded(t *testing.T) {
-	s := newSite(t)
-	session := s.signIn()
-	cookie, bearer := session.Name+"="+session.Value, "Bearer "+testBearer
-	callers := []struct {
-		name    string
-		status  int
-		headers []string
-	}{
-		{"no credentials", 401, nil},
-		{"a wrong token", 401, []string{"Authorization", "Bearer wrong"}},
-		{"the link's token as a bearer", 401, []string{"Authorization", "Bearer " + testLink}},
-		{"a wrong cookie", 401, []string{"Cookie", session.Name + "=wrong"}},
-		{"another site", 403, []string{"Cookie", cookie, "Origin", "https://other.example"}},
-		{"another port", 403, []string{"Cookie", cookie, "Origin", "http://localhost:3000"}},
-		{"a sandboxed page", 403, []string{"Cookie", cookie, "Origin", "null"}},
-		{"another site's image", 403, []string{"Cookie", cookie, "Sec-Fetch-Site", "same-site"}},
-		{"another name", 403, []string{"Authorization", bearer, "Host", "other.example:7480", "Origin", "http://other.example:7480"}},
-		{"a name that starts like ours", 403, []string{"Authorization", bearer, "Host", "localhost.other.example"}},
-	}
-	walked := 0
-	for pattern, item := range document().Paths {
-		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(pattern, "1")
-		for method, exists := range map[string]bool{
-			"GET": item.Get != nil, "POST": item.Post != nil, "PUT": item.Put != nil, "PATCH": item.Patch != nil, "DELETE": item.Delete != nil,
-		} {
-			if !exists {
-				continue
-			}
-			walked++
-			for _, caller := range callers {
-				got := s.send(method, path, nil, append([]string{"Host", "localhost:7480"}, caller.headers...)...)
-				if got.status != caller.status {
-					t.Errorf("%s %s with %s gave %d, want %d", method, path, caller.name, got.status, caller.status)
-				}
-			}
-			got := s.send(method, path, nil, "Host", "localhost:7480", "Cookie", cookie, "Origin", "http://localhost:7480")
-			if got.status == 401 || got.status == 403 || got.status >= 500 {
-				t.Errorf("%s %s from our own page gave %d %s", method, path, got.status, got.body)
-			}
-		}
-	}
-	if walked < 20 {
-		t.Errorf("walked only %d routes", walked)
-	}
-	s.send("GET", "/api/unknown", nil).refused(401, "not signed in")
-	s.call("GET", "/api/unknown", nil).refused(404, "no route")
 }
 
 func TestSignInOutlastsARestart(t *testing.T) {

@@ -22,7 +22,7 @@ type apiError struct {
 	Status    int                `json:"status"`
 	Title     string             `json:"title"`
 	Detail    string             `json:"detail" doc:"A plain message for the user."`
-	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,has-problems,too-large"`
+	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,has-problems,too-large,too-many"`
 	Conflicts []change.Conflict  `json:"conflicts,omitempty"`
 	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new item that holds an edit which could not be merged."`
 }
@@ -40,6 +40,7 @@ var statuses = map[workspace.Reason]int{
 	workspace.Conflict:    http.StatusConflict,
 	workspace.AddsErrors:  http.StatusConflict,
 	workspace.HasProblems: http.StatusConflict,
+	workspace.TooMany:     http.StatusTooManyRequests,
 	workspace.TooLarge:    http.StatusRequestEntityTooLarge,
 }
 

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"context"
 	"net/http"
 	"reflect"
 	"time"
@@ -58,14 +59,14 @@ func (s *server) eventRoutes() {
 		// A failed upgrade has answered for itself.
 		if socket, err := upgrader.Upgrade(w, r, nil); err == nil {
 			defer socket.Close()
-			forward(events, socket)
+			forward(r.Context(), events, socket)
 		}
 		return nil
 	})
 }
 
 // forward sends events and pings until either side is done.
-func forward(events <-chan workspace.Event, socket *websocket.Conn) {
+func forward(ctx context.Context, events <-chan workspace.Event, socket *websocket.Conn) {
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
@@ -77,11 +78,14 @@ func forward(events <-chan workspace.Event, socket *websocket.Conn) {
 		select {
 		case <-gone:
 			return
+		case <-ctx.Done():
+			sayGoodbye(socket)
+			return
 		case <-ping.C:
 			err = socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(silenceLimit))
 		case event, open := <-events:
 			if !open {
-				_ = socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, ""), time.Now().Add(time.Second))
+				sayGoodbye(socket)
 				return
 			}
 			if err = socket.SetWriteDeadline(time.Now().Add(silenceLimit)); err == nil {
@@ -89,6 +93,10 @@ func forward(events <-chan workspace.Event, socket *websocket.Conn) {
 			}
 		}
 	}
+}
+
+func sayGoodbye(socket *websocket.Conn) {
+	_ = socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, ""), time.Now().Add(time.Second))
 }
 
 // awaitClose reads, which is what answers control frames, until the client closes or falls silent.

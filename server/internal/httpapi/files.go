@@ -79,7 +79,7 @@ func (s *server) fileRoutes() {
 			files, err := s.Workspace.Files(caller)
 			return fileList{files}, err
 		})
-	upload := withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body", mayEdit, hidden))
+	upload := withoutData(withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body", mayEdit, hidden)))
 	route(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) (connect.File, error) {
 		return s.Workspace.Upload(caller, workspace.Upload{Name: in.Name, Replace: in.Replace, Size: in.size, Content: in.content})
 	})

@@ -40,7 +40,7 @@ func New(config Config) http.Handler {
 	routes := http.NewServeMux()
 	s := newServer(config, routes)
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		if _, admitted := s.admit(w, r, mayView); admitted {
+		if _, admitted := s.admit(w, r, signedIn); admitted {
 			writeError(w, refuse(http.StatusNotFound, "The API has no route %s %s.", r.Method, r.URL.Path))
 		}
 	})
@@ -52,7 +52,7 @@ func New(config Config) http.Handler {
 	site.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, s.api.OpenAPI())
 	})
-	site.HandleFunc("GET "+signInPath, s.signIn)
+	site.HandleFunc("GET "+signInPath, s.followLink)
 	site.Handle("/", uiHandler(config.UI))
 
 	// A health check comes by whatever name its orchestrator uses.
@@ -68,12 +68,18 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	settings := huma.DefaultConfig("Headrace", "1")
 	settings.OpenAPIPath, settings.DocsPath, settings.SchemasPath, settings.CreateHooks = "", "", "", nil
 	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		"token": {Type: "http", Scheme: "bearer", Description: "The value of HEADRACE_TOKEN. A browser uses the cookie that the sign-in link sets."},
+		"token": {Type: "http", Scheme: "bearer", Description: "An API token, or the value of HEADRACE_TOKEN. A browser uses the cookie that signing in sets. The header Headrace-Workspace, or the query `workspace`, chooses the workspace."},
 	}
 	settings.Security = []map[string][]string{{"token": {}}}
 	s := &server{Config: config, api: humago.New(routes, settings)}
 	s.api.UseMiddleware(nameOperation, s.guard, s.onlyPipelines)
-	s.sessionRoutes()
+	s.signInRoutes()
+	s.providerRoutes()
+	s.accountRoutes()
+	s.memberRoutes()
+	s.grantRoutes()
+	s.userRoutes()
+	s.workspaceRoutes()
 	s.itemRoutes()
 	s.deployRoutes()
 	s.pipelineRoutes()

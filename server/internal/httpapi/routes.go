@@ -20,7 +20,10 @@ const (
 // What a route can ask of its caller.
 const (
 	// public takes no login, so its handler gets an empty caller and checks a credential of its own.
-	public         workspace.Permission = "public"
+	public workspace.Permission = "public"
+	// signedIn takes any credential, even one that is good for no workspace.
+	signedIn       workspace.Permission = "signed-in"
+	ownAccount                          = workspace.ManageAccount
 	mayView                             = workspace.ViewItems
 	mayRun                              = workspace.RunItems
 	mayEdit                             = workspace.EditItems
@@ -47,6 +50,8 @@ const (
 const (
 	permissionField = "x-permission"
 	exposureField   = "x-exposure"
+	// dataField marks a route that a token may use only if it has the scope for data.
+	dataField = "x-needs-data"
 )
 
 // operation describes a route. Who may call it and what it shows are arguments, so that none can leave them out.
@@ -56,9 +61,19 @@ func operation(id, method, path, summary string, needs workspace.Permission, sho
 		MaxBodyBytes: maxBodyBytes, BodyReadTimeout: bodyReadTimeout,
 		Extensions: map[string]any{permissionField: needs, exposureField: shows},
 	}
+	// What is hidden from models and open to members may hold data, unless the route says that it does not.
+	if shows == showsData && needs != public || shows == hidden && (needs == mayView || needs == mayRun || needs == mayEdit) {
+		op.Extensions[dataField] = true
+	}
 	if needs == public {
 		op.Security = []map[string][]string{{}}
 	}
+	return op
+}
+
+// withoutData marks a hidden route whose answers hold no rows, results, logs or variables' values.
+func withoutData(op huma.Operation) huma.Operation {
+	delete(op.Extensions, dataField)
 	return op
 }
 
@@ -84,6 +99,8 @@ func stream[In any](s *server, op huma.Operation, handle func(http.ResponseWrite
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(exchange huma.Context) {
 			r, w := humago.Unwrap(exchange)
+			r, stop := s.whileAdmitted(r.WithContext(ctx), callerOf(ctx))
+			defer stop()
 			if err := handle(w, r, callerOf(ctx), in); err != nil {
 				writeError(w, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"headrace/server/internal/accounts"
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
@@ -43,6 +44,7 @@ type Instance struct {
 	Metrics   *metrics.Metrics
 	Runner    *runner.Runner
 	Workspace *workspace.Service
+	Accounts  *accounts.Service
 	Copilot   *copilot.Service
 
 	closers []func()
@@ -75,6 +77,10 @@ func (in *Instance) start(config Config) (err error) {
 		return err
 	}
 	in.onClose(in.Workspace.Close)
+
+	if in.Accounts, err = accounts.Open(accounts.Config{Store: in.Store, Vault: in.Vault, Workspace: in.Workspace}); err != nil {
+		return err
+	}
 
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Default: config.Model, Models: config.Models,

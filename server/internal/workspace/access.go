@@ -3,7 +3,9 @@ package workspace
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"headrace/server/internal/connect"
 	"headrace/server/internal/store"
 )
 
@@ -27,12 +29,16 @@ const (
 	EditItems       Permission = "edit"
 	Administer      Permission = "administer"
 	Superadminister Permission = "superadminister"
+	// SeeData is for rows, results and logs. Every role has it, and a token may lack it.
+	SeeData Permission = "data"
+	// ManageAccount is for a user's own password and tokens, so nothing that acts for them has it.
+	ManageAccount Permission = "account"
 )
 
 var permissions = map[Role][]Permission{
-	Admin:     {ViewItems, RunItems, EditItems, Administer},
-	Developer: {ViewItems, RunItems, EditItems},
-	Operator:  {ViewItems, RunItems},
+	Admin:     {ViewItems, SeeData, RunItems, EditItems, Administer},
+	Developer: {ViewItems, SeeData, RunItems, EditItems},
+	Operator:  {ViewItems, SeeData, RunItems},
 }
 
 // Level is a user's access to a folder.
@@ -58,10 +64,12 @@ const (
 
 // Caller is a user acting in a workspace, with the rights that they had when the request came.
 type Caller struct {
-	User       string `json:"user"`
-	Workspace  string `json:"workspace"`
-	Role       Role   `json:"role" enum:"admin,developer,operator"`
-	Superadmin bool   `json:"superadmin"`
+	User       string          `json:"user"`
+	Workspace  string          `json:"workspace" doc:"Empty if the user may not enter the one asked for, or is in none."`
+	Role       Role            `json:"role,omitempty" enum:"admin,developer,operator"`
+	Superadmin bool            `json:"superadmin"`
+	Groups     []string        `json:"-"`
+	Mounts     []connect.Mount `json:"-"`
 	// Folders has the user's level in each folder that has grants. Other folders are open to all members.
 	Folders map[string]Level `json:"-"`
 	// Scopes narrow what the role allows, for a token. Nil leaves it whole.
@@ -83,20 +91,39 @@ func (c Caller) Through(via Via) Caller {
 	return c
 }
 
+// Root returns the workspace whose members and grants apply: the caller's own, or a fork's parent.
+func (c Caller) Root() string { return c.Parent().Workspace }
+
+// Outside returns the user in no workspace, where they can only see to their account.
+func (c Caller) Outside() Caller {
+	return Caller{User: c.User, Superadmin: c.Superadmin, Scopes: c.Scopes, Via: c.Via}
+}
+
 // Need refuses a caller who lacks a permission.
 func (c Caller) Need(permission Permission) error {
 	switch {
-	case !c.Superadmin && !slices.Contains(permissions[c.Role], permission):
+	case permission == ManageAccount && c.User != "" && c.Scopes == nil && c.Via == "":
+		return nil
+	case permission == ManageAccount:
+		return Refuse(Forbidden, "Only a user who has signed in can do that; a token cannot.")
+	case c.Workspace == "":
+		return Refuse(Forbidden, "There is no such workspace, or you may not enter it.")
+	case permission == Superadminister && !c.Superadmin:
+		return Refuse(Forbidden, "Only a superadmin can do that.")
+	case permission != Superadminister && !slices.Contains(permissions[c.Role], permission):
 		return Refuse(Forbidden, "Your role here, %s, does not allow that.", c.Role)
+	case c.Via == ViaScript && (permission == Administer || permission == Superadminister):
+		// Otherwise whoever wrote a script would become an admin when one ran it.
+		return Refuse(Forbidden, "A script cannot administer, whoever runs it.")
 	case c.Scopes != nil && !slices.Contains(c.Scopes, permission):
 		return Refuse(Forbidden, "This token lacks the scope %q.", permission)
 	}
 	return nil
 }
 
-// Permissions lists those that the caller has.
+// Permissions returns all that the caller has.
 func (c Caller) Permissions() []Permission {
-	all := append(slices.Clone(permissions[Admin]), Superadminister)
+	all := slices.Concat(permissions[Admin], []Permission{Superadminister, ManageAccount})
 	return slices.DeleteFunc(all, func(permission Permission) bool { return c.Need(permission) != nil })
 }
 
@@ -119,7 +146,10 @@ const userFolders = "u"
 
 // level is decided by the nearest folder that has grants.
 func (c Caller) level(path string) Level {
-	if c.Superadmin || c.Role == Admin {
+	if c.Workspace == "" {
+		return NoAccess
+	}
+	if c.Role == Admin {
 		return Write
 	}
 	for end := strings.LastIndexByte(path, '/'); end > 0; end = strings.LastIndexByte(path[:end], '/') {
@@ -135,6 +165,19 @@ func (c Caller) level(path string) Level {
 		}
 	}
 	return Write
+}
+
+// CheckGrantable refuses a path that cannot be that of a folder with grants.
+func CheckGrantable(folder string) error {
+	parts := strings.Split(folder, "/")
+	if parts[0] == userFolders {
+		return Refuse(Invalid, "The folders under %s/ are each private to a user, and cannot be granted.", userFolders)
+	}
+	if strings.ContainsFunc(folder, unicode.IsControl) ||
+		slices.ContainsFunc(parts, func(part string) bool { return strings.Trim(part, ".") == "" || part != strings.TrimSpace(part) }) {
+		return Refuse(Invalid, "%q is not the path of a folder, such as f/finance.", folder)
+	}
+	return nil
 }
 
 // Directory returns a user's rights in a workspace as they are now, or refuses one who has none.

@@ -19,6 +19,7 @@ const (
 	AddsErrors Reason = "adds-errors"
 	// HasProblems refuses to deploy a broken item, unless the request allows it.
 	HasProblems Reason = "has-problems"
+	TooMany     Reason = "too-many"
 	TooLarge    Reason = "too-large"
 )
 

@@ -20,7 +20,7 @@ const maxFileNameBytes = 200
 
 // Folder returns the folder of the workspace's data files, which its pipelines cannot leave.
 func (s *Service) Folder(caller Caller) *connect.Folder {
-	return &connect.Folder{Dir: s.db.Path(workspacesDir, caller.Workspace, "files")}
+	return &connect.Folder{Dir: s.db.Path(workspacesDir, caller.Workspace, "files"), Mounts: caller.Mounts}
 }
 
 // Files lists the data files, those that runs wrote included.

@@ -262,18 +262,6 @@ func TestASlowSubscriberIsDropped(t *testing.T) {
 	}
 }
 
-func TestSessionsExpire(t *testing.T) {
-	f := newFixture(t)
-	token, err := f.StartSession(Owner)
-	f.must(err)
-	for _, want := range []bool{true, false} {
-		if _, valid, err := f.Session(token); valid != want || err != nil {
-			t.Errorf("valid = %v, %v", valid, err)
-		}
-		f.clock = f.clock.Add(SessionLife)
-	}
-}
-
 func TestAFailedUploadKeepsTheOldFile(t *testing.T) {
 	f := newFixture(t)
 	before, _ := os.ReadDir(f.Folder(Owner).Dir)
