@@ -4,6 +4,91 @@
  */
 
 export interface paths {
+    "/api/account/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set your password, and sign out your other browsers */
+        put: operations["changePassword"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign out your other browsers */
+        delete: operations["signOutElsewhere"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Join a workspace with an invitation */
+        post: operations["acceptInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the workspace's audit log, the latest entry first */
+        get: operations["listAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Download the whole state as one file */
+        post: operations["backUp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/copilot/preferences": {
         parameters: {
             query?: never;
@@ -175,6 +260,146 @@ export interface paths {
         get: operations["listFileUses"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the restricted folders with their grants */
+        get: operations["listGrants"];
+        /** Restrict a folder, or replace its grants */
+        put: operations["setGrants"];
+        post?: never;
+        /** End a folder's restriction */
+        delete: operations["liftGrants"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's groups */
+        get: operations["listGroups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/groups/{group}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Make a group, or replace its members */
+        put: operations["setGroup"];
+        post?: never;
+        /** Delete a group, with its grants */
+        delete: operations["deleteGroup"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the invitations that wait */
+        get: operations["listInvitations"];
+        put?: never;
+        /** Make a link that lets one person in */
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/invitations/{invitation}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw an invitation */
+        delete: operations["withdrawInvitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make an account with an invitation, and sign in */
+        post: operations["join"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/join/offer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get what an invitation lets its holder into */
+        post: operations["readInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/key/rotation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Encrypt every secret under a new key */
+        post: operations["rotateKey"];
         delete?: never;
         options?: never;
         head?: never;
@@ -436,6 +661,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's members */
+        get: operations["listMembers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/members/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a member's role; a superadmin can add any user so */
+        put: operations["setRole"];
+        post?: never;
+        /** Remove a member, with their grants and tokens */
+        delete: operations["removeMember"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/members/{user}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a link that sets a member's password; a superadmin can for any user */
+        post: operations["startReset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/model": {
         parameters: {
             query?: never;
@@ -604,6 +881,41 @@ export interface paths {
         put?: never;
         /** Try model settings without saving them */
         post: operations["testModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the OpenID provider sends the browser back */
+        get: operations["finishSingleSignOn"];
+        put?: never;
+        /** Begin to sign in through the OpenID provider */
+        post: operations["startSingleSignOn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/oidc-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to link your account to your identity at the OpenID provider */
+        post: operations["linkIdentity"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1195,6 +1507,76 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set a password with a reset link, and sign in */
+        post: operations["finishReset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reset/user": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get whose password a reset link sets */
+        post: operations["readReset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/server/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the log of sign-ins and of superadmins' acts, the latest entry first */
+        get: operations["listServerAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/server/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the OpenID provider, without its secret */
+        get: operations["getOpenIDProvider"];
+        /** Set the OpenID provider, once it has answered */
+        put: operations["setOpenIDProvider"];
+        post?: never;
+        /** Turn single sign-on off */
+        delete: operations["removeOpenIDProvider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/session": {
         parameters: {
             query?: never;
@@ -1202,8 +1584,199 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Who is signed in */
+        /** Who is signed in, and what they may do */
         get: operations["getSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/signin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the ways to sign in */
+        get: operations["getSignInMethods"];
+        put?: never;
+        /** Sign in with a password, which sets a cookie */
+        post: operations["signIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/signout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End the session whose cookie is sent */
+        post: operations["signOut"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your API tokens */
+        get: operations["listTokens"];
+        put?: never;
+        /** Make an API token for this workspace; its secret is shown only now */
+        post: operations["createToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke one of your API tokens */
+        delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the server's users */
+        get: operations["listUsers"];
+        put?: never;
+        /** Make an account, with no password or workspace yet */
+        post: operations["createUser"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Disable, promote or change a user */
+        patch: operations["changeUser"];
+        trace?: never;
+    };
+    "/api/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the server's workspaces with their mounts */
+        get: operations["listWorkspaces"];
+        put?: never;
+        /** Make an empty workspace */
+        post: operations["createWorkspace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspaces/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Rename, archive or restore a workspace */
+        patch: operations["changeWorkspace"];
+        trace?: never;
+    };
+    "/api/workspaces/{id}/mounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show a folder of the server among a workspace's files */
+        post: operations["mount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspaces/{id}/mounts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a mount, and leave its folder as it is */
+        delete: operations["unmount"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the server's metrics, in Prometheus' text format */
+        get: operations["getMetrics"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1253,7 +1826,7 @@ export interface components {
         };
         ApiError: {
             /** @enum {string} */
-            code?: "invalid" | "not-found" | "exists" | "conflict" | "adds-errors" | "too-large";
+            code?: "invalid" | "forbidden" | "not-found" | "exists" | "conflict" | "adds-errors" | "too-large" | "too-many";
             conflicts?: components["schemas"]["Conflict"][];
             /** @description The new pipeline that holds an edit which could not be merged. */
             copy?: components["schemas"]["Summary"];
@@ -1306,6 +1879,31 @@ export interface components {
             /** @enum {string} */
             verdict: "right" | "wrong" | "declined" | "failed";
         };
+        AuditEntry: {
+            action: string;
+            /** @description The fork in which it was done. */
+            fork?: string;
+            id: string;
+            target: string;
+            /** Format: date-time */
+            time: string;
+            /** @description It was done with an API token. */
+            token?: boolean;
+            user: string;
+            /**
+             * @description What acted for the user, if they did not themselves.
+             * @enum {string}
+             */
+            via?: "copilot" | "mcp" | "trigger" | "script";
+        };
+        AuditPage: {
+            entries: components["schemas"]["AuditEntry"][];
+            next?: string;
+        };
+        BackupOrder: {
+            /** @description Encrypts the backup, which then holds the key of the secrets too. */
+            passphrase?: string;
+        };
         BinCount: {
             label: string;
             /** Format: int64 */
@@ -1322,10 +1920,6 @@ export interface components {
         };
         BreakList: {
             breaks: components["schemas"]["Break"][];
-        };
-        Caller: {
-            user: string;
-            workspace: string;
         };
         Change: {
             items: components["schemas"]["ItemChange"][];
@@ -1722,6 +2316,8 @@ export interface components {
             /** Format: date-time */
             modified: string;
             name: string;
+            /** @description It is in a read-only mount. */
+            read_only?: boolean;
             /** Format: int64 */
             size: number;
         };
@@ -1773,6 +2369,14 @@ export interface components {
         Flow: {
             in: number[];
             out: number[];
+        };
+        FlowRequest: {
+            /** @description The secret of an invitation to accept. */
+            invitation?: string;
+        };
+        FlowStart: {
+            /** @description Where to send the browser. */
+            url: string;
         };
         Form: {
             doc: string;
@@ -1891,10 +2495,29 @@ export interface components {
             /** @description One that has been added, as PROVIDER/NAME; the default one if empty. */
             model?: string;
         };
+        Grant: {
+            /** @enum {string} */
+            kind: "user" | "group";
+            /** @enum {string} */
+            level: "read" | "write";
+            /** @description The group "all" holds every member. */
+            name: string;
+        };
         Graph: {
             bindings: components["schemas"]["Node"][];
             nodes: components["schemas"]["Node"][];
             result?: components["schemas"]["Port"];
+        };
+        Group: {
+            members: string[];
+            name: string;
+        };
+        GroupList: {
+            groups: components["schemas"]["Group"][];
+            next?: string;
+        };
+        GroupMembers: {
+            members: string[];
         };
         Header: {
             name: string;
@@ -1942,6 +2565,37 @@ export interface components {
              * @description Bytes; 0 if the stage has no measure.
              */
             total: number;
+        };
+        Invitation: {
+            by: string;
+            /** Format: date-time */
+            expires: string;
+            /** @description A note of whom it is for. Whoever holds the link can use it. */
+            for?: string;
+            id: string;
+            /** @enum {string} */
+            role: "admin" | "developer" | "operator";
+            workspace: string;
+        };
+        InvitationList: {
+            invitations: components["schemas"]["Invitation"][];
+            next?: string;
+        };
+        IssuedToken: {
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            expires?: string;
+            id: string;
+            name: string;
+            scopes: ("view" | "run" | "edit" | "data" | "administer" | "superadminister")[];
+            secret: string;
+            /**
+             * Format: date-time
+             * @description When it was last used, to the minute.
+             */
+            used?: string;
+            workspace: string;
         };
         Item: {
             can_redo: boolean;
@@ -2018,6 +2672,10 @@ export interface components {
             };
             node: string;
         };
+        JoinRequest: {
+            name: string;
+            password: string;
+        };
         KeyPair: {
             left: string;
             right: string;
@@ -2048,6 +2706,42 @@ export interface components {
             /** @enum {string} */
             kind: "added" | "removed" | "kept";
             text: string;
+        };
+        LinkSecret: {
+            /** @description The last part of the link. */
+            secret: string;
+        };
+        Login: {
+            name: string;
+            password: string;
+        };
+        Member: {
+            /** Format: date-time */
+            created: string;
+            disabled: boolean;
+            email?: string;
+            has_password: boolean;
+            /** @description The user can sign in through the OpenID provider. */
+            linked: boolean;
+            name: string;
+            /** @enum {string} */
+            role: "admin" | "developer" | "operator";
+            /**
+             * Format: date-time
+             * @description When they last did.
+             */
+            signed_in?: string;
+            superadmin: boolean;
+        };
+        MemberList: {
+            members: components["schemas"]["Member"][];
+            next?: string;
+        };
+        Membership: {
+            id: string;
+            name: string;
+            /** @enum {string} */
+            role: "admin" | "developer" | "operator";
         };
         MergeRequest: {
             base: {
@@ -2191,6 +2885,19 @@ export interface components {
             /** @description Reaches the provider through Vertex AI. */
             vertex?: boolean;
         };
+        Mount: {
+            /** @description The absolute path of an existing folder on the server. */
+            dir: string;
+            /** @description The folder's name among the workspace's files. */
+            name: string;
+            read_only: boolean;
+        };
+        NewInvitation: {
+            /** @description A note of whom it is for. Whoever holds the link can use it. */
+            for?: string;
+            /** @enum {string} */
+            role: "admin" | "developer" | "operator";
+        };
         NewName: {
             path: string;
         };
@@ -2208,6 +2915,28 @@ export interface components {
             };
             /** @description Runs the steps one at a time, which is slower but times each. */
             profile?: boolean;
+        };
+        NewToken: {
+            /**
+             * Format: int64
+             * @description How long it lasts: 90 days if left out, and for ever if 0.
+             */
+            days?: number;
+            /** @description What it is for. */
+            name: string;
+            /** @description Every token may view. Without data, it is shown no rows, results or logs. */
+            scopes: ("view" | "run" | "edit" | "data" | "administer" | "superadminister")[];
+        };
+        NewUser: {
+            /** @description Whoever the OpenID provider verifies as this address signs in as this user. */
+            email?: string;
+            name: string;
+            superadmin?: boolean;
+        };
+        NewWorkspace: {
+            /** @description Its name in addresses, which never changes. */
+            id: string;
+            name?: string;
         };
         NextStep: {
             arguments: components["schemas"]["Remedy"][];
@@ -2260,6 +2989,7 @@ export interface components {
             rewired?: boolean;
             settings?: components["schemas"]["SettingDiff"][];
         };
+        Nothing: Record<string, never>;
         OnDevice: {
             /** @description Where downloads are kept. */
             folder: string;
@@ -2276,6 +3006,46 @@ export interface components {
              */
             release_bytes: number;
             server: components["schemas"]["Activity"];
+        };
+        OpenIDProvider: {
+            client_id: string;
+            /** @description Anyone with a verified email address at one of these gets an account. */
+            domains?: string[];
+            issuer: string;
+            /** @description Its name on the sign-in page. */
+            label?: string;
+            /** @description This server's /api/oidc, as a browser reaches it. */
+            redirect_url: string;
+            /** @description Only superadmins may still use a password. */
+            required?: boolean;
+            /**
+             * @description Its role there; by default operator.
+             * @enum {string}
+             */
+            role?: "admin" | "developer" | "operator";
+            /** @description Where such an account starts; by default in no workspace. */
+            workspace?: string;
+        };
+        OpenIDUpdate: {
+            client_id: string;
+            /** @description Left out, it stays as it is, unless the issuer changes. A public client has none. */
+            client_secret?: string;
+            /** @description Anyone with a verified email address at one of these gets an account. */
+            domains?: string[];
+            issuer: string;
+            /** @description Its name on the sign-in page. */
+            label?: string;
+            /** @description This server's /api/oidc, as a browser reaches it. */
+            redirect_url: string;
+            /** @description Only superadmins may still use a password. */
+            required?: boolean;
+            /**
+             * @description Its role there; by default operator.
+             * @enum {string}
+             */
+            role?: "admin" | "developer" | "operator";
+            /** @description Where such an account starts; by default in no workspace. */
+            workspace?: string;
         };
         Output: {
             columns: components["schemas"]["Column"][];
@@ -2331,6 +3101,11 @@ export interface components {
         Part: {
             from_data?: boolean;
             text: string;
+        };
+        PasswordChange: {
+            /** @description Needed if the user has a password. */
+            current?: string;
+            new: string;
         };
         PastRun: {
             /** @description Of the error. */
@@ -2581,6 +3356,21 @@ export interface components {
             status: "done" | "failed" | "unfinished" | "unused";
             step: components["schemas"]["StepRef"];
         };
+        ResetRequest: {
+            password: string;
+        };
+        ResetUser: {
+            user: string;
+        };
+        RestrictedFolder: {
+            grants: components["schemas"]["Grant"][];
+            /** @description Such as f/finance. */
+            path: string;
+        };
+        RestrictedList: {
+            folders: components["schemas"]["RestrictedFolder"][];
+            next?: string;
+        };
         Result: {
             columns: components["schemas"]["Column"][];
             /** @description The rows are no longer kept. */
@@ -2592,6 +3382,17 @@ export interface components {
             after: components["schemas"]["Type"];
             before: components["schemas"]["Type"];
             name: string;
+        };
+        RoleChoice: {
+            /** @enum {string} */
+            role: "admin" | "developer" | "operator";
+        };
+        Rotation: {
+            /**
+             * Format: int64
+             * @description How many were encrypted anew.
+             */
+            secrets: number;
         };
         Routing: {
             asked: string;
@@ -2706,12 +3507,30 @@ export interface components {
             queries?: string[];
             sources?: components["schemas"]["Source"][];
         };
+        SecretLink: {
+            /** Format: date-time */
+            expires: string;
+            /** @description What to open, relative to the server's address. */
+            link: string;
+            secret: string;
+        };
         SentList: {
             requests: components["schemas"]["SentRequest"][];
         };
         SentRequest: {
             body: string;
             url: string;
+        };
+        Session: {
+            account: components["schemas"]["User"];
+            permissions: ("view" | "run" | "edit" | "data" | "administer" | "superadminister" | "account")[];
+            /** @enum {string} */
+            role?: "admin" | "developer" | "operator";
+            superadmin: boolean;
+            user: string;
+            /** @description Empty if the user may not enter the one asked for, or is in none. */
+            workspace: string;
+            workspaces: components["schemas"]["Membership"][];
         };
         SetArguments: {
             arguments: components["schemas"]["Remedy"][];
@@ -2729,6 +3548,15 @@ export interface components {
             after: string;
             before: string;
             param: string;
+        };
+        SignInMethods: {
+            /** @description The OpenID provider's name, if there is one. */
+            provider?: string;
+            provider_required: boolean;
+        };
+        SignInSettings: {
+            has_secret: boolean;
+            provider?: components["schemas"]["OpenIDProvider"];
         };
         Slot: {
             node: string;
@@ -2867,6 +3695,25 @@ export interface components {
             after: components["schemas"]["Port"];
             step: components["schemas"]["NextStep"];
         };
+        Token: {
+            /** Format: date-time */
+            created: string;
+            /** Format: date-time */
+            expires?: string;
+            id: string;
+            name: string;
+            scopes: ("view" | "run" | "edit" | "data" | "administer" | "superadminister")[];
+            /**
+             * Format: date-time
+             * @description When it was last used, to the minute.
+             */
+            used?: string;
+            workspace: string;
+        };
+        TokenList: {
+            next?: string;
+            tokens: components["schemas"]["Token"][];
+        };
         Turn: {
             /** @description What was done, in words. */
             activity?: string[];
@@ -2988,6 +3835,34 @@ export interface components {
             /** Format: int64 */
             rounds: number;
         };
+        User: {
+            /** Format: date-time */
+            created: string;
+            disabled: boolean;
+            email?: string;
+            has_password: boolean;
+            /** @description The user can sign in through the OpenID provider. */
+            linked: boolean;
+            name: string;
+            /**
+             * Format: date-time
+             * @description When they last did.
+             */
+            signed_in?: string;
+            superadmin: boolean;
+        };
+        UserList: {
+            next?: string;
+            users: components["schemas"]["User"][];
+        };
+        UserPatch: {
+            /** @description Disabling ends the user's sessions, tokens and open connections for good. */
+            disabled?: boolean;
+            email?: string;
+            superadmin?: boolean;
+            /** @description Forgets the user's identity at the OpenID provider. */
+            unlink?: boolean;
+        };
         ValueCount: {
             /** Format: int64 */
             rows: number;
@@ -3027,6 +3902,23 @@ export interface components {
             problem?: components["schemas"]["Diagnostic"];
             warnings: components["schemas"]["Diagnostic"][];
         };
+        Workspace: {
+            /** @description Nobody can enter it, and nothing in it starts. All that it holds is kept. */
+            archived: boolean;
+            /** Format: date-time */
+            created: string;
+            id: string;
+            mounts?: components["schemas"]["Mount"][];
+            name: string;
+        };
+        WorkspaceList: {
+            next?: string;
+            workspaces: components["schemas"]["Workspace"][];
+        };
+        WorkspacePatch: {
+            archived?: boolean;
+            name?: string;
+        };
         Written: {
             path: string;
             /** Format: int64 */
@@ -3048,10 +3940,12 @@ export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
 export type Attachment = components['schemas']['Attachment'];
 export type Attempt = components['schemas']['Attempt'];
+export type AuditEntry = components['schemas']['AuditEntry'];
+export type AuditPage = components['schemas']['AuditPage'];
+export type BackupOrder = components['schemas']['BackupOrder'];
 export type BinCount = components['schemas']['BinCount'];
 export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
-export type Caller = components['schemas']['Caller'];
 export type Change = components['schemas']['Change'];
 export type Chart = components['schemas']['Chart'];
 export type ChartAnswer = components['schemas']['ChartAnswer'];
@@ -3106,6 +4000,8 @@ export type FillResponse = components['schemas']['FillResponse'];
 export type Filling = components['schemas']['Filling'];
 export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
+export type FlowRequest = components['schemas']['FlowRequest'];
+export type FlowStart = components['schemas']['FlowStart'];
 export type Form = components['schemas']['Form'];
 export type FormColumn = components['schemas']['FormColumn'];
 export type FormControl = components['schemas']['FormControl'];
@@ -3121,22 +4017,35 @@ export type FormulaPlace = components['schemas']['FormulaPlace'];
 export type FormulasRequest = components['schemas']['FormulasRequest'];
 export type FormulasResponse = components['schemas']['FormulasResponse'];
 export type Gap = components['schemas']['Gap'];
+export type Grant = components['schemas']['Grant'];
 export type Graph = components['schemas']['Graph'];
+export type Group = components['schemas']['Group'];
+export type GroupList = components['schemas']['GroupList'];
+export type GroupMembers = components['schemas']['GroupMembers'];
 export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
 export type HoverResponse = components['schemas']['HoverResponse'];
 export type Ideas = components['schemas']['Ideas'];
 export type InstallOrder = components['schemas']['InstallOrder'];
 export type Installation = components['schemas']['Installation'];
+export type Invitation = components['schemas']['Invitation'];
+export type InvitationList = components['schemas']['InvitationList'];
+export type IssuedToken = components['schemas']['IssuedToken'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
 export type JoinKey = components['schemas']['JoinKey'];
 export type JoinKeys = components['schemas']['JoinKeys'];
 export type JoinKeysRequest = components['schemas']['JoinKeysRequest'];
+export type JoinRequest = components['schemas']['JoinRequest'];
 export type KeyPair = components['schemas']['KeyPair'];
 export type KnownFile = components['schemas']['KnownFile'];
 export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
+export type LinkSecret = components['schemas']['LinkSecret'];
+export type Login = components['schemas']['Login'];
+export type Member = components['schemas']['Member'];
+export type MemberList = components['schemas']['MemberList'];
+export type Membership = components['schemas']['Membership'];
 export type MergeRequest = components['schemas']['MergeRequest'];
 export type MergeResponse = components['schemas']['MergeResponse'];
 export type ModelInfo = components['schemas']['ModelInfo'];
@@ -3144,15 +4053,23 @@ export type ModelNames = components['schemas']['ModelNames'];
 export type ModelPatch = components['schemas']['ModelPatch'];
 export type ModelSettings = components['schemas']['ModelSettings'];
 export type ModelUpdate = components['schemas']['ModelUpdate'];
+export type Mount = components['schemas']['Mount'];
+export type NewInvitation = components['schemas']['NewInvitation'];
 export type NewName = components['schemas']['NewName'];
 export type NewPipeline = components['schemas']['NewPipeline'];
 export type NewRun = components['schemas']['NewRun'];
+export type NewToken = components['schemas']['NewToken'];
+export type NewUser = components['schemas']['NewUser'];
+export type NewWorkspace = components['schemas']['NewWorkspace'];
 export type NextStep = components['schemas']['NextStep'];
 export type NextStepsRequest = components['schemas']['NextStepsRequest'];
 export type NextStepsResponse = components['schemas']['NextStepsResponse'];
 export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
+export type Nothing = components['schemas']['Nothing'];
 export type OnDevice = components['schemas']['OnDevice'];
+export type OpenIdProvider = components['schemas']['OpenIDProvider'];
+export type OpenIdUpdate = components['schemas']['OpenIDUpdate'];
 export type Output = components['schemas']['Output'];
 export type OutputRows = components['schemas']['OutputRows'];
 export type Page = components['schemas']['Page'];
@@ -3161,6 +4078,7 @@ export type PaletteRequest = components['schemas']['PaletteRequest'];
 export type PaletteResponse = components['schemas']['PaletteResponse'];
 export type Parameter = components['schemas']['Parameter'];
 export type Part = components['schemas']['Part'];
+export type PasswordChange = components['schemas']['PasswordChange'];
 export type PastRun = components['schemas']['PastRun'];
 export type Paste = components['schemas']['Paste'];
 export type PickRequest = components['schemas']['PickRequest'];
@@ -3185,8 +4103,14 @@ export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
 export type Report = components['schemas']['Report'];
 export type ReportedStep = components['schemas']['ReportedStep'];
+export type ResetRequest = components['schemas']['ResetRequest'];
+export type ResetUser = components['schemas']['ResetUser'];
+export type RestrictedFolder = components['schemas']['RestrictedFolder'];
+export type RestrictedList = components['schemas']['RestrictedList'];
 export type Result = components['schemas']['Result'];
 export type Retyped = components['schemas']['Retyped'];
+export type RoleChoice = components['schemas']['RoleChoice'];
+export type Rotation = components['schemas']['Rotation'];
 export type Routing = components['schemas']['Routing'];
 export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
@@ -3195,12 +4119,16 @@ export type RunList = components['schemas']['RunList'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
 export type Search = components['schemas']['Search'];
+export type SecretLink = components['schemas']['SecretLink'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
+export type Session = components['schemas']['Session'];
 export type SetArguments = components['schemas']['SetArguments'];
 export type SetCaption = components['schemas']['SetCaption'];
 export type Setting = components['schemas']['Setting'];
 export type SettingDiff = components['schemas']['SettingDiff'];
+export type SignInMethods = components['schemas']['SignInMethods'];
+export type SignInSettings = components['schemas']['SignInSettings'];
 export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
@@ -3218,6 +4146,8 @@ export type Summary = components['schemas']['Summary'];
 export type Swap = components['schemas']['Swap'];
 export type TableChange = components['schemas']['TableChange'];
 export type Take = components['schemas']['Take'];
+export type Token = components['schemas']['Token'];
+export type TokenList = components['schemas']['TokenList'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnEvents = components['schemas']['TurnEvents'];
@@ -3225,13 +4155,185 @@ export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
 export type TypedField = components['schemas']['TypedField'];
 export type Usage = components['schemas']['Usage'];
+export type User = components['schemas']['User'];
+export type UserList = components['schemas']['UserList'];
+export type UserPatch = components['schemas']['UserPatch'];
 export type ValueCount = components['schemas']['ValueCount'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
+export type Workspace = components['schemas']['Workspace'];
+export type WorkspaceList = components['schemas']['WorkspaceList'];
+export type WorkspacePatch = components['schemas']['WorkspacePatch'];
 export type Written = components['schemas']['Written'];
 export type $defs = Record<string, never>;
 export interface operations {
+    changePassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    signOutElsewhere: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    acceptInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkSecret"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listAuditLog: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                user?: string;
+                via?: "copilot" | "mcp" | "trigger" | "script";
+                action?: string;
+                /** @description A part of the action or the target, in any case. */
+                search?: string;
+                since?: string;
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    backUp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BackupOrder"];
+            };
+        };
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getPreferences: {
         parameters: {
             query?: never;
@@ -3674,6 +4776,385 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FileUses"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listGrants: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestrictedList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setGrants: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestrictedFolder"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    liftGrants: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listGroups: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroupList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setGroup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                group: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GroupMembers"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deleteGroup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                group: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listInvitations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInvitation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    withdrawInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The invitation's id. */
+                invitation: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    join: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    readInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkSecret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    rotateKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rotation"];
                 };
             };
             /** @description Error */
@@ -4182,6 +5663,132 @@ export interface operations {
             };
         };
     };
+    listMembers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setRole: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    startReset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getModel: {
         parameters: {
             query?: never;
@@ -4606,6 +6213,98 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    finishSingleSignOn: {
+        parameters: {
+            query?: {
+                state?: string;
+                code?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description See Other */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    startSingleSignOn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlowRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowStart"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    linkIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowStart"];
                 };
             };
             /** @description Error */
@@ -6043,6 +7742,199 @@ export interface operations {
             };
         };
     };
+    finishReset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResetRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    readReset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkSecret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listServerAuditLog: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                user?: string;
+                via?: "copilot" | "mcp" | "trigger" | "script";
+                action?: string;
+                /** @description A part of the action or the target, in any case. */
+                search?: string;
+                since?: string;
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getOpenIDProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setOpenIDProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenIDUpdate"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    removeOpenIDProvider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getSession: {
         parameters: {
             query?: never;
@@ -6058,8 +7950,491 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Caller"];
+                    "application/json": components["schemas"]["Session"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getSignInMethods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInMethods"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    signIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Login"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    signOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listTokens: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewToken"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    revokeToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The token's id. */
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listUsers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUser"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    changeUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserPatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listWorkspaces: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspaceList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWorkspace"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    changeWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkspacePatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    mount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Mount"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    unmount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
