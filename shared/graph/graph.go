@@ -46,6 +46,8 @@ type Node struct {
 	// Parent and Children nest nodes, as a loop holds its body. Pipelines are flat.
 	Parent   string   `json:"parent,omitempty"`
 	Children []string `json:"children,omitempty"`
+	// Language is that of a workflow's inline script.
+	Language string `json:"language,omitempty"`
 
 	extent diag.Span // Span with the receiver, where a `...` or an unknown name may stand
 }

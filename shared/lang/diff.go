@@ -41,7 +41,10 @@ func Diff(request DiffRequest) DiffResponse {
 
 // compare is change.Compare with the spans converted.
 func compare(before, after *change.Pipeline) change.Diff {
-	diff, beforeRuler, afterRuler := change.Compare(before, after), newRuler(before.Text), newRuler(after.Text)
+	return convertDiff(change.Compare(before, after), newRuler(before.Text), newRuler(after.Text))
+}
+
+func convertDiff(diff change.Diff, beforeRuler, afterRuler ruler) change.Diff {
 	for _, nodes := range [][]change.NodeDiff{diff.Steps, diff.Bindings} {
 		for i, node := range nodes {
 			nodes[i].Before, nodes[i].After = beforeRuler.node(node.Before), afterRuler.node(node.After)

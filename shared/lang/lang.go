@@ -1,4 +1,4 @@
-// Package lang is the language service: checking, diffing and editing a pipeline.
+// Package lang is the language service: checking, diffing and editing pipelines and workflows.
 // It holds no state, so the server and the browser module serve the same code.
 // Every span that it returns is in UTF-16 code units.
 package lang

@@ -28,7 +28,7 @@ func (e MalformedError) Unwrap() error { return e.Cause }
 
 // Routes lists the service's calls.
 func Routes() []Route {
-	return slices.Concat(pipelineRoutes(), formRoutes(), assistRoutes(), suggestRoutes())
+	return slices.Concat(pipelineRoutes(), formRoutes(), assistRoutes(), suggestRoutes(), workflowRoutes())
 }
 
 func route[Request, Response any](name, summary string, answer func(Request) (Response, error)) Route {
