@@ -44,7 +44,7 @@ func (c Caller) OnServer() Caller {
 
 // Audit records an act in the transaction that makes it. The target is a path or a name, never a value.
 func Audit(tx *store.Tx, caller Caller, action, target string) error {
-	return record(tx, caller, AuditEntry{Time: time.Now(), Action: action, Target: target})
+	return appendAudit(tx, caller, AuditEntry{Time: time.Now(), Action: action, Target: target})
 }
 
 // Record is Audit for an act outside the store, such as one on a file.
@@ -52,7 +52,7 @@ func (s *Service) Record(caller Caller, action, target string) error {
 	return s.db.Update(func(tx *store.Tx) error { return Audit(tx, caller, action, target) })
 }
 
-func record(tx *store.Tx, caller Caller, entry AuditEntry) error {
+func appendAudit(tx *store.Tx, caller Caller, entry AuditEntry) error {
 	log, number := caller.Root(), int64(1)
 	for last := range audit.Range(tx, store.Key(log), store.Backward, "") {
 		number = entryNumber(last.Key) + 1
@@ -72,7 +72,7 @@ func record(tx *store.Tx, caller Caller, entry AuditEntry) error {
 }
 
 func entryNumber(key store.Key) int64 {
-	number, _ := strconv.ParseInt(key.Parts()[1], 10, 64) // record wrote it
+	number, _ := strconv.ParseInt(key.Parts()[1], 10, 64) // appendAudit wrote it
 	return number
 }
 
