@@ -89,6 +89,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what waits to be deployed */
+        get: operations["compare"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/compare/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show what deploying an item would change */
+        get: operations["reviewItem"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/compare/{item}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge what was deployed into a stale draft, or into a fork */
+        post: operations["resolveItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/copilot/preferences": {
         parameters: {
             query?: never;
@@ -101,6 +152,41 @@ export interface paths {
         /** Set how the copilot works for the caller */
         put: operations["setPreferences"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/deploy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Deploy drafts, or a fork's items to its parent: all or none */
+        post: operations["deploy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/deployed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what is deployed, with its files */
+        get: operations["exportItems"];
+        put?: never;
+        /** Deploy files with no draft in between: all or none */
+        post: operations["putItems"];
         delete?: never;
         options?: never;
         head?: never;
@@ -266,6 +352,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's forks */
+        get: operations["listForks"];
+        put?: never;
+        /** Fork the workspace */
+        post: operations["createFork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/forks/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a fork and all that is in it, for good */
+        delete: operations["deleteFork"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/grants": {
         parameters: {
             query?: never;
@@ -350,6 +471,180 @@ export interface paths {
         post?: never;
         /** Withdraw an invitation */
         delete: operations["withdrawInvitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/item-folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the folders right inside a folder */
+        get: operations["listItemFolders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or search the items of every kind */
+        get: operations["listItems"];
+        put?: never;
+        /** Create an item, as a draft */
+        post: operations["createItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your draft of an item, or else what is deployed */
+        get: operations["getItem"];
+        /** Edit your draft of an item, merging if it has changed since the base */
+        put: operations["saveItem"];
+        post?: never;
+        /** Move an item to the trash */
+        delete: operations["deleteItem"];
+        options?: never;
+        head?: never;
+        /** Rename or move an item */
+        patch: operations["renameItem"];
+        trace?: never;
+    };
+    "/api/items/{item}/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Go back from your draft to what is deployed */
+        delete: operations["discardDraft"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/redo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Redo the change that you last undid */
+        post: operations["redoItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List an item's deployed versions, the latest first */
+        get: operations["listReleases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/releases/{release}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a deployed version with its diff; saving its files restores it */
+        get: operations["getRelease"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo your latest change */
+        post: operations["undoItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your saved versions of an item and the deployed ones */
+        get: operations["listItemVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a saved version; saving its files restores it */
+        get: operations["getItemVersion"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -661,6 +956,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/lang/workflow_check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a workflow */
+        post: operations["workflow_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/workflow_copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write some of a workflow's steps as YAML that stands alone */
+        post: operations["workflow_copy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/workflow_diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compare two versions of a workflow */
+        post: operations["workflow_diff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/workflow_edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a structured edit to a workflow's files, without saving it */
+        post: operations["workflow_edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lang/workflow_merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge two edits of one workflow */
+        post: operations["workflow_merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/members": {
         parameters: {
             query?: never;
@@ -952,7 +1332,7 @@ export interface paths {
         /** Edit a pipeline, merging if it has changed since the base */
         put: operations["savePipeline"];
         post?: never;
-        /** Delete a pipeline with its history, runs and chat */
+        /** Move a pipeline to the trash */
         delete: operations["deletePipeline"];
         options?: never;
         head?: never;
@@ -1664,6 +2044,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the deleted items, the latest first */
+        get: operations["listTrash"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trash/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove an item for good, with its history, runs and chats */
+        delete: operations["purgeItem"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/trash/{item}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take an item out of the trash */
+        post: operations["restoreItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/users": {
         parameters: {
             query?: never;
@@ -1826,9 +2257,9 @@ export interface components {
         };
         ApiError: {
             /** @enum {string} */
-            code?: "invalid" | "forbidden" | "not-found" | "exists" | "conflict" | "adds-errors" | "too-large" | "too-many";
+            code?: "invalid" | "forbidden" | "not-found" | "exists" | "conflict" | "adds-errors" | "has-problems" | "too-large" | "too-many";
             conflicts?: components["schemas"]["Conflict"][];
-            /** @description The new pipeline that holds an edit which could not be merged. */
+            /** @description The new item that holds an edit which could not be merged. */
             copy?: components["schemas"]["Summary"];
             /** @description A plain message for the user. */
             detail: string;
@@ -2006,6 +2437,14 @@ export interface components {
             params: components["schemas"]["Parameter"][];
             parses: boolean;
         };
+        Choice: {
+            id: string;
+            /**
+             * Format: int64
+             * @description The version that was reviewed. If the item has changed since, nothing is deployed.
+             */
+            version?: number;
+        };
         Column: {
             from_data?: boolean;
             name: string;
@@ -2041,6 +2480,10 @@ export interface components {
             rows: number;
             /** @description The commonest values, for other types. */
             top?: components["schemas"]["ValueCount"][];
+        };
+        Comparison: {
+            items: components["schemas"]["Difference"][];
+            next?: string;
         };
         CompleteResponse: {
             completions: components["schemas"]["Completion"][];
@@ -2087,6 +2530,23 @@ export interface components {
         };
         Delete: {
             nodes: string[];
+        };
+        DeployRequest: {
+            /** @description Deploys items that have errors too. Their releases list them. */
+            allow_problems?: boolean;
+            /** @description Does everything but keep the result. */
+            dry_run?: boolean;
+            items: components["schemas"]["Choice"][];
+            message?: string;
+            /**
+             * @description By default the caller's drafts.
+             * @enum {string}
+             */
+            source?: "drafts" | "fork";
+        };
+        DeployedItems: {
+            /** @description In the order asked for. A deleted item has no files. */
+            items: components["schemas"]["Release"][];
         };
         DeviceModel: {
             /** Format: int64 */
@@ -2154,6 +2614,25 @@ export interface components {
             graph: components["schemas"]["Graph"];
             new_errors: components["schemas"]["Diagnostic"][];
             stale: string[];
+        };
+        Difference: {
+            /** @enum {string} */
+            change: "added" | "removed" | "changed" | "renamed" | "kept";
+            id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            /** @description Where it is deployed now, if it is to move. */
+            old_path?: string;
+            path: string;
+            /**
+             * Format: int64
+             * @description The deployed version that it is compared with, or 0.
+             */
+            release: number;
+            /** @description Another version was deployed after this change began. */
+            stale?: boolean;
+            /** Format: int64 */
+            version: number;
         };
         Drawing: {
             categories?: string[];
@@ -2253,6 +2732,9 @@ export interface components {
             facts: components["schemas"]["Summary"];
             /** @description A data file was added, replaced or deleted. */
             files: components["schemas"]["EventDataFilesStruct"];
+            /** @description An item of any kind was created, edited, deployed, renamed or restored. */
+            item: components["schemas"]["Summary"];
+            item_deleted: components["schemas"]["Summary"];
             /** @description The model settings changed. */
             models: components["schemas"]["EventDataModelsStruct"];
             /** @description On-device AI made progress or changed its state. Sent once its state has been asked for. */
@@ -2276,6 +2758,10 @@ export interface components {
             span: components["schemas"]["Span"];
             title: string;
         };
+        Export: {
+            items: components["schemas"]["Release"][];
+            next?: string;
+        };
         Fact: {
             columns?: components["schemas"]["Column"][];
             layout?: components["schemas"]["Layout"];
@@ -2284,6 +2770,14 @@ export interface components {
             /** Format: int64 */
             size?: number;
             stamp?: string;
+        };
+        Facts: {
+            signatures?: {
+                [key: string]: components["schemas"]["Signature"];
+            };
+            syntax_errors?: {
+                [key: string]: string;
+            };
         };
         FactsRequest: {
             /** @description Any version of the pipeline's code, saved or not. */
@@ -2329,6 +2823,13 @@ export interface components {
             /** @description All the sheets of a workbook. */
             sheets?: string[];
         };
+        FileDiff: {
+            /** @enum {string} */
+            kind: "added" | "removed" | "changed";
+            /** @description The changed lines with a little context. */
+            lines: components["schemas"]["Line"][];
+            name: string;
+        };
         FileList: {
             files: components["schemas"]["File"][];
         };
@@ -2370,13 +2871,46 @@ export interface components {
             in: number[];
             out: number[];
         };
+        FlowField: {
+            help?: string;
+            /** @enum {string} */
+            kind: "value" | "transform" | "expression" | "code" | "language" | "schema" | "script" | "flow" | "pipeline" | "tool";
+            label: string;
+            own?: string[];
+            path: string[];
+            problems?: string[];
+            required?: boolean;
+            schema?: string;
+            value?: string;
+        };
+        FlowForm: {
+            readable: components["schemas"]["Readable"][];
+            sections: components["schemas"]["FlowSection"][];
+        };
         FlowRequest: {
             /** @description The secret of an invitation to accept. */
             invitation?: string;
         };
+        FlowSection: {
+            fields: components["schemas"]["FlowField"][];
+            in_use?: boolean;
+            optional?: boolean;
+            title: string;
+        };
         FlowStart: {
             /** @description Where to send the browser. */
             url: string;
+        };
+        Fork: {
+            /** Format: date-time */
+            created: string;
+            created_by: string;
+            /** @description Its id as a workspace. */
+            id: string;
+            name: string;
+        };
+        ForkList: {
+            forks: components["schemas"]["Fork"][];
         };
         Form: {
             doc: string;
@@ -2605,6 +3139,8 @@ export interface components {
              * @description The version at which the code last changed.
              */
             code_version: number;
+            /** @description The caller has edits that are not deployed. */
+            draft?: boolean;
             facts: {
                 [key: string]: components["schemas"]["Fact"];
             };
@@ -2613,11 +3149,22 @@ export interface components {
             };
             id: string;
             /** @enum {string} */
-            kind: "pipeline";
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+            /**
+             * Format: int64
+             * @description The number of the latest deployed version, if there is one.
+             */
+            release?: number;
+            /** @description A version was deployed after the caller's draft began. */
+            stale?: boolean;
+            summary?: string;
             /** Format: date-time */
             updated: string;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Of the caller's draft, or else of what is deployed. It only grows.
+             */
             version: number;
         };
         ItemChange: {
@@ -2629,6 +3176,8 @@ export interface components {
             before?: {
                 [key: string]: string;
             };
+            /** @description By default a pipeline. */
+            kind?: string;
             path: string;
         };
         JoinKey: {
@@ -2710,6 +3259,10 @@ export interface components {
         LinkSecret: {
             /** @description The last part of the link. */
             secret: string;
+        };
+        Listing: {
+            items: components["schemas"]["Summary"][];
+            next?: string;
         };
         Login: {
             name: string;
@@ -2892,11 +3445,27 @@ export interface components {
             name: string;
             read_only: boolean;
         };
+        MoveStep: {
+            node: string;
+            to: components["schemas"]["StepPlace"];
+        };
+        NewFork: {
+            name: string;
+        };
         NewInvitation: {
             /** @description A note of whom it is for. Whoever holds the link can use it. */
             for?: string;
             /** @enum {string} */
             role: "admin" | "developer" | "operator";
+        };
+        NewItem: {
+            files?: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            /** @description A free name is picked if this is left out, or ends in a slash. */
+            path?: string;
         };
         NewName: {
             path: string;
@@ -2915,6 +3484,14 @@ export interface components {
             };
             /** @description Runs the steps one at a time, which is slower but times each. */
             profile?: boolean;
+        };
+        NewStep: {
+            at: components["schemas"]["StepPlace"];
+            code?: string;
+            /** @enum {string} */
+            kind: "rawscript" | "script" | "flow" | "pipeline" | "tool" | "forloopflow" | "whileloopflow" | "branchone" | "branchall" | "aiagent" | "identity" | "mcp" | "approval" | "sleep" | "trigger";
+            language?: string;
+            target?: string;
         };
         NewToken: {
             /**
@@ -2965,6 +3542,7 @@ export interface components {
             gist: string;
             id: string;
             inputs: components["schemas"]["Port"][];
+            language?: string;
             name?: string;
             op: string;
             outputs: components["schemas"]["Output"][];
@@ -3130,6 +3708,10 @@ export interface components {
             code: string;
             position?: components["schemas"]["Position"];
         };
+        PasteSteps: {
+            at: components["schemas"]["StepPlace"];
+            text: string;
+        };
         PickRequest: {
             after: {
                 [key: string]: string;
@@ -3166,6 +3748,18 @@ export interface components {
             };
             /** Format: int64 */
             offset: number;
+        };
+        Placement: {
+            /** @description Sends the item to the trash instead. */
+            delete?: boolean;
+            /** @description The digest of what must be deployed there now, or empty for nothing. */
+            expect?: string;
+            files?: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            path: string;
         };
         Point: {
             /**
@@ -3326,9 +3920,96 @@ export interface components {
             secrets: ("key" | "access_key_id" | "secret_access_key" | "session_token")[];
             settings: components["schemas"]["ProviderSettings"];
         };
+        PutRequest: {
+            /** @description Deploys items that have errors too. Their releases list them. */
+            allow_problems?: boolean;
+            /** @description Does everything but keep the result. */
+            dry_run?: boolean;
+            items: components["schemas"]["Placement"][];
+            message?: string;
+        };
+        Readable: {
+            expression: string;
+            group: string;
+            input?: string;
+            step?: string;
+            title?: string;
+        };
         Rejection: {
             /** @description The model is told this with the next message. */
             note?: string;
+        };
+        Release: {
+            /** @description What differs from the release before. */
+            changes?: string;
+            /** Format: date-time */
+            deployed: string;
+            deployed_by: string;
+            files: {
+                [key: string]: string;
+            };
+            /** @description The item's. */
+            id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            message?: string;
+            /**
+             * Format: int64
+             * @description Counts the item's deployments from 1.
+             */
+            number: number;
+            path: string;
+            /** @description What was wrong with it when it was deployed all the same. */
+            problems?: string[];
+            /** Format: int64 */
+            version: number;
+        };
+        ReleaseDiff: {
+            /** @description What differs from the release before. */
+            changes?: string;
+            /** Format: date-time */
+            deployed: string;
+            deployed_by: string;
+            diff: components["schemas"]["FileDiff"][];
+            files: {
+                [key: string]: string;
+            };
+            /** @description The item's. */
+            id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            message?: string;
+            /**
+             * Format: int64
+             * @description Counts the item's deployments from 1.
+             */
+            number: number;
+            path: string;
+            /** @description What was wrong with it when it was deployed all the same. */
+            problems?: string[];
+            /** Format: int64 */
+            version: number;
+        };
+        ReleaseList: {
+            next?: string;
+            releases: components["schemas"]["ReleaseSummary"][];
+        };
+        ReleaseSummary: {
+            /** @description What differs from the release before. */
+            changes?: string;
+            /** Format: date-time */
+            deployed: string;
+            deployed_by: string;
+            message?: string;
+            /**
+             * Format: int64
+             * @description Counts the item's deployments from 1.
+             */
+            number: number;
+            /** @description What was wrong with it when it was deployed all the same. */
+            problems?: string[];
+            /** Format: int64 */
+            version: number;
         };
         Remedy: {
             code: components["schemas"]["Part"][];
@@ -3337,6 +4018,10 @@ export interface components {
         Rename: {
             name: string;
             node: string;
+        };
+        RenameInput: {
+            from: string;
+            to: string;
         };
         Report: {
             /** @description Empty while the run goes on, and if it ended before its text was checked. */
@@ -3362,6 +4047,36 @@ export interface components {
         ResetUser: {
             user: string;
         };
+        Resolution: {
+            /** @description The two sides merged by hand. With neither this nor keep they are merged by rule, which may conflict. */
+            files?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Takes one side whole.
+             * @enum {string}
+             */
+            keep?: "own" | "deployed";
+            /**
+             * Format: int64
+             * @description The deployed version that keep or files were decided against.
+             */
+            release?: number;
+            /**
+             * @description By default the caller's draft.
+             * @enum {string}
+             */
+            source?: "drafts" | "fork";
+            /**
+             * Format: int64
+             * @description And the version of the change.
+             */
+            version?: number;
+        };
+        Restoration: {
+            /** @description By default where it was. */
+            path?: string;
+        };
         RestrictedFolder: {
             grants: components["schemas"]["Grant"][];
             /** @description Such as f/finance. */
@@ -3382,6 +4097,39 @@ export interface components {
             after: components["schemas"]["Type"];
             before: components["schemas"]["Type"];
             name: string;
+        };
+        Review: {
+            /** @enum {string} */
+            change: "added" | "removed" | "changed" | "renamed" | "kept";
+            conflicts?: components["schemas"]["Conflict"][];
+            deployed?: {
+                [key: string]: string;
+            };
+            /** @description From what is deployed to what would be; with conflicts, to the change as it is. */
+            diff: components["schemas"]["FileDiff"][];
+            id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            /** @description Both, with git's markers around the conflicts; ours is what is deployed. */
+            marked?: {
+                [key: string]: string;
+            };
+            /** @description Where it is deployed now, if it is to move. */
+            old_path?: string;
+            own?: {
+                [key: string]: string;
+            };
+            path: string;
+            /**
+             * Format: int64
+             * @description The deployed version that it is compared with, or 0.
+             */
+            release: number;
+            /** @description Another version was deployed after this change began. */
+            stale?: boolean;
+            summary: string;
+            /** Format: int64 */
+            version: number;
         };
         RoleChoice: {
             /** @enum {string} */
@@ -3456,7 +4204,7 @@ export interface components {
             runs: components["schemas"]["Run"][];
         };
         Save: {
-            /** @description Without layout.json, step ids and positions are carried over. */
+            /** @description Without layout.json, a pipeline's step ids and positions are carried over. */
             after: {
                 [key: string]: string;
             };
@@ -3540,6 +4288,12 @@ export interface components {
             node: string;
             text: string;
         };
+        SetField: {
+            node: string;
+            path: string[];
+            /** @description JSON. Without it the field is removed */
+            value?: string;
+        };
         Setting: {
             code: string;
             param: string;
@@ -3557,6 +4311,12 @@ export interface components {
         SignInSettings: {
             has_secret: boolean;
             provider?: components["schemas"]["OpenIDProvider"];
+        };
+        Signature: {
+            /** @description Why it cannot run: it is missing, or its code is broken. */
+            error?: string;
+            /** @description The JSON Schema of its arguments. */
+            schema?: unknown;
         };
         Slot: {
             node: string;
@@ -3582,6 +4342,11 @@ export interface components {
             after?: components["schemas"]["Flow"];
             before?: components["schemas"]["Flow"];
             node: string;
+        };
+        StepPlace: {
+            /** Format: int64 */
+            index: number;
+            parent: string;
         };
         StepProfile: {
             /** Format: int64 */
@@ -3621,6 +4386,9 @@ export interface components {
             name: string;
             times: components["schemas"]["StepTime"][];
         };
+        SubfolderList: {
+            folders: string[];
+        };
         Subject: {
             /** @description Any version of the pipeline, saved or not; by default the current one. */
             files?: {
@@ -3658,13 +4426,26 @@ export interface components {
              * @description The version at which the code last changed.
              */
             code_version: number;
+            /** @description The caller has edits that are not deployed. */
+            draft?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "pipeline";
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+            /**
+             * Format: int64
+             * @description The number of the latest deployed version, if there is one.
+             */
+            release?: number;
+            /** @description A version was deployed after the caller's draft began. */
+            stale?: boolean;
+            summary?: string;
             /** Format: date-time */
             updated: string;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Of the caller's draft, or else of what is deployed. It only grows.
+             */
             version: number;
         };
         Swap: {
@@ -3713,6 +4494,46 @@ export interface components {
         TokenList: {
             next?: string;
             tokens: components["schemas"]["Token"][];
+        };
+        Trash: {
+            items: components["schemas"]["Trashed"][];
+            next?: string;
+        };
+        Trashed: {
+            /**
+             * Format: int64
+             * @description The version at which the code last changed.
+             */
+            code_version: number;
+            /** Format: date-time */
+            deleted: string;
+            deleted_by: string;
+            /** @description The caller has edits that are not deployed. */
+            draft?: boolean;
+            /**
+             * Format: date-time
+             * @description When it is removed for good.
+             */
+            expires: string;
+            id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            path: string;
+            /**
+             * Format: int64
+             * @description The number of the latest deployed version, if there is one.
+             */
+            release?: number;
+            /** @description A version was deployed after the caller's draft began. */
+            stale?: boolean;
+            summary?: string;
+            /** Format: date-time */
+            updated: string;
+            /**
+             * Format: int64
+             * @description Of the caller's draft, or else of what is deployed. It only grows.
+             */
+            version: number;
         };
         Turn: {
             /** @description What was done, in words. */
@@ -3874,7 +4695,7 @@ export interface components {
                 [key: string]: string;
             };
             /** @enum {string} */
-            origin: "editor" | "typing" | "copilot" | "undo" | "redo";
+            origin: "editor" | "typing" | "copilot" | "undo" | "redo" | "merge" | "discard" | "deploy";
             /** @description The files of the version before, if there is one. */
             previous?: {
                 [key: string]: string;
@@ -3889,7 +4710,7 @@ export interface components {
         VersionSummary: {
             author: string;
             /** @enum {string} */
-            origin: "editor" | "typing" | "copilot" | "undo" | "redo";
+            origin: "editor" | "typing" | "copilot" | "undo" | "redo" | "merge" | "discard" | "deploy";
             /** Format: date-time */
             saved: string;
             /** @description What differs from the version before. */
@@ -3901,6 +4722,73 @@ export interface components {
             /** @description Why the data could not be looked at. */
             problem?: components["schemas"]["Diagnostic"];
             warnings: components["schemas"]["Diagnostic"][];
+        };
+        WorkflowCheckRequest: {
+            facts?: components["schemas"]["Facts"];
+            files: {
+                [key: string]: string;
+            };
+            form?: string;
+        };
+        WorkflowCheckResponse: {
+            diagnostics: components["schemas"]["Diagnostic"][];
+            form?: components["schemas"]["FlowForm"];
+            graph?: components["schemas"]["Graph"];
+            inputs?: string;
+        };
+        WorkflowCopyRequest: {
+            files: {
+                [key: string]: string;
+            };
+            nodes: string[];
+        };
+        WorkflowCopyResponse: {
+            text: string;
+        };
+        WorkflowDiffRequest: {
+            after: {
+                [key: string]: string;
+            };
+            before: {
+                [key: string]: string;
+            };
+        };
+        WorkflowDiffResponse: {
+            diff: components["schemas"]["Diff"];
+            graph: components["schemas"]["Graph"];
+        };
+        WorkflowEditRequest: {
+            add?: components["schemas"]["NewStep"];
+            /** @description The id of a step that has branches */
+            add_branch?: string;
+            duplicate?: string;
+            files: {
+                [key: string]: string;
+            };
+            move?: components["schemas"]["MoveStep"];
+            paste?: components["schemas"]["PasteSteps"];
+            /** @description The ids of steps and branches */
+            remove?: string[];
+            rename?: components["schemas"]["Rename"];
+            rename_input?: components["schemas"]["RenameInput"];
+            set?: components["schemas"]["SetField"][];
+        };
+        WorkflowMergeRequest: {
+            base: {
+                [key: string]: string;
+            };
+            ours: {
+                [key: string]: string;
+            };
+            theirs: {
+                [key: string]: string;
+            };
+        };
+        WorkflowMergeResponse: {
+            conflicts: components["schemas"]["Conflict"][];
+            files?: {
+                [key: string]: string;
+            };
         };
         Workspace: {
             /** @description Nobody can enter it, and nothing in it starts. All that it holds is kept. */
@@ -3956,9 +4844,11 @@ export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
 export type CheckFieldResponse = components['schemas']['CheckFieldResponse'];
 export type CheckRequest = components['schemas']['CheckRequest'];
 export type CheckResponse = components['schemas']['CheckResponse'];
+export type Choice = components['schemas']['Choice'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
 export type ColumnProfile = components['schemas']['ColumnProfile'];
+export type Comparison = components['schemas']['Comparison'];
 export type CompleteResponse = components['schemas']['CompleteResponse'];
 export type Completion = components['schemas']['Completion'];
 export type Conflict = components['schemas']['Conflict'];
@@ -3967,6 +4857,8 @@ export type Connection = components['schemas']['Connection'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
 export type Delete = components['schemas']['Delete'];
+export type DeployRequest = components['schemas']['DeployRequest'];
+export type DeployedItems = components['schemas']['DeployedItems'];
 export type DeviceModel = components['schemas']['DeviceModel'];
 export type DiagnoseRequest = components['schemas']['DiagnoseRequest'];
 export type DiagnoseResponse = components['schemas']['DiagnoseResponse'];
@@ -3974,6 +4866,7 @@ export type Diagnostic = components['schemas']['Diagnostic'];
 export type Diff = components['schemas']['Diff'];
 export type DiffRequest = components['schemas']['DiffRequest'];
 export type DiffResponse = components['schemas']['DiffResponse'];
+export type Difference = components['schemas']['Difference'];
 export type Drawing = components['schemas']['Drawing'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
@@ -3985,13 +4878,16 @@ export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
 export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
 export type Explanation = components['schemas']['Explanation'];
+export type Export = components['schemas']['Export'];
 export type Fact = components['schemas']['Fact'];
+export type Facts = components['schemas']['Facts'];
 export type FactsRequest = components['schemas']['FactsRequest'];
 export type FactsResponse = components['schemas']['FactsResponse'];
 export type Failure = components['schemas']['Failure'];
 export type Field = components['schemas']['Field'];
 export type File = components['schemas']['File'];
 export type FileDescription = components['schemas']['FileDescription'];
+export type FileDiff = components['schemas']['FileDiff'];
 export type FileList = components['schemas']['FileList'];
 export type FileUse = components['schemas']['FileUse'];
 export type FileUses = components['schemas']['FileUses'];
@@ -4000,8 +4896,13 @@ export type FillResponse = components['schemas']['FillResponse'];
 export type Filling = components['schemas']['Filling'];
 export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
+export type FlowField = components['schemas']['FlowField'];
+export type FlowForm = components['schemas']['FlowForm'];
 export type FlowRequest = components['schemas']['FlowRequest'];
+export type FlowSection = components['schemas']['FlowSection'];
 export type FlowStart = components['schemas']['FlowStart'];
+export type Fork = components['schemas']['Fork'];
+export type ForkList = components['schemas']['ForkList'];
 export type Form = components['schemas']['Form'];
 export type FormColumn = components['schemas']['FormColumn'];
 export type FormControl = components['schemas']['FormControl'];
@@ -4042,6 +4943,7 @@ export type KnownFile = components['schemas']['KnownFile'];
 export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
 export type LinkSecret = components['schemas']['LinkSecret'];
+export type Listing = components['schemas']['Listing'];
 export type Login = components['schemas']['Login'];
 export type Member = components['schemas']['Member'];
 export type MemberList = components['schemas']['MemberList'];
@@ -4054,10 +4956,14 @@ export type ModelPatch = components['schemas']['ModelPatch'];
 export type ModelSettings = components['schemas']['ModelSettings'];
 export type ModelUpdate = components['schemas']['ModelUpdate'];
 export type Mount = components['schemas']['Mount'];
+export type MoveStep = components['schemas']['MoveStep'];
+export type NewFork = components['schemas']['NewFork'];
 export type NewInvitation = components['schemas']['NewInvitation'];
+export type NewItem = components['schemas']['NewItem'];
 export type NewName = components['schemas']['NewName'];
 export type NewPipeline = components['schemas']['NewPipeline'];
 export type NewRun = components['schemas']['NewRun'];
+export type NewStep = components['schemas']['NewStep'];
 export type NewToken = components['schemas']['NewToken'];
 export type NewUser = components['schemas']['NewUser'];
 export type NewWorkspace = components['schemas']['NewWorkspace'];
@@ -4081,10 +4987,12 @@ export type Part = components['schemas']['Part'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PastRun = components['schemas']['PastRun'];
 export type Paste = components['schemas']['Paste'];
+export type PasteSteps = components['schemas']['PasteSteps'];
 export type PickRequest = components['schemas']['PickRequest'];
 export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
 export type PlaceRequest = components['schemas']['PlaceRequest'];
+export type Placement = components['schemas']['Placement'];
 export type Point = components['schemas']['Point'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
@@ -4098,17 +5006,27 @@ export type Progress = components['schemas']['Progress'];
 export type ProviderOption = components['schemas']['ProviderOption'];
 export type ProviderSettings = components['schemas']['ProviderSettings'];
 export type ProviderSetup = components['schemas']['ProviderSetup'];
+export type PutRequest = components['schemas']['PutRequest'];
+export type Readable = components['schemas']['Readable'];
 export type Rejection = components['schemas']['Rejection'];
+export type Release = components['schemas']['Release'];
+export type ReleaseDiff = components['schemas']['ReleaseDiff'];
+export type ReleaseList = components['schemas']['ReleaseList'];
+export type ReleaseSummary = components['schemas']['ReleaseSummary'];
 export type Remedy = components['schemas']['Remedy'];
 export type Rename = components['schemas']['Rename'];
+export type RenameInput = components['schemas']['RenameInput'];
 export type Report = components['schemas']['Report'];
 export type ReportedStep = components['schemas']['ReportedStep'];
 export type ResetRequest = components['schemas']['ResetRequest'];
 export type ResetUser = components['schemas']['ResetUser'];
+export type Resolution = components['schemas']['Resolution'];
+export type Restoration = components['schemas']['Restoration'];
 export type RestrictedFolder = components['schemas']['RestrictedFolder'];
 export type RestrictedList = components['schemas']['RestrictedList'];
 export type Result = components['schemas']['Result'];
 export type Retyped = components['schemas']['Retyped'];
+export type Review = components['schemas']['Review'];
 export type RoleChoice = components['schemas']['RoleChoice'];
 export type Rotation = components['schemas']['Rotation'];
 export type Routing = components['schemas']['Routing'];
@@ -4125,19 +5043,23 @@ export type SentRequest = components['schemas']['SentRequest'];
 export type Session = components['schemas']['Session'];
 export type SetArguments = components['schemas']['SetArguments'];
 export type SetCaption = components['schemas']['SetCaption'];
+export type SetField = components['schemas']['SetField'];
 export type Setting = components['schemas']['Setting'];
 export type SettingDiff = components['schemas']['SettingDiff'];
 export type SignInMethods = components['schemas']['SignInMethods'];
 export type SignInSettings = components['schemas']['SignInSettings'];
+export type Signature = components['schemas']['Signature'];
 export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type Stage = components['schemas']['Stage'];
 export type StepEffect = components['schemas']['StepEffect'];
+export type StepPlace = components['schemas']['StepPlace'];
 export type StepProfile = components['schemas']['StepProfile'];
 export type StepRef = components['schemas']['StepRef'];
 export type StepTime = components['schemas']['StepTime'];
 export type StepTimes = components['schemas']['StepTimes'];
+export type SubfolderList = components['schemas']['SubfolderList'];
 export type Subject = components['schemas']['Subject'];
 export type SuggestionRequest = components['schemas']['SuggestionRequest'];
 export type SuggestionRequests = components['schemas']['SuggestionRequests'];
@@ -4148,6 +5070,8 @@ export type TableChange = components['schemas']['TableChange'];
 export type Take = components['schemas']['Take'];
 export type Token = components['schemas']['Token'];
 export type TokenList = components['schemas']['TokenList'];
+export type Trash = components['schemas']['Trash'];
+export type Trashed = components['schemas']['Trashed'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnEvents = components['schemas']['TurnEvents'];
@@ -4162,6 +5086,15 @@ export type ValueCount = components['schemas']['ValueCount'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
+export type WorkflowCheckRequest = components['schemas']['WorkflowCheckRequest'];
+export type WorkflowCheckResponse = components['schemas']['WorkflowCheckResponse'];
+export type WorkflowCopyRequest = components['schemas']['WorkflowCopyRequest'];
+export type WorkflowCopyResponse = components['schemas']['WorkflowCopyResponse'];
+export type WorkflowDiffRequest = components['schemas']['WorkflowDiffRequest'];
+export type WorkflowDiffResponse = components['schemas']['WorkflowDiffResponse'];
+export type WorkflowEditRequest = components['schemas']['WorkflowEditRequest'];
+export type WorkflowMergeRequest = components['schemas']['WorkflowMergeRequest'];
+export type WorkflowMergeResponse = components['schemas']['WorkflowMergeResponse'];
 export type Workspace = components['schemas']['Workspace'];
 export type WorkspaceList = components['schemas']['WorkspaceList'];
 export type WorkspacePatch = components['schemas']['WorkspacePatch'];
@@ -4334,6 +5267,112 @@ export interface operations {
             };
         };
     };
+    compare: {
+        parameters: {
+            query?: {
+                /** @description Your drafts, or this fork against its parent. */
+                source?: "drafts" | "fork";
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    reviewItem: {
+        parameters: {
+            query?: {
+                /** @description Your drafts, or this fork against its parent. */
+                source?: "drafts" | "fork";
+            };
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resolveItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getPreferences: {
         parameters: {
             query?: never;
@@ -4383,6 +5422,105 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deploy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeployRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeployedItems"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    exportItems: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    putItems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PutRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeployedItems"];
                 };
             };
             /** @description Error */
@@ -4789,6 +5927,97 @@ export interface operations {
             };
         };
     };
+    listForks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForkList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createFork: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFork"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deleteFork: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listGrants: {
         parameters: {
             query?: {
@@ -5061,6 +6290,485 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listItemFolders: {
+        parameters: {
+            query?: {
+                /** @description By default the top. */
+                folder?: string;
+                kind?: ("pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubfolderList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listItems: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                /** @description Words that must all be in the path, the summary or the contents, in any letter case. Matches by path and summary come first. */
+                search?: string;
+                /** @description By default all. */
+                kind?: ("pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable")[];
+                /** @description Keeps what is in this folder or below it. */
+                folder?: string;
+                /** @description Leaves out what is in folders further down. */
+                direct?: boolean;
+                /** @description Keeps only the caller's drafts. */
+                drafts?: boolean;
+                /** @description Keeps only what is deployed, and searches that in place of the caller's drafts. */
+                deployed?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Listing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewItem"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    saveItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Save"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deleteItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    renameItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    discardDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    redoItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listReleases: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getRelease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+                /** @description Its number, or 0 for the latest. */
+                release: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseDiff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    undoItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Item"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listItemVersions: {
+        parameters: {
+            query?: {
+                /** @description Lists the versions before this one; by default the latest. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getItemVersion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
             };
             /** @description Error */
             default: {
@@ -5650,6 +7358,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PickResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    workflow_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowCheckRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowCheckResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    workflow_copy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowCopyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowCopyResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    workflow_diff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowDiffRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowDiffResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    workflow_edit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowEditRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditResponse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    workflow_merge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowMergeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowMergeResponse"];
                 };
             };
             /** @description Error */
@@ -8139,6 +10012,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listTrash: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trash"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    purgeItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    restoreItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Restoration"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Summary"];
+                };
             };
             /** @description Error */
             default: {
