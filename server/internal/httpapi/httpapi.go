@@ -94,6 +94,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.modelRoutes()
 	s.deviceRoutes()
 	s.suggestRoutes()
+	s.resourceRoutes()
 	s.operateRoutes()
 	s.langRoutes()
 	s.eventRoutes()

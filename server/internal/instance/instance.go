@@ -10,6 +10,7 @@ import (
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
+	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -45,6 +46,7 @@ type Instance struct {
 	Runner    *runner.Runner
 	Workspace *workspace.Service
 	Accounts  *accounts.Service
+	Resources *resources.Service
 	Copilot   *copilot.Service
 
 	closers []func()
@@ -77,6 +79,8 @@ func (in *Instance) start(config Config) (err error) {
 		return err
 	}
 	in.onClose(in.Workspace.Close)
+
+	in.Resources = resources.New(in.Store, in.Vault, in.Workspace)
 
 	if in.Accounts, err = accounts.Open(accounts.Config{Store: in.Store, Vault: in.Vault, Workspace: in.Workspace}); err != nil {
 		return err

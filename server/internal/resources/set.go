@@ -1,0 +1,115 @@
+package resources
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"time"
+
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/openflow"
+)
+
+// SetVariable deploys a variable at once.
+func (s *Service) SetVariable(ctx context.Context, caller workspace.Caller, variable Variable) error {
+	batch := batch{Service: s, caller: caller}
+	if err := batch.addVariable(variable); err != nil {
+		return err
+	}
+	return batch.put(ctx)
+}
+
+// SetResource deploys a resource at once. Each credential that its value spells out goes into a secret
+// variable beside it, named PATH_FIELD, and a reference takes its place.
+func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, resource Resource) error {
+	value, fault := openflow.ParseYAML(string(resource.Value))
+	if fault != nil || !json.Valid(resource.Value) {
+		return workspace.Refuse(workspace.Invalid, "A resource's value must be JSON of at most %d MB, with no key twice.", openflow.MaxTextBytes>>20)
+	}
+	batch := batch{Service: s, caller: caller}
+	for _, credential := range credentials(value) {
+		path := resource.Path + "_" + regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(credential.name, "_")
+		secret := Variable{Path: path, Value: new(credential.Text), Secret: true, Description: credentialNote}
+		if _, old, err := s.variable(caller, path); err == nil && old.Description != credentialNote {
+			return workspace.Refuse(workspace.Exists, "The %s would be kept in the variable %q, which is in use for something else. "+
+				"Refer to that as %s%s, or rename one of the two.", credential.name, path, variableMark, path)
+		}
+		if err := batch.addVariable(secret); err != nil {
+			return err
+		}
+		credential.Kind, credential.Text = openflow.String, variableMark+path
+	}
+	resource.Value = value.JSON()
+	text, err := resource.render(batch.deployedText(workspace.ResourceKind, resource.Path, resourceFile))
+	if err != nil {
+		return err
+	}
+	batch.add(workspace.ResourceKind, resource.Path, change.Files{resourceFile: text}, nil)
+	return batch.put(ctx)
+}
+
+const credentialNote = "A credential of the resource beside it."
+
+// batch deploys items together with their secrets.
+type batch struct {
+	*Service
+	caller     workspace.Caller
+	placements []workspace.Placement
+	// secrets has, for each item, what its secret becomes, if that changes.
+	secrets []*string
+}
+
+func (b *batch) add(kind workspace.Kind, path string, files change.Files, secret *string) {
+	b.placements, b.secrets = append(b.placements, workspace.Placement{Kind: kind, Path: path, Files: files}), append(b.secrets, secret)
+}
+
+// deployedText is empty for an item that is new.
+func (b *batch) deployedText(kind workspace.Kind, path, file string) string {
+	release, _ := b.items.Released(b.caller, kind, path, 0)
+	return release.Files[file]
+}
+
+func (b *batch) addVariable(variable Variable) error {
+	_, old, err := b.variable(b.caller, variable.Path)
+	switch {
+	case err != nil && !isMissing(err):
+		return err
+	case variable.Value != nil:
+	case err != nil:
+		return workspace.Refuse(workspace.Invalid, "A new variable needs a value.")
+	case old.IsSecret && !variable.Secret:
+		return workspace.Refuse(workspace.Invalid, "A secret is never shown, so it can only be made an open variable with a new value.")
+	case !old.IsSecret:
+		variable.Value = &old.Value
+	}
+	text := variableText{IsSecret: variable.Secret, Description: variable.Description}
+	var secret *string
+	switch {
+	case !variable.Secret:
+		text.Value = *variable.Value
+	case variable.Value == nil:
+		text.Changed = old.Changed
+	default:
+		text.Changed, secret = time.Now().UTC().Format(time.RFC3339Nano), variable.Value
+	}
+	rendered, err := text.render(b.deployedText(workspace.VariableKind, variable.Path, variableFile))
+	b.add(workspace.VariableKind, variable.Path, change.Files{variableFile: rendered}, secret)
+	return err
+}
+
+func (b *batch) put(ctx context.Context) error {
+	request := workspace.PutRequest{Items: b.placements}
+	request.Also = func(tx *store.Tx, shipped []workspace.Release) (err error) {
+		for i, secret := range b.secrets {
+			if secret != nil {
+				err = errors.Join(err, b.vault.Put(tx, secretName(b.caller.Workspace, shipped[i].ID), *secret))
+			}
+		}
+		return err
+	}
+	_, err := b.items.PutAll(ctx, b.caller, request)
+	return err
+}
