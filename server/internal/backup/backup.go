@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -25,8 +26,10 @@ import (
 )
 
 const (
-	manifestName  = "headrace-backup.json"
-	minPassphrase = 12
+	manifestName = "headrace-backup.json"
+	// UnfinishedPrefix starts the name of a backup that is being written, so that it does not take itself in.
+	UnfinishedPrefix = ".headrace-backup-"
+	minPassphrase    = 12
 )
 
 // leftOut is what a data folder has at its top that is rebuilt, or belongs to one machine or one start.
@@ -55,7 +58,11 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, vault *secrets.Vau
 	}
 	defer os.Remove(snapshot)
 	var key []byte
+	about := manifest{Created: time.Now()}
 	if err := db.View(func(tx *store.Tx) (err error) {
+		if about.Format, err = tx.Format(); err != nil {
+			return err
+		}
 		key, err = vault.KeyFile(tx)
 		return errors.Join(err, tx.CopyTo(snapshot))
 	}); err != nil {
@@ -75,8 +82,8 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, vault *secrets.Vau
 		return err
 	}
 	a := archive{tar.NewWriter(compressed)}
-	about, _ := json.Marshal(manifest{Format: store.Format, Created: time.Now()}) // plain data
-	err = errors.Join(a.addBytes(manifestName, about), a.addFile(store.FileName, snapshot))
+	encoded, _ := json.Marshal(about) // plain data
+	err = errors.Join(a.addBytes(manifestName, encoded), a.addFile(store.FileName, snapshot))
 	if err == nil && passphrase != "" {
 		err = a.addBytes(secrets.KeyFileName, key)
 	}
@@ -106,7 +113,7 @@ func (a archive) addFolder(ctx context.Context, db *store.Store, vault *secrets.
 	return fs.WalkDir(os.DirFS(db.Path()), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case slices.Contains(leftOut, name) || vault.HoldsKey(db.Path(name)):
+		case slices.Contains(leftOut, name) || vault.HoldsKey(db.Path(name)) || strings.HasPrefix(entry.Name(), UnfinishedPrefix):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

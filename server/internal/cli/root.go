@@ -103,10 +103,13 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		adminCommand(a),
 		askCommand(a),
+		backupCommand(a),
 		checkCommand(a),
 		diffCommand(a),
 		evalCommand(a),
+		keyCommand(a),
 		mergeCommand(a),
+		restoreCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

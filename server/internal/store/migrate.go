@@ -18,22 +18,32 @@ type Migration struct {
 	Apply func(*Tx) error
 }
 
+// Format returns the format that the store is in, or 0 if it is new.
+func (t *Tx) Format() (int, error) {
+	format, _, err := formats.Get(t, formatKey)
+	return format, err
+}
+
+func (s *Store) refuseNewer(tx *Tx) error {
+	format, err := tx.Format()
+	if format > Format {
+		return fmt.Errorf("%s was written by a newer Headrace (format %d; this one reads up to %d); upgrade Headrace to open it", s.dir, format, Format)
+	}
+	return err
+}
+
 // migrate brings the store to Format in one transaction, so that a failure leaves it as it was.
 func (s *Store) migrate(migrations []Migration) error {
 	var stored int
 	err := s.View(func(tx *Tx) (err error) {
-		stored, _, err = formats.Get(tx, formatKey)
-		if err != nil || stored == 0 || stored >= Format {
+		stored, err = tx.Format()
+		if err != nil || stored == 0 || stored == Format {
 			return err
 		}
 		return s.snapshot(tx, stored)
 	})
-	switch {
-	case err != nil || stored == Format:
+	if err != nil || stored == Format {
 		return err
-	case stored > Format:
-		return fmt.Errorf("%s was written by a newer Headrace (format %d; this one reads up to %d); upgrade Headrace to open it",
-			s.dir, stored, Format)
 	}
 	return s.Update(func(tx *Tx) error {
 		for to := stored + 1; stored > 0 && to <= Format; to++ {

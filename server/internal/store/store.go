@@ -32,6 +32,18 @@ type Store struct {
 
 // Open opens the data folder dir, and creates it if it is missing. An older format is migrated.
 func Open(dir string, migrations ...Migration) (*Store, error) {
+	s, err := OpenAsItIs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.migrate(migrations); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// OpenAsItIs is Open with no migration, so that the release which wrote the folder can still open it.
+func OpenAsItIs(dir string) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, fmt.Errorf("finding the data folder: %w", err)
@@ -48,7 +60,7 @@ func Open(dir string, migrations ...Migration) (*Store, error) {
 		return nil, fmt.Errorf("opening %s: %w", file, err)
 	}
 	s := &Store{db: db, dir: dir}
-	if err := errors.Join(s.migrate(migrations), s.clearLeftovers()); err != nil {
+	if err := errors.Join(s.View(s.refuseNewer), s.clearLeftovers()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
