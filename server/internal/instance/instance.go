@@ -19,6 +19,7 @@ import (
 
 // migrations bring the data folder of an earlier release up to date.
 var migrations = []store.Migration{
+	{To: 2, Apply: workspace.MigrateRuns},
 	{To: 2, Apply: workspace.MigrateItems},
 }
 

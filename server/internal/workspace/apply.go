@@ -84,7 +84,7 @@ func (s *Service) prepare(ctx context.Context, caller Caller, c change.ItemChang
 		return outcome{}, err
 	}
 	rules := s.kinds[current.Kind]
-	if err := cmp.Or(caller.NeedWrite(c.Path), rules.check(c.After)); err != nil {
+	if err := cmp.Or(caller.NeedWrite(c.Path), rules.admit(caller, c.After)); err != nil {
 		return outcome{}, err
 	}
 	c.After = rules.complete(c.Before, c.After)

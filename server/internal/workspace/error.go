@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
+	"syscall"
 
 	"headrace/shared/change"
 )
@@ -38,4 +40,12 @@ func (e *Error) Error() string { return e.Message }
 // Refuse returns an Error.
 func Refuse(reason Reason, format string, args ...any) *Error {
 	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Plainly returns the system's own reason for an error, if it has one, since the rest may hold the server's paths.
+func Plainly(err error) error {
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return cause
+	}
+	return err
 }

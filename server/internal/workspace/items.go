@@ -98,7 +98,7 @@ func (s *Service) Create(caller Caller, kind Kind, path string, files change.Fil
 	if len(files) == 0 {
 		files = rules.Blank
 	}
-	if err := rules.check(files); err != nil {
+	if err := rules.admit(caller, files); err != nil {
 		return Item{}, err
 	}
 	files = rules.complete(nil, files)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -41,6 +42,8 @@ type KindRules struct {
 	Blank change.Files
 	// Check refuses files that are not of this kind. A draft may be half typed, so mistakes in them are Prepare's.
 	Check func(change.Files) error
+	// Allows refuses a caller who may not write such files, even as a draft.
+	Allows func(Caller, change.Files) error
 	// Complete adds to an edit what follows from it. Before is nil for a new item.
 	Complete func(before, after change.Files) change.Files
 	// Summary is the line that lists show.
@@ -135,6 +138,23 @@ func (r KindRules) check(files change.Files) error {
 		return Refuse(Invalid, "A %s needs at least one file.", r.Kind)
 	}
 	return nil
+}
+
+// admit is check for files that a caller writes.
+func (r KindRules) admit(caller Caller, files change.Files) error {
+	if err := r.check(files); err != nil || r.Allows == nil {
+		return err
+	}
+	return r.Allows(caller, files)
+}
+
+// Admit refuses files that the caller could not save as an item of a kind.
+func (s *Service) Admit(caller Caller, kind Kind, files change.Files) error {
+	rules, err := s.rulesOf(kind)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(caller.Need(EditItems), rules.admit(caller, files))
 }
 
 func isPlainPath(path string) bool {

@@ -87,7 +87,7 @@ func (s *Service) planPlacement(tx *store.Tx, caller Caller, item Placement) (pa
 		}
 		return part, nil
 	}
-	if err := rules.check(item.Files); err != nil {
+	if err := rules.admit(caller, item.Files); err != nil {
 		return part, Refuse(Invalid, "The %s %q cannot be deployed. %s", item.Kind, item.Path, err)
 	}
 	part.files = rules.complete(part.live, item.Files)

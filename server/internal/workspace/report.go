@@ -97,11 +97,6 @@ func (s *Service) subjectOf(caller Caller, id, runID string) (subject Subject, e
 		return Subject{}, err
 	}
 	subject.Inputs = run.Inputs
-	err = s.db.View(func(tx *store.Tx) error {
-		if subject.Files, err = filesAt(tx, caller, id, run.Version); err == nil && subject.Files == nil {
-			return Refuse(NotFound, "The version that ran is no longer kept.")
-		}
-		return err
-	})
+	subject.Files, err = s.RunFiles(caller, run)
 	return subject, err
 }

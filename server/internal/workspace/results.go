@@ -16,10 +16,9 @@ import (
 	"headrace/shared/types"
 )
 
-// What is kept of past runs. Age and size never take the newest result of all.
+// Which results keep their rows. Age and size never take the newest result of all.
 const (
-	maxRuns        = 100 // of each item
-	maxResults     = 5   // of each item
+	maxResults     = 5 // of each item
 	maxResultAge   = 30 * 24 * time.Hour
 	maxResultBytes = 10 << 30 // of all items together
 )
@@ -108,12 +107,8 @@ func (s *Service) addResult(tx *store.Tx, caller Caller, run Run) error {
 	return resultFiles.Put(tx, store.Key(run.ID), file)
 }
 
-// prune drops an item's oldest runs, and the rows of any run that are past a limit.
-func (s *Service) prune(tx *store.Tx, caller Caller, id string) error {
-	keys := runs.Keys(tx, caller.Key(id))
-	if err := s.deleteRuns(tx, keys[:max(0, len(keys)-maxRuns)]); err != nil {
-		return err
-	}
+// pruneResults drops the rows of any run that are past a limit.
+func (s *Service) pruneResults(tx *store.Tx) error {
 	files, err := resultFiles.List(tx, "")
 	if err != nil {
 		return err
@@ -134,19 +129,6 @@ func (s *Service) prune(tx *store.Tx, caller Caller, id string) error {
 		}
 		run.Result.Expired = true
 		if err := errors.Join(runs.Put(tx, file.Run, run), s.deleteResult(tx, run.ID)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Service) deleteRuns(tx *store.Tx, keys []store.Key) error {
-	for _, key := range keys {
-		run, _, err := runs.Get(tx, key)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(runs.Delete(tx, key), reports.Delete(tx, key), unfinished.Delete(tx, key), s.deleteResult(tx, run.ID)); err != nil {
 			return err
 		}
 	}

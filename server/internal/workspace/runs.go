@@ -1,249 +1,218 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
-	"sync/atomic"
+	"time"
 
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
-	"headrace/shared/check"
 	"headrace/shared/diag"
-	"headrace/shared/lang"
-	"headrace/shared/types"
 )
 
-// Interrupted is the status of a run that the server's stopping cut short.
-const Interrupted runner.Status = "interrupted"
+// maxUnfinished bounds the runs that are queued, running or waiting, over all workspaces.
+const maxUnfinished = 20_000
 
-var errInterrupted = errors.New("the server stopped before the run finished")
-
-// Run is one execution of an item.
-type Run struct {
-	ID       string `json:"id"`
-	Item     string `json:"item"`
-	Version  int64  `json:"version" doc:"The version of the item that ran."`
-	Author   string `json:"author"`
-	Inputs   Inputs `json:"inputs,omitempty"`
-	Profiled bool   `json:"profiled,omitempty" doc:"Its steps ran one at a time, so that each has a time."`
-	// Stamps tell whether the data has changed since.
-	Stamps map[string]string `json:"stamps,omitempty" doc:"The state of the files that each step read, by its id."`
-	runner.Record
-	// Progress is not stored.
-	Progress *runner.Progress `json:"progress,omitempty"`
-	Problem  *lang.Diagnostic `json:"problem,omitempty" doc:"The error, placed in the version that ran."`
-	Result   *Result          `json:"result,omitempty"`
-}
+const recordAgainAfter = 5 * time.Second
 
 var (
 	runs = store.Bucket[Run]("runs") // by workspace, item and run
 	// unfinished has the keys of the runs that are going on, so that a start need not read them all.
 	unfinished = store.Bucket[bool]("unfinished_runs")
+	// unsavedFiles holds the code of runs that no version has.
+	unsavedFiles = store.Bucket[change.Files]("run_files") // by the run's key
 )
 
-type activeRun struct {
-	id       string
-	cancel   context.CancelFunc
-	progress atomic.Pointer[runner.Progress]
-	done     chan struct{}
+// ErrNoRun is also the answer about a run that the caller may not see.
+var ErrNoRun = Refuse(NotFound, "There is no such run; old runs are not kept.")
+
+// RunHook is called in the transaction that ends or removes a run.
+type RunHook func(tx *store.Tx, workspace string, run Run) error
+
+// OnRunEnd must be called before the service is used.
+func (s *Service) OnRunEnd(hook RunHook) { s.book.onEnd = append(s.book.onEnd, hook) }
+
+// OnRunRemoved must be called before the service is used. The hook removes what else is kept about the run.
+func (s *Service) OnRunRemoved(hook RunHook) { s.book.onRemove = append(s.book.onRemove, hook) }
+
+func runKey(workspace string, run RunHead) store.Key { return store.KeyOf(workspace, run.Item, run.ID) }
+
+// AddRun records a run by the caller and gives it its id. Files are kept if they are unsaved.
+func (s *Service) AddRun(tx *store.Tx, caller Caller, run *Run, files change.Files) (err error) {
+	if !Ended(run.Status) && s.book.count() >= maxUnfinished {
+		return Refuse(TooMany, "%d runs are already queued or going on; try again when some have ended.", maxUnfinished)
+	}
+	if run.ID, err = tx.NewID(); err != nil {
+		return err
+	}
+	run.Author, run.Created, run.Stages = caller.User, s.now(), []runner.Stage{}
+	run.Started = run.Created
+	run.Trigger.Type, run.Trigger.Via = cmp.Or(run.Trigger.Type, ByHand), caller.Via
+	key := runKey(caller.Workspace, run.RunHead)
+	switch run.Source {
+	case FromUnsaved:
+		err = unsavedFiles.Put(tx, key, files)
+		for _, text := range files {
+			run.Bytes += int64(len(text))
+		}
+	case FromDraft:
+		err = keepVersion(tx, caller, run.Item)
+	}
+	if !Ended(run.Status) {
+		tx.OnCommit(func() { s.book.add(run.ID) })
+		err = errors.Join(err, unfinished.Put(tx, key, true), Audit(tx, caller, "run", run.Path))
+	}
+	return errors.Join(err, s.putRun(tx, caller.Workspace, *run, Ended(run.Status)))
 }
 
-// StartRun starts an item's current version. The run goes on after this returns, and reports by events.
-func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error) {
-	return s.start(caller, id, inputs, false)
-}
-
-// StartProfiledRun is StartRun with the steps run one at a time, which is slower but times each.
-func (s *Service) StartProfiledRun(caller Caller, id string, inputs Inputs) (Run, error) {
-	return s.start(caller, id, inputs, true)
-}
-
-func (s *Service) start(caller Caller, id string, inputs Inputs, profiled bool) (Run, error) {
-	values, err := inputs.decode()
-	if err != nil {
-		return Run{}, err
+// UpdateRun changes a run that has not ended, and returns it as it is then.
+func (s *Service) UpdateRun(tx *store.Tx, workspace, id string, update func(*Run)) (Run, error) {
+	run, err := RunIn(tx, workspace, id)
+	if err != nil || Ended(run.Status) {
+		return run, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case s.life.Err() != nil:
-		return Run{}, Refuse(Conflict, "The server is stopping.")
-	case s.active[caller.Key(id)] != nil:
-		return Run{}, Refuse(Conflict, "This pipeline is already running; wait for that run or cancel it.")
-	}
-	var item Item
-	run := Run{Item: id, Author: caller.User, Inputs: inputs, Profiled: profiled}
-	run.Record = runner.Record{Status: runner.Running, Started: s.now(), Stages: []runner.Stage{}}
-	err = s.db.Update(func(tx *store.Tx) error {
-		if item, err = load(tx, caller, id); err != nil {
-			return err
-		}
-		run.Version = item.Version
-		if run.ID, err = tx.NewID(); err != nil {
-			return err
-		}
-		key := caller.Key(id, run.ID)
-		return errors.Join(keepVersion(tx, caller, id), runs.Put(tx, key, run), unfinished.Put(tx, key, true))
-	})
-	if err != nil {
-		return Run{}, err
-	}
-	s.Publish(caller, "run", run)
-	ctx, cancel := context.WithCancel(s.life)
-	active := &activeRun{id: run.ID, cancel: cancel, done: make(chan struct{})}
-	s.active[caller.Key(id)] = active
-	s.working.Go(func() {
-		defer close(active.done)
-		defer cancel()
-		ended, report := s.execute(ctx, caller, item, values, run, active)
-		if ended.Status == runner.Cancelled && errors.Is(context.Cause(ctx), errInterrupted) {
-			ended.interrupt()
-		}
-		s.finish(caller, ended, report)
-	})
-	return run, nil
-}
-
-// execute returns the run as it ended.
-func (s *Service) execute(ctx context.Context, caller Caller, item Item, inputs map[string]any, run Run, active *activeRun) (Run, Report) {
-	free, err := s.runSlots.take(ctx)
-	if err != nil {
-		run.Status = runner.Cancelled
-		return run, Report{}
-	}
-	defer free()
-	request := s.request(caller, item.Files[change.CodeFile], item.Facts)
-	request.Inputs = inputs
-	options := runner.RunOptions{Keep: s.resultPath(run.ID), Profile: run.Profiled, Report: true}
-	options.Progress = func(progress runner.Progress) {
-		active.progress.Store(&progress)
-		update := run
-		update.Progress = &progress
-		s.Publish(caller, "run", update)
-	}
-	outcome := s.runner.Run(ctx, request, options)
-	if len(outcome.Record.Written) > 0 {
-		s.Publish(caller, "files", struct{}{})
-	}
-	if outcome.Program != nil {
-		if _, err := s.keepFacts(caller, item, outcome.Facts); err != nil && !errors.Is(err, errNoItem) {
-			slog.Error("saving what a run found out about its files", "run", run.ID, "error", err)
-		}
-	}
-	run.Record = outcome.Record
+	update(&run)
 	run.Stages = append([]runner.Stage{}, run.Stages...)
-	pipeline := change.Open(item.Files, check.Options{Facts: outcome.Facts})
-	run.Stamps = pipeline.Stamps()
-	switch run.Status {
-	case runner.Succeeded:
-		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}
-	case runner.Failed:
-		run.Problem = locate(pipeline, outcome)
+	if Ended(run.Status) && run.Seconds == 0 {
+		run.Seconds = s.now().Sub(run.Started).Seconds()
 	}
-	return run, newReport(pipeline, outcome.Report)
+	return run, s.putRun(tx, workspace, run, Ended(run.Status))
 }
 
-func (r *Run) interrupt() {
-	r.Status = Interrupted
-	r.Failure = &runner.Failure{Class: string(Interrupted), Message: diag.Textf("%s", errInterrupted)}
-}
-
-// finish records the end of a run, unless its item was deleted meanwhile.
-func (s *Service) finish(caller Caller, run Run, report Report) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.active, caller.Key(run.Item))
+// EndRun records how a run ended, with what also writes, and reports whether it could. If the store
+// cannot be written, as on a full disk, the run is shown as failed for that reason until it can be.
+func (s *Service) EndRun(workspace string, run Run, also func(*store.Tx) error) (recorded bool) {
+	record := func(tx *store.Tx) error {
+		_, err := s.UpdateRun(tx, workspace, run.ID, func(stored *Run) { *stored = run })
+		return err
+	}
 	err := s.db.Update(func(tx *store.Tx) error {
-		if _, err := find(tx, caller, run.Item); err != nil {
+		if err := record(tx); err != nil || also == nil {
 			return err
 		}
-		key := caller.Key(run.Item, run.ID)
-		return errors.Join(runs.Put(tx, key, run), reports.Put(tx, key, report), unfinished.Delete(tx, key),
-			s.addResult(tx, caller, run), s.prune(tx, caller, run.Item))
+		return also(tx)
 	})
-	if err != nil {
-		s.removeResultFile(run.ID)
-		if errors.Is(err, errNoItem) {
-			return
-		}
-		slog.Error("recording a run", "run", run.ID, "error", err)
-		run.Status, run.Result = runner.Failed, nil
-		run.Failure = &runner.Failure{Class: runner.ClassInternal, Message: diag.Textf("the run could not be recorded: %s", err)}
+	if err == nil || errors.Is(err, ErrNoRun) { // which was removed with its item meanwhile
+		return err == nil
 	}
-	s.Publish(caller, "run", run)
-}
-
-// recoverRuns marks the runs that a crash left unfinished, and removes their files.
-func (s *Service) recoverRuns() error {
-	return s.db.Update(func(tx *store.Tx) error {
-		for _, key := range unfinished.Keys(tx, "") {
-			run, _, err := runs.Get(tx, key)
-			run.interrupt()
-			if err := errors.Join(err, runs.Put(tx, key, run), unfinished.Delete(tx, key)); err != nil {
-				return err
+	slog.Error("recording a run", "run", run.ID, "error", err)
+	run.Status, run.Result, run.Value = runner.Failed, nil, nil
+	run.Failure = &runner.Failure{Class: runner.ClassInternal, Message: diag.Textf("the run's end could not be recorded: %s", Plainly(err))}
+	s.book.strand(run)
+	s.announceRun(workspace, run)
+	s.working.Go(func() {
+		for err != nil && !errors.Is(err, ErrNoRun) {
+			select {
+			case <-s.life.Done():
+				return
+			case <-time.After(recordAgainAfter):
+				err = s.db.Update(record)
 			}
 		}
-		return s.removeStrayResults(tx)
 	})
+	return false
 }
 
-// CancelRun stops a run and returns it as it ended. A run that has already ended is left as it is.
-func (s *Service) CancelRun(ctx context.Context, caller Caller, id, runID string) (Run, error) {
-	if active := s.activeRun(caller, id); active != nil && active.id == runID {
-		active.cancel()
-		select {
-		case <-active.done:
-		case <-ctx.Done():
-			return Run{}, ctx.Err()
-		}
-	}
-	return s.Run(caller, id, runID)
-}
-
-func (s *Service) cancel(caller Caller, id string) {
-	if active := s.activeRun(caller, id); active != nil {
-		active.cancel()
-	}
-}
-
-func (s *Service) activeRun(caller Caller, id string) *activeRun {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.active[caller.Key(id)]
-}
-
-// Run returns one of an item's runs.
-func (s *Service) Run(caller Caller, id, runID string) (run Run, err error) {
-	err = s.db.View(func(tx *store.Tx) error {
-		var found bool
-		if run, found, err = runs.Get(tx, caller.Key(id, runID)); err == nil && !found {
-			return Refuse(NotFound, "There is no such run; only a pipeline's latest %d are kept.", maxRuns)
-		}
+func (s *Service) putRun(tx *store.Tx, workspace string, run Run, ends bool) error {
+	key := runKey(workspace, run.RunHead)
+	err := errors.Join(runs.Put(tx, key, run), indexRun(tx, workspace, run))
+	tx.OnCommit(func() { s.announceRun(workspace, run) })
+	if !ends {
 		return err
+	}
+	tx.OnCommit(func() {
+		s.book.end(run.ID)
+		s.sweeper.note(run)
 	})
-	s.addProgress(caller, &run)
+	err = errors.Join(err, unfinished.Delete(tx, key))
+	for _, hook := range s.book.onEnd {
+		err = errors.Join(err, hook(tx, workspace, run))
+	}
+	return err
+}
+
+// RunIn reads a run, whoever may see it.
+func RunIn(tx *store.Tx, workspace, id string) (Run, error) {
+	entry, found := runEntryOf(tx, workspace, id)
+	if !found {
+		return Run{}, ErrNoRun
+	}
+	run, _, err := runs.Get(tx, store.KeyOf(workspace, entry.field(itemField), id))
 	return run, err
 }
 
-// Runs returns up to limit of an item's runs, the latest first.
-func (s *Service) Runs(caller Caller, id string, limit int) (list []Run, err error) {
+// FindRun returns a run of any item.
+func (s *Service) FindRun(caller Caller, id string) (run Run, err error) {
 	err = s.db.View(func(tx *store.Tx) error {
-		if _, err := find(tx, caller, id); err != nil {
-			return err
-		}
-		list, err = runs.Last(tx, caller.Key(id), limit)
+		run, err = RunIn(tx, caller.Workspace, id)
 		return err
 	})
-	if len(list) > 0 {
-		s.addProgress(caller, &list[0])
+	if err != nil || !caller.Sees(run.RunHead) {
+		return Run{}, cmp.Or(err, error(ErrNoRun))
 	}
-	return list, err
+	open := s.book.get(id)
+	if open.stranded != nil {
+		return *open.stranded, nil
+	}
+	run.Progress = open.progress
+	return run, nil
 }
 
-func (s *Service) addProgress(caller Caller, run *Run) {
-	if active := s.activeRun(caller, run.Item); active != nil && active.id == run.ID {
-		run.Progress = active.progress.Load()
+// AwaitRun returns a run once it has ended, or as it is when ctx ends.
+func (s *Service) AwaitRun(ctx context.Context, caller Caller, id string) (Run, error) {
+	open := s.book.get(id)
+	if run, err := s.FindRun(caller, id); err != nil || Ended(run.Status) || open.ended == nil {
+		return run, err
 	}
+	select {
+	case <-open.ended:
+	case <-ctx.Done():
+	}
+	return s.FindRun(caller, id)
+}
+
+// RunFiles returns the code that a run ran. That of a draft is for its author alone.
+func (s *Service) RunFiles(caller Caller, run Run) (files change.Files, err error) {
+	if run.Source == FromRelease {
+		release, err := s.Release(caller, run.Item, run.Release)
+		return release.Files, err
+	}
+	if run.Author != caller.User {
+		return nil, Refuse(Forbidden, "This run was of a draft, which only %s can read.", run.Author)
+	}
+	err = s.db.View(func(tx *store.Tx) error {
+		if run.Source == FromUnsaved {
+			files, _, err = unsavedFiles.Get(tx, runKey(caller.Workspace, run.RunHead))
+		} else {
+			files, err = filesAt(tx, caller, run.Item, run.Version)
+		}
+		return err
+	})
+	if err == nil && files == nil {
+		err = Refuse(NotFound, "The version that ran is no longer kept.")
+	}
+	return files, err
+}
+
+// EachUnfinishedRun visits the runs that have not ended, in every workspace.
+func (s *Service) EachUnfinishedRun(visit func(workspace string, run Run) error) error {
+	var keys []store.Key
+	var found []Run
+	err := s.db.View(func(tx *store.Tx) error {
+		for _, key := range unfinished.Keys(tx, "") {
+			run, _, err := runs.Get(tx, key)
+			if err != nil {
+				return err
+			}
+			keys, found = append(keys, key), append(found, run)
+		}
+		return nil
+	})
+	for i, run := range found {
+		err = errors.Join(err, visit(keys[i].Parts()[0], run))
+	}
+	return err
 }

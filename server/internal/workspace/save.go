@@ -33,7 +33,7 @@ func (s *Service) Save(ctx context.Context, caller Caller, id string, save Save)
 		return Item{}, err
 	}
 	rules := s.kinds[kindOf(edit)]
-	if err := rules.check(edit.After); err != nil {
+	if err := rules.admit(caller, edit.After); err != nil {
 		return Item{}, err
 	}
 	if edit.Before == nil {

@@ -25,10 +25,12 @@ const maxEngines = 4
 
 // Service is safe for concurrent use.
 type Service struct {
-	db     *store.Store
-	runner *runner.Runner
-	now    func() time.Time
-	events hub
+	db      *store.Store
+	runner  *runner.Runner
+	now     func() time.Time
+	events  hub
+	book    runBook
+	sweeper sweeper
 
 	kinds     map[Kind]KindRules
 	onTrash   []func(Caller, string)
@@ -45,17 +47,18 @@ type Service struct {
 	tidying sync.WaitGroup
 	forking sync.Mutex
 	mu      sync.Mutex
-	active  map[store.Key]*activeRun // by item
+	active  map[store.Key][]*activeRun // by pipeline, in the order of their turns
 	swaps   map[store.Key]*pendingSwap
 }
 
 // Open tidies up after the last server, and gives a new data folder its sample.
 func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
-		db: db, runner: r, now: time.Now, directory: ownerOnly, active: map[store.Key]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
+		db: db, runner: r, now: time.Now, directory: ownerOnly, active: map[store.Key][]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
+	s.sweeper.due = make(chan struct{}, 1)
 	s.kinds = map[Kind]KindRules{PipelineKind: s.pipelineRules()}
 	folder := s.Folder(Owner)
 	err := errors.Join(os.MkdirAll(db.Path(resultsDir), 0o700), os.MkdirAll(folder.Dir, 0o700), folder.RemoveLeftovers())
