@@ -33,7 +33,7 @@ tasks:
 
   build:
     desc: Build bin/headrace, with the UI inside
-    deps: [build:web, build:packages]
+    deps: [build:web, build:packages, build:plugins]
     cmd: go build -o {{.BIN}} ./server/cmd/headrace
 
   lite:
@@ -94,6 +94,7 @@ tasks:
     deps: [build:wasm, npm, golangci-lint]
     cmds:
       - go vet ./...
+      - GOOS=wasip1 GOARCH=wasm go vet ./plugins/...
       - GOOS=js GOARCH=wasm go vet ./shared/... ./wasm/...
       - '"{{.GOLANGCI_LINT}}" run ./...'
       - GOOS=js GOARCH=wasm "{{.GOLANGCI_LINT}}" run ./wasm/...
@@ -149,6 +150,12 @@ tasks:
     sources: [src/**/*, public/**/*, index.html, package-lock.json, tsconfig.json, vite.config.ts]
     generates: [dist/app/index.html]
     cmd: npm run build
+
+  build:plugins:
+    desc: Build the module with Headrace's own tools
+    sources: [plugins/**/*.go, go.mod, { exclude: "**/*_test.go" }]
+    generates: [plugins/dist/builtin.wasm]
+    cmd: GOOS=wasip1 GOARCH=wasm go build -trimpath -buildvcs=false -ldflags="-s -w" -o plugins/dist/builtin.wasm ./plugins/builtin/module
 
   build:wasm:
     desc: Build the browser's language module

@@ -28,8 +28,8 @@ var layers = [][]string{
 	{"internal/runner", "internal/workflow"},
 	{"internal/agent"},
 	{"internal/llm"},
-	{"internal/engine", "internal/script", "internal/pluginhost", "internal/expr", "internal/database"},
-	{"internal/connect", "internal/wasmrt", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/testprog"},
+	{"internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database"},
+	{"internal/connect", "internal/wasmrt", "internal/keywords", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/testprog"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
@@ -49,6 +49,7 @@ var heavy = []string{
 	"github.com/sashabaranov/go-openai",
 	"github.com/spf13/cobra",
 	"github.com/syumai/workers",
+	"github.com/tetratelabs/wazero",
 	"github.com/xuri/excelize",
 	"github.com/yuin/goldmark",
 	"go.etcd.io/bbolt",
@@ -93,6 +94,8 @@ func brokenRule(e edge) string {
 		return "a package is named for its job, never util"
 	case e.ours && within(e.from, "shared", "wasm") && !within(e.to, "shared"):
 		return "shared/ and wasm/ import nothing of ours but shared/"
+	case within(e.from, "plugins") && (e.ours && !within(e.to, "plugins") || strings.Contains(e.to, ".")):
+		return "our plugins use the SDK and the standard library, and nothing else"
 	case !e.ours && within(e.from, "shared") && within(e.to, impure...) && e != edge{from: "shared/lang", to: "net/http"}:
 		return "shared/ does no I/O" // shared/lang is an http.Handler, which its hosts serve
 	case e.ours && within(e.to, ai...) && !within(e.from, ai...) && !within(e.from, aiUsers...):
@@ -138,7 +141,7 @@ func readImports(t *testing.T) []edge {
 		}
 		return nil
 	}
-	for _, root := range []string{"../server", "../shared", "../wasm"} {
+	for _, root := range []string{"../server", "../shared", "../wasm", "../plugins"} {
 		if err := filepath.WalkDir(root, visit); err != nil {
 			t.Fatal(err)
 		}

@@ -15,6 +15,7 @@
 package sdk
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -72,7 +73,9 @@ func (p Plugin) Call(name string, input json.RawMessage) Reply {
 // NewReply encodes what a function returned.
 func NewReply(result any, err error) (reply Reply) {
 	if err == nil {
-		reply.Result, err = json.Marshal(result)
+		var encoded bytes.Buffer
+		err = encode(&encoded, result)
+		reply.Result = bytes.TrimSpace(encoded.Bytes())
 	}
 	if err != nil {
 		return Reply{Error: err.Error()}
@@ -94,7 +97,14 @@ func (p Plugin) serve(stdin io.Reader, stdout io.Writer) error {
 		return fmt.Errorf("reading the request: %w", err)
 	}
 	if request.Op == OpDescribe {
-		return json.NewEncoder(stdout).Encode(p.Manifest())
+		return encode(stdout, p.Manifest())
 	}
-	return json.NewEncoder(stdout).Encode(p.Call(request.Tool, request.Input))
+	return encode(stdout, p.Call(request.Tool, request.Input))
+}
+
+// encode leaves < and > as they are, since a model reads the result.
+func encode(to io.Writer, value any) error {
+	encoder := json.NewEncoder(to)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

@@ -93,10 +93,10 @@ type FileRange struct {
 
 // Excerpt is a part of a file.
 type Excerpt struct {
-	Text       string `json:"text"`
-	TotalLines int    `json:"total_lines"`
+	TotalLines int `json:"total_lines"`
 	// Next is where to go on, unless the file has ended.
 	Next *FileRange `json:"next,omitempty"`
+	Text string     `json:"text"`
 }
 
 // FileQuery asks for the lines that match.

@@ -38,7 +38,7 @@ func (p *prompter) request() (llm.Request, error) {
 	if p.task.Stepwise {
 		room = p.window - stepRoom
 	}
-	for _, tool := range p.task.Tools {
+	for _, tool := range p.tools() {
 		request.Tools = append(request.Tools, tool.Tool)
 		room -= estimateTokens(tool.Description + string(tool.Schema))
 	}

@@ -22,6 +22,8 @@ type Task struct {
 	Examples []Example
 	Scene    Scene
 	Tools    []Tool
+	// Toolbox has further tools, which the model finds by search.
+	Toolbox []Findable
 	// Judge acts on a reply that calls no tool. Without one, such a reply ends the task.
 	Judge func(context.Context, Reply) (Observation, error)
 	// Stepwise holds each reply to one step, by a grammar if the model takes one.

@@ -24,6 +24,8 @@ type Observation struct {
 	Pipeline *change.Pipeline
 	// Counts are figures from the engine. Only the first few of a task are shown.
 	Counts []Count
+	// Finding is set, alone, for a tool of the toolbox.
+	Finding *Finding
 	// Note is in the product's own words, and comes last.
 	Note diag.Text
 }
@@ -44,10 +46,15 @@ func Mistake(message diag.Text) Observation {
 	return Observation{Faults: []change.Fault{{Diagnostic: diag.Diagnostic{Message: message}}}}
 }
 
-func (o Observation) failed() bool { return len(o.Faults) > 0 || o.Failure != nil }
+func (o Observation) failed() bool {
+	return len(o.Faults) > 0 || o.Failure != nil || o.Finding != nil && o.Finding.Failed
+}
 
 // describe tells a model what came of the code that it wrote.
 func (p *prompter) describe(o Observation, written string) string {
+	if o.Finding != nil {
+		return p.describeFinding(*o.Finding)
+	}
 	var lines []string
 	if len(o.Faults) > 0 {
 		lines = append(lines, "That was not applied:", p.describeFaults(o.Faults))

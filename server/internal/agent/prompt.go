@@ -31,6 +31,8 @@ type prompter struct {
 	listed []Table
 	offers []offer
 	counts int
+	// loaded are the tools of the toolbox that the model has found.
+	loaded []Tool
 
 	// pipeline is the latest version, and view and statements are of it.
 	pipeline   *change.Pipeline
@@ -55,6 +57,11 @@ func newPrompter(task Task, model llm.Model) *prompter {
 	}
 	if task.Stepwise && model.Grammar {
 		p.grammar = grammar.NewWriter()
+	}
+	for _, tool := range task.Toolbox {
+		if tool.Loaded {
+			p.load(tool)
+		}
 	}
 	p.noteCopied(task.Scene.Restored)
 	p.look(task.Scene.Pipeline)
@@ -94,10 +101,21 @@ func (p *prompter) describeScene(budget int) string {
 	if len(scene.Details) > 0 {
 		sections = append(sections, p.describeDetails(budget))
 	}
+	if len(scene.Attachments) > 0 {
+		sections = append(sections, describeAttachments(scene.Attachments))
+	}
 	if len(p.veil.values) > 0 {
 		sections = append(sections, p.describePlaceholders())
 	}
 	return strings.Join(append(sections, "Request: "+scene.Request), "\n\n")
+}
+
+func describeAttachments(attachments []Attachment) string {
+	lines := []string{"The user has attached, the latest last, for read_file and search_files:"}
+	for _, attachment := range attachments {
+		lines = append(lines, fmt.Sprintf("%q, %d bytes", attachment.Name, attachment.Bytes))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (p *prompter) describeDetails(budget int) string {

@@ -28,6 +28,14 @@ type Scene struct {
 	// Request and Images are the user's own, and are sent as they are.
 	Request string
 	Images  []llm.Image
+	// Attachments are named, and read through tools.
+	Attachments []Attachment
+}
+
+// Attachment is a text file that the user gave to the chat.
+type Attachment struct {
+	Name  string
+	Bytes int
 }
 
 // Table is a data file, or one sheet of a workbook.

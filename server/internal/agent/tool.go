@@ -56,7 +56,9 @@ func NewTool[Arguments any](name, description string, run func(context.Context, 
 	if err != nil {
 		panic(err)
 	}
-	encoded, _ := json.Marshal(schema) // it has just been made from a struct
+	shown := *schema
+	shown.AdditionalProperties = nil   // it would cost tokens in every request
+	encoded, _ := json.Marshal(&shown) // it has just been made from a struct
 	return Tool{llm.Tool{Name: name, Description: description, Schema: encoded}, func(ctx context.Context, written string, hidden Hidden) (Observation, error) {
 		var loose any
 		var arguments Arguments
@@ -96,9 +98,15 @@ func (r *run) call(ctx context.Context, message llm.Message) error {
 
 func (r *run) tool(name string) func(context.Context, string, Hidden) (Observation, error) {
 	var names []string
-	for _, tool := range r.task.Tools {
+	for _, tool := range r.prompt.tools() {
 		if names = append(names, tool.Name); tool.Name == name {
 			return tool.run
+		}
+	}
+	// A model that knows a tool's name need not search first.
+	for _, findable := range r.task.Toolbox {
+		if findable.Name == name {
+			return r.prompt.load(findable).run
 		}
 	}
 	return func(context.Context, string, Hidden) (Observation, error) {

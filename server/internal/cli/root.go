@@ -110,6 +110,7 @@ func (a *app) rootCommand() *cobra.Command {
 		keyCommand(a),
 		mergeCommand(a),
 		restoreCommand(a),
+		pluginCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

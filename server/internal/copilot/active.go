@@ -21,6 +21,7 @@ type activeTurn struct {
 	caller             workspace.Caller
 	turn               Turn
 	partial, reasoning strings.Builder
+	toolbox            *Toolbox
 	stop               context.CancelFunc
 	resume, done       chan struct{}
 }
@@ -28,6 +29,10 @@ type activeTurn struct {
 // Start begins a turn on the pipeline as it is saved. The turn goes on after this returns, and reports by events.
 func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn, error) {
 	item, err := s.config.Workspace.Get(caller, pipeline)
+	if err != nil {
+		return Turn{}, err
+	}
+	attached, err := describeFiles(ask.Files)
 	if err != nil {
 		return Turn{}, err
 	}
@@ -47,7 +52,7 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	}
 	turn := Turn{
 		Pipeline: pipeline, Started: time.Now(), Model: model.Name, Request: order.Request, Mode: order.Mode, Steps: order.Steps,
-		FixRun: ask.FixRun, Images: len(order.Images), Lineage: order.Runs, Answer: Answer{State: Running},
+		FixRun: ask.FixRun, Images: len(order.Images), Attached: attached, Lineage: order.Runs, Answer: Answer{State: Running},
 	}
 	if order.Failure != nil {
 		turn.SharedError = order.Failure.SharedText
@@ -67,7 +72,7 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 		if turn.ID, err = tx.NewID(); err != nil {
 			return err
 		}
-		return errors.Join(keepImages(tx, caller, turn, order.Images), s.putTurn(tx, caller, turn))
+		return errors.Join(keepImages(tx, caller, turn, order.Images), keepFiles(tx, chatKey(caller, pipeline), ask.Files), s.putTurn(tx, caller, turn))
 	})
 	if err != nil {
 		return Turn{}, err
@@ -75,6 +80,9 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	ctx, stop := context.WithCancel(s.life)
 	active := &activeTurn{service: s, caller: caller, turn: turn, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
 	s.active[chatKey(caller, pipeline)] = active
+	if active.toolbox = order.Toolbox; active.toolbox != nil {
+		active.toolbox.show = active.showCall
+	}
 	order.Draft = &storedDraft{active: active, pipeline: pipeline, turn: turn.ID}
 	order.Progress = func(words string) { active.update(func(t *Turn) { t.Activity = append(t.Activity, words) }) }
 	order.Routed = func(routing Routing) { active.update(func(t *Turn) { t.Mode, t.Routing = routing.Chosen, &routing }) }

@@ -25,6 +25,7 @@ func (w *work) runAgent(ctx context.Context) error {
 			return err
 		}
 		task := agent.Task{Instructions: instructions("agent"), Scene: scene, Tools: w.agentTools(), Judge: w.judgeAgent, Search: true}
+		w.Toolbox.equip(&task, false)
 		outcome, err := w.runAloud(ctx, task, slices.Clip)
 		if llm.KindOf(err) != llm.NoTools {
 			return w.conclude(outcome, err)

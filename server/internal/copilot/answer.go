@@ -12,8 +12,8 @@ import (
 	"headrace/shared/diag"
 )
 
-// answerRounds leaves a model room for its counts, and then its answer.
-const answerRounds = maxTallies + 2
+// answerRounds leaves a model room for its counts, and then its answer. toolRounds are for finding and using other tools.
+const answerRounds, toolRounds = maxTallies + 2, 6
 
 func (w *work) chat(ctx context.Context) error {
 	scene, err := w.sceneWithFiles(ctx)
@@ -43,6 +43,7 @@ func (w *work) answerWithCounts(ctx context.Context, task agent.Task) error {
 	if w.model.Tools {
 		asking := task
 		asking.Tools = []agent.Tool{w.countTool()}
+		w.Toolbox.equip(&asking, true)
 		if err := w.answer(ctx, asking); llm.KindOf(err) != llm.NoTools {
 			return err
 		}
@@ -53,7 +54,9 @@ func (w *work) answerWithCounts(ctx context.Context, task agent.Task) error {
 
 // answer carries out a task that ends in words. If it ends early, the user keeps what they have read.
 func (w *work) answer(ctx context.Context, task agent.Task) error {
-	task.Limits.Rounds = answerRounds
+	if task.Limits.Rounds = answerRounds; len(task.Toolbox) > 0 {
+		task.Limits.Rounds += toolRounds
+	}
 	outcome, err := w.runAloud(ctx, task, slices.Clip)
 	words := outcome.Reply.Text
 	if err != nil {

@@ -24,6 +24,7 @@ type Ask struct {
 	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
 	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
 	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
+	Files      []TextFile   `json:"files,omitempty" maxItems:"8" doc:"Text files that the model may read for the rest of the chat. Only for chat, agent and auto."`
 }
 
 // wholePipeline in a request pins every step.
@@ -48,6 +49,13 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	}
 	if order.Images, err = readImages(ask.Images); err != nil {
 		return Order{}, err
+	}
+	if slices.Contains([]Mode{Chat, Agent, Auto}, order.Mode) {
+		if order.Toolbox, err = s.toolbox(caller, chatKey(caller, item.ID), ask.Files); err != nil {
+			return Order{}, err
+		}
+	} else if len(ask.Files) > 0 {
+		return Order{}, workspace.Refuse(workspace.Invalid, "Only chat and the agent can read attached files. Switch to one of them, or remove the files.")
 	}
 	if ask.FixRun != "" {
 		order.Request = cmp.Or(order.Request, "Fix this run.")
@@ -106,6 +114,10 @@ var outcomes = map[State]string{
 // recall returns the chat so far, less the replies that may quote what the order is not to see.
 func recall(tx *store.Tx, caller workspace.Caller, pipeline string, order Order) ([]agent.Exchange, error) {
 	chat, err := turns.Last(tx, chatKey(caller, pipeline), recalledTurns)
+	given, _, unread := consents.Get(tx, consentsKey(chatKey(caller, pipeline)))
+	if unread != nil {
+		return nil, unread
+	}
 	slices.SortFunc(chat, func(a, b Turn) int { return a.Started.Compare(b.Started) })
 	var history []agent.Exchange
 	for _, turn := range chat {
@@ -113,7 +125,7 @@ func recall(tx *store.Tx, caller workspace.Caller, pipeline string, order Order)
 		if err != nil {
 			return nil, err
 		}
-		if !order.mayRecall(turn) {
+		if !order.mayRecall(turn) || !mayRecallCalls(turn.Calls, given) {
 			reply = nil
 		}
 		outcome := outcomes[turn.State]

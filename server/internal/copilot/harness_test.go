@@ -10,6 +10,7 @@ import (
 	"headrace/server/internal/engine"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
+	"headrace/server/internal/plugins"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -64,7 +65,7 @@ func (d *desk) open() {
 	d.space, err = workspace.Open(db, engines)
 	d.must(err)
 	model := llm.Config{Provider: "custom", Model: "scripted", BaseURL: d.script.URL, Key: defaultKey}
-	d.Service = New(Config{Store: db, Vault: vault, Workspace: d.space, Runner: engines, Default: model})
+	d.Service = New(Config{Store: db, Vault: vault, Workspace: d.space, Runner: engines, Plugins: plugins.New(plugins.Config{Store: db, Vault: vault}), Default: model})
 	d.close = func() {
 		d.Close()
 		d.space.Close()

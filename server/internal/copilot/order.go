@@ -64,6 +64,8 @@ type Order struct {
 	Failure *agent.Failure
 	// Shared are the parts of the failure's shared text that came from the data.
 	Shared []string
+	// Toolbox has the tools of plugins, and the attachments. It is nil if there is no user to approve their calls.
+	Toolbox *Toolbox
 	// Draft is the pipeline that the user may be editing meanwhile. It is nil if there is none.
 	Draft Draft
 	// Progress, if set, is told in words what is being done.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"headrace/server/internal/llm"
+	"headrace/server/internal/plugins"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -19,6 +20,7 @@ type Config struct {
 	Vault     *secrets.Vault
 	Workspace *workspace.Service
 	Runner    *runner.Runner
+	Plugins   *plugins.Service
 	// Default is the model of a workspace that has saved none. It may be empty.
 	Default llm.Config
 	Models  ModelConfig
@@ -73,7 +75,8 @@ func (s *Service) stopTurns(caller workspace.Caller, pipeline string) {
 func deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
 	key := caller.Key(pipeline)
 	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
-		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key))
+		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key),
+		consents.DeleteAll(tx, key), chatFiles.DeleteAll(tx, key), fileTexts.DeleteAll(tx, key))
 }
 
 // chatKey names a user's chat about a pipeline, or a record under it.

@@ -10,7 +10,7 @@ import (
 // shortestQuote is the shortest text that is taken for a quotation. Shorter ones turn up in any message by chance.
 const shortestQuote = 3
 
-// sharedIn returns the texts and numbers that code takes from an error which the user shared.
+// sharedIn returns the texts and numbers that code takes from an error or a tool's result which the user shared.
 // It was shared for one message, so they are not to be sent again as part of the code.
 func (w *work) sharedIn(code string) (texts []string) {
 	for _, token := range syntax.Tokens(code) {
@@ -25,5 +25,5 @@ func (w *work) sharedIn(code string) (texts []string) {
 }
 
 func (w *work) sharedHolds(text string) bool {
-	return len(text) >= shortestQuote && slices.ContainsFunc(w.Shared, func(part string) bool { return strings.Contains(part, text) })
+	return len(text) >= shortestQuote && slices.ContainsFunc(slices.Concat(w.Shared, w.Toolbox.shared), func(part string) bool { return strings.Contains(part, text) })
 }

@@ -3,6 +3,7 @@ package copilot
 import (
 	"time"
 
+	"headrace/plugins/sdk"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -25,8 +26,9 @@ type Turn struct {
 	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
 	FixRun   string      `json:"fix_run,omitempty"`
 	// SharedError is data that the user chose to send.
-	SharedError string `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
-	Images      int    `json:"images,omitempty" doc:"How many pictures the user attached."`
+	SharedError string     `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
+	Images      int        `json:"images,omitempty" doc:"How many pictures the user attached."`
+	Attached    []sdk.File `json:"attached,omitempty" doc:"The text files that the user attached."`
 	Answer
 	Workings
 	Note       string         `json:"note,omitempty" doc:"Why the user rejected the change."`
@@ -43,6 +45,7 @@ type Workings struct {
 	Activity  []string     `json:"activity,omitempty" doc:"What was done, in words."`
 	Reasoning string       `json:"reasoning,omitempty"`
 	Searches  []llm.Search `json:"searches,omitempty"`
+	Calls     []ToolCall   `json:"calls,omitempty" doc:"The tools of plugins that were used. Only the last can have a question."`
 	Notices   []string     `json:"notices,omitempty" doc:"What the user should know about how the request was made."`
 }
 

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,6 +60,7 @@ type work struct {
 
 // Build carries out an order. Whatever goes wrong is a state of the result.
 func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, observer agent.Observer) Result {
+	order.Toolbox = cmp.Or(order.Toolbox, &Toolbox{})
 	w := &work{Builder: b, Order: order, model: model.Learnt(ctx), observer: observer, facts: plan.Facts{}}
 	err := w.carryOut(ctx)
 	if w.result.Text != "" && w.result.HTML == "" {
@@ -132,7 +134,10 @@ func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 // run carries out a task, and adds its cost to the result.
 func (w *work) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
 	task.Search = task.Search && w.maySearch(task.Scene)
-	task.Limits.Waited = func() time.Duration { return w.waited }
+	task.Limits.Waited = func() time.Duration { return w.waited + w.Toolbox.waited }
+	if len(task.Scene.Attachments) == 0 && len(w.Toolbox.attachments) > 0 {
+		w.notice("The attached files were not read: that takes a model which calls tools, in chat or the Live or Single-shot agent.")
+	}
 	outcome, err := agent.Run(ctx, w.model, task, w.observer)
 	w.reply, w.result.Usage = outcome.Reply.Text, w.result.Usage.Plus(outcome.Usage)
 	return outcome, err

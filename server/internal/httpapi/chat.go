@@ -9,11 +9,20 @@ import (
 )
 
 const (
-	turnsPath = pipelinePath + "/turns"
-	turnPath  = turnsPath + "/{turn}"
+	turnsPath    = pipelinePath + "/turns"
+	consentsPath = pipelinePath + "/consents"
+	turnPath     = turnsPath + "/{turn}"
 )
 
 type (
+	callAnswer struct {
+		TurnRef
+		Call int `path:"call" minimum:"0" doc:"Its place in the turn's calls."`
+		Body copilot.Verdict
+	}
+	consentList struct {
+		Consents []string `json:"consents"`
+	}
 	// TurnRef names a turn. It is exported so that requests can embed it.
 	TurnRef struct {
 		PipelineRef
@@ -69,6 +78,19 @@ func (s *server) chatRoutes() {
 	route(s, operation("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.ApproveCode(caller, in.Pipeline, in.Turn)
+		})
+	route(s, operation("answerToolCall", http.MethodPost, turnPath+"/calls/{call}", "Approve or decline what a tool's call is waiting for", mayEdit, hidden),
+		func(_ context.Context, caller workspace.Caller, in *callAnswer) (copilot.Turn, error) {
+			return s.Copilot.AnswerCall(caller, in.Pipeline, in.Turn, in.Call, in.Body)
+		})
+	route(s, operation("listConsents", http.MethodGet, consentsPath, "List what has been approved for the rest of the chat", mayView, hidden),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (consentList, error) {
+			given, err := s.Copilot.Consents(caller, in.Pipeline)
+			return consentList{given}, err
+		})
+	action(s, operation("withdrawConsents", http.MethodDelete, consentsPath, "Make the chat ask again before each tool's call", mayView, hidden),
+		func(_ context.Context, caller workspace.Caller, in *PipelineRef) error {
+			return s.Copilot.WithdrawConsents(caller, in.Pipeline)
 		})
 	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *turnRequest[copilot.Rejection]) (copilot.Turn, error) {

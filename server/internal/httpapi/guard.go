@@ -70,6 +70,9 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request, needs workspace.P
 }
 
 func (s *server) identify(r *http.Request) (caller workspace.Caller, known bool, err error) {
+	if inner, ok := r.Context().Value(innerCallKey{}).(innerCall); ok {
+		return inner.caller, true, nil
+	}
 	asked := cmp.Or(r.PathValue("workspace"), r.Header.Get(workspaceHeader), r.URL.Query().Get("workspace"))
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return s.identifyBearer(token, asked)

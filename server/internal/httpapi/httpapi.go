@@ -39,6 +39,7 @@ type server struct {
 func New(config Config) http.Handler {
 	routes := http.NewServeMux()
 	s := newServer(config, routes)
+	s.offerToTools(routes)
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if _, admitted := s.admit(w, r, signedIn); admitted {
 			writeError(w, refuse(http.StatusNotFound, "The API has no route %s %s.", r.Method, r.URL.Path))
@@ -72,7 +73,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	}
 	settings.Security = []map[string][]string{{"token": {}}}
 	s := &server{Config: config, api: humago.New(routes, settings)}
-	s.api.UseMiddleware(nameOperation, s.guard, s.onlyPipelines)
+	s.api.UseMiddleware(nameOperation, onlyNamedRoute, s.guard, s.onlyPipelines)
 	s.signInRoutes()
 	s.providerRoutes()
 	s.accountRoutes()
@@ -90,6 +91,8 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.swapRoutes()
 	s.chatRoutes()
 	s.agentRoutes()
+	s.pluginRoutes()
+	s.manualRoutes()
 	s.evalRoutes()
 	s.modelRoutes()
 	s.deviceRoutes()

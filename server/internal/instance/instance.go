@@ -10,6 +10,7 @@ import (
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
+	"headrace/server/internal/plugins"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
@@ -31,7 +32,8 @@ type Config struct {
 	// PublicURL is where people reach the server, and LocalURL where programs on this machine do. Neither ends in a slash.
 	PublicURL, LocalURL string
 
-	Runner runner.Config
+	Runner  runner.Config
+	Plugins plugins.Config
 	// Model serves until one is saved in the settings. It may be empty.
 	Model  llm.Config
 	Models copilot.ModelConfig
@@ -48,6 +50,7 @@ type Instance struct {
 	Workspace *workspace.Service
 	Accounts  *accounts.Service
 	Resources *resources.Service
+	Plugins   *plugins.Service
 	Copilot   *copilot.Service
 
 	closers []func()
@@ -87,8 +90,12 @@ func (in *Instance) start(config Config) (err error) {
 		return err
 	}
 
+	config.Plugins.Store, config.Plugins.Vault = in.Store, in.Vault
+	in.Plugins = plugins.New(config.Plugins)
+	in.onClose(in.Plugins.Close)
+
 	in.Copilot = copilot.New(copilot.Config{
-		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Default: config.Model, Models: config.Models,
+		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Default: config.Model, Models: config.Models,
 	})
 	in.onClose(in.Copilot.Close)
 

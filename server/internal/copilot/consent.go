@@ -1,0 +1,168 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"headrace/server/internal/plugins"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+)
+
+// Question is what a call waits for.
+type Question struct {
+	About   Subject  `json:"about" enum:"call,result" doc:"Whether to make the call, or to let the model see its result, which is data."`
+	Mutates bool     `json:"mutates,omitempty" doc:"The call changes something."`
+	Hosts   []string `json:"hosts,omitempty" doc:"Its input may go to these hosts, which this chat has not allowed."`
+	ForChat bool     `json:"for_chat" doc:"The answer may stand for the rest of the chat."`
+}
+
+// Subject is what a Question is about.
+type Subject string
+
+// The subjects.
+const (
+	Calling Subject = "call"
+	Sharing Subject = "result"
+)
+
+// Consent is the user's answer to a Question.
+type Consent string
+
+// The answers.
+const (
+	Once    Consent = "once"
+	ForChat Consent = "chat"
+	Deny    Consent = "deny"
+)
+
+// Verdict answers a Question. It names the subject, so that a second click cannot answer the call's next question.
+type Verdict struct {
+	About   Subject `json:"about" enum:"call,result"`
+	Consent Consent `json:"consent" enum:"once,chat,deny"`
+}
+
+// consents lists what each chat has been allowed for good, as Question.needs spells it.
+var consents = store.Bucket[[]string]("chat_consents") // by chat, and then one fixed part
+
+func consentsKey(chat store.Key) store.Key { return store.KeyOf(string(chat), "consents") }
+
+func readConsents(db *store.Store, chat store.Key) (given []string, err error) {
+	err = db.View(func(tx *store.Tx) error {
+		given, _, err = consents.Get(tx, consentsKey(chat))
+		return err
+	})
+	return given, err
+}
+
+func questionBefore(tool plugins.Tool) Question {
+	return Question{About: Calling, Mutates: tool.Mutates, Hosts: tool.Hosts, ForChat: !tool.AlwaysAsks}
+}
+
+// needs lists what a question asks for, in the words of the audit log.
+func (q Question) needs(call ToolCall) (needs []string) {
+	if q.About == Sharing {
+		needs = append(needs, fmt.Sprintf(dataNeed+"%s (%s)", call.Name, call.Source))
+	}
+	if q.Mutates {
+		needs = append(needs, fmt.Sprintf("changes by %s (%s)", call.Name, call.Source))
+	}
+	for _, host := range q.Hosts {
+		needs = append(needs, hostNeed(host))
+	}
+	return needs
+}
+
+const dataNeed = "data from "
+
+func hostNeed(host string) string { return "requests to " + host }
+
+// ask waits for the user, unless the chat already has their answer. It returns "" if there is nothing to ask.
+func (b *Toolbox) ask(ctx context.Context, place int, call ToolCall, question Question) (Consent, error) {
+	if len(question.needs(call)) == 0 {
+		return "", nil
+	}
+	given, err := readConsents(b.config.Store, b.chat)
+	if err != nil || question.ForChat && containsAll(given, question.needs(call)) {
+		return ForChat, err
+	}
+	question.Hosts = slices.DeleteFunc(slices.Clone(question.Hosts), func(host string) bool { return slices.Contains(given, hostNeed(host)) })
+
+	call.State, call.Question = CallAsking, &question
+	b.show(place, call)
+	asked := time.Now()
+	select {
+	case consent := <-b.verdicts:
+		b.waited += time.Since(asked)
+		return consent, b.record(consent, call.Name, question.needs(call))
+	case <-ctx.Done():
+		return Deny, ctx.Err()
+	}
+}
+
+func containsAll(given, needs []string) bool {
+	return !slices.ContainsFunc(needs, func(need string) bool { return !slices.Contains(given, need) })
+}
+
+// record audits an answer before anything is done on it.
+func (b *Toolbox) record(consent Consent, tool string, needs []string) error {
+	// The user may have lost rights while the question stood.
+	if now, err := b.config.Workspace.CallerOf(b.caller.User, b.caller.Workspace); err != nil || now.Role != b.caller.Role {
+		return errors.New("Your rights have changed since this message was sent; send it again.")
+	}
+	action := map[Consent]string{Once: "approve_tool", ForChat: "approve_tool_for_chat", Deny: "decline_tool"}[consent]
+	return b.config.Store.Update(func(tx *store.Tx) error {
+		given, _, err := consents.Get(tx, consentsKey(b.chat))
+		if err == nil && consent == ForChat {
+			err = consents.Put(tx, consentsKey(b.chat), append(given, needs...))
+		}
+		return errors.Join(err, workspace.Audit(tx, b.caller.Through(workspace.ViaCopilot), action, tool+": "+strings.Join(needs, ", ")))
+	})
+}
+
+// mayRecallCalls is false for a reply that may quote data which the chat has no standing consent for.
+func mayRecallCalls(calls []ToolCall, given []string) bool {
+	return !slices.ContainsFunc(calls, func(call ToolCall) bool {
+		return (call.Shared == Once || call.Shared == ForChat) && !containsAll(given, Question{About: Sharing}.needs(call))
+	})
+}
+
+// showCall is a Toolbox's show. Published turns share their list, so it is copied.
+func (a *activeTurn) showCall(place int, call ToolCall) {
+	a.update(func(t *Turn) { t.Calls = append(slices.Clone(t.Calls[:place]), call) })
+}
+
+// AnswerCall settles the question that a turn is waiting on.
+func (s *Service) AnswerCall(caller workspace.Caller, pipeline, id string, place int, verdict Verdict) (turn Turn, err error) {
+	err = workspace.Refuse(workspace.Conflict, "That call is not waiting for this answer.")
+	if active := s.activeTurn(caller, pipeline, id); active != nil {
+		active.update(func(t *Turn) {
+			switch last := len(t.Calls) - 1; {
+			case place != last || last < 0 || t.Calls[last].Question == nil || t.Calls[last].Question.About != verdict.About:
+			case verdict.Consent == ForChat && !t.Calls[last].Question.ForChat:
+				err = workspace.Refuse(workspace.Invalid, "Each call of %s must be approved by itself.", t.Calls[last].Name)
+			default:
+				t.Calls = slices.Clone(t.Calls)
+				t.Calls[last].State, t.Calls[last].Question = CallRunning, nil
+				active.toolbox.verdicts <- verdict.Consent
+				turn, err = active.snapshot(), nil
+			}
+		})
+	}
+	return turn, err
+}
+
+// Consents lists what the caller has allowed for the rest of a chat.
+func (s *Service) Consents(caller workspace.Caller, pipeline string) ([]string, error) {
+	given, err := readConsents(s.config.Store, chatKey(caller, pipeline))
+	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(given)))...), err
+}
+
+// WithdrawConsents makes the chat ask again for everything.
+func (s *Service) WithdrawConsents(caller workspace.Caller, pipeline string) error {
+	return s.config.Store.Update(func(tx *store.Tx) error { return consents.Delete(tx, consentsKey(chatKey(caller, pipeline))) })
+}

@@ -1,0 +1,90 @@
+// Package plugins keeps a workspace's plugins, and is the one list of tools for the copilot,
+// workflows and MCP, whatever is behind each tool.
+package plugins
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"sync"
+
+	bundle "headrace/plugins"
+	"headrace/plugins/builtin"
+	"headrace/plugins/sdk"
+	"headrace/server/internal/apicatalog"
+	"headrace/server/internal/database"
+	"headrace/server/internal/secrets"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+)
+
+// maxCalls bounds the plugins that run at once, and so their memory. Others wait.
+const maxCalls = 8
+
+// Config holds what a Service works with.
+type Config struct {
+	Store *store.Store
+	Vault *secrets.Vault
+	// Schema lists the tables of a database resource.
+	Schema func(ctx context.Context, caller workspace.Caller, resource string) ([]database.Table, error)
+	// Builtin returns the module with our own tools, if it is not the one in the binary.
+	Builtin func() ([]byte, error)
+	// CacheDir holds machine code, if not the data folder.
+	CacheDir string
+}
+
+// Service is safe for concurrent use. It compiles nothing until a plugin is installed or called.
+type Service struct {
+	config  Config
+	sources []Source
+	own     func() []sdk.Manifest
+	catalog func() (*apicatalog.Catalog, error)
+	serve   APIHandler
+	slots   chan struct{}
+	// changing is held while records and files may disagree.
+	changing sync.Mutex
+
+	mu      sync.Mutex
+	modules map[string]*module // by digest
+	closing sync.WaitGroup
+}
+
+// New returns a Service.
+func New(config Config) *Service {
+	if config.Builtin == nil {
+		config.Builtin = func() ([]byte, error) { return fs.ReadFile(bundle.Dist, "dist/builtin.wasm") }
+	}
+	if config.CacheDir == "" {
+		config.CacheDir = config.Store.Path("cache", "plugins")
+	}
+	s := &Service{config: config, slots: make(chan struct{}, maxCalls), modules: map[string]*module{}}
+	s.sources = []Source{s.pluginTools}
+	s.own = sync.OnceValue(func() (manifests []sdk.Manifest) {
+		for _, plugin := range builtin.Plugins() {
+			manifests = append(manifests, plugin.Manifest())
+		}
+		return manifests
+	})
+	return s
+}
+
+// APIHandler answers a request as the caller, if it reaches the route of that name.
+type APIHandler func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, route string)
+
+// SetAPI gives tools the API, which lies above this package. It must be called before a tool is.
+func (s *Service) SetAPI(document func() ([]byte, error), serve APIHandler) {
+	s.serve = serve
+	s.catalog = sync.OnceValues(func() (*apicatalog.Catalog, error) {
+		encoded, err := document()
+		if err != nil {
+			return nil, err
+		}
+		return apicatalog.Parse(encoded)
+	})
+}
+
+// Close waits for the calls under way.
+func (s *Service) Close() {
+	s.retire(func(string) bool { return true })
+	s.closing.Wait()
+}
