@@ -17,6 +17,8 @@ import (
 
 const (
 	workspaceHeader = "Headrace-Workspace"
+	// userHeader is whom a page takes itself to be, so that it saves nothing as someone who signed in since.
+	userHeader = "Headrace-User"
 	// readmitEvery finds the credential of an open stream that has expired.
 	readmitEvery = time.Minute
 )
@@ -57,7 +59,7 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request, needs workspace.P
 	caller, known, err := s.identify(r)
 	switch {
 	case err != nil:
-	case !known:
+	case !known || cmp.Or(r.Header.Get(userHeader), caller.User) != caller.User:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		err = refuse(http.StatusUnauthorized, "You are not signed in. Sign in on the page, or send an API token as a bearer token.")
 	case needs != signedIn:

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { baseUrl } from "./client";
+import { apiUrl } from "./client";
 import type { EventData } from "./schema";
 
 /** The server's events, and `connected`, after which anything may have been missed. */
@@ -29,7 +29,7 @@ export function followEvents(onLost: () => void): () => void {
   let retry: ReturnType<typeof setTimeout>;
 
   function connect() {
-    socket = new WebSocket(`${baseUrl.replace(/^http/, "ws")}api/events`);
+    socket = new WebSocket(apiUrl("events").replace(/^http/, "ws"));
     socket.onopen = () => {
       useConnection.setState({ lost: false });
       emit("connected");

@@ -44,16 +44,29 @@ interface SelectProps {
   options: { id: string; label: string }[];
   value: string;
   onChange: (id: string) => void;
+  description?: string;
+  /** For a place that already says what is chosen, such as a table's column. */
+  hideLabel?: boolean;
 }
 
-export function Select({ label, options, value, onChange }: SelectProps) {
+export function Select({ label, options, value, onChange, description, hideLabel }: SelectProps) {
   return (
-    <AriaSelect className={styles.field} value={value} onChange={(id) => onChange(String(id))}>
-      <Label className={styles.label}>{label}</Label>
+    <AriaSelect
+      className={styles.field}
+      value={value}
+      onChange={(id) => onChange(String(id))}
+      aria-label={hideLabel ? label : undefined}
+    >
+      {!hideLabel && <Label className={styles.label}>{label}</Label>}
       <Button className={styles.select}>
         <SelectValue />
         <ChevronDown />
       </Button>
+      {description && (
+        <Text slot="description" className={styles.description}>
+          {description}
+        </Text>
+      )}
       <Popover className={menu.popover} offset={4}>
         <ListBox className={menu.menu} items={options}>
           {(option) => <ListBoxItem className={menu.item}>{option.label}</ListBoxItem>}

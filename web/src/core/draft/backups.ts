@@ -1,7 +1,8 @@
+import { ownKey } from "@/api/client";
 import type { Item } from "@/api/schema";
 import { Draft, type DraftHost, type Unsaved } from "./draft";
 
-const prefixOf = (id: string) => `headrace.unsaved.${id}`;
+const prefixOf = (id: string) => ownKey(`headrace.unsaved.${id}`);
 
 function backupKeys(id: string): string[] {
   return Object.keys(localStorage).filter((key) => key.split(" ")[0] === prefixOf(id));

@@ -1,11 +1,14 @@
 import { Suspense } from "react";
 import { href, useRoute } from "@/core/route";
-import { useSession } from "@/core/session";
+import { type Permission, useSession } from "@/core/session";
 import { NavList } from "@/ui/NavList";
 import { Page } from "@/ui/Page";
 import { Loading } from "@/ui/Status";
 import styles from "./SettingsPage.module.css";
 import { sections } from "./sections";
+
+/** Whom a section concerns, by the permission that it needs. */
+const groups: Partial<Record<Permission, string>> = { account: "You", superadminister: "Server" };
 
 export default function SettingsPage() {
   const routed = useRoute("settings")?.[0];
@@ -15,13 +18,24 @@ export default function SettingsPage() {
   return (
     <Page title="Settings">
       <div className={styles.columns}>
-        <NavList label="Settings">
-          {offered.map(([name, { title, icon: Icon }]) => (
-            <a key={name} href={href("settings", name)} aria-current={name === current ? "page" : undefined}>
-              <Icon /> {title}
-            </a>
-          ))}
-        </NavList>
+        <div className={styles.groups}>
+          {[...Map.groupBy(offered, ([, { needs }]) => groups[needs] ?? "Workspace")].map(
+            ([group, entries]) => (
+              <NavList key={group} label={`Settings: ${group}`}>
+                <h2>{group}</h2>
+                {entries.map(([name, { title, icon: Icon }]) => (
+                  <a
+                    key={name}
+                    href={href("settings", name)}
+                    aria-current={name === current ? "page" : undefined}
+                  >
+                    <Icon /> {title}
+                  </a>
+                ))}
+              </NavList>
+            ),
+          )}
+        </div>
         <section className={styles.section} aria-label={section?.title}>
           <Suspense fallback={<Loading>Loading…</Loading>}>{section && <section.View />}</Suspense>
         </section>

@@ -1,5 +1,17 @@
-import type { LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import {
+  Boxes,
+  FolderLock,
+  HardDrive,
+  KeyRound,
+  LogIn,
+  type LucideIcon,
+  ScrollText,
+  ShieldCheck,
+  UserRound,
+  Users,
+  UsersRound,
+} from "lucide-react";
+import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
 
 interface Section {
@@ -10,4 +22,37 @@ interface Section {
 }
 
 /** The Settings page's sections, by their part of the address. */
-export const sections: Record<string, Section> = {};
+export const sections: Record<string, Section> = {
+  account: { title: "Account", icon: UserRound, needs: "account", View: lazy(() => import("./Account")) },
+  tokens: { title: "API tokens", icon: KeyRound, needs: "account", View: lazy(() => import("./Tokens")) },
+
+  members: { title: "Members", icon: Users, needs: "administer", View: lazy(() => import("./Members")) },
+  groups: { title: "Groups", icon: UsersRound, needs: "administer", View: lazy(() => import("./Groups")) },
+  folders: { title: "Folders", icon: FolderLock, needs: "administer", View: lazy(() => import("./Folders")) },
+  audit: {
+    title: "Audit log",
+    icon: ScrollText,
+    needs: "administer",
+    View: lazy(() => import("./AuditLog")),
+  },
+
+  users: { title: "Users", icon: ShieldCheck, needs: "superadminister", View: lazy(() => import("./Users")) },
+  workspaces: {
+    title: "Workspaces",
+    icon: Boxes,
+    needs: "superadminister",
+    View: lazy(() => import("./Workspaces")),
+  },
+  mounts: {
+    title: "Mounts",
+    icon: HardDrive,
+    needs: "superadminister",
+    View: lazy(() => import("./Mounts")),
+  },
+  "sign-in": {
+    title: "Single sign-on",
+    icon: LogIn,
+    needs: "superadminister",
+    View: lazy(() => import("./SingleSignOn")),
+  },
+};

@@ -1,5 +1,5 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
-import { api, baseUrl } from "@/api/client";
+import { api, apiUrl } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
@@ -58,10 +58,7 @@ export const sentQuery = (turn: Turn) =>
 
 /** Where the pictures that were attached to a turn are kept. */
 export function imageUrls({ pipeline, id, images = 0 }: Turn): string[] {
-  return Array.from(
-    { length: images },
-    (_, n) => `${baseUrl}api/pipelines/${pipeline}/turns/${id}/images/${n}`,
-  );
+  return Array.from({ length: images }, (_, n) => apiUrl(`pipelines/${pipeline}/turns/${id}/images/${n}`));
 }
 
 export async function startTurn(draft: Draft, body: Ask): Promise<Turn> {

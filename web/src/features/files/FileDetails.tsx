@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, Replace, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { FileTrigger } from "react-aria-components";
-import { api, baseUrl } from "@/api/client";
+import { api, apiUrl } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { File as DataFile, FileUse } from "@/api/schema";
 import { formatBytes } from "@/core/format";
@@ -37,7 +37,7 @@ export function FileDetails({ file, uses }: { file: DataFile; uses?: FileUse[] }
           <a
             className={buttons.button}
             data-variant="secondary"
-            href={`${baseUrl}api/files/download?${new URLSearchParams({ name: file.name })}`}
+            href={apiUrl("files/download", { name: file.name })}
             download
           >
             <Download /> Download

@@ -1,3 +1,4 @@
+import { ownKey } from "@/api/client";
 import type { FormValue } from "@/api/schema";
 
 /** A value with a mistake that keeps it out of the code. It holds while the field's code is `code`. */
@@ -8,7 +9,7 @@ interface Unwritten {
 
 /** The browser's place for one field's unwritten value, which outlasts the form and the page. */
 export function unwrittenOf(pipeline: string, node: string, field: string) {
-  const key = `headrace.unwritten.${pipeline} ${node} ${field}`;
+  const key = ownKey(`headrace.unwritten.${pipeline} ${node} ${field}`);
   return {
     get: (): Unwritten | null => JSON.parse(localStorage.getItem(key) ?? "null"),
     set(unwritten: Unwritten | undefined) {

@@ -1,33 +1,49 @@
 import { useQuery } from "@tanstack/react-query";
-import { CloudOff, KeyRound } from "lucide-react";
+import { CloudOff } from "lucide-react";
+import { Activity, lazy, Suspense } from "react";
 import { isSignedOut } from "@/api/errors";
+import { useRoutedPage } from "@/core/route";
 import { sessionQuery } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import styles from "./Shell.module.css";
 import { Workspace } from "./Workspace";
 
+const Door = lazy(() => import("../account/Door"));
+
+/** The pages of links that come from an admin or from the OpenID provider. */
+const doorPages = ["join", "reset", "denied"];
+
 export function App() {
   const session = useQuery({
     ...sessionQuery,
-    // The link may be opened in another tab, which signs this one in too.
+    // Signing in in another tab signs this one in too.
     refetchOnWindowFocus: "always",
   });
-  if (session.isPending) return null;
-  if (session.data && !isSignedOut(session.error)) return <Workspace />;
-
-  const retry = <Button onPress={() => session.refetch()}>Try again</Button>;
-  return (
-    <main className={styles.alone}>
-      {isSignedOut(session.error) ? (
-        <Empty icon={KeyRound} tone="accent" title="You are signed out" actions={retry}>
-          Open the sign-in link that <code>headrace serve</code> printed when it started. Your work is kept.
-        </Empty>
-      ) : (
+  const page = useRoutedPage() ?? "";
+  if (!session.isFetched) return null;
+  // A query with no data forgets its error while it is fetched again.
+  const signedOut = isSignedOut(session.error) || (!session.data && !session.error);
+  if (!session.data && !signedOut) {
+    const retry = <Button onPress={() => session.refetch()}>Try again</Button>;
+    return (
+      <main className={styles.alone}>
         <Empty icon={CloudOff} tone="danger" title="Headrace did not load" actions={retry}>
           {session.error?.message}
         </Empty>
+      </main>
+    );
+  }
+  const atDoor = signedOut || !session.data?.workspace || doorPages.includes(page);
+  return (
+    <>
+      {/* Hidden and not removed, so that an expired login loses nothing that was typed. */}
+      {session.data?.workspace && (
+        <Activity mode={atDoor ? "hidden" : "visible"}>
+          <Workspace />
+        </Activity>
       )}
-    </main>
+      <Suspense>{atDoor && <Door session={signedOut ? undefined : session.data} />}</Suspense>
+    </>
   );
 }

@@ -3,6 +3,8 @@ import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { AccountMenu } from "../account/AccountMenu";
+import { WorkspaceSwitcher } from "../account/WorkspaceSwitcher";
 import { ActionButton } from "../commands/ActionButton";
 import { FileList } from "../files/FileList";
 import { PipelineList } from "../pipelines/PipelineList";
@@ -26,10 +28,7 @@ export function Sidebar({ current }: { current?: string }) {
           Skip to the canvas
         </button>
       )}
-      <div className={styles.brand}>
-        <img src="./icon.svg" alt="" width={22} height={22} />
-        Headrace
-      </div>
+      <WorkspaceSwitcher />
       <div className={styles.lists}>
         <PageLinks />
         <PipelineList current={current} />
@@ -50,6 +49,7 @@ export function Sidebar({ current }: { current?: string }) {
             </MenuItem>
           ))}
         </Menu>
+        <AccountMenu />
       </div>
     </aside>
   );
