@@ -21,11 +21,25 @@ func Stems(text string) []string {
 		if stem, ok := strings.CutSuffix(word, "ies"); ok {
 			word = stem + "y"
 		} else if len(word) > 3 {
-			word = strings.TrimSuffix(strings.TrimSuffix(word, "s"), "e")
+			word = strings.TrimSuffix(word, "s")
+		}
+		if len(word) > 3 {
+			word = strings.TrimSuffix(word, "e")
 		}
 		words[i] = word
 	}
 	return words
+}
+
+// roots folds further than Stems, so that "installing" matches "installed". That suits prose, but not names.
+func roots(text string) []string {
+	stems := Stems(text)
+	for i, stem := range stems {
+		if len(stem) > 6 {
+			stems[i] = strings.TrimSuffix(strings.TrimSuffix(stem, "ing"), "ed")
+		}
+	}
+	return stems
 }
 
 // fillers are the stems of words that say nothing of what is sought.
@@ -48,7 +62,7 @@ func (x *Index[T]) Add(item T, title, text string) {
 	if x.counts == nil {
 		x.counts = map[string]map[int]float64{}
 	}
-	stems := append(slices.Repeat(Stems(title), titleWeight), Stems(text)...)
+	stems := append(slices.Repeat(roots(title), titleWeight), roots(text)...)
 	for _, stem := range stems {
 		if x.counts[stem] == nil {
 			x.counts[stem] = map[int]float64{}
@@ -63,7 +77,7 @@ func (x *Index[T]) Search(query string) []T {
 	const saturation, lengthWeight = 1.2, 0.75
 	size, scores := float64(len(x.items)), map[int]float64{}
 	var found []int
-	for _, stem := range slices.Compact(slices.Sorted(slices.Values(Stems(query)))) {
+	for _, stem := range slices.Compact(slices.Sorted(slices.Values(roots(query)))) {
 		if strings.Contains(fillers, " "+stem+" ") {
 			continue
 		}
