@@ -57,7 +57,7 @@ test("edits that conflict are both kept", async ({ app, page, context, server })
   await other.page.goto(server.url);
   await expect(other.code).toContainText("head(1)");
 
-  await page.route("**/api/pipelines/*", (route) => route.abort());
+  await page.route("**/api/items/*", (route) => route.abort());
   await app.write(trips, "few = trips.head(2)");
   await expect(page.getByText("Offline", { exact: true })).toBeVisible();
   await other.write(trips, "few = trips.head(3)");
@@ -70,7 +70,7 @@ test("edits that conflict are both kept", async ({ app, page, context, server })
 });
 
 test("being signed out loses no edit", async ({ app, page, context, server }) => {
-  await page.route("**/api/pipelines/*", (route) => route.abort());
+  await page.route("**/api/items/*", (route) => route.abort());
   await app.write(trips, "kept = trips.head(2)");
   await context.clearCookies();
   await page.unrouteAll();

@@ -132,7 +132,7 @@ test("a draft is warned of, two tabs are compared, and a version is restored", a
   const other = new App(await context.newPage());
   await other.page.goto(page.url());
   await expect(other.code).toContainText('"Lyon"');
-  await page.route("**/api/pipelines/*", (route) => route.abort());
+  await page.route("**/api/items/*", (route) => route.abort());
   await app.write(read, 'some = sales.filter(ff.col("city") == "Oslo")');
   await expect(page.getByText("Offline", { exact: true })).toBeVisible();
   await other.write(read, 'some = sales.filter(ff.col("city") == "Rome")');

@@ -44,6 +44,7 @@ func TestSampleRunsAndDownloads(t *testing.T) {
 	}
 
 	s.call("DELETE", path, nil)
+	s.call("DELETE", strings.Replace(path, "pipelines", "trash", 1), nil)
 	if left, _ := os.ReadDir(filepath.Join(s.dir, "run-results")); len(left) > 0 {
 		t.Errorf("deleting the pipeline left %v", left)
 	}

@@ -35,9 +35,10 @@ type Item struct {
 	Summary
 	Files change.Files `json:"files"`
 	// Facts are those last found. Service.Facts brings them up to date.
-	Facts   plan.Facts `json:"facts"`
-	CanUndo bool       `json:"can_undo"`
-	CanRedo bool       `json:"can_redo"`
+	Facts    plan.Facts `json:"facts"`
+	CanUndo  bool       `json:"can_undo"`
+	CanRedo  bool       `json:"can_redo"`
+	ReadOnly bool       `json:"read_only,omitempty" doc:"The caller may not change it."`
 }
 
 // reading runs a query that has one result.

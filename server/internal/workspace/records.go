@@ -167,6 +167,7 @@ func load(tx *store.Tx, caller Caller, id string) (Item, error) {
 	facts, factsErr := loadFacts(tx, caller, id)
 	past, _, pastErr := histories.Get(tx, caller.ownKey(id))
 	item := Item{Summary: summary, Files: files, Facts: facts, CanUndo: len(past.Undo) > 0, CanRedo: len(past.Redo) > 0}
+	item.ReadOnly = !caller.Writes(item.Path)
 	return item, errors.Join(filesErr, factsErr, pastErr)
 }
 

@@ -22,8 +22,9 @@ type VersionSummary struct {
 // Version is a saved version with its contents.
 type Version struct {
 	VersionSummary
-	Files    change.Files `json:"files"`
-	Previous change.Files `json:"previous,omitempty" doc:"The files of the version before, if there is one."`
+	Files    change.Files      `json:"files"`
+	Previous change.Files      `json:"previous,omitempty" doc:"The files of the version before, if there is one."`
+	Diff     []change.FileDiff `json:"diff" doc:"From that version to this one."`
 }
 
 // History is a page of an item's versions, the latest first.
@@ -51,7 +52,9 @@ func (s *Service) Version(caller Caller, id string, number int64) (Version, erro
 	if len(saved) == 0 || saved[0].Version != number {
 		return Version{}, Refuse(NotFound, "The item has no version %d.", number)
 	}
-	return summarise(rules, saved, 1)[0], nil
+	found := summarise(rules, saved, 1)[0]
+	found.Diff = rules.diff(found.Previous, found.Files)
+	return found, nil
 }
 
 // versionsBefore returns up to limit versions, the latest first. Typing and other users leave gaps in their numbers.

@@ -34,7 +34,8 @@ export class App {
   }
 
   async newPipeline() {
-    await this.button("New pipeline").click();
+    await this.button("New item").click();
+    await this.page.getByRole("menuitem", { name: "Pipeline" }).click();
     await expect(this.page.getByRole("heading", { level: 1 })).toHaveText(/^Untitled/);
     await expect(this.page.getByText("Start with your data")).toBeVisible();
   }

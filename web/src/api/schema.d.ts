@@ -1921,6 +1921,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/resource": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a resource, with its references unresolved */
+        get: operations["getResource"];
+        /** Deploy a resource; credentials in it become secret variables */
+        put: operations["setResource"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/resource-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the built-in types of resource, with their fields */
+        get: operations["listResourceTypes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/resources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the resources, such as database connections */
+        get: operations["listResources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/server/audit": {
         parameters: {
             query?: never;
@@ -2128,6 +2180,41 @@ export interface paths {
         head?: never;
         /** Disable, promote or change a user */
         patch: operations["changeUser"];
+        trace?: never;
+    };
+    "/api/variable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a variable, with its value unless it is a secret */
+        get: operations["getVariable"];
+        /** Deploy a variable */
+        put: operations["setVariable"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/variables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the variables, without their values */
+        get: operations["listVariables"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/workspaces": {
@@ -3151,6 +3238,8 @@ export interface components {
             /** @enum {string} */
             kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+            /** @description The caller may not change it. */
+            read_only?: boolean;
             /**
              * Format: int64
              * @description The number of the latest deployed version, if there is one.
@@ -4073,6 +4162,42 @@ export interface components {
              */
             version?: number;
         };
+        Resource: {
+            description?: string;
+            path: string;
+            /** @description One of the built-in types, or any other name. */
+            type: string;
+            /** @description A string in it may be a reference: $var:PATH, $jsonvar:PATH or $res:PATH. */
+            value: unknown;
+        };
+        ResourceField: {
+            choices?: string[];
+            example?: string;
+            name: string;
+            required?: boolean;
+            secret?: boolean;
+            /** @enum {string} */
+            shape: "line" | "lines" | "integer" | "flag" | "mapping";
+            title: string;
+        };
+        ResourceList: {
+            next?: string;
+            resources: components["schemas"]["ResourceSummary"][];
+        };
+        ResourceSummary: {
+            description?: string;
+            id: string;
+            path: string;
+            type: string;
+        };
+        ResourceType: {
+            fields: components["schemas"]["ResourceField"][];
+            name: string;
+            title: string;
+        };
+        ResourceTypes: {
+            types: components["schemas"]["ResourceType"][];
+        };
         Restoration: {
             /** @description By default where it was. */
             path?: string;
@@ -4164,23 +4289,53 @@ export interface components {
             rows: number;
         };
         Run: {
+            /** @description The user whose rights it had. */
             author: string;
+            /**
+             * Format: int64
+             * @description What its log and step records take.
+             */
+            bytes?: number;
+            /** Format: date-time */
+            created: string;
+            /**
+             * Format: date-time
+             * @description It does not start before this time.
+             */
+            due?: string;
             error?: components["schemas"]["Failure"];
+            failed_step?: string;
             id: string;
             inputs?: {
                 [key: string]: unknown;
             };
+            /** @description Empty for code that belongs to no item. */
             item: string;
-            /** @description The error, placed in the version that ran. */
+            kind: string;
+            /** @description The run that started this one. */
+            parent?: string;
+            /** @description The item's path at the time. */
+            path: string;
+            /** @description A pipeline's error, placed in the version that ran. */
             problem?: components["schemas"]["Diagnostic"];
-            /** @description Its steps ran one at a time, so that each has a time. */
+            /** @description A pipeline's steps ran one at a time, so that each has a time. */
             profiled?: boolean;
             progress?: components["schemas"]["Progress"];
+            /** @description Why it was skipped, missed, late or cancelled. */
+            reason?: string;
+            /**
+             * Format: int64
+             * @description The number of the deployed version that ran.
+             */
+            release?: number;
             result?: components["schemas"]["Result"];
+            retry?: components["schemas"]["RunRetry"];
             /** Format: double */
             seconds: number;
+            /** @enum {string} */
+            source: "release" | "draft" | "unsaved";
             stages: components["schemas"]["Stage"][];
-            /** @description The state of the files that each step read, by its id. */
+            /** @description The state of the files that each of a pipeline's steps read, by its id. */
             stamps?: {
                 [key: string]: string;
             };
@@ -4188,9 +4343,12 @@ export interface components {
             started: string;
             status: string;
             steps?: components["schemas"]["StepProfile"][];
+            trigger: components["schemas"]["RunTrigger"];
+            /** @description What a script or workflow returned. After a failure, {error: {name, message, stack, step_id}}. */
+            value?: unknown;
             /**
              * Format: int64
-             * @description The version of the item that ran.
+             * @description The version of the item that ran; for unsaved code, the one it was edited from.
              */
             version: number;
             written?: components["schemas"]["Written"][];
@@ -4202,6 +4360,31 @@ export interface components {
         };
         RunList: {
             runs: components["schemas"]["Run"][];
+        };
+        RunRetry: {
+            /**
+             * Format: int64
+             * @description 1 for the first retry.
+             */
+            attempt: number;
+            of: string;
+            /** @enum {string} */
+            version: "original" | "current";
+        };
+        RunTrigger: {
+            /** @description The id of the schedule or webhook. */
+            item?: string;
+            /** @description Its path. */
+            path?: string;
+            /**
+             * Format: date-time
+             * @description When the schedule was due.
+             */
+            slot?: string;
+            /** @enum {string} */
+            type: "manual" | "schedule" | "webhook" | "run" | "notice";
+            /** @description What acted for the user, such as the copilot. */
+            via?: string;
         };
         Save: {
             /** @description Without layout.json, a pipeline's step ids and positions are carried over. */
@@ -4689,8 +4872,27 @@ export interface components {
             rows: number;
             value: string;
         };
+        Variable: {
+            description?: string;
+            path: string;
+            secret?: boolean;
+            /** @description A secret's is never returned. Left out, the value stays as it is. */
+            value?: string;
+        };
+        VariableList: {
+            next?: string;
+            variables: components["schemas"]["VariableSummary"][];
+        };
+        VariableSummary: {
+            description?: string;
+            id: string;
+            path: string;
+            secret: boolean;
+        };
         Version: {
             author: string;
+            /** @description From that version to this one. */
+            diff: components["schemas"]["FileDiff"][];
             files: {
                 [key: string]: string;
             };
@@ -5021,6 +5223,12 @@ export type ReportedStep = components['schemas']['ReportedStep'];
 export type ResetRequest = components['schemas']['ResetRequest'];
 export type ResetUser = components['schemas']['ResetUser'];
 export type Resolution = components['schemas']['Resolution'];
+export type Resource = components['schemas']['Resource'];
+export type ResourceField = components['schemas']['ResourceField'];
+export type ResourceList = components['schemas']['ResourceList'];
+export type ResourceSummary = components['schemas']['ResourceSummary'];
+export type ResourceType = components['schemas']['ResourceType'];
+export type ResourceTypes = components['schemas']['ResourceTypes'];
 export type Restoration = components['schemas']['Restoration'];
 export type RestrictedFolder = components['schemas']['RestrictedFolder'];
 export type RestrictedList = components['schemas']['RestrictedList'];
@@ -5034,6 +5242,8 @@ export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
 export type RunHistory = components['schemas']['RunHistory'];
 export type RunList = components['schemas']['RunList'];
+export type RunRetry = components['schemas']['RunRetry'];
+export type RunTrigger = components['schemas']['RunTrigger'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
 export type Search = components['schemas']['Search'];
@@ -5083,6 +5293,9 @@ export type User = components['schemas']['User'];
 export type UserList = components['schemas']['UserList'];
 export type UserPatch = components['schemas']['UserPatch'];
 export type ValueCount = components['schemas']['ValueCount'];
+export type Variable = components['schemas']['Variable'];
+export type VariableList = components['schemas']['VariableList'];
+export type VariableSummary = components['schemas']['VariableSummary'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
@@ -9681,6 +9894,133 @@ export interface operations {
             };
         };
     };
+    getResource: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resource"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listResourceTypes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResourceTypes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listResources: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                search?: string;
+                /** @description By default all. */
+                type?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResourceList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listServerAuditLog: {
         parameters: {
             query?: {
@@ -10211,6 +10551,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getVariable: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Variable"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setVariable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Variable"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listVariables: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VariableList"];
                 };
             };
             /** @description Error */

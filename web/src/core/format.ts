@@ -22,3 +22,17 @@ export function formatDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
+
+export function formatMoment(time: string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+const spans = { year: 31_536_000, month: 2_592_000, day: 86_400, hour: 3600, minute: 60 } as const;
+
+/** "3 hours ago", "in 30 days". */
+export function formatAgo(time: string, now = Date.now()): string {
+  const seconds = (Date.parse(time) - now) / 1000;
+  const [unit, span] = Object.entries(spans).find(([, span]) => Math.abs(seconds) >= span) ?? [];
+  if (!span) return "just now";
+  return new Intl.RelativeTimeFormat("en").format(Math.round(seconds / span), unit as keyof typeof spans);
+}

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { isTemporary, Refused } from "@/api/errors";
 import type { Item, Save, Summary } from "@/api/schema";
-import { codeOf, type Files, sameFiles, withCode, withLayout } from "./files";
+import { type Files, sameContent, sameFiles, withCode, withLayout } from "./files";
 
 export interface DraftState {
   /** The latest version that the server is known to have. */
@@ -11,7 +11,7 @@ export interface DraftState {
   /** The latest edit was typed here. */
   typing?: boolean;
   sync: "saved" | "saving" | "offline" | "refused";
-  /** Why the last save was refused. If it met a conflict, also the edit and the pipeline that now holds it. */
+  /** Why the last save was refused. If it met a conflict, also the edit and the item that now holds it. */
   refusal?: { message: string; copy?: Summary; edit?: { before: Files; after: Files } };
 }
 
@@ -41,7 +41,7 @@ function withinPatience(saving: Promise<void>) {
   return Promise.race([saving.catch(() => {}), new Promise((resolve) => setTimeout(resolve, patience))]);
 }
 
-/** One pipeline as it is being edited. It saves itself, and keeps its edits until they are saved. */
+/** One item as it is being edited. It saves itself, and keeps its edits until they are saved. */
 export class Draft {
   readonly id: string;
   readonly store: StoreApi<DraftState>;
@@ -71,13 +71,19 @@ export class Draft {
   }
 
   type(code: string) {
-    this.#edit(withCode(this.state.files, code), true);
+    this.typeFiles(withCode(this.state.files, code));
+  }
+
+  /** Makes an edit that joins the undo step of the typing just before it. */
+  typeFiles(files: Files) {
+    this.#edit(files, true);
     this.#saveIn(typingDelay);
   }
 
-  /** Makes a structured edit, as an undo step of its own, after those that were asked for earlier. */
-  change(edit: (files: Files) => Promise<Files>): Promise<void> {
-    const made = this.#changing ? this.#changing.then(() => this.#change(edit)) : this.#change(edit);
+  /** Makes a structured edit after those that were asked for earlier. Unless it is typing, it is an undo step of its own. */
+  change(edit: (files: Files) => Promise<Files>, { typing = false } = {}): Promise<void> {
+    const make = () => this.#change(edit, typing);
+    const made = this.#changing ? this.#changing.then(make) : make();
     const over = made
       .catch(() => {})
       .then(() => {
@@ -87,18 +93,18 @@ export class Draft {
     return made;
   }
 
-  async #change(edit: (files: Files) => Promise<Files>) {
+  async #change(edit: (files: Files) => Promise<Files>, typing: boolean) {
     // Earlier edits are saved first, to keep them out of this step. A server that is away does not hold it up.
-    if (this.state.sync !== "offline") await withinPatience(this.#saveNow());
+    if (!typing && this.state.sync !== "offline") await withinPatience(this.#saveNow());
     let before: Files;
     let after: Files;
     do {
       before = this.state.files;
       after = await edit(before);
-    } while (codeOf(before) !== codeOf(this.state.files));
+    } while (!sameContent(before, this.state.files));
     if (sameFiles(before, after)) return;
-    this.#edit(after, false);
-    this.#saveIn(0);
+    this.#edit(after, typing);
+    this.#saveIn(typing ? typingDelay : 0);
   }
 
   /** Takes the step ids that checking carried over to the files. That is no edit. */
@@ -187,18 +193,18 @@ export class Draft {
       return;
     }
     // Later edits were made on top of what was sent, which the server may have merged with something else.
-    const merged = codeOf(saved.files) !== codeOf(sent);
+    const merged = !sameContent(saved.files, sent);
     this.#keep({ ...latest, base: merged ? base : saved.version, before: sent, sent: undefined });
     this.store.setState({ item, sync: "saving" });
   }
 
   /** After a conflict the server holds our edit as a copy; what was typed since goes there too. */
   async #yieldTo(item: Item, copy: Summary, message: string) {
-    let copied = codeOf(this.#unsaved?.sent ?? {});
-    for (let base = copy.version; copied !== codeOf(this.state.files); ) {
+    let copied = this.#unsaved?.sent ?? {};
+    for (let base = copy.version; !sameContent(copied, this.state.files); ) {
       const { files } = this.state;
       base = (await this.#host.save(copy.id, { base, after: files })).version;
-      copied = codeOf(files);
+      copied = files;
     }
     const edit = { before: this.#unsaved?.before ?? {}, after: this.state.files };
     this.#keep(undefined);

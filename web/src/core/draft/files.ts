@@ -1,6 +1,6 @@
 import type { Item } from "@/api/schema";
 
-/** A pipeline's code, and beside it the step ids and positions, which only the language service reads. */
+/** An item's contents. Beside a pipeline's code are its step ids and positions, which only the language service reads. */
 export type Files = Item["files"];
 
 export function codeOf(files: Files): string {
@@ -17,4 +17,9 @@ export function withLayout(files: Files, layout: string): Files {
 
 export function sameFiles(a: Files, b: Files): boolean {
   return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
+}
+
+/** Leaves out a pipeline's layout, which checking changes without any edit. */
+export function sameContent(a: Files, b: Files): boolean {
+  return sameFiles(withLayout(a, ""), withLayout(b, ""));
 }

@@ -1,22 +1,20 @@
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
+import { onEvent } from "@/api/events";
 import type { Item } from "@/api/schema";
 import { lang } from "../lang/client";
-import { dropBackups, restoreDraft } from "./backups";
 import { Checker } from "./checker";
 import type { Draft } from "./draft";
+import { openDraft } from "./drafts";
 
 export interface OpenPipeline {
   draft: Draft;
   checker: Checker;
 }
 
-/** Drafts outlive their editors, so that one left while offline still gets saved. */
 export const openPipelines = new Map<string, OpenPipeline>();
 
 export const inPipeline = (pipeline: string) => ({ params: { path: { pipeline } } });
-
-export const getPipeline = (id: string) => unwrap(api.GET("/api/pipelines/{pipeline}", inPipeline(id)));
 
 async function findFacts(id: string, text: string) {
   return (await unwrap(api.POST("/api/pipelines/{pipeline}/facts", { ...inPipeline(id), body: { text } })))
@@ -24,22 +22,13 @@ async function findFacts(id: string, text: string) {
 }
 
 export function openPipeline(item: Item): OpenPipeline {
+  const draft = openDraft(item);
   const known = openPipelines.get(item.id);
-  if (known) {
-    known.draft.receive(item);
-    return known;
-  }
-  const draft = restoreDraft(item, {
-    get: getPipeline,
-    save: (id, body) => unwrap(api.PUT("/api/pipelines/{pipeline}", { ...inPipeline(id), body })),
-  });
+  if (known) return known;
   const checker = new Checker(draft, { check: lang.check, findFacts: (text) => findFacts(item.id, text) });
   checker.check();
   openPipelines.set(item.id, { draft, checker });
   return { draft, checker };
 }
 
-export function forgetPipeline(id: string) {
-  openPipelines.delete(id);
-  dropBackups(id);
-}
+onEvent("item_deleted", ({ id }) => openPipelines.delete(id));

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { saveFile } from "@/core/download";
 import { Button } from "@/ui/Button";
@@ -8,15 +7,15 @@ import { Answer } from "../chat/Answer";
 import { useTurn } from "../chat/queries";
 import { Workings } from "../chat/Workings";
 import { useEditor } from "../editor/context";
-import { pipelinesQuery } from "../pipelines/queries";
 import styles from "./Assists.module.css";
 import { closeReader } from "./reader";
 import { TurnStatus } from "./TurnStatus";
 
 /** A pipeline's documentation as it is written, to read, copy or download. */
 export default function Documentation({ id }: { id?: string }) {
-  const turn = useTurn(useEditor().open.draft.id, id);
-  const name = useQuery(pipelinesQuery).data?.find((pipeline) => pipeline.id === turn?.pipeline)?.path;
+  const { draft } = useEditor().open;
+  const turn = useTurn(draft.id, id);
+  const name = draft.state.item.path;
   if (!turn) return null;
   const markdown = turn.state === "answered" && turn.text;
   return (

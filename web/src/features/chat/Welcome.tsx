@@ -4,7 +4,7 @@ import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import { FilePicker } from "../files/FilePicker";
 import { filesQuery } from "../files/queries";
-import { useCreatePipeline } from "../pipelines/queries";
+import { useCreateItem } from "../items/queries";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import styles from "./Chat.module.css";
 
@@ -29,7 +29,7 @@ export function Welcome({ hasSteps }: { hasSteps: boolean }) {
 }
 
 function NextStep({ hasSteps }: { hasSteps: boolean }) {
-  const create = useCreatePipeline();
+  const create = useCreateItem();
   const { data: model } = useQuery(modelQuery);
   const { data: files } = useQuery(filesQuery);
   if (model && !model.configured) {
@@ -59,7 +59,7 @@ function NextStep({ hasSteps }: { hasSteps: boolean }) {
   }
   if (hasSteps) {
     const startAnew = (
-      <Button icon={Plus} onPress={() => create.mutate()}>
+      <Button icon={Plus} onPress={() => create.mutate({ kind: "pipeline" })}>
         Start a new pipeline
       </Button>
     );

@@ -1,5 +1,5 @@
 import { type LucideIcon, Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import {
   Autocomplete,
   Dialog,
@@ -35,6 +35,8 @@ interface Props {
   empty?: string;
   /** A last choice, made of whatever was typed. */
   otherwise?(query: string): Choice;
+  /** For choices that a server searches. They are current once they are its answer to what was typed. */
+  remote?: { onSearch(query: string): void; isCurrent: boolean };
   onClose(): void;
 }
 
@@ -46,22 +48,40 @@ export function Picker({
   choices,
   empty = "Nothing matches",
   otherwise,
+  remote,
   onClose,
 }: Props) {
   const [query, setQuery] = useState("");
-  const found = query.trim() ? search(choices, query).concat(otherwise?.(query.trim()) ?? []) : undefined;
+  const found = query.trim()
+    ? (remote ? choices : search(choices, query)).concat(otherwise?.(query.trim()) ?? [])
+    : undefined;
   const pick = usePickAfterClosing(onClose);
   // Enter may come before the list has moved its highlight to the best match.
   const browsed = useRef(false);
-  function onKey({ key, nativeEvent }: KeyboardEvent) {
-    const [best] = found ?? choices;
+  const [best] = found ?? choices;
+  // Or before a server has answered.
+  const [awaited, setAwaited] = useState(false);
+  useEffect(() => {
+    if (awaited && remote?.isCurrent && best) pick(best.choose);
+  });
+  function onKey(event: KeyboardEvent) {
+    const { key, nativeEvent } = event;
     if (key !== "Enter") browsed.current = /^(ArrowUp|ArrowDown|Page.*|Home|End)$/.test(key);
-    else if (best && !browsed.current && !nativeEvent.isComposing) pick(best.choose);
+    else if (browsed.current || nativeEvent.isComposing) return;
+    else if (remote?.isCurrent === false) {
+      event.stopPropagation();
+      setAwaited(true);
+    } else if (best) pick(best.choose);
+  }
+  function type(text: string) {
+    setQuery(text);
+    setAwaited(false);
+    remote?.onSearch(text);
   }
   const item = (choice: Choice) => <Item key={choice.id} choice={choice} onPick={pick} />;
   return (
     <PickerFrame title={title} onClose={onClose}>
-      <Autocomplete inputValue={query} onInputChange={setQuery}>
+      <Autocomplete inputValue={query} onInputChange={type}>
         <TextField aria-label={title} autoFocus className={styles.search}>
           <Search />
           <Input placeholder={placeholder} role="combobox" aria-expanded onKeyDownCapture={onKey} />

@@ -1,18 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleAlert } from "lucide-react";
-import { lazy, type ReactNode, useEffect, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { useStore } from "zustand";
+import { onEvent } from "@/api/events";
 import type { OpenPipeline } from "@/core/draft/open";
 import { usePreferences } from "@/core/preferences";
 import { pipelineHref, useRoutedStep } from "@/core/route";
-import { Button } from "@/ui/Button";
 import { Split } from "@/ui/Split";
-import { Empty, Loading } from "@/ui/Status";
 import { Assists } from "../assists/Assists";
 import { FixRun } from "../assists/FixRun";
 import { StepAssists } from "../assists/StepAssists";
+import { forgetPlacement } from "../canvas/placement";
 import { Chat } from "../chat/Chat";
-import type { PipelineName } from "../pipelines/queries";
+import { Unopened } from "../items/Unopened";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
 import { useProposedVersion } from "../review/proposal";
@@ -31,42 +30,33 @@ import { useDraftVersion } from "./version";
 
 const Inspector = lazy(() => import("../forms/Inspector"));
 const ReviewPanel = lazy(() => import("../review/ReviewPanel"));
+const ItemView = lazy(() => import("../items/ItemView"));
 
-export function Editor({ pipeline }: { pipeline: PipelineName }) {
-  const opened = useQuery(openPipelineQuery(pipeline.id));
+onEvent("item_deleted", ({ id }) => forgetPlacement(id));
+
+export function Editor({ id }: { id: string }) {
+  const opened = useQuery(openPipelineQuery(id));
   const chatOpen = usePreferences((preferences) => preferences.chatOpen);
   // The chat takes the focus when the user opens it, not when the page does.
   const [chatWasClosed, setChatWasClosed] = useState(false);
   if (!chatOpen && !chatWasClosed) setChatWasClosed(true);
 
-  if (!opened.data) {
-    const retry = <Button onPress={() => opened.refetch()}>Try again</Button>;
+  if (!opened.data) return <Unopened query={opened} />;
+  if (opened.data.draft.state.item.read_only) {
     return (
-      <main className={styles.editor}>
-        {opened.error ? (
-          <Empty icon={CircleAlert} tone="danger" title="The pipeline could not be opened" actions={retry}>
-            {opened.error.message}
-          </Empty>
-        ) : (
-          <Loading>Opening…</Loading>
-        )}
-      </main>
+      <Suspense>
+        <ItemView id={id} />
+      </Suspense>
     );
   }
   const chat = chatOpen && <Chat open={opened.data} autoFocus={chatWasClosed} />;
-  return <Workbench pipeline={pipeline} open={opened.data} chat={chat} />;
+  return <Workbench open={opened.data} chat={chat} />;
 }
 
-function Workbench({
-  pipeline,
-  open,
-  chat,
-}: {
-  pipeline: PipelineName;
-  open: OpenPipeline;
-  chat: ReactNode;
-}) {
+function Workbench({ open, chat }: { open: OpenPipeline; chat: ReactNode }) {
   const { draft } = open;
+  const path = useStore(draft.store, ({ item }) => item.path);
+  const pipeline = { id: draft.id, path };
   const proposed = useProposedVersion(draft);
   const current = useDraftVersion(open);
   const reviewing = proposed !== undefined;
@@ -108,7 +98,6 @@ function Workbench({
   const workbench = (
     <main className={styles.editor}>
       <Toolbar
-        pipeline={pipeline}
         draft={draft}
         run={run}
         reviewing={reviewing}

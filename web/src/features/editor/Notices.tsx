@@ -1,56 +1,35 @@
 import { lazy, Suspense, useState } from "react";
 import { useStore } from "zustand";
-import { useConnection } from "@/api/events";
-import type { Draft, DraftState } from "@/core/draft/draft";
+import type { Draft } from "@/core/draft/draft";
 import type { OpenPipeline } from "@/core/draft/open";
-import { showPipeline } from "@/core/route";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
-import styles from "./Editor.module.css";
+import { SaveNotices } from "../items/SaveNotices";
 
 const ConflictDialog = lazy(() => import("../review/ConflictDialog"));
 
 /** What stands in the way of saving or checking. */
 export function Notices({ open: { draft, checker } }: { open: OpenPipeline }) {
-  const refusal = useStore(draft.store, (state) => state.refusal);
-  const unsaved = useStore(draft.store, ({ sync }) => sync === "offline");
-  const lost = useConnection((connection) => connection.lost);
   const checkError = useStore(checker.store, ({ error }) => error);
   return (
-    <div className={styles.notices}>
-      {(lost || unsaved) && (
-        <Notice tone="warning">
-          The server cannot be reached. Your edits are kept in this browser, and will be saved when it is
-          back.
-        </Notice>
-      )}
-      {refusal && <Refusal draft={draft} refusal={refusal} />}
+    <SaveNotices draft={draft} onConflict={<Compare draft={draft} />}>
       {checkError && (
         <Notice tone="danger" actions={<Button onPress={() => checker.check()}>Try again</Button>}>
           {checkError.message}
         </Notice>
       )}
-    </div>
+    </SaveNotices>
   );
 }
 
-/** A save that was refused. One that met another tab's edit can be compared with it. */
-function Refusal({ draft, refusal }: { draft: Draft; refusal: NonNullable<DraftState["refusal"]> }) {
-  const { message, copy, edit } = refusal;
+/** Shows a refused edit beside the other tab's that it met. */
+function Compare({ draft }: { draft: Draft }) {
+  const { copy, edit } = useStore(draft.store, ({ refusal }) => refusal) ?? {};
   const saved = useStore(draft.store, ({ item }) => item);
   const [comparing, setComparing] = useState(false);
-  const actions = (
-    <>
-      {edit && <Button onPress={() => setComparing(true)}>Compare</Button>}
-      {copy && <Button onPress={() => showPipeline(copy.id)}>Open the copy</Button>}
-      <Button onPress={() => draft.dismissRefusal()}>Dismiss</Button>
-    </>
-  );
   return (
     <>
-      <Notice tone={copy ? "warning" : "danger"} actions={actions}>
-        {message}
-      </Notice>
+      <Button onPress={() => setComparing(true)}>Compare</Button>
       {comparing && edit && (
         <Suspense>
           <ConflictDialog

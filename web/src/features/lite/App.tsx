@@ -11,8 +11,8 @@ import { BlankCanvas } from "../canvas/BlankCanvas";
 import { Canvas } from "../canvas/Canvas";
 import { Commands } from "../commands/Commands";
 import { EditorContext, useEditorValue } from "../editor/context";
-import editorStyles from "../editor/Editor.module.css";
 import { Steps } from "../editor/Steps";
+import itemStyles from "../items/Items.module.css";
 import { Changes, ComparisonBar, comparisonQuery } from "./Comparison";
 import styles from "./Lite.module.css";
 import { OpenDialog } from "./OpenDialog";
@@ -101,7 +101,7 @@ function Failures({ error }: { error: Error | null }) {
   const refusal = useStore(pipeline.draft.store, (state) => state.refusal?.message);
   const failure = useStore(pipeline.checker.store, (state) => state.error) ?? error;
   return (
-    <div className={editorStyles.notices}>
+    <div className={itemStyles.notices}>
       {refusal && <Notice tone="danger">{refusal} Download it before you close this page.</Notice>}
       {failure && <Notice tone="danger">{failure.message}</Notice>}
     </div>

@@ -7,8 +7,8 @@ import { Button } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { ActionButton } from "../commands/ActionButton";
 import { useEditor } from "../editor/context";
-import styles from "../editor/Editor.module.css";
 import { ViewSwitch } from "../editor/ViewSwitch";
+import styles from "../items/Items.module.css";
 import { downloadCode, downloadWhole } from "./transfer";
 
 interface Props {
@@ -37,7 +37,7 @@ export function Toolbar({ pipeline, onAsk }: Props) {
   useAction("pipeline.redo", () => travel("redo"), !reviewing && item.can_redo && sync === "saved");
   useAction("pipeline.save", () => downloadCode(onShow()));
   return (
-    <header className={styles.toolbar}>
+    <header className={styles.bar}>
       <img src="./icon.svg" alt="Headrace" width={20} height={20} style={{ margin: "0 6px" }} />
       <h1 className={styles.name}>
         <span className="truncate">{item.path}</span>

@@ -28,6 +28,9 @@ const origins: Record<VersionSummary["origin"], string> = {
   copilot: "Copilot: ",
   undo: "Undo: ",
   redo: "Redo: ",
+  merge: "Merge: ",
+  discard: "Discard: ",
+  deploy: "Deploy: ",
 };
 const moment = new Intl.DateTimeFormat(undefined, {
   month: "short",

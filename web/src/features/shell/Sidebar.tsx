@@ -7,7 +7,7 @@ import { AccountMenu } from "../account/AccountMenu";
 import { WorkspaceSwitcher } from "../account/WorkspaceSwitcher";
 import { ActionButton } from "../commands/ActionButton";
 import { FileList } from "../files/FileList";
-import { PipelineList } from "../pipelines/PipelineList";
+import { ItemTree } from "../items/ItemTree";
 import { ModelButton } from "../settings/ModelButton";
 import { PageLinks } from "./PageLinks";
 import styles from "./Shell.module.css";
@@ -31,7 +31,7 @@ export function Sidebar({ current }: { current?: string }) {
       <WorkspaceSwitcher />
       <div className={styles.lists}>
         <PageLinks />
-        <PipelineList current={current} />
+        <ItemTree />
         <FileList pipeline={current} />
       </div>
       <div className={styles.footer}>

@@ -1,85 +1,73 @@
 import { useQuery } from "@tanstack/react-query";
-import { Plus, Workflow } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
-import type { Summary } from "@/api/schema";
-import { perform, useAction } from "@/core/actions/registry";
+import { useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
-import { pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
-import { Button } from "@/ui/Button";
-import { Empty, Loading } from "@/ui/Status";
+import { href, pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
+import { useMay } from "@/core/session";
 import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
 import { FileDrop } from "../files/FileDrop";
-import { PipelineSwitcher } from "../pipelines/PipelineSwitcher";
-import { type PipelineName, pipelinesQuery, useCreatePipeline } from "../pipelines/queries";
+import { useOpenItem } from "../items/ItemTree";
+import { listItems, useCreateItem } from "../items/queries";
+import { Unopened } from "../items/Unopened";
 import { ModelSettings } from "../settings/ModelSettings";
 import { pages } from "./pages";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
+const ItemFinder = lazy(() => import("../items/ItemFinder"));
+
 onEvent("connected", () => queryClient.invalidateQueries());
 
-/** With no pipeline in the address, or one that is gone, the one edited last opens. */
-function pipelineToOpen(all: Summary[], routed: string | undefined): PipelineName | undefined {
-  const found =
-    all.find(({ id }) => id === routed) ??
-    all.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
-  return found && { id: found.id, path: found.path };
-}
-
 export function Workspace() {
-  const routed = useRoutedPipeline();
-  const { data: found } = useQuery({ ...pipelinesQuery, select: (all) => pipelineToOpen(all, routed) });
+  const pipeline = useRoutedPipeline();
   const name = useRoutedPage() ?? "";
   const page = Object.hasOwn(pages, name) ? pages[name] : undefined;
+  const editing = useOpenItem(({ path }) => path);
   const sidebarOpen = useSidebarShown();
-  const create = useCreatePipeline();
-  const current = page ? undefined : found;
+  const [finding, setFinding] = useState(false);
+  const create = useCreateItem();
 
   useEffect(() => followEvents(recheckSession), []);
   useEffect(() => {
-    document.title = [page?.title ?? current?.path, "Headrace"].filter(Boolean).join(" · ");
-    if (current && current.id !== routed) location.replace(pipelineHref(current.id));
-  }, [current, routed, page]);
+    document.title = [editing ?? page?.title, "Headrace"].filter(Boolean).join(" · ");
+  }, [editing, page]);
   useAction("view.sidebar", toggleSidebar);
-  useAction("pipeline.new", () => create.mutate());
+  useAction("pipeline.new", () => create.mutate({ kind: "pipeline" }), useMay("edit"));
+  useAction("pipeline.switch", () => setFinding(true));
 
   return (
     <div className={styles.workspace}>
-      {(sidebarOpen || !current) && <Sidebar current={current?.id} />}
-      {current && <Editor key={current.id} pipeline={current} />}
+      {/* Only an editor has a button that brings the sidebar back. */}
+      {(sidebarOpen || (page && !editing)) && <Sidebar current={pipeline} />}
+      {pipeline && <Editor key={pipeline} id={pipeline} />}
       {page && (
         <Suspense>
           <page.View />
         </Suspense>
       )}
-      {!current && !page && <NoPipelines />}
+      {!pipeline && !page && <Home />}
       <Commands />
-      <PipelineSwitcher />
+      <Suspense>{finding && <ItemFinder onClose={() => setFinding(false)} />}</Suspense>
       <FileDrop />
       <ModelSettings />
     </div>
   );
 }
 
-function NoPipelines() {
-  const { isPending, error } = useQuery(pipelinesQuery);
-  const create = (
-    <Button variant="primary" icon={Plus} onPress={() => perform("pipeline.new")}>
-      Create a pipeline
-    </Button>
-  );
-  return (
-    <main className={styles.alone}>
-      {isPending ? (
-        <Loading>Loading…</Loading>
-      ) : (
-        <Empty icon={Workflow} title={error?.message ?? "No pipelines yet"} actions={create}>
-          A pipeline reads your files and turns them into the table you want.
-        </Empty>
-      )}
-    </main>
-  );
+/** With nothing in the address, the pipeline that the user drafted last opens, or else the list of items. */
+function Home() {
+  const query = useQuery({
+    queryKey: ["home"],
+    queryFn: () => listItems({ kind: ["pipeline"], drafts: true, limit: 1000 }),
+    gcTime: 0,
+  });
+  const drafts = query.data?.items;
+  useEffect(() => {
+    const latest = drafts?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
+    if (drafts) location.replace(latest ? pipelineHref(latest.id) : href("items"));
+  }, [drafts]);
+  return <Unopened query={query} />;
 }

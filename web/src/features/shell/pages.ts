@@ -1,4 +1,4 @@
-import { type LucideIcon, Settings } from "lucide-react";
+import { LayoutList, type LucideIcon, Rocket, Settings } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
 
@@ -12,6 +12,15 @@ export interface PageEntry {
 
 /** Each page by the first part of its address. It reads the rest with `useRoute`. */
 export const pages: Record<string, PageEntry> = {
+  items: { title: "Items", icon: LayoutList, View: lazy(() => import("../items/ItemsPage")) },
+  item: { title: "Item", View: lazy(() => import("../items/ItemView")) },
+  trash: { title: "Trash", needs: "edit", View: lazy(() => import("../items/TrashPage")) },
+  compare: {
+    title: "Compare and deploy",
+    icon: Rocket,
+    needs: "edit",
+    View: lazy(() => import("../deploy/ComparePage")),
+  },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
 
   settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },

@@ -1,0 +1,152 @@
+import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { History, RotateCcw } from "lucide-react";
+import { useState } from "react";
+import { ListBox, ListBoxItem } from "react-aria-components";
+import type { Summary } from "@/api/schema";
+import { getItem, openDraft } from "@/core/draft/drafts";
+import type { Files } from "@/core/draft/files";
+import { formatAgo, formatMoment } from "@/core/format";
+import { useMay } from "@/core/session";
+import { Button } from "@/ui/Button";
+import { Dialog, DialogActions } from "@/ui/Dialog";
+import { Segmented } from "@/ui/Segmented";
+import { Empty, Loading, Notice } from "@/ui/Status";
+import { toast } from "@/ui/Toasts";
+import styles from "../review/Review.module.css";
+import { sentence } from "../review/words";
+import { FileDiffs, FileTexts } from "./FileDiffs";
+import { type Entry, shelves } from "./versions";
+
+const titles = { releases: "Deployed versions", saves: "History" };
+const views = { change: "What it changed", files: "Files" };
+
+interface Props {
+  item: Summary;
+  showing: keyof typeof shelves;
+  onClose: () => void;
+}
+
+/** An item's versions with their diffs. Restoring one is an edit to the draft, which can be undone. */
+export function VersionsDialog({ item, showing, onClose }: Props) {
+  const shelf = shelves[showing];
+  const [chosen, choose] = useState<number>();
+  const [view, setView] = useState<keyof typeof views>("change");
+  const mayEdit = useMay("edit");
+  const list = useInfiniteQuery({
+    queryKey: ["items", showing, item.id],
+    queryFn: ({ pageParam }) => shelf.list(item.id, pageParam),
+    initialPageParam: "",
+    getNextPageParam: ({ next }) => next,
+    gcTime: 0,
+  });
+  const entries = list.data?.pages.flatMap((page) => page.entries) ?? [];
+  const entry = entries.find(({ number }) => number === chosen) ?? entries[0];
+  const { data: version, error } = useQuery({
+    queryKey: [showing, item.id, entry?.number],
+    queryFn: () => shelf.get(item.id, entry?.number ?? 0),
+    enabled: entry !== undefined,
+  });
+  const restore = useMutation({
+    async mutationFn(files: Files) {
+      const draft = openDraft(await getItem(item.id));
+      await draft.change(async () => files);
+      await draft.save();
+    },
+    onSuccess() {
+      onClose();
+      toast("success", `${entry?.name} is now your draft. Deploy it to make it current.`);
+    },
+  });
+  const failure = list.error ?? error;
+  return (
+    <Dialog title={titles[showing]} size="large" onClose={onClose}>
+      {failure && <Notice tone="danger">{failure.message}</Notice>}
+      {list.isPending && <Loading>Loading…</Loading>}
+      {list.data && !entry && (
+        <Empty icon={History} title="Not deployed yet">
+          Only you can see this draft. Deploying makes a version that others can see, run and schedule.
+        </Empty>
+      )}
+      {entry && (
+        <>
+          <div className={styles.history}>
+            <div>
+              <Entries entries={entries} selected={entry.number} onSelect={choose} />
+              {list.hasNextPage && (
+                <Button onPress={() => list.fetchNextPage()}>Show earlier versions</Button>
+              )}
+            </div>
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+            <section aria-label={entry.name} tabIndex={0}>
+              <div>
+                <Segmented label="Show" options={views} value={view} onChange={setView} />
+              </div>
+              <p className="muted">
+                By {entry.author}, {formatMoment(entry.time)}
+              </p>
+              {entry.problems && (
+                <Notice tone="warning">{`Deployed with errors:\n${entry.problems.join("\n")}`}</Notice>
+              )}
+              {version &&
+                (view === "change" && version.diff ? (
+                  <FileDiffs diff={version.diff} />
+                ) : (
+                  <FileTexts files={version.files} />
+                ))}
+            </section>
+          </div>
+          {mayEdit && (
+            <DialogActions>
+              <Button
+                variant="primary"
+                icon={RotateCcw}
+                isDisabled={!version}
+                onPress={() => version && restore.mutate(version.files)}
+              >
+                Restore {entry.name.toLowerCase()} as my draft
+              </Button>
+            </DialogActions>
+          )}
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function Entries({
+  entries,
+  selected,
+  onSelect,
+}: {
+  entries: Entry[];
+  selected: number;
+  onSelect: (number: number) => void;
+}) {
+  return (
+    <ListBox
+      aria-label="Versions"
+      autoFocus
+      selectionMode="single"
+      selectionBehavior="replace"
+      escapeKeyBehavior="none"
+      disallowEmptySelection
+      selectedKeys={[selected]}
+      onSelectionChange={([number]) => onSelect(Number(number))}
+    >
+      {entries.map(({ number, name, time, summary }, index) => (
+        <ListBoxItem key={number} id={number} textValue={name} className={styles.version}>
+          <span>
+            <strong>
+              {name}
+              {index === 0 && " (latest)"}
+            </strong>
+            <time className="muted" dateTime={time}>
+              {formatAgo(time)}
+            </time>
+          </span>
+          <span className="truncate">{sentence(summary)}</span>
+        </ListBoxItem>
+      ))}
+    </ListBox>
+  );
+}
