@@ -3,6 +3,8 @@ import { expect, test } from "./support/fixtures";
 import { files, reply, sentence, totals, totalsShown } from "./support/journey";
 import { code } from "./support/model";
 
+test.use({ behindProxy: true });
+
 test("a sentence becomes a reviewed, running pipeline", async ({ app, page, model }) => {
   const checksSentToServer: string[] = [];
   page.on(

@@ -31,6 +31,7 @@ var sections = []section{
 	{"check", "Checking 100 steps", checkSteps},
 	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
+	{"start", "Starting the server", startUp},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},

@@ -16,6 +16,7 @@ import (
 // server is a `headrace serve` on loopback, with a data folder of its own.
 type server struct {
 	url, token, dir string
+	pid             int
 	stop            func()
 }
 
@@ -34,6 +35,7 @@ func (b *bench) startServer(ctx context.Context) (*server, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
+	s.pid = cmd.Process.Pid
 	s.stop = func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

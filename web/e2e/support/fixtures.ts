@@ -5,9 +5,12 @@ import { test as base, expect } from "@playwright/test";
 import { App } from "./app";
 import { modelKey, ScriptedModel } from "./model";
 import { chromium } from "./programs";
+import { SubPathProxy } from "./proxy";
 import { Server } from "./server";
 
 interface Fixtures {
+  /** Puts the server behind a proxy at a sub-path. BEHIND_PROXY=1 does so for every test. */
+  behindProxy: boolean;
   server: Server;
   /** The page, signed in to a new server that has no model. */
   app: App;
@@ -31,10 +34,14 @@ export const test = base.extend<Fixtures>({
     { scope: "worker" },
   ],
 
+  behindProxy: [process.env.BEHIND_PROXY === "1", { option: true }],
+
   // Every test also holds that the page throws nothing, keeps to its policy, and calls no other host.
-  async server({ context }, use) {
+  async server({ context, behindProxy }, use) {
     const dir = await mkdtemp(path.join(tmpdir(), "headrace-e2e-"));
-    const server = new Server(dir);
+    const proxy = behindProxy ? new SubPathProxy() : undefined;
+    await proxy?.start();
+    const server = new Server(dir, proxy);
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error().stack)));
     context.on(
@@ -43,7 +50,7 @@ export const test = base.extend<Fixtures>({
     );
     context.on(
       "request",
-      (request) => new URL(request.url()).origin !== server.url && faults.push(request.url()),
+      (request) => new URL(request.url()).origin !== new URL(server.url).origin && faults.push(request.url()),
     );
     await server.start();
     await use(server);

@@ -1,0 +1,80 @@
+package httpapi
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"headrace/server/internal/backup"
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+)
+
+// restoredSite serves testdata/formats/N.backup, a data folder that the release with that format wrote.
+func restoredSite(t *testing.T, format int) *site {
+	t.Helper()
+	fixture, dir := fmt.Sprint("testdata/formats/", format), t.TempDir()
+	file, err := os.Open(fixture + ".backup")
+	if err != nil {
+		t.Fatalf("format %d has no fixture: %v", format, err)
+	}
+	defer file.Close()
+	if _, err := backup.Restore(t.Context(), file, dir, nil); err != nil {
+		t.Fatal(err)
+	}
+	return newSite(t, func(setup *setup) { setup.Dir, setup.KeyFile = dir, fixture+".key" })
+}
+
+// Each fixture has a pipeline that was created, edited, extended by the copilot and run.
+func TestEveryFormatOpensWhole(t *testing.T) {
+	for format := 1; format <= store.Format; format++ {
+		t.Run(fmt.Sprint(format), func(t *testing.T) {
+			s := restoredSite(t, format)
+			snapshots, _ := filepath.Glob(s.Store.Path(store.SnapshotsDir, "*"))
+			if migrated := format < store.Format; migrated != (len(snapshots) == 1) {
+				t.Errorf("snapshots = %v", snapshots)
+			}
+			s.restart()
+
+			var path string
+			for _, pipeline := range decoded[pipelineList](s.call("GET", "/api/pipelines", nil)).Pipelines {
+				if pipeline.Path == "reports/Paid sales" {
+					path = "/api/pipelines/" + pipeline.ID
+				}
+			}
+			if history := decoded[workspace.History](s.call("GET", path+"/versions", nil)); len(history.Versions) < 3 {
+				t.Errorf("history = %+v", history)
+			}
+			chat := decoded[turnList](s.call("GET", path+"/turns", nil)).Turns
+			if len(chat) != 1 || chat[0].State != copilot.Accepted {
+				t.Fatalf("chat = %+v", chat)
+			}
+			if sent := decoded[sentList](s.call("GET", path+"/turns/"+chat[0].ID+"/requests", nil)).Requests; len(sent) == 0 || !strings.Contains(sent[0].Body, "over 10") {
+				t.Errorf("requests = %+v", sent)
+			}
+			if settings := decoded[copilot.ModelSettings](s.call("GET", modelPath, nil)); !settings.HasKey {
+				t.Errorf("the model's key is gone: %+v", settings)
+			}
+
+			past := decoded[runList](s.call("GET", path+"/runs", nil)).Runs
+			if len(past) != 1 {
+				t.Fatalf("runs = %+v", past)
+			}
+			_, again := s.run(path, nil)
+			for _, run := range []string{path + "/runs/" + past[0].ID, again} {
+				if rows := rowsOf(decoded[*workspace.Page](s.call("GET", run+"/rows", nil))); rows != "2,paid,20" {
+					t.Errorf("%s has the rows %q", run, rows)
+				}
+			}
+
+			code := decoded[workspace.Item](s.call("POST", path+"/undo", nil)).Files[change.CodeFile]
+			if strings.Contains(code, "large") || !strings.Contains(code, "# settled only") {
+				t.Errorf("undoing the copilot's change left\n%s", code)
+			}
+		})
+	}
+}
