@@ -1,15 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/term"
 
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/local"
@@ -45,27 +40,12 @@ func (a *app) fetchModels(ctx context.Context, m *modelFlags, models ...llm.Conf
 }
 
 func (a *app) askToInstall(ctx context.Context, release local.Download, dir string) error {
-	refusal := usagef("on-device AI needs llama.cpp's llama-server: put it on PATH, name it with --llama-server, or let --install-llama fetch it (%s)",
-		humanize.Bytes(uint64(release.Size)))
-	if terminalWidth(a.stderr) == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
-		return refusal
-	}
-	fmt.Fprintf(a.stderr, "On-device AI needs llama-server, which is not on PATH.\nInstall llama.cpp %s (%s) into %s? [y/N] ",
-		local.Build, humanize.Bytes(uint64(release.Size)), printable(dir))
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
+	size := humanize.Bytes(uint64(release.Size))
+	question := fmt.Sprintf("On-device AI needs llama-server, which is not on PATH.\nInstall llama.cpp %s (%s) into %s?", local.Build, size, printable(dir))
+	if a.confirm(ctx, question) || ctx.Err() != nil {
 		return ctx.Err()
-	case answer := <-answers:
-		if slices.Contains([]string{"y", "yes"}, answer) {
-			return nil
-		}
-		return refusal
 	}
+	return usagef("on-device AI needs llama.cpp's llama-server: put it on PATH, name it with --llama-server, or let --install-llama fetch it (%s)", size)
 }
 
 // downloadReporter keeps a terminal's line up to date. Elsewhere it writes a line for each tenth.

@@ -19,7 +19,7 @@ func pluginCommand(a *app) *cobra.Command {
 		Use: "plugin", Short: "Write, try and install a plugin with tools for the copilot", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return usagef("say what to do: new, build, call or install") },
 	}
-	command.AddCommand(pluginNewCommand(a), pluginBuildCommand(a), pluginCallCommand(a))
+	command.AddCommand(pluginNewCommand(a), pluginBuildCommand(a), pluginCallCommand(a), pluginInstallCommand(a))
 	return command
 }
 

@@ -109,8 +109,8 @@ func (a *app) rootCommand() *cobra.Command {
 		evalCommand(a),
 		keyCommand(a),
 		mergeCommand(a),
-		restoreCommand(a),
 		pluginCommand(a),
+		restoreCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

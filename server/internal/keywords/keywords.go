@@ -45,12 +45,13 @@ func roots(text string) []string {
 // fillers are the stems of words that say nothing of what is sought.
 const fillers = " a an and are by can do doe for from how i in is it me my of on or the thi to what with "
 
-// titleWeight is how many words of the text one word of the title is worth.
-const titleWeight = 3
+// titleBonus is what a word in the title adds. However often a word occurs, it scores less than 1.
+const titleBonus = 0.6
 
 // Index ranks items by BM25. Its zero value is empty.
 type Index[T any] struct {
 	items   []T
+	titles  [][]string
 	lengths []float64
 	total   float64
 	// counts has how often each item holds each stem.
@@ -62,7 +63,8 @@ func (x *Index[T]) Add(item T, title, text string) {
 	if x.counts == nil {
 		x.counts = map[string]map[int]float64{}
 	}
-	stems := append(slices.Repeat(roots(title), titleWeight), roots(text)...)
+	x.titles = append(x.titles, roots(title))
+	stems := roots(title + " " + text)
 	for _, stem := range stems {
 		if x.counts[stem] == nil {
 			x.counts[stem] = map[int]float64{}
@@ -88,6 +90,9 @@ func (x *Index[T]) Search(query string) []T {
 				found = append(found, at)
 			}
 			scores[at] += rarity * count / (count + saturation*(1-lengthWeight+lengthWeight*x.lengths[at]*size/x.total))
+			if slices.Contains(x.titles[at], stem) {
+				scores[at] += rarity * titleBonus
+			}
 		}
 	}
 	slices.SortFunc(found, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
