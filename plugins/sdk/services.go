@@ -27,9 +27,9 @@ const Fetch Service[HTTPRequest, HTTPResponse] = "http.fetch"
 
 // These read the files attached to the chat. They need Grants.Attachments.
 const (
-	ListFiles   Service[struct{}, []File]   = "attachments.list"
-	ReadFile    Service[FileRange, Excerpt] = "attachments.read"
-	SearchFiles Service[FileQuery, Matches] = "attachments.search"
+	ListFiles   Service[struct{}, []Attached] = "attachments.list"
+	ReadFile    Service[FileRange, Excerpt]   = "attachments.read"
+	SearchFiles Service[FileQuery, Matches]   = "attachments.search"
 )
 
 // These reach Headrace's API as the calling user. They need Grants.API.
@@ -77,8 +77,8 @@ type HTTPResponse struct {
 	Cut     bool              `json:"cut,omitempty"`
 }
 
-// File is an attachment.
-type File struct {
+// Attached is a file that the user gave to the chat.
+type Attached struct {
 	Name  string `json:"name"`
 	Bytes int    `json:"bytes"`
 }

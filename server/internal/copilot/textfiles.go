@@ -22,36 +22,36 @@ type TextFile struct {
 const maxChatFiles = 32
 
 var (
-	chatFiles = store.Bucket[[]sdk.File]("chat_files")  // by chat, and then one fixed part
-	fileTexts = store.Bucket[string]("chat_file_texts") // by chat and name
+	chatFiles = store.Bucket[[]sdk.Attached]("chat_files") // by chat, and then one fixed part
+	fileTexts = store.Bucket[string]("chat_file_texts")    // by chat and name
 )
 
 func filesKey(chat store.Key) store.Key             { return store.KeyOf(string(chat), "files") }
 func textKey(chat store.Key, name string) store.Key { return store.KeyOf(string(chat), name) }
 
 // describeFiles checks the files of one message.
-func describeFiles(attached []TextFile) (files []sdk.File, err error) {
+func describeFiles(attached []TextFile) (files []sdk.Attached, err error) {
 	for _, file := range attached {
 		if strings.ContainsFunc(file.Name, unicode.IsControl) {
 			return nil, workspace.Refuse(workspace.Invalid, "%q cannot be the name of a file.", file.Name)
 		}
-		if slices.ContainsFunc(files, func(other sdk.File) bool { return other.Name == file.Name }) {
+		if slices.ContainsFunc(files, func(other sdk.Attached) bool { return other.Name == file.Name }) {
 			return nil, workspace.Refuse(workspace.Invalid, "Two attachments are named %s.", file.Name)
 		}
 		if err := pluginhost.CheckAttachment(file.Name, file.Data); err != nil {
 			return nil, invalid(err)
 		}
-		files = append(files, sdk.File{Name: file.Name, Bytes: len(file.Data)})
+		files = append(files, sdk.Attached{Name: file.Name, Bytes: len(file.Data)})
 	}
 	return files, nil
 }
 
 // filesWith returns the files that a chat has once some are added, and those that they push out.
-func filesWith(tx *store.Tx, chat store.Key, added []TextFile) (kept, dropped []sdk.File, err error) {
+func filesWith(tx *store.Tx, chat store.Key, added []TextFile) (kept, dropped []sdk.Attached, err error) {
 	files, _, err := chatFiles.Get(tx, filesKey(chat))
 	for _, file := range added {
-		files = slices.DeleteFunc(files, func(old sdk.File) bool { return old.Name == file.Name })
-		files = append(files, sdk.File{Name: file.Name, Bytes: len(file.Data)})
+		files = slices.DeleteFunc(files, func(old sdk.Attached) bool { return old.Name == file.Name })
+		files = append(files, sdk.Attached{Name: file.Name, Bytes: len(file.Data)})
 	}
 	over := max(len(files)-maxChatFiles, 0)
 	return files[over:], files[:over], err
@@ -73,13 +73,13 @@ func keepFiles(tx *store.Tx, chat store.Key, added []TextFile) error {
 
 // attachments returns what a turn's tools can read, once keepFiles has saved the added files.
 func (s *Service) attachments(chat store.Key, added []TextFile) (attachments []pluginhost.Attachment, err error) {
-	var files []sdk.File
+	var files []sdk.Attached
 	err = s.config.Store.View(func(tx *store.Tx) error {
 		files, _, err = filesWith(tx, chat, added)
 		return err
 	})
 	for _, file := range files {
-		attachments = append(attachments, pluginhost.Attachment{File: file, Read: func() (text string, err error) {
+		attachments = append(attachments, pluginhost.Attachment{Attached: file, Read: func() (text string, err error) {
 			err = s.config.Store.View(func(tx *store.Tx) error {
 				text, _, err = fileTexts.Get(tx, textKey(chat, file.Name))
 				return err

@@ -26,9 +26,9 @@ type Turn struct {
 	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
 	FixRun   string      `json:"fix_run,omitempty"`
 	// SharedError is data that the user chose to send.
-	SharedError string     `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
-	Images      int        `json:"images,omitempty" doc:"How many pictures the user attached."`
-	Attached    []sdk.File `json:"attached,omitempty" doc:"The text files that the user attached."`
+	SharedError string         `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
+	Images      int            `json:"images,omitempty" doc:"How many pictures the user attached."`
+	Attached    []sdk.Attached `json:"attached,omitempty" doc:"The text files that the user attached."`
 	Answer
 	Workings
 	Note       string         `json:"note,omitempty" doc:"Why the user rejected the change."`

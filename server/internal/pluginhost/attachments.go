@@ -26,7 +26,7 @@ const (
 
 // Attachment is a text file that the user gave to a chat.
 type Attachment struct {
-	sdk.File
+	sdk.Attached
 	Read func() (string, error)
 }
 
@@ -41,10 +41,10 @@ func CheckAttachment(name string, content []byte) error {
 	return nil
 }
 
-func (s *session) listFiles(context.Context, struct{}) ([]sdk.File, error) {
-	files := []sdk.File{}
+func (s *session) listFiles(context.Context, struct{}) ([]sdk.Attached, error) {
+	files := []sdk.Attached{}
 	for _, attachment := range s.Services.Attachments {
-		files = append(files, attachment.File)
+		files = append(files, attachment.Attached)
 	}
 	return files, nil
 }

@@ -161,7 +161,7 @@ func TestTheStoreRemembersThatItHoldsData(t *testing.T) {
 
 func TestAnAttachmentCanBeReadWholeInParts(t *testing.T) {
 	text := strings.Repeat("a line\n", 450) + strings.Repeat("é", 20_000) + "NEEDLE" + strings.Repeat("é", 500) + "\r\nthe end"
-	s := &session{Call: Call{Services: Services{Attachments: []Attachment{{sdk.File{Name: "a.txt"}, func() (string, error) { return text, nil }}}}}}
+	s := &session{Call: Call{Services: Services{Attachments: []Attachment{{sdk.Attached{Name: "a.txt"}, func() (string, error) { return text, nil }}}}}}
 	var read strings.Builder
 	for next := (&sdk.FileRange{Name: "a.txt"}); next != nil; {
 		excerpt, err := s.readFile(t.Context(), *next)

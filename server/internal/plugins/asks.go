@@ -8,22 +8,22 @@ import (
 	"headrace/plugins/sdk"
 )
 
-// Ask is one thing that a tool may do only with an admin's approval.
-type Ask struct {
+// Right is one thing that a tool may do only with an admin's approval.
+type Right struct {
 	Tool string `json:"tool"`
 	To   string `json:"to" doc:"In words that follow \"asks to\"."`
 }
 
 // asksOf spells out every grant, so that two builds with the same asks have the same rights.
-func asksOf(build *Build) []Ask {
-	asks := []Ask{}
+func asksOf(build *Build) []Right {
+	asks := []Right{}
 	if build == nil {
 		return asks
 	}
 	for _, tool := range build.Manifest.Tools {
 		add := func(asked bool, format string, args ...any) {
 			if asked {
-				asks = append(asks, Ask{tool.Name, fmt.Sprintf(format, args...)})
+				asks = append(asks, Right{tool.Name, fmt.Sprintf(format, args...)})
 			}
 		}
 		grants := tool.Grants
@@ -46,19 +46,19 @@ func asksOf(build *Build) []Ask {
 }
 
 // newAsks returns what next asks beyond current. Dropping a mark that makes users confirm is asking for more too.
-func newAsks(current, next *Build) []Ask {
+func newAsks(current, next *Build) []Right {
 	granted := asksOf(current)
-	asks := slices.DeleteFunc(asksOf(next), func(ask Ask) bool { return slices.Contains(granted, ask) })
+	asks := slices.DeleteFunc(asksOf(next), func(ask Right) bool { return slices.Contains(granted, ask) })
 	if current == nil || next == nil {
 		return asks
 	}
 	for _, tool := range next.Manifest.Tools {
 		for _, old := range current.Manifest.Tools {
 			if old.Name == tool.Name && old.Mutates && !tool.Mutates {
-				asks = append(asks, Ask{tool.Name, "run without the user's confirmation"})
+				asks = append(asks, Right{tool.Name, "run without the user's confirmation"})
 			}
 			if old.Name == tool.Name && old.ReturnsData && !tool.ReturnsData {
-				asks = append(asks, Ask{tool.Name, "show its results to a model without the user's consent"})
+				asks = append(asks, Right{tool.Name, "show its results to a model without the user's consent"})
 			}
 		}
 	}

@@ -69,9 +69,9 @@ type Plugin struct {
 	Builtin   bool          `json:"builtin"`
 	Enabled   bool          `json:"enabled"`
 	Installed *Build        `json:"installed,omitempty" doc:"The build that runs."`
-	Granted   []Ask         `json:"granted" doc:"What its tools may do."`
+	Granted   []Right       `json:"granted" doc:"What its tools may do."`
 	Pending   *Build        `json:"pending,omitempty" doc:"A build that runs once an admin has approved what it asks."`
-	Asks      []Ask         `json:"asks" doc:"What the pending build asks beyond what is granted."`
+	Asks      []Right       `json:"asks" doc:"What the pending build asks beyond what is granted."`
 	Secrets   []SecretState `json:"secrets"`
 }
 

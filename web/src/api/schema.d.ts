@@ -1041,6 +1041,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/manual": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the pages of the manual, and search it */
+        get: operations["searchManual"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/manual/{page}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a page of the manual, as HTML */
+        get: operations["getManualPage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/members": {
         parameters: {
             query?: never;
@@ -1374,6 +1408,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what has been approved for the rest of the chat */
+        get: operations["listConsents"];
+        put?: never;
+        post?: never;
+        /** Make the chat ask again before each tool's call */
+        delete: operations["withdrawConsents"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/counts": {
         parameters: {
             query?: never;
@@ -1700,6 +1752,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/turns/{turn}/calls/{call}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve or decline what a tool's call is waiting for */
+        post: operations["answerToolCall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/turns/{turn}/dismiss": {
         parameters: {
             query?: never;
@@ -1881,6 +1950,93 @@ export interface paths {
         put?: never;
         /** Look in the data for unmatched values, faulty joins and an empty result */
         post: operations["findWarnings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plugins, with their grants */
+        get: operations["listPlugins"];
+        put?: never;
+        /** Install or upgrade a plugin, sent as the body; new grants wait for approval */
+        post: operations["installPlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{plugin}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a plugin, with its secrets and stored values */
+        delete: operations["removePlugin"];
+        options?: never;
+        head?: never;
+        /** Enable or disable a plugin */
+        patch: operations["switchPlugin"];
+        trace?: never;
+    };
+    "/api/plugins/{plugin}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Grant what a plugin's pending build asks */
+        post: operations["approvePlugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{plugin}/pending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Drop a plugin's pending build */
+        delete: operations["rejectPlugin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{plugin}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set a secret that a plugin asks for */
+        put: operations["setPluginSecret"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2091,6 +2247,40 @@ export interface paths {
         post?: never;
         /** Revoke one of your API tokens */
         delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tools that the caller may use */
+        get: operations["listTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools/{tool}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call a tool, with no model, and get its result and log */
+        post: operations["callTool"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2355,6 +2545,8 @@ export interface components {
             title: string;
         };
         Ask: {
+            /** @description Text files that the model may read for the rest of the chat. Only for chat, agent and auto. */
+            files?: components["schemas"]["TextFile"][];
             /** @description The id of a failed run. The model is told its step and the error's class. */
             fix_run?: string;
             /** @description Pictures that the model is to see. */
@@ -2382,6 +2574,11 @@ export interface components {
             variant?: "live" | "staged" | "single";
             /** @description By default the caller's preference. */
             verify?: boolean;
+        };
+        Attached: {
+            /** Format: int64 */
+            bytes: number;
+            name: string;
         };
         Attachment: {
             /** @description A PNG, JPEG, GIF or WebP file. Those of one message may have 20 MB in all. */
@@ -2439,8 +2636,23 @@ export interface components {
         BreakList: {
             breaks: components["schemas"]["Break"][];
         };
+        Build: {
+            by?: string;
+            /** @description The file's SHA-256. */
+            digest: string;
+            manifest: components["schemas"]["Manifest"];
+            /** Format: date-time */
+            uploaded?: string;
+        };
         Change: {
             items: components["schemas"]["ItemChange"][];
+        };
+        Chapter: {
+            html: string;
+            /** @description Its address within the UI. */
+            link: string;
+            sections: components["schemas"]["Topic"][];
+            title: string;
         };
         Chart: {
             /**
@@ -2605,6 +2817,9 @@ export interface components {
             message: string;
             /** @enum {string} */
             status: "ok" | "bad_settings" | "unreachable" | "bad_key" | "unknown_model" | "not_an_api" | "limited" | "too_long" | "silent" | "cut_off" | "empty" | "failed";
+        };
+        ConsentList: {
+            consents: string[];
         };
         CopyRequest: {
             files: {
@@ -3124,6 +3339,15 @@ export interface components {
             /** @description The group "all" holds every member. */
             name: string;
         };
+        Grants: {
+            api?: string;
+            attachments?: boolean;
+            database?: boolean;
+            hosts?: string[];
+            manual?: boolean;
+            secrets?: components["schemas"]["Secret"][];
+            store?: boolean;
+        };
         Graph: {
             bindings: components["schemas"]["Node"][];
             nodes: components["schemas"]["Node"][];
@@ -3356,6 +3580,19 @@ export interface components {
         Login: {
             name: string;
             password: string;
+        };
+        Manifest: {
+            /** Format: int64 */
+            contract: number;
+            description?: string;
+            name: string;
+            tools: components["schemas"]["ToolSpec"][];
+            version: string;
+        };
+        ManualContents: {
+            pages: components["schemas"]["Topic"][];
+            /** @description Those that match the query. */
+            passages: components["schemas"]["Passage"][];
         };
         Member: {
             /** Format: date-time */
@@ -3769,6 +4006,12 @@ export interface components {
             from_data?: boolean;
             text: string;
         };
+        Passage: {
+            /** @description Its address within the UI. */
+            link: string;
+            text: string;
+            title: string;
+        };
         PasswordChange: {
             /** @description Needed if the user has a password. */
             current?: string;
@@ -3849,6 +4092,35 @@ export interface components {
             /** @enum {string} */
             kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+        };
+        Plugin: {
+            /** @description What the pending build asks beyond what is granted. */
+            asks: components["schemas"]["Right"][];
+            builtin: boolean;
+            enabled: boolean;
+            /** @description What its tools may do. */
+            granted: components["schemas"]["Right"][];
+            /** @description The build that runs. */
+            installed?: components["schemas"]["Build"];
+            name: string;
+            /** @description A build that runs once an admin has approved what it asks. */
+            pending?: components["schemas"]["Build"];
+            secrets: components["schemas"]["SecretState"][];
+        };
+        PluginApproval: {
+            /** @description That of the pending build. */
+            digest: string;
+        };
+        PluginList: {
+            plugins: components["schemas"]["Plugin"][];
+        };
+        PluginSecret: {
+            name: string;
+            /** @description Empty removes it. It cannot be read back. */
+            value: string;
+        };
+        PluginSwitch: {
+            enabled: boolean;
         };
         Point: {
             /**
@@ -4016,6 +4288,19 @@ export interface components {
             dry_run?: boolean;
             items: components["schemas"]["Placement"][];
             message?: string;
+        };
+        Question: {
+            /**
+             * @description Whether to make the call, or to let the model see its result, which is data.
+             * @enum {string}
+             */
+            about: "call" | "result";
+            /** @description The answer may stand for the rest of the chat. */
+            for_chat: boolean;
+            /** @description Its input may go to these hosts, which this chat has not allowed. */
+            hosts?: string[];
+            /** @description The call changes something. */
+            mutates?: boolean;
         };
         Readable: {
             expression: string;
@@ -4256,6 +4541,11 @@ export interface components {
             /** Format: int64 */
             version: number;
         };
+        Right: {
+            /** @description In words that follow "asks to". */
+            to: string;
+            tool: string;
+        };
         RoleChoice: {
             /** @enum {string} */
             role: "admin" | "developer" | "operator";
@@ -4438,12 +4728,23 @@ export interface components {
             queries?: string[];
             sources?: components["schemas"]["Source"][];
         };
+        Secret: {
+            header?: string;
+            hosts: string[];
+            name: string;
+            prefix?: string;
+            query?: string;
+        };
         SecretLink: {
             /** Format: date-time */
             expires: string;
             /** @description What to open, relative to the server's address. */
             link: string;
             secret: string;
+        };
+        SecretState: {
+            name: string;
+            set: boolean;
         };
         SentList: {
             requests: components["schemas"]["SentRequest"][];
@@ -4659,6 +4960,12 @@ export interface components {
             after: components["schemas"]["Port"];
             step: components["schemas"]["NextStep"];
         };
+        TextFile: {
+            /** @description Text in UTF-8, of up to 1 MB. */
+            data: string;
+            /** @description It replaces an earlier file of that name in the chat. */
+            name: string;
+        };
         Token: {
             /** Format: date-time */
             created: string;
@@ -4677,6 +4984,73 @@ export interface components {
         TokenList: {
             next?: string;
             tokens: components["schemas"]["Token"][];
+        };
+        Tool: {
+            builtin?: boolean;
+            description: string;
+            /** @description Where its input may be sent. */
+            hosts?: string[];
+            mutates?: boolean;
+            name: string;
+            reads_attachments?: boolean;
+            /** @description Every result is data. Of other tools, some may be. */
+            returns_data?: boolean;
+            /** @description The JSON Schema of its input. */
+            schema: unknown;
+            /** @description The plugin or server that it comes from. */
+            source: string;
+        };
+        ToolCall: {
+            /**
+             * @description Whether the call might be made, if that took approval.
+             * @enum {string}
+             */
+            allowed?: "once" | "chat" | "deny";
+            /** @description As the model wrote it, in JSON. */
+            input: string;
+            /** @description No model sees it. */
+            log?: string;
+            name: string;
+            /** @description What the turn waits for the user to decide. */
+            question?: components["schemas"]["Question"];
+            /** @description JSON, or the error's text. */
+            result?: string;
+            /**
+             * @description Whether the model got the result, if that is data.
+             * @enum {string}
+             */
+            shared?: "once" | "chat" | "deny";
+            /** @description The plugin or server that the tool comes from. */
+            source: string;
+            /** @enum {string} */
+            state: "asking" | "running" | "done" | "failed" | "declined" | "stopped";
+        };
+        ToolInput: {
+            input?: unknown;
+        };
+        ToolList: {
+            tools: components["schemas"]["Tool"][];
+        };
+        ToolResult: {
+            /** @description The value, the error and the log may hold the user's records. */
+            data?: boolean;
+            /** @description Why there is no value. */
+            error?: string;
+            log?: string;
+            value?: unknown;
+        };
+        ToolSpec: {
+            description: string;
+            grants?: components["schemas"]["Grants"];
+            input_schema: unknown;
+            mutates?: boolean;
+            name: string;
+            returns_data?: boolean;
+        };
+        Topic: {
+            /** @description Its address within the UI. */
+            link: string;
+            title: string;
         };
         Trash: {
             items: components["schemas"]["Trashed"][];
@@ -4722,6 +5096,10 @@ export interface components {
             /** @description What was done, in words. */
             activity?: string[];
             assumptions?: string[];
+            /** @description The text files that the user attached. */
+            attached?: components["schemas"]["Attached"][];
+            /** @description The tools of plugins that were used. Only the last can have a question. */
+            calls?: components["schemas"]["ToolCall"][];
             /** @description The proposal, while it is pending. */
             change?: components["schemas"]["Change"];
             code?: string;
@@ -4889,6 +5267,12 @@ export interface components {
             path: string;
             secret: boolean;
         };
+        Verdict: {
+            /** @enum {string} */
+            about: "call" | "result";
+            /** @enum {string} */
+            consent: "once" | "chat" | "deny";
+        };
         Version: {
             author: string;
             /** @description From that version to this one. */
@@ -5028,6 +5412,7 @@ export type AddReader = components['schemas']['AddReader'];
 export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type Ask = components['schemas']['Ask'];
+export type Attached = components['schemas']['Attached'];
 export type Attachment = components['schemas']['Attachment'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
@@ -5036,7 +5421,9 @@ export type BackupOrder = components['schemas']['BackupOrder'];
 export type BinCount = components['schemas']['BinCount'];
 export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
+export type Build = components['schemas']['Build'];
 export type Change = components['schemas']['Change'];
+export type Chapter = components['schemas']['Chapter'];
 export type Chart = components['schemas']['Chart'];
 export type ChartAnswer = components['schemas']['ChartAnswer'];
 export type ChartChoices = components['schemas']['ChartChoices'];
@@ -5056,6 +5443,7 @@ export type Completion = components['schemas']['Completion'];
 export type Conflict = components['schemas']['Conflict'];
 export type Connect = components['schemas']['Connect'];
 export type Connection = components['schemas']['Connection'];
+export type ConsentList = components['schemas']['ConsentList'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
 export type Delete = components['schemas']['Delete'];
@@ -5121,6 +5509,7 @@ export type FormulasRequest = components['schemas']['FormulasRequest'];
 export type FormulasResponse = components['schemas']['FormulasResponse'];
 export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
+export type Grants = components['schemas']['Grants'];
 export type Graph = components['schemas']['Graph'];
 export type Group = components['schemas']['Group'];
 export type GroupList = components['schemas']['GroupList'];
@@ -5147,6 +5536,8 @@ export type Line = components['schemas']['Line'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Listing = components['schemas']['Listing'];
 export type Login = components['schemas']['Login'];
+export type Manifest = components['schemas']['Manifest'];
+export type ManualContents = components['schemas']['ManualContents'];
 export type Member = components['schemas']['Member'];
 export type MemberList = components['schemas']['MemberList'];
 export type Membership = components['schemas']['Membership'];
@@ -5186,6 +5577,7 @@ export type PaletteRequest = components['schemas']['PaletteRequest'];
 export type PaletteResponse = components['schemas']['PaletteResponse'];
 export type Parameter = components['schemas']['Parameter'];
 export type Part = components['schemas']['Part'];
+export type Passage = components['schemas']['Passage'];
 export type PasswordChange = components['schemas']['PasswordChange'];
 export type PastRun = components['schemas']['PastRun'];
 export type Paste = components['schemas']['Paste'];
@@ -5195,6 +5587,11 @@ export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
 export type PlaceRequest = components['schemas']['PlaceRequest'];
 export type Placement = components['schemas']['Placement'];
+export type Plugin = components['schemas']['Plugin'];
+export type PluginApproval = components['schemas']['PluginApproval'];
+export type PluginList = components['schemas']['PluginList'];
+export type PluginSecret = components['schemas']['PluginSecret'];
+export type PluginSwitch = components['schemas']['PluginSwitch'];
 export type Point = components['schemas']['Point'];
 export type Port = components['schemas']['Port'];
 export type Position = components['schemas']['Position'];
@@ -5209,6 +5606,7 @@ export type ProviderOption = components['schemas']['ProviderOption'];
 export type ProviderSettings = components['schemas']['ProviderSettings'];
 export type ProviderSetup = components['schemas']['ProviderSetup'];
 export type PutRequest = components['schemas']['PutRequest'];
+export type Question = components['schemas']['Question'];
 export type Readable = components['schemas']['Readable'];
 export type Rejection = components['schemas']['Rejection'];
 export type Release = components['schemas']['Release'];
@@ -5235,6 +5633,7 @@ export type RestrictedList = components['schemas']['RestrictedList'];
 export type Result = components['schemas']['Result'];
 export type Retyped = components['schemas']['Retyped'];
 export type Review = components['schemas']['Review'];
+export type Right = components['schemas']['Right'];
 export type RoleChoice = components['schemas']['RoleChoice'];
 export type Rotation = components['schemas']['Rotation'];
 export type Routing = components['schemas']['Routing'];
@@ -5247,7 +5646,9 @@ export type RunTrigger = components['schemas']['RunTrigger'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
 export type Search = components['schemas']['Search'];
+export type Secret = components['schemas']['Secret'];
 export type SecretLink = components['schemas']['SecretLink'];
+export type SecretState = components['schemas']['SecretState'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
 export type Session = components['schemas']['Session'];
@@ -5278,8 +5679,16 @@ export type Summary = components['schemas']['Summary'];
 export type Swap = components['schemas']['Swap'];
 export type TableChange = components['schemas']['TableChange'];
 export type Take = components['schemas']['Take'];
+export type TextFile = components['schemas']['TextFile'];
 export type Token = components['schemas']['Token'];
 export type TokenList = components['schemas']['TokenList'];
+export type Tool = components['schemas']['Tool'];
+export type ToolCall = components['schemas']['ToolCall'];
+export type ToolInput = components['schemas']['ToolInput'];
+export type ToolList = components['schemas']['ToolList'];
+export type ToolResult = components['schemas']['ToolResult'];
+export type ToolSpec = components['schemas']['ToolSpec'];
+export type Topic = components['schemas']['Topic'];
 export type Trash = components['schemas']['Trash'];
 export type Trashed = components['schemas']['Trashed'];
 export type Turn = components['schemas']['Turn'];
@@ -5296,6 +5705,7 @@ export type ValueCount = components['schemas']['ValueCount'];
 export type Variable = components['schemas']['Variable'];
 export type VariableList = components['schemas']['VariableList'];
 export type VariableSummary = components['schemas']['VariableSummary'];
+export type Verdict = components['schemas']['Verdict'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
@@ -7749,6 +8159,70 @@ export interface operations {
             };
         };
     };
+    searchManual: {
+        parameters: {
+            query?: {
+                /** @description Keywords to search for. */
+                query?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ManualContents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getManualPage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Such as plugins. */
+                page: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chapter"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listMembers: {
         parameters: {
             query?: {
@@ -8672,6 +9146,68 @@ export interface operations {
             };
         };
     };
+    listConsents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    withdrawConsents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     countRows: {
         parameters: {
             query?: never;
@@ -9450,6 +9986,46 @@ export interface operations {
             };
         };
     };
+    answerToolCall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+                /** @description Its place in the turn's calls. */
+                call: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Verdict"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     dismissTurn: {
         parameters: {
             query?: never;
@@ -9815,6 +10391,236 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Warnings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listPlugins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    installPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    removePlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The plugin's name. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    switchPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The plugin's name. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginSwitch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    approvePlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The plugin's name. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginApproval"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    rejectPlugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The plugin's name. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setPluginSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The plugin's name. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginSecret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
                 };
             };
             /** @description Error */
@@ -10352,6 +11158,71 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listTools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    callTool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The tool's name. */
+                tool: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ToolInput"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolResult"];
+                };
             };
             /** @description Error */
             default: {

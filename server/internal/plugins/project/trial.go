@@ -122,7 +122,7 @@ func (t Trial) call(tool sdk.ToolSpec) (call pluginhost.Call, err error) {
 			return call, err
 		}
 		services.Attachments = append(services.Attachments, pluginhost.Attachment{
-			File: sdk.File{Name: filepath.Base(file), Bytes: len(content)}, Read: func() (string, error) { return string(content), nil },
+			Attached: sdk.Attached{Name: filepath.Base(file), Bytes: len(content)}, Read: func() (string, error) { return string(content), nil },
 		})
 	}
 	grants.Hosts, grants.Store, grants.Manual = t.Hosts, grants.Store && t.Store, grants.Manual && t.Manual
