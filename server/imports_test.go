@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"internal/llm"},
 	{"internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database"},
 	{"internal/connect", "internal/wasmrt", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/testprog"},
+	{"internal/sandbox", "internal/tether"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.

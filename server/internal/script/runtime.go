@@ -1,15 +1,23 @@
 package script
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
-	"headrace/shared/diag"
+	"github.com/dustin/go-humanize"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"headrace/server/internal/database"
+	"headrace/server/internal/sandbox"
 )
 
-// Config sets up a Runtime.
+// Config sets up a Runtime. Its zero value suits a command that runs once.
 type Config struct {
 	// CacheDir keeps packages and compiled scripts; by default it is in the user's cache folder.
 	CacheDir string
@@ -17,76 +25,192 @@ type Config struct {
 	WorkDir string
 	// Private are folders that no script may read, wherever they lie.
 	Private []string
+	// Readable are more paths that every script may read.
+	Readable []string
 	// KeepSpares starts processes ahead, once a language has been used.
 	KeepSpares bool
-	// Timeout bounds a job that has none of its own.
+	// Timeout bounds a job that has none of its own; by default to 15 minutes.
 	Timeout time.Duration
+	// Memory bounds a script and its children, in bytes; by default to 2 GiB.
+	Memory int64
+	// BuildPackages lets packages run their own build code, in the sandbox, as they are installed.
+	BuildPackages bool
+	// PreferNode runs TypeScript on Node even if Bun is present.
+	PreferNode bool
+	// OpenDatabase connects SQL scripts, and OpenDuckDB starts an engine that reaches the files under dir alone.
+	OpenDatabase database.Opener
+	OpenDuckDB   func(ctx context.Context, dir string) (Querier, error)
+}
+
+// ConfigFromEnvironment reads the operator's settings.
+func ConfigFromEnvironment() (Config, error) {
+	config := Config{
+		Readable:      filepath.SplitList(os.Getenv("HEADRACE_SCRIPT_PATHS")),
+		BuildPackages: os.Getenv("HEADRACE_SCRIPT_BUILDS") == "1",
+		PreferNode:    os.Getenv("HEADRACE_TYPESCRIPT") == "node",
+	}
+	var err error
+	if text := os.Getenv("HEADRACE_SCRIPT_TIMEOUT"); text != "" {
+		if config.Timeout, err = time.ParseDuration(text); err != nil || config.Timeout <= 0 {
+			return config, fmt.Errorf("HEADRACE_SCRIPT_TIMEOUT must be a time such as 30m, not %q", text)
+		}
+	}
+	if text := os.Getenv("HEADRACE_SCRIPT_MEMORY"); text != "" {
+		size, err := humanize.ParseBytes(text)
+		if config.Memory = int64(size); err != nil || config.Memory < 64*humanize.MByte {
+			return config, fmt.Errorf("HEADRACE_SCRIPT_MEMORY must be a size of at least 64MB, not %q", text)
+		}
+	}
+	return config, nil
 }
 
 // Runtime runs scripts. It starts nothing until it is used.
-type Runtime struct{}
+type Runtime struct {
+	config  Config
+	sandbox *sandbox.Sandbox
+	workDir func() (string, error)
+	tools   *toolbox
+	spares  spares
+	// parsers runs our own scripts, which read those of users.
+	parsers *Session
+
+	outlines *lru.Cache[text, *outline]
+	programs *lru.Cache[programKey, *program]
+	locks    *lru.Cache[text, string]
+	// preparing lets concurrent jobs share one parse, installation or compilation.
+	preparing keyedLock
+
+	mu         sync.Mutex
+	sessions   map[*Session]bool
+	closed     bool
+	temporary  string
+	background sync.WaitGroup
+}
+
+// text is some code in a language.
+type text struct{ language, code string }
 
 // New returns a runtime.
-func New(Config) *Runtime { return &Runtime{} }
+func New(config Config) *Runtime {
+	const remembered = 256
+	config.Timeout, config.Memory = cmp.Or(config.Timeout, 15*time.Minute), cmp.Or(config.Memory, 2<<30)
+	if config.CacheDir == "" {
+		cache, _ := os.UserCacheDir()
+		config.CacheDir = filepath.Join(cmp.Or(cache, filepath.Join(os.TempDir(), fmt.Sprint("headrace-", os.Getuid()))), "headrace", "scripts")
+	}
+	config.CacheDir = absolute(config.CacheDir)
+	home, _ := os.UserHomeDir()
+	private := slices.Concat(config.Private, []string{home, config.CacheDir, config.WorkDir})
+	for i, path := range private {
+		private[i] = absolute(path)
+	}
+
+	r := &Runtime{config: config, tools: &toolbox{}, sessions: map[*Session]bool{}}
+	r.sandbox = sandbox.New(sandbox.Policy{Read: slices.Concat(config.Readable, certificates()), Private: private, Memory: config.Memory})
+	r.workDir = sync.OnceValues(r.makeWorkDir)
+	r.outlines, _ = lru.New[text, *outline](remembered)
+	r.programs, _ = lru.New[programKey, *program](remembered)
+	r.locks, _ = lru.New[text, string](remembered)
+	r.parsers = r.Session(SessionOptions{})
+	r.parsers.patience, r.parsers.places = spareLife, make(chan struct{}, 4)
+	return r
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil && path != "" {
+		return whole
+	}
+	return path
+}
+
+func (r *Runtime) makeWorkDir() (string, error) {
+	dir := absolute(r.config.WorkDir)
+	var err error
+	if dir == "" {
+		dir, err = os.MkdirTemp("", "headrace-scripts-")
+		r.mu.Lock()
+		r.temporary = dir
+		r.mu.Unlock()
+	} else {
+		removeAll(dir)
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir) // as a stack will spell it
+}
 
 // ServeIfChild never returns if this process was started to run a script. Call it first in main and in TestMain.
-func ServeIfChild() {}
-
-// Close ends every process.
-func (r *Runtime) Close() {}
+func ServeIfChild() {
+	sandbox.ServeIfChild()
+	serveIfLauncher()
+}
 
 // Sandboxed reports whether scripts are confined on this machine.
-func (r *Runtime) Sandboxed() bool { return false }
+func (r *Runtime) Sandboxed() bool { return sandbox.Available() }
 
-// Signature is what a script takes, and what is wrong with its text.
-type Signature struct {
-	// Schema is a JSON Schema with Windmill's `order`. It is nil if there are errors.
-	Schema json.RawMessage
-	// Params names the parameters in order, and Required those that have no default.
-	Params, Required []string
-	// HasEntry is false for a script that others only import.
-	HasEntry        bool
-	HasPreprocessor bool
-	Diagnostics     []diag.Diagnostic
+// inBackground runs work that Close waits for, and reports false if it is too late for any.
+func (r *Runtime) inBackground(work func()) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.background.Go(work)
+	}
+	return !r.closed
 }
 
-// Signature reads the parameters of entry (Main, if empty) without running anything.
-func (r *Runtime) Signature(ctx context.Context, language, code, entry string) (Signature, error) {
-	return Signature{}, errors.ErrUnsupported
+// Close ends every process.
+func (r *Runtime) Close() {
+	r.mu.Lock()
+	r.closed = true
+	sessions := r.sessions
+	r.sessions = map[*Session]bool{}
+	r.mu.Unlock()
+	for session := range sessions {
+		session.Close()
+	}
+	r.background.Wait()
+	r.spares.clear()
+	if r.temporary != "" {
+		removeAll(r.temporary)
+	}
 }
 
-// Lock pins the packages that a script needs. It is empty if there are none.
-func (r *Runtime) Lock(ctx context.Context, source Source) (string, error) { return "", nil }
+// keyedLock is a lock for each key, whose waiters can give up.
+type keyedLock struct{ held sync.Map }
 
-// Availability says whether a language can run here.
-type Availability struct {
-	Language
-	Runtime string `json:"runtime,omitempty" doc:"Such as Bun 1.3.0"`
-	Missing string `json:"missing,omitempty" doc:"What to install, if the language cannot run"`
+func (l *keyedLock) lock(ctx context.Context, key any) (unlock func(), err error) {
+	mine := make(chan struct{})
+	for {
+		theirs, taken := l.held.LoadOrStore(key, mine)
+		if !taken {
+			return func() { l.held.Delete(key); close(mine) }, nil
+		}
+		select {
+		case <-theirs.(chan struct{}):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }
 
-// Available describes each of Languages.
-func (r *Runtime) Available() []Availability { return nil }
-
-// SessionOptions describe a top-level run.
-type SessionOptions struct {
-	// DataDir is the folder of files that DuckDB and SQLite scripts may use.
-	DataDir string
+// remember returns what cache has for key, or else what one caller computes while the others wait.
+func remember[K comparable, V any](ctx context.Context, r *Runtime, cache *lru.Cache[K, V], key K, compute func() (V, error)) (V, error) {
+	value, ok := cache.Get(key)
+	if ok {
+		return value, nil
+	}
+	unlock, err := r.preparing.lock(ctx, [2]any{cache, key})
+	if err != nil {
+		return value, err
+	}
+	defer unlock()
+	if value, ok = cache.Get(key); ok {
+		return value, nil
+	}
+	if value, err = compute(); err == nil {
+		cache.Add(key, value)
+	}
+	return value, err
 }
-
-// Session holds the processes of one top-level run. Its jobs may run at the same time.
-type Session struct{}
-
-// Session returns a session that has started nothing yet.
-func (r *Runtime) Session(SessionOptions) *Session { return &Session{} }
-
-// Run calls a script. Its error is an *Error, or that of ctx.
-func (s *Session) Run(ctx context.Context, job Job) (json.RawMessage, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Release ends the processes that wait for another job, as before a sleep or an approval.
-func (s *Session) Release() {}
-
-// Close ends the session's processes and removes their folders.
-func (s *Session) Close() {}

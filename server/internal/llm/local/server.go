@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"headrace/server/internal/tether"
 )
 
 const (
@@ -59,7 +61,7 @@ func start(program, file string, setup Setup, changed func()) (*server, error) {
 	}
 	log := &logTail{}
 	command.Env, command.Stdout, command.Stderr, command.WaitDelay = environment(), log, log, exitGrace
-	cut, err := startTethered(command)
+	cut, err := tether.Start(command, "")
 	if err != nil {
 		os.Remove(keyFile)
 		return nil, failf("Cannot start llama-server: %s.", err)

@@ -1,4 +1,4 @@
-package local
+package tether
 
 import (
 	"errors"
@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startTethered starts command so that it and its children die when cut is called, or when
+// Start starts command so that it and its children die when cut is called, or when
 // this process ends in any way. They join a job that ends with its only handle.
-func startTethered(command *exec.Cmd) (cut func(), err error) {
+func Start(command *exec.Cmd, _ string) (cut func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

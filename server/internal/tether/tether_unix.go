@@ -1,17 +1,18 @@
 //go:build unix
 
-package local
+package tether
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// startTethered starts command so that it and its children die when cut is called, or when
+// Start starts command so that it and its children die when cut is called, or when
 // this process ends in any way. They join the process group of a shell, which kills that group
-// once its input closes; only this process holds the other end.
-func startTethered(command *exec.Cmd) (cut func(), err error) {
-	guard := exec.Command("/bin/sh", "-c", "read -r line; kill -s KILL 0")
+// once its input closes; only this process holds the other end. If this process dies, the shell
+// first runs lastly, a command or nothing.
+func Start(command *exec.Cmd, lastly string) (cut func(), err error) {
+	guard := exec.Command("/bin/sh", "-c", "read -r line\n"+lastly+"\nkill -s KILL 0")
 	guard.Env, guard.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
 	tether, err := guard.StdinPipe()
 	if err != nil {

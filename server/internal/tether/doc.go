@@ -1,0 +1,2 @@
+// Package tether ties child processes to the life of this one.
+package tether
