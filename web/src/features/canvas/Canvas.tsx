@@ -1,21 +1,17 @@
 import { usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { Plus } from "lucide-react";
-import { lazy, memo, type ReactNode, Suspense, useMemo, useState } from "react";
-import { shortcutLabel } from "@/core/actions/keys";
-import { perform } from "@/core/actions/registry";
-import { usePreferences } from "@/core/preferences";
+import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import { useShared } from "@/core/useShared";
-import { Button, Tip } from "@/ui/Button";
-import { Badge, Loading, toneIcons } from "@/ui/Status";
-import { ActionButton } from "../commands/ActionButton";
+import { Loading } from "@/ui/Status";
 import { useEditor } from "../editor/context";
 import type { Version } from "../editor/version";
 import { BlankCanvas } from "./BlankCanvas";
 import styles from "./Canvas.module.css";
 import { ContextMenu } from "./ContextMenu";
+import { Controls, Outdated } from "./Controls";
 import { Flow } from "./Flow";
 import { DisconnectContext } from "./LinkEdge";
+import { iconOf } from "./looks";
 import { StepFinder } from "./StepFinder";
 import { paletteQuery, StepPalette } from "./StepPalette";
 import { draw, type Findings } from "./steps";
@@ -56,7 +52,7 @@ function Board({
   sources = noSources,
   blank = <BlankCanvas />,
 }: Props & { version: Version }) {
-  const { editable } = useEditor();
+  const { editable, select } = useEditor();
   const { data: palette } = useQuery(paletteQuery);
   const drawing = useShared(
     useMemo(() => draw(version, findings, palette?.steps ?? []), [version, findings, palette]),
@@ -80,21 +76,19 @@ function Board({
         <DisconnectContext value={disconnect}>
           <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
         </DisconnectContext>
-        {steps.length === 0 ? <div className={styles.blank}>{blank}</div> : <Controls editable={editable} />}
-        {!version.parses && (
-          <div className={styles.outdated} role="status">
-            <Badge tone="warning" icon={toneIcons.warning}>
-              Showing the last code that parsed
-            </Badge>
-          </div>
+        {steps.length === 0 ? (
+          <div className={styles.blank}>{blank}</div>
+        ) : (
+          <Controls editable={editable} tidies />
         )}
+        {!version.parses && <Outdated />}
       </div>
       <Suspense>{visited && editable && <Ghosts take={edits.take} />}</Suspense>
       {task?.kind === "add" && <StepPalette site={task.site} {...{ steps, sources, edits }} onClose={end} />}
       {(task?.kind === "connect" || task?.kind === "disconnect") && (
         <WiringPicker kind={task.kind} node={task.node} {...{ steps, edits }} onClose={end} />
       )}
-      {task?.kind === "find" && <StepFinder steps={steps} onClose={end} />}
+      {task?.kind === "find" && <StepFinder {...{ steps, iconOf, select }} onClose={end} />}
       {task?.kind === "menu" && (
         <ContextMenu
           of={selecting.link ? "link" : selecting.steps.length > 0 ? "steps" : "canvas"}
@@ -105,23 +99,3 @@ function Board({
     </TasksContext>
   );
 }
-
-const Controls = memo(({ editable }: { editable: boolean }) => {
-  const minimapOpen = usePreferences((preferences) => preferences.minimapOpen);
-  return (
-    <div className={styles.controls}>
-      <Tip label="After the selected one, if any" shortcut={shortcutLabel("step.add")}>
-        <Button icon={Plus} isDisabled={!editable} onPress={() => perform("step.add")}>
-          Add step
-        </Button>
-      </Tip>
-      <div className={styles.view}>
-        <ActionButton id="canvas.zoomIn" />
-        <ActionButton id="canvas.zoomOut" />
-        <ActionButton id="canvas.fit" />
-        <ActionButton id="canvas.tidy" />
-        <ActionButton id="canvas.minimap" label="Minimap" pressed={minimapOpen} />
-      </div>
-    </div>
-  );
-});

@@ -11,6 +11,7 @@ import type { Point } from "./geometry";
 const menus = {
   steps: [
     ["step.open", "step.code", "step.rename", "step.describe", "step.result"],
+    ["step.test", "step.testUpTo", "step.branch"],
     ["copilot.fix", "copilot.explain", "copilot.describe", "copilot.regenerate"],
     ["step.add", "step.suggest", "step.insert", "step.connect", "step.disconnect"],
     ["step.copy", "step.cut", "step.duplicate", "step.delete"],

@@ -1,23 +1,20 @@
 import { replaceEqualDeep } from "@tanstack/react-query";
-import { Background, type NodeChangeset, ReactFlow, SelectionMode, useReactFlow } from "@xyflow/react";
-import "@xyflow/react/base.css";
-import { type DragEvent, type MouseEvent, use, useEffect, useEffectEvent, useId, useRef } from "react";
+import { type NodeChangeset, SelectionMode, useReactFlow } from "@xyflow/react";
+import { type DragEvent, type MouseEvent, use } from "react";
 import { useAction } from "@/core/actions/registry";
-import { usePreferences } from "@/core/preferences";
 import { useEditor } from "../editor/context";
-import styles from "./Canvas.module.css";
 import { fileDragType } from "./fileDrag";
 import { grid, hangingFrom } from "./geometry";
 import { hideGhosts } from "./ghosts";
 import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
 import { tidy } from "./layout";
-import { Overview } from "./Overview";
 import { type StepFlowNode, StepNode } from "./StepNode";
+import { Surface } from "./Surface";
 import type { Drawing } from "./steps";
 import { type Task, TasksContext } from "./task";
-import { leastZoom, useCamera } from "./useCamera";
+import { useCamera } from "./useCamera";
 import { useConnecting } from "./useConnecting";
-import { elementId, useEdges, useNodes } from "./useElements";
+import { useEdges, useNodes } from "./useElements";
 import type { Layout } from "./useLayout";
 import { useMoving } from "./useMoving";
 import type { useSelecting } from "./useSelecting";
@@ -32,42 +29,24 @@ interface Props {
   task?: Task;
 }
 
-/** With more steps than this, those out of view are left out of the page. */
-const mostDrawnAtOnce = 40;
-
-// The action table has the keys, so React Flow's own are off.
 const settings = {
   nodeTypes: { step: StepNode },
   edgeTypes: { link: LinkEdge },
-  minZoom: leastZoom,
-  maxZoom: 1.5,
-  panOnScroll: true,
-  zoomOnDoubleClick: false,
   snapToGrid: true,
   snapGrid: [grid, grid] as [number, number],
   selectionMode: SelectionMode.Partial,
   multiSelectionKeyCode: ["Shift", "Meta", "Control"],
-  selectNodesOnDrag: false,
   elevateEdgesOnSelect: false,
   connectOnClick: false,
   connectionDragThreshold: 4,
-  nodeDragThreshold: 3,
   reconnectRadius: 8,
-  nodesFocusable: false,
-  edgesFocusable: false,
-  disableKeyboardA11y: true,
-  deleteKeyCode: null,
-  panActivationKeyCode: null,
 };
 
-/** The drawing under the pointer's hand. The canvas itself holds the focus, and points at the selected step. */
+/** The drawing under the pointer's hand. */
 export function Flow({ drawing, layout, edits, selecting, sources, task }: Props) {
   const { editable, selection, select, openForm } = useEditor();
   const begin = use(TasksContext);
   const flow = useReactFlow();
-  const canvas = useRef<HTMLDivElement>(null);
-  const helpId = useId();
-  const minimapOpen = usePreferences((preferences) => preferences.minimapOpen);
   const current = selection.at(-1);
   const hasSteps = drawing.steps.length > 0;
 
@@ -82,19 +61,7 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
     camera.open(tidied);
     if (replaceEqualDeep(layout.positions, tidied) !== layout.positions) edits.move(tidied);
   }
-  useAction("canvas.focus", () => canvas.current?.focus());
   useAction("canvas.tidy", tidyUp, editable && hasSteps);
-  useAction("canvas.minimap", () => usePreferences.setState({ minimapOpen: !minimapOpen }));
-
-  // Browsers do not agree on which element hears of a paste outside a field, but the window always does.
-  const paste = useEffectEvent(({ clipboardData }: ClipboardEvent) => {
-    const code = clipboardData?.getData("text/plain");
-    if (code && editable && document.activeElement === canvas.current) edits.paste(code);
-  });
-  useEffect(() => {
-    addEventListener("paste", paste);
-    return () => removeEventListener("paste", paste);
-  }, []);
 
   function onNodesChange(changes: NodeChangeset<StepFlowNode>) {
     selecting.apply(changes);
@@ -119,19 +86,14 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
   }
 
   return (
-    <ReactFlow<StepFlowNode, LinkFlowEdge>
+    <Surface<StepFlowNode, LinkFlowEdge>
       {...settings}
       {...connecting}
-      ref={canvas}
-      data-canvas
-      tabIndex={0}
-      className={styles.canvas}
-      aria-label="Canvas"
-      aria-describedby={helpId}
-      aria-activedescendant={current && elementId(current)}
+      current={current}
+      positions={positions}
+      onPasteText={editable ? (code) => edits.paste(code) : undefined}
       nodes={nodes}
       edges={edges}
-      onlyRenderVisibleElements={nodes.length > mostDrawnAtOnce}
       nodesDraggable={editable}
       nodesConnectable={editable}
       edgesReconnectable={editable}
@@ -153,13 +115,6 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
         editable && event.dataTransfer.types.includes(fileDragType) && event.preventDefault()
       }
       onDrop={onDrop}
-    >
-      <Background gap={2 * grid} />
-      {minimapOpen && hasSteps && <Overview positions={positions} />}
-      <p id={helpId} hidden>
-        The arrow keys go from step to step. Enter opens a step's settings, A adds a step, and ? lists all
-        keys.
-      </p>
-    </ReactFlow>
+    />
   );
 }

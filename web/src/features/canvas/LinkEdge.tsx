@@ -52,7 +52,7 @@ const buttons = {
   remove: { x: -20, glyph: "M-3,-3l6,6M3,-3l-6,6" },
 };
 
-function LinkButton({
+export function LinkButton({
   kind,
   label,
   onPress,

@@ -1,12 +1,11 @@
-import { MiniMap, useViewportStore } from "@xyflow/react";
+import { MiniMap, type Node, useViewportStore } from "@xyflow/react";
 import { memo, useMemo } from "react";
+import type { Tone } from "@/ui/Status";
 import styles from "./Canvas.module.css";
 import { boundsOf, type Positions } from "./geometry";
-import { markOf } from "./looks";
-import type { StepFlowNode } from "./StepNode";
 
-function colourOf({ selected, data }: StepFlowNode): string {
-  const tone = selected ? "accent" : (markOf(data.step)?.tone ?? "neutral");
+function colourOf({ selected, data }: Node<{ tone?: Tone }>): string {
+  const tone = selected ? "accent" : (data.tone ?? "neutral");
   return tone === "neutral" ? "var(--line)" : `var(--${tone})`;
 }
 

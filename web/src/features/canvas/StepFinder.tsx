@@ -1,12 +1,18 @@
+import type { LucideIcon } from "lucide-react";
 import { perform } from "@/core/actions/registry";
 import { type Choice, Picker } from "../commands/Picker";
-import { useEditor } from "../editor/context";
-import { iconOf, markOf } from "./looks";
+import { markOf } from "./looks";
+import type { CardText } from "./StepCard";
 import type { Step } from "./steps";
 
 /** Finds a step by its name, operation, settings, description or state. */
-export function StepFinder({ steps, onClose }: { steps: Step[]; onClose(): void }) {
-  const { select } = useEditor();
+export function StepFinder<Found extends CardText & Pick<Step, "id" | "op" | "title">>(props: {
+  steps: Found[];
+  iconOf(step: Found): LucideIcon;
+  select(id: string): void;
+  onClose(): void;
+}) {
+  const { steps, iconOf, select, onClose } = props;
   const choices = steps.map(
     (step): Choice => ({
       id: step.id,

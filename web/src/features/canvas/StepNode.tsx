@@ -3,16 +3,17 @@ import { Flag, Plus, Sparkles } from "lucide-react";
 import { memo, use } from "react";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { formatCount } from "@/core/format";
-import { Badge } from "@/ui/Status";
+import type { Tone } from "@/ui/Status";
 import { portOffset } from "./geometry";
 import { hauntingProps } from "./ghosts";
 import { iconOf, markOf } from "./looks";
 import styles from "./Step.module.css";
+import { CardName, StepCard } from "./StepCard";
 import { StepText } from "./StepText";
 import type { Step } from "./steps";
 import { TasksContext } from "./task";
 
-export type StepFlowNode = FlowNode<{ step: Step; writing?: "rename" | "describe" }, "step">;
+export type StepFlowNode = FlowNode<{ step: Step; tone?: Tone; writing?: "rename" | "describe" }, "step">;
 
 export function StepNode({ data, selected, isConnectable }: NodeProps<StepFlowNode>) {
   return <Card {...data} selected={selected} editable={isConnectable} />;
@@ -27,57 +28,39 @@ interface Props {
 const Card = memo(
   ({ step, writing, selected, editable }: Props & StepFlowNode["data"] & { selected: boolean }) => {
     const begin = use(TasksContext);
-    const Icon = iconOf(step);
-    const mark = markOf(step);
-    const trouble = step.problem ?? step.warning;
-    // Three lines: the name, then the two that matter most of trouble, description, settings and operation.
-    const [main, minor] = [trouble, step.description, step.gist, step.opTitle].filter(Boolean);
-    return (
-      <div className={styles.step} data-tone={mark?.tone} data-change={step.change} data-selected={selected}>
-        <div className={styles.title}>
-          <Icon />
-          {writing === "rename" ? (
-            <StepText step={step} field="name" />
-          ) : (
-            <strong
-              className={styles.name}
-              title={step.title}
-              onDoubleClick={(event) => {
-                if (!editable || step.outputs.length === 0) return;
-                event.stopPropagation();
-                begin({ kind: "rename", node: step.id });
-              }}
-            >
-              {step.title}
-            </strong>
-          )}
-          {mark && writing !== "rename" && (
-            <Badge tone={mark.tone} icon={mark.icon}>
-              {mark.word}
-            </Badge>
-          )}
-        </div>
-        {writing === "describe" ? (
-          <StepText step={step} field="description" />
-        ) : (
-          <div className={styles.gist} data-tone={troubleTone(step)} title={main}>
-            {main}
-          </div>
-        )}
-        <div className={styles.facts}>
-          <span className="truncate spacer" title={minor}>
-            {minor}
+    const name = (
+      <CardName
+        onDoubleClick={(event) => {
+          if (!editable || step.outputs.length === 0) return;
+          event.stopPropagation();
+          begin({ kind: "rename", node: step.id });
+        }}
+      >
+        {step.title}
+      </CardName>
+    );
+    const facts = (
+      <>
+        {step.activity === "failed" ? <Fix /> : step.columns ? formatCount(step.columns, "column") : null}
+        {step.isResult && (
+          <span className={styles.result}>
+            <Flag /> Result
           </span>
-          {step.activity === "failed" ? <Fix /> : step.columns ? formatCount(step.columns, "column") : null}
-          {step.isResult && (
-            <span className={styles.result}>
-              <Flag /> Result
-            </span>
-          )}
-        </div>
+        )}
+      </>
+    );
+    return (
+      <StepCard
+        {...{ step, selected, facts }}
+        icon={iconOf(step)}
+        mark={markOf(step)}
+        name={writing === "rename" ? <StepText step={step} field="name" /> : name}
+        hidesMark={writing === "rename"}
+        field={writing === "describe" && <StepText step={step} field="description" />}
+      >
         <Inputs step={step} editable={editable} />
         <Outputs step={step} editable={editable} selected={selected} />
-      </div>
+      </StepCard>
     );
   },
 );
@@ -90,11 +73,6 @@ function Fix() {
       <Sparkles /> Fix with AI
     </button>
   );
-}
-
-function troubleTone({ problem, warning, status }: Step) {
-  if (problem) return status === "incomplete" ? "warning" : "danger";
-  return warning && "warning";
 }
 
 function Inputs({ step: { inputs }, editable }: Props) {

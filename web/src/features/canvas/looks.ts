@@ -60,7 +60,12 @@ const activityMarks: Record<Activity, Mark> = {
 const warningMark: Mark = { word: "Warning", icon: TriangleAlert, tone: "warning" };
 
 /** Returns the one state of a step that matters most, if it has any. */
-export function markOf({ status, change, activity, warning }: Step): Mark | undefined {
+export function markOf({
+  status,
+  change,
+  activity,
+  warning,
+}: Pick<Step, "status" | "change" | "activity" | "warning">): Mark | undefined {
   if (change) return changeMarks[change];
   if (activity === "failed") return activityMarks.failed;
   if (statusMarks[status]) return statusMarks[status];

@@ -1,5 +1,9 @@
-import { nodeSize, type Point } from "./geometry";
-import type { Layout } from "./useLayout";
+import { nodeSize, type Point, type Positions } from "./geometry";
+
+interface Chart {
+  shape: { ids: string[]; links: { from: string; to: string }[] };
+  positions: Positions;
+}
 
 const directions: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
@@ -16,7 +20,7 @@ export function directionOf(key = ""): Point {
  * The step that an arrow key leads to. Up and down follow a link; where there is none, and to the
  * sides, the nearest step in that direction is next, so that every step can be reached.
  */
-export function neighbour({ shape, positions }: Layout, id: string, way: Point): string | undefined {
+export function neighbour({ shape, positions }: Chart, id: string, way: Point): string | undefined {
   const here = positions[id];
   if (!here) return undefined;
   const linked = shape.links.flatMap(({ from, to }) => {

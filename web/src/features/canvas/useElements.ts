@@ -6,10 +6,9 @@ import type { LinkFlowEdge } from "./LinkEdge";
 import { markOf } from "./looks";
 import { laneFor } from "./routing";
 import type { StepFlowNode } from "./StepNode";
+import { elementId } from "./Surface";
 import type { Drawing, Step } from "./steps";
 import type { Task } from "./task";
-
-export const elementId = (step: string) => `step-${step}`;
 
 /** The steps as React Flow wants them. One that has not changed keeps its identity, and is not drawn again. */
 export function useNodes(steps: Step[], positions: Positions, selection: string[], task?: Task) {
@@ -20,7 +19,11 @@ export function useNodes(steps: Step[], positions: Positions, selection: string[
       (step): StepFlowNode => ({
         id: step.id,
         type: "step",
-        data: { step, writing: writing?.node === step.id ? writing.kind : undefined },
+        data: {
+          step,
+          tone: markOf(step)?.tone,
+          writing: writing?.node === step.id ? writing.kind : undefined,
+        },
         position: positions[step.id] ?? { x: 0, y: 0 },
         selected: selected.has(step.id),
         ariaRole: "group",

@@ -5,9 +5,9 @@ import { useEditor } from "../editor/context";
 import { hangingFrom, nodeSize } from "./geometry";
 import { showGhosts } from "./ghosts";
 import { directionOf, neighbour } from "./navigation";
+import { elementId } from "./Surface";
 import type { Drawing, Link } from "./steps";
 import type { Task } from "./task";
-import { elementId } from "./useElements";
 import type { Layout } from "./useLayout";
 import type { StepEdits } from "./useStepEdits";
 

@@ -7,12 +7,7 @@ import { useEditor } from "../editor/context";
 import { assist } from "./assist";
 import type { ExpressionFieldProps } from "./ExpressionField";
 import { basics, onTyping, type Problem, replaceText, showProblems } from "./extensions";
-
-const compact = EditorView.theme({
-  "&.cm-editor .cm-scroller": { maxHeight: "240px" },
-  "&.cm-editor .cm-content": { padding: "3px 0" },
-  "&.cm-editor .cm-line": { padding: "0 8px", textIndent: "0" },
-});
+import { compact } from "./theme";
 
 export default function FieldEditor(props: ExpressionFieldProps) {
   const {

@@ -120,9 +120,9 @@ export function replaceText(view: EditorView, text: string) {
 }
 
 /** Calls back with the text after each edit that was made in the editor itself. */
-export function onTyping(report: (text: string) => void): Extension {
-  return EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+export function onTyping(report: (text: string, view: EditorView) => void): Extension {
+  return EditorView.updateListener.of(({ docChanged, transactions, state, view }) => {
     if (docChanged && !transactions.some((made) => made.annotation(Transaction.remote)))
-      report(state.doc.toString());
+      report(state.doc.toString(), view);
   });
 }

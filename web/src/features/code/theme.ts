@@ -118,7 +118,15 @@ const colours = HighlightStyle.define([
   { tag: [tags.string, tags.escape], color: "var(--syntax-string)" },
   { tag: tags.number, color: "var(--syntax-number)" },
   { tag: [tags.function(tags.propertyName), tags.function(tags.variableName)], color: "var(--syntax-call)" },
+  { tag: [tags.typeName, tags.definition(tags.propertyName)], color: "var(--syntax-call)" },
   { tag: tags.comment, color: "var(--text-muted)", fontStyle: "italic" },
 ]);
 
 export const theme = [chrome, syntaxHighlighting(colours)];
+
+/** For code in a form's field. */
+export const compact = EditorView.theme({
+  "&.cm-editor .cm-scroller": { maxHeight: "240px" },
+  "&.cm-editor .cm-content": { padding: "3px 0" },
+  "&.cm-editor .cm-line": { padding: "0 8px", textIndent: "0" },
+});

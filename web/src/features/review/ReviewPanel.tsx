@@ -1,56 +1,36 @@
 import { Crosshair } from "lucide-react";
-import { useState } from "react";
 import type { Node, Turn } from "@/api/schema";
 import { codeOf } from "@/core/draft/files";
 import { Button, IconButton } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
-import { Segmented } from "@/ui/Segmented";
 import { Notice } from "@/ui/Status";
 import { useEditor } from "../editor/context";
 import { tick, useApprove } from "./actions";
-import { CodeDiff } from "./CodeDiff";
 import { ColumnChanges } from "./Columns";
 import diffStyles from "./Diff.module.css";
 import { ResultEffect, StepCounts } from "./EffectView";
 import { useDataEffect } from "./effect";
 import { type Proposal, useReview } from "./proposal";
-import styles from "./Review.module.css";
+import { ReviewFrame } from "./ReviewFrame";
 import { nameOf, namer, StepChange } from "./StepChange";
 import { Warning } from "./Warning";
 import { useChecks } from "./warnings";
-import { sentence } from "./words";
-
-const views = { steps: "Steps", code: "Code" };
 
 /** A pending change in detail: what it does to the data, to each step and to the code. */
 export default function ReviewPanel() {
   const { review, turn } = useReview(useEditor().open.draft);
-  const [view, setView] = useState<keyof typeof views>("steps");
   if (review?.state !== "ready") return null;
   const diff = review.version.review?.diff ?? review.whole.diff;
+  const effect = (
+    <>
+      {turn?.holds_code ? <HeldCode turn={turn} /> : <ResultEffect proposal={review} />}
+      <ColumnChanges {...diff.columns} />
+    </>
+  );
   return (
-    <section className={styles.panel} aria-label="Review">
-      <div className={styles.header}>
-        <h2 className="spacer">Review</h2>
-        <Segmented label="Show" options={views} value={view} onChange={setView} />
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <section className={styles.body} aria-label="What changes" tabIndex={0}>
-        <div className={styles.overview}>
-          <p>{sentence(diff.summary)}.</p>
-          <Findings proposal={review} />
-          {view === "steps" ? (
-            <>
-              {turn?.holds_code ? <HeldCode turn={turn} /> : <ResultEffect proposal={review} />}
-              <ColumnChanges {...diff.columns} />
-            </>
-          ) : (
-            <CodeDiff lines={diff.lines} />
-          )}
-        </div>
-        {view === "steps" && <Changes proposal={review} />}
-      </section>
-    </section>
+    <ReviewFrame diff={diff} findings={<Findings proposal={review} />} effect={effect}>
+      <Changes proposal={review} />
+    </ReviewFrame>
   );
 }
 
