@@ -19,16 +19,16 @@ type Driver interface {
 	// Rows yields a query's rows, each of which is valid until the next.
 	Rows(ctx context.Context, query string, args ...any) iter.Seq2[[]any, error]
 	// Fields returns a query's columns without running it. It refuses anything but one SELECT.
-	Fields(ctx context.Context, query string) ([]Field, error)
+	Fields(ctx context.Context, query string, args ...any) ([]Field, error)
 	// Find reports whether a table exists, and about how many rows it has if that is known.
 	Find(ctx context.Context, table Name) (rows int64, found bool, err error)
 	// Load adds rows to a table, whose name is quoted. A cell is text as Unload spells it, or nil.
 	Load(ctx context.Context, table string, columns []Pairing, rows iter.Seq2[[]*string, error]) error
 }
 
-// Copier is a Driver whose database can itself write the rows that Unload asks for.
-type Copier interface {
-	CopyOut(ctx context.Context, query string, args []any, fields []Field, part Part, w io.Writer) error
+// Speller is a Driver whose database can itself spell values as Unload must, which is much quicker.
+type Speller interface {
+	Spell(ctx context.Context, query string, args []any, fields []Field, part Part, w io.Writer) error
 }
 
 // Autocommitter is a Driver whose database commits whenever a table is created or dropped.
@@ -55,6 +55,8 @@ type Field struct {
 	// Comparable means that, compared with a constant, the database keeps every row that a pipeline would.
 	// For text that is only asked of equality, where a collation can add matches but never lose one.
 	Comparable bool
+	// HidesNulls means that a value which the database does not call null is read as one.
+	HidesNulls bool
 }
 
 // Pairing is a frame's column, and the table's that it goes into.

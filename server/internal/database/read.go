@@ -17,6 +17,9 @@ const SampledRows = 1000
 // ErrNoTable reports that the table to read does not exist, or that the login cannot see it.
 var ErrNoTable = errors.New("no such table")
 
+// ErrNotSelect reports a statement that a pipeline may not read from.
+var ErrNotSelect = errors.New("the query must be one SELECT, which changes nothing")
+
 // ErrChanged reports columns or values that do not fit the types that were described.
 var ErrChanged = errors.New("the columns are not as they were described")
 
@@ -24,6 +27,8 @@ var ErrChanged = errors.New("the columns are not as they were described")
 type Read struct {
 	Table Name
 	Query string
+	// Args are bound to the placeholders of Query.
+	Args []any
 }
 
 // Shape is what a Read gives.
@@ -75,7 +80,7 @@ func Describe(ctx context.Context, db Driver, read Read, sample int64) (shape Sh
 			return shape, ErrNoTable
 		}
 	}
-	if shape.Fields, err = db.Fields(ctx, read.whole(db.Dialect())); err != nil {
+	if shape.Fields, err = db.Fields(ctx, read.whole(db.Dialect()), read.Args...); err != nil {
 		return shape, err
 	}
 	part := Part{Limit: sample}
@@ -107,7 +112,7 @@ func Describe(ctx context.Context, db Driver, read Read, sample int64) (shape Sh
 // and lists are JSON. columns are those that Describe found.
 func Unload(ctx context.Context, db Driver, read Read, columns []types.Column, part Part, w io.Writer) error {
 	dialect := db.Dialect()
-	fields, err := db.Fields(ctx, read.whole(dialect))
+	fields, err := db.Fields(ctx, read.whole(dialect), read.Args...)
 	if err != nil {
 		return err
 	}
@@ -118,9 +123,9 @@ func Unload(ctx context.Context, db Driver, read Read, columns []types.Column, p
 		fields[i].Comparable = fields[i].Comparable && fields[i].Type.Equal(columns[i].Type)
 		fields[i].Type = columns[i].Type
 	}
-	if copier, ok := db.(Copier); ok {
+	if speller, ok := db.(Speller); ok {
 		query, args := read.narrowed(dialect, fields, "*", part)
-		return copier.CopyOut(ctx, query, args, fields, part, w)
+		return speller.Spell(ctx, query, args, fields, part, w)
 	}
 	var line []byte
 	return read.each(ctx, db, fields, part, func(values []any) error {
@@ -148,7 +153,7 @@ func (r Read) whole(dialect *Dialect) string {
 // drop the ORDER BY of a subquery, and others refuse it.
 func (r Read) narrowed(dialect *Dialect, fields []Field, selected string, part Part) (statement string, args []any) {
 	if r.Query != "" {
-		return r.whole(dialect), nil
+		return r.whole(dialect), r.Args
 	}
 	var tests []string
 	for _, condition := range part.Where {
@@ -181,7 +186,10 @@ func (r Read) narrowed(dialect *Dialect, fields []Field, selected string, part P
 
 // suits is false for text that is ordered, which is up to a collation, or that a column's character set may lack.
 func (c Condition) suits(field Field) bool {
-	if !field.Type.IsText() || c.Values == nil {
+	if c.Values == nil {
+		return !field.HidesNulls
+	}
+	if !field.Type.IsText() {
 		return true
 	}
 	return (c.Op == "=" || c.Op == "IN") && !slices.ContainsFunc(c.Values, func(value any) bool {

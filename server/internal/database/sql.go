@@ -38,7 +38,10 @@ func Connect(ctx context.Context, connector driver.Connector, dialect *Dialect, 
 }
 
 // Close ends the session, which undoes what it has not committed.
-func (s *SQL) Close() error { return errors.Join(s.Session.Close(), s.Pool.Close()) }
+func (s *SQL) Close() error {
+	_ = s.Session.Close() // fails only for a session that has broken, and so is closed
+	return s.Pool.Close()
+}
 
 // Dialect implements Driver.
 func (s *SQL) Dialect() *Dialect { return s.dialect }
@@ -102,8 +105,8 @@ func (s *SQL) each(ctx context.Context, query string, args []any, visit func([]F
 }
 
 // ResultFields starts a query only to learn its columns.
-func (s *SQL) ResultFields(ctx context.Context, query string) ([]Field, error) {
-	rows, err := s.Session.QueryContext(ctx, query) //nolint:rowserrcheck // no row is read
+func (s *SQL) ResultFields(ctx context.Context, query string, args []any) ([]Field, error) {
+	rows, err := s.Session.QueryContext(ctx, query, args...) //nolint:rowserrcheck // no row is read
 	if err != nil {
 		return nil, err
 	}

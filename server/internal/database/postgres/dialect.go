@@ -1,0 +1,203 @@
+package postgres
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"headrace/server/internal/database"
+	"headrace/shared/types"
+)
+
+func dialect() *database.Dialect {
+	return &database.Dialect{
+		Quotes: [2]string{`"`, `"`}, LongestName: 63,
+		Placeholder: func(n int, t types.Type) string { return "$" + strconv.Itoa(n) + "::" + columnType(t, false) },
+		BeginRead: []string{
+			"BEGIN READ ONLY",
+			"SELECT set_config('bytea_output', 'hex', true), set_config('IntervalStyle', 'postgres', true), " +
+				"set_config('extra_float_digits', '3', true), set_config('synchronize_seqscans', 'off', true)",
+		},
+		BeginWrite: "BEGIN",
+		ColumnType: columnType,
+		Stage: func(name, columns, table string) (string, string) {
+			return name, "CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table + " WITH NO DATA"
+		},
+		Update: database.UpdateFrom,
+		Widen: func(field database.Field, value any) types.Type {
+			text, _ := value.(string)
+			return widen(field.Type, text)
+		},
+	}
+}
+
+func typeOf(native string) database.Field {
+	if element, isArray := strings.CutSuffix(native, "[]"); isArray {
+		if field := typeOf(element); !field.Loose && !field.Type.Is(types.Binary) && field.Type.Zone == "" {
+			return database.Field{Type: types.ListOf(field.Type), Loose: true} // it may have more dimensions
+		}
+		return database.Field{Type: types.Of(types.String)}
+	}
+	comparable := func(kind types.Kind) database.Field { return database.Field{Type: types.Of(kind), Comparable: true} }
+	switch name, numbers := database.SplitType(native); name {
+	case "boolean":
+		return comparable(types.Boolean)
+	case "smallint":
+		return comparable(types.Int16)
+	case "integer":
+		return comparable(types.Int32)
+	case "bigint":
+		return comparable(types.Int64)
+	case "real":
+		return database.Field{Type: types.Of(types.Float32)}
+	case "double precision": // NaN equals itself and is greatest, as in a pipeline
+		return comparable(types.Float64)
+	case "numeric":
+		return database.Decimal(numbers)
+	case "text", "character varying":
+		return comparable(types.String)
+	case "bytea":
+		return database.Field{Type: types.Of(types.Binary)}
+	case "date":
+		return comparable(types.Date)
+	case "time without time zone":
+		return database.Field{Type: types.Of(types.Time)}
+	case "timestamp without time zone":
+		return comparable(types.Datetime)
+	case "timestamp with time zone":
+		return database.Field{Type: database.Zoned(), Comparable: true}
+	case "interval":
+		return database.Field{Type: types.Of(types.Duration), Loose: true}
+	default:
+		return database.Field{Type: types.Of(types.String)}
+	}
+}
+
+// widen leaves as text an interval with months, whose length is not fixed, and an array of several dimensions.
+func widen(t types.Type, value string) types.Type {
+	switch {
+	case t.Is(types.Decimal):
+		return database.WidenDecimal(t, value)
+	case t.Is(types.Duration) && strings.ContainsAny(value, "mrf"), // mon, year, infinity
+		t.Is(types.List) && (strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "[")):
+		return types.Of(types.String)
+	default:
+		return t
+	}
+}
+
+// misfit stands for a value that spelled cannot convert.
+const misfit = "?"
+
+// spelled returns the expression whose text is a column's value as database.Unload must write it.
+func spelled(column string, field database.Field) string {
+	switch t := field.Type; {
+	case t.Zone != "":
+		return column + " AT TIME ZONE 'UTC'"
+	case t.Is(types.Duration):
+		return fmt.Sprintf("CASE WHEN %s::text ~ '[mrf]' THEN '%s' ELSE (extract(epoch FROM %[1]s) * 1000000)::int8::text END", column, misfit)
+	case t.Is(types.List):
+		return fmt.Sprintf("CASE WHEN array_ndims(%s) > 1 THEN '%s' ELSE to_json(%[1]s)::text END", column, misfit)
+	default:
+		return column
+	}
+}
+
+// fits reports whether a loose field's type holds a spelled value.
+func fits(field database.Field, cell []byte) bool {
+	if field.Type.Is(types.Decimal) {
+		return database.WidenDecimal(field.Type, string(cell)).Equal(field.Type)
+	}
+	return field.Type.Is(types.String) || !bytes.Equal(cell, []byte(misfit))
+}
+
+func columnType(t types.Type, _ bool) string {
+	switch t.Kind {
+	case types.Boolean:
+		return "boolean"
+	case types.Int8, types.Int16, types.UInt8:
+		return "smallint"
+	case types.Int32, types.UInt16:
+		return "integer"
+	case types.Int64, types.UInt32:
+		return "bigint"
+	case types.UInt64:
+		return "numeric(20,0)"
+	case types.Int128:
+		return "numeric(39,0)"
+	case types.Float32:
+		return "real"
+	case types.Float64:
+		return "double precision"
+	case types.Decimal:
+		return fmt.Sprintf("numeric(%d,%d)", t.Precision, t.Scale)
+	case types.Binary:
+		return "bytea"
+	case types.Date:
+		return "date"
+	case types.Time:
+		return "time"
+	case types.Duration:
+		return "interval"
+	case types.Datetime:
+		if t.Zone != "" {
+			return "timestamptz"
+		}
+		return "timestamp"
+	case types.List:
+		if element := *t.Elem; element.IsNumeric() || element.IsText() || element.Is(types.Boolean, types.Date) {
+			return columnType(element, false) + "[]"
+		}
+		return "jsonb"
+	case types.Struct:
+		return "jsonb"
+	default:
+		return "text"
+	}
+}
+
+// input spells a cell as the column that it goes into reads it.
+func input(column database.Pairing, cell string) string {
+	switch from, to := column.From, column.To; {
+	case from.Is(types.Datetime) && to.Type.Zone != "" && !strings.HasSuffix(cell, "infinity"):
+		return cell + "+00"
+	case from.Is(types.Duration) && to.Type.Is(types.Duration):
+		return cell + " microseconds"
+	case from.Is(types.List) && strings.HasSuffix(to.Native, "[]"):
+		return arrayLiteral(gjson.Parse(cell))
+	default:
+		return cell
+	}
+}
+
+func arrayLiteral(value gjson.Result) string {
+	switch {
+	case value.IsArray():
+		var items []string
+		for _, item := range value.Array() {
+			items = append(items, arrayLiteral(item))
+		}
+		return "{" + strings.Join(items, ",") + "}"
+	case value.Type == gjson.Null:
+		return "NULL"
+	default:
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(textOf(value)) + `"`
+	}
+}
+
+func textOf(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return value.Raw
+}
+
+func parameter(value any) []byte {
+	if value == nil {
+		return nil
+	}
+	return fmt.Append([]byte{}, value)
+}
