@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,8 +50,9 @@ func (s *Service) mountable(given string) (string, error) {
 		return "", workspace.Refuse(workspace.Invalid, "%q is not the absolute path of a folder that the server can open.", given)
 	}
 	data, err := filepath.EvalSymlinks(s.db.Path())
-	if err == nil && (holds(dir, data) || holds(data, dir)) {
-		err = workspace.Refuse(workspace.Invalid, "%q holds the server's data folder or is part of it, so it cannot be mounted.", given)
+	key, keyErr := filepath.EvalSymlinks(s.vault.KeyPath())
+	if err = errors.Join(err, keyErr); err == nil && (holds(dir, data) || holds(data, dir) || holds(dir, key)) {
+		err = workspace.Refuse(workspace.Invalid, "%q holds the server's data folder or its key, or is part of that folder, so it cannot be mounted.", given)
 	}
 	return dir, err
 }

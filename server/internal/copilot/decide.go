@@ -46,7 +46,10 @@ func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline,
 	applied, err := s.config.Workspace.Apply(ctx, caller, proposal, workspace.ApplyOptions{
 		Origin: workspace.Copilot,
 		Also: func(tx *store.Tx) (err error) {
-			if turn, err = s.settle(tx, caller, pipeline, id, Accepted, ""); err != nil || !turn.Revertible {
+			if turn, err = s.settle(tx, caller, pipeline, id, Accepted, ""); err != nil {
+				return err
+			}
+			if err := workspace.Audit(tx, caller.Through(workspace.ViaCopilot), "accept change", item.Path); err != nil || !turn.Revertible {
 				return err
 			}
 			// This is the rest of a Live turn, and is reverted with it.

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"errors"
 	"slices"
 
 	"headrace/server/internal/store"
@@ -11,6 +12,10 @@ import (
 
 // ApproveCode lets the code steps of a pending change run, so that its rows can be seen before it is accepted.
 func (s *Service) ApproveCode(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
+	item, err := s.config.Workspace.Get(caller, pipeline)
+	if err != nil {
+		return Turn{}, err
+	}
 	err = s.config.Store.Update(func(tx *store.Tx) error {
 		if turn, err = getTurn(tx, caller, pipeline, id); err != nil {
 			return err
@@ -19,7 +24,7 @@ func (s *Service) ApproveCode(caller workspace.Caller, pipeline, id string) (tur
 			return err
 		}
 		turn.HoldsCode = false
-		return s.putTurn(tx, caller, turn)
+		return errors.Join(s.putTurn(tx, caller, turn), workspace.Audit(tx, caller.Through(workspace.ViaCopilot), "approve code", item.Path))
 	})
 	return turn, err
 }

@@ -110,7 +110,7 @@ func (s *Service) Install(caller workspace.Caller, order InstallOrder) (OnDevice
 	}
 	update := ModelUpdate{ModelChoice: ModelChoice{Provider: onDevice, Model: order.Model, ProviderSettings: saved.Providers[onDevice].ProviderSettings}}
 	update.Runtime = order.Runtime
-	choice, err := s.apply(&saved, update)
+	choice, err := s.apply(caller, &saved, update)
 	if err != nil {
 		return OnDevice{}, invalid(err)
 	}

@@ -65,9 +65,9 @@ type ModelPatch struct {
 
 // SetModel saves a provider's settings and one of its models.
 func (s *Service) SetModel(caller workspace.Caller, update ModelUpdate) (ModelSettings, error) {
-	return s.changeSettings(caller, func(saved *savedSettings) error {
+	return s.changeSettings(caller, "set model", update.Provider+"/"+update.Model, func(saved *savedSettings) error {
 		hadDefault := s.resolve(*saved).Default != ""
-		choice, err := s.apply(saved, update)
+		choice, err := s.apply(caller, saved, update)
 		if err == nil {
 			err = choice.Check(s.device.host)
 		}
@@ -82,7 +82,11 @@ func (s *Service) SetModel(caller workspace.Caller, update ModelUpdate) (ModelSe
 }
 
 // apply makes the update in saved, and returns its model.
-func (s *Service) apply(saved *savedSettings, update ModelUpdate) (Choice, error) {
+func (s *Service) apply(caller workspace.Caller, saved *savedSettings, update ModelUpdate) (Choice, error) {
+	// The program runs outside any sandbox, where it can read every workspace.
+	if update.Program != "" && update.Program != s.resolve(*saved).Providers[update.Provider].Program && !caller.Superadmin {
+		return Choice{}, workspace.Refuse(workspace.Forbidden, "Only a superadmin can choose the program that runs a model.")
+	}
 	provider, present := savedProvider{ProviderSettings: update.ProviderSettings}, saved.Providers[update.Provider]
 	provider.BaseURL = strings.TrimSpace(provider.BaseURL)
 	var kept providerSecrets
@@ -115,7 +119,7 @@ func (s *Service) apply(saved *savedSettings, update ModelUpdate) (Choice, error
 
 // ChooseModel changes which models are used, and how.
 func (s *Service) ChooseModel(caller workspace.Caller, patch ModelPatch) (ModelSettings, error) {
-	return s.changeSettings(caller, func(saved *savedSettings) error {
+	return s.changeSettings(caller, "choose model", "", func(saved *savedSettings) error {
 		if patch.Model == "" && (patch.Effort != nil || patch.Window != nil) {
 			return workspace.Refuse(workspace.Invalid, "Name the model that the effort or the window is for.")
 		}
@@ -153,7 +157,7 @@ func (s *savedSettings) forget(chosen func(id string) bool) {
 
 // ForgetProvider removes a provider's saved settings, secrets and models.
 func (s *Service) ForgetProvider(caller workspace.Caller, name string) (ModelSettings, error) {
-	return s.changeSettings(caller, func(saved *savedSettings) error {
+	return s.changeSettings(caller, "forget provider", name, func(saved *savedSettings) error {
 		delete(saved.Providers, name)
 		saved.forget(func(id string) bool { return strings.HasPrefix(id, name+"/") })
 		return nil
@@ -162,7 +166,7 @@ func (s *Service) ForgetProvider(caller workspace.Caller, name string) (ModelSet
 
 // ResetModel forgets all that was saved, so that the server's flags and variables apply again.
 func (s *Service) ResetModel(caller workspace.Caller) (ModelSettings, error) {
-	return s.changeSettings(caller, func(saved *savedSettings) error {
+	return s.changeSettings(caller, "reset models", "", func(saved *savedSettings) error {
 		*saved = savedSettings{}
 		return nil
 	})
@@ -180,7 +184,7 @@ func (s *Service) TestModel(ctx context.Context, caller workspace.Caller, update
 	if err != nil {
 		return Connection{}, err
 	}
-	choice, err := s.apply(&saved, update)
+	choice, err := s.apply(caller, &saved, update)
 	if err == nil {
 		err = choice.reach(ctx, s.device.host, func(config llm.Config) error { return providers.Test(ctx, config) })
 	}
@@ -196,7 +200,7 @@ func (s *Service) ListModels(ctx context.Context, caller workspace.Caller, updat
 	if err != nil {
 		return nil, err
 	}
-	choice, err := s.apply(&saved, update)
+	choice, err := s.apply(caller, &saved, update)
 	if err != nil {
 		return nil, invalid(err)
 	}

@@ -94,7 +94,7 @@ func (s *Service) loadSingleModel(tx *store.Tx, caller workspace.Caller, saved *
 }
 
 // changeSettings saves what change makes of the caller's settings, and returns the result.
-func (s *Service) changeSettings(caller workspace.Caller, change func(*savedSettings) error) (ModelSettings, error) {
+func (s *Service) changeSettings(caller workspace.Caller, action, target string, change func(*savedSettings) error) (ModelSettings, error) {
 	err := s.config.Store.Update(func(tx *store.Tx) error {
 		saved, err := s.loadSettings(tx, caller)
 		if err == nil {
@@ -108,9 +108,9 @@ func (s *Service) changeSettings(caller workspace.Caller, change func(*savedSett
 			secrets[name] = provider.secrets
 		}
 		text, err := json.Marshal(secrets)
-		tx.OnCommit(func() { s.config.Workspace.Publish(caller, "models", struct{}{}) })
+		tx.OnCommit(func() { s.config.Workspace.Broadcast(caller.Workspace, "", "models", struct{}{}) })
 		return errors.Join(err, modelSettings.Put(tx, caller.Key(), saved), s.config.Vault.Put(tx, secretsName(caller), string(text)),
-			singleModels.Delete(tx, caller.Key()), s.config.Vault.Delete(tx, singleKeyName(caller)))
+			singleModels.Delete(tx, caller.Key()), s.config.Vault.Delete(tx, singleKeyName(caller)), workspace.Audit(tx, caller, action, target))
 	})
 	if err != nil {
 		return ModelSettings{}, err

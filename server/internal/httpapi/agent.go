@@ -39,11 +39,11 @@ func (s *server) agentRoutes() {
 			turn, item, err := s.Copilot.Revert(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn)
 			return acceptedTurn{turn, item}, err
 		})
-	route(s, operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller", mayView, hidden),
+	route(s, withoutData(operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller", mayView, hidden)),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.Preferences, error) {
 			return s.Copilot.Preferences(caller)
 		})
-	route(s, operation("setPreferences", http.MethodPut, preferencesPath, "Set how the copilot works for the caller", mayView, hidden),
+	route(s, withoutData(operation("setPreferences", http.MethodPut, preferencesPath, "Set how the copilot works for the caller", mayView, hidden)),
 		func(_ context.Context, caller workspace.Caller, in *body[copilot.Preferences]) (copilot.Preferences, error) {
 			return in.Body, s.Copilot.SetPreferences(caller, in.Body)
 		})

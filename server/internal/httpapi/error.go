@@ -54,6 +54,9 @@ func newError(status int, message string, causes ...error) huma.StatusError {
 		return asAPIError(causes[0])
 	}
 	if status == http.StatusRequestEntityTooLarge {
+		if strings.Contains(message, fmt.Sprintf("limit=%d ", maxCredentialBytes)) {
+			return refuse(status, "The request is larger than %d KB.", maxCredentialBytes>>10)
+		}
 		return refuse(status, "The request is larger than %d MB.", maxBodyBytes>>20)
 	}
 	// The offending values are left out, since one may be a key.

@@ -16,7 +16,7 @@ import (
 // langRoutes serves what the browser's WASM module serves, at the same paths.
 func (s *server) langRoutes() {
 	for _, call := range lang.Routes() {
-		op := operation(call.Name, http.MethodPost, lang.Prefix+call.Name, call.Summary, mayView, hidden)
+		op := withoutData(operation(call.Name, http.MethodPost, lang.Prefix+call.Name, call.Summary, mayView, hidden))
 		op.RequestBody = &huma.RequestBody{Required: true, Content: s.jsonOf(call.Request)}
 		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: s.jsonOf(call.Response)}}
 		route(s, op, func(_ context.Context, _ workspace.Caller, in *body[json.RawMessage]) (any, error) {

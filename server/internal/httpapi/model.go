@@ -26,7 +26,7 @@ type (
 )
 
 func (s *server) modelRoutes() {
-	route(s, operation("getModel", http.MethodGet, modelPath, "Get the model settings, without their secrets", mayView, hidden),
+	route(s, withoutData(operation("getModel", http.MethodGet, modelPath, "Get the model settings, without their secrets", mayView, hidden)),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
 			return s.Copilot.Model(caller)
 		})

@@ -36,7 +36,7 @@ func (s *server) operateRoutes() {
 			count, err := s.RotateKey(caller)
 			return rotation{count}, err
 		})
-	stream(s, operation("getMetrics", http.MethodGet, metricsPath, "Get the server's metrics, in Prometheus' text format", mayView, hidden),
+	stream(s, withoutData(operation("getMetrics", http.MethodGet, metricsPath, "Get the server's metrics, in Prometheus' text format", mayView, hidden)),
 		func(w http.ResponseWriter, r *http.Request, _ workspace.Caller, _ *struct{}) error {
 			s.Metrics.Handler().ServeHTTP(w, r)
 			return nil

@@ -53,7 +53,7 @@ func (s *server) resourceRoutes() {
 		func(_ context.Context, caller workspace.Caller, in *atPath) (resources.Variable, error) {
 			return s.Resources.Variable(caller, in.Path)
 		})
-	action(s, operation("setVariable", http.MethodPut, "/api/variable", "Deploy a variable", mayEdit, hidden),
+	action(s, withoutData(operation("setVariable", http.MethodPut, "/api/variable", "Deploy a variable", mayEdit, hidden)),
 		func(ctx context.Context, caller workspace.Caller, in *body[resources.Variable]) error {
 			return s.Resources.SetVariable(ctx, caller, in.Body)
 		})

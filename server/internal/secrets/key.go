@@ -112,6 +112,9 @@ func (v *Vault) settleRotation(tx *store.Tx) error {
 	return os.Remove(file)
 }
 
+// KeyPath returns the absolute path of the key file.
+func (v *Vault) KeyPath() string { return v.file }
+
 // HoldsKey reports whether the file at an absolute path has a key of this store.
 func (v *Vault) HoldsKey(path string) bool {
 	path = strings.TrimSuffix(path, nextSuffix)

@@ -58,8 +58,13 @@ func (s *Service) Upload(caller Caller, upload Upload) (connect.File, error) {
 	if err := s.Folder(caller).Save(name, content, upload.Replace); err != nil {
 		return connect.File{}, explainFileError(name, err)
 	}
-	s.Publish(caller, "files", struct{}{})
-	return connect.File{Name: name, Size: content.size, Format: connect.FormatOf(name), Modified: s.now()}, nil
+	saved := connect.File{Name: name, Size: content.size, Format: connect.FormatOf(name), Modified: s.now()}
+	return saved, s.fileChanged(caller, "upload file", name)
+}
+
+func (s *Service) fileChanged(caller Caller, action, name string) error {
+	s.Broadcast(caller.Workspace, "", "files", struct{}{})
+	return s.Record(caller, action, name)
 }
 
 // meter counts an upload's bytes, and fails past the limit.
@@ -103,6 +108,5 @@ func (s *Service) DeleteFile(caller Caller, name string) error {
 	if err := s.Folder(caller).Remove(name); err != nil {
 		return explainFileError(name, err)
 	}
-	s.Publish(caller, "files", struct{}{})
-	return nil
+	return s.fileChanged(caller, "delete file", name)
 }

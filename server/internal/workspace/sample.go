@@ -41,7 +41,7 @@ func (s *Service) addSample(caller Caller) error {
 			if err != nil {
 				return err
 			}
-			_, err = s.Upload(caller, Upload{Name: path.Base(name), Replace: true, Content: file})
+			err = s.Folder(caller).Save(path.Base(name), file, true)
 			if err := errors.Join(err, file.Close()); err != nil {
 				return err
 			}

@@ -151,7 +151,9 @@ func (s *Service) ConfirmSwap(caller Caller, id string) (connect.File, error) {
 	if err := swap.staged.Commit(true); err != nil {
 		return connect.File{}, err
 	}
-	s.Publish(caller, "files", struct{}{})
+	if err := s.fileChanged(caller, "replace file", name); err != nil {
+		return connect.File{}, err
+	}
 	return s.Folder(caller).Stat(name)
 }
 

@@ -81,8 +81,8 @@ export default function Members() {
           listing={useMembers()}
           keyOf={({ name }) => name}
           columns={{
-            Name: (member) => <UserName user={member} />,
-            Role: roleOf,
+            name: (member) => <UserName user={member} />,
+            role: roleOf,
             "Last sign-in": (member) => <When time={member.signed_in} />,
           }}
           actions={({ name }) =>
