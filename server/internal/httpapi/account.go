@@ -33,7 +33,7 @@ func (s *server) accountRoutes() {
 			return nothing{}, s.Accounts.SignOutElsewhere(caller, sessionsOf(b.r))
 		})
 	action(s, operation("acceptInvitation", http.MethodPost, "/api/account/workspaces", "Join a workspace with an invitation", ownAccount, hidden),
-		func(_ context.Context, caller workspace.Caller, in *body[linkSecret]) error {
+		func(_ context.Context, caller workspace.Caller, in *body[LinkSecret]) error {
 			return s.Accounts.Accept(caller, in.Body.Secret)
 		})
 

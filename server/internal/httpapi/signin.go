@@ -11,16 +11,18 @@ import (
 	"headrace/server/internal/workspace"
 )
 
+// LinkSecret is the part of a request that holds an invitation or a reset link.
+type LinkSecret struct {
+	Secret string `json:"secret" doc:"The last part of the link."`
+}
+
 type (
-	linkSecret struct {
-		Secret string `json:"secret" doc:"The last part of the link."`
-	}
 	joinRequest struct {
-		linkSecret
+		LinkSecret
 		accounts.Login
 	}
 	resetRequest struct {
-		linkSecret
+		LinkSecret
 		Password string `json:"password"`
 	}
 	resetUser struct {
@@ -88,7 +90,7 @@ func (s *server) signInRoutes() {
 			return nothing{}, b.leave()
 		})
 	browserRoute(s, operation("readInvitation", http.MethodPost, "/api/join/offer", "Get what an invitation lets its holder into", public, hidden),
-		func(_ context.Context, _ browser, _ workspace.Caller, in *body[linkSecret]) (accounts.Membership, error) {
+		func(_ context.Context, _ browser, _ workspace.Caller, in *body[LinkSecret]) (accounts.Membership, error) {
 			return s.Accounts.Offer(in.Body.Secret)
 		})
 	browserRoute(s, operation("join", http.MethodPost, "/api/join", "Make an account with an invitation, and sign in", public, hidden),
@@ -96,7 +98,7 @@ func (s *server) signInRoutes() {
 			return b.entered(s.Accounts.Join(ctx, in.Body.Secret, in.Body.Login))
 		})
 	browserRoute(s, operation("readReset", http.MethodPost, "/api/reset/user", "Get whose password a reset link sets", public, hidden),
-		func(_ context.Context, _ browser, _ workspace.Caller, in *body[linkSecret]) (resetUser, error) {
+		func(_ context.Context, _ browser, _ workspace.Caller, in *body[LinkSecret]) (resetUser, error) {
 			name, err := s.Accounts.ResetUser(in.Body.Secret)
 			return resetUser{name}, err
 		})

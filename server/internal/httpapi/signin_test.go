@@ -35,7 +35,7 @@ func TestPasswordsOverTheAPI(t *testing.T) {
 	s.stranger().call("POST", "/api/signin", login).refused(401, "name or the password is wrong")
 
 	link := decoded[accounts.SecretLink](s.call("POST", "/api/members/dev1/reset", nil))
-	third := s.browserOf(s.stranger().call("POST", "/api/reset", resetRequest{linkSecret{link.Secret}, testPassword}))
+	third := s.browserOf(s.stranger().call("POST", "/api/reset", resetRequest{LinkSecret{link.Secret}, testPassword}))
 	second.call("GET", "/api/session", nil).refused(401, "not signed in")
 	third.does("POST", "/api/signout", nil)
 	third.call("GET", "/api/session", nil).refused(401, "not signed in")

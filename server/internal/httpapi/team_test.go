@@ -90,7 +90,7 @@ func (p person) dial() (*websocket.Conn, int) {
 func (p person) invite(name string, role workspace.Role) person {
 	p.t.Helper()
 	link := decoded[accounts.SecretLink](p.call("POST", "/api/invitations", accounts.NewInvitation{Role: role}))
-	return p.browserOf(p.stranger().call("POST", "/api/join", joinRequest{linkSecret{link.Secret}, accounts.Login{Name: name, Password: testPassword}}))
+	return p.browserOf(p.stranger().call("POST", "/api/join", joinRequest{LinkSecret{link.Secret}, accounts.Login{Name: name, Password: testPassword}}))
 }
 
 func (p person) token(scopes ...workspace.Permission) person {

@@ -3537,6 +3537,8 @@ export interface components {
         JoinRequest: {
             name: string;
             password: string;
+            /** @description The last part of the link. */
+            secret: string;
         };
         KeyPair: {
             left: string;
@@ -4417,6 +4419,8 @@ export interface components {
         };
         ResetRequest: {
             password: string;
+            /** @description The last part of the link. */
+            secret: string;
         };
         ResetUser: {
             user: string;

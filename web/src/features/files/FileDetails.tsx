@@ -7,6 +7,7 @@ import { unwrap } from "@/api/errors";
 import type { File as DataFile, FileUse } from "@/api/schema";
 import { formatBytes } from "@/core/format";
 import { pipelineHref } from "@/core/route";
+import { useMay } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
 import buttons from "@/ui/Button.module.css";
 import { Select } from "@/ui/Field";
@@ -24,6 +25,7 @@ export function FileDetails({ file, uses }: { file: DataFile; uses?: FileUse[] }
   const { data: description } = useQuery(descriptionQuery(file));
   const [deleting, setDeleting] = useState(false);
   const [chosenSheet, setSheet] = useState<string>();
+  const isFixed = !useMay("edit") || file.read_only;
   const sheets = description?.sheets ?? [];
   const sheet = sheets.find((name) => name === chosenSheet) ?? sheets[0];
   return (
@@ -32,7 +34,9 @@ export function FileDetails({ file, uses }: { file: DataFile; uses?: FileUse[] }
         <div className={styles.title}>
           <h2 className="truncate spacer">{file.name}</h2>
           <FileTrigger onSelect={(chosen) => chosen?.[0] && offerReplacement(file.name, chosen[0])}>
-            <Button icon={Replace}>Replace…</Button>
+            <Button icon={Replace} isDisabled={isFixed}>
+              Replace…
+            </Button>
           </FileTrigger>
           <a
             className={buttons.button}
@@ -42,10 +46,11 @@ export function FileDetails({ file, uses }: { file: DataFile; uses?: FileUse[] }
           >
             <Download /> Download
           </a>
-          <IconButton icon={Trash2} label="Delete" onPress={() => setDeleting(true)} />
+          <IconButton icon={Trash2} label="Delete" isDisabled={isFixed} onPress={() => setDeleting(true)} />
         </div>
         <p className="muted">
           {formatBytes(file.size)} · changed {moment.format(new Date(file.modified))}
+          {file.read_only && " · read-only"}
           {uses?.length === 0 && " · no pipeline uses it"}
         </p>
         <Users label="Written by" uses={uses?.filter(({ writes }) => writes)} />
