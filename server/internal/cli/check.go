@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 	"headrace/shared/diag"
 	"headrace/shared/lang"
 	"headrace/shared/types"
@@ -14,7 +15,7 @@ func checkCommand(a *app) *cobra.Command {
 	var inputs string
 	command := &cobra.Command{
 		Use:   "check FILE",
-		Short: "Find a pipeline's mistakes and predict its columns, without running it",
+		Short: "Find a file's mistakes, and a pipeline's columns or a script's parameters, without running it",
 		Args:  oneArgument,
 		RunE: func(command *cobra.Command, args []string) error {
 			request, err := readRequest(args[0], inputs)
@@ -24,6 +25,9 @@ func checkCommand(a *app) *cobra.Command {
 			request.Simple, request.Exact = simple, true
 			service := runner.New(a.runnerConfig())
 			defer service.Close()
+			if script.IsFile(args[0], request.Text) && !simple {
+				return a.checkScript(command.Context(), service, args[0], request.Text)
+			}
 			progress := startProgress(a.stderr)
 			progress.update(runner.Progress{Stage: "check", Fraction: -1})
 			checked, err := service.Check(command.Context(), request)

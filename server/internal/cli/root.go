@@ -14,8 +14,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/drivers"
 	"headrace/server/internal/engine"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 )
 
 // The exit codes.
@@ -41,11 +43,13 @@ type app struct {
 	stdout, stderr io.Writer
 	json           bool  // --format json
 	memoryLimit    int64 // in bytes; 0 for the default
-	started        bool  // the arguments were accepted
+	scripts        script.Config
+	started        bool // the arguments were accepted
 }
 
 // Main runs the command in os.Args and returns the exit code.
 func Main() int {
+	script.ServeIfChild()
 	engine.ServeIfChild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -94,9 +98,12 @@ func (a *app) rootCommand() *cobra.Command {
 			}
 			a.memoryLimit = int64(limit)
 		}
-		if err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups()); err != nil {
+		var err error
+		a.scripts, err = script.ConfigFromEnvironment()
+		if err := errors.Join(err, command.ValidateRequiredFlags(), command.ValidateFlagGroups()); err != nil {
 			return err
 		}
+		a.scripts.OpenDatabase = drivers.OpenDatabase
 		a.started = true
 		return nil
 	}
@@ -118,7 +125,9 @@ func (a *app) rootCommand() *cobra.Command {
 }
 
 // runnerConfig returns the settings that the command line gives every runner.
-func (a *app) runnerConfig() runner.Config { return runner.Config{MemoryLimit: a.memoryLimit} }
+func (a *app) runnerConfig() runner.Config {
+	return runner.Config{MemoryLimit: a.memoryLimit, Scripts: a.scripts}
+}
 
 // oneArgument accepts exactly one argument, which the command's usage line names.
 func oneArgument(command *cobra.Command, args []string) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 	"headrace/shared/lang"
 	"headrace/shared/types"
 )
@@ -30,7 +31,7 @@ func runCommand(a *app) *cobra.Command {
 	var inputs string
 	command := &cobra.Command{
 		Use:   "run FILE",
-		Short: "Run a pipeline: save what its writers save, and print its result",
+		Short: "Run a pipeline, a script or a workflow, and print its result",
 		Args:  oneArgument,
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if run.rows < 1 {
@@ -42,6 +43,9 @@ func runCommand(a *app) *cobra.Command {
 			}
 			service := runner.New(a.runnerConfig())
 			defer service.Close()
+			if script.IsFile(run.name, run.request.Text) {
+				return a.runScript(command.Context(), service, run.name, run.request.Text, inputs)
+			}
 			return a.runAndPrint(command.Context(), service, run)
 		},
 	}

@@ -8,11 +8,13 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"headrace/server/internal/engine"
+	"headrace/server/internal/script"
 )
 
 var update = flag.Bool("update", false, "rewrite the wanted output in testdata")
 
 func TestMain(m *testing.M) {
+	script.ServeIfChild()
 	engine.ServeIfChild()
 	testscript.Main(m, map[string]func(){"headrace": func() { os.Exit(Main()) }})
 }

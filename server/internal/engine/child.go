@@ -107,7 +107,14 @@ func (c *child) send(part reply) {
 func (c *child) serve(next request) reply {
 	last := reply{Done: true}
 	var err error
+	if next.Folder != "" {
+		if err := os.Chdir(next.Folder); err != nil {
+			return reply{Err: &Error{Kind: BadFile, Message: err.Error()}}
+		}
+	}
 	switch next.Verb {
+	case statement:
+		err = c.statement(next)
 	case execute:
 		last.Changed, err = c.execute(next.SQL)
 	case query:
@@ -144,8 +151,11 @@ func (c *child) query(next request) error {
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
+	return c.sendRows(rows, encode)
+}
 
+func (c *child) sendRows(rows driver.Rows, encode func([]byte, []driver.Value) ([]byte, error)) (err error) {
+	defer rows.Close()
 	values := make([]driver.Value, len(rows.Columns()))
 	var batch []byte
 	for err = rows.Next(values); err == nil; err = rows.Next(values) {

@@ -59,6 +59,8 @@ type Access struct {
 	// unfinished work, so the child removes them if its parent dies.
 	Scratch string
 	Outputs []string
+	// Folder may be read and written, and relative paths start there.
+	Folder string
 	// Background sessions leave half of the cores to the others.
 	Background bool
 }
@@ -103,6 +105,7 @@ func (p *Pool) confined(ctx context.Context, access Access) (session *Session, w
 		}
 	}
 	lock := request{Verb: execute, SQL: p.confinement(session.dir, access), Temporary: append([]string{access.Scratch}, access.Outputs...)}
+	lock.Folder = access.Folder
 	if _, err := session.call(ctx, lock, nil); err != nil {
 		session.Close()
 		return nil, wasSpare, err
@@ -122,7 +125,7 @@ func (p *Pool) confinement(tempDir string, access Access) string {
 	}
 	return threads + strings.Join([]string{
 		"SET temp_directory=" + sqlgen.Quote(filepath.Join(tempDir, "spill")),
-		"SET allowed_directories=" + pathList([]string{access.Scratch}),
+		"SET allowed_directories=" + pathList([]string{access.Scratch, access.Folder}),
 		"SET allowed_paths=" + pathList(slices.Concat(access.Files, access.Outputs)),
 		"SET memory_limit='" + limit + "'",
 		"SET enable_external_access=false",

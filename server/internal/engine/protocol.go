@@ -1,6 +1,9 @@
 package engine
 
-import "headrace/shared/types"
+import (
+	"headrace/server/internal/database"
+	"headrace/shared/types"
+)
 
 // childEnv marks a process as an engine. Its value is the folder for its temporary files.
 const childEnv = "HEADRACE_ENGINE_DIR"
@@ -13,6 +16,10 @@ type request struct {
 	Types []types.Type
 	// Temporary are paths for the child to remove if the parent dies.
 	Temporary []string
+	// Args are bound to the placeholders of a statement.
+	Args []database.Arg
+	// Folder, if set, becomes the working folder.
+	Folder string
 }
 
 type verb int
@@ -21,6 +28,7 @@ const (
 	execute verb = iota
 	query
 	describe
+	statement
 )
 
 // reply is part of the answer to a request. The last part has Done set.

@@ -95,9 +95,13 @@ func (s *Session) Exec(ctx context.Context, sql string) (int64, error) {
 // Rows runs a query and yields each row as a JSON array. columnTypes says what the columns
 // stand for. DuckDB holds the whole result meanwhile, so a large one should be read in parts.
 func (s *Session) Rows(ctx context.Context, sql string, columnTypes []types.Type) iter.Seq2[json.RawMessage, error] {
+	return s.rows(ctx, request{Verb: query, SQL: sql, Types: columnTypes})
+}
+
+func (s *Session) rows(ctx context.Context, next request) iter.Seq2[json.RawMessage, error] {
 	return func(yield func(json.RawMessage, error) bool) {
 		wanted := true
-		_, err := s.call(ctx, request{Verb: query, SQL: sql, Types: columnTypes}, func(batch []byte) {
+		_, err := s.call(ctx, next, func(batch []byte) {
 			for line := range bytes.Lines(batch) {
 				wanted = wanted && yield(line[:len(line)-1], nil)
 			}

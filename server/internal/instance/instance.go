@@ -13,6 +13,7 @@ import (
 	"headrace/server/internal/plugins"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -47,6 +48,7 @@ type Instance struct {
 	Vault     *secrets.Vault
 	Metrics   *metrics.Metrics
 	Runner    *runner.Runner
+	Scripts   *script.Runtime
 	Workspace *workspace.Service
 	Accounts  *accounts.Service
 	Resources *resources.Service
@@ -76,7 +78,11 @@ func (in *Instance) start(config Config) (err error) {
 	in.Metrics = newMetrics(in.Store)
 
 	config.Runner.CacheDir = in.Store.Path(store.SourceCacheDir)
+	scripts := &config.Runner.Scripts
+	scripts.CacheDir, scripts.WorkDir = in.Store.Path(store.CacheDir, "scripts"), in.Store.Path(store.TempDir, "scripts")
+	scripts.Private = append(scripts.Private, config.Dir, config.KeyFile)
 	in.Runner = runner.New(config.Runner)
+	in.Scripts = in.Runner.Scripts()
 	in.onClose(in.Runner.Close)
 
 	if in.Workspace, err = workspace.Open(in.Store, in.Runner); err != nil {

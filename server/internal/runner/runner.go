@@ -10,6 +10,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/script"
 	"headrace/shared/chart"
 	"headrace/shared/check"
 	"headrace/shared/plan"
@@ -25,11 +26,14 @@ type Config struct {
 	CacheDir string
 	// CacheLimit bounds CacheDir, in bytes. 0 means 4 GiB.
 	CacheLimit int64
+	// Scripts sets up the runtime of scripts and code steps.
+	Scripts script.Config
 }
 
 // Runner is safe for concurrent use.
 type Runner struct {
 	pool     *engine.Pool
+	scripts  *script.Runtime
 	facts    *lru.Cache[factKey, plan.Fact]
 	sources  *sourceCache
 	counts   *lru.Cache[string, int64] // by plan key
@@ -52,8 +56,14 @@ func New(config Config) *Runner {
 		heads:    newCache[string, []json.RawMessage](cachedHeads),
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
+	config.Scripts.KeepSpares = config.KeepSpare
+	config.Scripts.OpenDuckDB = func(ctx context.Context, dir string) (script.Querier, error) { return r.pool.Connect(ctx, dir) }
+	r.scripts = script.New(config.Scripts)
 	return r
 }
+
+// Scripts returns the runtime of scripts, which shares the runner's engines and ends with it.
+func (r *Runner) Scripts() *script.Runtime { return r.scripts }
 
 func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 	cache, _ := lru.New[K, V](size) // fails only for a size below 1
@@ -62,6 +72,7 @@ func newCache[K comparable, V any](size int) *lru.Cache[K, V] {
 
 // Close ends the processes that the runner keeps for itself. Runs end with their contexts.
 func (r *Runner) Close() {
+	r.scripts.Close()
 	r.sources.close()
 	r.pool.Close()
 	r.closing.Wait()

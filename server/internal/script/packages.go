@@ -38,9 +38,23 @@ func (r *Runtime) lockFor(ctx context.Context, manager packageManager, wanted []
 	if manager.covers(job.Lock, wanted) {
 		return job.Lock, nil
 	}
-	return remember(ctx, r, r.locks, text{job.Language, fmt.Sprint(wanted, job.Lock)}, func() (string, error) {
-		return manager.resolve(ctx, wanted, job.Lock, job.Log)
+	t, err := r.toolFor(job.Language)
+	if err != nil {
+		return "", err
+	}
+	// It is kept, so that such a script neither waits for the registry again nor changes under its author.
+	dir, err := r.cached(ctx, "locks", digest(t.name, t.version, fmt.Sprint(wanted), job.Lock), func(dir string) error {
+		lock, err := manager.resolve(ctx, wanted, job.Lock, job.Log)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(dir, "lock"), []byte(lock), 0o600)
 	})
+	if err != nil {
+		return "", err
+	}
+	lock, err := os.ReadFile(filepath.Join(dir, "lock"))
+	return string(lock), err
 }
 
 func sortedRequirements(wanted []requirement) []requirement {

@@ -9,11 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 )
 
 const (
@@ -150,36 +147,4 @@ func (s Source) load(ctx context.Context, at string) (string, error) {
 		return "", fs.ErrNotExist
 	}
 	return s.Imports(ctx, s.Language, at)
-}
-
-// FolderImporter finds scripts in the files under dir, which is the folder that holds f/ and u/.
-func FolderImporter(dir string) Importer {
-	return func(_ context.Context, language, at string) (string, error) {
-		found, _ := LanguageNamed(language)
-		extensions := []string{found.Extension}
-		if language == TypeScript {
-			extensions = append(extensions, "bun.ts", "deno.ts", "fetch.ts")
-		}
-		for _, extension := range extensions {
-			if code, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(at)+"."+extension)); !errors.Is(err, fs.ErrNotExist) {
-				return string(code), err
-			}
-		}
-		return "", fs.ErrNotExist
-	}
-}
-
-// Locate splits the name of a script's file into the folder for FolderImporter and the script's path in it.
-func Locate(file string) (dir, at string) {
-	file = absolute(file)
-	dir = filepath.Dir(file)
-	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
-		if name := filepath.Base(above); name == "f" || name == "u" {
-			dir = filepath.Dir(above)
-			break
-		}
-	}
-	inside, _ := filepath.Rel(dir, filepath.Dir(file))
-	name, _, _ := strings.Cut(filepath.Base(file), ".")
-	return dir, path.Join(filepath.ToSlash(inside), name)
 }

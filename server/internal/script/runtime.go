@@ -76,7 +76,6 @@ type Runtime struct {
 
 	outlines *lru.Cache[text, *outline]
 	programs *lru.Cache[programKey, *program]
-	locks    *lru.Cache[text, string]
 	// preparing lets concurrent jobs share one parse, installation or compilation.
 	preparing keyedLock
 
@@ -110,7 +109,6 @@ func New(config Config) *Runtime {
 	r.workDir = sync.OnceValues(r.makeWorkDir)
 	r.outlines, _ = lru.New[text, *outline](remembered)
 	r.programs, _ = lru.New[programKey, *program](remembered)
-	r.locks, _ = lru.New[text, string](remembered)
 	r.parsers = r.Session(SessionOptions{})
 	r.parsers.patience, r.parsers.places = spareLife, make(chan struct{}, 4)
 	return r

@@ -33,7 +33,7 @@ type Importer func(ctx context.Context, language, path string) (code string, err
 type Job struct {
 	Language, Code, Path string // as in Source
 	Imports              Importer
-	// Lock is what Runtime.Lock gave. Packages that it lacks get their newest versions.
+	// Lock is what Runtime.Lock gave. Packages that it lacks are resolved when they are first needed.
 	Lock string
 	// Entry is Main, if empty, or Preprocessor.
 	Entry string

@@ -1,9 +1,11 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -18,6 +20,8 @@ type Signature struct {
 	Schema json.RawMessage
 	// Params names the parameters in order, and Required those that have no default.
 	Params, Required []string
+	// Summary has a line for each parameter, such as `limit: integer = 10`.
+	Summary []string
 	// HasEntry is false for a script that others only import.
 	HasEntry        bool
 	HasPreprocessor bool
@@ -136,9 +140,7 @@ func (r *Runtime) Signature(ctx context.Context, language, code, entry string) (
 	if len(found.Errors) > 0 {
 		return signature, nil
 	}
-	if entry == "" {
-		entry = Main
-	}
+	entry = cmp.Or(entry, Main)
 	var params []param
 	params, signature.HasEntry = found.Entries[entry]
 	_, signature.HasPreprocessor = found.Entries[Preprocessor]
@@ -149,6 +151,14 @@ func (r *Runtime) Signature(ctx context.Context, language, code, entry string) (
 	}
 	whole := schema{Type: "object", Fields: append([]param{}, params...)}.settle()
 	signature.Params, signature.Required = whole.Order, whole.Required
+	for _, name := range whole.Order {
+		each := whole.Properties[name]
+		line := name + ": " + cmp.Or(each.Format, each.Type, "any")
+		if !slices.Contains(whole.Required, name) {
+			line += " = " + cmp.Or(string(each.Default), "…")
+		}
+		signature.Summary = append(signature.Summary, line)
+	}
 	signature.Schema, err = json.Marshal(struct {
 		Dialect string `json:"$schema"`
 		schema

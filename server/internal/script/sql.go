@@ -192,7 +192,7 @@ func (s *Session) connect(ctx context.Context, job Job, path string, resource js
 	config, kind := s.runtime.config, dialects[job.Language].resourceType
 	switch {
 	case job.Language == DuckDB && config.OpenDuckDB != nil:
-		return config.OpenDuckDB(ctx, s.options.DataDir)
+		return config.OpenDuckDB(ctx, absolute(s.options.DataDir))
 	case job.Language == DuckDB || config.OpenDatabase == nil:
 		return nil, errors.New("SQL scripts cannot run here")
 	case path != "" && job.Resource == nil:
@@ -207,7 +207,7 @@ func (s *Session) connect(ctx context.Context, job Job, path string, resource js
 	}
 	var options database.Options
 	if s.options.DataDir != "" {
-		options.Resolve = connect.Folder{Dir: s.options.DataDir}.Resolve
+		options.Resolve = connect.Folder{Dir: s.options.DataDir}.ResolveWritable
 	}
 	return config.OpenDatabase(ctx, kind, resource, options)
 }

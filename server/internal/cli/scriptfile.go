@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"headrace/server/internal/resources"
+	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
+	"headrace/shared/diag"
+	"headrace/shared/lang"
+)
+
+// runScript runs a script's file, with its log on standard error.
+func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code, inputs string) error {
+	job := script.JobOfFile(name, code)
+	resolver := resources.InFolder(filepath.Dir(name))
+	log := resolver.Masking(a.stderr)
+	job.Log = log
+	job.Resource = func(path string) (json.RawMessage, error) {
+		_, value, err := resolver.Resource(path)
+		return value, err
+	}
+	var err error
+	if job.Args, err = resolver.Resolve(json.RawMessage(cmp.Or(inputs, "{}"))); err != nil {
+		return err
+	}
+	result, err := service.Scripts().RunAlone(ctx, job, script.SessionOptions{DataDir: "."})
+	_ = log.Close()
+	if failure, ok := errors.AsType[*script.Error](err); ok {
+		failure.Message, failure.Stack = resolver.Mask(failure.Message), resolver.Mask(failure.Stack)
+		return a.printScriptError(name, failure)
+	} else if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if a.json {
+		err = json.Compact(&out, result)
+	} else {
+		err = json.Indent(&out, result, "", "  ")
+	}
+	if err == nil {
+		_, err = fmt.Fprintln(a.stdout, out.String())
+	}
+	return err
+}
+
+func (a *app) printScriptError(name string, failure *script.Error) error {
+	if a.json {
+		return errors.Join(a.printJSON(fields{"error": failure}), errReported)
+	}
+	if failure.Line > 0 {
+		name = fmt.Sprintf("%s:%d", name, failure.Line)
+	}
+	fmt.Fprintf(a.stderr, "%s: error: %s\n", printable(name), printableLines(failure.Error()))
+	if failure.Stack != "" {
+		fmt.Fprintln(a.stderr, printableLines(strings.TrimRight(failure.Stack, "\n")))
+	}
+	return errReported
+}
+
+func (a *app) checkScript(ctx context.Context, service *runner.Runner, name, code string) error {
+	signature, err := service.Scripts().Signature(ctx, script.JobOfFile(name, code).Language, code, script.Main)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = a.printJSON(fields{"schema": signature.Schema, "diagnostics": lang.Diagnostics(code, signature.Diagnostics)})
+	} else {
+		printDiagnostics(a.stderr, name, code, signature.Diagnostics)
+		for _, line := range signature.Summary {
+			fmt.Fprintln(a.stdout, printable(line))
+		}
+	}
+	if err == nil && diag.HasErrors(signature.Diagnostics) {
+		return errReported
+	}
+	return err
+}
