@@ -51,6 +51,9 @@ type prompter struct {
 }
 
 func newPrompter(task Task, model llm.Model) *prompter {
+	if model.Guidance != "" {
+		task.Instructions += "\n\nThis workspace's admins add:\n" + model.Guidance
+	}
 	p := &prompter{
 		task: task, window: cmp.Or(model.Window, anyWindow), terms: newTerms(task.Scene.Request),
 		veil: newVeil(), copied: map[string]bool{}, plainColumns: map[string]bool{},

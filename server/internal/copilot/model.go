@@ -39,34 +39,36 @@ type NamedModel struct {
 
 // ModelFor returns the caller's model for a tier. It contacts nothing: an on-device server starts with the first request.
 func (s *Service) ModelFor(caller workspace.Caller, tier Tier) (NamedModel, error) {
-	return s.connect(s.chosen(caller, tier, ""))
+	return s.connect(caller, tier, "")
 }
 
 // ModelByID is like ModelFor, for any model that has been added.
 func (s *Service) ModelByID(caller workspace.Caller, id string) (NamedModel, error) {
-	return s.connect(s.chosen(caller, DefaultTier, id))
+	return s.connect(caller, DefaultTier, id)
 }
 
-// chosen returns the caller's model of that id, or the tier's if id is empty.
-func (s *Service) chosen(caller workspace.Caller, tier Tier, id string) (Choice, error) {
-	saved, err := s.savedSettings(caller)
-	if err != nil {
-		return Choice{}, err
-	}
-	all := s.resolve(saved)
+// chosen returns the model of that id, or the tier's if id is empty, and the meter of its use.
+func (l *layers) chosen(tier Tier, id string) (Choice, meter, error) {
+	all := l.inForce()
 	if tier == SmallTier {
 		id = cmp.Or(id, *all.Small)
 	}
 	switch id = cmp.Or(id, all.Default); {
 	case id == "":
-		return Choice{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. Choose one in the model settings.")
+		return Choice{}, meter{}, workspace.Refuse(workspace.Invalid, "No model is connected yet. An admin can choose one in the model settings.")
 	case all.firstKnown(id) == "":
-		return Choice{}, workspace.Refuse(workspace.NotFound, "The model %q has not been added in the model settings.", id)
+		return Choice{}, meter{}, workspace.Refuse(workspace.NotFound, "The model %q has not been added in the model settings.", id)
 	}
-	return s.choice(all, id), nil
+	_, ownKey := l.personal().Providers[providerOf(id)]
+	return l.service.choice(all, id), meter{l.service.config.Store, l.caller, id, ownKey, l.budget(providerOf(id))}, nil
 }
 
-func (s *Service) connect(choice Choice, err error) (NamedModel, error) {
+func (s *Service) connect(caller workspace.Caller, tier Tier, id string) (NamedModel, error) {
+	l, err := s.Settings(caller, PersonalScope).read()
+	if err != nil {
+		return NamedModel{}, err
+	}
+	choice, meter, err := l.chosen(tier, id)
 	if err != nil {
 		return NamedModel{}, err
 	}
@@ -74,6 +76,11 @@ func (s *Service) connect(choice Choice, err error) (NamedModel, error) {
 	if err != nil {
 		return NamedModel{}, invalid(err)
 	}
+	var guidance string
+	if tier == DefaultTier { // a small task has a fixed form of answer, which instructions could only spoil
+		guidance = l.policy().Instructions
+	}
+	model.Model = meter.govern(model.Model, guidance)
 	return model, nil
 }
 

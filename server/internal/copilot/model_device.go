@@ -60,6 +60,7 @@ type Installation struct {
 type InstallOrder struct {
 	Model          string `json:"model" doc:"The name of one that can be downloaded, or the path of a GGUF file on the server."`
 	InstallProgram bool   `json:"install_program,omitempty" doc:"Allows installing llama.cpp, if there is no llama-server."`
+	ForServer      bool   `json:"for_server,omitempty" doc:"Makes it the server's default, and not the workspace's."`
 	Runtime
 }
 
@@ -67,6 +68,16 @@ func (s *Service) newDevice() *device {
 	host := local.NewHost(s.config.Models.OnDevice)
 	host.OnChange = s.tellDevice
 	return &device{host: host, watchers: map[store.Key]workspace.Caller{}}
+}
+
+// offers reports whether a name is that of a model which can be downloaded, and so no path.
+func (d *device) offers(name string) bool {
+	for _, model := range d.host.Models {
+		if model.Name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // OnDevice returns the state of on-device AI. Events tell the caller of each later one.
@@ -81,8 +92,8 @@ func (s *Service) OnDevice(caller workspace.Caller) (OnDevice, error) {
 			Name: model.Name, Title: model.Title, Note: model.Note, Bytes: model.Size, Fetched: d.host.Fetched(model), Installed: d.host.Has(model),
 		})
 	}
-	saved, err := s.savedSettings(caller)
-	state.Program, _ = d.host.Program(s.runtime(saved.Providers[onDevice].Runtime).Program) // an install says why there is none
+	l, err := s.Settings(caller, WorkspaceScope).read()
+	state.Program, _ = d.host.Program(s.runtime(l.inForce().Providers[onDevice].Runtime).Program) // an install says why there is none
 	state.Server = d.host.Activity()
 	return state, err
 }
@@ -101,16 +112,20 @@ func (s *Service) tellDevice() {
 	}
 }
 
-// Install fetches what a model lacks, starts it, and then makes it the caller's default.
+// Install fetches what a model lacks, starts it, and then makes it the default.
 // That goes on after this returns, and reports by events.
 func (s *Service) Install(caller workspace.Caller, order InstallOrder) (OnDevice, error) {
-	saved, err := s.savedSettings(caller)
+	settings := s.Settings(caller, WorkspaceScope)
+	if order.ForServer {
+		settings.scope = ServerScope
+	}
+	l, err := settings.read()
 	if err != nil {
 		return OnDevice{}, err
 	}
-	update := ModelUpdate{ModelChoice: ModelChoice{Provider: onDevice, Model: order.Model, ProviderSettings: saved.Providers[onDevice].ProviderSettings}}
+	update := ModelUpdate{ModelChoice: ModelChoice{Provider: onDevice, Model: order.Model, ProviderSettings: l.own().Providers[onDevice].ProviderSettings}}
 	update.Runtime = order.Runtime
-	choice, err := s.apply(caller, &saved, update)
+	choice, err := l.apply(update)
 	if err != nil {
 		return OnDevice{}, invalid(err)
 	}
@@ -128,7 +143,7 @@ func (s *Service) Install(caller workspace.Caller, order InstallOrder) (OnDevice
 		}
 		report(local.Progress{Stage: "Starting the model"})
 		return s.device.host.With(ctx, setup, func(_, _ string) error {
-			_, err := s.SetModel(caller, update)
+			_, err := settings.Set(update)
 			return err
 		})
 	})
@@ -210,7 +225,7 @@ func (s *Service) RemoveDownload(caller workspace.Caller, name string) (OnDevice
 	if err := s.device.host.Remove(name); err != nil {
 		return OnDevice{}, invalid(err)
 	}
-	if _, err := s.ChooseModel(caller, ModelPatch{Forget: onDevice + "/" + name}); err != nil {
+	if _, err := s.Settings(caller, WorkspaceScope).Choose(ModelPatch{Forget: onDevice + "/" + name}); err != nil {
 		return OnDevice{}, err
 	}
 	s.tellDevice()

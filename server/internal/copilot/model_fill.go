@@ -23,9 +23,16 @@ type Filling struct {
 
 // Fill asks a model for what belongs in the gap. It sends the gap's text as given, and nothing else.
 func (s *Service) Fill(ctx context.Context, caller workspace.Caller, gap Gap) (filling Filling, err error) {
-	choice, err := s.chosen(caller, DefaultTier, gap.Model)
+	l, err := s.Settings(caller, PersonalScope).read()
 	if err != nil {
 		return Filling{}, err
+	}
+	choice, meter, err := l.chosen(DefaultTier, gap.Model)
+	if err != nil {
+		return Filling{}, err
+	}
+	if err := meter.allow(); err != nil {
+		return Filling{}, invalid(err)
 	}
 	err = choice.reach(ctx, s.device.host, func(config llm.Config) (err error) {
 		filling.Text, err = providers.Fill(ctx, config, providers.Gap{Before: gap.Before, After: gap.After, MaxTokens: gap.MaxTokens})
@@ -34,5 +41,6 @@ func (s *Service) Fill(ctx context.Context, caller workspace.Caller, gap Gap) (f
 	if err != nil {
 		return Filling{}, invalid(err)
 	}
+	meter.record(llm.Usage{InputTokens: (len(gap.Before) + len(gap.After)) / bytesPerToken, OutputTokens: len(filling.Text) / bytesPerToken})
 	return filling, nil
 }

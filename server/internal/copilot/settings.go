@@ -63,31 +63,43 @@ type ModelPatch struct {
 	Window  *int    `json:"window,omitempty" minimum:"0" maximum:"100000000" doc:"In tokens; 0 for what is known of the model."`
 }
 
-// SetModel saves a provider's settings and one of its models.
-func (s *Service) SetModel(caller workspace.Caller, update ModelUpdate) (ModelSettings, error) {
-	return s.changeSettings(caller, "set model", update.Provider+"/"+update.Model, func(saved *savedSettings) error {
-		hadDefault := s.resolve(*saved).Default != ""
-		choice, err := s.apply(caller, saved, update)
+// Set saves a provider's settings and one of its models.
+func (s Settings) Set(update ModelUpdate) (ModelSettings, error) {
+	return s.change("set up "+update.Provider, func(l *layers) error {
+		present := l.inForce().Default
+		choice, err := l.apply(update)
 		if err == nil {
-			err = choice.Check(s.device.host)
+			err = choice.Check(s.service.device.host)
 		}
 		if err != nil {
 			return invalid(err)
 		}
-		if !update.KeepDefault || !hadDefault {
-			saved.Default = modelID(choice.Config)
+		// A workspace that has just left the fallback has lost its default with it.
+		if !update.KeepDefault || present == "" || l.inForce().Default == "" {
+			l.own().Default = modelID(choice.Config)
+			l.saved[PersonalScope].follow(s.scope, "")
 		}
 		return nil
 	})
 }
 
-// apply makes the update in saved, and returns its model.
-func (s *Service) apply(caller workspace.Caller, saved *savedSettings, update ModelUpdate) (Choice, error) {
-	// The program runs outside any sandbox, where it can read every workspace.
-	if update.Program != "" && update.Program != s.resolve(*saved).Providers[update.Provider].Program && !caller.Superadmin {
-		return Choice{}, workspace.Refuse(workspace.Forbidden, "Only a superadmin can choose the program that runs a model.")
+// follow drops a user's own choice of default, or of a model's effort, once they make that choice for all.
+func (s *savedSettings) follow(changed Scope, model string) {
+	if _, own := s.Providers[providerOf(model)]; changed == PersonalScope || own {
+		return
 	}
+	if delete(s.Models, model); model == "" {
+		s.Default = ""
+	}
+}
+
+// apply makes the update in the scope's own settings, and returns its model.
+func (l *layers) apply(update ModelUpdate) (_ Choice, err error) {
+	saved, before := l.own(), l.inForce()
 	provider, present := savedProvider{ProviderSettings: update.ProviderSettings}, saved.Providers[update.Provider]
+	if l.scope == PersonalScope {
+		provider.ProviderSettings = l.ownAddress(update.Provider, provider.ProviderSettings)
+	}
 	provider.BaseURL = strings.TrimSpace(provider.BaseURL)
 	var kept providerSecrets
 	if provider.config(update.Provider).SameServer(present.config(update.Provider)) {
@@ -111,15 +123,21 @@ func (s *Service) apply(caller workspace.Caller, saved *savedSettings, update Mo
 	if _, err := llm.FindProvider(update.Provider); err != nil {
 		return Choice{}, err
 	}
+	if l.scope == PersonalScope {
+		if provider, err = l.confine(update.Provider, provider); err != nil {
+			return Choice{}, err
+		}
+	}
 	id := update.Provider + "/" + strings.TrimSpace(update.Model)
-	saved.Providers[update.Provider] = provider
-	saved.Models[id] = s.resolve(*saved).Models[id]
-	return s.choice(s.resolve(*saved), id), nil
+	saved.Providers[update.Provider], saved.Models[id] = provider, before.Models[id]
+	choice := l.service.choice(l.inForce(), id)
+	return choice, l.permit(choice, before)
 }
 
-// ChooseModel changes which models are used, and how.
-func (s *Service) ChooseModel(caller workspace.Caller, patch ModelPatch) (ModelSettings, error) {
-	return s.changeSettings(caller, "choose model", "", func(saved *savedSettings) error {
+// Choose changes which models are used, and how.
+func (s Settings) Choose(patch ModelPatch) (ModelSettings, error) {
+	return s.change("choose models", func(l *layers) error {
+		saved, before := l.own(), l.inForce()
 		if patch.Model == "" && (patch.Effort != nil || patch.Window != nil) {
 			return workspace.Refuse(workspace.Invalid, "Name the model that the effort or the window is for.")
 		}
@@ -127,18 +145,28 @@ func (s *Service) ChooseModel(caller workspace.Caller, patch ModelPatch) (ModelS
 			if id == "" {
 				continue
 			}
-			options := s.resolve(*saved).Models[id]
+			options, added := before.Models[id]
 			if id == patch.Model {
 				options = modelOptions{Effort: valueOr(patch.Effort, options.Effort), Window: valueOr(patch.Window, options.Window)}
+				l.saved[PersonalScope].follow(s.scope, id)
 			}
-			saved.Models[id] = options
-			all := s.resolve(*saved)
+			if id == patch.Model || !added {
+				saved.Models[id] = options
+			}
+			all := l.inForce()
 			if all.firstKnown(id) == "" {
 				return workspace.Refuse(workspace.Invalid, "%q is not PROVIDER/NAME for a provider that is set up.", id)
 			}
-			if err := s.choice(all, id).Check(s.device.host); err != nil {
+			choice := s.service.choice(all, id)
+			if err := l.permit(choice, before); err != nil {
 				return invalid(err)
 			}
+			if err := choice.Check(s.service.device.host); err != nil {
+				return invalid(err)
+			}
+		}
+		if patch.Default != "" {
+			l.saved[PersonalScope].follow(s.scope, "")
 		}
 		saved.Default, saved.Small = cmp.Or(patch.Default, saved.Default), cmp.Or(patch.Small, saved.Small)
 		saved.forget(func(id string) bool { return id == patch.Forget })
@@ -149,25 +177,27 @@ func (s *Service) ChooseModel(caller workspace.Caller, patch ModelPatch) (ModelS
 // forget promotes no other saved model to the default, which might send to a provider what was to stay here.
 func (s *savedSettings) forget(chosen func(id string) bool) {
 	maps.DeleteFunc(s.Models, func(id string, _ modelOptions) bool { return chosen(id) })
-	s.Default = s.firstKnown(s.Default)
-	if small := valueOr(s.Small, ""); small != s.firstKnown(small) {
+	if chosen(s.Default) {
+		s.Default = ""
+	}
+	if small := valueOr(s.Small, ""); small != "" && chosen(small) {
 		s.Small = nil
 	}
 }
 
-// ForgetProvider removes a provider's saved settings, secrets and models.
-func (s *Service) ForgetProvider(caller workspace.Caller, name string) (ModelSettings, error) {
-	return s.changeSettings(caller, "forget provider", name, func(saved *savedSettings) error {
-		delete(saved.Providers, name)
-		saved.forget(func(id string) bool { return strings.HasPrefix(id, name+"/") })
+// Forget removes a provider's saved settings, secrets and models.
+func (s Settings) Forget(name string) (ModelSettings, error) {
+	return s.change("forget "+name, func(l *layers) error {
+		delete(l.own().Providers, name)
+		l.own().forget(func(id string) bool { return providerOf(id) == name })
 		return nil
 	})
 }
 
-// ResetModel forgets all that was saved, so that the server's flags and variables apply again.
-func (s *Service) ResetModel(caller workspace.Caller) (ModelSettings, error) {
-	return s.changeSettings(caller, "reset models", "", func(saved *savedSettings) error {
-		*saved = savedSettings{}
+// Reset forgets all that the scope has saved, so that the one below it applies again.
+func (s Settings) Reset() (ModelSettings, error) {
+	return s.change("reset models", func(l *layers) error {
+		*l.own() = savedSettings{}
 		return nil
 	})
 }
@@ -178,15 +208,15 @@ type Connection struct {
 	Message string `json:"message"`
 }
 
-// TestModel tries the settings that update would give, and saves nothing.
-func (s *Service) TestModel(ctx context.Context, caller workspace.Caller, update ModelUpdate) (Connection, error) {
-	saved, err := s.savedSettings(caller)
+// Test tries the settings that update would give, and saves nothing.
+func (s Settings) Test(ctx context.Context, update ModelUpdate) (Connection, error) {
+	l, err := s.read()
 	if err != nil {
 		return Connection{}, err
 	}
-	choice, err := s.apply(caller, &saved, update)
+	choice, err := l.apply(update)
 	if err == nil {
-		err = choice.reach(ctx, s.device.host, func(config llm.Config) error { return providers.Test(ctx, config) })
+		err = choice.reach(ctx, s.service.device.host, func(config llm.Config) error { return providers.Test(ctx, config) })
 	}
 	if err != nil {
 		return Connection{Status: string(cmp.Or(llm.KindOf(err), llm.Failed)), Message: err.Error()}, nil
@@ -194,13 +224,13 @@ func (s *Service) TestModel(ctx context.Context, caller workspace.Caller, update
 	return Connection{Status: "ok", Message: "The model answers."}, nil
 }
 
-// ListModels asks a provider for the names of its models, with the settings that update would give.
-func (s *Service) ListModels(ctx context.Context, caller workspace.Caller, update ModelUpdate) ([]string, error) {
-	saved, err := s.savedSettings(caller)
+// List asks a provider for the names of its models, with the settings that update would give.
+func (s Settings) List(ctx context.Context, update ModelUpdate) ([]string, error) {
+	l, err := s.read()
 	if err != nil {
 		return nil, err
 	}
-	choice, err := s.apply(caller, &saved, update)
+	choice, err := l.apply(update)
 	if err != nil {
 		return nil, invalid(err)
 	}

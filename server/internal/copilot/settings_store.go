@@ -10,10 +10,9 @@ import (
 
 	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
-	"headrace/server/internal/workspace"
 )
 
-// savedSettings are a workspace's own settings. What they leave open is as the server was started.
+// savedSettings are one scope's own settings.
 type savedSettings struct {
 	Providers map[string]savedProvider `json:"providers,omitempty"`
 	// Models, Default and Small name a model as PROVIDER/NAME. An empty Small is the default model.
@@ -46,28 +45,32 @@ type singleModel struct {
 	DefaultKey bool `json:"default_key,omitempty"`
 }
 
-// Both are by workspace.
+// Both are by scope.
 var (
 	modelSettings = store.Bucket[savedSettings]("model_settings")
 	singleModels  = store.Bucket[singleModel]("models")
 )
 
-func secretsName(caller workspace.Caller) store.Key   { return caller.Key("copilot", "model secrets") }
-func singleKeyName(caller workspace.Caller) store.Key { return caller.Key("copilot", "model key") }
+func secretsName(owner store.Key) store.Key {
+	return store.KeyOf(string(owner), "copilot", "model secrets")
+}
+func singleKeyName(owner store.Key) store.Key {
+	return store.KeyOf(string(owner), "copilot", "model key")
+}
 
-func (s *Service) loadSettings(tx *store.Tx, caller workspace.Caller) (savedSettings, error) {
+func (s *Service) loadSettings(tx *store.Tx, owner store.Key) (savedSettings, error) {
 	saved := savedSettings{Providers: map[string]savedProvider{}, Models: map[string]modelOptions{}}
-	record, found, err := modelSettings.Get(tx, caller.Key())
+	record, found, err := modelSettings.Get(tx, owner)
 	if err != nil {
 		return saved, err
 	}
 	if !found {
-		err := s.loadSingleModel(tx, caller, &saved)
+		err := s.loadSingleModel(tx, owner, &saved)
 		return saved, err
 	}
 	var secrets map[string]providerSecrets
-	text, _, err := s.config.Vault.Get(tx, secretsName(caller))
-	if err == nil {
+	text, found, err := s.config.Vault.Get(tx, secretsName(owner))
+	if found { // not after the key was lost
 		err = json.Unmarshal([]byte(text), &secrets)
 	}
 	for name, provider := range record.Providers {
@@ -78,55 +81,71 @@ func (s *Service) loadSettings(tx *store.Tx, caller workspace.Caller) (savedSett
 	return saved, err
 }
 
-func (s *Service) loadSingleModel(tx *store.Tx, caller workspace.Caller, saved *savedSettings) error {
-	single, found, err := singleModels.Get(tx, caller.Key())
+func (s *Service) loadSingleModel(tx *store.Tx, owner store.Key, saved *savedSettings) error {
+	single, found, err := singleModels.Get(tx, owner)
 	if !found {
 		return err
 	}
 	provider := savedProvider{ProviderSettings: single.ProviderSettings}
 	if !single.DefaultKey {
 		provider.secrets.Key = new(string)
-		*provider.secrets.Key, _, err = s.config.Vault.Get(tx, singleKeyName(caller))
+		*provider.secrets.Key, _, err = s.config.Vault.Get(tx, singleKeyName(owner))
 	}
 	saved.Default = single.Provider + "/" + single.Model
 	saved.Providers[single.Provider], saved.Models[saved.Default] = provider, modelOptions{}
 	return err
 }
 
-// changeSettings saves what change makes of the caller's settings, and returns the result.
-func (s *Service) changeSettings(caller workspace.Caller, action, target string, change func(*savedSettings) error) (ModelSettings, error) {
-	err := s.config.Store.Update(func(tx *store.Tx) error {
-		saved, err := s.loadSettings(tx, caller)
+func (s *Service) saveSettings(tx *store.Tx, owner store.Key, saved savedSettings) error {
+	secrets := map[string]providerSecrets{}
+	for name, provider := range saved.Providers {
+		secrets[name] = provider.secrets
+	}
+	text, err := json.Marshal(secrets)
+	return errors.Join(err, modelSettings.Put(tx, owner, saved), s.config.Vault.Put(tx, secretsName(owner), string(text)),
+		singleModels.Delete(tx, owner), s.config.Vault.Delete(tx, singleKeyName(owner)))
+}
+
+func (s Settings) load(tx *store.Tx) (l *layers, err error) {
+	l = &layers{Settings: s}
+	for scope := ServerScope; scope <= PersonalScope && err == nil; scope++ {
+		l.saved[scope], err = s.service.loadSettings(tx, scope.key(s.caller))
+		if scope != PersonalScope && err == nil {
+			l.policies[scope], _, err = policies.Get(tx, scope.key(s.caller))
+		}
+	}
+	return l, err
+}
+
+func (s Settings) read() (l *layers, err error) {
+	l = &layers{Settings: s}
+	err = s.service.config.Store.View(func(tx *store.Tx) error {
+		l, err = s.load(tx)
+		return err
+	})
+	return l, err
+}
+
+// change saves what edit makes of the scope's settings and of the caller's own, and returns the result.
+func (s Settings) change(action string, edit func(*layers) error) (ModelSettings, error) {
+	err := s.service.config.Store.Update(func(tx *store.Tx) error {
+		l, err := s.load(tx)
 		if err == nil {
-			err = change(&saved)
+			err = edit(l)
 		}
 		if err != nil {
 			return err
 		}
-		secrets := map[string]providerSecrets{}
-		for name, provider := range saved.Providers {
-			secrets[name] = provider.secrets
-		}
-		text, err := json.Marshal(secrets)
-		tx.OnCommit(func() { s.config.Workspace.Broadcast(caller.Workspace, "", "models", struct{}{}) })
-		return errors.Join(err, modelSettings.Put(tx, caller.Key(), saved), s.config.Vault.Put(tx, secretsName(caller), string(text)),
-			singleModels.Delete(tx, caller.Key()), s.config.Vault.Delete(tx, singleKeyName(caller)), workspace.Audit(tx, caller, action, target))
+		return errors.Join(s.service.saveSettings(tx, s.scope.key(s.caller), *l.own()),
+			s.service.saveSettings(tx, PersonalScope.key(s.caller), l.saved[PersonalScope]), s.announce(tx, action))
 	})
 	if err != nil {
 		return ModelSettings{}, err
 	}
-	return s.Model(caller)
+	return s.View()
 }
 
-func (s *Service) savedSettings(caller workspace.Caller) (saved savedSettings, err error) {
-	err = s.config.Store.View(func(tx *store.Tx) error {
-		saved, err = s.loadSettings(tx, caller)
-		return err
-	})
-	return saved, err
-}
-
-// resolve returns the settings in force: the saved ones over the server's, with every secret filled in.
+// resolve returns saved settings over the server's flags, with every secret filled in.
 func (s *Service) resolve(saved savedSettings) savedSettings {
 	all := savedSettings{Providers: map[string]savedProvider{}, Models: map[string]modelOptions{}, Small: new(string)}
 	given := []llm.Config{s.config.Models.Small, s.config.Default}
@@ -147,8 +166,7 @@ func (s *Service) resolve(saved savedSettings) savedSettings {
 	maps.Copy(all.Models, saved.Models)
 	// A model may have been chosen from a provider that the server is no longer started with.
 	maps.DeleteFunc(all.Models, func(id string, _ modelOptions) bool {
-		name, _, _ := strings.Cut(id, "/")
-		_, found := all.Providers[name]
+		_, found := all.Providers[providerOf(id)]
 		return !found
 	})
 	all.Default = all.firstKnown(saved.Default, modelID(s.config.Default))

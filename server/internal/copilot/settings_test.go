@@ -40,9 +40,9 @@ func TestAKeyGoesOnlyWhereItWasMeantFor(t *testing.T) {
 		{other, at(other.URL, nil), ""},
 		{d.script, at(d.script.URL, new("")), ""},
 	} {
-		_, err := d.TestModel(t.Context(), owner, step.update)
+		_, err := d.Settings(owner, WorkspaceScope).Test(t.Context(), step.update)
 		d.must(err)
-		settings, err := d.SetModel(owner, step.update)
+		settings, err := d.Settings(owner, WorkspaceScope).Set(step.update)
 		d.must(err)
 		d.restart()
 		d.ask(id, "large orders")
@@ -60,7 +60,7 @@ func TestAKeyGoesOnlyWhereItWasMeantFor(t *testing.T) {
 		}
 		return err
 	}))
-	if settings, err := d.ResetModel(owner); err != nil || settings.Saved || settings.Model != "scripted" {
+	if settings, err := d.Settings(owner, WorkspaceScope).Reset(); err != nil || settings.Saved || settings.Model != "scripted" {
 		t.Errorf("after a reset: %+v, %v", settings, err)
 	}
 }
@@ -68,7 +68,7 @@ func TestAKeyGoesOnlyWhereItWasMeantFor(t *testing.T) {
 func TestTheConnectionTestTellsCausesApart(t *testing.T) {
 	d := newDesk(t)
 	check := func(want string) {
-		if got, err := d.TestModel(t.Context(), owner, at(d.script.URL, nil)); err != nil || got.Status != want || got.Message == "" {
+		if got, err := d.Settings(owner, WorkspaceScope).Test(t.Context(), at(d.script.URL, nil)); err != nil || got.Status != want || got.Message == "" {
 			t.Errorf("want %s: %+v, %v", want, got, err)
 		}
 	}
@@ -95,7 +95,7 @@ func TestSecretsAreWriteOnlyAndStayWithTheirAddress(t *testing.T) {
 		Credentials: Credentials{AccessKeyID: new("secret-id"), SecretAccessKey: new("secret-pair"), SessionToken: new("secret-session")},
 	}
 	for _, update := range []ModelUpdate{bedrock, update} {
-		settings, err := d.SetModel(owner, update)
+		settings, err := d.Settings(owner, WorkspaceScope).Set(update)
 		d.must(err)
 		reply, _ := json.Marshal(settings)
 		database, err := os.ReadFile(filepath.Join(d.dir, "headrace.db"))
@@ -107,7 +107,7 @@ func TestSecretsAreWriteOnlyAndStayWithTheirAddress(t *testing.T) {
 	for _, headers := range [][]Header{nil, {{Name: "X-Tenant"}}, {}} {
 		update = at(other.URL+"/v1", nil)
 		update.Headers = headers
-		_, err := d.TestModel(t.Context(), owner, update)
+		_, err := d.Settings(owner, WorkspaceScope).Test(t.Context(), update)
 		d.must(err)
 	}
 	var sent []string
@@ -120,11 +120,11 @@ func TestSecretsAreWriteOnlyAndStayWithTheirAddress(t *testing.T) {
 
 	moved := at(d.script.URL, nil)
 	moved.Headers = []Header{{Name: "X-Tenant"}}
-	if _, err := d.SetModel(owner, moved); err == nil || !strings.Contains(err.Error(), "type it again") {
+	if _, err := d.Settings(owner, WorkspaceScope).Set(moved); err == nil || !strings.Contains(err.Error(), "type it again") {
 		t.Errorf("a header for another address: %v", err)
 	}
 	moved.Headers = nil
-	settings, err := d.SetModel(owner, moved)
+	settings, err := d.Settings(owner, WorkspaceScope).Set(moved)
 	if setup := setupOf(settings, "custom"); err != nil || len(setup.Headers) > 0 || len(setupOf(settings, "bedrock").Secrets) != 3 {
 		t.Errorf("after moving: %+v, %v", setup, err)
 	}
@@ -146,12 +146,12 @@ func (d *desk) wantModels(wantDefault, wantSmall string) {
 func TestChoosingAmongSeveralProviders(t *testing.T) {
 	d := newDesk(t)
 	choose := func(patch ModelPatch) ModelSettings {
-		settings, err := d.ChooseModel(owner, patch)
+		settings, err := d.Settings(owner, WorkspaceScope).Choose(patch)
 		d.must(err)
 		return settings
 	}
 	d.wantModels("custom/scripted", "custom/scripted")
-	_, err := d.SetModel(owner, ModelUpdate{ModelChoice: ModelChoice{Provider: "groq", Model: "maker/big"}, Credentials: Credentials{Key: new("k")}, KeepDefault: true})
+	_, err := d.Settings(owner, WorkspaceScope).Set(ModelUpdate{ModelChoice: ModelChoice{Provider: "groq", Model: "maker/big"}, Credentials: Credentials{Key: new("k")}, KeepDefault: true})
 	d.must(err)
 	d.wantModels("custom/scripted", "custom/scripted")
 
@@ -169,7 +169,7 @@ func TestChoosingAmongSeveralProviders(t *testing.T) {
 		"at least":            {Model: "groq/typed", Window: new(10)},
 		"Name the model":      {Effort: new("low")},
 	} {
-		if _, err := d.ChooseModel(owner, patch); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := d.Settings(owner, WorkspaceScope).Choose(patch); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -177,7 +177,7 @@ func TestChoosingAmongSeveralProviders(t *testing.T) {
 
 	choose(ModelPatch{Forget: "groq/typed"})
 	d.wantModels("groq/maker/big", "groq/maker/big")
-	settings, err := d.ForgetProvider(owner, "groq")
+	settings, err := d.Settings(owner, WorkspaceScope).Forget("groq")
 	if err != nil || setupOf(settings, "groq") != nil || len(settings.Models) != 1 {
 		t.Errorf("%+v, %v", settings.Models, err)
 	}
@@ -193,14 +193,14 @@ func TestARecordOfASingleModelStillOpens(t *testing.T) {
 			return errors.Join(store.Bucket[json.RawMessage]("models").Put(tx, "default", old), d.config.Vault.Put(tx, store.KeyOf("default", "copilot", "model key"), "sk-saved"))
 		}))
 		for range 2 { // as it was, and once it has been saved anew
-			settings, err := d.Model(owner)
+			settings, err := d.Settings(owner, WorkspaceScope).View()
 			d.must(err)
-			_, err = d.TestModel(t.Context(), owner, ModelUpdate{ModelChoice: settings.ModelChoice})
+			_, err = d.Settings(owner, WorkspaceScope).Test(t.Context(), ModelUpdate{ModelChoice: settings.ModelChoice})
 			requests := d.script.Requests()
 			if sent := requests[len(requests)-1].Header.Get("Authorization"); err != nil || sent != "Bearer "+wantKey || settings.Model != "old" || settings.SilenceSeconds != 7 || !settings.Saved {
 				t.Errorf("%s: sent %q with %+v, %v", record, sent, settings.ModelChoice, err)
 			}
-			_, err = d.ChooseModel(owner, ModelPatch{Small: new("custom/small")})
+			_, err = d.Settings(owner, WorkspaceScope).Choose(ModelPatch{Small: new("custom/small")})
 			d.must(err)
 		}
 	}
@@ -219,7 +219,7 @@ func TestFillSendsOnlyTheTextGiven(t *testing.T) {
 
 	update := at(codestral.URL, new("sk-codestral"))
 	update.Provider, update.Model, update.KeepDefault = "mistral", "codestral-latest", true
-	_, err := d.SetModel(owner, update)
+	_, err := d.Settings(owner, WorkspaceScope).Set(update)
 	d.must(err)
 	filling, err := d.Fill(t.Context(), owner, gap)
 	d.must(err)

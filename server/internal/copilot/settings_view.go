@@ -6,15 +6,16 @@ import (
 	"slices"
 
 	"headrace/server/internal/llm"
-	"headrace/server/internal/workspace"
 )
 
-// ModelSettings is all that is told of a workspace's models. It never holds a secret.
+// ModelSettings is all that is told of a scope's models. It never holds a secret.
 // Its ModelChoice and HasKey are those of the default model.
 type ModelSettings struct {
 	ModelChoice
 	Configured bool             `json:"configured" doc:"Whether there is a default model."`
-	Saved      bool             `json:"saved" doc:"False while only the server's flags and variables apply."`
+	Saved      bool             `json:"saved" doc:"False while the scope has no settings of its own."`
+	Inherited  bool             `json:"inherited,omitempty" doc:"The workspace has no provider of its own, and uses the server's."`
+	OwnKeys    bool             `json:"own_keys,omitempty" doc:"Members may use their own keys."`
 	HasKey     bool             `json:"has_key"`
 	Providers  []ProviderOption `json:"providers"`
 	Models     []ModelInfo      `json:"models" doc:"Those that have been added."`
@@ -54,28 +55,36 @@ type ModelInfo struct {
 	UsualWindow int      `json:"usual_window" doc:"What is assumed otherwise, unless its server tells."`
 }
 
-// Model returns the workspace's model settings.
-func (s *Service) Model(caller workspace.Caller) (ModelSettings, error) {
-	saved, err := s.savedSettings(caller)
+// View returns what applies in the scope. A member is told of the models, and of no provider's setup but their own.
+func (s Settings) View() (ModelSettings, error) {
+	l, err := s.read()
 	if err != nil {
 		return ModelSettings{}, err
 	}
-	all := s.resolve(saved)
-	settings := ModelSettings{Saved: len(saved.Providers)+len(saved.Models) > 0, Small: *all.Small, Models: []ModelInfo{}}
+	saved, all := *l.own(), l.inForce()
+	settings := ModelSettings{
+		Saved: len(saved.Providers)+len(saved.Models) > 0 || saved.Default != "", Small: *all.Small, Models: []ModelInfo{}, OwnKeys: l.policy().OwnKeys,
+		Inherited: s.scope == WorkspaceScope && !l.overridden() && all.Default != "",
+	}
+	// What is set up in the UI for the whole server is not a workspace's to see or to edit.
+	setups := s.service.resolve(saved).Providers
+	if s.scope == PersonalScope {
+		setups = l.personal().Providers
+	}
 	for _, row := range llm.Providers {
 		option := optionOf(row)
-		if provider, found := all.Providers[row.Name]; found {
+		if provider, found := setups[row.Name]; found {
 			_, isSaved := saved.Providers[row.Name]
 			option.Setup = provider.setup(isSaved)
 		}
 		settings.Providers = append(settings.Providers, option)
 	}
 	for _, id := range slices.Sorted(maps.Keys(all.Models)) {
-		choice := s.choice(all, id)
-		info := s.infoOf(choice)
+		choice := s.service.choice(all, id)
+		info := s.service.infoOf(choice)
 		settings.Models = append(settings.Models, info)
 		if id == all.Default {
-			settings.ModelChoice = ModelChoice{Provider: info.Provider, Model: info.Name, ProviderSettings: all.Providers[info.Provider].ProviderSettings}
+			settings.ModelChoice = ModelChoice{Provider: info.Provider, Model: info.Name, ProviderSettings: setups[info.Provider].ProviderSettings}
 			settings.Active, settings.Configured, settings.HasKey = &info, true, choice.Key != ""
 		}
 	}

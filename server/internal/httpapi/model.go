@@ -4,7 +4,10 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -26,38 +29,67 @@ type (
 )
 
 func (s *server) modelRoutes() {
-	route(s, withoutData(operation("getModel", http.MethodGet, modelPath, "Get the model settings, without their secrets", mayView, hidden)),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
-			return s.Copilot.Model(caller)
-		})
-	route(s, operation("setModel", http.MethodPut, modelPath, "Set up a provider, and add or choose one of its models", mayAdminister, hidden),
-		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.ModelSettings, error) {
-			return s.Copilot.SetModel(caller, in.Body)
-		})
-	route(s, operation("resetModel", http.MethodDelete, modelPath, "Forget all saved models and their secrets", mayAdminister, hidden),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
-			return s.Copilot.ResetModel(caller)
-		})
-	route(s, operation("testModel", http.MethodPost, modelPath+"/test", "Try model settings without saving them", mayAdminister, hidden),
-		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.Connection, error) {
-			return s.Copilot.TestModel(ctx, caller, in.Body)
-		})
-	route(s, operation("chooseModel", http.MethodPatch, modelPath, "Choose the default or the small model, or set a model's effort and window", mayAdminister, hidden),
-		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelPatch]) (copilot.ModelSettings, error) {
-			return s.Copilot.ChooseModel(caller, in.Body)
-		})
-	route(s, operation("listModels", http.MethodPost, modelPath+"/list", "Ask a provider for its models, with settings that are not saved; the model may be empty", mayAdminister, hidden),
-		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (modelNames, error) {
-			names, err := s.Copilot.ListModels(ctx, caller, in.Body)
-			return modelNames{names}, err
-		})
+	s.modelScopeRoutes(copilot.ServerScope, "Server", "/api/server/model", " (the server's fallback)", superadminOnly)
+	s.modelScopeRoutes(copilot.WorkspaceScope, "", modelPath, "", mayAdminister)
+	s.modelScopeRoutes(copilot.PersonalScope, "My", "/api/my/model", " (the caller's own)", mayView)
 	route(s, operation("fillGap", http.MethodPost, modelPath+"/fill", "Ask a model for the text between two others; only they are sent", mayEdit, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *body[copilot.Gap]) (copilot.Filling, error) {
 			return s.Copilot.Fill(ctx, caller, in.Body)
 		})
-	route(s, operation("forgetProvider", http.MethodDelete, modelPath+"/providers/{provider}", "Forget a provider's settings, secrets and models", mayAdminister, hidden),
+	route(s, operation("listModelUsage", http.MethodGet, modelPath+"/usage", "List the tokens spent, by day, user and model", mayAdminister, showsStructure),
+		func(_ context.Context, caller workspace.Caller, in *store.Paging) (copilot.UsageList, error) {
+			return s.Copilot.Usage(caller, *in)
+		})
+}
+
+// modelScopeRoutes adds the same routes for each scope, since each takes another permission.
+func (s *server) modelScopeRoutes(scope copilot.Scope, whose, path, note string, needs workspace.Permission) {
+	op := func(verb, noun, method, rest, summary string) huma.Operation {
+		if scope == copilot.PersonalScope && method != http.MethodGet {
+			return operation(verb+whose+noun, method, path+rest, summary+note, ownAccount, hidden)
+		}
+		return withoutData(operation(verb+whose+noun, method, path+rest, summary+note, needs, hidden))
+	}
+	of := func(caller workspace.Caller) copilot.Settings { return s.Copilot.Settings(caller, scope) }
+	route(s, op("get", "Model", http.MethodGet, "", "Get the model settings, without their secrets"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
+			return of(caller).View()
+		})
+	route(s, op("set", "Model", http.MethodPut, "", "Set up a provider, and add or choose one of its models"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.ModelSettings, error) {
+			return of(caller).Set(in.Body)
+		})
+	route(s, op("reset", "Model", http.MethodDelete, "", "Forget all saved models and their secrets"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.ModelSettings, error) {
+			return of(caller).Reset()
+		})
+	route(s, op("test", "Model", http.MethodPost, "/test", "Try model settings without saving them"),
+		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (copilot.Connection, error) {
+			return of(caller).Test(ctx, in.Body)
+		})
+	route(s, op("choose", "Model", http.MethodPatch, "", "Choose the default or the small model, or set a model's effort and window"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.ModelPatch]) (copilot.ModelSettings, error) {
+			return of(caller).Choose(in.Body)
+		})
+	route(s, op("list", "Models", http.MethodPost, "/list", "Ask a provider for its models, with settings that are not saved; the model may be empty"),
+		func(ctx context.Context, caller workspace.Caller, in *body[copilot.ModelUpdate]) (modelNames, error) {
+			names, err := of(caller).List(ctx, in.Body)
+			return modelNames{names}, err
+		})
+	route(s, op("forget", "Provider", http.MethodDelete, "/providers/{provider}", "Forget a provider's settings, secrets and models"),
 		func(_ context.Context, caller workspace.Caller, in *providerRef) (copilot.ModelSettings, error) {
-			return s.Copilot.ForgetProvider(caller, in.Provider)
+			return of(caller).Forget(in.Provider)
+		})
+	if scope == copilot.PersonalScope {
+		return
+	}
+	route(s, op("get", "ModelPolicy", http.MethodGet, "/policy", "Get the custom instructions, the daily budget and whether members may use their own keys"),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.Policies, error) {
+			return of(caller).Policy()
+		})
+	route(s, op("set", "ModelPolicy", http.MethodPut, "/policy", "Set the custom instructions, the daily budget and whether members may use their own keys"),
+		func(_ context.Context, caller workspace.Caller, in *body[copilot.Policy]) (copilot.Policies, error) {
+			return of(caller).SetPolicy(in.Body)
 		})
 }
 

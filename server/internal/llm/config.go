@@ -93,6 +93,15 @@ func (c Config) SameServer(other Config) bool {
 	return address(c) != "" && address(c) == address(other)
 }
 
+// GoogleTokenURL is where a service account's key is traded for a token, unless it names another place.
+const GoogleTokenURL = "https://oauth2.googleapis.com/token"
+
+// UsesAmbientRole reports whether requests are signed with the machine's own AWS role.
+func (c Config) UsesAmbientRole() bool {
+	provider, _ := FindProvider(c.Provider)
+	return provider.AWS && strings.TrimSpace(c.Key) == "" && strings.TrimSpace(c.AccessKeyID) == ""
+}
+
 // HasServiceAccount reports whether Key is a service-account key, from which tokens are made.
 func (e Endpoint) HasServiceAccount() bool { return e.Vertex && strings.HasPrefix(e.Key, "{") }
 

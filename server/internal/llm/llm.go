@@ -147,6 +147,8 @@ type Model struct {
 	Window int
 	// Tools, Images and Grammar say what a request may use.
 	Tools, Images, Grammar bool
+	// Guidance is what an admin adds to the instructions of every task.
+	Guidance string
 	// Learn, if set, asks a self-hosted server what it can do. See Learnt.
 	Learn func(context.Context) Model
 }

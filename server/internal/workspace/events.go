@@ -25,6 +25,11 @@ func (s *Service) Broadcast(workspace, path, eventType string, data any) {
 	})
 }
 
+// Tell is Publish to whomever an event concerns, in any workspace.
+func (s *Service) Tell(eventType string, data any, concerns func(Caller) bool) {
+	s.events.publish(Event{Type: eventType, Data: data}, concerns)
+}
+
 // Subscribe returns the caller's events from now on, until stop is called. The channel closes
 // when the service does, or when its reader falls too far behind and must load everything anew.
 func (s *Service) Subscribe(caller Caller) (events <-chan Event, stop func()) {

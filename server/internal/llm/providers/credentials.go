@@ -36,7 +36,7 @@ func (c connection) authorised(ctx context.Context) (e llm.Endpoint, err error) 
 			}
 		}
 		e.Key = made.token.AccessToken
-	case e.Provider.AWS && e.Key == "" && e.AccessKeyID == "":
+	case e.UsesAmbientRole():
 		if !made.role.Valid() {
 			if made.role, err = bedrock.AmbientRole(ctx, e); err != nil {
 				return e, err
@@ -67,7 +67,7 @@ func accessToken(ctx context.Context, e llm.Endpoint) (*oauth2.Token, error) {
 	}
 	account := jwt.Config{
 		Email: key.Email, PrivateKey: []byte(key.PrivateKey), PrivateKeyID: key.PrivateKeyID,
-		TokenURL: cmp.Or(key.TokenURI, "https://oauth2.googleapis.com/token"),
+		TokenURL: cmp.Or(key.TokenURI, llm.GoogleTokenURL),
 		Scopes:   []string{"https://www.googleapis.com/auth/cloud-platform"},
 	}
 	// The model's headers are not for this host.

@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   ScrollText,
   ShieldCheck,
+  Sparkles,
   UserRound,
   Users,
   UsersRound,
@@ -29,6 +30,7 @@ export const sections: Record<string, Section> = {
   members: { title: "Members", icon: Users, needs: "administer", View: lazy(() => import("./Members")) },
   groups: { title: "Groups", icon: UsersRound, needs: "administer", View: lazy(() => import("./Groups")) },
   folders: { title: "Folders", icon: FolderLock, needs: "administer", View: lazy(() => import("./Folders")) },
+  ai: { title: "AI", icon: Sparkles, needs: "administer", View: lazy(async () => ({ default: (await import("./Ai")).WorkspaceAi })) },
   audit: {
     title: "Audit log",
     icon: ScrollText,
@@ -49,6 +51,7 @@ export const sections: Record<string, Section> = {
     needs: "superadminister",
     View: lazy(() => import("./Mounts")),
   },
+  "server-ai": { title: "Server’s AI", icon: Sparkles, needs: "superadminister", View: lazy(async () => ({ default: (await import("./Ai")).ServerAi })) },
   "sign-in": {
     title: "Single sign-on",
     icon: LogIn,

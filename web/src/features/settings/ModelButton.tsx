@@ -3,13 +3,13 @@ import { CircleAlert, Plug, Settings2 } from "lucide-react";
 import type { Installation } from "@/api/schema";
 import { ListRow } from "@/ui/List";
 import { Spinner } from "@/ui/Status";
-import { deviceQuery } from "./device";
+import { useInstallation } from "./device";
 import { modelQuery, showModelSettings } from "./queries";
 
 /** Names the default model, or follows a download while the settings are closed. */
 export function ModelButton() {
   const { data: settings } = useQuery(modelQuery);
-  const installation = useQuery(deviceQuery).data?.installation;
+  const installation = useInstallation();
   const isBusy = installation && !installation.error;
   const name = isBusy
     ? progressOf(installation)

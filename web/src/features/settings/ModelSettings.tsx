@@ -1,6 +1,7 @@
 import { lazy, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useAction } from "@/core/actions/registry";
+import { useMay } from "@/core/session";
 import { Crashed } from "@/ui/Crashed";
 import { Dialog } from "@/ui/Dialog";
 import { Loading } from "@/ui/Status";
@@ -10,12 +11,14 @@ const Pages = lazy(() => import("./Pages"));
 
 export function ModelSettings() {
   useAction("app.models", showModelSettings);
-  if (!useSettingsOpen()) return null;
+  const usual = useMay("administer") ? "workspace" : "own";
+  const { isOpen, scope = usual } = useSettingsOpen();
+  if (!isOpen) return null;
   return (
-    <Dialog title="Model settings" size="large" onClose={hideModelSettings}>
+    <Dialog title={scope === "server" ? "The server’s model settings" : "Model settings"} size="large" onClose={hideModelSettings}>
       <ErrorBoundary FallbackComponent={Crashed}>
         <Suspense fallback={<Loading>Loading…</Loading>}>
-          <Pages />
+          <Pages scope={scope} />
         </Suspense>
       </ErrorBoundary>
     </Dialog>

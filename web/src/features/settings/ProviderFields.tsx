@@ -1,11 +1,13 @@
 import { FileKey, Plus, X } from "lucide-react";
 import { FileTrigger } from "react-aria-components";
 import type { Header, ModelUpdate, ProviderOption, ProviderSetup } from "@/api/schema";
+import { useMay } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Disclosure } from "@/ui/Disclosure";
 import { TextField } from "@/ui/Field";
 import styles from "./Settings.module.css";
+import { useScope } from "./scope";
 import { WholeNumberField } from "./WholeNumberField";
 
 interface Props {
@@ -32,14 +34,16 @@ const addressComesFirst = (props: Props) => !hasOwnAddress(props) || !props.prov
 export function AccessFields(props: Props) {
   const { provider, update, change } = props;
   const aws = provider.features.includes("aws");
+  const isOwn = useScope() === "own";
+  const hasRole = useMay("superadminister") && !isOwn;
   return (
     <>
-      {provider.features.includes("vertex") && (
+      {provider.features.includes("vertex") && !isOwn && (
         <Checkbox isSelected={update.vertex ?? false} onChange={(vertex) => change({ vertex })}>
           Reach it through Google Vertex AI
         </Checkbox>
       )}
-      {addressComesFirst(props) && <Address {...props} />}
+      {addressComesFirst(props) && !isOwn && <Address {...props} />}
       {aws && (
         <TextField
           label="Region"
@@ -53,11 +57,11 @@ export function AccessFields(props: Props) {
         {...props}
         name="key"
         label={update.vertex ? "Access token or service-account key" : "API key"}
-        optional={!provider.needs_key || aws}
+        optional={(!provider.needs_key && !isOwn) || aws}
         isRequired={provider.needs_key && !aws && !update.base_url}
         description={
           aws
-            ? "Without a Bedrock API key, the key pair is used; without that, this server’s own AWS role."
+            ? `Without a Bedrock API key, the key pair is used${hasRole ? "; without that, this server’s own AWS role" : ""}.`
             : "Stored encrypted on the server, and never shown again."
         }
       />
@@ -74,6 +78,8 @@ export function AccessFields(props: Props) {
 
 export function AdvancedFields(props: Props) {
   const { provider, update, change } = props;
+  const isSuperadmin = useMay("superadminister");
+  if (useScope() === "own") return null;
   return (
     <Disclosure
       title="Advanced"
@@ -97,6 +103,7 @@ export function AdvancedFields(props: Props) {
       />
       <TextField
         label="CA file"
+        isDisabled={!isSuperadmin}
         description="For a gateway with a private certificate: the path of a PEM file on the server."
         value={update.ca_file ?? ""}
         onChange={(ca_file) => change({ ca_file })}

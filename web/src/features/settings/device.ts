@@ -1,9 +1,11 @@
-import { queryOptions, useMutation } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { InstallOrder } from "@/api/schema";
+import { useMay } from "@/core/session";
+import { useScope } from "./scope";
 
 /** The provider whose server Headrace runs itself. */
 export const onDevice = "local";
@@ -14,12 +16,17 @@ export const deviceQuery = queryOptions({ queryKey: ["on-device"], queryFn: () =
 
 onEvent("on_device", (state) => queryClient.setQueryData(deviceQuery.queryKey, state));
 
+export function useInstallation() {
+  return useQuery({ ...deviceQuery, enabled: useMay("superadminister") }).data?.installation;
+}
+
 // What comes of these is told by events, which a reply could overtake.
 
 export function useInstall() {
+  const for_server = useScope() === "server";
   return useMutation({
     meta: { inline: true },
-    mutationFn: (body: InstallOrder) => unwrap(api.POST(`${path}/installation`, { body })),
+    mutationFn: (body: InstallOrder) => unwrap(api.POST(`${path}/installation`, { body: { ...body, for_server } })),
   });
 }
 

@@ -5,53 +5,64 @@ import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { ModelPatch, ModelSettings, ModelUpdate } from "@/api/schema";
+import { type Scope, scopePaths, useScope } from "./scope";
 
-export const useSettingsOpen = create(() => false);
+/** With no scope, the dialog picks the one that the user may change. */
+export const useSettingsOpen = create<{ isOpen: boolean; scope?: Scope; overrides?: boolean }>(() => ({ isOpen: false }));
 
-export const showModelSettings = () => useSettingsOpen.setState(true);
-export const hideModelSettings = () => useSettingsOpen.setState(false);
+export const showModelsOf = (scope?: Scope, overrides = false) => useSettingsOpen.setState({ isOpen: true, scope, overrides });
+export const showModelSettings = () => showModelsOf();
+export const hideModelSettings = () => useSettingsOpen.setState({ isOpen: false });
 
-export const modelQuery = queryOptions({ queryKey: ["model"], queryFn: () => unwrap(api.GET("/api/model")) });
+export const modelsKey = "model";
 
-onEvent("models", () => queryClient.invalidateQueries(modelQuery));
+export const scopeQuery = (scope: Scope) =>
+  queryOptions({ queryKey: [modelsKey, scope], queryFn: () => unwrap(api.GET(scopePaths[scope])) });
 
-function record(settings: ModelSettings) {
-  queryClient.setQueryData(modelQuery.queryKey, settings);
-}
+/** The models that this user's requests go to. */
+export const modelQuery = scopeQuery("own");
 
-export function useSaveModel() {
+const reload = () => queryClient.invalidateQueries({ queryKey: [modelsKey] });
+
+onEvent("models", reload);
+
+type Path = (typeof scopePaths)[Scope];
+
+function useChange<Input = void>(send: (path: Path, input: Input) => Promise<ModelSettings>, inline = false) {
+  const scope = useScope();
   return useMutation({
-    meta: { inline: true },
-    mutationFn: (body: ModelUpdate) => unwrap(api.PUT("/api/model", { body })),
-    onSuccess: record,
+    meta: { inline },
+    mutationFn: (input: Input) => send(scopePaths[scope], input),
+    onSuccess(settings) {
+      queryClient.setQueryData(scopeQuery(scope).queryKey, settings);
+      return reload();
+    },
   });
 }
 
-export function useChooseModel() {
-  return useMutation({
-    mutationFn: (body: ModelPatch) => unwrap(api.PATCH("/api/model", { body })),
-    onSuccess: record,
-  });
-}
+export const useSaveModel = () => useChange((path, body: ModelUpdate) => unwrap(api.PUT(path, { body })), true);
 
-export function useForgetProvider() {
-  return useMutation({
-    mutationFn: (provider: string) =>
-      unwrap(api.DELETE("/api/model/providers/{provider}", { params: { path: { provider } } })),
-    onSuccess: record,
-  });
-}
+export const useChooseModel = () => useChange((path, body: ModelPatch) => unwrap(api.PATCH(path, { body })));
+
+export const useResetModels = () => useChange((path) => unwrap(api.DELETE(path)));
+
+export const useForgetProvider = () =>
+  useChange((path, provider: string) =>
+    unwrap(api.DELETE(`${path}/providers/{provider}`, { params: { path: { provider } } })),
+  );
 
 export function useTestConnection() {
+  const path = scopePaths[useScope()];
   return useMutation({
     meta: { inline: true },
-    mutationFn: (body: ModelUpdate) => unwrap(api.POST("/api/model/test", { body })),
+    mutationFn: (body: ModelUpdate) => unwrap(api.POST(`${path}/test`, { body })),
   });
 }
 
 export function useListModels() {
+  const path = scopePaths[useScope()];
   return useMutation({
     meta: { inline: true },
-    mutationFn: (body: ModelUpdate) => unwrap(api.POST("/api/model/list", { body })),
+    mutationFn: (body: ModelUpdate) => unwrap(api.POST(`${path}/list`, { body })),
   });
 }
