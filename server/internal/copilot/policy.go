@@ -57,7 +57,7 @@ func (s Settings) Policy() (Policies, error) {
 // SetPolicy saves that of the server or the workspace.
 func (s Settings) SetPolicy(policy Policy) (Policies, error) {
 	err := s.service.config.Store.Update(func(tx *store.Tx) error {
-		return errors.Join(policies.Put(tx, s.scope.key(s.caller), policy), s.announce(tx, "set AI policy"))
+		return errors.Join(policies.Put(tx, s.scope.key(s.caller), policy), s.announce(tx, "set AI policy", ""))
 	})
 	if err != nil {
 		return Policies{}, err
@@ -66,7 +66,7 @@ func (s Settings) SetPolicy(policy Policy) (Policies, error) {
 }
 
 // announce audits a change, and has the pages that it concerns load their models again.
-func (s Settings) announce(tx *store.Tx, action string) error {
+func (s Settings) announce(tx *store.Tx, action, target string) error {
 	tx.OnCommit(func() {
 		s.service.config.Workspace.Tell("models", struct{}{}, func(member workspace.Caller) bool {
 			return s.scope.key(member) == s.scope.key(s.caller)
@@ -74,9 +74,9 @@ func (s Settings) announce(tx *store.Tx, action string) error {
 	})
 	switch s.scope {
 	case ServerScope:
-		return workspace.Audit(tx, s.caller.OnServer(), action, "server")
+		return workspace.Audit(tx, s.caller.OnServer(), action, target)
 	case WorkspaceScope:
-		return workspace.Audit(tx, s.caller, action, s.caller.Root())
+		return workspace.Audit(tx, s.caller, action, target)
 	}
 	return nil
 }

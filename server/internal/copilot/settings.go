@@ -65,7 +65,7 @@ type ModelPatch struct {
 
 // Set saves a provider's settings and one of its models.
 func (s Settings) Set(update ModelUpdate) (ModelSettings, error) {
-	return s.change("set up "+update.Provider, func(l *layers) error {
+	return s.change("set model", update.Provider+"/"+update.Model, func(l *layers) error {
 		present := l.inForce().Default
 		choice, err := l.apply(update)
 		if err == nil {
@@ -136,7 +136,7 @@ func (l *layers) apply(update ModelUpdate) (_ Choice, err error) {
 
 // Choose changes which models are used, and how.
 func (s Settings) Choose(patch ModelPatch) (ModelSettings, error) {
-	return s.change("choose models", func(l *layers) error {
+	return s.change("choose model", cmp.Or(patch.Default, patch.Model, patch.Forget), func(l *layers) error {
 		saved, before := l.own(), l.inForce()
 		if patch.Model == "" && (patch.Effort != nil || patch.Window != nil) {
 			return workspace.Refuse(workspace.Invalid, "Name the model that the effort or the window is for.")
@@ -187,7 +187,7 @@ func (s *savedSettings) forget(chosen func(id string) bool) {
 
 // Forget removes a provider's saved settings, secrets and models.
 func (s Settings) Forget(name string) (ModelSettings, error) {
-	return s.change("forget "+name, func(l *layers) error {
+	return s.change("forget provider", name, func(l *layers) error {
 		delete(l.own().Providers, name)
 		l.own().forget(func(id string) bool { return providerOf(id) == name })
 		return nil
@@ -196,7 +196,7 @@ func (s Settings) Forget(name string) (ModelSettings, error) {
 
 // Reset forgets all that the scope has saved, so that the one below it applies again.
 func (s Settings) Reset() (ModelSettings, error) {
-	return s.change("reset models", func(l *layers) error {
+	return s.change("reset models", "", func(l *layers) error {
 		*l.own() = savedSettings{}
 		return nil
 	})

@@ -127,7 +127,7 @@ func (s Settings) read() (l *layers, err error) {
 }
 
 // change saves what edit makes of the scope's settings and of the caller's own, and returns the result.
-func (s Settings) change(action string, edit func(*layers) error) (ModelSettings, error) {
+func (s Settings) change(action, target string, edit func(*layers) error) (ModelSettings, error) {
 	err := s.service.config.Store.Update(func(tx *store.Tx) error {
 		l, err := s.load(tx)
 		if err == nil {
@@ -137,7 +137,7 @@ func (s Settings) change(action string, edit func(*layers) error) (ModelSettings
 			return err
 		}
 		return errors.Join(s.service.saveSettings(tx, s.scope.key(s.caller), *l.own()),
-			s.service.saveSettings(tx, PersonalScope.key(s.caller), l.saved[PersonalScope]), s.announce(tx, action))
+			s.service.saveSettings(tx, PersonalScope.key(s.caller), l.saved[PersonalScope]), s.announce(tx, action, target))
 	})
 	if err != nil {
 		return ModelSettings{}, err

@@ -11,6 +11,7 @@ import {
   Popover,
   SelectValue,
   Text,
+  TextArea,
   type TextFieldProps,
 } from "react-aria-components";
 import styles from "./Field.module.css";
@@ -22,13 +23,15 @@ interface TextProps extends TextFieldProps {
   placeholder?: string;
   /** Puts the label beside a compact input. */
   inline?: boolean;
+  /** Takes several lines, and shows this many. */
+  rows?: number;
 }
 
-export function TextField({ label, description, placeholder, inline, ...props }: TextProps) {
+export function TextField({ label, description, placeholder, inline, rows, ...props }: TextProps) {
   return (
     <AriaTextField {...props} className={inline ? styles.inline : styles.field}>
       <Label className={styles.label}>{label}</Label>
-      <Input className={styles.input} placeholder={placeholder} spellCheck={false} />
+      {rows ? <TextArea className={styles.area} rows={rows} placeholder={placeholder} spellCheck={false} /> : <Input className={styles.input} placeholder={placeholder} spellCheck={false} />}
       {description && (
         <Text slot="description" className={styles.description}>
           {description}
