@@ -61,7 +61,7 @@ tasks:
 
   test:go:
     desc: Run the Go tests; after `task polars`, they include a short comparison with Polars
-    deps: [npm]
+    deps: [npm, quickjs]
     env:
       HEADRACE_PYTHON:
         sh: if test -f "{{.PYTHON}}"; then echo "{{.PYTHON}}"; fi
@@ -141,6 +141,7 @@ tasks:
   # Compiles the server while the UI is being built.
   build:packages:
     internal: true
+    deps: [quickjs]
     cmd: go build ./server/internal/...
 
   build:web:
@@ -164,6 +165,11 @@ tasks:
     cmds:
       - go run github.com/syumai/workers/cmd/workers-assets-gen -mode=go -runtime=browser -o web/src/generated
       - GOOS=js GOARCH=wasm go build {{.WASM_FLAGS}} -tags=nethttpomithttp2 -o web/src/generated/lang.wasm ./wasm
+
+  quickjs:
+    desc: Copy the JavaScript engine of workflow expressions to where the server embeds it
+    deps: [npm]
+    cmd: node -e "fs.copyFileSync(...process.argv.slice(1))" web/node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm server/internal/expr/module/quickjs.wasm
 
   npm:
     internal: true

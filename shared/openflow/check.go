@@ -144,8 +144,8 @@ func (c *checker) options(step *Step, at place) {
 	if step.StopAfterAll != nil && !step.IsLoop() && step.Type != BranchAll {
 		noEffect("stop_after_all_iters_if", "on a step that is not a loop or a branchall")
 	}
-	if step.StopAfter != nil && step.Parallel && step.Type != Agent {
-		noEffect("stop_after_if", "on a parallel step; stop_after_all_iters_if has")
+	if step.StopAfter != nil && (step.Type == BranchAll || step.Type == ForLoop && step.Parallel) {
+		noEffect("stop_after_if", "on a branchall or a parallel loop; stop_after_all_iters_if has")
 	}
 	for _, t := range []*Transform{step.Sleep, step.Timeout, step.Parallelism} {
 		if t != nil && t.Static != nil && json.Unmarshal(t.Static, new(json.Number)) != nil {
@@ -175,7 +175,7 @@ func (c *checker) arguments(step *Step, at place) {
 		}
 	}
 	signature := c.facts.Signatures[step.ID]
-	if step.Mock != nil || strings.HasPrefix(step.Path, "hub/") && step.Type != RawScript {
+	if step.Mock != nil || !step.Complete() {
 		return
 	}
 	if signature.Error != "" {

@@ -42,7 +42,7 @@ func (c *checker) expression(s site, step *Step, at place) {
 			flag(diag.Error, r.MemberSpan, c.ids, "unknown-step", "there is no step %q", r.Member)
 		case r.Name == "results" && r.Member != "" && !at.finished[r.Member]:
 			flag(diag.Error, r.MemberSpan, nil, "later-step", "step %q has not finished when this is evaluated", r.Member)
-		case r.Name == "flow_input" && r.Member == "iter" && !at.inLoop && (step == nil || step != c.flow.Failure && (!s.after || !step.IsLoop())):
+		case r.Name == "flow_input" && r.Member == "iter" && !at.inLoop && (step == nil || step != c.flow.Failure):
 			flag(diag.Warning, r.MemberSpan, nil, "unknown-name", "flow_input.iter is set only inside a loop")
 		case r.Name == "flow_input" && r.Member != "" && c.inputs != nil && !slices.Contains(c.inputs, r.Member) && !at.inAgent:
 			flag(diag.Warning, r.MemberSpan, c.inputs, "unknown-input", "the workflow's schema has no input %q", r.Member)

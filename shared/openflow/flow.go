@@ -5,6 +5,8 @@ package openflow
 import (
 	"encoding/json"
 	"iter"
+	"slices"
+	"strings"
 
 	"headrace/shared/diag"
 )
@@ -173,6 +175,20 @@ type Concurrency struct {
 
 // IsLoop reports whether the step repeats its body.
 func (s *Step) IsLoop() bool { return s.Type == ForLoop || s.Type == WhileLoop }
+
+// Complete reports whether the step says what it runs, in a way that Headrace implements. If not, Parse has reported why.
+func (s *Step) Complete() bool {
+	switch s.Type {
+	case RawScript:
+		return slices.Contains(Languages(), s.Language) && (s.Content != "" || s.ContentFile == "")
+	case Script, Subflow, Pipeline:
+		return s.Path != "" && !strings.HasPrefix(s.Path, "hub/")
+	case Tool:
+		return s.Name != ""
+	default:
+		return true
+	}
+}
 
 // Bodies returns the lists of steps directly inside s: its branches, then its body or default, or its tools.
 func (s *Step) Bodies() [][]*Step {

@@ -135,7 +135,7 @@ func (p *parser) branches(step *Step, f *fields) {
 	if step.Type == BranchOne {
 		step.Steps = p.body(f, "default")
 	} else {
-		step.Parallel = f.flag("parallel")
+		step.Parallel = f.flag("parallel") || f.any("parallel") == nil
 	}
 }
 
@@ -172,6 +172,13 @@ func stop(f *fields) *Stop {
 		return nil
 	}
 	return s
+}
+
+// ParseRetry reads a retry policy that stands outside a workflow, in a schedule. It returns nil for none.
+func ParseRetry(node *Node) (*Retry, []Diagnostic) {
+	var r reporter
+	policy := retry(r.fields(node, "retry"))
+	return policy, r.diagnostics
 }
 
 func retry(f *fields) *Retry {

@@ -72,7 +72,7 @@ func (e *evaluation) lend(value *Value, err error) string {
 		return "e" + err.Error()
 	case value == nil:
 		return "u"
-	case value.member == nil && (len(value.text) <= copiedWhole || !value.IsArray() && !value.IsObject()):
+	case value.text != "" && (len(value.text) <= copiedWhole || !value.IsArray() && !value.IsObject()):
 		return e.copyIn(value)
 	}
 	e.lent = append(e.lent, value)

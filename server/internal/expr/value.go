@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -12,9 +13,8 @@ import (
 // Value is JSON whose parts are found once, however often they are read. It never changes and is safe
 // for concurrent use. A nil Value is undefined.
 type Value struct {
-	text string
+	text string // empty for an Array or an Object
 
-	// These stand in for text in an object whose members are worked out on demand.
 	names  func() []string
 	member func(name string) (*Value, error)
 
@@ -23,8 +23,8 @@ type Value struct {
 	members map[string]*Value
 }
 
-// JSON returns the value that valid JSON spells.
-func JSON(text string) *Value { return &Value{text: strings.TrimSpace(text)} }
+// JSON returns the value that valid JSON spells. No text at all is null.
+func JSON(text string) *Value { return &Value{text: cmp.Or(strings.TrimSpace(text), "null")} }
 
 // Of returns a Go value that is known to encode.
 func Of(value any) *Value {
@@ -40,13 +40,18 @@ func Object(names func() []string, member func(name string) (*Value, error)) *Va
 	return &Value{names: names, member: member}
 }
 
+// Array returns an array of items, which it keeps.
+func Array(items []*Value) *Value { return &Value{items: items} }
+
 // IsObject reports whether v is an object.
 func (v *Value) IsObject() bool {
 	return v != nil && (v.member != nil || strings.HasPrefix(v.text, "{"))
 }
 
 // IsArray reports whether v is an array.
-func (v *Value) IsArray() bool { return v != nil && strings.HasPrefix(v.text, "[") }
+func (v *Value) IsArray() bool {
+	return v != nil && (v.text == "" && v.member == nil || strings.HasPrefix(v.text, "["))
+}
 
 // IsNull reports whether v is null or undefined.
 func (v *Value) IsNull() bool { return v == nil || v.text == "null" }
@@ -68,8 +73,10 @@ func (v *Value) Text() (string, error) {
 	switch {
 	case v == nil:
 		return "null", nil
-	case v.member == nil:
+	case v.text != "":
 		return v.text, nil
+	case v.member == nil:
+		return v.arrayText()
 	}
 	var members []string
 	for _, name := range v.names() {
@@ -87,6 +94,16 @@ func (v *Value) Text() (string, error) {
 		members = append(members, Of(name).text+":"+text)
 	}
 	return "{" + strings.Join(members, ",") + "}", nil
+}
+
+func (v *Value) arrayText() (_ string, err error) {
+	texts := make([]string, len(v.items))
+	for i, item := range v.items {
+		if texts[i], err = item.Text(); err != nil {
+			return "", err
+		}
+	}
+	return "[" + strings.Join(texts, ",") + "]", nil
 }
 
 // Names returns the names of an object's members, in order.

@@ -33,6 +33,8 @@ type Session interface {
 	Resolve(value json.RawMessage) (json.RawMessage, error)
 	// Mask hides every secret that has been handed out.
 	Mask(text string) string
+	// Masking does the same for all that is written to w, wherever the writes are cut.
+	Masking(w io.Writer) io.WriteCloser
 	// Rest ends idle processes: the run has nothing to do but wait.
 	Rest()
 	// Close is called once the run's end is recorded, or when the engine stops.

@@ -53,6 +53,8 @@ type Outcome struct {
 	Status Status
 	Result json.RawMessage // also if it failed: the error, a loop's results, or what the failure handler returned
 	Error  *Error          // if it failed or was cancelled
+	// Revealed is Result with secrets in place of their markers. It must not be stored.
+	Revealed json.RawMessage
 }
 
 // Error is why a step failed. Its message may quote data.
@@ -61,10 +63,11 @@ type Error struct {
 	StepID string `json:"step_id,omitempty"`
 }
 
-// Iteration and Branch are the types of the Steps that stand for one pass through a body.
+// The types of the Steps that stand for one pass through a body, and for what an agent has recorded.
 const (
 	Iteration openflow.StepType = "iteration"
 	Branch    openflow.StepType = "branch"
+	Note      openflow.StepType = "note"
 )
 
 // Step is what a run has recorded of one step, iteration or branch. It holds no result and no log.
