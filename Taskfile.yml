@@ -19,7 +19,8 @@ vars:
     -gcflags=math/big=-l -gcflags=regexp/...=-l -gcflags=log/...=-l -gcflags=time=-l -gcflags=fmt=-l
     -gcflags=headrace/shared/ops=-l -gcflags=headrace/shared/change=-l -gcflags=headrace/shared/form=-l
     -gcflags=headrace/shared/assist=-l -gcflags=headrace/shared/formula=-l -gcflags=headrace/shared/lang=-l
-    -gcflags=headrace/shared/suggest=-l
+    -gcflags=headrace/shared/suggest=-l -gcflags=headrace/shared/flowedit=-l -gcflags=headrace/shared/yamltext=-l
+    -gcflags=headrace/shared/openflow=-l -gcflags=go.yaml.in/...=-l
 
 tasks:
   default:
