@@ -142,7 +142,7 @@ func ownFields(s *step) []FlowField {
 	case "whileloopflow":
 		return []FlowField{skipFailures}
 	case "branchall":
-		return []FlowField{constant("value.parallel", aSwitch, "Run the branches in parallel", "")}
+		return []FlowField{constant("value.parallel", `{"type":"boolean","default":true}`, "Run the branches in parallel", "")}
 	case "aiagent":
 		return []FlowField{constant("value.parallel", aSwitch, "Call tools in parallel", "")}
 	}

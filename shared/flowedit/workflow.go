@@ -23,6 +23,12 @@ type Workflow struct {
 	*outline
 }
 
+// IsWorkflow reports whether a text has the shape of one.
+func IsWorkflow(text string) bool {
+	root, _ := openflow.ParseYAML(text)
+	return root.Get("value", "modules") != nil
+}
+
 // Open reads a workflow's files.
 func Open(files change.Files) (*Workflow, error) {
 	doc, err := yamltext.Parse(files[flowFile])

@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/flowedit"
 	"headrace/shared/graph"
 	"headrace/shared/lang"
+	"headrace/shared/openflow"
 	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
@@ -19,19 +23,14 @@ import (
 func diffCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Show what differs between two versions of a pipeline, step by step",
+		Short: "Show what differs between two versions of a pipeline or a workflow, step by step",
 		Args:  exactly(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			texts, err := readVersions(args)
 			if err != nil {
 				return err
 			}
-			for i, text := range texts {
-				if !graph.Parses(check.Check(text, check.Options{})) {
-					fmt.Fprintf(a.stderr, "%s: some code does not read, so steps may be missing; see 'headrace check'\n", printable(args[i]))
-				}
-			}
-			diff := lang.Diff(lang.DiffRequest{Before: change.Files{change.CodeFile: texts[0]}, After: change.Files{change.CodeFile: texts[1]}}).Diff
+			diff := a.compare(args, texts)
 			if a.json {
 				return a.printJSON(diff)
 			}
@@ -39,6 +38,34 @@ func diffCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
+}
+
+func (a *app) compare(paths, texts []string) change.Diff {
+	warn := func(path string) {
+		fmt.Fprintf(a.stderr, "%s: some code does not read, so steps may be missing; see 'headrace check'\n", printable(path))
+	}
+	if areWorkflows(paths, texts) {
+		versions := make([]change.Files, len(texts))
+		for i, text := range texts {
+			versions[i] = change.Files{openflow.File: text}
+			if _, err := flowedit.Open(versions[i]); err != nil {
+				warn(paths[i])
+			}
+		}
+		return lang.DiffWorkflows(lang.WorkflowDiffRequest{Before: versions[0], After: versions[1]}).Diff
+	}
+	for i, text := range texts {
+		if !graph.Parses(check.Check(text, check.Options{})) {
+			warn(paths[i])
+		}
+	}
+	return lang.Diff(lang.DiffRequest{Before: change.Files{change.CodeFile: texts[0]}, After: change.Files{change.CodeFile: texts[1]}}).Diff
+}
+
+// areWorkflows also looks at the texts, since the files that git hands to a merge driver have no extension.
+func areWorkflows(paths, texts []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(path)) }) ||
+		slices.ContainsFunc(texts, flowedit.IsWorkflow)
 }
 
 // exactly accepts as many arguments as the command's usage line names.
@@ -64,7 +91,7 @@ func readVersions(paths []string) ([]string, error) {
 			return nil, err
 		}
 		if len(texts[i]) > syntax.MaxSourceBytes {
-			return nil, fmt.Errorf("%s is larger than the 1 MB that a pipeline may be", path)
+			return nil, fmt.Errorf("%s is larger than the 1 MB that can be compared", path)
 		}
 	}
 	return texts, nil
@@ -120,6 +147,10 @@ func nodeDetails(node change.NodeDiff) []string {
 		details = append(details, "has another input")
 	}
 	for _, setting := range node.Settings {
+		if strings.Contains(setting.Before+setting.After, "\n") && node.After.Language != "" {
+			details = append(details, setting.Param+": see the lines below")
+			continue
+		}
 		details = append(details, setting.Param+": "+cmp.Or(setting.Before, "(not set)")+" -> "+cmp.Or(setting.After, "(not set)"))
 	}
 	for i, columns := range [][]types.Column{node.Columns.Gained, node.Columns.Lost} {

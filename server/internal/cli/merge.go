@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"headrace/shared/change"
+	"headrace/shared/flowedit"
 )
 
 func mergeCommand(a *app) *cobra.Command {
 	var write bool
 	command := &cobra.Command{
 		Use:   "merge BASE OURS THEIRS",
-		Short: "Merge two edits of a pipeline, setting by setting",
+		Short: "Merge two edits of a pipeline or a workflow, setting by setting",
 		Args:  exactly(3),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if write && args[1] == "-" {
@@ -24,7 +25,11 @@ func mergeCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			merged, conflicts := change.MergeText(texts[0], texts[1], texts[2])
+			merge := change.MergeText
+			if areWorkflows(args, texts) {
+				merge = flowedit.MergeText
+			}
+			merged, conflicts := merge(texts[0], texts[1], texts[2])
 			if write {
 				if err := os.WriteFile(args[1], []byte(merged), 0o600); err != nil {
 					return fmt.Errorf("cannot save the merge: %w", err)
