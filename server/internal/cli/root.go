@@ -118,6 +118,8 @@ func (a *app) rootCommand() *cobra.Command {
 		mergeCommand(a),
 		pluginCommand(a),
 		restoreCommand(a),
+		pullCommand(a),
+		pushCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

@@ -57,11 +57,10 @@ func (s *Service) Forks(caller Caller) ([]Fork, error) {
 	return reading(s, func(tx *store.Tx) ([]Fork, error) { return forks.List(tx, caller.Parent().Key()) })
 }
 
-// CreateFork branches the caller's workspace. No item is copied, and the data files share their bytes with the parent's.
+// CreateFork branches the caller's workspace, or their fork's parent. No item is copied, and the data
+// files share their bytes with the parent's.
 func (s *Service) CreateFork(caller Caller, name string) (Fork, error) {
-	if caller.InFork() {
-		return Fork{}, Refuse(Invalid, "A fork cannot be forked; fork its parent.")
-	}
+	caller = caller.Parent()
 	if fits, _ := regexp.MatchString(`^[a-z0-9][a-z0-9_-]{0,39}$`, name); !fits {
 		return Fork{}, Refuse(Invalid, "A fork's name is up to 40 small letters, digits, hyphens and underscores, and starts with a letter or digit.")
 	}

@@ -16,7 +16,7 @@ import { Badge, Empty, Loading, Notice, type Tone } from "@/ui/Status";
 import { compareHref, itemHref, kinds, type Source } from "../items/kinds";
 import { Failed } from "../items/Table";
 import styles from "./Deploy.module.css";
-import { useFork } from "./fork";
+import { currentFork } from "./fork";
 import { reviewQuery, useDeploy } from "./queries";
 import { ReviewView } from "./ReviewView";
 
@@ -45,7 +45,7 @@ async function compareAll(source: Source): Promise<Difference[]> {
 /** Its address is `compare/SOURCE/ID/ID…`; with no ids, everything is chosen. */
 export default function ComparePage() {
   const [named, ...preselected] = useRoute("compare") ?? [];
-  const fork = useFork();
+  const fork = currentFork();
   const source: Source = named === "fork" && fork ? "fork" : "drafts";
   const query = useQuery({
     queryKey: ["items", "compare", source],

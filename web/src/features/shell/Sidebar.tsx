@@ -1,4 +1,5 @@
 import { Monitor, Moon, Sun } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
@@ -6,11 +7,14 @@ import { Menu, MenuItem } from "@/ui/Menu";
 import { AccountMenu } from "../account/AccountMenu";
 import { WorkspaceSwitcher } from "../account/WorkspaceSwitcher";
 import { ActionButton } from "../commands/ActionButton";
+import { currentFork } from "../deploy/fork";
 import { FileList } from "../files/FileList";
 import { ItemTree } from "../items/ItemTree";
 import { ModelButton } from "../settings/ModelButton";
 import { PageLinks } from "./PageLinks";
 import styles from "./Shell.module.css";
+
+const ForkBanner = lazy(() => import("../deploy/ForkBanner"));
 
 const themes = {
   system: { label: "System", icon: Monitor },
@@ -21,6 +25,7 @@ const themes = {
 export function Sidebar({ current }: { current?: string }) {
   const hasCanvas = useIsEnabled("canvas.focus");
   const theme = usePreferences((preferences) => preferences.theme);
+  const fork = currentFork();
   return (
     <aside className={styles.sidebar} aria-label="Workspace">
       {hasCanvas && (
@@ -30,6 +35,7 @@ export function Sidebar({ current }: { current?: string }) {
       )}
       <WorkspaceSwitcher />
       <div className={styles.lists}>
+        <Suspense>{fork && <ForkBanner fork={fork} />}</Suspense>
         <PageLinks />
         <ItemTree />
         <FileList pipeline={current} />

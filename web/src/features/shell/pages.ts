@@ -21,6 +21,7 @@ export const pages: Record<string, PageEntry> = {
     needs: "edit",
     View: lazy(() => import("../deploy/ComparePage")),
   },
+  forks: { title: "Forks", View: lazy(() => import("../deploy/ForksPage")) },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
 
   settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },
