@@ -117,9 +117,9 @@ func (a *app) rootCommand() *cobra.Command {
 		keyCommand(a),
 		mergeCommand(a),
 		pluginCommand(a),
-		restoreCommand(a),
 		pullCommand(a),
 		pushCommand(a),
+		restoreCommand(a),
 		runCommand(a),
 		serveCommand(a),
 	)

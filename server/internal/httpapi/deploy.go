@@ -61,8 +61,8 @@ func (s *server) deployRoutes() {
 		func(_ context.Context, caller workspace.Caller, in *reviewRequest) (workspace.Review, error) {
 			return s.Workspace.Review(caller, in.Source, in.Item)
 		})
-	route(s, operation("resolveItem", http.MethodPost, "/api/compare/{item}/resolve", "Merge what was deployed into a stale draft, or into a fork", mayEdit, authors),
-		func(_ context.Context, caller workspace.Caller, in *itemRequest[workspace.Resolution]) (workspace.Review, error) {
+	action(s, operation("resolveItem", http.MethodPost, "/api/compare/{item}/resolve", "Merge what was deployed into a stale draft, or into a fork", mayEdit, authors),
+		func(_ context.Context, caller workspace.Caller, in *itemRequest[workspace.Resolution]) error {
 			return s.Workspace.Resolve(caller, in.Item, in.Body)
 		})
 	route(s, operation("deploy", http.MethodPost, "/api/deploy", "Deploy drafts, or a fork's items to its parent: all or none", mayEdit, authors),

@@ -30,6 +30,9 @@ const (
 	scriptStem, scriptAbout, scriptLock = "script.", "script.yaml", "script.lock"
 )
 
+// appSuffixes end the folders of Windmill's apps, whose code is no script.
+var appSuffixes = []string{".app", ".raw_app", "__app", "__raw_app"}
+
 var oneFileKinds = []workspace.Kind{workspace.ScheduleKind, workspace.TriggerKind, workspace.ResourceKind, workspace.VariableKind}
 
 // spread returns an item's files by their names in the folder.
@@ -79,6 +82,9 @@ func place(name string, exists func(string) bool) (key itemKey, file string, ok 
 			return found(workspace.WorkflowKind, stem, file)
 		}
 	}
+	if slices.ContainsFunc(appSuffixes, func(suffix string) bool { return strings.Contains(name, suffix+"/") }) {
+		return itemKey{}, "", false
+	}
 	if stem, file, inside := strings.Cut(name, pipelineSuffix+"/"); inside {
 		key, file, _ = found(workspace.PipelineKind, stem, file)
 		return key, file, slices.Contains([]string{change.CodeFile, change.LayoutFile, change.ChartsFile}, file)
@@ -117,7 +123,7 @@ func isIgnored(base string) bool {
 // unsafeInName matches what some file system refuses, and what would be read back as something else.
 var unsafeInName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)[%\\:*?"<>|\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^(node_modules|__pycache__)$|` +
-		`(\.(flow|pipeline|bun|deno|pg|my|ms|bq|sf|odb|duckdb|sqlite)|__flow)$`)
+		`(\.(pipeline|bun|deno|pg|my|ms|bq|sf|odb|duckdb|sqlite)|(\.|__)(flow|app|raw_app))$`)
 })
 
 // escapePath spells a path so that it is valid on every system, and stays inside the folder.

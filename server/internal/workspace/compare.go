@@ -109,13 +109,13 @@ type Resolution struct {
 }
 
 // Resolve merges what was deployed into a draft, or into a fork. It deploys nothing in the target.
-func (s *Service) Resolve(caller Caller, id string, how Resolution) (Review, error) {
+func (s *Service) Resolve(caller Caller, id string, how Resolution) error {
 	p, err := reading(s, func(tx *store.Tx) (pending, error) { return how.Source.pending(tx, caller, id) })
 	if err == nil {
 		err = caller.NeedWrite(p.source.Path)
 	}
 	if err != nil {
-		return Review{}, err
+		return err
 	}
 	files, err := s.resolved(p, how)
 	if err == nil {
@@ -128,12 +128,9 @@ func (s *Service) Resolve(caller Caller, id string, how Resolution) (Review, err
 		})
 	}
 	if errors.Is(err, errOvertaken) {
-		err = Refuse(Conflict, "%q has changed again since you looked at it.", p.path)
+		return Refuse(Conflict, "%q has changed again since you looked at it.", p.path)
 	}
-	if err != nil {
-		return Review{}, err
-	}
-	return s.Review(caller, how.Source, id)
+	return err
 }
 
 func (s *Service) resolved(p pending, how Resolution) (change.Files, error) {

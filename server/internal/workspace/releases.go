@@ -129,7 +129,9 @@ func releaseOf(tx *store.Tx, caller Caller, r record, number int64) (release Rel
 		var own bool
 		release.ReleaseSummary, own, err = releases.Get(tx, releaseKey(caller, r.ID, number))
 		if err == nil && !own && caller.InFork() && number < r.Live.Number {
-			release.ReleaseSummary, _, err = releases.Get(tx, releaseKey(caller.Parent(), r.ID, number))
+			if release.ReleaseSummary, _, err = releases.Get(tx, releaseKey(caller.Parent(), r.ID, number)); release.Version > r.Inherited {
+				release.Version = 0 // the parent's own release of that number
+			}
 		}
 	}
 	if err == nil {

@@ -1,4 +1,4 @@
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { queryClient, recheckSession } from "@/api/queries";
 
@@ -13,11 +13,12 @@ export interface Listing<Row> {
   more?: () => void;
 }
 
-/** The pages of a list that have been asked for. */
+/** The pages of a list that have been asked for. With `keepsRows`, those of the last key stay while the next load. */
 export function usePaged<Page extends { next?: string }, Row>(
   key: unknown[],
   fetchPage: (cursor: string | undefined) => Promise<Page>,
   rowsOf: (page: Page) => Row[],
+  { keepsRows = false } = {},
 ): Listing<Row> {
   const query = useInfiniteQuery({
     queryKey: [listsKey, ...key],
@@ -25,6 +26,7 @@ export function usePaged<Page extends { next?: string }, Row>(
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     staleTime: 0,
+    placeholderData: keepsRows ? keepPreviousData : undefined,
   });
   return {
     rows: query.data?.pages.flatMap(rowsOf),

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleCheck, ExternalLink, GitMerge, Rocket } from "lucide-react";
+import { CircleAlert, CircleCheck, ExternalLink, GitMerge, Rocket } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
@@ -14,7 +14,6 @@ import { Page } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
 import { Badge, Empty, Loading, Notice, type Tone } from "@/ui/Status";
 import { compareHref, itemHref, kinds, type Source } from "../items/kinds";
-import { Failed } from "../items/Table";
 import styles from "./Deploy.module.css";
 import { currentFork } from "./fork";
 import { reviewQuery, useDeploy } from "./queries";
@@ -66,7 +65,11 @@ export default function ComparePage() {
       : "Your drafts, against what is deployed";
   return (
     <Page title="Compare and deploy" note={note} actions={sources}>
-      {query.error && <Failed query={query} />}
+      {query.error && (
+        <Empty icon={CircleAlert} tone="danger" title="The changes did not load" actions={<Button onPress={() => query.refetch()}>Try again</Button>}>
+          {query.error.message}
+        </Empty>
+      )}
       {query.isPending && <Loading>Comparing…</Loading>}
       {query.data?.length === 0 && (
         <Empty icon={CircleCheck} tone="success" title="Everything is deployed">

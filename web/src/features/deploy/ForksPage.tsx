@@ -1,4 +1,3 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
 import { GitCompareArrows, GitFork, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, tab, workspaceHref } from "@/api/client";
@@ -7,17 +6,26 @@ import type { Fork } from "@/api/schema";
 import { href } from "@/core/route";
 import { useMay, useSession } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
-import { Confirm, Dialog, DialogActions, DialogForm } from "@/ui/Dialog";
+import { Confirm } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
 import { Page } from "@/ui/Page";
-import { Empty, Notice } from "@/ui/Status";
+import { FormDialog } from "../admin/dialogs";
+import { ListTable, When } from "../admin/ListTable";
+import { useChange, usePaged } from "../admin/paged";
 import { compareHref } from "../items/kinds";
-import { refreshItems } from "../items/queries";
-import { ActionsCell, NameCell, Table, TimeCell } from "../items/Table";
+import styles from "../items/Lists.module.css";
+import { Name } from "../items/Name";
 import { currentFork } from "./fork";
 
+const about =
+  "A fork is a branch of this workspace in which to try changes. Its items, data files and secrets change only there, and its schedules do not fire.";
+
 export default function ForksPage() {
-  const query = useQuery({ queryKey: ["items", "forks"], queryFn: () => unwrap(api.GET("/api/forks")), staleTime: 0 });
+  const listing = usePaged(
+    ["forks"],
+    (): Promise<{ forks: Fork[]; next?: string }> => unwrap(api.GET("/api/forks")),
+    ({ forks }) => forks,
+  );
   const [creating, setCreating] = useState(false);
   const create = useMay("edit") && (
     <Button variant="primary" icon={Plus} onPress={() => setCreating(true)}>
@@ -26,85 +34,73 @@ export default function ForksPage() {
   );
   return (
     <Page title="Forks" actions={create}>
-      <Table
-        label="Forks"
-        columns={["Name", "Made by", "Made", "Actions"]}
-        actionsWidth="wide"
-        query={query}
-        rows={query.data?.forks.map((fork) => <Row key={fork.id} fork={fork} />) ?? []}
-        empty={
-          <Empty icon={GitFork} title="No forks yet">
-            A fork is a branch of this workspace in which to try changes. Its items, data files and secrets change
-            only there, and its schedules do not fire.
-          </Empty>
-        }
-      />
+      <div className={styles.body}>
+        <ListTable
+          label="Forks"
+          listing={listing}
+          keyOf={({ id }) => id}
+          columns={{
+            name: ({ id, name }) => (
+              <Name icon={GitFork} name={name} detail={id === tab.workspace ? "You are here" : undefined} href={workspaceHref(id, href("items"))} />
+            ),
+            "made by": ({ created_by }) => created_by,
+            made: ({ created }) => <When time={created} />,
+          }}
+          actions={(fork) => <Actions fork={fork} />}
+          empty={{ icon: GitFork, title: "No forks yet", text: about }}
+        />
+      </div>
       {creating && <NewFork onClose={() => setCreating(false)} />}
     </Page>
   );
 }
 
-function Row({ fork }: { fork: Fork }) {
+function Actions({ fork }: { fork: Fork }) {
   const [deleting, setDeleting] = useState(false);
-  const { user } = useSession();
-  const [mayEdit, mayAdminister] = [useMay("edit"), useMay("administer")];
-  const isCurrent = fork.id === tab.workspace;
-  const remove = useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/forks/{name}", { params: { path: { name: fork.name } } })),
-    onSuccess: () => (isCurrent ? location.assign(workspaceHref(currentFork()?.parent ?? "", href("forks"))) : refreshItems()),
+  const { user, permissions } = useSession();
+  const remove = useChange(async () => {
+    await unwrap(api.DELETE("/api/forks/{name}", { params: { path: { name: fork.name } } }));
+    if (fork.id === tab.workspace) location.assign(workspaceHref(currentFork()?.parent ?? "", href("forks")));
   });
+  if (!permissions.includes("edit")) return null;
   return (
-    <tr>
-      <NameCell icon={GitFork} name={fork.name} detail={isCurrent ? "You are here" : undefined} href={workspaceHref(fork.id, href("items"))} />
-      <td className="muted">{fork.created_by}</td>
-      <TimeCell time={fork.created} />
-      <ActionsCell>
-        {mayEdit && (
-          <Button icon={GitCompareArrows} onPress={() => location.assign(workspaceHref(fork.id, compareHref("fork")))}>
-            Compare
-          </Button>
-        )}
-        {(mayAdminister || (mayEdit && fork.created_by === user)) && (
-          <IconButton icon={Trash2} label={`Delete the fork ${fork.name}`} onPress={() => setDeleting(true)} />
-        )}
-        {deleting && (
-          <Confirm title="Delete this fork?" action="Delete" onConfirm={remove.mutate} onClose={() => setDeleting(false)}>
-            “{fork.name}” will be gone for good, with its runs, its data files and every change that was not deployed
-            to its parent.
-          </Confirm>
-        )}
-      </ActionsCell>
-    </tr>
+    <div className={styles.buttons}>
+      <Button icon={GitCompareArrows} onPress={() => location.assign(workspaceHref(fork.id, compareHref("fork")))}>
+        Compare
+      </Button>
+      <IconButton
+        icon={Trash2}
+        label={`Delete the fork ${fork.name}`}
+        isDisabled={fork.created_by !== user && !permissions.includes("administer")}
+        onPress={() => setDeleting(true)}
+      />
+      {deleting && (
+        <Confirm title="Delete this fork?" action="Delete" onConfirm={remove.mutate} onClose={() => setDeleting(false)}>
+          “{fork.name}” will be gone for good, with its runs, its data files and every change that was not deployed
+          to its parent.
+        </Confirm>
+      )}
+    </div>
   );
 }
 
 function NewFork({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState("");
-  const create = useMutation({
-    meta: { inline: true },
-    mutationFn: () => unwrap(api.POST("/api/forks", { body: { name } })),
-    onSuccess: ({ id }) => location.assign(workspaceHref(id, href("items"))),
-  });
+  async function create() {
+    const { id } = await unwrap(api.POST("/api/forks", { body: { name } }));
+    location.assign(workspaceHref(id, href("items")));
+  }
   return (
-    <Dialog title="New fork" size="small" onClose={onClose}>
-      <DialogForm onSubmit={() => create.mutate()}>
-        <TextField
-          label="Name"
-          description="It starts from what is deployed, and has the same members."
-          placeholder="new-pricing"
-          autoFocus
-          isRequired
-          value={name}
-          onChange={(typed) => setName(typed.toLowerCase().replaceAll(" ", "-"))}
-        />
-        {create.error && <Notice tone="danger">{create.error.message}</Notice>}
-        <DialogActions>
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isPending={create.isPending}>
-            Create
-          </Button>
-        </DialogActions>
-      </DialogForm>
-    </Dialog>
+    <FormDialog title="New fork" action="Create" submit={create} onClose={onClose}>
+      <TextField
+        label="Name"
+        description="It starts from what is deployed, and has the same members."
+        placeholder="new-pricing"
+        autoFocus
+        isRequired
+        value={name}
+        onChange={(typed) => setName(typed.toLowerCase().replaceAll(" ", "-"))}
+      />
+    </FormDialog>
   );
 }

@@ -21,7 +21,7 @@ function Contents({ draft }: { draft: Draft }) {
   return (
     <main className={styles.main}>
       <ItemBar draft={draft} />
-      <div className={lists.reading}>
+      <div className={lists.body}>
         <FileTexts files={files} />
       </div>
     </main>

@@ -1,4 +1,4 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ChevronRight, Folder, GitFork, LayoutList, Plus, SearchX, Trash2 } from "lucide-react";
 import { Fragment, useState } from "react";
 import { href, useRoute } from "@/core/route";
@@ -6,14 +6,19 @@ import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Select, TextField } from "@/ui/Field";
 import { Page } from "@/ui/Page";
-import { Empty } from "@/ui/Status";
+import type { Summary } from "@/api/schema";
+import { ListTable, When } from "../admin/ListTable";
+import { usePaged } from "../admin/paged";
 import { ItemMenu } from "./ItemMenu";
 import { folderHref, itemHref, type Kind, kinds, nameOf } from "./kinds";
 import styles from "./Lists.module.css";
 import { NewMenu } from "./NewMenu";
 import { foldersQuery, listItems } from "./queries";
 import { Standing } from "./Standing";
-import { ActionsCell, NameCell, Table, TimeCell } from "./Table";
+import { Name } from "./Name";
+
+/** A folder's path, or an item. */
+type Row = string | Summary;
 
 const kindOptions = [
   { id: "all", label: "All kinds" },
@@ -42,42 +47,15 @@ export default function ItemsPage() {
     drafts: state === "drafts",
     deployed: state === "deployed",
   };
-  const query = useInfiniteQuery({
-    queryKey: ["items", "pages", filter],
-    queryFn: ({ pageParam: cursor, signal }) => listItems({ ...filter, cursor }, signal),
-    initialPageParam: "",
-    getNextPageParam: ({ next }) => next,
-    placeholderData: keepPreviousData,
-    staleTime: 0,
-  });
+  const listing = usePaged(
+    ["items", filter],
+    (cursor) => listItems({ ...filter, cursor }),
+    ({ items }): Row[] => items,
+    { keepsRows: true },
+  );
   const { data: folders = [] } = useQuery(foldersQuery(folder));
+  const rows = listing.rows && [...(browsing ? folders : []), ...listing.rows];
 
-  const folderRows = (browsing ? folders : []).map((path) => (
-    <tr key={path}>
-      <NameCell icon={Folder} name={nameOf(path)} href={folderHref(path)} />
-      <td className="muted" colSpan={4}>
-        Folder
-      </td>
-    </tr>
-  ));
-  const itemRows = (query.data?.pages.flatMap(({ items }) => items) ?? []).map((item) => (
-    <tr key={item.id}>
-      <NameCell
-        icon={kinds[item.kind].icon}
-        name={browsing ? nameOf(item.path) : item.path}
-        detail={item.summary}
-        href={itemHref(item)}
-      />
-      <td className="muted">{kinds[item.kind].title}</td>
-      <td>
-        <Standing item={item} />
-      </td>
-      <TimeCell time={item.updated} />
-      <ActionsCell>
-        <ItemMenu item={item} />
-      </ActionsCell>
-    </tr>
-  ));
   const actions = (
     <>
       <Button variant="quiet" icon={GitFork} onPress={() => location.assign(href("forks"))}>
@@ -98,39 +76,38 @@ export default function ItemsPage() {
       />
     </>
   );
-  const empty = browsing ? (
-    <Empty icon={LayoutList} title="Nothing here yet">
-      {mayEdit
-        ? "Start a pipeline, a script or a workflow with New."
-        : "What your team deploys appears here."}
-    </Empty>
-  ) : (
-    <Empty icon={SearchX} title="Nothing matches">
-      Every word must be in an item’s path, summary or contents.
-    </Empty>
-  );
+  const invitation = mayEdit ? "Start a pipeline, a script or a workflow with New." : "What your team deploys appears here.";
   return (
     <Page title="Items" note={folder && <Crumbs folder={folder} />} actions={actions}>
-      <search className={styles.filters}>
-        <TextField
-          label="Search"
-          type="search"
-          placeholder="Names and contents"
-          maxLength={200}
-          value={search}
-          onChange={setSearch}
+      <div className={styles.body}>
+        <search className={styles.filters}>
+          <TextField label="Search" type="search" placeholder="Names and contents" maxLength={200} value={search} onChange={setSearch} />
+          <Select label="Kind" options={kindOptions} value={kind} onChange={setKind} />
+          {mayEdit && <Select label="State" options={stateOptions} value={state} onChange={setState} />}
+        </search>
+        <ListTable
+          label="Items"
+          listing={{ ...listing, rows }}
+          keyOf={(row) => (typeof row === "string" ? `${row}/` : row.id)}
+          columns={{
+            name: (row) =>
+              typeof row === "string" ? (
+                <Name icon={Folder} name={nameOf(row)} href={folderHref(row)} />
+              ) : (
+                <Name icon={kinds[row.kind].icon} name={browsing ? nameOf(row.path) : row.path} detail={row.summary} href={itemHref(row)} />
+              ),
+            kind: (row) => <span className="muted">{typeof row === "string" ? "Folder" : kinds[row.kind].title}</span>,
+            state: (row) => typeof row !== "string" && <Standing item={row} />,
+            updated: (row) => typeof row !== "string" && <When time={row.updated} />,
+          }}
+          actions={(row) => typeof row !== "string" && <ItemMenu item={row} />}
+          empty={
+            browsing
+              ? { icon: LayoutList, title: "Nothing here yet", text: invitation }
+              : { icon: SearchX, title: "Nothing matches", text: "Every word must be in an item’s path, summary or contents." }
+          }
         />
-        <Select label="Kind" options={kindOptions} value={kind} onChange={setKind} />
-        {mayEdit && <Select label="State" options={stateOptions} value={state} onChange={setState} />}
-      </search>
-      <Table
-        label="Items"
-        columns={["Name", "Kind", "State", "Updated", "Actions"]}
-        actionsWidth="narrow"
-        query={query}
-        rows={[...folderRows, ...itemRows]}
-        empty={empty}
-      />
+      </div>
     </Page>
   );
 }

@@ -39,7 +39,7 @@ export function refreshItems() {
   if (refreshing) return;
   refreshing = setTimeout(() => {
     refreshing = undefined;
-    queryClient.invalidateQueries({ queryKey: ["items"] });
+    queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey.slice(0, 2).includes("items") });
   }, refreshDelay);
 }
 
