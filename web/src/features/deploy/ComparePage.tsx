@@ -66,7 +66,12 @@ export default function ComparePage() {
   return (
     <Page title="Compare and deploy" note={note} actions={sources}>
       {query.error && (
-        <Empty icon={CircleAlert} tone="danger" title="The changes did not load" actions={<Button onPress={() => query.refetch()}>Try again</Button>}>
+        <Empty
+          icon={CircleAlert}
+          tone="danger"
+          title="The changes did not load"
+          actions={<Button onPress={() => query.refetch()}>Try again</Button>}
+        >
           {query.error.message}
         </Empty>
       )}

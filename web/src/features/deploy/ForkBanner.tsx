@@ -12,7 +12,11 @@ export default function ForkBanner({ fork }: { fork: { parent: string; name: str
       <a className="truncate spacer" href={href("forks")} title={`A fork of ${fork.parent}`}>
         Fork: <strong>{fork.name}</strong>
       </a>
-      <IconButton icon={LogOut} label="Leave the fork" onPress={() => location.assign(workspaceHref(fork.parent, href("items")))} />
+      <IconButton
+        icon={LogOut}
+        label="Leave the fork"
+        onPress={() => location.assign(workspaceHref(fork.parent, href("items")))}
+      />
     </div>
   );
 }

@@ -41,7 +41,12 @@ export default function ForksPage() {
           keyOf={({ id }) => id}
           columns={{
             name: ({ id, name }) => (
-              <Name icon={GitFork} name={name} detail={id === tab.workspace ? "You are here" : undefined} href={workspaceHref(id, href("items"))} />
+              <Name
+                icon={GitFork}
+                name={name}
+                detail={id === tab.workspace ? "You are here" : undefined}
+                href={workspaceHref(id, href("items"))}
+              />
             ),
             "made by": ({ created_by }) => created_by,
             made: ({ created }) => <When time={created} />,
@@ -65,7 +70,10 @@ function Actions({ fork }: { fork: Fork }) {
   if (!permissions.includes("edit")) return null;
   return (
     <div className={styles.buttons}>
-      <Button icon={GitCompareArrows} onPress={() => location.assign(workspaceHref(fork.id, compareHref("fork")))}>
+      <Button
+        icon={GitCompareArrows}
+        onPress={() => location.assign(workspaceHref(fork.id, compareHref("fork")))}
+      >
         Compare
       </Button>
       <IconButton
@@ -75,9 +83,14 @@ function Actions({ fork }: { fork: Fork }) {
         onPress={() => setDeleting(true)}
       />
       {deleting && (
-        <Confirm title="Delete this fork?" action="Delete" onConfirm={remove.mutate} onClose={() => setDeleting(false)}>
-          “{fork.name}” will be gone for good, with its runs, its data files and every change that was not deployed
-          to its parent.
+        <Confirm
+          title="Delete this fork?"
+          action="Delete"
+          onConfirm={remove.mutate}
+          onClose={() => setDeleting(false)}
+        >
+          “{fork.name}” will be gone for good, with its runs, its data files and every change that was not
+          deployed to its parent.
         </Confirm>
       )}
     </div>

@@ -1,21 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight, Folder, GitFork, LayoutList, Plus, SearchX, Trash2 } from "lucide-react";
 import { Fragment, useState } from "react";
+import type { Summary } from "@/api/schema";
 import { href, useRoute } from "@/core/route";
 import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Select, TextField } from "@/ui/Field";
 import { Page } from "@/ui/Page";
-import type { Summary } from "@/api/schema";
 import { ListTable, When } from "../admin/ListTable";
 import { usePaged } from "../admin/paged";
 import { ItemMenu } from "./ItemMenu";
 import { folderHref, itemHref, type Kind, kinds, nameOf } from "./kinds";
 import styles from "./Lists.module.css";
+import { Name } from "./Name";
 import { NewMenu } from "./NewMenu";
 import { foldersQuery, listItems } from "./queries";
 import { Standing } from "./Standing";
-import { Name } from "./Name";
 
 /** A folder's path, or an item. */
 type Row = string | Summary;
@@ -76,12 +76,21 @@ export default function ItemsPage() {
       />
     </>
   );
-  const invitation = mayEdit ? "Start a pipeline, a script or a workflow with New." : "What your team deploys appears here.";
+  const invitation = mayEdit
+    ? "Start a pipeline, a script or a workflow with New."
+    : "What your team deploys appears here.";
   return (
     <Page title="Items" note={folder && <Crumbs folder={folder} />} actions={actions}>
       <div className={styles.body}>
         <search className={styles.filters}>
-          <TextField label="Search" type="search" placeholder="Names and contents" maxLength={200} value={search} onChange={setSearch} />
+          <TextField
+            label="Search"
+            type="search"
+            placeholder="Names and contents"
+            maxLength={200}
+            value={search}
+            onChange={setSearch}
+          />
           <Select label="Kind" options={kindOptions} value={kind} onChange={setKind} />
           {mayEdit && <Select label="State" options={stateOptions} value={state} onChange={setState} />}
         </search>
@@ -94,9 +103,16 @@ export default function ItemsPage() {
               typeof row === "string" ? (
                 <Name icon={Folder} name={nameOf(row)} href={folderHref(row)} />
               ) : (
-                <Name icon={kinds[row.kind].icon} name={browsing ? nameOf(row.path) : row.path} detail={row.summary} href={itemHref(row)} />
+                <Name
+                  icon={kinds[row.kind].icon}
+                  name={browsing ? nameOf(row.path) : row.path}
+                  detail={row.summary}
+                  href={itemHref(row)}
+                />
               ),
-            kind: (row) => <span className="muted">{typeof row === "string" ? "Folder" : kinds[row.kind].title}</span>,
+            kind: (row) => (
+              <span className="muted">{typeof row === "string" ? "Folder" : kinds[row.kind].title}</span>
+            ),
             state: (row) => typeof row !== "string" && <Standing item={row} />,
             updated: (row) => typeof row !== "string" && <When time={row.updated} />,
           }}
@@ -104,7 +120,11 @@ export default function ItemsPage() {
           empty={
             browsing
               ? { icon: LayoutList, title: "Nothing here yet", text: invitation }
-              : { icon: SearchX, title: "Nothing matches", text: "Every word must be in an item’s path, summary or contents." }
+              : {
+                  icon: SearchX,
+                  title: "Nothing matches",
+                  text: "Every word must be in an item’s path, summary or contents.",
+                }
           }
         />
       </div>

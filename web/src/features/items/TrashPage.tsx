@@ -36,7 +36,11 @@ export default function TrashPage() {
             "kept until": ({ expires }) => <When time={expires} to="day" />,
           }}
           actions={(item) => <Actions item={item} />}
-          empty={{ icon: Trash2, title: "The trash is empty", text: "A deleted item waits here with its drafts, history and runs." }}
+          empty={{
+            icon: Trash2,
+            title: "The trash is empty",
+            text: "A deleted item waits here with its drafts, history and runs.",
+          }}
         />
       </div>
     </Page>
@@ -66,13 +70,29 @@ function Actions({ item }: { item: Trashed }) {
       </Button>
       <IconButton icon={Trash2} label={`Remove ${item.path} for good`} onPress={() => setPurging(true)} />
       {purging && (
-        <Confirm title="Remove it for good?" action="Remove" onConfirm={purge.mutate} onClose={() => setPurging(false)}>
+        <Confirm
+          title="Remove it for good?"
+          action="Remove"
+          onConfirm={purge.mutate}
+          onClose={() => setPurging(false)}
+        >
           “{item.path}” will be gone, with everybody’s drafts, its history, runs and chats. Data files stay.
         </Confirm>
       )}
       {path !== undefined && (
-        <FormDialog title="Restore under another name" action="Restore" submit={() => restore(item.id, path)} onClose={() => setPath(undefined)}>
-          <TextField label="Name" description={`Another ${item.kind} has taken its place.`} autoFocus value={path} onChange={setPath} />
+        <FormDialog
+          title="Restore under another name"
+          action="Restore"
+          submit={() => restore(item.id, path)}
+          onClose={() => setPath(undefined)}
+        >
+          <TextField
+            label="Name"
+            description={`Another ${item.kind} has taken its place.`}
+            autoFocus
+            value={path}
+            onChange={setPath}
+          />
         </FormDialog>
       )}
     </div>
