@@ -38,10 +38,6 @@ func (s *stepRun) callTool(ctx context.Context, name, toolID string, args json.R
 	if !chosen.IsNull() && (!chosen.IsObject() || !json.Valid(args)) {
 		return nil, named("TypeError", "a tool's arguments must be a JSON object")
 	}
-	// Text that steers the model must not be able to hand a tool a secret that the workflow did not.
-	for range markers(textOf(chosen)) {
-		return nil, named("TypeError", "a model may not refer to variables or resources in a tool's arguments")
-	}
 	s.account(1, 0, "")
 	defer s.account(-1, 0, "")
 	tool := s.step.Tools[at]

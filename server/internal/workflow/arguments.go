@@ -17,10 +17,8 @@ func (s *stepRun) decideArguments(ctx context.Context) error {
 	decided := s.Args != nil
 	if decided {
 		s.args = s.load(s.Args)
-	} else if s.Handler {
-		s.args = handlerArguments(errorIn(s.frame.previous))
 	}
-	values, markers := map[string]*expr.Value{}, map[string]*expr.Value{}
+	values, withheld, trusted := map[string]*expr.Value{}, map[string]*expr.Value{}, map[string][]string{}
 	for _, input := range s.step.Inputs {
 		if input.Static == nil && input.Expr == nil || decided && !slices.Contains(s.Withheld, input.Name) {
 			continue
@@ -30,7 +28,10 @@ func (s *stepRun) decideArguments(ctx context.Context) error {
 			return err
 		}
 		if values[input.Name] = cmp.Or(value, expr.JSON("null")); marker != "" {
-			s.secret, markers[input.Name] = marker, expr.Of(marker)
+			s.secret, withheld[input.Name] = marker, expr.Of(marker)
+		}
+		if found := s.frame.trustedIn(input.Transform, value); len(found) > 0 {
+			trusted[input.Name] = found
 		}
 	}
 	if s.args = with(s.args, values); decided {
@@ -40,11 +41,11 @@ func (s *stepRun) decideArguments(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for name := range markers {
+	for name := range withheld {
 		s.Withheld = append(s.Withheld, name)
 	}
-	s.Timeout = seconds(timeout)
-	s.Args, err = s.pack(s.dir, with(s.args, markers))
+	s.Timeout, s.Trusted = seconds(timeout), trusted
+	s.Args, err = s.pack(s.dir, with(s.args, withheld))
 	return err
 }
 

@@ -202,6 +202,20 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	})
 }
 
+func TestOnlyMarkersThatTheAuthorOrTheUserWroteAreResolved(t *testing.T) {
+	w := newWorld(t, t.TempDir())
+	w.subflows = map[string]string{"f/sub": `{id: s, value: echo«flow_input.x»}`}
+	flow := files(`{id: a, value: {type: script, path: f/args, input_transforms: {own: {type: static, value: "$var:f/city"}, given: js«flow_input.x»}}},
+		{id: sub, value: {type: flow, path: f/sub, input_transforms: {x: js«flow_input.x»}}},
+		{id: l, value: {type: forloopflow, iterator: js«["$jsonvar:f/" + "n"]», modules: [{id: b, value: echo«flow_input.iter.value»}]}},
+		{id: m, value: {type: identity}, mock: {enabled: true, return_value: "$var:f/city"}},
+		{id: z, value: echo«[results.a, results.sub, results.l, results.m]»}`)
+	request := Request{Files: flow, Args: json.RawMessage(`{"x": "$var:f/city"}`)}
+	w.expectRequest(request, `succeeded [{"given":"Oslo","own":"Oslo"},"Oslo",[5],"$var:f/city"]`)
+	request.Event = json.RawMessage(`{}`)
+	w.expectRequest(request, `succeeded [{"given":"$var:f/city","own":"Oslo"},"$var:f/city",[5],"$var:f/city"]`)
+}
+
 func TestLargeValuesAreKeptOnceBesideTheStoreAndDeleted(t *testing.T) {
 	const size = 1 << 20
 	w := newWorld(t, t.TempDir())
@@ -260,8 +274,8 @@ func TestAnAgentsRepliesAndToolCallsAreDurable(t *testing.T) {
 			return json.RawMessage(`{"free":1,"fixed":"the model's"}`), nil
 		})
 		found, _ := task.Agent.Call(ctx, "call 1", "t", reply)
-		if _, err := task.Agent.Call(ctx, "call 2", "t", json.RawMessage(`{"free":"$var:f/token"}`)); err == nil {
-			t.Error("the model could name a secret")
+		if got, _ := task.Agent.Call(ctx, "call 2", "t", json.RawMessage(`{"free":"$var:f/city"}`)); !strings.Contains(string(got), "$var:f/city") {
+			t.Errorf("the model could name a variable: %s", got)
 		}
 		return task.Agent.Call(ctx, "call 3", "u", json.RawMessage(`{"x":`+string(found)+`}`))
 	}

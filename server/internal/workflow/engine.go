@@ -117,6 +117,11 @@ func (e *Engine) Start(tx *store.Tx, request Request) error {
 	if h.Args, err = keep(e.dataDir(h.ID), text); err != nil {
 		return err
 	}
+	if given := markersIn(textOf(args)); request.Event == nil {
+		h.Trusted = trustedInputs(program, given, nil)
+	} else {
+		h.Trusted = trustedInputs(program, nil, append(given, markersIn(string(request.Event))...))
+	}
 	if request.Event != nil && program.Preprocessor != nil {
 		if h.Event, err = keep(e.dataDir(h.ID), string(request.Event)); err != nil {
 			return err

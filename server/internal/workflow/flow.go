@@ -3,17 +3,18 @@ package workflow
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"headrace/server/internal/expr"
 	"headrace/server/internal/store"
-	"headrace/shared/openflow"
 )
 
 // enter runs a whole flow under the step's key: the run's own, or a subflow.
-func (s *stepRun) enter(ctx context.Context, flow *flowRun, input *expr.Value) ending {
+func (s *stepRun) enter(ctx context.Context, flow *flowRun, input *expr.Value, trusted []string) ending {
 	f := &frame{
 		run: s.run, body: body{s.Key, flow.Steps}, flow: flow, replay: s.replay,
-		input: input, previous: input, secret: s.secret, known: map[string]*expr.Value{},
+		input: input, previous: input, secret: s.secret, trusted: trusted, known: map[string]*expr.Value{},
 	}
 	s.planWipe(flow.DeleteAfter)
 	s.save()
@@ -45,10 +46,7 @@ func (s *stepRun) enter(ctx context.Context, flow *flowRun, input *expr.Value) e
 
 // preprocess makes the flow's input from the event that triggered it.
 func (f *frame) preprocess(ctx context.Context) ending {
-	step := *f.flow.Preprocessor
-	event := openflow.Input{Name: "event", Transform: &openflow.Transform{Static: []byte(textOf(f.load(f.header.Event)))}}
-	step.Inputs = append([]openflow.Input{event}, step.Inputs...)
-	end := f.runStep(ctx, &step)
+	end := f.runStep(ctx, f.flow.Preprocessor, with(nil, map[string]*expr.Value{"event": f.load(f.header.Event)}))
 	switch {
 	case end.failed():
 		return end
@@ -84,7 +82,9 @@ func (s *stepRun) subflow(ctx context.Context) ending {
 		flow.Flow = new(*program.Flow)
 		flow.CacheTTL = s.step.CacheTTL
 	}
-	end := s.enter(ctx, flow, withDefaults(s.args, program.parameters))
+	given, trusted := markersIn(textOf(s.args)), slices.Concat(slices.Collect(maps.Values(s.Trusted))...)
+	others := slices.DeleteFunc(given, func(marker string) bool { return slices.Contains(trusted, marker) })
+	end := s.enter(ctx, flow, withDefaults(s.args, program.parameters), trustedInputs(program, trusted, others))
 	if end.Recovered {
 		end.Error = nil
 	}

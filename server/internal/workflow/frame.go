@@ -39,6 +39,7 @@ type frame struct {
 	resumed  *expr.Value         // what approvals have just given
 	earlier  []body              // the round or the branches before it, whose results it may read
 	secret   string              // the marker of a secret that its input was made from
+	trusted  []string            // the markers in its input that may be resolved
 	timeout  *openflow.Transform // that of a loop whose only step it holds
 	handling bool                // the failure handler has begun
 
@@ -49,7 +50,7 @@ type frame struct {
 func (f *frame) child(inner body, replay bool, input *expr.Value) *frame {
 	return &frame{
 		run: f.run, body: inner, flow: f.flow, parent: f, replay: replay, input: input, previous: input,
-		secret: f.secret, handling: f.handling, known: map[string]*expr.Value{},
+		secret: f.secret, trusted: f.trusted, handling: f.handling, known: map[string]*expr.Value{},
 	}
 }
 
@@ -57,7 +58,7 @@ func (f *frame) child(inner body, replay bool, input *expr.Value) *frame {
 func (f *frame) sequence(ctx context.Context) ending {
 	end := ending{value: f.input}
 	for _, step := range f.steps {
-		if end = f.runStep(ctx, step); end.failed() {
+		if end = f.runStep(ctx, step, nil); end.failed() {
 			return f.handle(ctx, end)
 		}
 		if end.Stop != "" {
@@ -76,7 +77,7 @@ func (f *frame) handle(ctx context.Context, failure ending) ending {
 		return failure
 	}
 	f.handling = true
-	end := f.runStep(ctx, f.flow.Failure)
+	end := f.runStep(ctx, f.flow.Failure, handlerArguments(errorIn(failure.value)))
 	if !end.failed() {
 		end.Error, end.Recovered = failure.Error, textOf(member(end.value, "recover")) == "true"
 	}
@@ -84,9 +85,10 @@ func (f *frame) handle(ctx context.Context, failure ending) ending {
 	return end
 }
 
-func (f *frame) runStep(ctx context.Context, step *openflow.Step) ending {
+// runStep runs a step, whose inputs add to args.
+func (f *frame) runStep(ctx context.Context, step *openflow.Step, args *expr.Value) ending {
 	s := f.open(Step{Key: childKey(f.key, step.ID), ID: step.ID, Type: step.Type}, f.replay)
-	s.step, s.Handler, s.Asks = step, step == f.flow.Failure, step.Suspend != nil
+	s.step, s.args, s.Handler, s.Asks = step, args, step == f.flow.Failure, step.Suspend != nil
 	end := s.complete(ctx)
 	f.learn(step, end.value)
 	if f.previous, f.resumed = end.value, nil; s.Resumed != nil {

@@ -88,7 +88,10 @@ func (s *stepRun) loop(ctx context.Context) ending {
 		return s.fail(err)
 	}
 	s.save()
-	count := len(items)
+	count, trusted := len(items), s.frame.trusted
+	if count > 0 {
+		trusted = slices.Concat(trusted, s.frame.trustedIn(s.step.Iterator, expr.Array(items)))
+	}
 	if s.Type == openflow.WhileLoop {
 		count = MaxIterations
 	}
@@ -100,7 +103,10 @@ func (s *stepRun) loop(ctx context.Context) ending {
 		if s.Type == openflow.ForLoop {
 			item = items[i]
 		}
-		return s.pass(i, s.step.Steps, withIter(s.frame.input, i, item), func(p *stepRun, f *frame) ending { return s.iterate(ctx, p, f, before) })
+		return s.pass(i, s.step.Steps, withIter(s.frame.input, i, item), func(p *stepRun, f *frame) ending {
+			f.trusted = trusted
+			return s.iterate(ctx, p, f, before)
+		})
 	})
 	if s.Type == openflow.WhileLoop && count > 0 && end.Stop == "" && end.Error == nil {
 		return s.fail(fmt.Errorf("the loop has not stopped after %d iterations", MaxIterations))

@@ -35,7 +35,8 @@ type Request struct {
 	Path  string // the workflow's
 	Files map[string]string
 	Args  json.RawMessage // an object; the schema's defaults fill it in
-	// Event, if set, comes from outside, and goes to the preprocessor if there is one.
+	// Event is set if the run was triggered from outside. It goes to the preprocessor, if there is one,
+	// and markers in Args are then not resolved.
 	Event json.RawMessage
 	// Workspace bounds concurrency keys and the cache; User bounds the cache, and is who may not approve their own run.
 	Workspace, User string

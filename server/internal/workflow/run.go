@@ -101,7 +101,7 @@ func (r *run) play() (outcome Outcome) {
 	}
 	root := &stepRun{run: r}
 	root.record, root.replay = r.journal.get("")
-	end := root.enter(r.alive, flow, r.load(r.header.Args))
+	end := root.enter(r.alive, flow, r.load(r.header.Args), r.header.Trusted)
 
 	text := textOf(end.value)
 	concealed, _ := r.secrets.conceal(text)

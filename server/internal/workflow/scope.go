@@ -77,7 +77,7 @@ func (s *scope) constant(name string) (*expr.Value, error) {
 	if s.flow.env[name] == nil {
 		return nil, nil
 	}
-	text, marker, err := s.secrets.resolve(string(s.flow.env[name]))
+	text, marker, err := s.secrets.resolve(string(s.flow.env[name]), markersIn(string(s.flow.env[name])))
 	if marker != "" {
 		s.readSecret = marker
 	}

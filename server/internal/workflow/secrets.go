@@ -64,12 +64,15 @@ func (s *secrets) note(value gjson.Result, from origin) (found bool) {
 	return true
 }
 
-// resolve replaces the markers in JSON. It also returns one of them that held a secret, if any did.
-func (s *secrets) resolve(text string) (resolved, secretMarker string, err error) {
+// resolve replaces the trusted markers in JSON. It also returns one of them that held a secret, if any did.
+func (s *secrets) resolve(text string, trusted []string) (resolved, secretMarker string, err error) {
 	var out strings.Builder
 	done := 0
 	for start, end := range markers(text) {
 		marker := gjson.Parse(text[start:end]).Str
+		if !slices.Contains(trusted, marker) {
+			continue
+		}
 		value, isSecret, err := s.lookup(marker)
 		if err != nil {
 			return "", "", err

@@ -108,7 +108,7 @@ func (s *stepRun) task(ctx context.Context) (task Task, err error) {
 	if err != nil {
 		return task, err
 	}
-	args, _, err := s.secrets.resolve(textOf(s.args))
+	args, err := s.resolvedArguments()
 	task.Args = json.RawMessage(args)
 	return task, err
 }
