@@ -137,7 +137,7 @@ test("two tabs are in different workspaces, one with a mount", async ({ app, pag
 
   await page.reload();
   await expect(app.button("Workspace: Default")).toBeVisible();
-  await expect(app.button("trips.csv")).toBeVisible();
+  await expect(app.button("sample_bike_trips.csv")).toBeVisible();
   await app.button("Account: admin").click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page.getByText("Sign in to Headrace")).toBeVisible();

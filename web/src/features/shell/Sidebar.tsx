@@ -33,7 +33,10 @@ export function Sidebar({ current }: { current?: string }) {
           Skip to the canvas
         </button>
       )}
-      <WorkspaceSwitcher />
+      <div className={styles.header}>
+        <WorkspaceSwitcher />
+        <AccountMenu />
+      </div>
       <div className={styles.lists}>
         <Suspense>{fork && <ForkBanner fork={fork} />}</Suspense>
         <PageLinks />
@@ -55,7 +58,6 @@ export function Sidebar({ current }: { current?: string }) {
             </MenuItem>
           ))}
         </Menu>
-        <AccountMenu />
       </div>
     </aside>
   );
