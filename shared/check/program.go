@@ -2,6 +2,8 @@
 package check
 
 import (
+	"slices"
+
 	"headrace/shared/diag"
 	"headrace/shared/ops"
 	"headrace/shared/plan"
@@ -66,6 +68,18 @@ type Call struct {
 	Syntax *syntax.Call
 	// Params names the parameter that each of Syntax.Args went to, or "" if none.
 	Params []string
+}
+
+// Effect returns what the call does besides computing.
+func (c Call) Effect() ops.Effect {
+	switch {
+	case c.Op == nil:
+		return ops.Pure
+	case c.Op.CodeParam != "" && slices.Contains(c.Params, c.Op.CodeParam):
+		return ops.RunsCode
+	default:
+		return c.Op.Effect
+	}
 }
 
 // Frame is one output of a step.

@@ -72,10 +72,8 @@ var unsupported = map[string]string{
 	"Python functions never run; build the result from expressions": "frame.pipe frame.map_batches frame.map_rows frame.apply frame.polars_code " +
 		"frame.python_script group_by.map_groups group_by.apply expr.pipe expr.apply expr.map_elements expr.map_batches name.map " +
 		"ff.map_batches ff.fold ff.reduce ff.polars_code ff.python_script",
-	"only files can be read and written": "ff.read_database ff.write_database ff.read_database_uri ff.read_api ff.read_kafka ff.scan_delta ff.read_delta " +
-		"ff.read_from_cloud_storage ff.write_to_cloud_storage ff.scan_csv_from_cloud_storage ff.scan_parquet_from_cloud_storage " +
-		"ff.scan_json_from_cloud_storage ff.read_catalog_table ff.write_catalog_table ff.read_catalog_sql frame.write_database " +
-		"frame.write_catalog_table frame.write_delta frame.write_csv_to_cloud_storage frame.write_parquet_to_cloud_storage frame.write_json_to_cloud_storage",
+	"use a file, read_database, read_from_cloud_storage or read_api": "ff.read_database_uri ff.read_kafka ff.scan_delta ff.read_delta " +
+		"ff.read_catalog_table ff.write_catalog_table ff.read_catalog_sql frame.write_catalog_table frame.write_delta",
 	"use CSV, Excel, Parquet or JSON": "ff.read_ipc ff.scan_ipc ff.read_avro frame.write_ipc frame.sink_ipc frame.write_avro",
 	`values cannot be taken out of a frame; use an aggregate in place, as in ff.col("a") > ff.col("a").mean(), ` +
 		`or join with the other frame, with how="semi" or how="cross"`: "frame.item frame.to_series frame.get_column frame.to_list frame.row",

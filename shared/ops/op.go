@@ -21,6 +21,8 @@ type Op struct {
 	Sig    string
 	Doc    string
 	Effect Effect
+	// CodeParam names a parameter that, if given, makes a call wait for approval as a code step does.
+	CodeParam string
 	// Example is an expression or a frame over the reference page's samples. A test runs it for that page.
 	Example string
 
@@ -61,8 +63,9 @@ type Effect string
 // The effects. The text completes "NAME ...".
 const (
 	Pure     Effect = ""
-	Writes   Effect = "writes a file"
+	Writes   Effect = "saves data"
 	RunsCode Effect = "is a code step"
+	Connects Effect = "reads from another system"
 	Collects Effect = "runs the pipeline"
 )
 

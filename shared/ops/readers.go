@@ -10,7 +10,8 @@ import (
 
 // Parameters that several readers share. In all of them, None leaves the matter to be worked out from the file.
 const (
-	sourceSig = `source/file_path: strs, *, columns: any = None, n_rows: int = None, row_index_name: str = None, ` +
+	sourceSig = `source/file_path: strs, *, ` + frameSig
+	frameSig  = `columns: any = None, n_rows: int = None, row_index_name: str = None, ` +
 		`row_index_offset: int = 0, include_file_paths: str = None, glob: bool = True, ` +
 		`scan_mode: ignored, low_memory: ignored, rechunk: ignored, cache: ignored, `
 	typesSig = `schema: any = None, schema_overrides/dtypes: any = None, ignore_errors: bool = False, infer_schema_length: int = None, `

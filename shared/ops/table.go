@@ -24,6 +24,7 @@ func Sections() []Section {
 		{"Flowfile's own steps", flowfileOps},
 		{"SQL", sqlOps},
 		{"Writing files", writerOps},
+		{"Connections", connectionOps},
 		{"Columns and selectors", columnOps},
 		{"Operators", operatorOps},
 		{"Conditions and nulls", conditionOps},

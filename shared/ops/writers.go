@@ -83,6 +83,10 @@ func (c *Call) write(target plan.Target) *plan.Node {
 	if target.Path = c.Text(param); target.Path == "" {
 		c.Fail(param, "argument-value", "%s needs the name of a file", c.Op.Title())
 	}
+	return c.writeTo(target)
+}
+
+func (c *Call) writeTo(target plan.Target) *plan.Node {
 	if len(c.Input().Columns) == 0 {
 		c.Fail(Self, "no-columns", "%s has no columns to write", c.Op.Title())
 	}

@@ -16,14 +16,17 @@ const (
 
 // The ways in which an API's answer is cut into pages.
 const (
-	NoPages     = "none"
-	ByOffset    = "offset"
-	ByPage      = "page"
-	ByCursor    = "cursor"
-	ByNextLink  = "link"
-	InBody      = "body"
-	InHeader    = "header"
-	BucketStart = "s3://"
+	NoPages    = "none"
+	ByOffset   = "offset"
+	ByPage     = "page"
+	ByCursor   = "cursor"
+	ByNextLink = "link"
+)
+
+// Where an answer says how to go on.
+const (
+	InBody   = "body"
+	InHeader = "header"
 )
 
 // Remote is what a Source or a Target has if it is outside the data folder. The Path beside it

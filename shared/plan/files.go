@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"path"
+	"strings"
+
 	"headrace/shared/diag"
 	"headrace/shared/types"
 )
@@ -14,6 +17,24 @@ const (
 	NDJSON  = "ndjson"
 )
 
+// FormatOf returns the format that a file's name suggests, or "". Its reader is "read_" + format.
+func FormatOf(name string) string {
+	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
+	case ".csv", ".tsv", ".tab", ".psv", ".txt":
+		return CSV
+	case ".parquet", ".pq":
+		return Parquet
+	case ".xlsx", ".xlsm", ".xls":
+		return Excel
+	case ".json":
+		return JSON
+	case ".ndjson", ".jsonl":
+		return NDJSON
+	default:
+		return ""
+	}
+}
+
 // Source is what a reader was asked to read: its arguments, with those left out unset.
 type Source struct {
 	Format string `json:"format"`
@@ -21,6 +42,7 @@ type Source struct {
 	Path      string   `json:"path"`
 	MorePaths []string `json:"more_paths,omitempty"`
 	NoGlob    bool     `json:"no_glob,omitempty"`
+	Remote    *Remote  `json:"remote,omitempty"`
 
 	// How text is cut into cells.
 	Encoding      string  `json:"encoding,omitempty"`
@@ -124,11 +146,12 @@ func (r Remedy) String() string { return diag.Textf("%s=%s", r.Param, r.Code).St
 
 // Target is where and how a writer saves its input. What is unset takes Polars' default.
 type Target struct {
-	Format      string `json:"format"`
-	Path        string `json:"path"`
-	Compression string `json:"compression,omitempty"`
-	NoHeader    bool   `json:"no_header,omitempty"`
-	Sheet       string `json:"sheet,omitempty"`
+	Format      string  `json:"format"`
+	Path        string  `json:"path"`
+	Compression string  `json:"compression,omitempty"`
+	NoHeader    bool    `json:"no_header,omitempty"`
+	Sheet       string  `json:"sheet,omitempty"`
+	Remote      *Remote `json:"remote,omitempty"`
 
 	Separator      string `json:"separator,omitempty"`
 	Quote          string `json:"quote,omitempty"`

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"headrace/shared/plan"
 )
 
 // Branch fills a new folder with this one's files, such that writing to either leaves the other alone.
@@ -23,7 +25,7 @@ func (f Folder) Branch(dir string) error {
 			return os.MkdirAll(to, 0o777)
 		case !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), tempPrefix) && strings.HasSuffix(name, tempSuffix):
 			return nil
-		case FormatOf(name) != "":
+		case plan.FormatOf(name) != "":
 			return os.Link(from, to)
 		}
 		source, err := os.Open(from)

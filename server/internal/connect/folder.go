@@ -117,7 +117,7 @@ func (f Folder) List() ([]File, error) {
 			case isHidden(entry.Name()):
 			case entry.IsDir():
 				queue = append(queue, name+"/")
-			case FormatOf(name) != "":
+			case plan.FormatOf(name) != "":
 				if file, err := f.Stat(name); err == nil {
 					files = append(files, file)
 				}
@@ -152,16 +152,4 @@ func (f Folder) stat(name string) (dataFile, error) {
 	}
 	info, err := os.Stat(path)
 	return dataFile{name: name, path: path, info: info}, err
-}
-
-var formats = map[string]string{
-	".csv": plan.CSV, ".tsv": plan.CSV, ".tab": plan.CSV, ".psv": plan.CSV, ".txt": plan.CSV,
-	".parquet": plan.Parquet, ".pq": plan.Parquet,
-	".xlsx": plan.Excel, ".xlsm": plan.Excel, ".xls": plan.Excel,
-	".json": plan.JSON, ".ndjson": plan.NDJSON, ".jsonl": plan.NDJSON,
-}
-
-// FormatOf returns the format that a file's name suggests, or "". Its reader is "read_" + format.
-func FormatOf(name string) string {
-	return formats[filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))]
 }

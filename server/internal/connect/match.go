@@ -30,6 +30,9 @@ func stamp(files []dataFile, err error) string {
 
 // Matches returns the files that a source reads, named as List names them.
 func (f Folder) Matches(source plan.Source) []string {
+	if source.Remote != nil {
+		return nil
+	}
 	files, _ := f.match(source) // a source that cannot be read has none
 	return mapped(files, func(file dataFile) string { return path.Clean(file.name) })
 }
@@ -49,14 +52,14 @@ func (f Folder) match(source plan.Source) ([]dataFile, error) {
 
 func (f Folder) matchName(name string, source plan.Source) ([]dataFile, error) {
 	if strings.Contains(name, "://") {
-		return nil, fail("unsupported", "%q is an address, and only files can be read", name)
+		return nil, fail("unsupported", "%q is an address, not a file", name).hint("use read_api, or read_from_cloud_storage with a connection")
 	}
 	file, err := f.stat(name)
 	switch {
 	case err == nil && file.info.Mode().IsRegular(): // a file called r[1].csv is not a pattern
 		return []dataFile{file}, nil
 	case err == nil && file.info.IsDir():
-		files, err := f.glob(name, "**", func(found string) bool { return SameFamily(FormatOf(found), source.Format) })
+		files, err := f.glob(name, "**", func(found string) bool { return SameFamily(plan.FormatOf(found), source.Format) })
 		if err == nil && len(files) == 0 {
 			err = fail("missing-file", "the folder %q has no %s files", name, source.Format)
 		}
@@ -140,12 +143,12 @@ func (f Folder) neighbours(name string) []string {
 	var files []dataFile
 	patterns := []string{"*", "*/*"}
 	for _, pattern := range patterns {
-		found, _ := f.glob(path.Dir(name), pattern, func(found string) bool { return FormatOf(found) != "" })
+		found, _ := f.glob(path.Dir(name), pattern, func(found string) bool { return plan.FormatOf(found) != "" })
 		files = append(files, found...)
 	}
 	var alike, others []string
 	for _, file := range files {
-		if FormatOf(file.name) == FormatOf(name) {
+		if plan.FormatOf(file.name) == plan.FormatOf(name) {
 			alike = append(alike, file.name)
 		} else {
 			others = append(others, file.name)

@@ -111,9 +111,14 @@ func (s *stager) table(path string) sqlgen.Table {
 			held, columns = append(held, "VARCHAR"), append(columns, sqlColumn(len(held)))
 		}
 	}
+	return sqlgen.Table{From: readStaged(path, held, s.longest), Columns: columns}
+}
+
+// readStaged returns the call that reads a file of ours, whose lines end in an empty field.
+func readStaged(path string, sqlTypes []string, longestLine int) string {
 	options := `header=false, delim=',', quote='"', escape='"', new_line='\n'`
-	if s.longest > maxPlainRecord {
-		options += fmt.Sprintf(", max_line_size=%d, buffer_size=%d, parallel=false", 2*s.longest, 4*s.longest)
+	if longestLine > maxPlainRecord {
+		options += fmt.Sprintf(", max_line_size=%d, buffer_size=%d, parallel=false", 2*longestLine, 4*longestLine)
 	}
-	return sqlgen.Table{From: readCSV([]string{path}, append(held, "VARCHAR"), options), Columns: columns}
+	return readCSV([]string{path}, append(sqlTypes, "VARCHAR"), options)
 }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"headrace/shared/plan"
 )
 
 // Names that List would never show.
@@ -27,7 +29,7 @@ func (f Folder) Stage(name string, content io.Reader) (*Staged, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case FormatOf(name) == "":
+	case plan.FormatOf(name) == "":
 		return nil, fmt.Errorf("%q %w", name, ErrBadName)
 	case isHidden(filepath.Base(path)):
 		return nil, fmt.Errorf("%q %w", name, ErrHiddenName)
@@ -89,7 +91,7 @@ func (f Folder) Stat(name string) (File, error) {
 		return File{}, err
 	}
 	mount, _, _ := f.mountOf(name)
-	return File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: FormatOf(name), ReadOnly: mount.ReadOnly}, nil
+	return File{Name: name, Size: file.info.Size(), Modified: file.info.ModTime(), Format: plan.FormatOf(name), ReadOnly: mount.ReadOnly}, nil
 }
 
 // OpenFile opens a file for reading. One that is missing gives fs.ErrNotExist.

@@ -72,3 +72,11 @@ func markWithheld(files []dataFile, columns []types.Column) error {
 	}
 	return nil
 }
+
+// NoteWithheld lists the columns that come from data, for a write to somewhere outside the folder.
+func (f Folder) NoteWithheld(columns []types.Column) error { return noteWithheld(f.Dir, columns) }
+
+// MarkWithheld sets FromData on the columns that NoteWithheld has listed.
+func (f Folder) MarkWithheld(columns []types.Column) error {
+	return markWithheld([]dataFile{{path: filepath.Join(f.Dir, withheldFile)}}, columns)
+}

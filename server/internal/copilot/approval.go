@@ -20,7 +20,7 @@ func unapproved(saved, edited *change.Pipeline, effects ...ops.Effect) []string 
 	var ids []string
 	for i, node := range edited.Graph.Nodes {
 		hasEffect := slices.ContainsFunc(edited.Program.Steps[i].Calls, func(call check.Call) bool {
-			return call.Op != nil && slices.Contains(effects, call.Op.Effect)
+			return slices.Contains(effects, call.Effect())
 		})
 		touched := slices.ContainsFunc(diff.Steps, func(step change.NodeDiff) bool {
 			return step.ID == node.ID && (step.Kind == change.Added || step.Kind == change.Changed)

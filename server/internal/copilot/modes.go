@@ -63,9 +63,7 @@ func bearsCode(pipeline *change.Pipeline, id string) bool {
 	step := pipeline.Step(id)
 	var effects []ops.Effect
 	for _, call := range step.Calls {
-		if call.Op != nil {
-			effects = append(effects, call.Op.Effect)
-		}
+		effects = append(effects, call.Effect())
 	}
 	return slices.Contains(effects, ops.RunsCode) || len(step.Inputs) > 0 && !slices.Contains(effects, ops.Writes)
 }

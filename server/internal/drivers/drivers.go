@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 
+	"headrace/server/internal/bucket"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/database"
 	"headrace/server/internal/database/bigquery"
 	"headrace/server/internal/database/mysql"
@@ -34,3 +36,6 @@ func OpenDatabase(ctx context.Context, resourceType string, value json.RawMessag
 		return nil, reach.Errorf(reach.BadSettings, "a resource of type %q is not a database", resourceType)
 	}
 }
+
+// All returns the drivers that pipelines use.
+func All() connector.Drivers { return connector.Drivers{Database: OpenDatabase, Bucket: bucket.Open} }

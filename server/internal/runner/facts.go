@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"headrace/server/internal/connect"
@@ -99,6 +100,17 @@ func (j *job) meetNeeds(ctx context.Context) error {
 				continue
 			}
 			saved, had := facts[need.Key]
+			if need.Source.Remote != nil {
+				fact, known, err := j.remoteFact(ctx, need)
+				if err != nil {
+					return err
+				}
+				if facts[need.Key], current[need.Key] = fact, true; !known {
+					delete(facts, need.Key)
+				}
+				changed = changed || known != had || !reflect.DeepEqual(fact, saved)
+				continue
+			}
 			fact, isNew, err := j.sourceFact(ctx, need, saved, had)
 			if err != nil {
 				return err
@@ -134,7 +146,7 @@ func (j *job) stampOf(need plan.Need) string {
 	var versions []string
 	for _, node := range upstream(cmp.Or(need.Rows, need.Describe)) {
 		if _, ok := node.Op.(*plan.Scan); ok {
-			versions = append(versions, entryFor(*j.request.Folder, node).version)
+			versions = append(versions, j.versionOf(node))
 		}
 	}
 	return hashOf(versions)
@@ -226,7 +238,7 @@ func (j *job) rowsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) 
 
 func (j *job) columnsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) {
 	var roots []*plan.Node
-	if j.willRun { // asking for the inputs' files now lets the run use the same session
+	if j.willRun && !slices.ContainsFunc(upstream(node), readsDatabase) { // asking for the inputs' files now lets the run use the same session
 		roots = node.Inputs
 	}
 	if err := j.prepare(ctx, roots); err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
 	"headrace/shared/check"
 	"headrace/shared/diag"
@@ -110,6 +111,9 @@ func (j *job) explain(ctx context.Context, err error) *Failure {
 }
 
 func (j *job) classify(err error) *Failure {
+	if outside, ok := errors.AsType[*connector.Error](err); ok {
+		return &Failure{Class: ClassConnection, Message: outside.Message, Hint: outside.Hint}
+	}
 	said := diag.Data(plainly(err.Error()))
 	kind, fromEngine := engine.KindOf(err)
 	if !fromEngine {

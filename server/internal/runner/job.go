@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
@@ -23,6 +24,9 @@ type job struct {
 	record     Record
 	onProgress func(Progress)
 	willRun    bool // rows are wanted, and not just a check
+	isRun      bool // connections are read anew
+	isQuestion bool // the rows that it prepares serve only the frame that was asked about
+	profiling  bool
 	background bool // nobody waits on it, so it leaves cores to others
 	keys       map[*plan.Node]string
 	vetted     map[string]bool // by the hash of a query
@@ -35,6 +39,10 @@ type job struct {
 	scans    map[*plan.Node]connect.Input
 	uncached []*plan.Node // scans that the source cache could have served
 	cleanups []func()
+
+	outside *connector.Access
+	looks   map[string]look // by the hash of the source
+	thinned []*plan.Node    // lack the rows that a database left out for a later step
 
 	session *engine.Session
 	access  engine.Access
@@ -57,7 +65,7 @@ func (r *Runner) newJob(request Request) *job {
 		runner: r, request: request, checked: Checked{Facts: request.Facts},
 		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
 		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{}, vetted: map[string]bool{},
-		keys: map[*plan.Node]string{},
+		keys: map[*plan.Node]string{}, looks: map[string]look{},
 	}
 }
 
@@ -112,9 +120,14 @@ func (j *job) scratchDir() (string, error) {
 func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string) error {
 	var files []string
 	var queries []*plan.Query
+	var parts []*plan.Node
 	for _, node := range upstream(roots...) {
 		switch op := node.Op.(type) {
 		case *plan.Scan:
+			if j.loadsPart(node) {
+				parts = append(parts, node)
+				continue
+			}
 			input, err := j.open(ctx, node)
 			if err != nil {
 				return blame(node, err)
@@ -127,6 +140,15 @@ func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string
 	}
 	if err := j.connect(ctx, files, outputs); err != nil {
 		return err
+	}
+	if parts != nil {
+		kept, err := j.loadParts(ctx, roots, parts)
+		if err == nil {
+			err = j.connect(ctx, append(files, kept...), outputs)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	// A query whose columns came from a saved fact has not been through Describe.
 	for _, query := range queries {
@@ -142,10 +164,17 @@ func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string
 
 // open returns how to read a scan. Each check makes new nodes, so scans are matched by content.
 func (j *job) open(ctx context.Context, scan *plan.Node) (connect.Input, error) {
-	entry := entryFor(*j.request.Folder, scan)
-	if input, ok := j.inputs[entry.version]; ok {
+	if input, ok := j.inputs[j.versionOf(scan)]; ok {
 		return input, nil
 	}
+	if reading := j.readingOf(scan); reading != nil {
+		input, err := j.connections().Open(ctx, reading)
+		if err == nil {
+			j.inputs[reading.Version] = input
+		}
+		return input, err
+	}
+	entry := entryFor(*j.request.Folder, scan)
 	if input, release, ok := j.runner.sources.lookup(entry, scan); ok {
 		j.cleanups = append(j.cleanups, release)
 		j.inputs[entry.version] = input

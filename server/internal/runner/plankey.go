@@ -20,7 +20,7 @@ func (j *job) planKey(node *plan.Node) string {
 	}
 	var parts []any
 	if _, ok := node.Op.(*plan.Scan); ok {
-		parts = append(parts, entryFor(*j.request.Folder, node).version)
+		parts = append(parts, j.versionOf(node))
 	} else {
 		sql := ownSQL(node)
 		parts = append(parts, sql)

@@ -21,6 +21,7 @@ type Pick func(*check.Program) *check.Frame
 // a second time if a guessed type proves wrong.
 func (r *Runner) ask(ctx context.Context, request Request, pick Pick, question func(*job, *plan.Node) error) *Outcome {
 	j := r.newJob(request)
+	j.isQuestion = true
 	return j.execute(ctx, func(*Outcome) error {
 		frame := j.checked.Program.Result
 		if pick != nil {
@@ -33,7 +34,7 @@ func (r *Runner) ask(ctx context.Context, request Request, pick Pick, question f
 			return &Failure{Class: ClassNoResult, Message: diag.Textf("there is no frame to show")}
 		}
 		node := unwritten(frame.Node)
-		if err := j.stage("open", func() error { return j.prepare(ctx, []*plan.Node{node}) }); err != nil {
+		if err := j.stage(openingStage, func() error { return j.prepare(ctx, []*plan.Node{node}) }); err != nil {
 			return err
 		}
 		return j.stage("preview", func() error { return blame(node, question(j, node)) })

@@ -51,10 +51,12 @@ type StepProfile struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Written is a file that a run saved.
+// Written is a file, an object or a table that a run saved.
 type Written struct {
-	Path string `json:"path"`
-	Rows int64  `json:"rows"`
+	// Connection is empty for a file of the data folder.
+	Connection string `json:"connection,omitempty"`
+	Path       string `json:"path"`
+	Rows       int64  `json:"rows"`
 }
 
 // Failure is why a run ended early.
@@ -71,15 +73,16 @@ type Failure struct { //nolint:errname // first of all a part of the record
 
 // The classes of failure that do not come from a guard.
 const (
-	ClassCheck     = "check" // the program has errors; see its diagnostics
-	ClassNoResult  = "no-result"
-	ClassNoColumn  = "no-column" // a question names a column that the frame lacks
-	ClassCancelled = "cancelled" // the context ended
-	ClassMemory    = "out-of-memory"
-	ClassCrash     = "crash" // the engine's process died
-	ClassFile      = "file"  // a file could not be read or written
-	ClassData      = "data"  // DuckDB refused a value
-	ClassInternal  = "internal"
+	ClassCheck      = "check" // the program has errors; see its diagnostics
+	ClassNoResult   = "no-result"
+	ClassNoColumn   = "no-column" // a question names a column that the frame lacks
+	ClassCancelled  = "cancelled" // the context ended
+	ClassMemory     = "out-of-memory"
+	ClassCrash      = "crash"      // the engine's process died
+	ClassFile       = "file"       // a file could not be read or written
+	ClassConnection = "connection" // a database, a bucket or an API failed
+	ClassData       = "data"       // DuckDB refused a value
+	ClassInternal   = "internal"
 )
 
 // Error returns the message with its data, so it is for the user alone.

@@ -43,7 +43,9 @@ type computed struct {
 }
 
 func (j *job) noteComputed(node *plan.Node, rows int64) {
-	j.computed = append(j.computed, computed{node, rows, j.currentStage})
+	if !slices.Contains(j.thinned, unwritten(node)) {
+		j.computed = append(j.computed, computed{node, rows, j.currentStage})
+	}
 }
 
 // stepReports takes no query: it has the counts that the run gave anyway, and those that were cached.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
@@ -20,7 +21,10 @@ import (
 // largeSource is the number of source rows past which a saved result is not worth holding just to show its head.
 const largeSource = 100_000
 
-const profilingStage = "steps"
+const (
+	openingStage   = "open"
+	profilingStage = "steps"
+)
 
 // RunOptions say what to do with a run's result.
 type RunOptions struct {
@@ -55,7 +59,7 @@ type Outcome struct {
 // Run runs a pipeline's writers and computes its result. Files appear only if all of that succeeds.
 func (r *Runner) Run(ctx context.Context, request Request, options RunOptions) *Outcome {
 	j := r.newJob(request)
-	j.onProgress = options.Progress
+	j.onProgress, j.isRun, j.profiling = options.Progress, true, options.Profile
 	outcome := j.execute(ctx, func(outcome *Outcome) error { return j.run(ctx, options, outcome) })
 	if options.Report {
 		outcome.Report = j.stepReports()
@@ -79,7 +83,8 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 	err := try()
 	if kind, ok := engine.KindOf(err); ok && kind == engine.BadValue && j.stopGuessing() || errors.Is(err, connect.ErrStale) {
 		j.request.Exact = true
-		j.record.Steps, j.computed = nil, nil
+		j.record.Steps, j.computed, j.thinned = nil, nil, nil
+		clear(j.looks)
 		j.closeSession()
 		err = try()
 	}
@@ -142,7 +147,7 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 			}
 		})
 	}
-	if err := j.stage("open", func() error { return j.prepare(ctx, roots, temporary...) }); err != nil {
+	if err := j.stage(openingStage, func() error { return j.prepare(ctx, roots, temporary...) }); err != nil {
 		return err
 	}
 	if err := j.storeShared(ctx, roots, options.Profile); err != nil {
@@ -182,8 +187,20 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 // partial is where a file is written until it is complete.
 func partial(path string) string { return path + ".partial" }
 
-func (j *job) createOutputs(writes []*plan.Node) (outputs []*connect.Output, paths []string, err error) {
+func (j *job) createOutputs(writes []*plan.Node) (outputs []connector.Output, paths []string, err error) {
 	for _, write := range writes {
+		if write.Op.(*plan.Write).Target.Remote != nil {
+			scratch, err := j.scratchDir()
+			if err != nil {
+				return nil, nil, err
+			}
+			output, err := j.connections().Create(write, scratch)
+			if err != nil {
+				return nil, nil, blame(write, err)
+			}
+			outputs = append(outputs, output)
+			continue
+		}
 		output, err := j.request.Folder.Create(write)
 		if err != nil {
 			return nil, nil, blame(write, fileError{err})
@@ -216,10 +233,13 @@ func (j *job) storeShared(ctx context.Context, roots []*plan.Node, profile bool)
 }
 
 // write fills each writer's temporary file.
-func (j *job) write(ctx context.Context, writes []*plan.Node, outputs []*connect.Output) ([]Written, error) {
+func (j *job) write(ctx context.Context, writes []*plan.Node, outputs []connector.Output) ([]Written, error) {
 	written := make([]Written, len(writes))
 	for i, write := range writes {
-		written[i].Path = write.Op.(*plan.Write).Target.Path
+		target := write.Op.(*plan.Write).Target
+		if written[i].Path = target.Path; target.Remote != nil {
+			written[i].Connection = target.Remote.Connection
+		}
 		err := j.stage("write "+written[i].Path, func() (err error) {
 			written[i].Rows, err = j.session.Exec(ctx, outputs[i].Copy(j.compile(unwritten(write))))
 			if err == nil {
@@ -246,10 +266,11 @@ func (j *job) result(ctx context.Context, node *plan.Node, keep string) (relatio
 	return table.relation(node.Columns), err
 }
 
-func (j *job) commit(ctx context.Context, writes []*plan.Node, outputs []*connect.Output, written []Written) error {
+func (j *job) commit(ctx context.Context, writes []*plan.Node, outputs []connector.Output, written []Written) error {
 	if len(outputs) == 0 {
 		return nil
 	}
+	defer j.connections().EndWrites()
 	return j.stage("save", func() error {
 		for i, output := range outputs {
 			if err := output.Finish(ctx); err != nil {
@@ -259,11 +280,11 @@ func (j *job) commit(ctx context.Context, writes []*plan.Node, outputs []*connec
 		if err := ctx.Err(); err != nil { // the last moment at which stopping changes nothing
 			return err
 		}
-		for i, output := range outputs {
-			if err := output.Commit(ctx); err != nil {
+		for _, i := range commitOrder(writes) {
+			if err := outputs[i].Commit(ctx); err != nil {
 				return blame(writes[i], fileError{err})
 			}
-			j.record.Written = written[:i+1]
+			j.record.Written = append(j.record.Written, written[i])
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
 	"headrace/server/internal/script"
 	"headrace/shared/chart"
@@ -28,6 +29,9 @@ type Config struct {
 	CacheLimit int64
 	// Scripts sets up the runtime of scripts and code steps.
 	Scripts script.Config
+	// Drivers reach databases and buckets, whose rows are kept for previews below RowsDir, or else in the system's temporary folder.
+	Drivers connector.Drivers
+	RowsDir string
 }
 
 // Runner is safe for concurrent use.
@@ -36,6 +40,7 @@ type Runner struct {
 	scripts  *script.Runtime
 	facts    *lru.Cache[factKey, plan.Fact]
 	sources  *sourceCache
+	hub      *connector.Hub
 	counts   *lru.Cache[string, int64] // by plan key
 	profiles *lru.Cache[string, ColumnProfile]
 	drawings *lru.Cache[string, *chart.Drawing]
@@ -49,6 +54,7 @@ type Runner struct {
 func New(config Config) *Runner {
 	r := &Runner{
 		pool:     engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
+		hub:      connector.NewHub(config.Drivers, config.RowsDir),
 		facts:    newCache[factKey, plan.Fact](cachedFacts),
 		counts:   newCache[string, int64](cachedCounts),
 		profiles: newCache[string, ColumnProfile](cachedProfiles),
@@ -76,13 +82,18 @@ func (r *Runner) Close() {
 	r.sources.close()
 	r.pool.Close()
 	r.closing.Wait()
+	r.hub.Close()
 }
 
 // Request is a pipeline and what it runs on.
 type Request struct {
 	// Folder holds the files that the pipeline may read and write.
 	Folder *connect.Folder
-	Text   string
+	// Resources are the connections that it may use. It may be nil.
+	Resources connector.Resources
+	Text      string
+	// Approved, if set, is the last text that the user has accepted. No query is run, and no API is called, that it lacks.
+	Approved *string
 	// Facts were saved from an earlier check. Those whose files have changed are found out again.
 	// They shape the SQL, so they must be the host's own and never a client's.
 	Facts plan.Facts

@@ -198,7 +198,7 @@ func (j *job) export(ctx context.Context, files []string, columns []types.Column
 		return err
 	}
 	target := plan.Target{Path: "result." + format}
-	if target.Format = connect.FormatOf(target.Path); target.Format == "" {
+	if target.Format = plan.FormatOf(target.Path); target.Format == "" {
 		return fmt.Errorf("cannot export as %q", format)
 	}
 	output, err := connect.Folder{Dir: scratch}.Create(over(&plan.Node{Columns: columns}, &plan.Write{Target: target}))

@@ -14,7 +14,7 @@ import (
 // sourceOf returns how a file is read outside any pipeline. Its encoding cannot be worked out, so it
 // is the one that a pipeline gives it, if any does.
 func (s *Service) sourceOf(caller Caller, name string) (plan.Source, error) {
-	source := plan.Source{Format: connect.FormatOf(name), Path: name, NoGlob: true}
+	source := plan.Source{Format: plan.FormatOf(name), Path: name, NoGlob: true}
 	if source.Format == "" {
 		return source, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
 	}

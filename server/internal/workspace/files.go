@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"headrace/server/internal/connect"
+	"headrace/shared/plan"
 )
 
 // MaxUploadBytes is the size of the largest data file that can be uploaded.
@@ -58,7 +59,7 @@ func (s *Service) Upload(caller Caller, upload Upload) (connect.File, error) {
 	if err := s.Folder(caller).Save(name, content, upload.Replace); err != nil {
 		return connect.File{}, explainFileError(name, err)
 	}
-	saved := connect.File{Name: name, Size: content.size, Format: connect.FormatOf(name), Modified: s.now()}
+	saved := connect.File{Name: name, Size: content.size, Format: plan.FormatOf(name), Modified: s.now()}
 	return saved, s.fileChanged(caller, "upload file", name)
 }
 

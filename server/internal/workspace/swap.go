@@ -56,7 +56,7 @@ type pendingSwap struct {
 // The upload's own name only tells its format.
 func (s *Service) StartSwap(ctx context.Context, caller Caller, name string, upload Upload) (Swap, error) {
 	old, err := s.Folder(caller).Stat(name)
-	switch format := connect.FormatOf(upload.Name); {
+	switch format := plan.FormatOf(upload.Name); {
 	case err != nil:
 		return Swap{}, explainFileError(name, err)
 	case upload.Size > MaxUploadBytes:

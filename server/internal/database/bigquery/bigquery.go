@@ -21,8 +21,8 @@ import (
 	"headrace/server/internal/reach"
 )
 
-// settings are a service account's key file, and three fields of ours.
-type settings struct {
+// Settings are the value of a bigquery resource: a service account's key file, and three fields of ours.
+type Settings struct {
 	Project  string `json:"project_id"`
 	Email    string `json:"client_email"`
 	Key      string `json:"private_key"`
@@ -35,7 +35,7 @@ type settings struct {
 
 // Conn is a database.Conn. Each statement stands alone.
 type Conn struct {
-	settings  settings
+	settings  Settings
 	service   *api.Service
 	transport *http.Transport
 }
@@ -43,7 +43,7 @@ type Conn struct {
 // Open signs in as the service account of a bigquery resource. Given its own HTTP client,
 // Google's library looks for no default credentials and asks no metadata server.
 func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
-	var s settings
+	var s Settings
 	if err := reach.Decode(value, &s, "project_id", "client_email", "private_key"); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,8 @@ import (
 	"headrace/server/internal/reach"
 )
 
-type settings struct {
+// Settings are the value of a mysql resource.
+type Settings struct {
 	Host     string      `json:"host"`
 	Port     json.Number `json:"port"`
 	User     string      `json:"user"`
@@ -35,7 +36,7 @@ type Conn struct {
 
 // Open connects to the database of a mysql resource.
 func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
-	var s settings
+	var s Settings
 	if err := cmp.Or(reach.Decode(value, &s, "host", "user"), reach.Host(s.Host)); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,8 @@ import (
 	"headrace/shared/types"
 )
 
-type settings struct {
+// Settings are the value of a postgresql resource.
+type Settings struct {
 	Host     string      `json:"host"`
 	Port     json.Number `json:"port"`
 	User     string      `json:"user"`
@@ -38,7 +39,7 @@ type Conn struct {
 
 // Open connects to the database of a postgresql resource.
 func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
-	var s settings
+	var s Settings
 	if err := cmp.Or(reach.Decode(value, &s, "host", "user"), reach.Host(s.Host)); err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
 }
 
 // config spells out every setting, since pgx takes any other from PG* variables and the home folder.
-func (s settings) config() (*pgconn.Config, error) {
+func (s Settings) config() (*pgconn.Config, error) {
 	const fixed = "password=unset passfile='' sslcert='' sslkey='' sslpassword='' sslrootcert='' sslsni=1 sslcertmode=disable " +
 		"sslnegotiation=postgres target_session_attrs=any channel_binding=prefer require_auth='' " +
 		"min_protocol_version=3.0 max_protocol_version=3.0 user=unset"

@@ -15,7 +15,7 @@ import (
 )
 
 // sign adds the login to a request's headers.
-func (s settings) sign(header http.Header) error {
+func (s Settings) sign(header http.Header) error {
 	token := s.Token
 	if token == "" {
 		key, err := jwt.ParseRSAPrivateKeyFromPEM([]byte(s.PrivateKey))
@@ -31,7 +31,7 @@ func (s settings) sign(header http.Header) error {
 	return nil
 }
 
-func (s settings) keyPairToken(key *rsa.PrivateKey) (string, error) {
+func (s Settings) keyPairToken(key *rsa.PrivateKey) (string, error) {
 	public, err := x509.MarshalPKIXPublicKey(key.Public())
 	if err != nil {
 		return "", err

@@ -27,29 +27,28 @@ const (
 	maxAnswer    = 256 << 20
 )
 
-type settings struct {
+// Settings are the value of a snowflake resource.
+type Settings struct {
 	Account    string `json:"account_identifier"`
 	User       string `json:"username"`
 	PrivateKey string `json:"private_key"`
-	// Token is a programmatic access token or an OAuth token, in the place of a key.
-	Token     string `json:"token"`
-	Database  string `json:"database"`
-	Schema    string `json:"schema"`
-	Warehouse string `json:"warehouse"`
-	Role      string `json:"role"`
-	// Endpoint replaces the account's usual address, as for a private link.
-	Endpoint string `json:"endpoint"`
+	Token      string `json:"token"`
+	Database   string `json:"database,omitempty"`
+	Schema     string `json:"schema,omitempty"`
+	Warehouse  string `json:"warehouse,omitempty"`
+	Role       string `json:"role,omitempty"`
+	Endpoint   string `json:"endpoint"`
 }
 
 // Conn is a database.Conn. The API has no sessions, so each statement stands alone.
 type Conn struct {
-	settings settings
+	settings Settings
 	client   *http.Client
 }
 
 // Open checks that the account of a snowflake resource takes its login.
 func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
-	var s settings
+	var s Settings
 	if err := cmp.Or(reach.Decode(value, &s, "account_identifier"), reach.Host(s.Account)); err != nil {
 		return nil, err
 	}

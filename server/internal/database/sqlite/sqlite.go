@@ -19,6 +19,11 @@ import (
 	"headrace/server/internal/reach"
 )
 
+// Settings are the value of a sqlite resource.
+type Settings struct {
+	Path string `json:"path"`
+}
+
 // Conn is a database.Driver.
 type Conn struct {
 	*database.SQL
@@ -27,9 +32,7 @@ type Conn struct {
 
 // Open opens the file of a sqlite resource.
 func Open(ctx context.Context, value json.RawMessage, options database.Options) (database.Conn, error) {
-	var s struct {
-		Path string `json:"path"`
-	}
+	var s Settings
 	if err := reach.Decode(value, &s, "path"); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,8 @@ import (
 	"headrace/server/internal/reach"
 )
 
-type settings struct {
+// Settings are the value of a ms_sql_server resource.
+type Settings struct {
 	Host     string      `json:"host"`
 	Port     json.Number `json:"port"`
 	Instance string      `json:"instance_name"`
@@ -38,7 +39,7 @@ type Conn struct{ *database.SQL }
 
 // Open connects to the database of a ms_sql_server resource. It needs a user, without which Windows would sign in as the server's own.
 func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
-	s := settings{Encrypt: true}
+	s := Settings{Encrypt: true}
 	if err := cmp.Or(reach.Decode(value, &s, "host", "user"), reach.Host(s.Host)); err != nil {
 		return nil, err
 	}
