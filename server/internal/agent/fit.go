@@ -65,6 +65,9 @@ func (p *prompter) describeTables(tables []Table, budget int) string {
 }
 
 func label(table Table) string {
+	if table.Connection != "" {
+		return table.reader()
+	}
 	name := table.File
 	if strings.ContainsFunc(name, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("._-/", r) }) {
 		name = syntax.Quote(name)

@@ -23,6 +23,13 @@ type offer struct {
 }
 
 func (t Table) reader() string {
+	if t.Connection != "" {
+		arguments := syntax.Quote(t.Connection) + ", table_name=" + syntax.Quote(t.File)
+		if t.Schema != "" {
+			arguments += ", schema_name=" + syntax.Quote(t.Schema)
+		}
+		return "ff.read_database(" + arguments + ")"
+	}
 	arguments := syntax.Quote(t.File)
 	if t.Sheet != "" {
 		arguments += ", sheet_name=" + syntax.Quote(t.Sheet)

@@ -95,6 +95,9 @@ func (p *prompter) describeScene(budget int) string {
 		files := min(budget, sceneBudget)
 		sections = append(sections, "Files:\n"+p.describeTables(scene.Tables, max(files-estimateTokens(pipeline), files/3)))
 	}
+	if len(scene.Connections) > 0 {
+		sections = append(sections, p.describeConnections())
+	}
 	if pipeline != "" {
 		sections = append(sections, pipeline)
 	}

@@ -10,6 +10,8 @@ import (
 // Scene is what a task is about. It may hold cell values, marked as such; a model gets none of them.
 type Scene struct {
 	Tables []Table
+	// Connections are those that the task may be about. A database's tables are among Tables.
+	Connections []Connection
 	// NoFiles leaves out the list of files, for a task that reads none.
 	NoFiles bool
 	// Pipeline may be nil.
@@ -38,11 +40,13 @@ type Attachment struct {
 	Bytes int
 }
 
-// Table is a data file, or one sheet of a workbook.
+// Table is a data file, one sheet of a workbook, or a database's table.
 type Table struct {
-	File   string
-	Format string
-	Sheet  string
+	// Connection and Schema say where a database's table is. File is then its name.
+	Connection, Schema string
+	File               string
+	Format             string
+	Sheet              string
 	// HasHeaderRow means that the columns are named after a row of the file.
 	HasHeaderRow bool
 	// Columns is empty if they are not known.

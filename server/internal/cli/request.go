@@ -7,11 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 )
 
@@ -24,7 +26,7 @@ func inputFlag(command *cobra.Command, inputs *string) {
 
 // readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.
 func readRequest(path, inputs string) (runner.Request, error) {
-	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}}
+	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}, Resources: resources.InFolder(filepath.Dir(path))}
 	if inputs != "" {
 		decoder := json.NewDecoder(strings.NewReader(inputs))
 		decoder.UseNumber()

@@ -128,7 +128,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 // runnerConfig returns the settings that the command line gives every runner.
 func (a *app) runnerConfig() runner.Config {
-	return runner.Config{MemoryLimit: a.memoryLimit, Scripts: a.scripts}
+	return runner.Config{MemoryLimit: a.memoryLimit, Scripts: a.scripts, Drivers: drivers.All()}
 }
 
 // oneArgument accepts exactly one argument, which the command's usage line names.

@@ -17,10 +17,10 @@ func IsConnection(resourceType string) bool {
 }
 
 // Schema lists a database's tables. With fresh set, all that was kept of the connection is read anew.
-func (a *Access) Schema(ctx context.Context, path string, fresh bool) (resourceType string, _ []database.Table, _ error) {
+func (a *Access) Schema(ctx context.Context, path string, fresh bool) ([]database.Table, error) {
 	l, err := a.link(path)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	if fresh {
 		a.hub.shelf.forget(l.id)
@@ -33,7 +33,7 @@ func (a *Access) Schema(ctx context.Context, path string, fresh bool) (resourceT
 		defer conn.Close()
 		return conn.Schema(ctx)
 	})
-	return l.kind, tables, a.explain(err, diag.Textf("list the tables of %q", path))
+	return tables, a.explain(err, diag.Textf("list the tables of %q", path))
 }
 
 // Test connects and signs in with a resolved value, which need not be saved.

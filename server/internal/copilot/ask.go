@@ -40,7 +40,7 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	}
 	order := Order{
 		Mode: cmp.Or(ask.Mode, SimpleBuild), Variant: cmp.Or(ask.Variant, preferences.Variant), Verify: *cmp.Or(ask.Verify, &preferences.Verify),
-		Folder: s.config.Workspace.Folder(caller), Title: item.Path, Files: item.Files, Facts: item.Facts,
+		Folder: s.config.Workspace.Folder(caller), Connections: s.connectionsOf(caller), Title: item.Path, Files: item.Files, Facts: item.Facts,
 	}
 	feature := features[order.Mode]
 	order.Request = cmp.Or(strings.TrimSpace(ask.Request), feature.request)

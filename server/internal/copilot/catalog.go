@@ -20,15 +20,15 @@ const (
 	maxSheets = 24
 )
 
-// catalog lists a folder's tables with their columns. It remembers the files of its last listing.
-type catalog struct {
+// folderIndex lists a folder's tables with their columns. It remembers the files of its last listing.
+type folderIndex struct {
 	mu    sync.Mutex
 	known map[fileVersion][]agent.Table
 }
 
 type fileVersion struct{ dir, name, stamp string }
 
-func (c *catalog) tables(ctx context.Context, folder *connect.Folder, request string) ([]agent.Table, error) {
+func (c *folderIndex) tables(ctx context.Context, folder *connect.Folder, request string) ([]agent.Table, error) {
 	files, err := folder.List()
 	if err != nil {
 		return nil, fmt.Errorf("listing the data files: %w", err)

@@ -12,7 +12,7 @@ import (
 )
 
 // misnamings are the codes of faults that name what does not exist.
-var misnamings = []string{"unknown-column", "unknown-name", "missing-file", "unknown-sheet"}
+var misnamings = []string{"unknown-column", "unknown-name", "missing-file", "missing-table", "unknown-sheet"}
 
 // editOrDecline takes a reply that must hold code, unless it declines.
 func (w *work) editOrDecline(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
@@ -78,6 +78,9 @@ func (w *work) tryReply(ctx context.Context, code string) (*change.Pipeline, []c
 	// The user's own steps may be ones that a model could not write, so both sides are checked alike.
 	after := change.Open(edit.Files, options)
 	faults := edit.Faults(change.Open(w.current.Files(), options), after)
+	if options.Simple && len(faults) == 0 { // what follows such a step has not been checked yet
+		faults = edit.Faults(w.current, change.Open(edit.Files, check.Options{Facts: w.facts}))
+	}
 	if faults = slices.DeleteFunc(faults, func(f change.Fault) bool { return f.Severity == diag.Warning }); len(faults) > 0 {
 		return nil, faults, nil
 	}

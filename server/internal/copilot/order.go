@@ -48,10 +48,11 @@ type Order struct {
 	Mode    Mode
 	Variant Variant
 	// Verify adds a round in which the agent checks its work against the request.
-	Verify  bool
-	Request string
-	Images  []llm.Image
-	Folder  *connect.Folder
+	Verify      bool
+	Request     string
+	Images      []llm.Image
+	Folder      *connect.Folder
+	Connections Connections
 	// Files are the pipeline as the user sees it, and Facts what is known of its data. Both may be empty.
 	Files change.Files
 	Facts plan.Facts

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"headrace/server/internal/catalog"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/plugins"
 	"headrace/server/internal/runner"
@@ -19,8 +20,10 @@ type Config struct {
 	Store     *store.Store
 	Vault     *secrets.Vault
 	Workspace *workspace.Service
-	Runner    *runner.Runner
-	Plugins   *plugins.Service
+	// Catalog may be nil.
+	Catalog *catalog.Service
+	Runner  *runner.Runner
+	Plugins *plugins.Service
 	// Default is the model of a workspace that has saved none. It may be empty.
 	Default llm.Config
 	Models  ModelConfig

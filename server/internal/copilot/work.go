@@ -21,7 +21,7 @@ import (
 // Builder carries out orders. It stores nothing, so the command line and the server share it.
 type Builder struct {
 	runner  *runner.Runner
-	catalog catalog
+	folders folderIndex
 }
 
 // NewBuilder returns a Builder that checks replies with r.
@@ -110,7 +110,11 @@ func (w *work) open(ctx context.Context, files change.Files) (*change.Pipeline, 
 }
 
 func (w *work) request(files change.Files) runner.Request {
-	return runner.Request{Folder: w.Folder, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
+	request := runner.Request{Folder: w.Folder, Resources: w.Connections.Resources, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
+	if w.saved != nil {
+		request.Approved = &w.saved.Text
+	}
+	return request
 }
 
 // scene returns what the order is about, without the files of the folder.
@@ -123,11 +127,12 @@ func (w *work) scene() agent.Scene {
 
 func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 	scene := w.scene()
-	tables, err := w.catalog.tables(ctx, w.Folder, w.Request)
+	tables, err := w.folders.tables(ctx, w.Folder, w.Request)
 	scene.Tables, scene.NoFiles = tables, false
 	// They are kept with the result, since a later message need not say so again.
 	cells := scene.FalseHeaders()
 	scene.Restored, w.result.Restored = slices.Concat(scene.Restored, cells), append(w.result.Restored, cells...)
+	err = cmp.Or(err, w.addConnections(ctx, &scene))
 	return scene, err
 }
 

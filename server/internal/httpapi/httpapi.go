@@ -98,6 +98,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.deviceRoutes()
 	s.suggestRoutes()
 	s.resourceRoutes()
+	s.connectionRoutes()
 	s.operateRoutes()
 	s.langRoutes()
 	s.eventRoutes()

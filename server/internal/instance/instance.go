@@ -7,7 +7,10 @@ import (
 	"slices"
 
 	"headrace/server/internal/accounts"
+	"headrace/server/internal/catalog"
+	"headrace/server/internal/connector"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/drivers"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
 	"headrace/server/internal/plugins"
@@ -52,6 +55,7 @@ type Instance struct {
 	Workspace *workspace.Service
 	Accounts  *accounts.Service
 	Resources *resources.Service
+	Catalog   *catalog.Service
 	Plugins   *plugins.Service
 	Copilot   *copilot.Service
 
@@ -81,6 +85,7 @@ func (in *Instance) start(config Config) (err error) {
 	scripts := &config.Runner.Scripts
 	scripts.CacheDir, scripts.WorkDir = in.Store.Path(store.CacheDir, "scripts"), in.Store.Path(store.TempDir, "scripts")
 	scripts.Private = append(scripts.Private, config.Dir, config.KeyFile)
+	config.Runner.Drivers, config.Runner.RowsDir = drivers.All(), in.Store.Path(store.TempDir)
 	in.Runner = runner.New(config.Runner)
 	in.Scripts = in.Runner.Scripts()
 	in.onClose(in.Runner.Close)
@@ -91,6 +96,8 @@ func (in *Instance) start(config Config) (err error) {
 	in.onClose(in.Workspace.Close)
 
 	in.Resources = resources.New(in.Store, in.Vault, in.Workspace)
+	in.Workspace.SetResources(func(caller workspace.Caller) connector.Resources { return in.Resources.For(caller) })
+	in.Catalog = catalog.New(in.Workspace, in.Resources, in.Runner)
 
 	if in.Accounts, err = accounts.Open(accounts.Config{Store: in.Store, Vault: in.Vault, Workspace: in.Workspace}); err != nil {
 		return err
@@ -101,7 +108,8 @@ func (in *Instance) start(config Config) (err error) {
 	in.onClose(in.Plugins.Close)
 
 	in.Copilot = copilot.New(copilot.Config{
-		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Default: config.Model, Models: config.Models,
+		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
+		Default: config.Model, Models: config.Models,
 	})
 	in.onClose(in.Copilot.Close)
 

@@ -54,6 +54,15 @@ func (r *Resolver) Resolve(value json.RawMessage) (json.RawMessage, error) {
 	return (&resolution{Resolver: r}).resolve(value)
 }
 
+// ResolveResource is Resolve for the value of a resource that is not saved. It also hides the credentials written in it.
+func (r *Resolver) ResolveResource(value json.RawMessage) (json.RawMessage, error) {
+	value, err := r.Resolve(value)
+	if err == nil {
+		r.hideCredentials(value)
+	}
+	return value, err
+}
+
 // resolution is one call of a Resolver.
 type resolution struct {
 	*Resolver

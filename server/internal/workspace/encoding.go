@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"headrace/server/internal/connect"
 	"headrace/shared/change"
 	"headrace/shared/check"
 	"headrace/shared/plan"

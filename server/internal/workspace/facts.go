@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	"headrace/server/internal/connector"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
@@ -33,7 +34,16 @@ func (s *Service) Facts(ctx context.Context, caller Caller, id, text string) (pl
 		return nil, err
 	}
 	defer free()
-	checked, err := s.runner.Check(ctx, s.request(caller, text, item.Facts))
+	request, saved := s.request(caller, text, item.Facts), change.Open(item.Files, check.Options{})
+	if text != saved.Text {
+		problem, err := s.held(caller, id, saved, saved.Edited(change.Files{change.CodeFile: text}))
+		if err != nil {
+			return nil, err
+		} else if problem != nil {
+			request.Approved = &saved.Text
+		}
+	}
+	checked, err := s.runner.Check(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +51,18 @@ func (s *Service) Facts(ctx context.Context, caller Caller, id, text string) (pl
 }
 
 func (s *Service) request(caller Caller, text string, facts plan.Facts) runner.Request {
-	return runner.Request{Folder: s.Folder(caller), Text: text, Facts: facts}
+	return runner.Request{Folder: s.Folder(caller), Resources: s.Resources(caller), Text: text, Facts: facts}
+}
+
+// SetResources says where pipelines find their connections. It must be called before the service is used.
+func (s *Service) SetResources(resources func(Caller) connector.Resources) { s.resources = resources }
+
+// Resources returns those that a caller's pipelines may use, or nil if there are none.
+func (s *Service) Resources(caller Caller) connector.Resources {
+	if s.resources == nil {
+		return nil
+	}
+	return s.resources(caller)
 }
 
 // keepFacts saves the facts just found with those that the item's own text uses, and drops the rest.

@@ -42,7 +42,9 @@ func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error
 			read = append(read, s.Folder(caller).Matches(*need.Source)...)
 		}
 		for _, write := range checked.Program.Writes() {
-			written = append(written, path.Clean(write.Op.(*plan.Write).Target.Path))
+			if target := write.Op.(*plan.Write).Target; target.Remote == nil {
+				written = append(written, path.Clean(target.Path))
+			}
 		}
 		// A run also knows the outputs of a pipeline that is broken now, or whose paths are parameters.
 		recent, err := s.Runs(caller, item.ID, runsRecalled)
@@ -135,7 +137,7 @@ func (s *Service) tryFolder(ctx context.Context, caller Caller, name string, cha
 			return nil
 		}
 		readers = append(readers, item.Summary)
-		then, err := s.runner.Check(ctx, runner.Request{Folder: changed, Text: item.Files[change.CodeFile], Facts: facts})
+		then, err := s.runner.Check(ctx, runner.Request{Folder: changed, Resources: s.Resources(caller), Text: item.Files[change.CodeFile], Facts: facts})
 		if err != nil {
 			breaks = append(breaks, Break{Pipeline: item.Summary, Message: err.Error()})
 			return ctx.Err()

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"headrace/server/internal/connector"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 )
@@ -36,6 +37,7 @@ type Service struct {
 	onTrash   []func(Caller, string)
 	onDelete  []func(*store.Tx, Caller, string) error
 	holder    Holder
+	resources func(Caller) connector.Resources
 	directory Directory
 
 	runSlots, previewSlots, countSlots slots
