@@ -55,6 +55,9 @@ func (s *step) fieldFor(a *argument, all arguments) *field {
 		}
 	}
 	control, c := s.controlFor(a)
+	if control.Kind == Connection || control.Kind == DatabaseTable {
+		connectControl(&control, a, all)
+	}
 	switch {
 	case a.Keywords:
 		return s.keywordsField(a, control, c)
@@ -106,6 +109,8 @@ func (s *step) controlFor(a *argument) (FormControl, codec) {
 		control.Table = wording.table
 	case File:
 		control.Format, c = strings.TrimPrefix(a.call.Op.Method(), "read_"), oneLine.asking("Choose a file")
+	case Connection, DatabaseTable:
+		c = oneLine.asking("Choose one")
 	case Literal:
 		c = s.guessed()
 	case SQL:
@@ -114,7 +119,7 @@ func (s *step) controlFor(a *argument) (FormControl, codec) {
 		c = asCode
 	default:
 	}
-	if layout := s.layout(); a.Name == "sheet_name" && layout != nil {
+	if layout := s.layout(); a.Name == "sheet_name" && layout != nil && layout.Sheets != nil {
 		control.Kind, control.Options = Choice, each(layout.Sheets, func(name string) FormOption { return FormOption{ID: name, Label: name} })
 	}
 	return control, c

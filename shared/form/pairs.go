@@ -36,7 +36,12 @@ func (s *step) pairsField(a *argument, _ arguments) *field {
 		return nil
 	}
 	codecs := each(pairs, func(part FormControl) codec {
-		return map[Kind]codec{Column: columnName, Text: oneLine.asking("Enter a name"), Number: s.number(), Choice: s.dataType()}[part.Kind]
+		if part.Kind == Choice && !slices.EqualFunc(part.Options, typeOptions, func(a, b FormOption) bool { return a.ID == b.ID }) {
+			return anyText.asking("Choose one")
+		}
+		return map[Kind]codec{
+			Column: columnName, Text: oneLine.asking("Enter a name"), Number: s.number(), Choice: s.dataType(), Literal: s.guessed(),
+		}[part.Kind]
 	})
 	was := FormValue{Items: each(entries, func(e syntax.Entry) FormValue { return row(s.read(codecs[0], e.Key), s.read(codecs[1], e.Value)) })}
 	spell := func(r FormValue) string { return s.write(codecs[0], r.item(0)) + ": " + s.write(codecs[1], r.item(1)) }

@@ -10,25 +10,27 @@ type Kind string
 
 // The kinds. The last four hold Items, and the others Text.
 const (
-	Text        Kind = "text"
-	Number      Kind = "number"
-	Switch      Kind = "switch" // "True" or "False"
-	Choice      Kind = "choice" // the id of an option
-	Column      Kind = "column"
-	File        Kind = "file"
-	Literal     Kind = "literal" // a number, text or date, as the column beside it needs
-	Formula     Kind = "formula" // FlowFrame
-	Spreadsheet Kind = "spreadsheet"
-	SQL         Kind = "sql"
-	List        Kind = "list"       // values of the one part
-	Rows        Kind = "rows"       // rows, whose Items are a value for each part
-	Conditions  Kind = "conditions" // a group of conditions
-	Table       Kind = "table"      // columns, whose Items are a name, a family and the cells
+	Text          Kind = "text"
+	Number        Kind = "number"
+	Switch        Kind = "switch" // "True" or "False"
+	Choice        Kind = "choice" // the id of an option
+	Column        Kind = "column"
+	File          Kind = "file"
+	Connection    Kind = "connection" // the path of a resource
+	DatabaseTable Kind = "database_table"
+	Literal       Kind = "literal" // a number, text or date, as the column beside it needs
+	Formula       Kind = "formula" // FlowFrame
+	Spreadsheet   Kind = "spreadsheet"
+	SQL           Kind = "sql"
+	List          Kind = "list"       // values of the one part
+	Rows          Kind = "rows"       // rows, whose Items are a value for each part
+	Conditions    Kind = "conditions" // a group of conditions
+	Table         Kind = "table"      // columns, whose Items are a name, a family and the cells
 )
 
 // FormControl describes the control for a field or for one of its parts.
 type FormControl struct {
-	Kind  Kind   `json:"kind" enum:"text,number,switch,choice,column,file,literal,formula,spreadsheet,sql,list,rows,conditions,table"`
+	Kind  Kind   `json:"kind" enum:"text,number,switch,choice,column,file,connection,database_table,literal,formula,spreadsheet,sql,list,rows,conditions,table"`
 	Label string `json:"label"`
 	// Placeholder says what a blank value means.
 	Placeholder string       `json:"placeholder,omitempty"`
@@ -38,8 +40,13 @@ type FormControl struct {
 	// Param is the parameter that a formula here is given for, unless it is only part of an argument.
 	Param string `json:"param,omitempty"`
 	// Format is that of the files to choose from.
-	Format string        `json:"format,omitempty"`
-	Parts  []FormControl `json:"parts,omitempty"`
+	Format string `json:"format,omitempty"`
+	// ResourceTypes are those of the connections to choose from.
+	ResourceTypes []string `json:"resource_types,omitempty"`
+	// Connection and Schema, if they are known, are where the tables to choose from are.
+	Connection string        `json:"connection,omitempty"`
+	Schema     string        `json:"schema,omitempty"`
+	Parts      []FormControl `json:"parts,omitempty"`
 	// Noun is what one row is called.
 	Noun string `json:"noun,omitempty"`
 	// Needed means that the step is unfinished without a row.

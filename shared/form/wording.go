@@ -28,6 +28,13 @@ func (a *argument) wording() paramWording {
 	if a.Kind == ops.IgnoredParam {
 		return paramWording{}
 	}
+	if op := a.call.Op; op != nil && op.Param(ops.ConnectionParam) >= 0 {
+		for _, key := range []string{method + "." + a.Name, a.Name} {
+			if wording, ok := connectionWordings[key]; ok {
+				return wording
+			}
+		}
+	}
 	for _, key := range []string{method + "." + a.Name, family + "_*." + a.Name, a.Name} {
 		if wording, ok := paramWordings[key]; ok {
 			return wording

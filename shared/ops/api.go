@@ -8,8 +8,7 @@ import (
 	"headrace/shared/plan"
 )
 
-// PagingTypes are the values of a pagination's pagination_type.
-var PagingTypes = []string{plan.NoPages, plan.ByPage, plan.ByOffset, plan.ByCursor, plan.ByNextLink}
+var pagingTypes = []string{plan.NoPages, plan.ByPage, plan.ByOffset, plan.ByCursor, plan.ByNextLink}
 
 func readAPI(c *Call) *plan.Node {
 	if c.Has("auth") {
@@ -97,8 +96,8 @@ func (c *Call) paging() plan.Paging {
 		}
 	}
 	switch {
-	case !slices.Contains(PagingTypes, p.Type):
-		c.Fail("pagination", "unknown-choice", "pagination_type is one of %s", strings.Join(PagingTypes, ", "))
+	case !slices.Contains(pagingTypes, p.Type):
+		c.Fail("pagination", "unknown-choice", "pagination_type is one of %s", strings.Join(pagingTypes, ", "))
 	case p.NextIn != plan.InBody && p.NextIn != plan.InHeader:
 		c.Fail("pagination", "unknown-choice", "cursor_location is body or header")
 	case p.Type == plan.ByCursor && p.NextPath == "":

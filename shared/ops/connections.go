@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/types"
 )
@@ -27,8 +28,12 @@ var connectionOps = []Op{{
 	Doc:     "Reads a table, or one SELECT with params bound to its placeholders, from PostgreSQL, MySQL, SQL Server or SQLite.",
 	Example: `ff.read_database("f/shop/db", table_name="orders")`,
 	Step: func(c *Call) *plan.Node {
-		if c.Has("query") == c.Has("table_name") || c.Has("params") && !c.Has("query") {
-			c.Fail(Self, "missing-argument", "read_database needs either table_name, or query with any params")
+		if !c.Has("query") && !c.Has("table_name") {
+			c.host.Report(diag.Diagnostic{Code: "incomplete", Severity: diag.Incomplete, Span: c.Span, Message: diag.Textf("read_database needs table_name or query")})
+			panic(bailout{})
+		}
+		if c.Has("table_name") && (c.Has("query") || c.Has("params")) {
+			c.Fail("table_name", "argument-value", "read_database takes either table_name, or query with any params")
 		}
 		source := plan.Source{Format: plan.Database, Path: "query", Remote: c.remote()}
 		if c.Has("table_name") {
@@ -50,7 +55,7 @@ var connectionOps = []Op{{
 	Example: `customers.write_database("f/shop/db", "customers", if_exists="upsert", merge_keys="customer")`,
 }, {
 	Name: "ff.write_database", Effect: Writes, Native: true, Sig: "df: frame, " + tableSig, Step: writeTable,
-	Doc: "write_database as a function.", Example: `ff.write_database(customers, "f/shop/db", "customers")`,
+	Doc: "write_database as a function.", Example: `ff.write_database(customers, "f/shop/db", "cities")`,
 }, {
 	Name: "ff.read_from_cloud_storage", Effect: Connects, Native: true, Sig: strings.Replace(objectsSig, "delimiter", formatSig+"delimiter", 1),
 	Doc:     "Reads an object, a folder or a glob from S3-compatible storage, as a file is read. The format goes by the name unless given.",

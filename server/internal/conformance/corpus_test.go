@@ -23,14 +23,18 @@ var (
 
 func TestMain(m *testing.M) {
 	engine.ServeIfChild()
-	pipelines = runner.New(runner.Config{KeepSpare: true})
+	pipelines = runner.New(runner.Config{KeepSpare: true, Drivers: exampleDrivers})
 	defer pipelines.Close()
 	m.Run()
 }
 
 // run returns the result of a program. A failed check is described by its diagnostics.
 func run(ctx context.Context, folder *connect.Folder, text string) (table, error) {
-	outcome := pipelines.Run(ctx, runner.Request{Folder: folder, Text: text}, runner.RunOptions{Head: math.MaxInt32})
+	return runRequest(ctx, runner.Request{Folder: folder, Text: text})
+}
+
+func runRequest(ctx context.Context, request runner.Request) (table, error) {
+	outcome := pipelines.Run(ctx, request, runner.RunOptions{Head: math.MaxInt32})
 	failure := outcome.Record.Failure
 	switch {
 	case failure == nil:

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/runner"
 	"headrace/shared/check"
 	"headrace/shared/ops"
 	"headrace/shared/syntax"
@@ -41,12 +42,16 @@ customers = ff.from_dict({"customer": ["north", "south"], "city": ["Oslo", "Pari
 const sampleFiles = `plain = orders.drop("at", "tags")
 plain.write_csv("orders.csv"); plain.write_parquet("orders.parquet"); plain.write_excel("orders.xlsx")
 plain.write_json("orders.json"); plain.write_ndjson("orders.ndjson")
+plain.write_database("f/shop/db", "orders"); plain.write_csv_to_cloud_storage("orders/2024.csv", "f/shop/lake")
+plain.write_csv_to_cloud_storage("orders.csv", "f/shop/lake"); plain.write_json_to_cloud_storage("orders.json", "f/shop/lake")
+plain.write_parquet_to_cloud_storage("orders.parquet", "f/shop/lake")
 `
 
 // TestReference runs the example of every operation and holds the reference page to the results.
 func TestReference(t *testing.T) {
 	folder := &connect.Folder{Dir: t.TempDir()}
-	if _, err := run(t.Context(), folder, samples+sampleFiles); err != nil {
+	resources := exampleResources(t)
+	if _, err := runRequest(t.Context(), runner.Request{Folder: folder, Resources: resources, Text: samples + sampleFiles}); err != nil {
 		t.Fatal(err)
 	}
 	rows := map[*ops.Op]*string{}
@@ -56,7 +61,7 @@ func TestReference(t *testing.T) {
 			rows[op] = row
 			t.Run(op.Name, func(t *testing.T) {
 				t.Parallel()
-				result, err := run(t.Context(), folder, exampleProgram(op))
+				result, err := runRequest(t.Context(), runner.Request{Folder: folder, Resources: resources, Text: exampleProgram(op)})
 				if err != nil {
 					t.Fatalf("%s: %v", op.Example, err)
 				}
