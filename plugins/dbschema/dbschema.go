@@ -12,7 +12,8 @@ func Plugin() sdk.Plugin {
 	return sdk.Plugin{Name: "database", Version: "1", Description: "Lists the tables and columns of a connected database, and reads no rows.", Tools: []sdk.Tool{
 		sdk.NewTool(sdk.ToolSpec{
 			Name: "get_db_schema", Grants: sdk.Grants{Database: true},
-			Description: "Lists the tables and columns of a database resource: PostgreSQL, MySQL, SQL Server, SQLite, Snowflake or BigQuery. Use it before writing SQL.",
+			Description: "Lists the tables and columns of a database resource: PostgreSQL, MySQL, SQL Server, SQLite, Snowflake or BigQuery. " +
+				"Use it before writing SQL. The API's listResources has their paths.",
 		}, describe),
 	}}
 }

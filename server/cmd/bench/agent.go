@@ -14,6 +14,7 @@ import (
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/llm/providers"
+	"headrace/server/internal/plugins"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
 )
@@ -56,8 +57,10 @@ func agentCosts(ctx context.Context, b *bench) error {
 		lines, oneByOne = append(lines, step[1]), append(oneByOne, llmtest.Reply{Text: "# " + step[0] + "\n" + step[1]})
 	}
 	closing := llmtest.Reply{Text: "I kept the fourth quarter, joined the customers and totalled the revenue by month."}
+	// A server has tools of its own, for which each request carries the search.
+	ownTools := []plugins.Tool{{Name: "search_docs", Builtin: true}}
 	ordered := func(variant copilot.Variant) copilot.Order {
-		return copilot.Order{Mode: copilot.Agent, Variant: variant, Request: salesSentence, Folder: folder}
+		return copilot.Order{Mode: copilot.Agent, Variant: variant, Request: salesSentence, Folder: folder, Toolbox: copilot.ToolboxOf(ownTools)}
 	}
 	command := copilot.Order{
 		Mode: copilot.Command, Request: "sort by month, latest first", Folder: folder,

@@ -34,6 +34,7 @@ var sections = []section{
 	{"start", "Starting the server", startUp},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
+	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},
 }
 

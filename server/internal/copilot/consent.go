@@ -114,7 +114,7 @@ func (b *Toolbox) record(consent Consent, tool string, needs []string) error {
 	if now, err := b.config.Workspace.CallerOf(b.caller.User, b.caller.Workspace); err != nil || now.Role != b.caller.Role {
 		return errors.New("Your rights have changed since this message was sent; send it again.")
 	}
-	action := map[Consent]string{Once: "approve_tool", ForChat: "approve_tool_for_chat", Deny: "decline_tool"}[consent]
+	action := map[Consent]string{Once: "approve a tool once", ForChat: "approve a tool for the chat", Deny: "decline a tool"}[consent]
 	return b.config.Store.Update(func(tx *store.Tx) error {
 		given, _, err := consents.Get(tx, consentsKey(b.chat))
 		if err == nil && consent == ForChat {

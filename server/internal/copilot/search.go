@@ -14,7 +14,7 @@ var wordy = regexp.MustCompile(`(?i)(\pL+\PL+){5}\pL|\pL{40}|[\p{Han}\p{Hiragana
 // maySearch decides whether to offer web search, whose queries leave for other hosts unseen. It is held back when
 // the model has data that the user shared, or when a file could have told it what to search for.
 func (w *work) maySearch(scene agent.Scene) bool {
-	if len(scene.Images) > 0 || len(scene.Attachments) > 0 || w.Toolbox.sharesData || scene.Failure != nil && scene.Failure.SharedText != "" {
+	if len(scene.Images) > 0 || len(scene.Attachments) > 0 || scene.Failure != nil && scene.Failure.SharedText != "" {
 		return false
 	}
 	for _, table := range scene.Tables {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/plugins/sdk"
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/pluginhost"
@@ -20,7 +21,7 @@ import (
 type ToolCall struct {
 	Name     string    `json:"name"`
 	Source   string    `json:"source" doc:"The plugin or server that the tool comes from."`
-	Input    string    `json:"input" doc:"As the model wrote it, in JSON."`
+	Input    string    `json:"input" doc:"In JSON."`
 	State    CallState `json:"state" enum:"asking,running,done,failed,declined,stopped"`
 	Question *Question `json:"question,omitempty" doc:"What the turn waits for the user to decide."`
 	Result   string    `json:"result,omitempty" doc:"JSON, or the error's text."`
@@ -80,6 +81,9 @@ func (s *Service) toolbox(caller workspace.Caller, chat store.Key, attached []Te
 	return b, err
 }
 
+// ToolboxOf returns one whose tools are offered and not called, for measuring requests.
+func ToolboxOf(tools []plugins.Tool) *Toolbox { return &Toolbox{tools: tools} }
+
 // equip gives a task the tools and tells it of the attachments. A task that edits is not told the names of
 // Headrace's own tools, which it seldom needs and would pay for in every round.
 func (b *Toolbox) equip(task *agent.Task, nameAll bool) {
@@ -95,10 +99,20 @@ func (b *Toolbox) equip(task *agent.Task, nameAll bool) {
 			Tool:  llm.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema},
 			Named: !reader && (nameAll || !tool.Builtin), Loaded: reader,
 			Run: func(ctx context.Context, arguments string) (agent.Finding, error) {
-				return b.use(ctx, tool, cmp.Or(strings.TrimSpace(arguments), "{}"))
+				return b.use(ctx, tool, unambiguous(cmp.Or(strings.TrimSpace(arguments), "{}")))
 			},
 		})
 	}
+}
+
+// unambiguous drops repeated keys from JSON, which the user's page and the tool might each read in its own way.
+func unambiguous(input string) string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(input))
+	if decoder.UseNumber(); !json.Valid([]byte(input)) || decoder.Decode(&value) != nil {
+		return input
+	}
+	return string(sdk.NewReply(value, nil).Result)
 }
 
 // use carries out a call, and shows the user each stage of it.

@@ -6,9 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -29,12 +33,19 @@ const (
 // Module is a compiled plugin. It is safe for concurrent use.
 type Module struct{ code *wasmrt.Module }
 
-// Compile prepares a plugin, or says why the file is not one.
+// Compile prepares a plugin, or says why the file is not one. cacheDir, if set, keeps the machine code of its latest build.
 func Compile(ctx context.Context, wasm []byte, cacheDir string) (*Module, error) {
 	if len(wasm) > MaxModuleBytes {
 		return nil, notPlugin(fmt.Errorf("it is larger than %d MB", MaxModuleBytes>>20))
 	}
-	code, err := wasmrt.Compile(ctx, wasm, wasmrt.Config{CacheDir: cacheDir, MemoryBytes: maxMemoryBytes, Link: link, Untrusted: true})
+	config := wasmrt.Config{MemoryBytes: maxMemoryBytes, Link: link, Untrusted: true}
+	if cacheDir != "" {
+		config.CacheDir = onlyFolder(cacheDir, fmt.Sprintf("%.8x", sha256.Sum256(wasm)))
+	}
+	code, err := wasmrt.Compile(ctx, wasm, config)
+	if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
+		return nil, fmt.Errorf("keeping a plugin's machine code: %w", err)
+	}
 	if err != nil {
 		return nil, notPlugin(err)
 	}
@@ -43,6 +54,17 @@ func Compile(ctx context.Context, wasm []byte, cacheDir string) (*Module, error)
 		return nil, notPlugin(fmt.Errorf("it is not a WASI command, since it does not export %s", wasmrt.Entry))
 	}
 	return &Module{code}, nil
+}
+
+// onlyFolder returns the path of a folder in dir, and removes the others.
+func onlyFolder(dir, name string) string {
+	others, _ := os.ReadDir(dir) // it may be new
+	for _, other := range others {
+		if other.Name() != name {
+			_ = os.RemoveAll(filepath.Join(dir, other.Name())) // what stays only takes room
+		}
+	}
+	return filepath.Join(dir, name)
 }
 
 func notPlugin(reason error) error { return fmt.Errorf("This file is not a plugin: %w.", reason) }

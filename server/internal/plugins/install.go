@@ -35,7 +35,7 @@ func (s *Service) Install(ctx context.Context, caller workspace.Caller, file io.
 	if build.Manifest, err = s.describe(ctx, build.Digest); err != nil {
 		return Plugin{}, workspace.Refuse(workspace.Invalid, "%s", err)
 	}
-	return s.write(caller, build.Manifest.Name, "install_plugin", func(_ *store.Tx, plugin *record, others []record) error {
+	return s.write(caller, build.Manifest.Name, "install a plugin", func(_ *store.Tx, plugin *record, others []record) error {
 		if plugin.builtin() {
 			return workspace.Refuse(workspace.Exists, "One of Headrace's own plugins is named %s; give this one another name.", plugin.Name)
 		}
@@ -156,7 +156,7 @@ func (s *Service) change(caller workspace.Caller, name, action string, edit func
 
 // Approve grants what the pending build asks. Its digest shows that this is the build whose asks were read.
 func (s *Service) Approve(caller workspace.Caller, name, digest string) (Plugin, error) {
-	return s.change(caller, name, "approve_plugin", func(_ *store.Tx, plugin *record) error {
+	return s.change(caller, name, "approve a plugin", func(_ *store.Tx, plugin *record) error {
 		if plugin.Pending == nil || plugin.Pending.Digest != digest {
 			return workspace.Refuse(workspace.Conflict, "That build of %s is not waiting for approval. Look at the plugin again.", name)
 		}
@@ -167,7 +167,7 @@ func (s *Service) Approve(caller workspace.Caller, name, digest string) (Plugin,
 
 // Reject drops the pending build.
 func (s *Service) Reject(caller workspace.Caller, name string) error {
-	_, err := s.change(caller, name, "reject_plugin", func(_ *store.Tx, plugin *record) error {
+	_, err := s.change(caller, name, "reject a plugin", func(_ *store.Tx, plugin *record) error {
 		plugin.Pending = nil
 		return nil
 	})
@@ -176,7 +176,7 @@ func (s *Service) Reject(caller workspace.Caller, name string) error {
 
 // SetEnabled offers or withholds a plugin's tools, and keeps all else.
 func (s *Service) SetEnabled(caller workspace.Caller, name string, enabled bool) (Plugin, error) {
-	action := map[bool]string{true: "enable_plugin", false: "disable_plugin"}[enabled]
+	action := map[bool]string{true: "enable a plugin", false: "disable a plugin"}[enabled]
 	return s.change(caller, name, action, func(_ *store.Tx, plugin *record) error {
 		plugin.Disabled = !enabled
 		return nil
@@ -185,7 +185,7 @@ func (s *Service) SetEnabled(caller workspace.Caller, name string, enabled bool)
 
 // Remove deletes a plugin with its secrets and stored values. Calls under way finish.
 func (s *Service) Remove(caller workspace.Caller, name string) error {
-	_, err := s.change(caller, name, "remove_plugin", func(_ *store.Tx, plugin *record) error {
+	_, err := s.change(caller, name, "remove a plugin", func(_ *store.Tx, plugin *record) error {
 		if plugin.builtin() {
 			return workspace.Refuse(workspace.Invalid, "%s is part of Headrace, so it can only be disabled.", name)
 		}
@@ -197,7 +197,7 @@ func (s *Service) Remove(caller workspace.Caller, name string) error {
 
 // SetSecret saves the value of a secret that the plugin asks for. An empty value removes it.
 func (s *Service) SetSecret(caller workspace.Caller, name, secret, value string) (Plugin, error) {
-	return s.change(caller, name, "set_plugin_secret", func(tx *store.Tx, plugin *record) error {
+	return s.change(caller, name, "set a plugin's secret", func(tx *store.Tx, plugin *record) error {
 		if !slices.Contains(plugin.secretNames(), secret) {
 			return workspace.Refuse(workspace.NotFound, "%s asks for no secret %q.", name, secret)
 		}

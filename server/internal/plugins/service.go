@@ -55,7 +55,7 @@ func New(config Config) *Service {
 		config.Builtin = func() ([]byte, error) { return fs.ReadFile(bundle.Dist, "dist/builtin.wasm") }
 	}
 	if config.CacheDir == "" {
-		config.CacheDir = config.Store.Path("cache", "plugins")
+		config.CacheDir = config.Store.Path(store.CacheDir, "plugins")
 	}
 	s := &Service{config: config, slots: make(chan struct{}, maxCalls), modules: map[string]*module{}}
 	s.sources = []Source{s.pluginTools}

@@ -93,7 +93,7 @@ func (s *Service) Call(ctx context.Context, name string, call Call) (Result, err
 		err = workspace.Refuse(workspace.Conflict, "%s has been upgraded since this message was sent; send it again.", name)
 	}
 	if err == nil && tool.Mutates {
-		err = s.config.Store.Update(func(tx *store.Tx) error { return workspace.Audit(tx, call.Caller, "call_tool", name) })
+		err = s.config.Store.Update(func(tx *store.Tx) error { return workspace.Audit(tx, call.Caller, "call a tool", name) })
 	}
 	if err != nil {
 		return Result{}, err
@@ -104,6 +104,12 @@ func (s *Service) Call(ctx context.Context, name string, call Call) (Result, err
 	result := tool.Run(ctx, call)
 	result.Data = result.Data || tool.ReturnsData
 	return result, nil
+}
+
+// ToolSchema returns the schema of a tool's input, for checking a workflow.
+func (s *Service) ToolSchema(ctx context.Context, caller workspace.Caller, name string) (json.RawMessage, error) {
+	tool, err := s.Tool(ctx, caller, name)
+	return tool.Schema, err
 }
 
 // RunTool is Call for a workflow's step.

@@ -94,3 +94,15 @@ func Constants(values ...int) (code []byte) {
 	}
 	return code
 }
+
+// Many returns a plugin with so many tools, from look_up_ledger_1 on, that need no grant.
+func Many(count int) []byte {
+	manifest := sdk.Manifest{Name: "ledgers", Version: "1"}
+	for n := 1; n <= count; n++ {
+		manifest.Tools = append(manifest.Tools, sdk.ToolSpec{
+			Name: fmt.Sprint("look_up_ledger_", n), Description: fmt.Sprintf("Looks up the invoices of ledger %d, by customer and by the month in which they fell due.", n),
+			InputSchema: json.RawMessage(`{"type":"object","properties":{"customer":{"type":"string"},"month":{"type":"string"}}}`),
+		})
+	}
+	return Tiny(manifest, sdk.NextTimes, sdk.Cron{Expression: "@monthly"})
+}

@@ -27,7 +27,7 @@ func Load(ctx context.Context, file string) (Loaded, error) {
 	if err != nil {
 		return Loaded{}, err
 	}
-	module, err := pluginhost.Compile(ctx, wasm, cacheDir(file, wasm))
+	module, err := pluginhost.Compile(ctx, wasm, cacheDir(file))
 	if err != nil {
 		return Loaded{}, err
 	}
@@ -38,19 +38,15 @@ func Load(ctx context.Context, file string) (Loaded, error) {
 	return Loaded{module, manifest}, err
 }
 
-// cacheDir holds the machine code of a file's latest build only, since an author makes many. It is empty if there is no cache.
-func cacheDir(file string, wasm []byte) string {
+// cacheDir is empty if the user has no cache.
+func cacheDir(file string) string {
 	cache, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
 	file, _ = filepath.Abs(file) // any name will do
-	builds := filepath.Join(cache, "headrace", "plugins", fmt.Sprintf("%.8x", sha256.Sum256([]byte(file))))
-	latest := filepath.Join(builds, fmt.Sprintf("%.8x", sha256.Sum256(wasm)))
-	if _, err := os.Stat(latest); err != nil && (os.RemoveAll(builds) != nil || os.MkdirAll(latest, 0o700) != nil) {
+	dir := filepath.Join(cache, "headrace", "plugins", fmt.Sprintf("%.8x", sha256.Sum256([]byte(file))))
+	if err != nil || os.MkdirAll(dir, 0o700) != nil {
 		return ""
 	}
-	return latest
+	return dir
 }
 
 // readAtMost reads one byte more than the limit, so that the caller's check can refuse the file.
