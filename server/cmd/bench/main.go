@@ -32,6 +32,7 @@ var sections = []section{
 	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
 	{"start", "Starting the server", startUp},
+	{"items", "Lists and search over 10,000 items", manyItems},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
 	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},

@@ -17,7 +17,8 @@ import (
 type server struct {
 	url, token, dir string
 	pid             int
-	stop            func()
+	// kill leaves the data folder, for another start.
+	kill func()
 }
 
 func (b *bench) startServer(ctx context.Context) (*server, error) {
@@ -25,6 +26,15 @@ func (b *bench) startServer(ctx context.Context) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.serve(ctx, dir)
+}
+
+func (s *server) stop() {
+	s.kill()
+	_ = os.RemoveAll(s.dir)
+}
+
+func (b *bench) serve(ctx context.Context, dir string) (*server, error) {
 	s := &server{token: rand.Text(), dir: dir}
 	cmd := exec.CommandContext(ctx, b.binary, "serve", "--addr", "127.0.0.1:0", "--dir", dir, "--format", "json")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "HEADRACE_TOKEN="+s.token), os.Stderr
@@ -36,10 +46,9 @@ func (b *bench) startServer(ctx context.Context) (*server, error) {
 		return nil, err
 	}
 	s.pid = cmd.Process.Pid
-	s.stop = func() {
+	s.kill = func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		_ = os.RemoveAll(dir)
 	}
 	var announced struct{ URL string }
 	if err := json.NewDecoder(stdout).Decode(&announced); err != nil || announced.URL == "" {

@@ -3,7 +3,6 @@ package workspace
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"headrace/shared/change"
 	"headrace/shared/check"
@@ -17,11 +16,11 @@ func (s *Service) sourceOf(caller Caller, name string) (plan.Source, error) {
 	if source.Format == "" {
 		return source, Refuse(Invalid, "%q is not a kind of file that Headrace reads.", name)
 	}
-	pipelines, err := s.List(caller, PipelineKind)
-	for _, summary := range pipelines {
+	pipelines, err := s.Search(caller, Query{Kinds: []Kind{PipelineKind}, Search: encodingParam, Paging: everything})
+	for _, summary := range pipelines.Items {
 		item, err := s.Get(caller, summary.ID)
 		text := item.Files[change.CodeFile]
-		if err != nil || !strings.Contains(text, encodingParam) {
+		if err != nil {
 			continue
 		}
 		for _, need := range sourceNeeds(check.Check(text, check.Options{Facts: item.Facts})) {

@@ -40,9 +40,11 @@ const (
 	byContents = "2"
 )
 
+var everything = store.Paging{Limit: math.MaxInt32}
+
 // List returns all items of a kind, in order of path.
 func (s *Service) List(caller Caller, kind Kind) ([]Summary, error) {
-	listing, err := s.Search(caller, Query{Kinds: []Kind{kind}, Paging: store.Paging{Limit: math.MaxInt32}})
+	listing, err := s.Search(caller, Query{Kinds: []Kind{kind}, Paging: everything})
 	return listing.Items, err
 }
 

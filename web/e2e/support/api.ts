@@ -35,6 +35,13 @@ export class Api {
     return { facts, files, graph, url: `${this.#url}/#/pipelines/${id}` };
   }
 
+  /** Deploys a pipeline's code at a path, as a push by someone else would. */
+  async deploy(path: string, text: string) {
+    await this.#send("POST", "deployed", {
+      items: [{ kind: "pipeline", path, files: { "pipeline.py": text } }],
+    });
+  }
+
   async #send(method: string, route: string, body?: Blob | object) {
     const type = body instanceof Blob ? "application/octet-stream" : "application/json";
     const response = await fetch(`${this.#url}/api/${route}`, {

@@ -27,7 +27,7 @@ export function ItemTree() {
     </span>
   );
   return (
-    <ListSection title="Items" action={actions}>
+    <ListSection title="Browse" action={actions}>
       <Contents folder="" />
     </ListSection>
   );
