@@ -54,6 +54,11 @@ func CheckWorkflow(request WorkflowCheckRequest) WorkflowCheckResponse {
 	return response
 }
 
+// WorkflowDiagnostics is Diagnostics for a workflow's text.
+func WorkflowDiagnostics(text string, found []openflow.Diagnostic) []Diagnostic {
+	return newRuler(text).workflowDiagnostics(found)
+}
+
 func (r ruler) workflowDiagnostics(found []openflow.Diagnostic) []Diagnostic {
 	plain := make([]diag.Diagnostic, len(found))
 	for i, d := range found {

@@ -2,9 +2,6 @@ package openflow
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -50,6 +47,7 @@ func faultAt(span diag.Span, code, format string, args ...any) *Diagnostic {
 // treeReader builds Nodes, and stops at the first fault.
 type treeReader struct {
 	source
+	questionMark string // what the library was given in place of one
 	anchors      map[*yaml.Node]anchored
 	nodes, bytes int
 	fault        *Diagnostic
@@ -79,33 +77,6 @@ func (r *treeReader) spend(at diag.Span, nodes, bytes, depth int) bool {
 	return r.fault == nil
 }
 
-func (r *treeReader) document() *Node {
-	decoder := yaml.NewDecoder(strings.NewReader(r.text))
-	var document, second yaml.Node
-	err := decoder.Decode(&document)
-	if errors.Is(err, io.EOF) {
-		return &Node{Text: "null"}
-	}
-	if err == nil {
-		if err = decoder.Decode(&second); err == nil {
-			r.fail(r.line(second.Line), "yaml", "a second YAML document starts here; a file holds one")
-		}
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-		if place, rest, found := strings.Cut(message, ": "); found && strings.HasPrefix(place, "line ") {
-			line, _ = strconv.Atoi(strings.TrimPrefix(place, "line "))
-			message = rest
-		}
-		r.fail(r.line(line), "yaml", "this is not valid YAML: %s", message)
-	}
-	if r.fault != nil {
-		return nil
-	}
-	r.anchors = map[*yaml.Node]anchored{}
-	return r.fromYAML(document.Content[0], 0)
-}
-
 func (r *treeReader) fromYAML(y *yaml.Node, depth int) *Node {
 	start := r.offset(y.Line, y.Column)
 	node := &Node{Span: diag.Span{Start: start, End: start}, Text: "null"}
@@ -117,6 +88,7 @@ func (r *treeReader) fromYAML(y *yaml.Node, depth int) *Node {
 	case yaml.AliasNode:
 		return r.alias(y, diag.Span{Start: start, End: min(start+1+len(y.Value), len(r.text))}, depth)
 	case yaml.ScalarNode:
+		y.Value = strings.ReplaceAll(y.Value, r.questionMark, "?")
 		node.Kind, node.Text = scalar(y)
 		node.Span.End = r.scalarEnd(y, start)
 	default:

@@ -16,7 +16,8 @@ func TestScalarsMeanWhatYAML12Says(t *testing.T) {
 		`[!inline a b.ts, !!str 1]`:                                  `["!inline a b.ts","1"]`,
 		"a: &x {b: 1, c: 2}\nd: {<<: *x, c: 3}\ne: *x\n1:":           `{"a":{"b":1,"c":2},"d":{"c":3,"b":1},"e":{"b":1,"c":2},"1":null}`,
 		"{\n\t\"a\": \"\\ud83d\\ude00\\/\", \"b\": [1.0, null]}":     `{"a":"😀/","b":[1.0,null]}`,
-		"# nothing": `null`,
+		"{a: b?.c ?? d, ? e : '?'}":                                  `{"a":"b?.c ?? d","e":"?"}`,
+		"# nothing":                                                  `null`,
 	} {
 		if root, fault := ParseYAML(text); fault != nil || string(root.JSON()) != want {
 			t.Errorf("%s = %s, %v; want %s", text, root.JSON(), fault, want)
@@ -61,6 +62,15 @@ func TestTextsThatAreRefused(t *testing.T) {
 	} {
 		if _, fault := ParseYAML(text); fault == nil || !strings.Contains(fault.Message.String(), want) {
 			t.Errorf("%.40q: %v, want %s", text, fault, want)
+		}
+	}
+}
+
+func TestSyntaxErrorsPointAtTheirLine(t *testing.T) {
+	for _, wrong := range []string{" x: 1", "  x: {a: 1", "  x: y: z", "  x: 'y"} {
+		text := "a: 1\nb:\n  c: 1\n  d: 2\n" + wrong + "\nz: 1\n"
+		if _, fault := ParseYAML(text); fault == nil || fault.Span.Of(text) != strings.TrimSpace(wrong) {
+			t.Errorf("%q: %v", wrong, fault)
 		}
 	}
 }
