@@ -1,6 +1,7 @@
 package flowedit
 
 import (
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"headrace/shared/change"
+	"headrace/shared/openflow"
 	"headrace/shared/yamltext"
 )
 
@@ -95,6 +97,34 @@ func TestEditsOfDifferentStepsMerge(t *testing.T) {
 			}
 			if same, _ := Merge(base, sides[0], sides[0]); !maps.Equal(same, sides[0]) {
 				t.Fatalf("seed %d: an edit does not merge with itself", seed)
+			}
+		}
+	}
+}
+
+// Every keystroke is checked and every draft may be merged, so any text must be taken calmly.
+func TestHalfTypedText(t *testing.T) {
+	scraps := append(strings.Fields("- ? : [ ] { } &a *a <<: !inline | >- id: modules: branches: value: null"), "\n", "\r", "\n  ", "- ", ": ", "? ", "\u0085")
+	for seed := range uint64(100) {
+		r, files := rand.New(rand.NewPCG(seed, 3)), orders()
+		for range 1 + r.IntN(2) {
+			text := files[flowFile]
+			at := r.IntN(len(text) + 1)
+			files[flowFile] = text[:at] + oneOf(r, scraps) + text[min(len(text), at+oneOf(r, []int{0, 0, 1, 9, 80, 9999})):]
+		}
+		Compare(files, orders())
+		Merge(orders(), files, edited(t, orders(), rename("load", "x"), add("sleep", "route/1", 0)))
+		checked := Check(files, openflow.Facts{})
+		if checked.Graph == nil || len(checked.steps) == 0 {
+			continue
+		}
+		for _, node := range checked.Graph.Nodes {
+			_, _ = checked.Form(node.ID, openflow.Facts{})
+		}
+		do, _ := anyEdit(r, checked.Workflow)
+		if w, err := do(checked.Workflow); err == nil {
+			if _, err = w.Files(); err != nil && !errors.Is(err, yamltext.ErrLayout) {
+				t.Errorf("seed %d: %v", seed, err)
 			}
 		}
 	}

@@ -176,6 +176,9 @@ func (r reader) leaf(value *openflow.Node, s *source, afterKey int) int {
 	end := r.endOfLine(last)
 	if s.isText = value.Kind == openflow.String && (r[start] == '|' || r[start] == '>'); s.isText {
 		s.comment = commentIn(r[afterKey:])
+		if !strings.HasSuffix(value.Text, "\n") && !strings.Contains(string(r[start:r.endOfLine(start)]), "-") {
+			s.value = nil // it ends a file that has no last line break, so it must be spelt anew
+		}
 		for range blankLines(value.Text) {
 			end = max(end, r.endOfLine(end))
 		}

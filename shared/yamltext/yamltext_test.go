@@ -16,6 +16,7 @@ func TestSet(t *testing.T) {
 		{"a: 1 # one\n    # more\nb: 2\n", "a", `"x\ny"`, "a: |- # one\n  x\n  y\n# more\nb: 2\n"},
 		{"a: 1\n\nb: 2\n", "a", `"x\n\n"`, "a: |+\n  x\n\nb: 2\n"},
 		{"a: |+\n  x\n\n\nb: 2\n", "b", "3", "a: |+\n  x\n\n\nb: 3\n"},
+		{"a: |\n  x\n  y", "b", "1", "a: |-\n  x\n  y\nb: 1\n"},
 		{"a: # why\n  - 1\n", "a.0", "", "a: [] # why\n"},
 		{"a:\n- - 1\n  - 2\n- -3\n", "a.0.0", "", "a:\n- - 2\n- -3\n"},
 		{"a: [x, 'y']\n", "a.0", `"p, q"`, "a: ['p, q', 'y']\n"},
