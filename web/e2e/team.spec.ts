@@ -36,6 +36,7 @@ test("a developer joins, outlasts an expired login, and loses rights at once", a
   app,
   page,
   browser,
+  server,
 }) => {
   const theirs = await browser.newContext();
   const dev = new App(await theirs.newPage());
@@ -94,6 +95,15 @@ test("a developer joins, outlasts an expired login, and loses rights at once", a
     await openSection(page, "Members");
     await choose(page, /Role of dev1/, "Admin");
     await expect(dev.page.getByRole("link", { name: "Audit log" })).toBeVisible();
+    await choose(page, /Role of dev1/, "Operator");
+    await expect(dev.button("Upload files")).toBeHidden();
+    const files = { "pipeline.py": 'import flowfile as ff\nrows = ff.from_dict({"n": [7]})\n' };
+    const data = { items: [{ kind: "pipeline", path: "Report", files }] };
+    await page.request.post(`${server.url}/api/deployed`, { data });
+    await dev.page.getByRole("link", { name: "Report" }).click();
+    await dev.button("Run").click();
+    await dev.expectCells("Result", [["7"]]);
+    await dev.expectAccessible();
     await openSection(page, "Users");
     await app.button("Actions for dev1").click();
     await page.getByRole("menuitem", { name: "Disable…" }).click();

@@ -137,12 +137,17 @@ func stillHasPassword(tx *store.Tx, checked user) (user, error) {
 
 // SignOut ends the sessions whose secrets are given, if there are any.
 func (s *Service) SignOut(secrets []string) error {
-	return s.update(func(tx *store.Tx) (err error) {
-		for _, secret := range secrets {
-			err = errors.Join(err, sessions.Delete(tx, store.Key(digest(secret))))
+	for _, secret := range secrets {
+		// Anyone can ask, so only a real session costs a write.
+		_, known, err := s.BySession(secret, "")
+		if known {
+			err = s.update(func(tx *store.Tx) error { return sessions.Delete(tx, store.Key(digest(secret))) })
 		}
-		return err
-	})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // SignOutElsewhere ends the caller's sessions but the ones whose secrets are given.

@@ -55,7 +55,8 @@ func (m Mount) resolve(name, rest string) (string, error) {
 
 // ResolveWritable is Resolve for a file that is to be written or removed.
 func (f Folder) ResolveWritable(name string) (string, error) {
-	if mount, _, found := f.mountOf(name); found && mount.ReadOnly {
+	// A mount's own name is not a file, and what is written beside it would land outside it.
+	if mount, rest, found := f.mountOf(name); found && (mount.ReadOnly || rest == "") {
 		return "", fmt.Errorf("%q %w", name, ErrReadOnly)
 	}
 	return f.Resolve(name)

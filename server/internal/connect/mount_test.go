@@ -43,7 +43,7 @@ func TestMountsAreListedAndRead(t *testing.T) {
 
 func TestReadOnlyMountsAreNotChanged(t *testing.T) {
 	outer, f := mounted(t)
-	for _, name := range []string{"past/old.csv", "past/more/new.csv", "./past/old.csv", "inbox/../past/old.csv"} {
+	for _, name := range []string{"past/old.csv", "past/more/new.csv", "./past/old.csv", "inbox", "inbox/../past/old.csv"} {
 		f.wantSaid(f.run(`ff.read_csv("own.csv").write_csv("`+name+`")`), "read-only")
 		if err := f.Save(name, strings.NewReader("x"), true); !errors.Is(err, connect.ErrReadOnly) {
 			t.Errorf("saving %s gave %v", name, err)

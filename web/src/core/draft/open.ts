@@ -25,7 +25,11 @@ export function openPipeline(item: Item): OpenPipeline {
   const draft = openDraft(item);
   const known = openPipelines.get(item.id);
   if (known) return known;
-  const checker = new Checker(draft, { check: lang.check, findFacts: (text) => findFacts(item.id, text) });
+  const checker = new Checker(draft, {
+    check: lang.check,
+    // Finding facts checks a text that need not be saved, which takes the right to edit.
+    findFacts: async (text) => (item.read_only ? item.facts : findFacts(item.id, text)),
+  });
   checker.check();
   openPipelines.set(item.id, { draft, checker });
   return { draft, checker };

@@ -13,7 +13,7 @@ export function SignIn() {
   return (
     <Card
       title={hadSession ? "You are signed out" : "Sign in to Headrace"}
-      lead={hadSession && "Sign in again to go on where you were. Your work is kept."}
+      lead={hadSession && "Your work is kept. Sign in to go on."}
       footer={
         <>
           No password? Ask an admin for a link. If you run this server, open the one that{" "}

@@ -30,7 +30,7 @@ import { useDraftVersion } from "./version";
 
 const Inspector = lazy(() => import("../forms/Inspector"));
 const ReviewPanel = lazy(() => import("../review/ReviewPanel"));
-const ItemView = lazy(() => import("../items/ItemView"));
+const Viewer = lazy(() => import("./Viewer"));
 
 onEvent("item_deleted", ({ id }) => forgetPlacement(id));
 
@@ -45,7 +45,7 @@ export function Editor({ id }: { id: string }) {
   if (opened.data.draft.state.item.read_only) {
     return (
       <Suspense>
-        <ItemView id={id} />
+        <Viewer open={opened.data} />
       </Suspense>
     );
   }

@@ -32,7 +32,7 @@ export function Toolbar({ draft, reviewing, run, canRun, onRun }: Props) {
   );
 }
 
-function RunButton({ run, canRun, onRun }: Pick<Props, "run" | "canRun" | "onRun">) {
+export function RunButton({ run, canRun, onRun }: Pick<Props, "run" | "canRun" | "onRun">) {
   const cancel = useCancelRun();
   const running = run?.status === "running";
   useAction("pipeline.run", onRun, canRun && !running);

@@ -5,6 +5,7 @@ import type { File as DataFile } from "@/api/schema";
 import { typeLabel } from "@/core/columns";
 import { formatBytes, formatCount } from "@/core/format";
 import { filesHref, useRoutedFile } from "@/core/route";
+import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
 import { ListRow, ListSection } from "@/ui/List";
 import { Spinner } from "@/ui/Status";
@@ -22,7 +23,8 @@ export function FileList({ pipeline }: { pipeline?: string }) {
   const { data: files } = useQuery(filesQuery);
   const sending = useUploads((uploads) => uploads.sending);
   const onPage = useRoutedFile() !== undefined;
-  const picker = (
+  const mayEdit = useMay("edit");
+  const picker = mayEdit && (
     <FilePicker>
       <IconButton icon={Upload} label="Upload files" />
     </FilePicker>
@@ -50,7 +52,7 @@ export function FileList({ pipeline }: { pipeline?: string }) {
           </div>
         </ListRow>
       )}
-      <p className={styles.invitation}>Drop data files anywhere</p>
+      {mayEdit && <p className={styles.invitation}>Drop data files anywhere</p>}
     </ListSection>
   );
 }
@@ -58,21 +60,29 @@ export function FileList({ pipeline }: { pipeline?: string }) {
 function FileRow({ file, pipeline }: { file: DataFile; pipeline?: string }) {
   const expanded = useUploads((uploads) => uploads.expanded.includes(file.name));
   const [deleting, setDeleting] = useState(false);
+  const mayEdit = useMay("edit");
   const addReader = useAddReader(pipeline);
   return (
     <li>
       <ListRow
         actions={
-          <>
-            <IconButton
-              icon={Plus}
-              label={`Add ${file.name} to the pipeline`}
-              isDisabled={!pipeline}
-              isPending={addReader.isPending}
-              onPress={() => addReader.mutate(file)}
-            />
-            <IconButton icon={Trash2} label={`Delete ${file.name}`} onPress={() => setDeleting(true)} />
-          </>
+          mayEdit && (
+            <>
+              <IconButton
+                icon={Plus}
+                label={`Add ${file.name} to the pipeline`}
+                isDisabled={!pipeline}
+                isPending={addReader.isPending}
+                onPress={() => addReader.mutate(file)}
+              />
+              <IconButton
+                icon={Trash2}
+                label={`Delete ${file.name}`}
+                isDisabled={file.read_only}
+                onPress={() => setDeleting(true)}
+              />
+            </>
+          )
         }
       >
         <button

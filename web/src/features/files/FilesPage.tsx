@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { File as DataFile, FileUse } from "@/api/schema";
 import { formatBytes, formatCount } from "@/core/format";
 import { filesHref, useRoutedFile } from "@/core/route";
+import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/Field";
 import { Page } from "@/ui/Page";
@@ -33,7 +34,7 @@ export default function FilesPage() {
       (kind === "all" || isOutput(file) === (kind === "outputs")),
   );
   const current = files?.find(({ name }) => name === routed) ?? matching?.[0];
-  const uploadButton = (
+  const uploadButton = useMay("edit") && (
     <FilePicker>
       <Button variant="primary" icon={Upload}>
         Upload

@@ -9,10 +9,10 @@ import styles from "./Items.module.css";
 import lists from "./Lists.module.css";
 import { Unopened } from "./Unopened";
 
-/** An item's files, to read: for someone who may not edit it, or a kind that has no editor. */
-export default function ItemView({ id }: { id?: string }) {
+/** An item's files, to read, for a kind that has no editor. */
+export default function ItemView() {
   const routed = useRoute("item")?.[0];
-  const opened = useQuery(openDraftQuery(id ?? routed ?? ""));
+  const opened = useQuery(openDraftQuery(routed ?? ""));
   return opened.data ? <Contents draft={opened.data} /> : <Unopened query={opened} />;
 }
 

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, CircleStop, Play, Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Run } from "@/api/schema";
-import { perform } from "@/core/actions/registry";
+import { perform, useIsEnabled } from "@/core/actions/registry";
 import { formatCount } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { ProgressBar } from "@/ui/ProgressBar";
@@ -38,6 +38,7 @@ export default function Runs(props: Props) {
 
 function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Run }) {
   const [part, setPart] = useState<keyof typeof parts>("result");
+  const canAsk = useIsEnabled("copilot.lineage");
   const [picked, setPicked] = useState<{ id: string; since: string }>();
   const history = useQuery({
     ...runsQuery(last),
@@ -60,14 +61,16 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
       <div className={styles.runBar}>
         <RunSummary run={run} name={name} outdated={run === last && outdated} earlier={run !== last}>
           <Segmented label="Part of the run" options={parts} value={part} onChange={setPart} />
-          <Button
-            variant="quiet"
-            icon={Sparkles}
-            aria-label="Ask about the runs"
-            onPress={() => perform("copilot.lineage")}
-          >
-            Ask
-          </Button>
+          {canAsk && (
+            <Button
+              variant="quiet"
+              icon={Sparkles}
+              aria-label="Ask about the runs"
+              onPress={() => perform("copilot.lineage")}
+            >
+              Ask
+            </Button>
+          )}
         </RunSummary>
       </div>
       {part === "history" && <RunHistory query={history} shown={run} onPick={pick} />}
