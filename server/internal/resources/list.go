@@ -10,8 +10,7 @@ import (
 
 // ResourceSummary is a resource without its value.
 type ResourceSummary struct {
-	ID          string `json:"id"`
-	Path        string `json:"path"`
+	workspace.Summary
 	Type        string `json:"type"`
 	Description string `json:"description,omitempty"`
 }
@@ -29,18 +28,16 @@ func (s *Service) Resources(caller workspace.Caller, types []string, search stri
 	for _, item := range page.Items {
 		resourceType, description, _ := strings.Cut(item.Summary, typeSeparator)
 		if len(types) == 0 || slices.Contains(types, resourceType) {
-			list.Resources = append(list.Resources, ResourceSummary{ID: item.ID, Path: item.Path, Type: resourceType, Description: description})
+			list.Resources = append(list.Resources, ResourceSummary{Summary: item, Type: resourceType, Description: description})
 		}
 	}
 	return list, err
 }
 
-// VariableSummary is a variable without its value.
+// VariableSummary is a variable without its value. Its summary is its description.
 type VariableSummary struct {
-	ID          string `json:"id"`
-	Path        string `json:"path"`
-	Secret      bool   `json:"secret"`
-	Description string `json:"description,omitempty"`
+	workspace.Summary
+	Secret bool `json:"secret"`
 }
 
 // VariableList is a page of deployed variables, in order of path.
@@ -55,7 +52,7 @@ func (s *Service) Variables(caller workspace.Caller, search string, paging store
 	list := VariableList{Variables: []VariableSummary{}, Next: page.Next}
 	for _, item := range page.Items {
 		if _, text, err := s.variable(caller, item.Path); err == nil { // it may have just been deleted
-			list.Variables = append(list.Variables, VariableSummary{ID: item.ID, Path: item.Path, Secret: text.IsSecret, Description: text.Description})
+			list.Variables = append(list.Variables, VariableSummary{Summary: item, Secret: text.IsSecret})
 		}
 	}
 	return list, err

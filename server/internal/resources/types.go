@@ -23,6 +23,7 @@ type ResourceField struct {
 	Shape    shape    `json:"shape" enum:"line,lines,integer,flag,mapping"`
 	Required bool     `json:"required,omitempty"`
 	Secret   bool     `json:"secret,omitempty"`
+	On       bool     `json:"on,omitempty" doc:"A flag that is set unless the value says otherwise."`
 	Choices  []string `json:"choices,omitempty"`
 	Example  string   `json:"example,omitempty"`
 }
@@ -79,7 +80,7 @@ func Types() []ResourceType {
 		}},
 		{"s3", "S3 storage", []ResourceField{
 			required("bucket", "Bucket", "reports"), required("endPoint", "Endpoint", "s3.amazonaws.com"), optional("region", "Region", line),
-			optional("accessKey", "Access key", line), optional("secretKey", "Secret key", line), optional("useSSL", "Use TLS", toggle),
+			optional("accessKey", "Access key", line), optional("secretKey", "Secret key", line), {Name: "useSSL", Title: "Use TLS", Shape: toggle, On: true},
 			optional("pathStyle", "Bucket in the path", toggle),
 		}},
 		{"rest", "REST API", []ResourceField{

@@ -31,7 +31,11 @@ export function TextField({ label, description, placeholder, inline, rows, ...pr
   return (
     <AriaTextField {...props} className={inline ? styles.inline : styles.field}>
       <Label className={styles.label}>{label}</Label>
-      {rows ? <TextArea className={styles.area} rows={rows} placeholder={placeholder} spellCheck={false} /> : <Input className={styles.input} placeholder={placeholder} spellCheck={false} />}
+      {rows ? (
+        <TextArea className={styles.area} rows={rows} placeholder={placeholder} spellCheck={false} />
+      ) : (
+        <Input className={styles.input} placeholder={placeholder} spellCheck={false} />
+      )}
       {description && (
         <Text slot="description" className={styles.description}>
           {description}

@@ -62,7 +62,12 @@ function Models({ scope, settings }: { scope: Scope; settings: ModelSettings }) 
   };
   const askToClear = () =>
     show(
-      <Confirm title="Clear these providers?" action="Clear" onConfirm={() => reset.mutate()} onClose={onClose}>
+      <Confirm
+        title="Clear these providers?"
+        action="Clear"
+        onConfirm={() => reset.mutate()}
+        onClose={onClose}
+      >
         Their keys are deleted{scope === "workspace" && ", and the server’s models apply again at once"}.
       </Confirm>,
     );
@@ -170,7 +175,10 @@ function Usage() {
     ({ usage }) => usage,
   );
   return (
-    <Section title="Usage" lead={today !== undefined && `${formatNumber(today)} tokens count against today’s budget.`}>
+    <Section
+      title="Usage"
+      lead={today !== undefined && `${formatNumber(today)} tokens count against today’s budget.`}
+    >
       <ListTable
         label="Usage"
         listing={listing}

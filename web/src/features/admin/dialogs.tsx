@@ -26,10 +26,14 @@ interface FormProps<Result> extends Closable {
   submit(): Promise<Result>;
   /** What takes the form's place once it has worked. Without it the dialog closes. */
   after?(result: Result): ReactNode;
+  /** A button that stands apart from the two usual ones. */
+  aside?: ReactNode;
+  readOnly?: boolean;
   children: ReactNode;
 }
 
-export function FormDialog<Result>({ title, action, submit, after, onClose, children }: FormProps<Result>) {
+export function FormDialog<Result>(props: FormProps<Result>) {
+  const { title, action, submit, after, aside, readOnly, onClose, children } = props;
   const change = useChange(submit, true);
   const send = () => change.isPending || change.mutate(undefined, { onSuccess: after ? undefined : onClose });
   return (
@@ -48,8 +52,10 @@ export function FormDialog<Result>({ title, action, submit, after, onClose, chil
           {children}
           {change.error && <Notice tone="danger">{change.error.message}</Notice>}
           <DialogActions>
+            {aside}
+            <span className="spacer" />
             <Button onPress={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" isPending={change.isPending}>
+            <Button type="submit" variant="primary" isDisabled={readOnly} isPending={change.isPending}>
               {action}
             </Button>
           </DialogActions>

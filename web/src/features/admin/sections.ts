@@ -30,7 +30,12 @@ export const sections: Record<string, Section> = {
   members: { title: "Members", icon: Users, needs: "administer", View: lazy(() => import("./Members")) },
   groups: { title: "Groups", icon: UsersRound, needs: "administer", View: lazy(() => import("./Groups")) },
   folders: { title: "Folders", icon: FolderLock, needs: "administer", View: lazy(() => import("./Folders")) },
-  ai: { title: "AI", icon: Sparkles, needs: "administer", View: lazy(async () => ({ default: (await import("./Ai")).WorkspaceAi })) },
+  ai: {
+    title: "AI",
+    icon: Sparkles,
+    needs: "administer",
+    View: lazy(async () => ({ default: (await import("./Ai")).WorkspaceAi })),
+  },
   audit: {
     title: "Audit log",
     icon: ScrollText,
@@ -51,7 +56,12 @@ export const sections: Record<string, Section> = {
     needs: "superadminister",
     View: lazy(() => import("./Mounts")),
   },
-  "server-ai": { title: "Server’s AI", icon: Sparkles, needs: "superadminister", View: lazy(async () => ({ default: (await import("./Ai")).ServerAi })) },
+  "server-ai": {
+    title: "Server’s AI",
+    icon: Sparkles,
+    needs: "superadminister",
+    View: lazy(async () => ({ default: (await import("./Ai")).ServerAi })),
+  },
   "sign-in": {
     title: "Single sign-on",
     icon: LogIn,

@@ -15,7 +15,11 @@ export function ModelSettings() {
   const { isOpen, scope = usual } = useSettingsOpen();
   if (!isOpen) return null;
   return (
-    <Dialog title={scope === "server" ? "The server’s model settings" : "Model settings"} size="large" onClose={hideModelSettings}>
+    <Dialog
+      title={scope === "server" ? "The server’s model settings" : "Model settings"}
+      size="large"
+      onClose={hideModelSettings}
+    >
       <ErrorBoundary FallbackComponent={Crashed}>
         <Suspense fallback={<Loading>Loading…</Loading>}>
           <Pages scope={scope} />

@@ -39,7 +39,9 @@ function LoadedPages({ settings }: { settings: ModelSettings }) {
   const hasModels = settings.models.length > 0 || scope === "own";
   const firstProvider = hasDevice ? onDevice : (settings.providers[0]?.name ?? agent);
   const isInstalling = mayAdd && hasDevice && installation && !installation.error;
-  const [chosen, setChosen] = useState(hasModels && !isInstalling && !(settings.inherited && isOverriding) ? yourModels : firstProvider);
+  const [chosen, setChosen] = useState(
+    hasModels && !isInstalling && !(settings.inherited && isOverriding) ? yourModels : firstProvider,
+  );
   const page = chosen === yourModels && !hasModels ? firstProvider : chosen;
   const isSetUp = <Check className={styles.setUp} role="img" aria-hidden={false} aria-label="set up" />;
   // Whoever connects their first model came to use it.

@@ -26,7 +26,8 @@ export function useInstall() {
   const for_server = useScope() === "server";
   return useMutation({
     meta: { inline: true },
-    mutationFn: (body: InstallOrder) => unwrap(api.POST(`${path}/installation`, { body: { ...body, for_server } })),
+    mutationFn: (body: InstallOrder) =>
+      unwrap(api.POST(`${path}/installation`, { body: { ...body, for_server } })),
   });
 }
 

@@ -8,9 +8,12 @@ import type { ModelPatch, ModelSettings, ModelUpdate } from "@/api/schema";
 import { type Scope, scopePaths, useScope } from "./scope";
 
 /** With no scope, the dialog picks the one that the user may change. */
-export const useSettingsOpen = create<{ isOpen: boolean; scope?: Scope; overrides?: boolean }>(() => ({ isOpen: false }));
+export const useSettingsOpen = create<{ isOpen: boolean; scope?: Scope; overrides?: boolean }>(() => ({
+  isOpen: false,
+}));
 
-export const showModelsOf = (scope?: Scope, overrides = false) => useSettingsOpen.setState({ isOpen: true, scope, overrides });
+export const showModelsOf = (scope?: Scope, overrides = false) =>
+  useSettingsOpen.setState({ isOpen: true, scope, overrides });
 export const showModelSettings = () => showModelsOf();
 export const hideModelSettings = () => useSettingsOpen.setState({ isOpen: false });
 
@@ -40,7 +43,8 @@ function useChange<Input = void>(send: (path: Path, input: Input) => Promise<Mod
   });
 }
 
-export const useSaveModel = () => useChange((path, body: ModelUpdate) => unwrap(api.PUT(path, { body })), true);
+export const useSaveModel = () =>
+  useChange((path, body: ModelUpdate) => unwrap(api.PUT(path, { body })), true);
 
 export const useChooseModel = () => useChange((path, body: ModelPatch) => unwrap(api.PATCH(path, { body })));
 

@@ -1,4 +1,4 @@
-import { LayoutList, type LucideIcon, Rocket, Settings } from "lucide-react";
+import { LayoutList, type LucideIcon, Plug, Rocket, Settings } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
 
@@ -9,6 +9,8 @@ export interface PageEntry {
   needs?: Permission;
   View: ComponentType;
 }
+
+const ResourcesPage = lazy(() => import("../resources/ResourcesPage"));
 
 /** Each page by the first part of its address. It reads the rest with `useRoute`. */
 export const pages: Record<string, PageEntry> = {
@@ -22,6 +24,8 @@ export const pages: Record<string, PageEntry> = {
     View: lazy(() => import("../deploy/ComparePage")),
   },
   forks: { title: "Forks", View: lazy(() => import("../deploy/ForksPage")) },
+  resources: { title: "Resources", icon: Plug, View: ResourcesPage },
+  variables: { title: "Variables", View: ResourcesPage },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
 
   settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },
