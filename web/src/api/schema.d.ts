@@ -4693,6 +4693,8 @@ export interface components {
             choices?: string[];
             example?: string;
             name: string;
+            /** @description A flag that is set unless the value says otherwise. */
+            on?: boolean;
             required?: boolean;
             secret?: boolean;
             /** @enum {string} */
@@ -4704,10 +4706,34 @@ export interface components {
             resources: components["schemas"]["ResourceSummary"][];
         };
         ResourceSummary: {
+            /**
+             * Format: int64
+             * @description The version at which the code last changed.
+             */
+            code_version: number;
             description?: string;
+            /** @description The caller has edits that are not deployed. */
+            draft?: boolean;
             id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+            /**
+             * Format: int64
+             * @description The number of the latest deployed version, if there is one.
+             */
+            release?: number;
+            /** @description A version was deployed after the caller's draft began. */
+            stale?: boolean;
+            summary?: string;
             type: string;
+            /** Format: date-time */
+            updated: string;
+            /**
+             * Format: int64
+             * @description Of the caller's draft, or else of what is deployed. It only grows.
+             */
+            version: number;
         };
         ResourceType: {
             fields: components["schemas"]["ResourceField"][];
@@ -5505,10 +5531,33 @@ export interface components {
             variables: components["schemas"]["VariableSummary"][];
         };
         VariableSummary: {
-            description?: string;
+            /**
+             * Format: int64
+             * @description The version at which the code last changed.
+             */
+            code_version: number;
+            /** @description The caller has edits that are not deployed. */
+            draft?: boolean;
             id: string;
+            /** @enum {string} */
+            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
+            /**
+             * Format: int64
+             * @description The number of the latest deployed version, if there is one.
+             */
+            release?: number;
             secret: boolean;
+            /** @description A version was deployed after the caller's draft began. */
+            stale?: boolean;
+            summary?: string;
+            /** Format: date-time */
+            updated: string;
+            /**
+             * Format: int64
+             * @description Of the caller's draft, or else of what is deployed. It only grows.
+             */
+            version: number;
         };
         Verdict: {
             /** @enum {string} */
