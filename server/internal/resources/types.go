@@ -66,7 +66,7 @@ func Types() []ResourceType {
 	return []ResourceType{
 		{"postgresql", "PostgreSQL", server("5432", "dbname", choice("sslmode", "TLS", "prefer", "disable", "allow", "require", "verify-ca", "verify-full"), authority)},
 		{"mysql", "MySQL or MariaDB", server("3306", "database", optional("ssl", "Require TLS", toggle), authority)},
-		{"ms_sql_server", "SQL Server", server("1433", "dbname", optional("instance_name", "Instance", line), optional("encrypt", "Require TLS", toggle),
+		{"ms_sql_server", "SQL Server", server("1433", "dbname", optional("instance_name", "Instance", line), ResourceField{Name: "encrypt", Title: "Require TLS", Shape: toggle, On: true},
 			optional("trust_cert", "Trust any certificate", toggle), optional("ca_cert", "CA certificate (PEM)", lines))},
 		{"sqlite", "SQLite", []ResourceField{required("path", "File", "shop.db")}},
 		{"snowflake", "Snowflake", []ResourceField{
