@@ -19,6 +19,7 @@ import (
 type serveOptions struct {
 	dataFlags
 	listenFlags
+	runFlags
 	smallModel          string
 	logFormat, logLevel string
 	model               *modelFlags
@@ -36,6 +37,7 @@ func serveCommand(a *app) *cobra.Command {
 	}
 	options.dataFlags.addTo(command)
 	options.listenFlags.addTo(command)
+	options.runFlags.addTo(command)
 	flags := command.Flags()
 	flags.StringVar(&options.logFormat, "log-format", "text", "the log's `format`: text or json")
 	flags.StringVar(&options.logLevel, "log-level", "info", "the least `level` that is logged: debug, which has every request, info, warn or error")
@@ -62,6 +64,9 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		Runner: a.runnerConfig(), Model: model, Models: models,
 	}
 	config.Runner.KeepSpare = true
+	if err := options.runFlags.applyTo(&config); err != nil {
+		return err
+	}
 	services, err := instance.Open(config)
 	if err != nil {
 		return err

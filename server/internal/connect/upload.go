@@ -25,11 +25,25 @@ type Staged struct {
 
 // Stage stores content that is meant for name. The caller must Discard it in the end.
 func (f Folder) Stage(name string, content io.Reader) (*Staged, error) {
+	return f.stage(name, content, plan.FormatOf(name) != "")
+}
+
+// Keep stores a file of any kind, whole or not at all, in place of any by that name.
+func (f Folder) Keep(name string, content io.Reader) error {
+	staged, err := f.stage(name, content, true)
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	return staged.Commit(true)
+}
+
+func (f Folder) stage(name string, content io.Reader, kindAllowed bool) (*Staged, error) {
 	path, err := f.ResolveWritable(name)
 	switch {
 	case err != nil:
 		return nil, err
-	case plan.FormatOf(name) == "":
+	case !kindAllowed:
 		return nil, fmt.Errorf("%q %w", name, ErrBadName)
 	case isHidden(filepath.Base(path)):
 		return nil, fmt.Errorf("%q %w", name, ErrHiddenName)

@@ -10,6 +10,8 @@ import (
 	"github.com/gorilla/websocket"
 
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/jobs"
+	"headrace/server/internal/schedule"
 	"headrace/server/internal/workspace"
 )
 
@@ -30,6 +32,8 @@ type eventData struct {
 	Facts           workspace.Summary `json:"facts" doc:"A fact about this pipeline's data has changed."`
 	Files           struct{}          `json:"files" doc:"A data file was added, replaced or deleted."`
 	Run             workspace.Run     `json:"run" doc:"A run started, made progress or ended."`
+	RunSteps        jobs.StepsChanged `json:"run_steps" doc:"Some of a workflow's steps or approvals changed. Sent at most five times a second for a run."`
+	Trigger         schedule.Changed  `json:"trigger" doc:"A schedule's or webhook's status changed."`
 	Turn            copilot.Turn      `json:"turn" doc:"A chat turn started or changed its state."`
 	TurnDelta       copilot.TurnDelta `json:"turn_delta" doc:"The model wrote more of its reply."`
 	Models          struct{}          `json:"models" doc:"The model settings changed."`

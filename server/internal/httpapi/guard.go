@@ -94,6 +94,9 @@ func (s *server) identifyBearer(token, asked string) (workspace.Caller, bool, er
 	if matches(token, s.Access.LocalToken) {
 		return s.Accounts.ByDataFolder(asked)
 	}
+	if caller, known := s.Jobs.Identify(token, asked); known {
+		return caller, true, nil
+	}
 	return s.Accounts.ByToken(token, asked)
 }
 

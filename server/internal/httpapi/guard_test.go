@@ -146,6 +146,9 @@ func TestEveryRouteForEveryCaller(t *testing.T) {
 			if row.needs == public {
 				break
 			}
+			if row.OperationID == "clientUploadFile" || row.OperationID == "clientDeleteFile" {
+				row.needs = mayEdit // of all but a run's own token
+			}
 			has := strings.Fields(caller.has)
 			allowed := slices.Contains(has, string(row.needs)) && (row.Extensions[dataField] == nil || slices.Contains(has, "data"))
 			switch status, body := caller.try(row, inDefault, ""); {

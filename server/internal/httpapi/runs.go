@@ -3,107 +3,153 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
-	"path"
+	"time"
 
+	"headrace/server/internal/jobs"
+	"headrace/server/internal/store"
+	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/openflow"
 )
 
-const runPath = pipelinePath + "/runs/{run}"
+const (
+	anyRunPath = "/api/runs/{run}"
+	// longPoll is below the time after which proxies usually hang up.
+	longPoll = 25 * time.Second
+)
 
-// RunRef is the part of a request that names a run.
-type RunRef struct {
-	PipelineRef
+// AnyRunRef is the part of a request that names a run of any item.
+type AnyRunRef struct {
 	Run string `path:"run"`
 }
 
 type (
-	newRun struct {
-		Inputs  workspace.Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
-		Profile bool             `json:"profile,omitempty" doc:"Runs the steps one at a time, which is slower but times each."`
+	awaitedRun struct {
+		AnyRunRef
+		Wait bool `query:"wait" doc:"Waits up to 25 seconds for the run to end."`
 	}
-	runList struct {
-		Runs []workspace.Run `json:"runs"`
+	runRequest[T any] struct {
+		AnyRunRef
+		Body T
 	}
-	runsRequest struct {
-		PipelineRef
-		Limit int `query:"limit" minimum:"1" maximum:"100" default:"20"`
+	retryChoice struct {
+		Version string `json:"version" enum:"original,current" doc:"The version that failed, or the item as it is now."`
 	}
-	rowsRequest struct {
-		RunRef
-		workspace.View
+	stepsRequest struct {
+		AnyRunRef
+		jobs.StepFilter
 	}
-	exportRequest struct {
-		RunRef
-		Format string `query:"format" enum:"csv,xlsx,parquet" default:"csv"`
+	stepRequest struct {
+		AnyRunRef
+		Key string `query:"key" required:"true"`
+	}
+	logRequest struct {
+		AnyRunRef
+		jobs.LogRequest
+	}
+	codeFiles struct {
+		Files change.Files `json:"files"`
+	}
+	approvalsRequest struct {
+		store.Paging
+		Run string `query:"run" doc:"Lists only those of this run."`
+	}
+	stepVerdict struct {
+		Key string `json:"key" doc:"The step's place in the run."`
+		jobs.Verdict
+	}
+	inputsRequest struct {
+		ItemRef
+		Deployed bool `query:"deployed" doc:"Of the deployed version, even if there is a draft."`
+	}
+	inputSchema struct {
+		Schema json.RawMessage `json:"schema"`
 	}
 )
 
 func (s *server) runRoutes() {
-	route(s, operation("startRun", http.MethodPost, pipelinePath+"/runs", "Start a run of the saved pipeline", mayRun, showsData),
-		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[*newRun]) (workspace.Run, error) {
-			request := cmp.Or(in.Body, &newRun{})
-			if request.Profile {
-				return s.Workspace.StartProfiledRun(caller, in.Pipeline, request.Inputs)
+	route(s, operation("runItem", http.MethodPost, "/api/runs", "Start a run of a pipeline, script or workflow", mayRun, showsStructure),
+		func(ctx context.Context, caller workspace.Caller, in *body[jobs.Request]) (workspace.Run, error) {
+			return s.Jobs.Start(ctx, caller, in.Body)
+		})
+	route(s, operation("searchRuns", http.MethodGet, "/api/runs", "List runs of every kind, the latest first", mayView, showsStructure),
+		func(_ context.Context, caller workspace.Caller, in *workspace.RunFilter) (workspace.RunPage, error) {
+			return s.Workspace.SearchRuns(caller, *in)
+		})
+	route(s, operation("findRun", http.MethodGet, anyRunPath, "Get a run with its inputs and its result or error", mayView, showsData),
+		func(ctx context.Context, caller workspace.Caller, in *awaitedRun) (workspace.Run, error) {
+			if !in.Wait {
+				return s.Workspace.FindRun(caller, in.Run)
 			}
-			return s.Workspace.StartRun(caller, in.Pipeline, request.Inputs)
+			ctx, stop := context.WithTimeout(ctx, longPoll)
+			defer stop()
+			return s.Workspace.AwaitRun(ctx, caller, in.Run)
 		})
-	route(s, operation("listRuns", http.MethodGet, pipelinePath+"/runs", "List a pipeline's runs, the latest first", mayView, showsData),
-		func(_ context.Context, caller workspace.Caller, in *runsRequest) (runList, error) {
-			list, err := s.Workspace.Runs(caller, in.Pipeline, in.Limit)
-			return runList{list}, err
+	route(s, operation("stopRun", http.MethodPost, anyRunPath+"/cancel", "Cancel a run and the runs that it started", mayRun, showsData),
+		func(ctx context.Context, caller workspace.Caller, in *AnyRunRef) (workspace.Run, error) {
+			return s.Jobs.Cancel(context.WithoutCancel(ctx), caller, in.Run, "")
 		})
-	route(s, operation("getRun", http.MethodGet, runPath, "Get a run", mayView, showsData),
-		func(_ context.Context, caller workspace.Caller, in *RunRef) (workspace.Run, error) {
-			return s.Workspace.Run(caller, in.Pipeline, in.Run)
+	route(s, operation("retryRun", http.MethodPost, anyRunPath+"/retry", "Retry a run, a workflow's from its failed step", mayRun, showsData),
+		func(_ context.Context, caller workspace.Caller, in *runRequest[*retryChoice]) (workspace.Run, error) {
+			return s.Jobs.Retry(caller, in.Run, cmp.Or(in.Body, &retryChoice{jobs.Current}).Version)
 		})
-	route(s, operation("cancelRun", http.MethodPost, runPath+"/cancel", "Stop a run", mayRun, showsData),
-		func(ctx context.Context, caller workspace.Caller, in *RunRef) (workspace.Run, error) {
-			return s.Workspace.CancelRun(ctx, caller, in.Pipeline, in.Run)
+	route(s, operation("listRunSteps", http.MethodGet, anyRunPath+"/steps", "List the status and times of a workflow's steps", mayView, showsStructure),
+		func(_ context.Context, caller workspace.Caller, in *stepsRequest) (jobs.StepPage, error) {
+			return s.Jobs.Steps(caller, in.Run, in.StepFilter)
 		})
-	route(s, operation("getRows", http.MethodGet, runPath+"/rows", "Get rows of a run's result", mayView, showsData),
-		func(ctx context.Context, caller workspace.Caller, in *rowsRequest) (*workspace.Page, error) {
-			return s.Workspace.ResultPage(ctx, caller, in.Pipeline, in.Run, in.View)
+	route(s, operation("getRunStep", http.MethodGet, anyRunPath+"/step", "Get a step's arguments and result", mayView, showsData),
+		func(_ context.Context, caller workspace.Caller, in *stepRequest) (workflow.StepDetail, error) {
+			return s.Jobs.Step(caller, in.Run, in.Key)
 		})
-	route(s, operation("getReport", http.MethodGet, runPath+"/report", "Get the status, rows and time of a run's steps", mayView, showsData),
-		func(_ context.Context, caller workspace.Caller, in *RunRef) (workspace.Report, error) {
-			return s.Workspace.Report(caller, in.Pipeline, in.Run)
+	route(s, operation("getRunLog", http.MethodGet, anyRunPath+"/log", "Get or follow the log of a script or a step", mayView, showsData),
+		func(ctx context.Context, caller workspace.Caller, in *logRequest) (jobs.LogPart, error) {
+			ctx, stop := context.WithTimeout(ctx, longPoll)
+			defer stop()
+			return s.Jobs.Log(ctx, caller, in.Run, in.LogRequest)
 		})
-	route(s, operation("completeReport", http.MethodPost, runPath+"/report", "Count the rows that a run's report lacks", mayRun, showsData),
-		func(ctx context.Context, caller workspace.Caller, in *RunRef) (workspace.Report, error) {
-			return s.Workspace.CompleteReport(ctx, caller, in.Pipeline, in.Run)
+	route(s, operation("getRunFiles", http.MethodGet, anyRunPath+"/files", "Get the code that a run ran", mayView, showsData),
+		func(_ context.Context, caller workspace.Caller, in *AnyRunRef) (ran codeFiles, err error) {
+			run, err := s.Workspace.FindRun(caller, in.Run)
+			if err == nil {
+				ran.Files, err = s.Workspace.RunFiles(caller, run)
+			}
+			return ran, err
 		})
-	stream(s, download(operation("downloadResult", http.MethodGet, runPath+"/download", "Download a run's whole result", mayView, hidden)), s.downloadResult)
+
+	route(s, operation("listApprovals", http.MethodGet, "/api/approvals", "List the approvals that runs are waiting for", mayView, showsData),
+		func(_ context.Context, caller workspace.Caller, in *approvalsRequest) (jobs.ApprovalPage, error) {
+			return s.Jobs.Approvals(caller, in.Run, in.Paging)
+		})
+	// An approval asks for a person, so it is not among the routes that a model can call.
+	action(s, withoutData(operation("answerApproval", http.MethodPost, "/api/approvals/{run}", "Approve or reject a step", mayRun, hidden)),
+		func(_ context.Context, caller workspace.Caller, in *runRequest[stepVerdict]) error {
+			return s.Jobs.Decide(caller, in.Run, in.Body.Key, in.Body.Verdict)
+		})
 }
 
-func (s *server) downloadResult(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *exportRequest) error {
-	item, err := s.Workspace.Get(caller, in.Pipeline)
-	if err != nil {
-		return err
-	}
-	file := &attachment{w: w, name: path.Base(item.Path) + "." + in.Format}
-	return file.end(s.Workspace.ExportResult(r.Context(), caller, in.Pipeline, in.Run, in.Format, file))
-}
-
-// attachment becomes a download at its first byte, so that an error before that is still an error.
-type attachment struct {
-	w       http.ResponseWriter
-	name    string
-	started bool
-}
-
-func (a *attachment) Write(data []byte) (int, error) {
-	if !a.started {
-		a.started = true
-		setAttachment(a.w, a.name)
-	}
-	return a.w.Write(data)
-}
-
-// end returns the error of writing the file, if it can still be answered with.
-func (a *attachment) end(err error) error {
-	if err != nil && a.started {
-		panic(http.ErrAbortHandler) // a broken connection, so that part of a file is not taken for all of it
-	}
-	return err
+func (s *server) codeRoutes() {
+	route(s, operation("listLanguages", http.MethodGet, "/api/scripts/languages", "List the script languages and their runtimes", mayView, showsStructure),
+		func(_ context.Context, caller workspace.Caller, _ *struct{}) (jobs.Runtimes, error) {
+			return s.Jobs.Runtimes(caller), nil
+		})
+	route(s, operation("getSignature", http.MethodPost, "/api/scripts/signature", "Read a script's parameters and find its mistakes", mayView, showsStructure),
+		func(ctx context.Context, _ workspace.Caller, in *body[jobs.Code]) (jobs.ScriptSignature, error) {
+			return s.Jobs.Signature(ctx, in.Body)
+		})
+	route(s, operation("getWorkflowFacts", http.MethodPost, "/api/workflows/facts", "Find out what checking a workflow needs", mayView, showsStructure),
+		func(ctx context.Context, caller workspace.Caller, in *body[codeFiles]) (openflow.Facts, error) {
+			return s.Jobs.WorkflowFacts(ctx, caller, in.Body.Files)
+		})
+	route(s, operation("getInputs", http.MethodGet, itemPath+"/inputs", "Get the JSON Schema of an item's inputs", mayView, showsStructure),
+		func(ctx context.Context, caller workspace.Caller, in *inputsRequest) (inputSchema, error) {
+			schema, err := s.Jobs.Inputs(ctx, caller, jobs.Request{Item: in.Item, Deployed: in.Deployed})
+			return inputSchema{schema}, err
+		})
+	action(s, operation("clearState", http.MethodDelete, itemPath+"/state", "Forget the state that an item's runs have kept", mayEdit, deletes),
+		func(_ context.Context, caller workspace.Caller, in *ItemRef) error {
+			return s.Jobs.ClearState(caller, in.Item)
+		})
 }

@@ -11,11 +11,13 @@ import (
 	"headrace/server/internal/connector"
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/drivers"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
 	"headrace/server/internal/plugins"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/schedule"
 	"headrace/server/internal/script"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -38,6 +40,9 @@ type Config struct {
 
 	Runner  runner.Config
 	Plugins plugins.Config
+	// MaxScripts is how many scripts run at once, and Retention which runs are kept. Zero means the default.
+	MaxScripts int
+	Retention  workspace.Retention
 	// Model serves until one is saved in the settings. It may be empty.
 	Model  llm.Config
 	Models copilot.ModelConfig
@@ -57,6 +62,8 @@ type Instance struct {
 	Resources *resources.Service
 	Catalog   *catalog.Service
 	Plugins   *plugins.Service
+	Jobs      *jobs.Service
+	Schedule  *schedule.Service
 	Copilot   *copilot.Service
 
 	closers []func()
@@ -107,13 +114,16 @@ func (in *Instance) start(config Config) (err error) {
 	in.Plugins = plugins.New(config.Plugins)
 	in.onClose(in.Plugins.Close)
 
+	in.openJobs(config)
+
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
 		Default: config.Model, Models: config.Models,
 	})
 	in.onClose(in.Copilot.Close)
 
-	return nil
+	// Runs come last, when all that their steps may call is in place.
+	return in.resumeRuns(config)
 }
 
 func (in *Instance) onClose(stop func()) { in.closers = append(in.closers, stop) }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"strings"
 	"syscall"
 	"unicode"
@@ -66,6 +67,18 @@ func (s *Service) Upload(caller Caller, upload Upload) (connect.File, error) {
 func (s *Service) fileChanged(caller Caller, action, name string) error {
 	s.Broadcast(caller.Workspace, "", "files", struct{}{})
 	return s.Record(caller, action, name)
+}
+
+// KeepFile stores a script's file, which may be of any kind and in a folder.
+func (s *Service) KeepFile(caller Caller, name string, content io.Reader) error {
+	if !isPlainPath(name) || len(path.Base(name)) > maxFileNameBytes {
+		return Refuse(Invalid, "%q cannot name a file among the workspace's.", name)
+	}
+	if err := s.Folder(caller).Keep(name, &meter{Reader: content}); err != nil {
+		return explainFileError(name, err)
+	}
+	s.Broadcast(caller.Workspace, "", "files", struct{}{})
+	return nil
 }
 
 // meter counts an upload's bytes, and fails past the limit.

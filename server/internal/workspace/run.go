@@ -29,6 +29,11 @@ func Ended(status runner.Status) bool {
 	return status != Queued && status != runner.Running && status != Waiting
 }
 
+// UnfinishedStatuses lists the others, for a RunFilter.
+func UnfinishedStatuses() []string {
+	return []string{string(Queued), string(runner.Running), string(Waiting)}
+}
+
 // RunSource says which text of an item ran.
 type RunSource string
 

@@ -1,0 +1,207 @@
+package jobs
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/openflow"
+	"headrace/shared/types"
+)
+
+// MaxInputBytes bounds the inputs of one run.
+const MaxInputBytes = 16 << 20
+
+func holdsReference(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.HasPrefix(value, "$var:") || strings.HasPrefix(value, "$res:") || strings.HasPrefix(value, "$jsonvar:")
+	case []any:
+		return slices.ContainsFunc(value, holdsReference)
+	case map[string]any:
+		for _, member := range value {
+			if holdsReference(member) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// decode keeps every digit of a number. What is not JSON is nil.
+func decode(raw json.RawMessage) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value)
+	return value
+}
+
+// form is what an item takes.
+type form struct {
+	schema       json.RawMessage
+	preprocessed bool
+}
+
+// Inputs returns the JSON Schema of the inputs of what a request would run.
+func (s *Service) Inputs(ctx context.Context, caller workspace.Caller, request Request) (json.RawMessage, error) {
+	head, files, err := s.find(caller, request)
+	if err != nil {
+		return nil, err
+	}
+	form, err := s.formOf(ctx, head.Kind, files)
+	if form.schema == nil {
+		form.schema = json.RawMessage(`{"type":"object","properties":{}}`)
+	}
+	return form.schema, err
+}
+
+func (s *Service) formOf(ctx context.Context, kind workspace.Kind, files change.Files) (form, error) {
+	switch kind {
+	case workspace.ScriptKind:
+		return s.scriptForm(ctx, files)
+	case workspace.WorkflowKind:
+		flow, _ := openflow.Parse(files) // the engine refuses one that is broken
+		return form{flow.Schema, flow.Preprocessor != nil}, nil
+	case workspace.PipelineKind:
+		return form{schema: pipelineSchema(files)}, nil
+	}
+	return form{}, workspace.Refuse(workspace.Invalid, "A %s cannot be run; a pipeline, a script or a workflow can.", kind)
+}
+
+func pipelineSchema(files change.Files) json.RawMessage {
+	properties, order, required := map[string]any{}, []string{}, []string{}
+	for _, param := range check.Check(files[change.CodeFile], check.Options{}).Params {
+		property := map[string]any{"description": param.Type.String()}
+		switch t := param.Type; {
+		case t.IsInteger():
+			property["type"] = "integer"
+		case t.IsFloat():
+			property["type"] = "number"
+		case t.Is(types.Boolean):
+			property["type"] = "boolean"
+		case t.Is(types.List):
+			property["type"] = "array"
+		case t.Is(types.Enum):
+			property["type"], property["enum"] = "string", t.Categories
+		case t.IsText(), t.Is(types.Date, types.Datetime, types.Time):
+			property["type"] = "string"
+		}
+		if param.Required {
+			required = append(required, param.Name)
+		} else if param.Default != "" {
+			property["placeholder"] = param.Default
+		}
+		properties[param.Name], order = property, append(order, param.Name)
+	}
+	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "order": order, "required": required})
+	return schema
+}
+
+func checkSize(request Request) error {
+	size := 0
+	for _, inputs := range []workspace.Inputs{request.Inputs, request.StepInputs, request.Results} {
+		for name, value := range inputs {
+			size += len(name) + len(value)
+		}
+	}
+	if size > MaxInputBytes {
+		return workspace.Refuse(workspace.TooLarge, "A run's inputs can be at most %d MB; pass more as a file.", MaxInputBytes>>20)
+	}
+	return nil
+}
+
+// checkInputs names every input that a schema does not allow. Inputs that it does not mention are
+// let through, and so are references, whose values are not known until they are used.
+func checkInputs(schema json.RawMessage, inputs workspace.Inputs) error {
+	var faults []string
+	parameters, _ := openflow.Parameters(schema)
+	for _, parameter := range parameters {
+		raw, given := inputs[parameter.Name]
+		value := decode(raw)
+		switch {
+		case !given && parameter.Required:
+			faults = append(faults, `The input "`+parameter.Name+`" is required.`)
+		case value == nil || holdsReference(value):
+		default:
+			if fault := misfit(parameter.Schema.JSON(), value); fault != "" {
+				faults = append(faults, `The input "`+parameter.Name+`" does not fit its schema (`+fault+`).`)
+			}
+		}
+	}
+	if len(faults) > 0 {
+		return workspace.Refuse(workspace.Invalid, "%s", strings.Join(faults[:min(len(faults), 10)], " "))
+	}
+	return nil
+}
+
+const longestFault = 200
+
+// misfit returns why a value does not fit, or "". A schema that cannot be read allows anything.
+func misfit(property json.RawMessage, value any) string {
+	var schema jsonschema.Schema
+	encoded, _ := json.Marshal(standardise(decode(property)))
+	if json.Unmarshal(encoded, &schema) != nil {
+		return ""
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		return ""
+	}
+	if err = resolved.Validate(value); err == nil {
+		return ""
+	}
+	fault := regexp.MustCompile(`validating \S+: `).ReplaceAllString(err.Error(), "")
+	if len(fault) > longestFault {
+		fault = strings.ToValidUTF8(fault[:longestFault/2]+"…"+fault[len(fault)-longestFault/2:], "")
+	}
+	return fault
+}
+
+// standardise rewrites Windmill's habits as JSON Schema: it leaves keywords null or empty, writes a bare
+// object for any value, marks a nullable one with a keyword of its own, and means any of by oneOf.
+func standardise(value any) any {
+	schema, ok := value.(map[string]any)
+	if !ok {
+		return value
+	}
+	for keyword, setting := range schema {
+		if list, isList := setting.([]any); setting == nil || setting == "" || isList && len(list) == 0 {
+			delete(schema, keyword)
+		}
+	}
+	properties, _ := schema["properties"].(map[string]any)
+	for _, property := range properties {
+		standardise(property)
+	}
+	standardise(schema["items"])
+	if choices, ok := schema["oneOf"].([]any); ok {
+		for _, choice := range choices {
+			standardise(choice)
+		}
+		schema["anyOf"] = choices
+		delete(schema, "oneOf")
+	}
+	switch name, _ := schema["type"].(string); {
+	case name == "resource", name == "object" && len(properties) == 0:
+		delete(schema, "type")
+	case name != "" && schema["nullable"] == true:
+		schema["type"] = []any{name, "null"}
+	}
+	return schema
+}
+
+// sentence writes an error's text as a refusal's.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
