@@ -103,3 +103,6 @@ func writableDirs(paths ...string) landlock.FSRule {
 	}
 	return rule.WithRefer()
 }
+
+// ScopesSignals reports whether a program can signal only its own descendants, as from Linux 6.12.
+func ScopesSignals() bool { return landlockVersion() >= 6 }
