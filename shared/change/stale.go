@@ -13,7 +13,7 @@ func (p *Pipeline) Stamps() map[string]string {
 	stamps := map[string]string{}
 	for i, step := range p.Program.Steps {
 		if node := step.Outputs[0].Node; node != nil && len(step.Inputs) == 0 {
-			if scan, ok := node.Op.(*plan.Scan); ok && scan.Fact.Stamp != "" {
+			if scan, ok := node.Op.(*plan.Scan); ok && scan.Fact.Stamp != "" && scan.Source.Format != plan.Computed {
 				stamps[p.Graph.Nodes[i].ID] = scan.Fact.Stamp
 			}
 		}

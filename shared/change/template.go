@@ -103,7 +103,8 @@ var stepNames = map[string]string{
 	"select": "selected", "with_columns": "computed", "drop": "narrowed", "rename": "renamed", "cast": "converted",
 	"unique": "distinct", "head": "first_rows", "tail": "last_rows", "sample": "sampled", "top_k": "top", "bottom_k": "bottom",
 	"drop_nulls": "complete", "fill_null": "filled", "with_row_index": "numbered", "concat": "combined", "update": "updated",
-	"pivot": "pivoted", "unpivot": "unpivoted", "explode": "exploded", "sql": "queried", "from_dict": "table", "reverse": "flipped",
+	"pivot": "pivoted", "unpivot": "unpivoted", "explode": "exploded", "sql": "queried", "polars_code": "computed", "python_script": "computed",
+	"from_dict": "table", "reverse": "flipped",
 }
 
 // nameOfStep returns a variable's name for the frame that an operation gives.

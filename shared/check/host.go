@@ -71,10 +71,27 @@ func (c *checker) Fact(need plan.Need) (plan.Fact, bool) {
 	if known {
 		list = &c.Used
 	}
-	if !slices.ContainsFunc(*list, func(other plan.Need) bool { return other.Key == need.Key }) {
+	// Each code step is asked for, since a host may run only some of them.
+	if need.Code != nil || !slices.ContainsFunc(*list, func(other plan.Need) bool { return other.Key == need.Key }) {
 		*list = append(*list, need)
 	}
 	return fact, known
+}
+
+// LineOf returns where a line of a text stands in the program, if it stands there unescaped.
+func (c *checker) LineOf(text ops.Value, line int) diag.Span {
+	source, _ := text.Data.(string)
+	lines := strings.SplitAfter(source, "\n")
+	if line < 1 || line > len(lines) {
+		return text.Span
+	}
+	written := text.Span.Of(c.File.Text)
+	if spelled := strings.SplitAfter(written, "\n"); len(spelled) == len(lines) && len(lines) > 1 {
+		start := text.Span.Start + len(strings.Join(spelled[:line-1], ""))
+		start += len(spelled[line-1]) - len(strings.TrimLeft(spelled[line-1], " \t"))
+		return diag.Span{Start: start, End: start + len(strings.TrimSpace(spelled[line-1]))}
+	}
+	return text.Span
 }
 
 // Input declares a parameter and returns its value, if it was given one.

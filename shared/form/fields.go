@@ -115,6 +115,8 @@ func (s *step) controlFor(a *argument) (FormControl, codec) {
 		c = s.guessed()
 	case SQL:
 		c = anyText.asking("Write a query")
+	case Python:
+		c = anyText.asking("Write some code")
 	case Formula:
 		c = asCode
 	default:

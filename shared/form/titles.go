@@ -154,6 +154,10 @@ var stepWordings = map[string]stepWording{
 	"frame.dynamic_rename": {title: "Rename many columns", words: "prefix suffix promote header"},
 	"frame.solve_graph":    {title: "Find connected groups", words: "network cluster link"},
 	"frame.sql":            {title: "SQL query", words: "duckdb select"},
+	"frame.polars_code":    {title: "Polars code", words: "python custom"},
+	"ff.polars_code":       {title: "Polars code over several tables", words: "python custom"},
+	"frame.python_script":  {title: "Python script", words: "code custom pandas"},
+	"ff.python_script":     {title: "Python script over several tables", words: "code custom pandas"},
 	"ff.sql":               {title: "SQL over several tables", words: "duckdb query select"},
 	"frame.write_csv": {
 		title: "Write CSV", words: "save export output file",

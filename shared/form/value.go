@@ -22,6 +22,7 @@ const (
 	Formula       Kind = "formula" // FlowFrame
 	Spreadsheet   Kind = "spreadsheet"
 	SQL           Kind = "sql"
+	Python        Kind = "python"
 	List          Kind = "list"       // values of the one part
 	Rows          Kind = "rows"       // rows, whose Items are a value for each part
 	Conditions    Kind = "conditions" // a group of conditions
@@ -30,7 +31,7 @@ const (
 
 // FormControl describes the control for a field or for one of its parts.
 type FormControl struct {
-	Kind  Kind   `json:"kind" enum:"text,number,switch,choice,column,file,connection,database_table,literal,formula,spreadsheet,sql,list,rows,conditions,table"`
+	Kind  Kind   `json:"kind" enum:"text,number,switch,choice,column,file,connection,database_table,literal,formula,spreadsheet,sql,python,list,rows,conditions,table"`
 	Label string `json:"label"`
 	// Placeholder says what a blank value means.
 	Placeholder string       `json:"placeholder,omitempty"`

@@ -189,4 +189,6 @@ var paramWordings = map[string]paramWording{
 	"dynamic_rename.prefix": {usual: true},
 	"dynamic_rename.suffix": {usual: true},
 	"query":                 {kind: SQL},
+	"polars_code.code":      {kind: Python},
+	"python_script.code":    {kind: Python},
 }

@@ -17,6 +17,8 @@ type Host interface {
 	Fact(need plan.Need) (plan.Fact, bool)
 	// Input declares a parameter of the pipeline and returns the value that it was given, if any.
 	Input(param Parameter, span diag.Span) (any, bool)
+	// LineOf returns where a line, from 1, of a text stands in the program, or else where the whole text does.
+	LineOf(text Value, line int) diag.Span
 	// Step returns the index of the step being checked.
 	Step() int
 }

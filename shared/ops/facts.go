@@ -36,7 +36,7 @@ func (c *Call) Fact(need plan.Need) plan.Fact {
 func (c *Call) diagnose(problem plan.Problem) diag.Diagnostic {
 	found := diag.Diagnostic{Code: problem.Code, Severity: problem.Severity, Span: c.Span, Message: problem.Message, Hint: problem.Hint}
 	if i := c.Op.Param(problem.Param); problem.Param != "" && i >= 0 && c.given[i] {
-		found.Span = c.args[i].Span
+		found.Span = c.host.LineOf(c.args[i], problem.Line)
 	} else if i := slices.Index(c.given, true); i >= 0 {
 		found.Span = c.args[i].Span
 	}

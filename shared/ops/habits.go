@@ -69,9 +69,9 @@ var keywordHabits = map[string]struct{ use, example string }{
 
 // unsupported lists what Polars or Flowfile has and Headrace does not, by what to do instead.
 var unsupported = map[string]string{
-	"Python functions never run; build the result from expressions": "frame.pipe frame.map_batches frame.map_rows frame.apply frame.polars_code " +
-		"frame.python_script group_by.map_groups group_by.apply expr.pipe expr.apply expr.map_elements expr.map_batches name.map " +
-		"ff.map_batches ff.fold ff.reduce ff.polars_code ff.python_script",
+	"Python functions never run; build the result from expressions": "frame.pipe frame.map_batches frame.map_rows frame.apply " +
+		"group_by.map_groups group_by.apply expr.pipe expr.apply expr.map_elements expr.map_batches name.map " +
+		"ff.map_batches ff.fold ff.reduce",
 	"use a file, read_database, read_from_cloud_storage or read_api": "ff.read_database_uri ff.read_kafka ff.scan_delta ff.read_delta " +
 		"ff.read_catalog_table ff.write_catalog_table ff.read_catalog_sql frame.write_catalog_table frame.write_delta",
 	"use CSV, Excel, Parquet or JSON": "ff.read_ipc ff.scan_ipc ff.read_avro frame.write_ipc frame.sink_ipc frame.write_avro",

@@ -23,6 +23,7 @@ func Sections() []Section {
 		{"Reshaping", reshapeOps},
 		{"Flowfile's own steps", flowfileOps},
 		{"SQL", sqlOps},
+		{"Python", codeOps},
 		{"Writing files", writerOps},
 		{"Connections", connectionOps},
 		{"Columns and selectors", columnOps},

@@ -8,7 +8,7 @@ import (
 // Facts holds what the checker cannot work out from the text, by Need.Key.
 type Facts map[string]Fact
 
-// Need is a question that the checker has for its host. One of Source, Rows and Describe is set.
+// Need is a question that the checker has for its host. One of Source, Rows, Describe and Code is set.
 type Need struct {
 	// Key is a hash of the call and of everything upstream, the Stamps of its files included.
 	Key string
@@ -18,6 +18,8 @@ type Need struct {
 	Rows *Node
 	// Describe asks for the columns of a Query node, which has none yet.
 	Describe *Node
+	// Code asks for what a code step gives.
+	Code *Code
 }
 
 // Fact answers a Need.
@@ -41,6 +43,8 @@ type Problem struct {
 	Hint     diag.Text     `json:"hint,omitempty"`
 	// Param names the argument to blame; without it the step's first argument is.
 	Param string `json:"param,omitempty"`
+	// Line, from 1, narrows the blame to a line of that argument's text.
+	Line int `json:"line,omitempty"`
 	// Remedies are offered as fixes, each on its own.
 	Remedies []Remedy `json:"remedies,omitempty"`
 }

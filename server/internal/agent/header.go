@@ -76,7 +76,7 @@ func ScanOf(step *check.Step) *plan.Scan {
 	var found *plan.Scan
 	if node := step.Outputs[0].Node; node != nil && len(step.Inputs) == 0 {
 		node.Walk(func(node *plan.Node) {
-			if scan, ok := node.Op.(*plan.Scan); ok {
+			if scan, ok := node.Op.(*plan.Scan); ok && scan.Source.Format != plan.Computed {
 				found = scan
 			}
 		})

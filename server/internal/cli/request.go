@@ -26,7 +26,7 @@ func inputFlag(command *cobra.Command, inputs *string) {
 
 // readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.
 func readRequest(path, inputs string) (runner.Request, error) {
-	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}, Resources: resources.InFolder(filepath.Dir(path))}
+	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}, Resources: resources.InFolder(filepath.Dir(path)), RunCode: true}
 	if inputs != "" {
 		decoder := json.NewDecoder(strings.NewReader(inputs))
 		decoder.UseNumber()

@@ -103,7 +103,6 @@ func (a *app) rootCommand() *cobra.Command {
 		if err := errors.Join(err, command.ValidateRequiredFlags(), command.ValidateFlagGroups()); err != nil {
 			return err
 		}
-		a.scripts.OpenDatabase = drivers.OpenDatabase
 		a.started = true
 		return nil
 	}

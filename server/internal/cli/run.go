@@ -58,7 +58,7 @@ func runCommand(a *app) *cobra.Command {
 // runAndPrint runs a pipeline and prints its result, or why there is none.
 func (a *app) runAndPrint(ctx context.Context, service *runner.Runner, run printedRun) error {
 	progress := startProgress(a.stderr)
-	options := runner.RunOptions{Profile: run.profile, Progress: progress.update}
+	options := runner.RunOptions{Profile: run.profile, Progress: progress.update, Log: a.stderr}
 	object := &jsonObject{out: bufio.NewWriterSize(a.stdout, 64<<10)}
 	switch {
 	case a.json:

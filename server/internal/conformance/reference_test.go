@@ -61,6 +61,10 @@ func TestReference(t *testing.T) {
 			rows[op] = row
 			t.Run(op.Name, func(t *testing.T) {
 				t.Parallel()
+				if program := check.Check(exampleProgram(op), check.Options{}); len(program.Needs) == 1 && program.Needs[0].Code != nil {
+					*row = referenceRow(op, table{}) // it needs Python, so it is only checked
+					return
+				}
 				result, err := runRequest(t.Context(), runner.Request{Folder: folder, Resources: resources, Text: exampleProgram(op)})
 				if err != nil {
 					t.Fatalf("%s: %v", op.Example, err)
@@ -103,7 +107,7 @@ func exampleProgram(op *ops.Op) string {
 func referenceText(rows map[*ops.Op]*string) string {
 	var page strings.Builder
 	page.WriteString("# FlowFrame reference\n\nEvery operation, generated from the table in `shared/ops`. [The language](language.md) explains how they fit together.\n" +
-		"Each example is run by a test, after this code. An expression's result is that of `orders.select(...)`.\n\n```python\n" + samples + "```\n\n")
+		"Each example with a result is run by a test, after this code. An expression's result is that of `orders.select(...)`.\n\n```python\n" + samples + "```\n\n")
 	for _, section := range ops.Sections() {
 		anchor := strings.NewReplacer(" ", "-", "'", "").Replace(strings.ToLower(section.Title))
 		fmt.Fprintf(&page, "- [%s](#%s)\n", section.Title, anchor)
@@ -136,7 +140,7 @@ func referenceRow(op *ops.Op, result table) string {
 	if op.Receiver() == "group_by" {
 		usage = "group_by(...)." + usage
 	}
-	cells := []string{"`" + usage + "`", strings.Join(doc, " "), "`" + op.Example + "`<br>→ " + shortResult(op, result)}
+	cells := []string{"`" + usage + "`", strings.Join(doc, " "), strings.TrimSuffix("`"+op.Example+"`<br>→ "+shortResult(op, result), "<br>→ ")}
 	for i, cell := range cells {
 		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
 	}

@@ -111,6 +111,7 @@ func (w *work) open(ctx context.Context, files change.Files) (*change.Pipeline, 
 
 func (w *work) request(files change.Files) runner.Request {
 	request := runner.Request{Folder: w.Folder, Resources: w.Connections.Resources, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
+	request.RunCode = w.runner.Scripts().Sandboxed()
 	if w.saved != nil {
 		request.Approved = &w.saved.Text
 	}

@@ -88,7 +88,7 @@ func (j *job) meetNeeds(ctx context.Context) error {
 	// An error may pass without its file changing, as a missing permission does.
 	maps.DeleteFunc(facts, func(_ string, fact plan.Fact) bool { return hasError(fact) })
 	current := map[string]bool{}
-	for {
+	for exact := j.request.Exact; ; exact = j.request.Exact {
 		program := check.Check(j.request.Text, check.Options{Facts: facts, Simple: j.request.Simple, Inputs: j.request.Inputs})
 		j.checked.Program = program
 		needs := slices.Concat(program.Used, program.Needs)
@@ -122,13 +122,23 @@ func (j *job) meetNeeds(ctx context.Context) error {
 			if changed || need.Source != nil {
 				continue
 			}
-			if stamp := j.stampOf(need); facts[need.Key].Stamp != stamp {
+			if need.Code != nil {
+				var err error
+				if changed, err = j.meetCodeNeed(ctx, need, facts); err != nil {
+					return err
+				}
+			} else if stamp := j.stampOf(need); facts[need.Key].Stamp != stamp {
 				fact, err := j.computedFact(ctx, need, stamp)
-				if err != nil {
+				if errors.Is(err, errResultGone) && !j.willRun { // the next preview or run will tell
+					continue
+				} else if err != nil {
 					return err
 				}
 				facts[need.Key], changed = fact, true
 			}
+		}
+		if j.request.Exact != exact {
+			clear(current)
 		}
 		if !changed {
 			j.checked.Facts = plan.Facts{}
@@ -191,7 +201,9 @@ func (j *job) computedFact(ctx context.Context, need plan.Need, stamp string) (p
 		compute, node = j.columnsFact, need.Describe
 	}
 	fact, err := compute(ctx, node)
-	if err != nil {
+	if errors.Is(err, errResultGone) {
+		return plan.Fact{}, err
+	} else if err != nil {
 		failure := j.explain(ctx, err)
 		kind, fromEngine := engine.KindOf(err)
 		if inData := fromEngine && kind == engine.BadValue || errors.Is(err, connect.ErrStale); !inData {
@@ -255,10 +267,6 @@ func (j *job) columnsFact(ctx context.Context, node *plan.Node) (plan.Fact, erro
 
 func namesFromData(columns []types.Column) bool {
 	return slices.ContainsFunc(columns, func(column types.Column) bool {
-		t := column.Type
-		for t.Is(types.List) {
-			t = *t.Elem
-		}
-		return column.FromData || namesFromData(t.Fields)
+		return column.FromData || namesFromData(innermost(column.Type).Fields)
 	})
 }

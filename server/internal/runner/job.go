@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -30,6 +31,10 @@ type job struct {
 	background bool // nobody waits on it, so it leaves cores to others
 	keys       map[*plan.Node]string
 	vetted     map[string]bool // by the hash of a query
+
+	wantsCode *codeWanted
+	coded     plan.Facts // what code steps have given this job
+	log       io.Writer  // of code steps
 
 	currentStage string
 	computed     []computed
@@ -65,7 +70,7 @@ func (r *Runner) newJob(request Request) *job {
 		runner: r, request: request, checked: Checked{Facts: request.Facts},
 		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
 		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{}, vetted: map[string]bool{},
-		keys: map[*plan.Node]string{}, looks: map[string]look{},
+		keys: map[*plan.Node]string{}, looks: map[string]look{}, coded: plan.Facts{},
 	}
 }
 
@@ -166,6 +171,9 @@ func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string
 func (j *job) open(ctx context.Context, scan *plan.Node) (connect.Input, error) {
 	if input, ok := j.inputs[j.versionOf(scan)]; ok {
 		return input, nil
+	}
+	if scan.Op.(*plan.Scan).Source.Format == plan.Computed {
+		return j.openResult(ctx, scan)
 	}
 	if reading := j.readingOf(scan); reading != nil {
 		input, err := j.connections().Open(ctx, reading)

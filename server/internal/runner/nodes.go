@@ -76,7 +76,7 @@ func shared(roots []*plan.Node) []*plan.Node {
 func cheapToReread(node *plan.Node) bool {
 	switch op := node.Op.(type) {
 	case *plan.Scan:
-		return op.Source.Format == plan.Parquet
+		return op.Source.Format == plan.Parquet || op.Source.Format == plan.Computed
 	case *plan.Values:
 		return true
 	default:

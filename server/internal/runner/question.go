@@ -21,7 +21,7 @@ type Pick func(*check.Program) *check.Frame
 // a second time if a guessed type proves wrong.
 func (r *Runner) ask(ctx context.Context, request Request, pick Pick, question func(*job, *plan.Node) error) *Outcome {
 	j := r.newJob(request)
-	j.isQuestion = true
+	j.isQuestion, j.wantsCode = true, &codeWanted{pick: pick}
 	return j.execute(ctx, func(*Outcome) error {
 		frame := j.checked.Program.Result
 		if pick != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"iter"
 	"os"
 	"path/filepath"
@@ -39,6 +40,8 @@ type RunOptions struct {
 	Profile bool
 	// Report asks for Outcome.Report.
 	Report bool
+	// Log gets what code steps print.
+	Log io.Writer
 	// Progress is called now and then until Run returns.
 	Progress func(Progress)
 }
@@ -60,6 +63,7 @@ type Outcome struct {
 func (r *Runner) Run(ctx context.Context, request Request, options RunOptions) *Outcome {
 	j := r.newJob(request)
 	j.onProgress, j.isRun, j.profiling = options.Progress, true, options.Profile
+	j.log, j.wantsCode = options.Log, &codeWanted{all: true}
 	outcome := j.execute(ctx, func(outcome *Outcome) error { return j.run(ctx, options, outcome) })
 	if options.Report {
 		outcome.Report = j.stepReports()

@@ -38,6 +38,7 @@ type Config struct {
 type Runner struct {
 	pool     *engine.Pool
 	scripts  *script.Runtime
+	results  *codeResults
 	facts    *lru.Cache[factKey, plan.Fact]
 	sources  *sourceCache
 	hub      *connector.Hub
@@ -62,9 +63,9 @@ func New(config Config) *Runner {
 		heads:    newCache[string, []json.RawMessage](cachedHeads),
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
-	config.Scripts.KeepSpares = config.KeepSpare
+	config.Scripts.KeepSpares, config.Scripts.OpenDatabase = config.KeepSpare, config.Drivers.Database
 	config.Scripts.OpenDuckDB = func(ctx context.Context, dir string) (script.Querier, error) { return r.pool.Connect(ctx, dir) }
-	r.scripts = script.New(config.Scripts)
+	r.scripts, r.results = script.New(config.Scripts), newCodeResults()
 	return r
 }
 
@@ -83,6 +84,7 @@ func (r *Runner) Close() {
 	r.pool.Close()
 	r.closing.Wait()
 	r.hub.Close()
+	r.results.close()
 }
 
 // Request is a pipeline and what it runs on.
@@ -103,6 +105,8 @@ type Request struct {
 	Simple bool
 	// NoWrites makes Run skip the writers and only compute the result.
 	NoWrites bool
+	// RunCode lets a run or a preview execute polars_code and python_script steps.
+	RunCode bool
 	// Exact reads large files whole to find their types, where a run guesses from their start and verifies.
 	Exact bool
 }

@@ -14,6 +14,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/script"
 	"headrace/shared/check"
 	"headrace/shared/types"
 )
@@ -26,6 +27,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
+	script.ServeIfChild()
 	engine.ServeIfChild()
 	m.Run()
 }

@@ -84,9 +84,8 @@ func (j *job) stepOf(node *plan.Node) *check.Step {
 	return nil
 }
 
-// blocker returns the first diagnostic that keeps a frame from running, or the whole program if frame is nil.
-func (j *job) blocker(frame *check.Frame) *Failure {
-	program := j.checked.Program
+// stepsBehind returns the step that gives a frame, and all those that it needs.
+func stepsBehind(frame *check.Frame) map[*check.Step]bool {
 	behind := map[*check.Step]bool{}
 	for queue := []*check.Frame{frame}; len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; next != nil && !behind[next.Step] {
@@ -94,6 +93,12 @@ func (j *job) blocker(frame *check.Frame) *Failure {
 			queue = append(queue, next.Step.Inputs...)
 		}
 	}
+	return behind
+}
+
+// blocker returns the first diagnostic that keeps a frame from running, or the whole program if frame is nil.
+func (j *job) blocker(frame *check.Frame) *Failure {
+	program, behind := j.checked.Program, stepsBehind(frame)
 	var first *Failure
 	for _, d := range program.Diagnostics {
 		if d.Severity == diag.Warning {

@@ -51,7 +51,8 @@ func (s *Service) Facts(ctx context.Context, caller Caller, id, text string) (pl
 }
 
 func (s *Service) request(caller Caller, text string, facts plan.Facts) runner.Request {
-	return runner.Request{Folder: s.Folder(caller), Resources: s.Resources(caller), Text: text, Facts: facts}
+	mayRunCode := s.runner.Scripts().Sandboxed() || caller.Need(Administer) == nil
+	return runner.Request{Folder: s.Folder(caller), Resources: s.Resources(caller), Text: text, Facts: facts, RunCode: mayRunCode}
 }
 
 // SetResources says where pipelines find their connections. It must be called before the service is used.

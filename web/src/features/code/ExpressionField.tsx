@@ -15,7 +15,7 @@ export interface ExpressionFieldProps {
    * checks its own code; without it the code is completed as an expression over the step's input.
    */
   param?: string;
-  language?: "expression" | "formula" | "sql";
+  language?: "expression" | "formula" | "sql" | "python";
   /** Findings that the field cannot make itself. Their spans are in `value`. */
   problems?: { span: Span; message: string }[];
   placeholder?: string;

@@ -24,6 +24,9 @@ export default function FieldEditor(props: ExpressionFieldProps) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
 
+  // The language service knows nothing of these, and they may have several lines.
+  const foreign = language === "sql" || language === "python";
+
   const latest = useEffectEvent(() => props);
   const subject = useEffectEvent((code: string) => ({
     files: version?.files ?? open.draft.state.files,
@@ -40,8 +43,8 @@ export default function FieldEditor(props: ExpressionFieldProps) {
       parent: host.current ?? undefined,
       doc: latest().value,
       extensions: [
-        language === "sql" ? [] : [assist(subject), keymap.of([{ key: "Enter", run: leave }])],
-        language === "expression" ? pythonLanguage : [],
+        foreign ? [] : [assist(subject), keymap.of([{ key: "Enter", run: leave }])],
+        language === "expression" || language === "python" ? pythonLanguage : [],
         basics,
         compact,
         showPlaceholder(placeholder),
@@ -54,7 +57,7 @@ export default function FieldEditor(props: ExpressionFieldProps) {
     setView(created);
     if (latest().autoFocus) created.focus();
     return () => created.destroy();
-  }, [label, language, placeholder, readOnly]);
+  }, [label, language, foreign, placeholder, readOnly]);
 
   useEffect(() => {
     if (view) replaceText(view, value);
@@ -66,7 +69,7 @@ export default function FieldEditor(props: ExpressionFieldProps) {
       .filter(({ span }) => span.end <= value.length)
       .map((problem): Problem => ({ ...problem, severity: "error" }));
     showProblems(view, value, given);
-    if (language === "sql" || !version?.parses || (!param && given.length === 0)) return;
+    if (foreign || !version?.parses || (!param && given.length === 0)) return;
     lang.check_field(subject(value)).then(
       ({ diagnostics }) => {
         // Not knowing its parameter, the field only adds hints and fixes to the problems that it is given.
@@ -77,7 +80,7 @@ export default function FieldEditor(props: ExpressionFieldProps) {
       },
       () => {}, // the step has just been removed
     );
-  }, [view, value, problems, language, param, version]);
+  }, [view, value, problems, foreign, param, version]);
 
   return <div ref={host} />;
 }

@@ -16,7 +16,8 @@ const examples: Partial<Record<Family, string>> = {
   time: "hh:mm",
 };
 
-const languages = { formula: "expression", spreadsheet: "formula", sql: "sql" } as const;
+const placeholders = { expression: "Formula", formula: "Formula", sql: "SELECT …", python: "Python" };
+const languages = { formula: "expression", spreadsheet: "formula", sql: "sql", python: "python" } as const;
 
 /** The formula that had the focus last. Its suggestions stay, so that a click elsewhere moves nothing under it. */
 const useLatestFormula = create<string>(() => "");
@@ -60,6 +61,7 @@ export function Cell({ control, value, problems, onChange, family, autoFocus, on
       case "formula":
       case "spreadsheet":
       case "sql":
+      case "python":
         return (
           <ExpressionField
             label={label}
@@ -67,7 +69,7 @@ export function Cell({ control, value, problems, onChange, family, autoFocus, on
             param={kind === "formula" ? control.param : undefined}
             language={languages[kind]}
             value={value.text ?? ""}
-            placeholder={placeholder ?? (kind === "sql" ? "SELECT …" : "Formula")}
+            placeholder={placeholder ?? placeholders[languages[kind]]}
             readOnly={readOnly}
             problems={problems.flatMap(({ span, message }) => (span ? { span, message } : []))}
             onChange={(text) => onChange({ as: kind === "formula" ? kind : undefined, text }, true)}
