@@ -55,6 +55,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the approvals that runs are waiting for */
+        get: operations["listApprovals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve or reject a step */
+        post: operations["answerApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/audit": {
         parameters: {
             query?: never;
@@ -134,6 +168,40 @@ export interface paths {
         put?: never;
         /** Merge what was deployed into a stale draft, or into a fork */
         post: operations["resolveItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/connections/schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a database's tables and their columns */
+        get: operations["getDatabaseSchema"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/connections/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Connect and sign in with a resource */
+        post: operations["testConnection"];
         delete?: never;
         options?: never;
         head?: never;
@@ -548,6 +616,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/items/{item}/inputs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the JSON Schema of an item's inputs */
+        get: operations["getInputs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/items/{item}/redo": {
         parameters: {
             query?: never;
@@ -594,6 +679,23 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items/{item}/state": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget the state that an item's runs have kept */
+        delete: operations["clearState"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1401,6 +1503,24 @@ export interface paths {
         put?: never;
         /** Try model settings without saving them (the caller's own) */
         post: operations["testMyModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get who is told of the workspace's failed runs */
+        get: operations["getNotices"];
+        /** Set who is told of the workspace's failed runs */
+        put: operations["setNotices"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2235,6 +2355,194 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List runs of every kind, the latest first */
+        get: operations["searchRuns"];
+        put?: never;
+        /** Start a run of a pipeline, script or workflow */
+        post: operations["runItem"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run with its inputs and its result or error */
+        get: operations["findRun"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a run and the runs that it started */
+        post: operations["stopRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the code that a run ran */
+        get: operations["getRunFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get or follow the log of a script or a step */
+        get: operations["getRunLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry a run, a workflow's from its failed step */
+        post: operations["retryRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a step's arguments and result */
+        get: operations["getRunStep"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{run}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the status and times of a workflow's steps */
+        get: operations["listRunSteps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the next five times of a cron expression */
+        get: operations["previewSchedule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scripts/languages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the script languages and their runtimes */
+        get: operations["listLanguages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scripts/signature": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a script's parameters and find its mistakes */
+        post: operations["getSignature"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/server/audit": {
         parameters: {
             query?: never;
@@ -2532,6 +2840,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/triggers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the deployed schedules and webhooks */
+        get: operations["listTriggers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/triggers/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a schedule's or webhook's status and next times */
+        get: operations["getTrigger"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/triggers/{item}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause a schedule or webhook */
+        post: operations["pauseTrigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/triggers/{item}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume a schedule or webhook */
+        post: operations["resumeTrigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/triggers/{item}/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a webhook a new token, and revoke the old one */
+        post: operations["createWebhookToken"];
+        /** Revoke a webhook's token */
+        delete: operations["revokeWebhookToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/users": {
         parameters: {
             query?: never;
@@ -2544,6 +2938,23 @@ export interface paths {
         put?: never;
         /** Make an account, with no password or workspace yet */
         post: operations["createUser"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/whoami": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whom a token acts for */
+        get: operations["clientWhoAmI"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2596,6 +3007,694 @@ export interface paths {
         get: operations["listVariables"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/hooks/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call a webhook */
+        post: operations["fireWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_helpers/delete_s3_file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a file in a bucket or the workspace */
+        delete: operations["clientDeleteFile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_helpers/download_s3_file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a file from a bucket or the workspace */
+        get: operations["clientDownloadFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_helpers/upload_s3_file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload a file to a bucket or the workspace */
+        post: operations["clientUploadFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_helpers/v2/s3_resource_info": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get a bucket's settings */
+        post: operations["clientGetBucket"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_metrics/get_progress/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run's progress */
+        get: operations["clientGetProgress"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/job_metrics/set_progress/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Report a run's progress */
+        post: operations["clientSetProgress"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/flow/user_states/{job}/{key...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a value that a workflow's steps share */
+        get: operations["clientGetUserState"];
+        put?: never;
+        /** Set a value that a workflow's steps share */
+        post: operations["clientSetUserState"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the latest runs */
+        get: operations["clientListJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/resume_urls/{job}/{nonce}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the links that answer a step's approval */
+        get: operations["clientGetResumeURLs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run/f/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a deployed workflow, and get the run's id */
+        post: operations["clientRunWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run/h/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a deployed version of a script, and get the run's id */
+        post: operations["clientRunHash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run/p/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a deployed script, and get the run's id */
+        post: operations["clientRunScript"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run/pipeline/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a deployed pipeline, and get the run's id */
+        post: operations["clientRunPipeline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run_inline/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run SQL as a part of the calling run */
+        post: operations["clientQuery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run_wait_result/f/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run a deployed workflow, and get its result */
+        get: operations["clientFetchWorkflow"];
+        put?: never;
+        /** Run a deployed workflow, and get its result */
+        post: operations["clientAwaitWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run_wait_result/h/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run a deployed version of a script, and get its result */
+        get: operations["clientFetchHash"];
+        put?: never;
+        /** Run a deployed version of a script, and get its result */
+        post: operations["clientAwaitHash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run_wait_result/p/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run a deployed script, and get its result */
+        get: operations["clientFetchScript"];
+        put?: never;
+        /** Run a deployed script, and get its result */
+        post: operations["clientAwaitScript"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs/run_wait_result/pipeline/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Run a deployed pipeline, and get its result */
+        get: operations["clientFetchPipeline"];
+        put?: never;
+        /** Run a deployed pipeline, and get its result */
+        post: operations["clientAwaitPipeline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/approval/{job}/{nonce}/{signature}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the page that asks for an approval */
+        get: operations["showApprovalLink"];
+        put?: never;
+        /** Answer an approval by its link */
+        post: operations["answerApprovalLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/cancel/{job}/{nonce}/{signature}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the page that asks for an approval */
+        get: operations["showCancelLink"];
+        put?: never;
+        /** Answer an approval by its link */
+        post: operations["answerCancelLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/completed/get_result/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the result of a run that has ended */
+        get: operations["clientGetResult"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/completed/get_result_maybe/{job...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run's result, if it has ended */
+        get: operations["clientAwaitResult"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/get/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a run or a step */
+        get: operations["clientGetJob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/get_root_job_id/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the run that a step is of */
+        get: operations["clientGetRoot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/queue/cancel/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel a run */
+        post: operations["clientCancelJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/jobs_u/resume/{job}/{nonce}/{signature}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the page that asks for an approval */
+        get: operations["showResumeLink"];
+        put?: never;
+        /** Answer an approval by its link */
+        post: operations["answerResumeLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create a resource, or set a run's state */
+        post: operations["clientCreateResource"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/exists/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether there is a resource */
+        get: operations["clientResourceExists"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/get/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a resource */
+        get: operations["clientGetResource"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/get_value/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a resource's value with its references */
+        get: operations["clientGetResourceValue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/get_value_interpolated/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a resource's value, or a run's state */
+        get: operations["clientResolveResource"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List resources, without their values */
+        get: operations["clientListResources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/resources/update_value/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change a resource's value, or a run's state */
+        post: operations["clientUpdateResource"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/variables/create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create a variable */
+        post: operations["clientCreateVariable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/variables/exists/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whether there is a variable */
+        get: operations["clientVariableExists"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/variables/get/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a variable, without a secret's value */
+        get: operations["clientGetVariable"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/variables/get_value/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a variable's value */
+        get: operations["clientGetVariableValue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/w/{workspace}/variables/update/{path...}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change a variable's value */
+        post: operations["clientUpdateVariable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find out what checking a workflow needs */
+        post: operations["getWorkflowFacts"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2739,6 +3838,10 @@ export interface components {
             status: number;
             title: string;
         };
+        ApprovalPage: {
+            approvals: components["schemas"]["PendingApproval"][];
+            next?: string;
+        };
         Ask: {
             /** @description Text files that the model may read for the rest of the chat. Only for chat, agent and auto. */
             files?: components["schemas"]["TextFile"][];
@@ -2810,6 +3913,18 @@ export interface components {
             entries: components["schemas"]["AuditEntry"][];
             next?: string;
         };
+        Availability: {
+            /** @description Without the first dot, such as pg.sql */
+            extension: string;
+            /** @description What to install, if the language cannot run */
+            missing?: string;
+            name: string;
+            /** @description Such as Bun 1.3.0 */
+            runtime?: string;
+            /** @description The code of a new script */
+            starter: string;
+            title: string;
+        };
         BackupOrder: {
             /** @description Encrypts the backup, which then holds the key of the secrets too. */
             passphrase?: string;
@@ -2831,6 +3946,9 @@ export interface components {
         BreakList: {
             breaks: components["schemas"]["Break"][];
         };
+        BucketChoice: {
+            s3_resource_path?: string;
+        };
         Build: {
             by?: string;
             /** @description The file's SHA-256. */
@@ -2839,8 +3957,14 @@ export interface components {
             /** Format: date-time */
             uploaded?: string;
         };
+        CancelReason: {
+            reason?: string;
+        };
         Change: {
             items: components["schemas"]["ItemChange"][];
+        };
+        Changed: {
+            id: string;
         };
         Chapter: {
             html: string;
@@ -2939,6 +4063,38 @@ export interface components {
              */
             version?: number;
         };
+        ClientResource: {
+            description?: string;
+            path?: string;
+            resource_type?: string;
+            value?: unknown;
+        } & {
+            [key: string]: unknown;
+        };
+        ClientUser: {
+            /** @description The user's name, again. */
+            email: string;
+            username: string;
+        };
+        ClientVariable: {
+            description?: string;
+            is_secret?: boolean;
+            path?: string;
+            value: string;
+        } & {
+            [key: string]: unknown;
+        };
+        Code: {
+            code: string;
+            /** @enum {string} */
+            entry?: "main" | "preprocessor";
+            language: string;
+        };
+        CodeFiles: {
+            files: {
+                [key: string]: string;
+            };
+        };
         Column: {
             from_data?: boolean;
             name: string;
@@ -3013,6 +4169,19 @@ export interface components {
             /** @enum {string} */
             status: "ok" | "bad_settings" | "unreachable" | "bad_key" | "unknown_model" | "not_an_api" | "limited" | "too_long" | "silent" | "cut_off" | "empty" | "failed";
         };
+        ConnectionTest: {
+            path?: string;
+            resource_type?: string;
+            /** @description May hold references. Only those who may edit can test one. */
+            value?: unknown;
+        };
+        ConnectionVerdict: {
+            hint?: string;
+            /** @description What the other side said, without secrets. */
+            message?: string;
+            /** @enum {string} */
+            outcome: "ok" | "bad-settings" | "unreachable" | "bad-certificate" | "bad-login" | "unknown-database" | "refused";
+        };
         ConsentList: {
             consents: string[];
         };
@@ -3038,6 +4207,19 @@ export interface components {
             /** Format: int64 */
             requests: number;
             user: string;
+        };
+        DatabaseSchema: {
+            tables: components["schemas"]["Table"][];
+            type: string;
+        };
+        Decision: {
+            approved: boolean;
+            /** @description The user's name, or the name in the resume URL. */
+            approver: string;
+            /** Format: date-time */
+            at: string;
+            payload?: unknown;
+            voter: string;
         };
         Delete: {
             nodes: string[];
@@ -3232,6 +4414,12 @@ export interface components {
             /** @description The id of the step whose rows to compare; by default the result's are. A new step is compared with its input. */
             step?: string;
         };
+        Error: {
+            message: string;
+            name: string;
+            stack?: string;
+            step_id?: string;
+        };
         EvalEvents: {
             /** @description Why the test could not go on. */
             error: components["schemas"]["ApiError"];
@@ -3255,6 +4443,10 @@ export interface components {
             pipeline_deleted: components["schemas"]["Summary"];
             /** @description A run started, made progress or ended. */
             run: components["schemas"]["Run"];
+            /** @description Some of a workflow's steps or approvals changed. Sent at most five times a second for a run. */
+            run_steps: components["schemas"]["StepsChanged"];
+            /** @description A schedule's or webhook's status changed. */
+            trigger: components["schemas"]["Changed"];
             /** @description A chat turn started or changed its state. */
             turn: components["schemas"]["Turn"];
             /** @description The model wrote more of its reply. */
@@ -3439,9 +4631,10 @@ export interface components {
         };
         FormControl: {
             bulk?: boolean;
+            connection?: string;
             format?: string;
             /** @enum {string} */
-            kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "literal" | "formula" | "spreadsheet" | "sql" | "list" | "rows" | "conditions" | "table";
+            kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "connection" | "database_table" | "literal" | "formula" | "spreadsheet" | "sql" | "list" | "rows" | "conditions" | "table";
             label: string;
             measured?: boolean;
             needed?: boolean;
@@ -3450,6 +4643,8 @@ export interface components {
             param?: string;
             parts?: components["schemas"]["FormControl"][];
             placeholder?: string;
+            resource_types?: string[];
+            schema?: string;
             suggested?: components["schemas"]["FormValue"][];
             /** Format: int64 */
             table?: number;
@@ -3591,6 +4786,9 @@ export interface components {
             keys?: components["schemas"]["KeyPair"][];
             steps?: components["schemas"]["NextStep"][];
         };
+        InputSchema: {
+            schema: unknown;
+        };
         InstallOrder: {
             /** @description Makes it the server's default, and not the workspace's. */
             for_server?: boolean;
@@ -3704,6 +4902,12 @@ export interface components {
             kind?: string;
             path: string;
         };
+        JobProgress: {
+            /** Format: double */
+            percent: number;
+        } & {
+            [key: string]: unknown;
+        };
         JoinKey: {
             left: string;
             /**
@@ -3789,6 +4993,16 @@ export interface components {
         Listing: {
             items: components["schemas"]["Summary"][];
             next?: string;
+        };
+        LogPart: {
+            /** @description This is the last part. */
+            ended: boolean;
+            /**
+             * Format: int64
+             * @description Where the next part starts.
+             */
+            offset: number;
+            text: string;
         };
         Login: {
             name: string;
@@ -4079,6 +5293,9 @@ export interface components {
         NextStepsResponse: {
             steps: components["schemas"]["NextStep"][];
         };
+        NextTimes: {
+            times: string[];
+        };
         Node: {
             children?: string[];
             description?: string;
@@ -4111,6 +5328,19 @@ export interface components {
             settings?: components["schemas"]["SettingDiff"][];
         };
         Nothing: Record<string, never>;
+        NoticeSettings: {
+            /** @description More arguments for the handler. */
+            args?: {
+                [key: string]: unknown;
+            };
+            /** @description Is run with each notice as its arguments: script/PATH or flow/PATH. */
+            handler?: string;
+            /** @description The admin who saved them, whose rights the handler has. */
+            runs_as?: string;
+            undelivered?: components["schemas"]["Undelivered"];
+            /** @description Gets each notice as JSON by POST. It may be a variable, such as $var:f/ops/hook. */
+            url?: string;
+        };
         OnDevice: {
             /** @description Where downloads are kept. */
             folder: string;
@@ -4260,6 +5490,38 @@ export interface components {
         PasteSteps: {
             at: components["schemas"]["StepPlace"];
             text: string;
+        };
+        PendingApproval: {
+            /** Format: date-time */
+            deadline?: string;
+            decisions: components["schemas"]["Decision"][];
+            /** @description The JSON Schema of what an approver fills in. */
+            form?: unknown;
+            /** @description An approver must be in one of them. */
+            groups?: string[];
+            hide_cancel?: boolean;
+            item: string;
+            /** @description The step's place in the run. */
+            key: string;
+            needs_login?: boolean;
+            no_self_approval?: boolean;
+            /** @description The workflow's. */
+            path: string;
+            /** @description Why the caller cannot answer it. */
+            refusal?: string;
+            /** Format: int64 */
+            required: number;
+            run: string;
+            /**
+             * Format: date-time
+             * @description Absent while the step is still running.
+             */
+            since?: string;
+            /** @description Who started the run. */
+            starter: string;
+            step_id: string;
+            summary?: string;
+            workspace: string;
         };
         PickRequest: {
             after: {
@@ -4521,6 +5783,16 @@ export interface components {
             items: components["schemas"]["Placement"][];
             message?: string;
         };
+        Query: {
+            args?: {
+                [key: string]: unknown;
+            };
+            content: string;
+            /** @enum {string} */
+            language: "postgresql" | "duckdb";
+        } & {
+            [key: string]: unknown;
+        };
         Question: {
             /**
              * @description Whether to make the call, or to let the model see its result, which is data.
@@ -4540,6 +5812,16 @@ export interface components {
             input?: string;
             step?: string;
             title?: string;
+        };
+        Recipients: {
+            /** @description More arguments for the handler. */
+            args?: {
+                [key: string]: unknown;
+            };
+            /** @description Is run with each notice as its arguments: script/PATH or flow/PATH. */
+            handler?: string;
+            /** @description Gets each notice as JSON by POST. It may be a variable, such as $var:f/ops/hook. */
+            url?: string;
         };
         Rejection: {
             /** @description The model is told this with the next message. */
@@ -4646,6 +5928,39 @@ export interface components {
             /** @enum {string} */
             status: "done" | "failed" | "unfinished" | "unused";
             step: components["schemas"]["StepRef"];
+        };
+        Request: {
+            /** @description Runs the deployed version, even if there is a draft. */
+            deployed?: boolean;
+            /** @description Unsaved files to test. */
+            files?: {
+                [key: string]: string;
+            };
+            inputs?: {
+                [key: string]: unknown;
+            };
+            /** @description An item's id. Runs the caller's draft if they have one and may edit, else the deployed version. */
+            item?: string;
+            /** @description With path, names a deployed item. With files alone, says what they are. */
+            kind?: string;
+            path?: string;
+            /**
+             * Format: int64
+             * @description Runs this deployed version.
+             */
+            release?: number;
+            /** @description With step: what its expressions see as results. */
+            results?: {
+                [key: string]: unknown;
+            };
+            /** @description Tests only this step of a workflow. */
+            step?: string;
+            /** @description With step: arguments that replace the step's own. */
+            step_inputs?: {
+                [key: string]: unknown;
+            };
+            /** @description Tests a workflow up to this step. */
+            up_to?: string;
         };
         ResetRequest: {
             password: string;
@@ -4762,6 +6077,17 @@ export interface components {
             expired?: boolean;
             /** Format: int64 */
             rows: number;
+        };
+        Resumption: {
+            /** @description It runs as the caller from now on. */
+            take_over?: boolean;
+        };
+        RetryChoice: {
+            /**
+             * @description The version that failed, or the item as it is now.
+             * @enum {string}
+             */
+            version: "original" | "current";
         };
         Retyped: {
             after: components["schemas"]["Type"];
@@ -4911,6 +6237,10 @@ export interface components {
         RunList: {
             runs: components["schemas"]["Run"][];
         };
+        RunPage: {
+            next?: string;
+            runs: components["schemas"]["RunSummary"][];
+        };
         RunRetry: {
             /**
              * Format: int64
@@ -4920,6 +6250,42 @@ export interface components {
             of: string;
             /** @enum {string} */
             version: "original" | "current";
+        };
+        RunSummary: {
+            /** @description The user whose rights it had. */
+            author: string;
+            /** Format: date-time */
+            created: string;
+            failed_step?: string;
+            id: string;
+            /** @description Empty for code that belongs to no item. */
+            item: string;
+            kind: string;
+            /** @description The run that started this one. */
+            parent?: string;
+            /** @description The item's path at the time. */
+            path: string;
+            reason?: string;
+            /**
+             * Format: int64
+             * @description The number of the deployed version that ran.
+             */
+            release?: number;
+            retry?: components["schemas"]["RunRetry"];
+            /** Format: double */
+            seconds: number;
+            /** @enum {string} */
+            source: "release" | "draft" | "unsaved";
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "interrupted" | "skipped" | "missed";
+            trigger: components["schemas"]["RunTrigger"];
+            /**
+             * Format: int64
+             * @description The version of the item that ran; for unsaved code, the one it was edited from.
+             */
+            version: number;
         };
         RunTrigger: {
             /** @description The id of the schedule or webhook. */
@@ -4935,6 +6301,12 @@ export interface components {
             type: "manual" | "schedule" | "webhook" | "run" | "notice";
             /** @description What acted for the user, such as the copilot. */
             via?: string;
+        };
+        Runtimes: {
+            languages: components["schemas"]["Availability"][];
+            /** @description False for all but admins where there is no sandbox. */
+            may_write: boolean;
+            sandboxed: boolean;
         };
         Save: {
             /** @description Without layout.json, a pipeline's step ids and positions are carried over. */
@@ -4983,6 +6355,14 @@ export interface components {
             verdicts: {
                 [key: string]: number;
             };
+        };
+        ScriptSignature: {
+            diagnostics: components["schemas"]["Diagnostic"][];
+            has_preprocessor?: boolean;
+            /** @description What must be installed before the code can be read. */
+            missing?: string;
+            /** @description The JSON Schema of its arguments; absent while it has errors. */
+            schema?: unknown;
         };
         Search: {
             queries?: string[];
@@ -5077,15 +6457,138 @@ export interface components {
             /** Format: int64 */
             start: number;
         };
+        Spec: {
+            args?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            catch_up?: "latest" | "none";
+            /** @description True if left out. */
+            enabled?: boolean;
+            /** @description The same as kind: workflow. */
+            is_flow?: boolean;
+            /** @description The kind of that item. */
+            kind?: string;
+            no_flow_overlap?: boolean;
+            notify_url?: string;
+            on_failure?: string;
+            on_failure_exact?: boolean;
+            on_failure_extra_args?: {
+                [key: string]: unknown;
+            };
+            /** Format: int64 */
+            on_failure_times?: number;
+            on_recovery?: string;
+            on_recovery_extra_args?: {
+                [key: string]: unknown;
+            };
+            on_success?: string;
+            on_success_extra_args?: {
+                [key: string]: unknown;
+            };
+            overlap?: boolean;
+            /** Format: date-time */
+            paused_until?: string;
+            retry?: unknown;
+            schedule?: string;
+            /** @description The path of what it runs. */
+            script_path: string;
+            summary?: string;
+            /** @description A webhook answers with the run's result. */
+            sync?: boolean;
+            timezone?: string;
+            ws_error_handler_muted?: boolean;
+        };
         Stage: {
             name: string;
             /** Format: double */
             seconds: number;
         };
+        Step: {
+            /** Format: date-time */
+            ended?: string;
+            /** @description The step's id. An iteration or a branch has that of its step. */
+            id: string;
+            /**
+             * Format: int64
+             * @description Of an iteration or a branch. The default of a branchone comes after its branches.
+             */
+            index?: number;
+            /** @description Its place in the run: ids and indexes joined by slashes, such as loop/3/send. */
+            key: string;
+            /**
+             * @description Where the result came from, if the step did not run.
+             * @enum {string}
+             */
+            origin?: "mock" | "cache" | "earlier_run";
+            /** Format: int64 */
+            retries?: number;
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            status: "running" | "queued" | "retrying" | "waiting" | "sleeping" | "succeeded" | "skipped" | "failed" | "cancelled";
+            /**
+             * Format: int64
+             * @description How many iterations a for loop has.
+             */
+            total?: number;
+            type: string;
+            /** @description Of the script that it ran. */
+            version?: string;
+            /**
+             * Format: date-time
+             * @description When a sleep, the wait before a retry or the wait for approvals ends.
+             */
+            wake_at?: string;
+        };
+        StepDetail: {
+            args?: unknown;
+            /** Format: date-time */
+            ended?: string;
+            error?: components["schemas"]["Error"];
+            /** @description The step's id. An iteration or a branch has that of its step. */
+            id: string;
+            /**
+             * Format: int64
+             * @description Of an iteration or a branch. The default of a branchone comes after its branches.
+             */
+            index?: number;
+            /** @description Its place in the run: ids and indexes joined by slashes, such as loop/3/send. */
+            key: string;
+            /**
+             * @description Where the result came from, if the step did not run.
+             * @enum {string}
+             */
+            origin?: "mock" | "cache" | "earlier_run";
+            result?: unknown;
+            /** Format: int64 */
+            retries?: number;
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            status: "running" | "queued" | "retrying" | "waiting" | "sleeping" | "succeeded" | "skipped" | "failed" | "cancelled";
+            /**
+             * Format: int64
+             * @description How many iterations a for loop has.
+             */
+            total?: number;
+            type: string;
+            /** @description Of the script that it ran. */
+            version?: string;
+            /**
+             * Format: date-time
+             * @description When a sleep, the wait before a retry or the wait for approvals ends.
+             */
+            wake_at?: string;
+        };
         StepEffect: {
             after?: components["schemas"]["Flow"];
             before?: components["schemas"]["Flow"];
             node: string;
+        };
+        StepPage: {
+            next?: string;
+            steps: components["schemas"]["Step"][];
         };
         StepPlace: {
             /** Format: int64 */
@@ -5129,6 +6632,16 @@ export interface components {
             id: string;
             name: string;
             times: components["schemas"]["StepTime"][];
+        };
+        StepVerdict: {
+            approved: boolean;
+            /** @description The step's place in the run. */
+            key: string;
+            /** @description The values of the step's form. */
+            payload?: unknown;
+        };
+        StepsChanged: {
+            run: string;
         };
         SubfolderList: {
             folders: string[];
@@ -5206,6 +6719,12 @@ export interface components {
             /** @description One for each sheet of a workbook, and otherwise one. There is none if either file cannot be read. */
             tables: components["schemas"]["TableChange"][];
         };
+        Table: {
+            columns: components["schemas"]["TableColumn"][];
+            name: string;
+            schema?: string;
+            view?: boolean;
+        };
         TableChange: {
             added: components["schemas"]["Column"][];
             lost: components["schemas"]["Column"][];
@@ -5215,6 +6734,14 @@ export interface components {
             /** Format: int64 */
             rows_before: number;
             sheet?: string;
+        };
+        TableColumn: {
+            /** @description Part of the primary key */
+            key?: boolean;
+            name: string;
+            nullable: boolean;
+            /** @description The database's own name for the type */
+            type: string;
         };
         Take: {
             after: components["schemas"]["Port"];
@@ -5266,7 +6793,7 @@ export interface components {
              * @enum {string}
              */
             allowed?: "once" | "chat" | "deny";
-            /** @description As the model wrote it, in JSON. */
+            /** @description In JSON. */
             input: string;
             /** @description No model sees it. */
             log?: string;
@@ -5351,6 +6878,32 @@ export interface components {
              * @description Of the caller's draft, or else of what is deployed. It only grows.
              */
             version: number;
+        };
+        TriggerPage: {
+            next?: string;
+            triggers: components["schemas"]["TriggerStatus"][];
+        };
+        TriggerStatus: {
+            /** @description It is enabled and not paused. */
+            active: boolean;
+            /**
+             * Format: int64
+             * @description The failed or missed runs since the last that succeeded.
+             */
+            failures: number;
+            has_token?: boolean;
+            id: string;
+            kind: string;
+            last_run?: components["schemas"]["RunSummary"];
+            lost_access?: boolean;
+            /** @description A schedule's next five times, in its zone. */
+            next: string[];
+            path: string;
+            /** @description Why it is paused. */
+            paused?: string;
+            runs_as: string;
+            spec: components["schemas"]["Spec"];
+            undelivered?: components["schemas"]["Undelivered"];
         };
         Turn: {
             /** @description What was done, in words. */
@@ -5468,6 +7021,13 @@ export interface components {
             formula?: boolean;
             node: string;
             param?: string;
+        };
+        Undelivered: {
+            error: string;
+            /** @description The run that it told of, or the handler's. */
+            run: string;
+            /** Format: date-time */
+            time: string;
         };
         Usage: {
             /** Format: int64 */
@@ -5601,6 +7161,11 @@ export interface components {
             problem?: components["schemas"]["Diagnostic"];
             warnings: components["schemas"]["Diagnostic"][];
         };
+        WebhookAccess: {
+            /** @description It is shown only now. */
+            token: string;
+            url: string;
+        };
         WorkflowCheckRequest: {
             facts?: components["schemas"]["Facts"];
             files: {
@@ -5686,6 +7251,7 @@ export interface components {
             name?: string;
         };
         Written: {
+            connection?: string;
             path: string;
             /** Format: int64 */
             rows: number;
@@ -5703,18 +7269,23 @@ export type Activity = components['schemas']['Activity'];
 export type AddReader = components['schemas']['AddReader'];
 export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
+export type ApprovalPage = components['schemas']['ApprovalPage'];
 export type Ask = components['schemas']['Ask'];
 export type Attached = components['schemas']['Attached'];
 export type Attachment = components['schemas']['Attachment'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
 export type AuditPage = components['schemas']['AuditPage'];
+export type Availability = components['schemas']['Availability'];
 export type BackupOrder = components['schemas']['BackupOrder'];
 export type BinCount = components['schemas']['BinCount'];
 export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
+export type BucketChoice = components['schemas']['BucketChoice'];
 export type Build = components['schemas']['Build'];
+export type CancelReason = components['schemas']['CancelReason'];
 export type Change = components['schemas']['Change'];
+export type Changed = components['schemas']['Changed'];
 export type Chapter = components['schemas']['Chapter'];
 export type Chart = components['schemas']['Chart'];
 export type ChartAnswer = components['schemas']['ChartAnswer'];
@@ -5726,6 +7297,11 @@ export type CheckFieldResponse = components['schemas']['CheckFieldResponse'];
 export type CheckRequest = components['schemas']['CheckRequest'];
 export type CheckResponse = components['schemas']['CheckResponse'];
 export type Choice = components['schemas']['Choice'];
+export type ClientResource = components['schemas']['ClientResource'];
+export type ClientUser = components['schemas']['ClientUser'];
+export type ClientVariable = components['schemas']['ClientVariable'];
+export type Code = components['schemas']['Code'];
+export type CodeFiles = components['schemas']['CodeFiles'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
 export type ColumnProfile = components['schemas']['ColumnProfile'];
@@ -5735,10 +7311,14 @@ export type Completion = components['schemas']['Completion'];
 export type Conflict = components['schemas']['Conflict'];
 export type Connect = components['schemas']['Connect'];
 export type Connection = components['schemas']['Connection'];
+export type ConnectionTest = components['schemas']['ConnectionTest'];
+export type ConnectionVerdict = components['schemas']['ConnectionVerdict'];
 export type ConsentList = components['schemas']['ConsentList'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
 export type DailyUsage = components['schemas']['DailyUsage'];
+export type DatabaseSchema = components['schemas']['DatabaseSchema'];
+export type Decision = components['schemas']['Decision'];
 export type Delete = components['schemas']['Delete'];
 export type DeployRequest = components['schemas']['DeployRequest'];
 export type DeployedItems = components['schemas']['DeployedItems'];
@@ -5756,6 +7336,7 @@ export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
 export type Effect = components['schemas']['Effect'];
 export type EffectRequest = components['schemas']['EffectRequest'];
+export type Error = components['schemas']['Error'];
 export type EvalEvents = components['schemas']['EvalEvents'];
 export type EventData = components['schemas']['EventData'];
 export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct'];
@@ -5811,6 +7392,7 @@ export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
 export type HoverResponse = components['schemas']['HoverResponse'];
 export type Ideas = components['schemas']['Ideas'];
+export type InputSchema = components['schemas']['InputSchema'];
 export type InstallOrder = components['schemas']['InstallOrder'];
 export type Installation = components['schemas']['Installation'];
 export type Invitation = components['schemas']['Invitation'];
@@ -5818,6 +7400,7 @@ export type InvitationList = components['schemas']['InvitationList'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
+export type JobProgress = components['schemas']['JobProgress'];
 export type JoinKey = components['schemas']['JoinKey'];
 export type JoinKeys = components['schemas']['JoinKeys'];
 export type JoinKeysRequest = components['schemas']['JoinKeysRequest'];
@@ -5828,6 +7411,7 @@ export type Layout = components['schemas']['Layout'];
 export type Line = components['schemas']['Line'];
 export type LinkSecret = components['schemas']['LinkSecret'];
 export type Listing = components['schemas']['Listing'];
+export type LogPart = components['schemas']['LogPart'];
 export type Login = components['schemas']['Login'];
 export type Manifest = components['schemas']['Manifest'];
 export type ManualContents = components['schemas']['ManualContents'];
@@ -5856,9 +7440,11 @@ export type NewWorkspace = components['schemas']['NewWorkspace'];
 export type NextStep = components['schemas']['NextStep'];
 export type NextStepsRequest = components['schemas']['NextStepsRequest'];
 export type NextStepsResponse = components['schemas']['NextStepsResponse'];
+export type NextTimes = components['schemas']['NextTimes'];
 export type Node = components['schemas']['Node'];
 export type NodeDiff = components['schemas']['NodeDiff'];
 export type Nothing = components['schemas']['Nothing'];
+export type NoticeSettings = components['schemas']['NoticeSettings'];
 export type OnDevice = components['schemas']['OnDevice'];
 export type OpenIdProvider = components['schemas']['OpenIDProvider'];
 export type OpenIdUpdate = components['schemas']['OpenIDUpdate'];
@@ -5875,6 +7461,7 @@ export type PasswordChange = components['schemas']['PasswordChange'];
 export type PastRun = components['schemas']['PastRun'];
 export type Paste = components['schemas']['Paste'];
 export type PasteSteps = components['schemas']['PasteSteps'];
+export type PendingApproval = components['schemas']['PendingApproval'];
 export type PickRequest = components['schemas']['PickRequest'];
 export type PickResponse = components['schemas']['PickResponse'];
 export type PipelineList = components['schemas']['PipelineList'];
@@ -5901,8 +7488,10 @@ export type ProviderOption = components['schemas']['ProviderOption'];
 export type ProviderSettings = components['schemas']['ProviderSettings'];
 export type ProviderSetup = components['schemas']['ProviderSetup'];
 export type PutRequest = components['schemas']['PutRequest'];
+export type Query = components['schemas']['Query'];
 export type Question = components['schemas']['Question'];
 export type Readable = components['schemas']['Readable'];
+export type Recipients = components['schemas']['Recipients'];
 export type Rejection = components['schemas']['Rejection'];
 export type Release = components['schemas']['Release'];
 export type ReleaseDiff = components['schemas']['ReleaseDiff'];
@@ -5913,6 +7502,7 @@ export type Rename = components['schemas']['Rename'];
 export type RenameInput = components['schemas']['RenameInput'];
 export type Report = components['schemas']['Report'];
 export type ReportedStep = components['schemas']['ReportedStep'];
+export type Request = components['schemas']['Request'];
 export type ResetRequest = components['schemas']['ResetRequest'];
 export type ResetUser = components['schemas']['ResetUser'];
 export type Resolution = components['schemas']['Resolution'];
@@ -5926,6 +7516,8 @@ export type Restoration = components['schemas']['Restoration'];
 export type RestrictedFolder = components['schemas']['RestrictedFolder'];
 export type RestrictedList = components['schemas']['RestrictedList'];
 export type Result = components['schemas']['Result'];
+export type Resumption = components['schemas']['Resumption'];
+export type RetryChoice = components['schemas']['RetryChoice'];
 export type Retyped = components['schemas']['Retyped'];
 export type Review = components['schemas']['Review'];
 export type Right = components['schemas']['Right'];
@@ -5936,10 +7528,14 @@ export type RowCount = components['schemas']['RowCount'];
 export type Run = components['schemas']['Run'];
 export type RunHistory = components['schemas']['RunHistory'];
 export type RunList = components['schemas']['RunList'];
+export type RunPage = components['schemas']['RunPage'];
 export type RunRetry = components['schemas']['RunRetry'];
+export type RunSummary = components['schemas']['RunSummary'];
 export type RunTrigger = components['schemas']['RunTrigger'];
+export type Runtimes = components['schemas']['Runtimes'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
+export type ScriptSignature = components['schemas']['ScriptSignature'];
 export type Search = components['schemas']['Search'];
 export type Secret = components['schemas']['Secret'];
 export type SecretLink = components['schemas']['SecretLink'];
@@ -5958,13 +7554,19 @@ export type Signature = components['schemas']['Signature'];
 export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
+export type Spec = components['schemas']['Spec'];
 export type Stage = components['schemas']['Stage'];
+export type Step = components['schemas']['Step'];
+export type StepDetail = components['schemas']['StepDetail'];
 export type StepEffect = components['schemas']['StepEffect'];
+export type StepPage = components['schemas']['StepPage'];
 export type StepPlace = components['schemas']['StepPlace'];
 export type StepProfile = components['schemas']['StepProfile'];
 export type StepRef = components['schemas']['StepRef'];
 export type StepTime = components['schemas']['StepTime'];
 export type StepTimes = components['schemas']['StepTimes'];
+export type StepVerdict = components['schemas']['StepVerdict'];
+export type StepsChanged = components['schemas']['StepsChanged'];
 export type SubfolderList = components['schemas']['SubfolderList'];
 export type Subject = components['schemas']['Subject'];
 export type SuggestionRequest = components['schemas']['SuggestionRequest'];
@@ -5972,7 +7574,9 @@ export type SuggestionRequests = components['schemas']['SuggestionRequests'];
 export type Suggestions = components['schemas']['Suggestions'];
 export type Summary = components['schemas']['Summary'];
 export type Swap = components['schemas']['Swap'];
+export type Table = components['schemas']['Table'];
 export type TableChange = components['schemas']['TableChange'];
+export type TableColumn = components['schemas']['TableColumn'];
 export type Take = components['schemas']['Take'];
 export type TextFile = components['schemas']['TextFile'];
 export type Token = components['schemas']['Token'];
@@ -5986,12 +7590,15 @@ export type ToolSpec = components['schemas']['ToolSpec'];
 export type Topic = components['schemas']['Topic'];
 export type Trash = components['schemas']['Trash'];
 export type Trashed = components['schemas']['Trashed'];
+export type TriggerPage = components['schemas']['TriggerPage'];
+export type TriggerStatus = components['schemas']['TriggerStatus'];
 export type Turn = components['schemas']['Turn'];
 export type TurnDelta = components['schemas']['TurnDelta'];
 export type TurnEvents = components['schemas']['TurnEvents'];
 export type TurnList = components['schemas']['TurnList'];
 export type Type = components['schemas']['Type'];
 export type TypedField = components['schemas']['TypedField'];
+export type Undelivered = components['schemas']['Undelivered'];
 export type Usage = components['schemas']['Usage'];
 export type UsageList = components['schemas']['UsageList'];
 export type User = components['schemas']['User'];
@@ -6005,6 +7612,7 @@ export type Verdict = components['schemas']['Verdict'];
 export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
+export type WebhookAccess = components['schemas']['WebhookAccess'];
 export type WorkflowCheckRequest = components['schemas']['WorkflowCheckRequest'];
 export type WorkflowCheckResponse = components['schemas']['WorkflowCheckResponse'];
 export type WorkflowCopyRequest = components['schemas']['WorkflowCopyRequest'];
@@ -6092,6 +7700,74 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["LinkSecret"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listApprovals: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                /** @description Lists only those of this run. */
+                run?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answerApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StepVerdict"];
             };
         };
         responses: {
@@ -6272,13 +7948,78 @@ export interface operations {
             };
         };
         responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getDatabaseSchema: {
+        parameters: {
+            query: {
+                /** @description Of a database's resource. */
+                path: string;
+                /** @description Ask the database again, and have previews do so too. */
+                fresh?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
             /** @description OK */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Review"];
+                    "application/json": components["schemas"]["DatabaseSchema"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    testConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectionTest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionVerdict"];
                 };
             };
             /** @description Error */
@@ -7498,6 +9239,41 @@ export interface operations {
             };
         };
     };
+    getInputs: {
+        parameters: {
+            query?: {
+                /** @description Of the deployed version, even if there is a draft. */
+                deployed?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InputSchema"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     redoItem: {
         parameters: {
             query?: never;
@@ -7588,6 +9364,36 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ReleaseDiff"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clearState: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -9385,6 +11191,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getNotices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoticeSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setNotices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Recipients"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoticeSettings"];
                 };
             };
             /** @description Error */
@@ -11439,6 +13307,428 @@ export interface operations {
             };
         };
     };
+    searchRuns: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                kind?: ("pipeline" | "script" | "workflow")[];
+                status?: ("queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "interrupted" | "skipped" | "missed")[];
+                trigger?: ("manual" | "schedule" | "webhook" | "run" | "notice")[];
+                source?: ("release" | "draft" | "unsaved")[];
+                /** @description An item's path, or that of a folder above it. */
+                path?: string;
+                /** @description Text that the path holds, in any letter case. */
+                search?: string;
+                /** @description An item's id, which finds its runs under earlier paths too. */
+                item?: string;
+                /** @description The id of the schedule or webhook that started them. */
+                trigger_item?: string;
+                /** @description The id of the run that started them. */
+                parent?: string;
+                user?: string;
+                /** @description Created at this time or later. */
+                since?: string;
+                /** @description Created before this time. */
+                until?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    runItem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Request"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    findRun: {
+        parameters: {
+            query?: {
+                /** @description Waits up to 25 seconds for the run to end. */
+                wait?: boolean;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    stopRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getRunFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodeFiles"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getRunLog: {
+        parameters: {
+            query?: {
+                /** @description The key of a workflow's step. A workflow has no log but its steps'. */
+                step?: string;
+                /** @description In bytes; the offset of the answer before. */
+                offset?: number;
+                /** @description Waits up to 25 seconds for more text, or for the end. */
+                wait?: boolean;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogPart"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    retryRun: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RetryChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getRunStep: {
+        parameters: {
+            query: {
+                key: string;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listRunSteps: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                /** @description The key of the step, iteration or branch to look into; by default the top. */
+                parent?: string;
+                /** @description Lists the newest record of each step, at any depth, as a graph shows them. */
+                latest?: boolean;
+            };
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    previewSchedule: {
+        parameters: {
+            query: {
+                /** @description A cron expression; seconds come first, and may be left out. */
+                schedule: string;
+                /** @description Such as Europe/Paris; by default UTC. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextTimes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listLanguages: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Runtimes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getSignature: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Code"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScriptSignature"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listServerAuditLog: {
         parameters: {
             query?: {
@@ -12229,6 +14519,201 @@ export interface operations {
             };
         };
     };
+    listTriggers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                kind?: "schedule" | "trigger";
+                /** @description The path of what they run. */
+                target?: string;
+                target_kind?: "pipeline" | "script" | "workflow";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriggerStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    pauseTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resumeTrigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Resumption"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createWebhookToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookAccess"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    revokeWebhookToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listUsers: {
         parameters: {
             query?: {
@@ -12282,6 +14767,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientWhoAmI: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClientUser"];
                 };
             };
             /** @description Error */
@@ -12413,6 +14927,1713 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VariableList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    fireWebhook: {
+        parameters: {
+            query?: {
+                /** @description The webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientDeleteFile: {
+        parameters: {
+            query?: {
+                file_key?: string;
+                /** @description The path of an s3 resource. */
+                s3_resource_path?: string;
+                /** @description The same, for the clients' S3 objects, which keep it. */
+                storage?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientDownloadFile: {
+        parameters: {
+            query?: {
+                file_key?: string;
+                /** @description The path of an s3 resource. */
+                s3_resource_path?: string;
+                /** @description The same, for the clients' S3 objects, which keep it. */
+                storage?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientUploadFile: {
+        parameters: {
+            query?: {
+                file_key?: string;
+                /** @description The path of an s3 resource. */
+                s3_resource_path?: string;
+                /** @description The same, for the clients' S3 objects, which keep it. */
+                storage?: string;
+                /** @description Of the new key that a file without one gets. */
+                file_extension?: string;
+                content_type?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetBucket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BucketChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetProgress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientSetProgress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobProgress"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetUserState: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientSetUserState: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientListJobs: {
+        parameters: {
+            query?: {
+                script_path_exact?: string;
+                running?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetResumeURLs: {
+        parameters: {
+            query?: {
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientRunWorkflow: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientRunHash: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientRunScript: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientRunPipeline: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientQuery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Query"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientFetchWorkflow: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientAwaitWorkflow: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientFetchHash: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientAwaitHash: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientFetchScript: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientAwaitScript: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientFetchPipeline: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientAwaitPipeline: {
+        parameters: {
+            query?: {
+                /** @description A webhook's token, for a sender that cannot set the Authorization header. */
+                token?: string;
+                /** @description The body in URL-safe base64, for a GET. */
+                payload?: string;
+                /** @description From a run: the new run is cancelled with it. */
+                parent_job?: string;
+                scheduled_in_secs?: number;
+                skip_preprocessor?: boolean;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    showApprovalLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answerApprovalLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    showCancelLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answerCancelLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetResult: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientAwaitResult: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetRoot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientCancelJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CancelReason"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    showResumeLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answerResumeLink: {
+        parameters: {
+            query?: {
+                /** @description The name under which the answer is recorded. */
+                approver?: string;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                job: string;
+                nonce: string;
+                signature: string;
+            };
+            cookie?: never;
+        };
+        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientCreateResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClientResource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientResourceExists: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetResourceValue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientResolveResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientListResources: {
+        parameters: {
+            query?: {
+                resource_type?: string;
+                page?: number;
+                per_page?: number;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientUpdateResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClientResource"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientCreateVariable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClientVariable"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientVariableExists: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetVariable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientGetVariableValue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    clientUpdateVariable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClientVariable"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getWorkflowFacts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeFiles"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facts"];
                 };
             };
             /** @description Error */

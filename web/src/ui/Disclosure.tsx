@@ -4,7 +4,7 @@ import { Disclosure as AriaDisclosure, Button, DisclosurePanel } from "react-ari
 import styles from "./Disclosure.module.css";
 
 interface Props {
-  title: string;
+  title: ReactNode;
   defaultExpanded?: boolean;
   children: ReactNode;
 }

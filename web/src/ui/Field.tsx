@@ -54,12 +54,14 @@ interface SelectProps {
   description?: string;
   /** For a place that already says what is chosen, such as a table's column. */
   hideLabel?: boolean;
+  isRequired?: boolean;
 }
 
-export function Select({ label, options, value, onChange, description, hideLabel }: SelectProps) {
+export function Select({ label, options, value, onChange, description, hideLabel, isRequired }: SelectProps) {
   return (
     <AriaSelect
       className={styles.field}
+      isRequired={isRequired}
       value={value}
       onChange={(id) => onChange(String(id))}
       aria-label={hideLabel ? label : undefined}
@@ -74,6 +76,7 @@ export function Select({ label, options, value, onChange, description, hideLabel
           {description}
         </Text>
       )}
+      <FieldError className={styles.error} />
       <Popover className={menu.popover} offset={4}>
         <ListBox className={menu.menu} items={options}>
           {(option) => <ListBoxItem className={menu.item}>{option.label}</ListBoxItem>}

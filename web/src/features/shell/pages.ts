@@ -16,6 +16,8 @@ const ResourcesPage = lazy(() => import("../resources/ResourcesPage"));
 export const pages: Record<string, PageEntry> = {
   items: { title: "Items", icon: LayoutList, View: lazy(() => import("../items/ItemsPage")) },
   item: { title: "Item", View: lazy(() => import("../items/ItemView")) },
+  scripts: { title: "Script", View: lazy(() => import("../scripts/ScriptPage")) },
+  workflows: { title: "Workflow", View: lazy(() => import("../workflows/WorkflowPage")) },
   trash: { title: "Trash", needs: "edit", View: lazy(() => import("../items/TrashPage")) },
   compare: {
     title: "Compare and deploy",

@@ -1,0 +1,67 @@
+import { queryOptions, skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
+import { onEvent } from "@/api/events";
+import { queryClient } from "@/api/queries";
+import type { paths, Run, StepDetail, StepPage } from "@/api/schema";
+import { losslessly, unwrapLosslessly } from "../values/json";
+import { isUnderWay } from "./marks";
+
+export type RunRequest = paths["/api/runs"]["post"]["requestBody"]["content"]["application/json"];
+export type RunStep = StepPage["steps"][number];
+
+export const inRun = (run: string) => ({ params: { path: { run } } });
+
+const stepsPoll = 400;
+const restingPoll = 2000;
+
+/** A run with its inputs and result, which follows the server's events. */
+export const runQuery = (id: string | undefined) =>
+  queryOptions({
+    queryKey: ["run", id],
+    queryFn: id
+      ? () => unwrapLosslessly<Run>(api.GET("/api/runs/{run}", { ...inRun(id), ...losslessly }))
+      : skipToken,
+    // An event may come while the run is first being fetched.
+    refetchInterval: ({ state }) => isUnderWay(state.data?.status) && restingPoll / 2,
+  });
+
+onEvent("run", ({ id }) => queryClient.invalidateQueries({ queryKey: ["run", id], exact: true }));
+
+/** The latest record of each step of a workflow's run, by the step's id. */
+export function useStepRecords(run: Run | undefined): Record<string, RunStep> | undefined {
+  const { id = "", status } = run ?? {};
+  return useQuery({
+    queryKey: ["run steps", id, status],
+    queryFn: async () => {
+      const params = { path: { run: id }, query: { latest: true } };
+      const { steps } = await unwrap(api.GET("/api/runs/{run}/steps", { params }));
+      return Object.fromEntries(steps.map((step) => [step.id, step]));
+    },
+    enabled: run !== undefined,
+    placeholderData: (earlier, query) => (query?.queryKey[1] === id ? earlier : undefined),
+    refetchInterval: isUnderWay(status) && (status === "running" ? stepsPoll : restingPoll),
+    gcTime: 0,
+  }).data;
+}
+
+/** A step's arguments and result. It is fetched again when its record changes. */
+export const stepQuery = (run: string, { key = "", status, retries }: Partial<RunStep>) =>
+  queryOptions({
+    queryKey: ["run step", run, key, status, retries],
+    queryFn: () =>
+      unwrapLosslessly<StepDetail>(
+        api.GET("/api/runs/{run}/step", { params: { path: { run }, query: { key } }, ...losslessly }),
+      ),
+  });
+
+export async function startRun(body: RunRequest): Promise<Run> {
+  const run = await unwrapLosslessly<Run>(api.POST("/api/runs", { body, ...losslessly }));
+  queryClient.setQueryData(runQuery(run.id).queryKey, run, { updatedAt: 0 });
+  queryClient.invalidateQueries({ queryKey: ["run", run.id] });
+  return run;
+}
+
+export function useCancel() {
+  return useMutation({ mutationFn: (id: string) => unwrap(api.POST("/api/runs/{run}/cancel", inRun(id))) });
+}

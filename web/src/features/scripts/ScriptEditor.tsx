@@ -1,0 +1,140 @@
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import { useStore } from "zustand";
+import type { Availability, Diagnostic } from "@/api/schema";
+import type { Draft } from "@/core/draft/draft";
+import { Button } from "@/ui/Button";
+import { Menu } from "@/ui/Menu";
+import { MenuChoices } from "@/ui/MenuChoices";
+import { Segmented } from "@/ui/Segmented";
+import { Split } from "@/ui/Split";
+import { LanguagePane } from "../code/LanguagePane";
+import layout from "../editor/Editor.module.css";
+import { ItemBar } from "../items/ItemBar";
+import { SaveNotices } from "../items/SaveNotices";
+import { ScriptOutput } from "../runs/Output";
+import runs from "../runs/Runs.module.css";
+import { NotRun, TestButton, TestForm } from "../runs/TestControls";
+import { type Test, useTest } from "../runs/useTest";
+import { codeFile, LanguageChoice, lockFile, settingsFile, starterFiles } from "./LanguageChoice";
+import { ScriptSource } from "./ScriptSource";
+import { useSignature } from "./signature";
+
+interface Props {
+  draft: Draft;
+  languages: Availability[];
+}
+
+export function ScriptEditor({ draft, languages }: Props) {
+  const files = useStore(draft.store, (state) => state.files);
+  const language = languages.find((known) => codeFile(known) in files);
+  const test = useTest(draft);
+  const begin = (chosen: Availability) =>
+    draft.change(async (present) => ({ ...starterFiles(chosen), ...present }));
+  return (
+    <main className={layout.editor}>
+      <ItemBar draft={draft}>
+        <TestButton test={test} word="Test" enabled={language !== undefined} />
+      </ItemBar>
+      <SaveNotices draft={draft} />
+      {language ? (
+        <Split
+          name="code and test"
+          orientation="horizontal"
+          first={{ id: "code", minSize: 280, content: <Source {...{ draft, languages, language }} /> }}
+          second={{
+            id: "test",
+            size: "40%",
+            minSize: 280,
+            content: <Trial test={test} language={language.name} code={files[codeFile(language)] ?? ""} />,
+          }}
+        />
+      ) : (
+        <LanguageChoice languages={languages} onChoose={begin} />
+      )}
+    </main>
+  );
+}
+
+const noProblems: Diagnostic[] = [];
+
+function Source({ draft, languages, language }: Props & { language: Availability }) {
+  const files = useStore(draft.store, (state) => state.files);
+  const [tab, setTab] = useState("code");
+  const tabs: Record<string, string> = {
+    code: "Code",
+    [settingsFile]: "Settings",
+    ...(files[lockFile] && { [lockFile]: "Dependencies" }),
+  };
+  const name = tab !== "code" && tab in tabs ? tab : codeFile(language);
+  const text = files[name] ?? "";
+  const type = (typed: string) => draft.typeFiles({ ...draft.state.files, [name]: typed });
+
+  // Code that is still the starter becomes the new language's. Other code stays, to be rewritten.
+  function switchTo(chosen: Availability = language) {
+    draft.change(async ({ [codeFile(language)]: code = "", [lockFile]: _, ...others }) => ({
+      ...others,
+      [codeFile(chosen)]: code === language.starter || !code.trim() ? chosen.starter : code,
+    }));
+  }
+  const trigger = (
+    <Button variant="quiet" aria-label={`Language: ${language.title}`}>
+      {language.title} <ChevronDown />
+    </Button>
+  );
+  return (
+    <div className={runs.pane}>
+      <div className={runs.bar}>
+        <Segmented label="File" options={tabs} value={tab} onChange={setTab} />
+        <span className="muted spacer truncate">
+          {tab === lockFile
+            ? "Locked at the last deploy"
+            : tab === settingsFile && "summary, description, and timeout in seconds"}
+        </span>
+        <Menu trigger={trigger}>
+          <MenuChoices
+            title="Language"
+            options={languages.map(({ name, title, missing }) => ({
+              id: name,
+              label: title,
+              note: missing && "not installed",
+            }))}
+            chosen={[language.name]}
+            onPick={(id) => id !== language.name && switchTo(languages.find(({ name }) => name === id))}
+          />
+        </Menu>
+      </div>
+      {name === codeFile(language) ? (
+        <ScriptSource label="Code" language={language.name} code={text} onChange={type} />
+      ) : (
+        <LanguagePane
+          key={name}
+          label={tabs[name] ?? name}
+          language="yaml"
+          text={text}
+          checkedText={text}
+          diagnostics={noProblems}
+          onChange={name === lockFile ? undefined : type}
+        />
+      )}
+    </div>
+  );
+}
+
+function Trial({ test, language, code }: { test: Test; language: string; code: string }) {
+  const { schema } = useSignature(language, code);
+  const form = <TestForm test={test} schema={schema} hint="The script's parameters appear here as a form." />;
+  const output = test.run ? (
+    <ScriptOutput run={test.run} />
+  ) : (
+    <NotRun word="Test">The result and the log of your draft appear here.</NotRun>
+  );
+  return (
+    <Split
+      name="inputs and output"
+      orientation="vertical"
+      first={{ id: "inputs", size: "36%", minSize: 100, content: form }}
+      second={{ id: "output", minSize: 160, content: output }}
+    />
+  );
+}

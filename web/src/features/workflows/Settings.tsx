@@ -1,0 +1,138 @@
+import { FlaskConical, Plus, X } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { FlowForm, FlowSection, Node, StepPlace } from "@/api/schema";
+import { perform, useIsEnabled } from "@/core/actions/registry";
+import { Button, IconButton } from "@/ui/Button";
+import { Disclosure } from "@/ui/Disclosure";
+import { Notice } from "@/ui/Status";
+import { ActionButton } from "../commands/ActionButton";
+import inspector from "../forms/Inspector.module.css";
+import { useEditing } from "./context";
+import { holdsBranches, isLabel } from "./layout";
+import { NameField } from "./NameField";
+import { useOffers } from "./readable";
+import { SettingField } from "./SettingField";
+import styles from "./Settings.module.css";
+import { describe, iconOf } from "./steps";
+
+interface Props {
+  /** Is undefined for the workflow's own settings. */
+  node?: Node;
+  form: FlowForm;
+  onAdd(place: StepPlace): void;
+}
+
+/** The form of a step, a branch or the workflow. */
+export default function Settings({ node, form, onAdd }: Props) {
+  const { graph, checked, edit, selected, select, openForm, formRequest } = useEditing();
+  const offers = useOffers(form.readable);
+  const body = useRef<HTMLDivElement>(null);
+  const idField = useRef<HTMLInputElement>(null);
+  const canTest = useIsEnabled("step.test");
+  const isSelected = !node || node.id === selected;
+  useEffect(() => {
+    if (!isSelected) return;
+    if (formRequest?.field) idField.current?.select();
+    if (formRequest)
+      (formRequest.field
+        ? idField.current
+        : body.current?.querySelector<HTMLElement>("[data-fields] :is(input, textarea)")
+      )?.focus();
+  }, [formRequest, isSelected]);
+
+  const { kind, title, opTitle } = node
+    ? describe(node)
+    : { kind: "start", title: "Workflow", opTitle: "Inputs and settings" };
+  const Icon = iconOf({ kind });
+  const shown = form.sections.flatMap(({ fields }) => fields.flatMap(({ problems = [] }) => problems));
+  const others = checked.diagnostics.filter(
+    (found) => found.node === node?.id && !shown.some((problem) => problem.startsWith(found.message)),
+  );
+  const fieldsOf = ({ fields }: FlowSection) =>
+    fields.map((field) => <SettingField key={field.path.join(".")} {...{ field, node, offers }} />);
+  const adder = (label: string, parent: string, index = 0) => (
+    <Button icon={Plus} onPress={() => onAdd({ parent, index })}>
+      {label}
+    </Button>
+  );
+  const has = (id: string) => graph.nodes.some((other) => other.id === id);
+  const options = form.sections.filter(({ optional }) => optional);
+
+  return (
+    <section className={inspector.inspector} aria-label={`Settings of ${title}`}>
+      <div className={inspector.header}>
+        <Icon />
+        <h2 className="truncate">{title}</h2>
+        <span className={styles.kind}>{node && isLabel(node) ? "" : opTitle}</span>
+        {node && <ActionButton id="step.delete" />}
+        <IconButton icon={X} label="Close the settings" onPress={() => select(undefined)} />
+      </div>
+      <div ref={body} className={inspector.body}>
+        {(canTest || others.length > 0) && (
+          <div className={inspector.part} data-compact>
+            {canTest && (
+              <div className={styles.buttons}>
+                <Button icon={FlaskConical} onPress={() => perform("step.test")}>
+                  Test this step
+                </Button>
+                <Button onPress={() => perform("step.testUpTo")}>Test up to here</Button>
+              </div>
+            )}
+            {others.map(({ message, hint, severity }) => (
+              <Notice key={message} tone={severity === "error" ? "danger" : "warning"}>
+                {[message, hint].filter(Boolean).join("\n")}
+              </Notice>
+            ))}
+          </div>
+        )}
+        {form.sections.map(
+          (section, index) =>
+            !section.optional && (
+              <div key={section.title} className={inspector.part}>
+                {index > 0 && <h3>{section.title}</h3>}
+                {index === 0 && node && !isLabel(node) && !node.parent?.startsWith("/") && (
+                  <NameField
+                    ref={idField}
+                    label="Id"
+                    name={node.id}
+                    onRename={(name) => edit({ rename: { node: node.id, name } }).then(() => openForm(name))}
+                  />
+                )}
+                <div className={styles.fields} data-fields>
+                  {fieldsOf(section)}
+                </div>
+              </div>
+            ),
+        )}
+        <div className={inspector.part} data-compact>
+          {options.map((section) => (
+            <Disclosure
+              key={section.title}
+              title={
+                <>
+                  {section.title} {section.in_use && <small className={styles.inUse}>set</small>}
+                </>
+              }
+              defaultExpanded={section.in_use}
+            >
+              {fieldsOf(section)}
+            </Disclosure>
+          ))}
+          <div className={styles.buttons}>
+            {!node && !has("/failure") && adder("Failure handler", "/failure")}
+            {!node && !has("/preprocessor") && adder("Preprocessor", "/preprocessor")}
+            {node?.op === "aiagent" && adder("Add a tool", node.id, node.children?.length)}
+            {node && holdsBranches(node) && (
+              <Button
+                icon={Plus}
+                onPress={() => edit({ add_branch: node.id }).then((made) => openForm(made.node ?? node.id))}
+              >
+                Add a branch
+              </Button>
+            )}
+          </div>
+        </div>
+      </div>
+    </section>
+  );
+}
