@@ -187,7 +187,7 @@ func TestNoRouteShowsOrChangesWhatIsNotGranted(t *testing.T) {
 	owner := s.owner()
 	owner.restrict("f/finance")
 	id := owner.deployed(path, code(`pay = ff.from_dict({"name": ["`+marker+`"]})`))
-	owner.does("PUT", "/api/variable", resources.Variable{Path: path, Value: new(marker), Description: marker})
+	owner.does("PUT", "/api/variable", resources.Variable{Path: path, Value: new(marker)})
 	run, _ := s.run("/api/pipelines/"+id, nil)
 	owner.does("PUT", modelPath, map[string]string{"provider": "custom", "model": "tiny", "base_url": model.URL})
 	socket := s.listen()
@@ -208,7 +208,7 @@ func TestNoRouteShowsOrChangesWhatIsNotGranted(t *testing.T) {
 	} {
 		values["workspace"] = name
 		for _, row := range routeTable(t) {
-			if row.needs == public {
+			if row.OperationID == "signOut" {
 				continue
 			}
 			status, body := caller.try(row, values, "{}")
@@ -219,5 +219,13 @@ func TestNoRouteShowsOrChangesWhatIsNotGranted(t *testing.T) {
 	}
 	if after := state(); after != before || !strings.Contains(before, marker) {
 		t.Errorf("before: %s\nafter: %s", before, after)
+	}
+
+	values["workspace"] = "default"
+	blind := owner.token(mayRun)
+	for _, row := range routeTable(t) {
+		if _, body := blind.try(row, values, "{}"); strings.Contains(body, marker) {
+			t.Errorf("%s gave a token that may not see data %s", row.OperationID, body)
+		}
 	}
 }

@@ -90,6 +90,7 @@ func TestAnOperatorRunsOnlyWhatIsDeployed(t *testing.T) {
 	owner.does("PUT", "/api/members/dev1", roleChoice{workspace.Operator})
 
 	user.call("POST", path+"/preview", workspace.Subject{Files: unsaved}).refused(403, "operator")
+	user.call("POST", "/api/runs", map[string]any{"kind": "pipeline", "files": unsaved}).refused(403, "operator")
 	user.call("POST", path+"/turns", copilot.Ask{Request: "double it"}).refused(403, "operator")
 	if got := user.call("POST", own+"/runs", nil); got.status/100 != 4 {
 		t.Errorf("running a draft from before gave %d", got.status)

@@ -84,6 +84,6 @@ func (s *Service) ClearState(caller workspace.Caller, id string) error {
 		return err
 	}
 	return s.config.Store.Update(func(tx *store.Tx) error {
-		return errors.Join(states.DeleteAll(tx, caller.Key(id)), workspace.Audit(tx, caller, "clear_state", item.Path))
+		return errors.Join(states.DeleteAll(tx, caller.Key(id)), workspace.Audit(tx, caller, "clear state", item.Path))
 	})
 }

@@ -96,7 +96,7 @@ func (s *Service) SetNotices(caller workspace.Caller, to Recipients) (NoticeSett
 	}
 	settings := NoticeSettings{Recipients: to, RunsAs: caller.User}
 	return settings, s.config.Store.Update(func(tx *store.Tx) error {
-		return errors.Join(noticeSettings.Put(tx, caller.Key(), settings), workspace.Audit(tx, caller, "set_notices", caller.Workspace))
+		return errors.Join(noticeSettings.Put(tx, caller.Key(), settings), workspace.Audit(tx, caller, "set notices", caller.Workspace))
 	})
 }
 

@@ -8,7 +8,7 @@ import { Button, IconButton } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Confirm } from "@/ui/Dialog";
 import { Select, TextField } from "@/ui/Field";
-import { Badge, Notice } from "@/ui/Status";
+import { Badge } from "@/ui/Status";
 import { type Closable, FormDialog, ShownOnce, useDialog } from "./dialogs";
 import { ListTable, When } from "./ListTable";
 import { fromCursor, useChange, usePaged } from "./paged";
@@ -142,11 +142,6 @@ function TokenDialog({ onClose }: Closable) {
           </Checkbox>
         ))}
       </fieldset>
-      {chosen.includes("run") && !chosen.includes("data") && (
-        <Notice tone="warning">
-          A run's answer may hold rows, so a token that starts runs must also see them.
-        </Notice>
-      )}
     </FormDialog>
   );
 }
