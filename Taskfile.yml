@@ -117,6 +117,15 @@ tasks:
       HEADRACE_PYTHON: "{{.PYTHON}}"
     cmd: go test ./server/internal/conformance -run TestDifferential -count=1 -timeout 0 -v {{.CLI_ARGS}}
 
+  kills:
+    desc: Run 1,000 workflows while the server is killed 50 times; flags such as -seed 7 go after --
+    deps: [quickjs]
+    cmd: go test ./server/internal/cli -run TestWorkflowsSurviveKills -count=1 -timeout 0 -v -workflows 1000 -kills 50 {{.CLI_ARGS}}
+
+  fuzz:workflows:
+    desc: Fuzz the reader and checker of workflows for a minute
+    cmd: go test ./shared/openflow -run - -fuzz FuzzCheck -fuzztime 1m {{.CLI_ARGS}}
+
   generate:
     desc: Rewrite the generated files that are kept in git
     deps: [npm]

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/mcpserver", "internal/instance"},
 	{"internal/eval"},
 	{"internal/copilot", "internal/plugins"},
-	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote"},
+	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
 	{"internal/jobs", "internal/catalog"},
 	{"internal/resources"},
 	{"internal/workspace"},

@@ -31,6 +31,8 @@ var sections = []section{
 	{"check", "Checking 100 steps", checkSteps},
 	{"browser", "The editor in Chromium", editorInBrowser},
 	{"memory", "A sort and a join under a 500 MB limit", limitedMemory},
+	{"steps", "Workflow steps, durable and sandboxed, against Temporal", workflowSteps},
+	{"loops", "A workflow's loop at ten times the size", workflowLoops},
 	{"start", "Starting the server", startUp},
 	{"items", "Lists and search over 10,000 items", manyItems},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},

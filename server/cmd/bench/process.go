@@ -22,7 +22,7 @@ var (
 
 type peer struct{ name, version string }
 
-//go:embed peers/*.py
+//go:embed peers/*.py peers/*.js
 var scripts embed.FS
 
 // sample is the cost of one process and those that it started.

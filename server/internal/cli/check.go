@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/diag"
@@ -18,6 +19,9 @@ func checkCommand(a *app) *cobra.Command {
 		Short: "Find a file's mistakes, and a pipeline's columns or a script's parameters, without running it",
 		Args:  oneArgument,
 		RunE: func(command *cobra.Command, args []string) error {
+			if localflow.Is(args[0]) {
+				return a.checkWorkflow(command.Context(), args[0])
+			}
 			request, err := readRequest(args[0], inputs)
 			if err != nil {
 				return err

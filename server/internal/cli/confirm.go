@@ -11,21 +11,27 @@ import (
 	"golang.org/x/term"
 )
 
+func (a *app) canAsk() bool {
+	return terminalWidth(a.stderr) > 0 && term.IsTerminal(int(os.Stdin.Fd()))
+}
+
 // confirm asks a question at a terminal. Elsewhere the answer is no.
 func (a *app) confirm(ctx context.Context, question string) bool {
-	if terminalWidth(a.stderr) == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
-		return false
-	}
-	fmt.Fprint(a.stderr, question, " [y/N] ")
+	return a.canAsk() && slices.Contains([]string{"y", "yes"}, strings.ToLower(a.askLine(ctx, question+" [y/N] ")))
+}
+
+// askLine returns "" if no answer comes.
+func (a *app) askLine(ctx context.Context, prompt string) string {
+	fmt.Fprint(a.stderr, prompt)
 	answers := make(chan string, 1)
 	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answers <- strings.TrimSpace(answer)
 	}()
 	select {
 	case <-ctx.Done():
-		return false
+		return ""
 	case answer := <-answers:
-		return slices.Contains([]string{"y", "yes"}, answer)
+		return answer
 	}
 }

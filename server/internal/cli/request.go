@@ -21,7 +21,7 @@ import (
 const mostRead = 2 << 20
 
 func inputFlag(command *cobra.Command, inputs *string) {
-	command.Flags().StringVar(inputs, "input", "", "values for ff.param or for main, as a `JSON` object such as '{\"limit\": 10}'")
+	command.Flags().StringVar(inputs, "input", "", "values for ff.param, main or flow_input, as a `JSON` object such as '{\"limit\": 10}'")
 }
 
 // readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.

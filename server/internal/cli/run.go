@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/lang"
@@ -28,6 +29,7 @@ type printedRun struct {
 
 func runCommand(a *app) *cobra.Command {
 	var run printedRun
+	var flow workflowRun
 	var inputs string
 	command := &cobra.Command{
 		Use:   "run FILE",
@@ -37,7 +39,9 @@ func runCommand(a *app) *cobra.Command {
 			if run.rows < 1 {
 				return usagef("--rows must be at least 1")
 			}
-			run.name = args[0]
+			if run.name, flow.inputs = args[0], inputs; localflow.Is(run.name) {
+				return a.runWorkflow(command.Context(), run.name, flow)
+			}
 			if run.request, err = readRequest(args[0], inputs); err != nil {
 				return err
 			}
@@ -52,6 +56,9 @@ func runCommand(a *app) *cobra.Command {
 	inputFlag(command, &inputs)
 	command.Flags().BoolVar(&run.profile, "profile", false, "run the steps one at a time, and report the rows and time of each")
 	command.Flags().Int64Var(&run.rows, "rows", defaultRows, "how many rows to show as text; JSON has them all")
+	command.Flags().StringVar(&flow.event, "event", "", "an event for a workflow's preprocessor, as a `JSON` object")
+	command.Flags().StringVar(&flow.approve, "approve", "", "approve all of a workflow's approvals, with this `JSON` as the answer")
+	command.Flags().Lookup("approve").NoOptDefVal = "{}"
 	return command
 }
 

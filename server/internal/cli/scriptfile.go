@@ -39,6 +39,11 @@ func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code,
 	} else if err != nil {
 		return err
 	}
+	return a.printValue(result)
+}
+
+// printValue prints the result of a script or a workflow.
+func (a *app) printValue(result json.RawMessage) (err error) {
 	var out bytes.Buffer
 	if a.json {
 		err = json.Compact(&out, result)

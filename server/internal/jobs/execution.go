@@ -137,15 +137,9 @@ func (x *execution) Workflow(ctx context.Context, path string) (map[string]strin
 
 // runScript calls a script whose arguments are resolved. The caller holds a place in the queue.
 func (x *execution) runScript(ctx context.Context, task workflow.Task) (json.RawMessage, error) {
-	return x.scripts.Run(ctx, script.Job{
-		Language: task.Script.Language, Code: task.Script.Code, Lock: task.Script.Lock, Path: task.Script.Path,
-		Imports: library{space: x.s.space, caller: x.caller}.importer,
-		Entry:   task.Entry, Args: task.Args, Env: x.environment(task), Timeout: task.Timeout, Log: task.Log, SharedDir: task.SharedDir,
-		Resource: func(path string) (json.RawMessage, error) {
-			_, value, err := x.Resource(path)
-			return value, err
-		},
-	})
+	job := task.Job(x.Resource)
+	job.Imports, job.Env = library{space: x.s.space, caller: x.caller}.importer, x.environment(task)
+	return x.scripts.Run(ctx, job)
 }
 
 func (x *execution) environment(task workflow.Task) map[string]string {

@@ -62,15 +62,20 @@ func (s *Service) WorkflowFacts(ctx context.Context, caller workspace.Caller, fi
 	return s.engine.Facts(ctx, flow, items, s.signatures(items))
 }
 
+// ScriptSchema returns the JSON Schema of a step's arguments, or why its script cannot run.
+func ScriptSchema(ctx context.Context, runtime *script.Runtime, source workflow.Script, entry string) (json.RawMessage, error) {
+	signature, err := runtime.Signature(ctx, source.Language, source.Code, entry)
+	if problem := firstError(source.Code, signature.Diagnostics); problem != "" {
+		err = errors.New(problem)
+	}
+	return signature.Schema, err
+}
+
 func (s *Service) signatures(items library) workflow.Signatures {
 	return func(ctx context.Context, step *openflow.Step, source workflow.Script, entry string) (json.RawMessage, error) {
 		switch step.Type {
 		case openflow.RawScript, openflow.Script:
-			signature, err := s.config.Scripts.Signature(ctx, source.Language, source.Code, entry)
-			if problem := firstError(source.Code, signature.Diagnostics); problem != "" {
-				err = errors.New(problem)
-			}
-			return signature.Schema, err
+			return ScriptSchema(ctx, s.config.Scripts, source, entry)
 		case openflow.Subflow, openflow.Pipeline:
 			release, err := items.find(namedKinds[step.Type], step.Path)
 			if err != nil {

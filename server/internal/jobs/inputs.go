@@ -73,12 +73,13 @@ func (s *Service) formOf(ctx context.Context, kind workspace.Kind, files change.
 		flow, _ := openflow.Parse(files) // the engine refuses one that is broken
 		return form{flow.Schema, flow.Preprocessor != nil}, nil
 	case workspace.PipelineKind:
-		return form{schema: pipelineSchema(files)}, nil
+		return form{schema: PipelineSchema(files)}, nil
 	}
 	return form{}, workspace.Refuse(workspace.Invalid, "A %s cannot be run; a pipeline, a script or a workflow can.", kind)
 }
 
-func pipelineSchema(files change.Files) json.RawMessage {
+// PipelineSchema returns the JSON Schema of a pipeline's parameters.
+func PipelineSchema(files change.Files) json.RawMessage {
 	properties, order, required := map[string]any{}, []string{}, []string{}
 	for _, param := range check.Check(files[change.CodeFile], check.Options{}).Params {
 		property := map[string]any{"description": param.Type.String()}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"headrace/server/internal/script"
 	"headrace/shared/openflow"
 )
 
@@ -65,6 +66,18 @@ type Task struct {
 	Timeout   time.Duration   // 0 for the default. For all but scripts, ctx ends by then too
 	SharedDir string          // set for same_worker
 	Log       io.Writer
+}
+
+// Job returns the call of the task's script, but for its imports and its environment.
+func (t Task) Job(resource func(path string) (resourceType string, value json.RawMessage, err error)) script.Job {
+	return script.Job{
+		Language: t.Script.Language, Code: t.Script.Code, Lock: t.Script.Lock, Path: t.Script.Path,
+		Entry: t.Entry, Args: t.Args, Timeout: t.Timeout, Log: t.Log, SharedDir: t.SharedDir,
+		Resource: func(path string) (json.RawMessage, error) {
+			_, value, err := resource(path)
+			return value, err
+		},
+	}
 }
 
 // Agent is what an aiagent step may do. Its inputs are the task's Args. After a crash the task is run

@@ -1,0 +1,136 @@
+// Package localflow checks and runs a workflow from its files, with no server. What its steps name
+// by path is found in the folders around it, in the layout that `headrace pull` writes.
+package localflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/script"
+	"headrace/server/internal/workflow"
+	"headrace/shared/change"
+	"headrace/shared/openflow"
+)
+
+// Is reports whether name is that of a workflow's file or folder.
+func Is(name string) bool {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		_, err := os.Stat(filepath.Join(name, openflow.File))
+		return err == nil
+	}
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
+}
+
+// Workflow is a workflow on disk.
+type Workflow struct {
+	File  string // its text, as the user would name it
+	Files map[string]string
+	path  string // as an item's
+	root  string // the folder that holds f/ and u/
+	dir   string
+}
+
+// Load reads a workflow's file or folder, and the files that it names by `!inline`.
+func Load(name string) (*Workflow, error) {
+	w := &Workflow{File: name}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		w.File = filepath.Join(name, openflow.File)
+	}
+	file, err := filepath.Abs(w.File)
+	if err != nil {
+		return nil, err
+	}
+	if w.dir = filepath.Dir(file); strings.HasSuffix(w.dir, ".flow") || strings.HasSuffix(w.dir, "__flow") {
+		file = strings.TrimSuffix(w.dir, "__flow")
+	}
+	w.root, w.path = script.Locate(file)
+	w.Files, err = readFiles(w.File)
+	return w, err
+}
+
+func readFiles(file string) (map[string]string, error) {
+	text, err := read(file)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{openflow.File: text}
+	flow, _ := openflow.Parse(files)
+	for step := range flow.All() {
+		for _, name := range []string{step.ContentFile, step.LockFile} {
+			if name == "" || name == openflow.File {
+				continue
+			}
+			if text, err := read(filepath.Join(filepath.Dir(file), name)); err == nil {
+				files[name] = text
+			} else if !errors.Is(err, fs.ErrNotExist) { // checking reports that, at its place
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
+// read stops just past the longest text that is accepted, so that it is the parser that refuses.
+func read(name string) (string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, openflow.MaxTextBytes+1))
+	return string(text), err
+}
+
+// find returns the first file named path and a suffix, in the workflow's folder or above it.
+func (w *Workflow) find(kind, path string, suffixes ...string) (string, error) {
+	for dir := w.dir; filepath.IsLocal(path); dir = filepath.Dir(dir) {
+		for _, suffix := range suffixes {
+			if info, err := os.Stat(filepath.Join(dir, path+suffix)); err == nil && !info.IsDir() {
+				return filepath.Join(dir, path+suffix), nil
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return "", fmt.Errorf("there is no %s %s: no file such as %s is in the workflow's folder or above it", kind, path, path+suffixes[0])
+}
+
+// Script implements workflow.Library. A folder has one version of each script, whatever the hash.
+func (w *Workflow) Script(_ context.Context, path, _ string) (workflow.Script, error) {
+	var suffixes []string
+	for _, language := range script.Languages {
+		suffixes = append(suffixes, "."+language.Extension)
+	}
+	file, err := w.find("script", path, append(suffixes, ".bun.ts", ".deno.ts", ".fetch.ts")...)
+	if err != nil {
+		return workflow.Script{}, err
+	}
+	code, err := read(file)
+	job := script.JobOfFile(file, code)
+	return workflow.Script{Language: job.Language, Code: code, Lock: job.Lock, Path: path}, err
+}
+
+// Workflow implements workflow.Library.
+func (w *Workflow) Workflow(_ context.Context, path string) (map[string]string, error) {
+	file, err := w.find("workflow", path, ".flow/"+openflow.File, "__flow/"+openflow.File, "."+openflow.File)
+	if err != nil {
+		return nil, err
+	}
+	return readFiles(file)
+}
+
+func (w *Workflow) pipeline(path string) (code string, err error) {
+	file, err := w.find("pipeline", path, ".pipeline/"+change.CodeFile, ".py")
+	if err != nil {
+		return "", err
+	}
+	return read(file)
+}
