@@ -164,7 +164,7 @@ func (r *Runtime) buildGo(ctx context.Context, t *tool, job Job) (*program, erro
 		"inner/headrace.go": string(harness("worker.go.txt")) + "\nvar headraceEntries = map[string]headraceEntry{\n" + table + "}\n",
 	}
 	const binary = "script.exe" // Windows needs the extension
-	dir, err := r.cached(ctx, "programs", digest(t.version, fmt.Sprint(files)), func(dir string) error {
+	dir, err := r.cached(ctx, programsFolder, digest(t.version, fmt.Sprint(files)), func(dir string) error {
 		args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, "."}
 		return goModules{r}.run(ctx, t, toolCall{args: args, dir: dir, files: files})
 	})

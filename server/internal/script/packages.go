@@ -16,11 +16,7 @@ import (
 	"headrace/server/internal/sandbox"
 )
 
-const (
-	// packagesFolder is the one part of the cache that scripts may read.
-	packagesFolder = "packages"
-	longestInstall = 15 * time.Minute
-)
+const longestInstall = 15 * time.Minute
 
 // requirement is a package that a script asks for. An empty spec allows any version.
 type requirement struct{ name, spec string }
@@ -43,7 +39,7 @@ func (r *Runtime) lockFor(ctx context.Context, manager packageManager, wanted []
 		return "", err
 	}
 	// It is kept, so that such a script neither waits for the registry again nor changes under its author.
-	dir, err := r.cached(ctx, "locks", digest(t.name, t.version, fmt.Sprint(wanted), job.Lock), func(dir string) error {
+	dir, err := r.cached(ctx, locksFolder, digest(t.name, t.version, fmt.Sprint(wanted), job.Lock), func(dir string) error {
 		lock, err := manager.resolve(ctx, wanted, job.Lock, job.Log)
 		if err != nil {
 			return err
@@ -60,38 +56,6 @@ func (r *Runtime) lockFor(ctx context.Context, manager packageManager, wanted []
 func sortedRequirements(wanted []requirement) []requirement {
 	slices.SortFunc(wanted, func(a, b requirement) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.spec, b.spec)) })
 	return slices.Compact(wanted)
-}
-
-// cached returns the path of an entry of the cache. If it is not there, fill makes it in a
-// folder of its own, and it is then moved in whole: so no script or installer ever writes to the cache.
-func (r *Runtime) cached(ctx context.Context, section, name string, fill func(dir string) error) (string, error) {
-	final := filepath.Join(r.config.CacheDir, section, name)
-	unlock, err := r.preparing.lock(ctx, final)
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	if _, err := os.Stat(final); err == nil {
-		return final, nil
-	}
-	staging := filepath.Join(r.config.CacheDir, "staging")
-	if err := errors.Join(os.MkdirAll(staging, 0o700), os.MkdirAll(filepath.Dir(final), 0o700)); err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(staging, "")
-	if err != nil {
-		return "", err
-	}
-	defer removeAll(dir)
-	if err := fill(dir); err != nil {
-		return "", err
-	}
-	if err := os.Rename(dir, final); err != nil {
-		if _, missing := os.Stat(final); missing != nil { // unless another process was quicker
-			return "", err
-		}
-	}
-	return final, nil
 }
 
 // toolCall is one run of a package manager, a compiler or a parser.

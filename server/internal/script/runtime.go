@@ -78,6 +78,8 @@ type Runtime struct {
 	programs *lru.Cache[programKey, *program]
 	// preparing lets concurrent jobs share one parse, installation or compilation.
 	preparing keyedLock
+	pruning   sync.Once
+	started   time.Time
 
 	mu         sync.Mutex
 	sessions   map[*Session]bool
@@ -104,7 +106,7 @@ func New(config Config) *Runtime {
 		private[i] = absolute(path)
 	}
 
-	r := &Runtime{config: config, tools: &toolbox{}, sessions: map[*Session]bool{}}
+	r := &Runtime{config: config, tools: &toolbox{}, started: time.Now(), sessions: map[*Session]bool{}}
 	r.sandbox = sandbox.New(sandbox.Policy{Read: slices.Concat(config.Readable, certificates()), Private: private, Memory: config.Memory})
 	r.workDir = sync.OnceValues(r.makeWorkDir)
 	r.outlines, _ = lru.New[text, *outline](remembered)

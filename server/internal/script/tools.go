@@ -109,7 +109,7 @@ func probe(name, command string, args []string) (*tool, bool) {
 	if target, err := filepath.EvalSymlinks(t.path); err == nil { // as from a virtual environment
 		t.path = target
 	}
-	for _, part := range []string{"bin", "lib", "lib64", "ssl"} {
+	for _, part := range []string{"bin", "lib", "lib64", "ssl/cacert.pem", "ssl/cert.pem", "ssl/openssl.cnf"} {
 		t.reads = append(t.reads, filepath.Join(filepath.Dir(filepath.Dir(t.path)), part))
 	}
 	return t, true

@@ -102,7 +102,7 @@ def bind(function, given, names):
             bound[name] = defaults.get(name) if given.get(name) is None else revive(given[name], hint)
         except (ValueError, TypeError) as error:
             raise ValueError(f"argument {name}: {error}") from None
-    return [bound.pop(name) for name in params[: code.co_argcount]], bound
+    return [bound.pop(name) for name in params[: code.co_posonlyargcount]], bound
 
 
 def load(request):
