@@ -24,6 +24,9 @@ func (e *Engine) Facts(ctx context.Context, flow *openflow.Flow, library Library
 		}
 	}
 	for step := range flow.All() {
+		if _, duplicate := facts.Signatures[step.ID]; duplicate {
+			continue
+		}
 		schema, err := signature(ctx, flow, step, library, signatures)
 		switch {
 		case ctx.Err() != nil:
