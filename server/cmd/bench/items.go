@@ -81,16 +81,10 @@ func manyItems(ctx context.Context, b *bench) error {
 		{"a search of contents, with few", "/api/items?search=column_12345"},
 		{"a search with no hit", "/api/items?search=column+nowhere"},
 	} {
-		times := make([]time.Duration, listRounds)
-		for i := range times {
-			began := time.Now()
-			if err := s.call(ctx, http.MethodGet, ask.path, nil, nil); err != nil {
-				return err
-			}
-			times[i] = time.Since(began)
+		p95, err := s.timeList(ctx, ask.path)
+		if err != nil {
+			return err
 		}
-		slices.Sort(times)
-		p95 := times[listRounds*95/100]
 		b.target(p95 < 20*time.Millisecond, "%s: %.1f ms at p95 (target 20)", ask.what, 1000*p95.Seconds())
 	}
 	time.Sleep(settle)
@@ -103,6 +97,20 @@ func manyItems(ctx context.Context, b *bench) error {
 	}
 	fmt.Printf("forking them: %.1f ms\n", 1000*time.Since(began).Seconds())
 	return b.grepItems(ctx, s)
+}
+
+// timeList returns the 95th percentile of a request's time.
+func (s *server) timeList(ctx context.Context, path string) (time.Duration, error) {
+	times := make([]time.Duration, listRounds)
+	for i := range times {
+		began := time.Now()
+		if err := s.call(ctx, http.MethodGet, path, nil, nil); err != nil {
+			return 0, err
+		}
+		times[i] = time.Since(began)
+	}
+	slices.Sort(times)
+	return times[listRounds*95/100], nil
 }
 
 func (b *bench) grepItems(ctx context.Context, s *server) error {

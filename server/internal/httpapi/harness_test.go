@@ -17,12 +17,14 @@ import (
 	"headrace/server/internal/engine"
 	"headrace/server/internal/instance"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 )
 
 func TestMain(m *testing.M) {
 	engine.ServeIfChild()
+	script.ServeIfChild()
 	m.Run()
 }
 
@@ -66,6 +68,8 @@ func newSite(t *testing.T, configure ...func(*setup)) *site {
 func (s *site) start() {
 	s.t.Helper()
 	setup := setup{Config: instance.Config{Dir: s.dir}, api: Config{UI: testUI, Access: Access{LinkToken: testLink, BearerToken: testBearer}}}
+	listener := httptest.NewUnstartedServer(nil)
+	setup.LocalURL = "http://" + listener.Listener.Addr().String()
 	for _, configure := range s.configure {
 		configure(&setup)
 	}
@@ -73,7 +77,8 @@ func (s *site) start() {
 	s.Instance, err = instance.Open(setup.Config)
 	s.must(err)
 	setup.api.Instance = s.Instance
-	listener := httptest.NewServer(New(setup.api))
+	listener.Config.Handler = New(setup.api)
+	listener.Start()
 	s.url = listener.URL
 	s.stop = func() {
 		s.must(s.Close())

@@ -75,8 +75,8 @@ func (s *server) webhookRoutes() {
 func takesAnyBody(op huma.Operation) huma.Operation {
 	if op.Method == http.MethodPost {
 		op.RequestBody = &huma.RequestBody{
-			Description: "The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string.",
-			Content:     map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{}}},
+			Description: "The inputs or the answer, as a JSON object or a form.",
+			Content:     map[string]*huma.MediaType{"*/*": {}},
 		}
 	}
 	return op

@@ -46,7 +46,8 @@ func (c Client) VariableValue(path string) (string, error) {
 	case c.x == nil:
 		return "", errOnlyRuns
 	}
-	return c.x.Variable(path)
+	value, err := c.x.Variable(path)
+	return value, cmp.Or(err, c.s.engine.Conceal(c.x.run.ID, "$var:"+path))
 }
 
 // CreateVariable adds a variable.
@@ -93,7 +94,7 @@ func (c Client) ResourceValue(path string) (json.RawMessage, error) {
 		return resource.Value, err
 	case c.x != nil:
 		_, value, err := c.x.Resource(path)
-		return value, err
+		return value, cmp.Or(err, c.s.engine.Conceal(c.x.run.ID, "$res:"+path))
 	case holdsReference(decode(resource.Value)):
 		return nil, errOnlyRuns
 	}

@@ -152,5 +152,8 @@ func (s *Service) Step(caller workspace.Caller, id, key string) (workflow.StepDe
 		return workflow.StepDetail{}, err
 	}
 	step, err := s.engine.Step(id, key)
+	if x := s.executionOf(id); x != nil { // whose token is good until it ends
+		step.Args, step.Result = x.MaskJSON(step.Args), x.MaskJSON(step.Result)
+	}
 	return step, refusal(err)
 }

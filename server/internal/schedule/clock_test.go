@@ -158,7 +158,7 @@ func TestMistakesInAFileAreNamed(t *testing.T) {
 			good + "is_flow: true":             "no deployed workflow",
 			good + "on_failure: script/f/none": "no deployed script at f/none",
 		} {
-			_, err := r.space.Put(t.Context(), dev, workspace.ScheduleKind, "f/ops/timer", change.Files{ScheduleFile: text})
+			_, err := r.space.Put(r.t.Context(), dev, workspace.ScheduleKind, "f/ops/timer", change.Files{ScheduleFile: text})
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%q: got %v, want %q", text, err, want)
 			}

@@ -136,7 +136,7 @@ func TestAWebhookTakesOnlyItsTokenAndNoReferences(t *testing.T) {
 		fire := func(body string) (*jobs.Order, error) {
 			event, err := jobs.NewEvent("application/json", []byte(body), nil, nil)
 			r.must(err)
-			return r.Fire(t.Context(), hook, event)
+			return r.Fire(r.t.Context(), hook, event)
 		}
 		if order, err := fire(`{"db": 1, "n": 9007199254740993}`); err != nil ||
 			string(order.Run.Inputs["db"]) != `"$res:f/ops/db"` || string(order.Run.Inputs["n"]) != "9007199254740993" {

@@ -186,3 +186,13 @@ func escape(text string) string {
 	quoted := quote(text)
 	return quoted[1 : len(quoted)-1]
 }
+
+// Conceal keeps the secrets behind a marker out of a run's records, when one of its steps has fetched them itself.
+func (e *Engine) Conceal(run, marker string) error {
+	r := e.running(run)
+	if r == nil {
+		return nil
+	}
+	_, _, err := r.secrets.lookup(marker)
+	return err
+}

@@ -244,6 +244,9 @@ func (s *stepRun) judge(ctx context.Context, end ending) ending {
 	if hasPasses {
 		rule, what = s.step.StopAfterAll, "stop_after_all_iters_if"
 	}
+	if rule == nil && s.step.IsTrigger && end.Error == nil && end.Stop == "" && foundNothing(end.value) {
+		end.Stop = stopSkipped
+	}
 	if rule == nil || end.Error != nil || end.Stop != "" {
 		return end
 	}
@@ -298,4 +301,10 @@ func (s *stepRun) pause(ctx context.Context, end ending) ending {
 	}
 	s.wait(ctx, nil)
 	return end
+}
+
+// foundNothing reports whether a polling step's result is null or an empty list.
+func foundNothing(result *expr.Value) bool {
+	text := textOf(result)
+	return text == "null" || text == "[]"
 }
