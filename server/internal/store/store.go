@@ -18,6 +18,8 @@ const (
 	FileName = "headrace.db"
 	// lockWait is as short as bbolt allows, since zero would wait forever.
 	lockWait = time.Nanosecond
+	// idleAfter is how long the store goes unread before it gives back the memory that reads have mapped.
+	idleAfter = 2 * time.Second
 )
 
 // ErrInUse is for a folder that another process has open.
@@ -28,6 +30,7 @@ type Store struct {
 	db      *bolt.DB
 	dir     string
 	writers writers
+	idle    *time.Timer
 }
 
 // Open opens the data folder dir, and creates it if it is missing. An older format is migrated.
@@ -59,7 +62,7 @@ func OpenAsItIs(dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", file, err)
 	}
-	s := &Store{db: db, dir: dir}
+	s := &Store{db: db, dir: dir, idle: time.AfterFunc(idleAfter, func() { _ = db.View(unmapPages) })} // fails only once closed
 	if err := errors.Join(s.View(s.refuseNewer), s.clearLeftovers()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -71,5 +74,6 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // View calls read with a snapshot of the state.
 func (s *Store) View(read func(*Tx) error) error {
+	defer s.idle.Reset(idleAfter)
 	return s.db.View(func(tx *bolt.Tx) error { return read(&Tx{tx: tx}) })
 }
