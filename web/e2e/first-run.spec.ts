@@ -45,8 +45,8 @@ test("a browser that is not signed in is told what to open", async ({ page, serv
 
 test("pipelines and files are added, renamed and deleted", async ({ app, page }) => {
   await app.newPipeline();
-  await app.rename("<b>Stock</b>");
-  await expect(page.getByRole("link", { name: "<b>Stock</b>" })).toBeVisible();
+  await app.rename("<b>Stock");
+  await expect(page.getByRole("link", { name: "<b>Stock" })).toBeVisible();
 
   const choosing = page.waitForEvent("filechooser");
   await app.button("Upload files").click();
@@ -69,8 +69,8 @@ test("pipelines and files are added, renamed and deleted", async ({ app, page })
   await app.button("Delete").click();
   await expect(app.problems.getByRole("listitem")).toHaveText([/stock\.csv/]);
 
-  await page.getByRole("link", { name: "<b>Stock</b>" }).hover();
-  await app.button("Actions for <b>Stock</b>").click();
+  await page.getByRole("link", { name: "<b>Stock" }).hover();
+  await app.button("Actions for <b>Stock").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
   await app.button("Delete").click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Sample");

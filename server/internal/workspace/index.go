@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"strings"
+	"unicode"
 
 	"headrace/server/internal/store"
 	"headrace/shared/change"
@@ -31,13 +32,18 @@ func (s *Service) indexEntry(r record, summary string, files change.Files) []byt
 		if strings.HasSuffix(name, ".lock") {
 			continue
 		}
-		for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(text), endsWord) {
 			if !seen[word] {
 				seen[word], entry = true, append(append(entry, word...), ' ')
 			}
 		}
 	}
 	return entry
+}
+
+// endsWord leaves punctuation out of the index, which makes that of code several times smaller.
+func endsWord(r rune) bool {
+	return r != '_' && !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 }
 
 func splitEntry(entry []byte) (id, name, text []byte) {

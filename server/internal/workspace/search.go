@@ -65,10 +65,13 @@ func search(tx *store.Tx, caller Caller, query Query) (hits []hit, next string, 
 	if err != nil {
 		return nil, "", err
 	}
-	terms := bytes.Fields([]byte(strings.ToLower(query.Search)))
+	lowered := []byte(strings.ToLower(query.Search))
+	terms, words := bytes.Fields(lowered), bytes.FieldsFunc(lowered, endsWord)
+	// The longest is the likeliest to be missing, which ends the test of an entry.
+	slices.SortFunc(words, func(a, b []byte) int { return len(b) - len(a) })
 	for _, pass := range []string{byName, byContents} {
 		from, resumed := strings.CutPrefix(string(past), pass)
-		if !resumed && store.Key(pass) < past || pass == byContents && len(terms) == 0 || len(hits) > query.Size() {
+		if !resumed && store.Key(pass) < past || pass == byContents && len(words) == 0 || len(hits) > query.Size() {
 			continue
 		}
 		if !resumed {
@@ -78,7 +81,7 @@ func search(tx *store.Tx, caller Caller, query Query) (hits []hit, next string, 
 			found := 0
 			err := layer.scan(tx, query, from, func(place, _ string, entry []byte) (bool, error) {
 				id, name, text := splitEntry(entry)
-				if hasAll(name, terms) != (pass == byName) || pass == byContents && !hasAll(text, terms) {
+				if hasAll(name, terms) != (pass == byName) || pass == byContents && !hasAll(text, words) {
 					return true, nil
 				}
 				v, shown, err := layer.shows(tx, place, id)
@@ -158,7 +161,7 @@ func layersOf(caller Caller, query Query) (layers []layer) {
 	return append(layers, layer{caller: caller, workspace: caller.Workspace, bare: query.Deployed})
 }
 
-// scan visits, from past a place, the entries whose path and kind suit the query and the caller, while visit asks for more.
+// scan visits, from past a place, the entries whose path and kind suit the query, while visit asks for more.
 func (l layer) scan(tx *store.Tx, query Query, past string, visit func(place, path string, entry []byte) (more bool, err error)) error {
 	parent, prefix := store.KeyOf(l.workspace, l.user), query.prefix()
 	for key, entry := range index.Range(tx, parent, store.KeyOf(string(parent), max(past, prefix))) {
@@ -168,7 +171,7 @@ func (l layer) scan(tx *store.Tx, query Query, past string, visit func(place, pa
 			break
 		}
 		if query.Direct && strings.Contains(path[len(prefix):], "/") ||
-			len(query.Kinds) > 0 && !slices.Contains(query.Kinds, Kind(kind)) || !l.caller.Reads(path) {
+			len(query.Kinds) > 0 && !slices.Contains(query.Kinds, Kind(kind)) {
 			continue
 		}
 		if more, err := visit(place, path, entry); !more || err != nil {
@@ -178,10 +181,13 @@ func (l layer) scan(tx *store.Tx, query Query, past string, visit func(place, pa
 	return nil
 }
 
-// shows reports whether an entry is what the caller sees of its item, and not hidden by a draft or by a fork's own.
+// shows reports whether an entry is one that the caller may read, and is not hidden by a draft or by a fork's own.
 func (l layer) shows(tx *store.Tx, place string, id []byte) (view, bool, error) {
+	path, kind, _ := strings.Cut(place, "\x00")
+	if !l.caller.Reads(path) {
+		return view{}, false, nil
+	}
 	if l.workspace != l.caller.Workspace {
-		path, kind, _ := strings.Cut(place, "\x00")
 		v, err := peekAt(tx, l.caller, Kind(kind), path)
 		return v, v.borrowed, err
 	}

@@ -22,7 +22,7 @@ func TestSearch(t *testing.T) {
 	f.finds(caller, Query{}, "a", "a", "f/shop/deep/x", "f/shop/orders", "f/shop/z", "f/shopping")
 	f.finds(caller, Query{Search: "Orders"}, "f/shop/deep/x", "f/shop/orders", "a")
 	f.finds(Owner, Query{Search: "orders", Kinds: []Kind{ScriptKind}}, "f/shop/deep/x", "f/shop/orders", "a", "f/hr/pay", "u/admin/own")
-	f.finds(caller, Query{Search: "shop GRÖß <b"}, "f/shop/z")
+	f.finds(caller, Query{Search: "shop (GRÖß <b"}, "f/shop/z")
 	f.finds(caller, Query{Folder: "f/shop"}, "f/shop/deep/x", "f/shop/orders", "f/shop/z")
 	f.finds(caller, Query{Folder: "f/shop", Direct: true}, "f/shop/orders", "f/shop/z")
 	for folder, want := range map[string][]string{"": {"f"}, "f": {"f/shop"}, "f/shop/": {"f/shop/deep"}, "f/hr": {}} {
