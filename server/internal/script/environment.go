@@ -16,7 +16,7 @@ var quietSettings = []string{
 
 // The only variables of the server's that a script sees.
 var (
-	certificateVariables = []string{"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}
+	certificateVariables = []string{"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "AWS_CA_BUNDLE"}
 	inheritedVariables   = []string{
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy",
 		"TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT", "PATHEXT", "COMSPEC",
@@ -38,6 +38,7 @@ func (r *Runtime) environment(t *tool, dir string) []string {
 	direct := strings.TrimPrefix(cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"))+",localhost,127.0.0.1", ",") // for the server's API
 	env := slices.Concat(quietSettings, []string{
 		"PATH=" + strings.Join(path, string(filepath.ListSeparator)), "LANG=C.UTF-8", "NO_PROXY=" + direct, "no_proxy=" + direct,
+		"GIT_CONFIG_NOSYSTEM=1", // Git stops at a file of settings that it may not read
 	})
 	for _, name := range []string{"HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"} {
 		env = append(env, name+"="+temporary)

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 const [requests, secret] = process.argv.splice(2);
 const home = process.cwd();
 const { parse, stringify } = JSON;
+Error.stackTraceLimit = 40; // to reach the script from deep in a package
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
 // Output is written at once, so that a job's log is complete when its reply follows.
