@@ -17,7 +17,8 @@ func noteIn(t *testing.T, file string) (note string, format int) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if err := (&Store{db: db}).View(func(tx *Tx) (err error) {
+	if err := db.View(func(opened *bolt.Tx) (err error) {
+		tx := &Tx{tx: opened}
 		note, _, _ = notes.Get(tx, "a")
 		format, _, err = formats.Get(tx, formatKey)
 		return err
