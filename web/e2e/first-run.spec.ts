@@ -40,7 +40,7 @@ test("the first load fetches under 350 KB of JavaScript, compressed", async ({ a
 
 test("a browser that is not signed in is told what to open", async ({ page, server }) => {
   await page.goto(server.url);
-  await expect(page.getByRole("main")).toContainText("Open the sign-in link");
+  await expect(page.getByRole("main")).toContainText("the one that headrace serve printed");
 });
 
 test("pipelines and files are added, renamed and deleted", async ({ app, page }) => {

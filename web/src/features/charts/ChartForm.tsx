@@ -1,5 +1,5 @@
 import type { Chart, ChartChoices } from "@/api/schema";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 
 const kinds = { bar: "Bar", line: "Line", scatter: "Scatter", histogram: "Histogram" };
 const aggregates = { sum: "Sum", mean: "Mean", median: "Median", min: "Minimum", max: "Maximum" };

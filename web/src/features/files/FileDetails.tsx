@@ -10,7 +10,7 @@ import { pipelineHref } from "@/core/route";
 import { useMay } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
 import buttons from "@/ui/Button.module.css";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { type RowSource, Rows } from "../results/Rows";
 import DeleteDialog from "./DeleteDialog";
 import shared from "./Files.module.css";

@@ -2,7 +2,8 @@ import { useState } from "react";
 import type { ResourceField, ResourceType } from "@/api/schema";
 import { Checkbox } from "@/ui/Checkbox";
 import { Disclosure } from "@/ui/Disclosure";
-import { Select, TextField } from "@/ui/Field";
+import { TextField } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import styles from "./Resources.module.css";
 
 export type Values = Record<string, unknown>;

@@ -1,6 +1,6 @@
 import type { Preferences } from "@/api/schema";
 import { Switch } from "@/ui/Checkbox";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { useCopilotPreferences, variants } from "./preferences";
 import styles from "./Settings.module.css";
 

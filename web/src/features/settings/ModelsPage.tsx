@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { ModelInfo, ModelSettings } from "@/api/schema";
 import { formatNumber } from "@/core/format";
 import { IconButton } from "@/ui/Button";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { Badge } from "@/ui/Status";
 import { effortOptions, effortPatch, usualEffort } from "./efforts";
 import { useChooseModel } from "./queries";

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { FieldError, Input, Label, Text, TextArea, TextField } from "react-aria-components";
 import { Checkbox } from "@/ui/Checkbox";
-import { Select } from "@/ui/Field";
 import field from "@/ui/Field.module.css";
+import { Select } from "@/ui/Select";
 import { isNumber, isRecord, parseJson, toJson } from "./json";
 import { ReferencePicker } from "./ReferencePicker";
 import { listOf, mainType, propertiesOf, resourceType, type Schema, textOf } from "./schema";

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Button, IconButton } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Disclosure } from "@/ui/Disclosure";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { listOf, mainType, type Property, propertiesOf, resourceType, type Schema } from "../values/schema";
 import { ValueField } from "../values/ValueField";
 import { NameField } from "./NameField";

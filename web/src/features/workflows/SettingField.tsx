@@ -5,7 +5,7 @@ import type { FlowField, Node } from "@/api/schema";
 import { IconButton } from "@/ui/Button";
 import { ComboBox } from "@/ui/ComboBox";
 import { Dialog } from "@/ui/Dialog";
-import { Select } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { languagesQuery } from "../scripts/languages";
 import { ScriptSource } from "../scripts/ScriptSource";
 import { isRecord, parseJson, toJson } from "../values/json";
