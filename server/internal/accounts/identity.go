@@ -32,7 +32,7 @@ func (s *Service) admit(tx *store.Tx, provider OpenIDProvider, v visitor, purpos
 	case err != nil:
 		return u, err
 	case u.Disabled:
-		return u, AccountDisabled
+		return u, ErrAccountDisabled
 	case !found:
 		u, err = s.enrol(tx, provider, v, purpose.Invitation != "")
 	case u.Identity != v.identity:
@@ -46,7 +46,7 @@ func (s *Service) admit(tx *store.Tx, provider OpenIDProvider, v visitor, purpos
 	if refusal, refused := errors.AsType[*workspace.Error](err); !refused {
 		return u, err
 	} else if refusal.Reason != workspace.Exists {
-		return u, StaleInvitation
+		return u, ErrStaleInvitation
 	}
 	return u, nil
 }
@@ -55,7 +55,7 @@ func accountOf(tx *store.Tx, v visitor, link string) (user, bool, error) {
 	u, found, err := findUser(tx, func(u user) bool { return u.Identity == v.identity })
 	switch {
 	case found && link != "" && u.Name != link:
-		return u, true, IdentityTaken
+		return u, true, ErrIdentityTaken
 	case found || err != nil:
 		return u, found, err
 	case link != "":
@@ -65,7 +65,7 @@ func accountOf(tx *store.Tx, v visitor, link string) (user, bool, error) {
 	}
 	u, found, err = findUser(tx, func(u user) bool { return u.Email == v.email })
 	if u.Identity.Issuer == v.identity.Issuer { // the address has passed to someone else
-		return u, true, IdentityTaken
+		return u, true, ErrIdentityTaken
 	}
 	return u, found, err
 }
@@ -74,7 +74,7 @@ func accountOf(tx *store.Tx, v visitor, link string) (user, bool, error) {
 func (s *Service) enrol(tx *store.Tx, provider OpenIDProvider, v visitor, invited bool) (user, error) {
 	at := strings.LastIndexByte(v.email, '@')
 	if !invited && (at < 0 || !slices.Contains(provider.Domains, v.email[at+1:])) {
-		return user{}, NoAccount
+		return user{}, ErrNoAccount
 	}
 	name, err := freeName(tx, v.nicknames)
 	u := user{Name: name, Email: v.email, Identity: v.identity, Created: s.now()}

@@ -32,19 +32,19 @@ type flow struct {
 	expires         time.Time
 }
 
-// Denial is why a visit to the provider signed nobody in. The page has the words for each.
-type Denial string
+// DenialError is why a visit to the provider signed nobody in. The page has the words for each.
+type DenialError string
 
-func (d Denial) Error() string { return "single sign-on was denied: " + string(d) }
+func (d DenialError) Error() string { return "single sign-on was denied: " + string(d) }
 
 // The denials.
 const (
-	FlowExpired     Denial = "expired"
-	ProviderRefused Denial = "refused"
-	NoAccount       Denial = "no-account"
-	AccountDisabled Denial = "disabled"
-	IdentityTaken   Denial = "taken"
-	StaleInvitation Denial = "stale-invitation"
+	ErrFlowExpired     DenialError = "expired"
+	ErrProviderRefused DenialError = "refused"
+	ErrNoAccount       DenialError = "no-account"
+	ErrAccountDisabled DenialError = "disabled"
+	ErrIdentityTaken   DenialError = "taken"
+	ErrStaleInvitation DenialError = "stale-invitation"
 )
 
 // relyingParty is this server as the provider's client.
@@ -89,10 +89,10 @@ func (s *Service) StartFlow(ctx context.Context, purpose Purpose) (address, stat
 func (s *Service) FinishFlow(ctx context.Context, state, code string) (session string, err error) {
 	started, _ := s.flows.Peek(state)
 	if !s.flows.Remove(state) || s.now().After(started.expires) {
-		return "", FlowExpired
+		return "", ErrFlowExpired
 	}
 	if code == "" {
-		return "", ProviderRefused
+		return "", ErrProviderRefused
 	}
 	party, ctx, err := s.relyingParty(ctx)
 	if err != nil {

@@ -28,7 +28,7 @@ func TestLosingRightsClosesTheSocket(t *testing.T) {
 		"disabled":   func(name string, _ person) { owner.does("PATCH", "/api/users/"+name, `{"disabled": true}`) },
 		"removed":    func(name string, _ person) { owner.does("DELETE", "/api/members/"+name, nil) },
 		"demoted":    func(name string, _ person) { owner.does("PUT", "/api/members/"+name, `{"role": "operator"}`) },
-		"restricted": func(string, person) { owner.restrict("f/finance") },
+		"restricted": func(string, person) { owner.restrict("f/audit") },
 		"signed-out": func(_ string, browser person) { browser.does("POST", "/api/signout", nil) },
 	} {
 		browser := owner.invite(name, workspace.Developer)

@@ -123,7 +123,7 @@ func (s *server) providerRoutes() {
 	stream(s, finish, func(w http.ResponseWriter, r *http.Request, _ workspace.Caller, in *flowReturn) error {
 		b := browser{s, w, r}
 		err := b.finishFlow(in)
-		if denial, denied := errors.AsType[accounts.Denial](err); denied {
+		if denial, denied := errors.AsType[accounts.DenialError](err); denied {
 			b.redirect("../#/denied/" + string(denial))
 		} else if err != nil {
 			slog.Error("single sign-on failed", "error", err)
@@ -162,7 +162,7 @@ func (b browser) startFlow(ctx context.Context, purpose accounts.Purpose) (flowS
 
 func (b browser) finishFlow(back *flowReturn) error {
 	if began, err := b.r.Cookie(b.stateCookie()); err != nil || !matches(back.State, began.Value) {
-		return accounts.FlowExpired
+		return accounts.ErrFlowExpired
 	}
 	b.setCookie(b.stateCookie(), "", -time.Second, http.SameSiteLaxMode)
 	session, err := b.Accounts.FinishFlow(b.r.Context(), back.State, back.Code)
