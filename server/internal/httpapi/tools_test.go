@@ -13,6 +13,7 @@ import (
 
 	"headrace/plugins/sdk"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/drivers"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/pluginhost/plugintest"
@@ -21,6 +22,7 @@ import (
 )
 
 func withOwnTools(s *setup) {
+	s.Runner.Drivers = drivers.All()
 	s.Plugins = plugins.Config{Builtin: plugintest.Guest, CacheDir: plugintest.CacheDir()}
 }
 
@@ -150,9 +152,13 @@ func TestTheAPICatalog(t *testing.T) {
 			t.Errorf("an operator got %s %s", result.Value, result.Error)
 		}
 	}
+	mutating := plugintest.Tool("wipe", sdk.Grants{})
+	mutating.Mutates = true
+	s.install(plugintest.Tiny(sdk.Manifest{Name: "wiper", Version: "1", Tools: []sdk.ToolSpec{mutating}}, sdk.StoreKeys, struct{}{}))
 	tools, err := s.Plugins.Tools(t.Context(), operator)
-	if s.must(err); len(tools) == 0 || slices.ContainsFunc(tools, func(tool plugins.Tool) bool { return tool.Name == "get_db_schema" }) {
-		t.Errorf("an operator is offered %d tools, with get_db_schema", len(tools))
+	_, refusal := s.Plugins.Call(t.Context(), "wipe", plugins.Call{Caller: operator})
+	if s.must(err); refusal == nil || len(tools) == 0 || slices.ContainsFunc(tools, func(tool plugins.Tool) bool { return tool.Name == "wipe" }) {
+		t.Errorf("an operator is offered a tool that mutates, or may call it (%v)", refusal)
 	}
 }
 
@@ -194,17 +200,23 @@ func TestNoToolSendsACellOrAValueUnasked(t *testing.T) {
 	c := newToolChat(t)
 	c.upload("sales.csv", "city,item,amount\nzqCellParis,zqCellTea,1\nzqCellOslo,zqCellTea,2\n")
 	c.upload("bare.csv", "zqCellAda,1\nzqCellBob,2\n")
+	put := func(path, body string) {
+		if saved := c.call("PUT", path, body); saved.status >= 300 {
+			t.Fatalf("%s", saved.body)
+		}
+	}
+	put("/api/resource", `{"path": "f/a/shop", "type": "sqlite", "value": {"path": "shop.db"}}`)
 	lines := []string{
 		`sales = ff.read_csv("sales.csv")`, `bare = ff.read_csv("bare.csv", has_header=True)`, `typed = ff.from_dict({"name": ["zqCellCy"]})`,
 		`wide = sales.pivot("city", index="item", values="amount").select("item", "zqCellOslo")`,
 	}
-	good, goodPath := c.pipeline(lines...)
+	good, goodPath := c.pipeline(append(lines, `sales.write_database("f/a/shop", "sold")`)...)
 	bad, badPath := c.pipeline(append(lines, `cast = sales.select(ff.col("city").cast(ff.Int8))`)...)
 	succeeded, _ := c.run(goodPath, nil)
 	failed, _ := c.run(badPath, nil)
-	decoded[any](c.call("PUT", "/api/variable", `{"path": "f/a/plain", "value": "zqValuePlain"}`))
-	decoded[any](c.call("PUT", "/api/variable", `{"path": "f/a/secret", "value": "zqValueSecret", "secret": true}`))
-	decoded[any](c.call("PUT", "/api/resource", `{"path": "f/a/db", "type": "sqlite", "value": {"path": "$var:f/a/plain", "note": "zqValueNote"}}`))
+	put("/api/variable", `{"path": "f/a/plain", "value": "zqValuePlain"}`)
+	put("/api/variable", `{"path": "f/a/secret", "value": "zqValueSecret", "secret": true}`)
+	put("/api/resource", `{"path": "f/a/db", "type": "sqlite", "value": {"path": "$var:f/a/plain", "note": "zqValueNote"}}`)
 	variable, err := c.Workspace.At(workspace.Owner, workspace.VariableKind, "f/a/plain")
 	c.must(err)
 
@@ -250,6 +262,8 @@ func TestNoToolSendsACellOrAValueUnasked(t *testing.T) {
 		}
 	}
 	check(calls("get_db_schema", `{"resource": "f/a/db"}`))
+	check(calls("get_db_schema", `{"resource": "$res:f/a/shop"}`))
+	holds(t, c.lastRequest().Body, "sold", "city TEXT, item TEXT")
 	if withheld == 0 {
 		t.Error("no call came upon a cell")
 	}

@@ -110,7 +110,7 @@ func (in *Instance) start(config Config) (err error) {
 		return err
 	}
 
-	config.Plugins.Store, config.Plugins.Vault = in.Store, in.Vault
+	config.Plugins.Store, config.Plugins.Vault, config.Plugins.Catalog = in.Store, in.Vault, in.Catalog
 	in.Plugins = plugins.New(config.Plugins)
 	in.onClose(in.Plugins.Close)
 

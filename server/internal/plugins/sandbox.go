@@ -48,7 +48,7 @@ func (s *Service) tool(plugin record, spec sdk.ToolSpec) Tool {
 // needs says who may use a tool. What it does through the API is checked again for each route.
 func needs(spec sdk.ToolSpec) workspace.Permission {
 	switch {
-	case spec.Grants.Database, spec.Mutates && spec.Grants.API != sdk.APIWrite:
+	case spec.Mutates && spec.Grants.API != sdk.APIWrite:
 		return workspace.EditItems
 	case spec.Mutates, len(spec.Grants.Hosts) > 0:
 		return workspace.RunItems
@@ -83,13 +83,13 @@ func (s *Service) services(plugin string, grants sdk.Grants, call Call) (pluginh
 			return s.tables(ctx, caller, resource)
 		},
 	}
-	if grants.API != "" && s.catalog != nil {
-		catalog, err := s.catalog()
+	if grants.API != "" && s.routes != nil {
+		routes, err := s.routes()
 		if err != nil {
 			return services, err
 		}
 		services.API = apicatalog.Client{
-			Catalog: catalog,
+			Catalog: routes,
 			Need:    func(permission string) error { return caller.Need(workspace.Permission(permission)) },
 			Serve:   func(w http.ResponseWriter, r *http.Request, route string) { s.serve(w, r, caller, route) },
 		}
@@ -105,9 +105,9 @@ func (s *Service) services(plugin string, grants sdk.Grants, call Call) (pluginh
 }
 
 func (s *Service) tables(ctx context.Context, caller workspace.Caller, resource string) ([]sdk.Table, error) {
-	found, err := s.config.Schema(ctx, caller, resource)
-	tables := make([]sdk.Table, len(found))
-	for i, table := range found {
+	found, err := s.config.Catalog.Schema(ctx, caller, resource, false)
+	tables := make([]sdk.Table, len(found.Tables))
+	for i, table := range found.Tables {
 		tables[i].Name = strings.TrimPrefix(table.Schema+"."+table.Name, ".")
 		for _, column := range table.Columns {
 			tables[i].Columns = append(tables[i].Columns, sdk.Column{Name: column.Name, Type: column.Type})

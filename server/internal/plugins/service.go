@@ -3,7 +3,6 @@
 package plugins
 
 import (
-	"context"
 	"io/fs"
 	"net/http"
 	"sync"
@@ -12,7 +11,7 @@ import (
 	"headrace/plugins/builtin"
 	"headrace/plugins/sdk"
 	"headrace/server/internal/apicatalog"
-	"headrace/server/internal/database"
+	"headrace/server/internal/catalog"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -23,10 +22,9 @@ const maxCalls = 8
 
 // Config holds what a Service works with.
 type Config struct {
-	Store *store.Store
-	Vault *secrets.Vault
-	// Schema lists the tables of a database resource.
-	Schema func(ctx context.Context, caller workspace.Caller, resource string) ([]database.Table, error)
+	Store   *store.Store
+	Vault   *secrets.Vault
+	Catalog *catalog.Service
 	// Builtin returns the module with our own tools, if it is not the one in the binary.
 	Builtin func() ([]byte, error)
 	// CacheDir holds machine code, if not the data folder.
@@ -38,7 +36,7 @@ type Service struct {
 	config  Config
 	sources []Source
 	own     func() []sdk.Manifest
-	catalog func() (*apicatalog.Catalog, error)
+	routes  func() (*apicatalog.Catalog, error)
 	serve   APIHandler
 	slots   chan struct{}
 	// changing is held while records and files may disagree.
@@ -74,7 +72,7 @@ type APIHandler func(w http.ResponseWriter, r *http.Request, caller workspace.Ca
 // SetAPI gives tools the API, which lies above this package. It must be called before a tool is.
 func (s *Service) SetAPI(document func() ([]byte, error), serve APIHandler) {
 	s.serve = serve
-	s.catalog = sync.OnceValues(func() (*apicatalog.Catalog, error) {
+	s.routes = sync.OnceValues(func() (*apicatalog.Catalog, error) {
 		encoded, err := document()
 		if err != nil {
 			return nil, err
