@@ -146,7 +146,7 @@ test("the chat switches models, takes pictures and shows a reply's workings", as
   await page.getByLabel("API key").fill("never sent");
   await app.button("Save").click();
   const picture = { name: "docks.png", mimeType: "image/png", buffer: await app.steps.first().screenshot() };
-  const attach = () => app.chat.locator("input[accept*=png]").setInputFiles(picture);
+  const attach = () => app.chat.locator("input[type=file]").setInputFiles(picture);
   await attach();
   await expect(page.getByText("deepseek-v4-pro reads only text")).toBeVisible();
   await app.button("Dismiss message").click();

@@ -5,6 +5,7 @@ import {
   KeyRound,
   LogIn,
   type LucideIcon,
+  Puzzle,
   ScrollText,
   ShieldCheck,
   Sparkles,
@@ -35,6 +36,12 @@ export const sections: Record<string, Section> = {
     icon: Sparkles,
     needs: "administer",
     View: lazy(async () => ({ default: (await import("./Ai")).WorkspaceAi })),
+  },
+  plugins: {
+    title: "Plugins",
+    icon: Puzzle,
+    needs: "administer",
+    View: lazy(() => import("../plugins/Plugins")),
   },
   audit: {
     title: "Audit log",

@@ -7,7 +7,7 @@ import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
 import { ActionButton } from "../commands/ActionButton";
-import { usePictureDrop } from "./attachments";
+import { useChatDrop } from "./attachments";
 import styles from "./Chat.module.css";
 import { Composer } from "./Composer";
 import { turnsQuery } from "./queries";
@@ -20,7 +20,7 @@ export function Chat({ open: { draft, checker }, autoFocus }: { open: OpenPipeli
   const hasSteps = useStore(checker.store, ({ graph }) => Boolean(graph?.nodes.length));
   const { data: turns, error } = useQuery(turnsQuery(draft.id));
   const scroller = useRef<HTMLDivElement>(null);
-  const drops = usePictureDrop(draft.id);
+  const drops = useChatDrop(draft.id);
   const last = turns?.at(-1);
 
   // The column is reversed, so its origin is the end, where it stays as a reply grows.

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUp, ImagePlus, Square } from "lucide-react";
+import { ArrowUp, Paperclip, Square } from "lucide-react";
 import type { ClipboardEvent, KeyboardEvent } from "react";
 import { FileTrigger, TextArea } from "react-aria-components";
 import { create } from "zustand";
@@ -10,12 +10,13 @@ import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
-import { Attached } from "./Attached";
-import { attach, detach, pictureTypes, useAttached } from "./attachments";
+import { Attached, AttachedText } from "./Attached";
+import { attach, detach, useAttached } from "./attachments";
 import styles from "./Composer.module.css";
 import { chatModes, ModeSwitch } from "./ModeSwitch";
 import { Pins, useSelectedSteps } from "./Pins";
 import { useAsk, usePendingTurn, useStopTurn } from "./queries";
+import { detachText, useTextFiles } from "./textFiles";
 
 /** What has been typed and not sent, by pipeline. */
 const useUnsent = create<Record<string, string>>()(
@@ -39,6 +40,7 @@ export function Composer({ draft, running, autoFocus }: Props) {
   const selected = useSelectedSteps();
   const pinned = request.includes("@flow") ? [] : selected;
   const pictures = useAttached(draft.id);
+  const texts = useTextFiles(draft.id);
   const unseen = pictures.length > 0 && model?.active?.images === false;
   const canSend = request.trim() !== "" && !running && !ask.isPending && !unseen;
 
@@ -49,9 +51,11 @@ export function Composer({ draft, running, autoFocus }: Props) {
     function clear() {
       setRequest(useUnsent.getState()[draft.id]?.replace(request, "") ?? "");
       detach(draft.id, pictures);
+      detachText(draft.id, texts);
     }
     const images = pictures.map(({ data }) => ({ data }));
-    ask.mutate({ mode, request, images, steps: pinned.map(({ id }) => id) }, { onSuccess: clear });
+    const files = texts.map(({ name, data }) => ({ name, data }));
+    ask.mutate({ mode, request, images, files, steps: pinned.map(({ id }) => id) }, { onSuccess: clear });
   }
 
   // Cells copied from a spreadsheet come with a picture of themselves, which must not be attached.
@@ -73,6 +77,7 @@ export function Composer({ draft, running, autoFocus }: Props) {
     <div className={styles.composer}>
       <Pins steps={pinned} />
       <Attached pipeline={draft.id} unseen={unseen} />
+      <AttachedText chat={draft.id} />
       <TextArea
         autoFocus={autoFocus}
         aria-label="Message to the copilot"
@@ -91,12 +96,8 @@ export function Composer({ draft, running, autoFocus }: Props) {
         <ModeSwitch />
         <ModelSwitcher />
         <span className="spacer" />
-        <FileTrigger
-          allowsMultiple
-          acceptedFileTypes={pictureTypes}
-          onSelect={(files) => attach(draft.id, [...(files ?? [])])}
-        >
-          <IconButton icon={ImagePlus} label="Attach a picture" />
+        <FileTrigger allowsMultiple onSelect={(files) => attach(draft.id, [...(files ?? [])])}>
+          <IconButton icon={Paperclip} label="Attach a picture or a text file" />
         </FileTrigger>
         {running ? (
           <IconButton

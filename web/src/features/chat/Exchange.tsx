@@ -14,6 +14,7 @@ import { Mishap } from "./Mishap";
 import { PausedActions, whyPaused } from "./Paused";
 import { Activity, Doing } from "./Progress";
 import { Request } from "./Request";
+import { ToolCalls } from "./ToolCalls";
 import { isActive } from "./transcript";
 import { Usage } from "./Usage";
 import { Workings } from "./Workings";
@@ -28,12 +29,16 @@ export interface ExchangeProps {
 export const Exchange = memo(function Exchange(props: ExchangeProps) {
   const { turn } = props;
   return (
-    <article className={styles.exchange} aria-busy={turn.state === "running"}>
+    <article
+      className={styles.exchange}
+      aria-busy={turn.state === "running" && !turn.calls?.at(-1)?.question}
+    >
       <Request turn={turn} />
       {turn.routing?.chosen === "agent" && <Switched {...props} />}
       {turn.routing?.by === "fallback" && <p className="muted">{turn.routing.reason}</p>}
       <Workings turn={turn} />
       <Activity turn={turn} />
+      <ToolCalls turn={turn} />
       {turn.mode !== "document" && <Answer turn={turn} />}
       <Reader turn={turn} />
       <Outcome {...props} />
@@ -90,7 +95,8 @@ function Switched({ draft, turn, isLast }: ExchangeProps) {
 
 /** Code streams into a window of a fixed size, so that nothing around it moves. */
 function Running({ turn }: { turn: Turn }) {
-  const { mode = "build", html, partial } = turn;
+  const { mode = "build", html, partial, calls } = turn;
+  if (calls?.at(-1)?.question) return null;
   const writesCode =
     ["build", "command", "regenerate"].includes(mode) || (mode === "agent" && partial && !html);
   if (!writesCode) return <Doing turn={turn} />;

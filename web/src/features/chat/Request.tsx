@@ -14,6 +14,7 @@ export function Request({ turn }: { turn: Turn }) {
       {turn.steps && <About steps={turn.steps} />}
       {turn.request}
       {turn.shared_error && <Shared>You shared: {turn.shared_error}</Shared>}
+      {turn.attached && <Shared>You attached {turn.attached.map(({ name }) => name).join(", ")}</Shared>}
       {pictures.length > 0 && (
         <>
           <div className={styles.pictures}>

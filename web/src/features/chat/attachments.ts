@@ -4,6 +4,8 @@ import { queryClient } from "@/api/queries";
 import { toast } from "@/ui/Toasts";
 import { upload } from "../files/uploads";
 import { modelQuery } from "../settings/queries";
+import { readEncoded } from "./dataUrl";
+import { attachText } from "./textFiles";
 
 export interface Picture {
   id: number;
@@ -14,7 +16,7 @@ export interface Picture {
   data: string;
 }
 
-export const pictureTypes = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const pictureTypes = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const mostPictures = 8;
 const mostBytes = 20 * 2 ** 20;
 
@@ -27,17 +29,24 @@ export const useAttached = (pipeline: string) => useWaiting((waiting) => waiting
 
 const attachedTo = (pipeline: string) => useWaiting.getState()[pipeline] ?? none;
 
+const isPicture = ({ type }: File) => type.startsWith("image/");
+
+/** Attaches pictures and text files to the next message. */
 export async function attach(pipeline: string, files: File[]) {
   for (const file of files) {
-    const refusal = refusalOf(file, attachedTo(pipeline));
     try {
-      if (refusal) throw new Error(refusal);
-      const picture = { id: ++lastId, name: file.name, size: file.size, ...(await read(file)) };
-      useWaiting.setState({ [pipeline]: [...attachedTo(pipeline), picture] });
+      await (isPicture(file) ? attachPicture : attachText)(pipeline, file);
     } catch (error) {
       toast("warning", (error as Error).message);
     }
   }
+}
+
+async function attachPicture(pipeline: string, file: File) {
+  const refusal = refusalOf(file, attachedTo(pipeline));
+  if (refusal) throw new Error(refusal);
+  const picture = { id: ++lastId, name: file.name, size: file.size, ...(await readEncoded(file)) };
+  useWaiting.setState({ [pipeline]: [...attachedTo(pipeline), picture] });
 }
 
 function refusalOf({ name, type, size }: File, attached: Picture[]): string | undefined {
@@ -58,24 +67,14 @@ export function detach(pipeline: string, pictures: Picture[]) {
 
 /** Gets a picture back from the server, to send it again. */
 export async function fetchAttachment(url: string) {
-  const { data } = await read(await (await fetch(url)).blob());
+  const { data } = await readEncoded(await (await fetch(url)).blob());
   return { data };
 }
 
-function read(blob: Blob): Promise<Pick<Picture, "url" | "data">> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => {
-      const url = String(reader.result);
-      resolve({ url, data: url.slice(url.indexOf(",") + 1) });
-    };
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
+const isTable = ({ name }: File) => /\.([ctp]sv|tab|xls[xm]?|parquet|pq|(nd)?json|jsonl)$/i.test(name);
 
-/** Props for an element on which dropped pictures are attached. Other files are data, as anywhere. */
-export function usePictureDrop(pipeline: string) {
+/** Props for an element on which dropped files are attached. Tables are data, as anywhere, so no model reads them. */
+export function useChatDrop(pipeline: string) {
   const [dropping, setDropping] = useState(false);
   const withFiles = (handle: (files: File[]) => void) => (event: DragEvent) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -83,15 +82,17 @@ export function usePictureDrop(pipeline: string) {
     setDropping(event.type === "dragover");
     handle([...event.dataTransfer.files]);
   };
-  const isPicture = ({ type }: File) => type.startsWith("image/");
   return {
     "data-takes-drops": true,
     "data-dropping": dropping,
     onDragOver: withFiles(() => {}),
     onDragLeave: () => setDropping(false),
     onDrop: withFiles((files) => {
-      attach(pipeline, files.filter(isPicture));
-      if (!files.every(isPicture)) upload(files.filter((file) => !isPicture(file)));
+      attach(
+        pipeline,
+        files.filter((file) => !isTable(file)),
+      );
+      if (files.some(isTable)) upload(files.filter(isTable));
     }),
   };
 }

@@ -8,26 +8,27 @@ import styles from "./Prose.module.css";
 interface Props {
   /** As the server rendered it, which has made it safe. */
   html: string;
-  pipeline: string;
+  /** For text that links to steps. */
+  pipeline?: string;
   /** Called in place of following a link to a step. */
-  onStep(id: string): void;
+  onStep?(id: string): void;
 }
 
-/** A model's answer. React patches it as it grows, so a selection or the focus in it stays. */
+/** A model's answer, or a page of the manual. React patches it as it grows, so a selection or the focus in it stays. */
 export const Prose = memo(function Prose({ html, pipeline, onStep }: Props) {
   const inside = (element: Element) => domToReact(element.children as DOMNode[], { replace });
 
   function replace(node: DOMNode) {
     if (!(node instanceof Element)) return;
     const step = node.attribs["data-step"];
-    if (step) {
+    if (step && pipeline) {
       return (
         <a
           {...attributesToProps(node.attribs)}
           href={stepHref(pipeline, step)}
           onClick={(event) => {
             event.preventDefault();
-            onStep(step);
+            onStep?.(step);
           }}
         >
           {inside(node)}

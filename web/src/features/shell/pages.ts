@@ -1,4 +1,4 @@
-import { LayoutList, type LucideIcon, Plug, Rocket, Settings } from "lucide-react";
+import { BookOpen, LayoutList, type LucideIcon, Plug, Rocket, Settings } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
 
@@ -30,5 +30,6 @@ export const pages: Record<string, PageEntry> = {
   variables: { title: "Variables", View: ResourcesPage },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
 
+  manual: { title: "Manual", icon: BookOpen, View: lazy(() => import("../manual/ManualPage")) },
   settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },
 };
