@@ -36,6 +36,7 @@ var sections = []section{
 	{"start", "Starting the server", startUp},
 	{"items", "Lists and search over 10,000 items", manyItems},
 	{"runs", "The list of 100,000 runs, and how soon a schedule fires", manyRuns},
+	{"postgres", "Loading a table from PostgreSQL, against psql copying it out", loadPostgres},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
 	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},

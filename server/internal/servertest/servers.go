@@ -83,7 +83,7 @@ func S3() (*Server, error) {
 	}
 	return start(func(s *Server) error {
 		args := []string{
-			"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.raftHashicorp", "-master.electionTimeout=100ms",
+			"server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.raftHashicorp", "-master.electionTimeout=200ms",
 			"-master.heartbeatInterval=100ms", "-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.minFreeSpace=0",
 			"-s3", "-s3.config=s3.json", "-s3.iam=false", "-s3.port.iceberg=0",
 			"-filer.localSocket=" + filepath.Join(s.dir, "filer.sock"), "-s3.localSocket=" + filepath.Join(s.dir, "s3.sock"),
@@ -91,6 +91,7 @@ func S3() (*Server, error) {
 		ports := FreePorts(8)
 		for i, part := range []string{"s3", "filer", "master", "volume"} {
 			args = append(args, fmt.Sprintf("-%s.port=%d", part, ports[i]), fmt.Sprintf("-%s.port.grpc=%d", part, ports[4+i]))
+			s.litter = append(s.litter, fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%d.sock", part, ports[4+i]))
 		}
 		s.Resource = Resource{"s3", map[string]any{
 			"bucket": "lake", "region": "us-east-1", "endPoint": address(ports[0]), "useSSL": false,

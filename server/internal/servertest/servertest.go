@@ -63,6 +63,7 @@ func (Resources) Mask(text string) string { return strings.ReplaceAll(text, Pass
 type Server struct {
 	Resource
 	dir     string
+	litter  []string // what it leaves outside dir
 	stop    context.CancelFunc
 	stopped chan struct{}
 }
@@ -73,7 +74,9 @@ func (s *Server) Stop() {
 		s.stop()
 		<-s.stopped
 	}
-	_ = os.RemoveAll(s.dir)
+	for _, path := range append(s.litter, s.dir) {
+		_ = os.RemoveAll(path)
+	}
 }
 
 // start gives a server its folder, and cleans up if setUp fails.

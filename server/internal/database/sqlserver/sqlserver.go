@@ -160,10 +160,13 @@ func onlySelects(query string) bool {
 		"opendatasource openquery openrowset reconfigure restore revert revoke rollback save set setuser shutdown truncate " +
 		"update updatetext use waitfor writetext"
 	// A number may run straight into a keyword, as in 1e1DELETE, and a line comment ends at either line end.
-	token := regexp.MustCompile(`(?is)'[^']*'|"[^"]*"|\[(?:[^\]]|\]\])*\]|--[^\r\n]*|/\*.*?\*/|0x[0-9a-f]*|[0-9]+\.?[0-9]*(?:e[+-]?[0-9]*)?|[a-z_@#][\w@#$]*`)
+	token := regexp.MustCompile(`(?is)'[^']*'|"[^"]*"|\[(?:[^\]]|\]\])*\]|--[^\r\n]*|/\*.*?\*/|0x[0-9a-f]*|[0-9]+\.?[0-9]*(?:e[+-]?[0-9]*)?|[\pL_@#][\pL\w@#$]*`)
 	var words []string
 	for _, text := range token.FindAllString(strings.ToLower(query), -1) {
+		isComment := strings.HasPrefix(text, "--") || strings.HasPrefix(text, "/*")
 		switch {
+		case words == nil && !isComment && text != "select" && text != "with": // a batch that starts with a name calls that procedure
+			return false
 		case strings.HasPrefix(text, "/*") && strings.Contains(text[2:], "/*"): // comments nest, which the pattern does not follow
 			return false
 		case text[0] >= 'a' && text[0] <= 'z':
@@ -171,7 +174,6 @@ func onlySelects(query string) bool {
 		}
 	}
 	spaced := " " + strings.Join(words, " ") + " "
-	return (strings.HasPrefix(spaced, " select ") || strings.HasPrefix(spaced, " with ")) &&
-		!strings.Contains(spaced, " next value for ") && !strings.Contains(spaced, "able trigger ") &&
+	return words != nil && !strings.Contains(spaced, " next value for ") && !strings.Contains(spaced, "able trigger ") &&
 		!slices.ContainsFunc(strings.Fields(refused), func(word string) bool { return slices.Contains(words, word) })
 }

@@ -3,6 +3,7 @@ import { Input } from "react-aria-components";
 import { create } from "zustand";
 import type { FormulaIdea, FormValue } from "@/api/schema";
 import { ExpressionField } from "../code/ExpressionField";
+import { ConnectionPicker, TablePicker } from "../connections/pickers";
 import { FormulaSuggestions } from "../suggest/FormulaSuggestions";
 import { type ControlProps, type Family, useFieldScope } from "./context";
 import styles from "./Form.module.css";
@@ -80,6 +81,10 @@ export function Cell({ control, value, problems, onChange, family, autoFocus, on
         return <ColumnPicker {...picker} table={control.table} placeholder={placeholder} />;
       case "file":
         return <FileChooser {...picker} format={control.format} />;
+      case "connection":
+        return <ConnectionPicker {...picker} control={control} />;
+      case "database_table":
+        return <TablePicker {...picker} control={control} />;
       case "choice":
         return <OptionPicker {...picker} options={control.options ?? []} />;
       default:

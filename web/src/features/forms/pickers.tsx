@@ -11,7 +11,7 @@ import { filesQuery } from "../files/queries";
 import { useFieldScope } from "./context";
 import styles from "./Form.module.css";
 
-interface PickerProps {
+export interface PickerProps {
   label: string;
   value?: string;
   placeholder?: string;

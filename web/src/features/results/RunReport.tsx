@@ -109,9 +109,10 @@ export function RunReport({ run, inputs, remedies }: { run: Run; inputs: Inputs;
               "the step’s files have changed since the run, or it depends on the time."}
           </p>
         )}
-        {run.written?.map(({ path, rows }) => (
-          <p key={path}>
-            Saved {path} ({formatCount(rows, "row")}).
+        {run.written?.map(({ connection, path, rows }) => (
+          <p key={`${connection} ${path}`}>
+            Saved {path}
+            {connection && ` to ${connection}`} ({formatCount(rows, "row")}).
           </p>
         ))}
         <p>
