@@ -106,6 +106,10 @@ tasks:
     deps: [build]
     cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
 
+  servers:
+    desc: Start PostgreSQL, MariaDB and SeaweedFS on loopback, and print their resources
+    cmd: go run ./server/cmd/servers
+
   replay:
     desc: Replay the recorded provider traffic in the folder given after -- through the real clients
     cmd: go run ./server/cmd/replay {{.CLI_ARGS}}

@@ -50,8 +50,8 @@ const orders = `t = ff.read_database("c", table_name="orders")`
 func pushesDown(b bench) {
 	for steps, want := range map[string]string{
 		`.rename({"status": "s"}).filter(s="paid").select("id")`: `id,status WHERE "status" = ($1::text)`,
-		`.filter(ff.col("total").is_between(5, 15), ff.col("id").is_in([1, 3])).select(ff.len())`: `id,total WHERE "total" >= ($1::numeric(10,2)) AND ` +
-			`"total" <= ($2::numeric(10,2)) AND "id" IN ($3::bigint, $4::bigint)`,
+		`.filter(ff.col("total").is_between(5, 15), ff.col("id").is_in([1, 3])).select(ff.len())`: `id,total WHERE "total" >= ($1::numeric(38,2)) AND ` +
+			`"total" <= ($2::numeric(38,2)) AND "id" IN ($3::bigint, $4::bigint)`,
 		`.filter(ff.col("at") < ff.datetime(2024, 1, 1, 3, time_zone="UTC")).select("id")`: `id,at WHERE "at" < ($1::timestamptz)`,
 		`.filter(ff.col("status") > "p").select("id")`:                                     `id,status`,
 		`.with_row_index().filter(status="paid").select(ff.col("index") + 1)`:              `status`,

@@ -170,9 +170,14 @@ func mapOrigins(exprs []*plan.Expr, origins []int) []int {
 
 // originOf returns the column of the scan that e is, if at most in a wider type of the same values, or -1.
 func originOf(e *plan.Expr, origins []int) int {
-	if e.Form == plan.RowCall && e.SQL == "{0}" {
+	switch {
+	case strings.HasPrefix(e.SQL, "coalesce({0}, CASE WHEN {1} IS NOT NULL THEN error({fault:cast}"): // what makes a cast strict
+		return originOf(e.Args[0], origins)
+	case e.SQL == "{0}" && e.Type.IsInteger() && e.Args[0].Type.IsInteger():
+		return originOf(e.Args[0], origins)
+	case e.SQL == "{0}" || e.SQL == "TRY_CAST({0} AS {type})":
 		from, to := e.Args[0].Type, e.Type
-		if from.IsInteger() && to.IsInteger() || from.Is(types.Decimal) && to.Is(types.Decimal) && to.Scale >= from.Scale {
+		if from.Is(types.Decimal) && to.Is(types.Decimal) && to.Scale >= from.Scale && to.Precision-to.Scale >= from.Precision-from.Scale {
 			return originOf(e.Args[0], origins)
 		}
 	}
