@@ -2,10 +2,12 @@ package change
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"headrace/shared/graph"
+	"headrace/shared/ops"
 )
 
 // summary names operations and variables, but no setting or column, so it holds no data.
@@ -23,6 +25,12 @@ func (d Diff) summary(after *graph.Graph) string {
 		if bindings := namesOf(d.Bindings, kind, nil); bindings != nil {
 			clauses = append(clauses, verbs[kind]+counted(bindings, "value"))
 		}
+	}
+	reconnected := slices.DeleteFunc(slices.Clone(d.Steps), func(step NodeDiff) bool {
+		return !slices.ContainsFunc(step.Settings, func(setting SettingDiff) bool { return setting.Param == ops.ConnectionParam })
+	})
+	if steps := namesOf(reconnected, Changed, holders); steps != nil {
+		clauses = append(clauses, "changes the connection of "+counted(steps, "step"))
 	}
 	if len(d.Files) > 0 {
 		clauses = append(clauses, "changes "+strings.Join(d.Files, ", "))

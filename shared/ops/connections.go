@@ -16,7 +16,8 @@ const (
 	tableSig = `connection_name: str, table_name: str, *, schema_name: str = None, ` +
 		`if_exists: append|replace|upsert|fail = "append", merge_keys: strs = None`
 	objectsSig = `source: strs, *, connection_name: str, delimiter/separator: str = None, sheet_name: str = None, encoding: str = "utf8", ` +
-		gridSig + typesSig + frameSig + `flow_graph: ignored`
+		gridSig + typesSig + frameSig + `quote_char: any = '"', trim: bool = None, truncate_ragged_lines: bool = False, ` +
+		`stack_sheets: str = None, fill_merged: bool = False, hive_partitioning: bool = None, cut_nanoseconds: bool = False, flow_graph: ignored`
 	formatSig      = `file_format: csv|parquet|json|ndjson|excel = None, `
 	delimiterSig   = `delimiter: str = ";", encoding: str = "utf8"`
 	compressionSig = `compression: snappy|gzip|brotli|lz4|zstd = "snappy"`
@@ -152,6 +153,12 @@ func (c *Call) scanObjects(format string) *plan.Node {
 	source := c.gridSource(format)
 	source.Remote, source.Separator = c.remote(), c.character("delimiter")
 	source.Encoding, source.Sheet = c.Text("encoding"), c.Text("sheet_name")
+	if quote := c.character("quote_char"); quote != `"` {
+		source.Quote = &quote
+	}
+	source.Trim, source.TruncateRagged = optional[bool](c, "trim"), c.Bool("truncate_ragged_lines")
+	source.StackSheets, source.FillMerged = c.Text("stack_sheets"), c.Bool("fill_merged")
+	source.Hive, source.CutNanoseconds = optional[bool](c, "hive_partitioning"), c.Bool("cut_nanoseconds")
 	return c.scan(source)
 }
 

@@ -6,7 +6,7 @@ test.slow();
 test("a table is written, found in the schema browser and read through a form", async ({ app }) => {
   const { page } = app;
   await app.newPipeline();
-  const resource = { path: "f/shop/db", resource_type: "sqlite", value: { path: "shop.db" } };
+  const resource = { path: "f/shop/db", type: "sqlite", value: { path: "shop.db" } };
   expect((await page.request.put(new URL("api/resource", page.url()).href, { data: resource })).ok()).toBe(
     true,
   );

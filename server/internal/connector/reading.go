@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/database"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
@@ -92,7 +93,7 @@ func (r *Reading) doing() diag.Text {
 // Open returns how the engine reads all the rows of a reading.
 func (a *Access) Open(ctx context.Context, r *Reading) (connect.Input, error) {
 	if r.mirror == nil {
-		return a.Snapshot(ctx, r, nil)
+		return a.Snapshot(ctx, r, database.Part{Limit: -1})
 	}
 	input, err := kept(ctx, a, []string{r.key + r.Version + "rows"}, func(ctx context.Context, dir string) (connect.Input, error) {
 		scan := &plan.Node{Op: &plan.Scan{Source: r.mirror.source, Fact: r.local}, Columns: r.local.Columns}

@@ -97,25 +97,30 @@ func missingTable(ctx context.Context, db database.Conn, l link, name database.N
 	return missing
 }
 
-// Snapshot returns how the engine reads a database's rows that may meet the conditions, with all their columns.
+// Snapshot returns how the engine reads a database's rows as far as part narrows them, with all their columns.
 // It is kept for later previews, and so serves any that asks for the same.
-func (a *Access) Snapshot(ctx context.Context, r *Reading, where []database.Condition) (connect.Input, error) {
-	part := database.Part{Where: where, Limit: -1}
+func (a *Access) Snapshot(ctx context.Context, r *Reading, part database.Part) (connect.Input, error) {
+	part.Picks = nil
 	for i := range r.Fact.Columns {
 		part.Picks = append(part.Picks, i)
 	}
 	whole := r.key + r.Version + "rows"
 	keys := []string{whole}
-	if where != nil {
-		keys = append(keys, whole+digest(where))
+	isNarrowed := part.Where != nil || part.Limit >= 0
+	if isNarrowed {
+		keys = append(keys, whole+digest(part))
 	}
 	input, err := kept(ctx, a, keys, func(ctx context.Context, dir string) (connect.Input, error) {
+		const leastCellBytes = 4
+		if !isNarrowed && r.Fact.Size*int64(len(part.Picks))*leastCellBytes > shelfBytes {
+			return connect.Input{}, connect.ErrTooLarge
+		}
 		return a.unload(ctx, r, part, dir, shelfBytes)
 	})
 	if errors.Is(err, connect.ErrTooLarge) {
 		err = &Error{
 			Code: "too-large", Message: diag.Textf("%q has more than the %s GB that a preview loads", r.source.Path, shelfBytes>>30),
-			Hint: diag.Textf("preview a filter after it, or read a query; a run has no such limit"),
+			Hint: diag.Textf("preview a filter or head() after it, or read a query; a run has no such limit"),
 		}
 	}
 	return input, a.explain(err, r.doing())

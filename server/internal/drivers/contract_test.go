@@ -56,7 +56,8 @@ func writeModes(b bench) {
 	b.fails(rowsOfTable("stock"), `has no table "stock"`)
 
 	b.rowsOf(b.run(write(`{"id": [1, 2], "item": ["a", "b"], "n": [1, 1]}`, `if_exists="upsert", merge_keys="id"`) + write(`{"item": ["c"], "id": [3.0]}`, "")))
-	b.rowsOf(b.run(write(`{"id": [2, 4], "item": [None, "d"]}`, `if_exists="upsert", merge_keys=["id"]`)))
+	b.rowsOf(b.run(write(`{"id": [2, 4], "item": [None, "d"]}`, `if_exists="upsert", merge_keys=["id"]`) +
+		`ff.from_dict({"id": ["a", "A"]}).write_database("c", "second", if_exists="upsert", merge_keys="id")`))
 	b.gives(rowsOfTable("stock"), `[1,"a",1] [2,null,1] [3,"c",null] [4,"d",null]`)
 	b.fails(write(`{"id": [9]}`, `if_exists="fail"`), "the table exists")
 

@@ -37,7 +37,7 @@ func TestConnectionsOverTheAPI(t *testing.T) {
 		s.must(err)
 	}
 	s.must(conn.Close())
-	s.call("PUT", "/api/resource", `{"path": "f/shop/db", "resource_type": "sqlite", "value": {"path": "shop.db"}}`)
+	s.call("PUT", "/api/resource", `{"path": "f/shop/db", "type": "sqlite", "value": {"path": "shop.db"}}`)
 
 	schema := decoded[catalog.DatabaseSchema](s.call("GET", "/api/connections/schema?path=f/shop/db", nil))
 	if len(schema.Tables) != 1 || schema.Tables[0].Columns[2].Name != "buyer" {

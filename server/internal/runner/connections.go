@@ -103,7 +103,7 @@ func (j *job) loadParts(ctx context.Context, roots, scans []*plan.Node) (files [
 		if j.report("reading "+scan.Op.(*plan.Scan).Source.Path, -1); j.isRun {
 			input, err = j.connections().Load(ctx, j.readingOf(scan), part, j.scratch)
 		} else {
-			input, err = j.connections().Snapshot(ctx, j.readingOf(scan), part.Where)
+			input, err = j.connections().Snapshot(ctx, j.readingOf(scan), part)
 			files = append(files, input.Paths...)
 		}
 		if err != nil {

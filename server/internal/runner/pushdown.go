@@ -136,7 +136,7 @@ func (j *job) partOf(ctx context.Context, u usage, twins []*plan.Node) (database
 				part.Where = append(part.Where, found...)
 			}
 		case *plan.Slice:
-			if j.isRun && !filtered && op.Offset >= 0 && op.Length >= 0 && op.Length <= math.MaxInt32-op.Offset {
+			if !filtered && op.Offset >= 0 && op.Length >= 0 && op.Length <= math.MaxInt32-op.Offset {
 				part.Limit = op.Offset + op.Length
 			}
 		}

@@ -5,6 +5,7 @@ import {
   CircleDashed,
   CirclePause,
   CircleX,
+  Cloud,
   Columns3,
   Database,
   FileDown,
@@ -75,6 +76,8 @@ export function markOf({
 
 // Decoration only: an operation that matches nothing here gets the plain box.
 const operationIcons: [RegExp, LucideIcon][] = [
+  [/_database$/, Database],
+  [/_cloud_storage$|_api$/, Cloud],
   [/^(read|scan|from)_/, FileSpreadsheet],
   [/^(write|sink)_/, FileDown],
   [/filter|^drop_n/, Funnel],

@@ -45,7 +45,7 @@ export function SchemaBrowser({ path, initial, onChoose }: Props) {
         <Empty icon={Unplug} tone="danger" title="The tables could not be listed" actions={again}>
           {error.message}
         </Empty>
-        <TestConnection request={{ path }} />
+        <TestConnection path={path} />
       </div>
     );
   }
@@ -72,7 +72,7 @@ export function SchemaBrowser({ path, initial, onChoose }: Props) {
         <Autocomplete inputValue={search} onInputChange={setSearch} disableVirtualFocus>
           <div className={styles.search}>
             <Search />
-            <TextField aria-label="Search tables and columns" type="search" autoFocus={Boolean(onChoose)}>
+            <TextField aria-label="Search tables and columns" type="search" autoFocus>
               <Input placeholder="Table or column" spellCheck={false} />
             </TextField>
             <IconButton

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { PlugZap } from "lucide-react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import type { ConnectionTest, ConnectionVerdict } from "@/api/schema";
+import type { ConnectionVerdict } from "@/api/schema";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
 import styles from "./Connections.module.css";
@@ -17,15 +17,15 @@ const titles: Record<ConnectionVerdict["outcome"], string> = {
   refused: "The server refused the connection.",
 };
 
-/** Tries a deployed resource, or a value that is not saved yet, and says how it went. */
-export function TestConnection({ request }: { request: ConnectionTest }) {
+/** Tries a deployed resource, and says how it went. */
+export function TestConnection({ path }: { path: string }) {
   const test = useMutation({
-    mutationFn: (body: ConnectionTest) => unwrap(api.POST("/api/connections/test", { body })),
+    mutationFn: () => unwrap(api.POST("/api/connections/test", { body: { path } })),
   });
-  const verdict = JSON.stringify(test.variables) === JSON.stringify(request) ? test.data : undefined;
+  const verdict = test.data;
   return (
     <div className={styles.test}>
-      <Button icon={PlugZap} isPending={test.isPending} onPress={() => test.mutate(request)}>
+      <Button icon={PlugZap} isPending={test.isPending} onPress={() => test.mutate()}>
         {test.isPending ? "Testing…" : "Test connection"}
       </Button>
       {verdict && (

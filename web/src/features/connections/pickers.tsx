@@ -1,19 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { TableProperties } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
 import type { FormControl } from "@/api/schema";
 import { formatCount } from "@/core/format";
 import { hasServer } from "@/core/host";
-import { IconButton } from "@/ui/Button";
 import { Chooser } from "@/ui/Chooser";
-import { Dialog } from "@/ui/Dialog";
-import { Loading } from "@/ui/Status";
 import { ChooserButton, type PickerProps } from "../forms/pickers";
+import { BrowseTables } from "./BrowseTables";
 import styles from "./Connections.module.css";
 import { tableArgument } from "./names";
 import { connectionsQuery, schemaQuery } from "./queries";
-
-const SchemaBrowser = lazy(async () => ({ default: (await import("./SchemaBrowser")).SchemaBrowser }));
 
 type Props = PickerProps & { control: FormControl };
 
@@ -41,7 +35,6 @@ export function ConnectionPicker({ control, onChange, ...shown }: Props) {
 export function TablePicker({ control: { connection = "", schema }, onChange, ...shown }: Props) {
   const canList = hasServer && connection !== "";
   const { data, error, isLoading } = useQuery({ ...schemaQuery(connection), enabled: canList });
-  const [browsing, setBrowsing] = useState(false);
   const tables = (data?.tables ?? []).filter((table) => !schema || table.schema === schema);
   const whyNone = isLoading ? "Listing the tables…" : (error?.message ?? "Type a table’s name.");
   return (
@@ -61,26 +54,11 @@ export function TablePicker({ control: { connection = "", schema }, onChange, ..
       >
         <ChooserButton {...shown} placeholder="Choose a table" />
       </Chooser>
-      <IconButton
-        icon={TableProperties}
-        label="Browse tables"
-        isDisabled={!canList}
-        onPress={() => setBrowsing(true)}
+      <BrowseTables
+        path={canList ? connection : undefined}
+        initial={shown.value}
+        onChoose={(table) => onChange(tableArgument(table, Boolean(schema)))}
       />
-      {browsing && (
-        <Dialog title={`Tables of ${connection}`} size="large" onClose={() => setBrowsing(false)}>
-          <Suspense fallback={<Loading>Listing the tables…</Loading>}>
-            <SchemaBrowser
-              path={connection}
-              initial={shown.value}
-              onChoose={(table) => {
-                onChange(tableArgument(table, Boolean(schema)));
-                setBrowsing(false);
-              }}
-            />
-          </Suspense>
-        </Dialog>
-      )}
     </div>
   );
 }

@@ -15,6 +15,7 @@ import { Segmented } from "@/ui/Segmented";
 import { Badge } from "@/ui/Status";
 import { ListTable } from "../admin/ListTable";
 import { type Listing, usePaged } from "../admin/paged";
+import { BrowseTables, isDatabase } from "../connections/BrowseTables";
 import { ItemMenu } from "../items/ItemMenu";
 import ItemView from "../items/ItemView";
 import { typesQuery } from "./queries";
@@ -103,7 +104,12 @@ function Resources({ search }: { search: string }) {
         type: ({ type }) => types?.find(({ name }) => name === type)?.title ?? <code>{type}</code>,
         description: ({ description }) => <span className="muted">{description}</span>,
       }}
-      actions={(item) => <ItemMenu item={item} />}
+      actions={(item) => (
+        <>
+          {isDatabase(item.type) && <BrowseTables path={item.path} />}
+          <ItemMenu item={item} />
+        </>
+      )}
       empty={{
         icon: Plug,
         title: search ? "No resource matches" : "No resources yet",

@@ -44,7 +44,8 @@ function HeldCode({ turn }: { turn: Turn }) {
   );
   return (
     <Notice tone="accent" actions={button}>
-      This change has SQL that the model wrote. Read it below; its effect shows once you let it run.
+      This change has code, a query or an API call that the model wrote. Read it below; its effect shows once
+      you let it run.
     </Notice>
   );
 }
