@@ -50,6 +50,10 @@ func (j *job) remoteFact(ctx context.Context, need plan.Need) (plan.Fact, bool, 
 	return reading.Fact, true, nil
 }
 
+func (j *job) leavesAlone(need plan.Need) bool {
+	return j.request.FilesOnly && need.Source != nil && need.Source.Remote != nil
+}
+
 func (j *job) isUnapproved(need plan.Need) bool {
 	if remote := need.Source.Remote; j.request.Approved == nil || remote.Query == "" && remote.Request == nil {
 		return false

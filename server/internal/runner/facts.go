@@ -96,7 +96,7 @@ func (j *job) meetNeeds(ctx context.Context) error {
 		// Files come first, since the other facts are computed from what they hold.
 		changed := false
 		for _, need := range needs {
-			if need.Source == nil || current[need.Key] {
+			if need.Source == nil || current[need.Key] || j.leavesAlone(need) {
 				continue
 			}
 			saved, had := facts[need.Key]
@@ -119,7 +119,7 @@ func (j *job) meetNeeds(ctx context.Context) error {
 			changed = changed || isNew
 		}
 		for _, need := range needs {
-			if changed || need.Source != nil {
+			if changed || need.Source != nil || slices.ContainsFunc(needs, j.leavesAlone) {
 				continue
 			}
 			if need.Code != nil {

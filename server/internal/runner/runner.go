@@ -101,6 +101,8 @@ type Request struct {
 	Facts plan.Facts
 	// Inputs holds values for ff.param, with numbers as json.Number.
 	Inputs map[string]any
+	// FilesOnly makes Check use no connection. What depends on one is as the saved facts have it.
+	FilesOnly bool
 	// Simple refuses what a model may not write in Simple build.
 	Simple bool
 	// NoWrites makes Run skip the writers and only compute the result.

@@ -53,7 +53,9 @@ func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error
 		}
 		for _, run := range recent {
 			for _, output := range run.Written {
-				written = append(written, path.Clean(output.Path))
+				if output.Connection == "" {
+					written = append(written, path.Clean(output.Path))
+				}
 			}
 		}
 		add := func(names []string, writes bool) {
@@ -88,7 +90,9 @@ func (s *Service) eachChecked(ctx context.Context, caller Caller, visit func(Ite
 			return err
 		}
 		text := item.Files[change.CodeFile]
-		checked, err := s.runner.Check(ctx, s.request(caller, text, item.Facts))
+		request := s.request(caller, text, item.Facts)
+		request.FilesOnly = true
+		checked, err := s.runner.Check(ctx, request)
 		if err != nil { // one pipeline's failure must not hide the others
 			checked = &runner.Checked{Program: check.Check(text, check.Options{Facts: item.Facts}), Facts: item.Facts}
 		}
@@ -137,7 +141,7 @@ func (s *Service) tryFolder(ctx context.Context, caller Caller, name string, cha
 			return nil
 		}
 		readers = append(readers, item.Summary)
-		then, err := s.runner.Check(ctx, runner.Request{Folder: changed, Resources: s.Resources(caller), Text: item.Files[change.CodeFile], Facts: facts})
+		then, err := s.runner.Check(ctx, runner.Request{Folder: changed, FilesOnly: true, Text: item.Files[change.CodeFile], Facts: facts})
 		if err != nil {
 			breaks = append(breaks, Break{Pipeline: item.Summary, Message: err.Error()})
 			return ctx.Err()
