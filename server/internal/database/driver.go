@@ -75,8 +75,7 @@ type Dialect struct {
 	// Top means that a limit is written as SELECT TOP n.
 	Top bool
 	// BeginRead starts a transaction that cannot write, and BeginWrite one that can.
-	BeginRead  []string
-	BeginWrite string
+	BeginRead, BeginWrite []string
 	// ColumnType declares a column of a new table.
 	ColumnType func(t types.Type, isKey bool) string
 	// Stage returns the name of a temporary table, and the statement that creates it empty with some of a table's columns.

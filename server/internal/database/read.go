@@ -61,8 +61,10 @@ type Part struct {
 }
 
 // BeginRead starts a transaction that cannot write, for Describe and Unload. Closing the connection ends it.
-func BeginRead(ctx context.Context, db Driver) error {
-	for _, statement := range db.Dialect().BeginRead {
+func BeginRead(ctx context.Context, db Driver) error { return execAll(ctx, db, db.Dialect().BeginRead) }
+
+func execAll(ctx context.Context, db Driver, statements []string) error {
+	for _, statement := range statements {
 		if err := db.Exec(ctx, statement); err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ type Tx struct {
 
 // Begin starts a transaction, which takes over the connection.
 func Begin(ctx context.Context, db Driver) (*Tx, error) {
-	if err := db.Exec(ctx, db.Dialect().BeginWrite); err != nil {
+	if err := execAll(ctx, db, db.Dialect().BeginWrite); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return &Tx{db: db, dialect: db.Dialect(), standIns: map[Name]Name{}}, nil

@@ -23,8 +23,9 @@ func dialect() *database.Dialect {
 			}
 			return "?"
 		},
-		BeginRead:  []string{readOnly, "START TRANSACTION"},
-		BeginWrite: "START TRANSACTION",
+		BeginRead: []string{readOnly, "START TRANSACTION"},
+		// At a stricter level, a table that was created after the first read cannot be read.
+		BeginWrite: []string{"SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"},
 		ColumnType: columnType,
 		Stage: func(name, columns, table string) (string, string) {
 			return name, "CREATE TEMPORARY TABLE " + name + " AS SELECT " + columns + " FROM " + table + " LIMIT 0"

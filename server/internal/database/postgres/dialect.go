@@ -21,7 +21,7 @@ func dialect() *database.Dialect {
 			"SELECT set_config('bytea_output', 'hex', true), set_config('IntervalStyle', 'postgres', true), " +
 				"set_config('extra_float_digits', '3', true), set_config('synchronize_seqscans', 'off', true)",
 		},
-		BeginWrite: "BEGIN",
+		BeginWrite: []string{"BEGIN"},
 		ColumnType: columnType,
 		Stage: func(name, columns, table string) (string, string) {
 			return name, "CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table + " WITH NO DATA"

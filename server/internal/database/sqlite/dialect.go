@@ -18,7 +18,7 @@ func dialect() *database.Dialect {
 		Quotes: [2]string{"`", "`"}, LongestName: math.MaxInt, MostBound: 900,
 		Placeholder: func(int, types.Type) string { return "?" },
 		BeginRead:   []string{"PRAGMA query_only = true", "BEGIN"},
-		BeginWrite:  "BEGIN IMMEDIATE",
+		BeginWrite:  []string{"BEGIN IMMEDIATE"},
 		ColumnType:  columnType,
 		Stage: func(name, columns, table string) (string, string) {
 			return name, "CREATE TEMPORARY TABLE " + name + " AS SELECT " + columns + " FROM " + table + " LIMIT 0"

@@ -23,7 +23,7 @@ func dialect() *database.Dialect {
 			return "@p" + strconv.Itoa(n)
 		},
 		BeginRead:  []string{"BEGIN TRANSACTION"}, // which is never committed
-		BeginWrite: "SET XACT_ABORT ON; BEGIN TRANSACTION",
+		BeginWrite: []string{"SET XACT_ABORT ON; BEGIN TRANSACTION"},
 		ColumnType: columnType,
 		Stage: func(name, columns, table string) (string, string) {
 			none := "SELECT TOP 0 " + columns // the UNION keeps a column from inheriting IDENTITY
