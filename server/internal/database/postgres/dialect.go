@@ -96,7 +96,7 @@ const misfit = "?"
 func spelled(column string, field database.Field) string {
 	switch t := field.Type; {
 	case t.Zone != "":
-		return column + " AT TIME ZONE 'UTC'"
+		return column + " AT TIME ZONE INTERVAL '0'" // a zone's name would be looked up for every row
 	case t.Is(types.Duration):
 		return fmt.Sprintf("CASE WHEN %s::text ~ '[mrf]' THEN '%s' ELSE (extract(epoch FROM %[1]s) * 1000000)::int8::text END", column, misfit)
 	case t.Is(types.List):
