@@ -86,6 +86,10 @@ tasks:
     dir: web
     cmd: npm run e2e
 
+  test:mcp:
+    desc: Run the MCP conformance suite against the server; needs Node 22
+    cmd: go test -tags mcpconformance -count=1 -v -run MCPConformance ./server/internal/httpapi
+
   test:llama:
     desc: Test against the llama-server on PATH, with the chat model that HEADRACE_TEST_GGUF names
     cmd: go test -tags llama -count=1 ./server/internal/llm/local

@@ -31,14 +31,14 @@ var layers = [][]string{
 	{"internal/drivers", "internal/bucket"},
 	{"internal/connector"},
 	{"internal/rest", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database"},
-	{"internal/connect", "internal/wasmrt", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/servertest", "internal/testprog"},
+	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/servertest", "internal/testprog"},
 	{"internal/sandbox", "internal/tether"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
 var (
 	ai      = []string{"server/internal/eval", "server/internal/copilot", "server/internal/agent", "server/internal/llm"}
-	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/internal/instance", "server/cmd/bench", "server/cmd/replay"}
+	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/internal/instance", "server/internal/mcpserver", "server/cmd/bench", "server/cmd/replay"}
 )
 
 // heavy lists the dependencies that only one package may import.
@@ -53,6 +53,7 @@ var heavy = []string{
 	"github.com/mattn/go-sqlite3",
 	"github.com/microsoft/go-mssqldb",
 	"github.com/minio/minio-go",
+	"github.com/modelcontextprotocol",
 	"github.com/prometheus",
 	"github.com/sashabaranov/go-openai",
 	"github.com/spf13/cobra",

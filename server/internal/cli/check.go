@@ -22,7 +22,7 @@ func checkCommand(a *app) *cobra.Command {
 			if localflow.Is(args[0]) {
 				return a.checkWorkflow(command.Context(), args[0])
 			}
-			request, err := readRequest(args[0], inputs)
+			request, err := a.readRequest(args[0], inputs)
 			if err != nil {
 				return err
 			}

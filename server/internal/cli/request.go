@@ -25,14 +25,18 @@ func inputFlag(command *cobra.Command, inputs *string) {
 }
 
 // readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.
-func readRequest(path, inputs string) (runner.Request, error) {
-	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: true}, Resources: resources.InFolder(filepath.Dir(path)), RunCode: true}
+func (a *app) readRequest(path, inputs string) (runner.Request, error) {
+	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: a.mcp == nil}, Resources: resources.InFolder(filepath.Dir(path)), RunCode: true}
 	if inputs != "" {
 		decoder := json.NewDecoder(strings.NewReader(inputs))
 		decoder.UseNumber()
 		if !json.Valid([]byte(inputs)) || decoder.Decode(&request.Inputs) != nil {
 			return request, usagef(`--input must be a JSON object, such as '{"limit": 10}'`)
 		}
+	}
+	if a.mcp != nil && path == "-" {
+		request.Text = a.mcp.code
+		return request, nil
 	}
 	var err error
 	request.Text, err = readProgram(path)

@@ -44,7 +44,8 @@ type app struct {
 	json           bool  // --format json
 	memoryLimit    int64 // in bytes; 0 for the default
 	scripts        script.Config
-	started        bool // the arguments were accepted
+	mcp            *mcpCall // set if a model has called the command
+	started        bool     // the arguments were accepted
 }
 
 // Main runs the command in os.Args and returns the exit code.
@@ -114,6 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 		diffCommand(a),
 		evalCommand(a),
 		keyCommand(a),
+		mcpCommand(a),
 		mergeCommand(a),
 		pluginCommand(a),
 		pullCommand(a),

@@ -42,7 +42,7 @@ func runCommand(a *app) *cobra.Command {
 			if run.name, flow.inputs = args[0], inputs; localflow.Is(run.name) {
 				return a.runWorkflow(command.Context(), run.name, flow)
 			}
-			if run.request, err = readRequest(args[0], inputs); err != nil {
+			if run.request, err = a.readRequest(args[0], inputs); err != nil {
 				return err
 			}
 			service := runner.New(a.runnerConfig())
@@ -71,7 +71,7 @@ func (a *app) runAndPrint(ctx context.Context, service *runner.Runner, run print
 	case a.json:
 		options.Stream = func(columns []types.Column, rows iter.Seq2[json.RawMessage, error]) error {
 			progress.stop()
-			return object.addTable(columns, rows)
+			return object.addTable(columns, a.mcp.first(rows))
 		}
 	case run.rows == 0:
 		options.Head = defaultRows

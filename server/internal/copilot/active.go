@@ -32,10 +32,6 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 	if err != nil {
 		return Turn{}, err
 	}
-	attached, err := describeFiles(ask.Files)
-	if err != nil {
-		return Turn{}, err
-	}
 	order, err := s.order(caller, item, ask)
 	if err != nil {
 		return Turn{}, err
@@ -50,6 +46,15 @@ func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn
 			order.Router = router.Model
 		}
 	}
+	return s.begin(caller, item, ask, order, model)
+}
+
+func (s *Service) begin(caller workspace.Caller, item workspace.Item, ask Ask, order Order, model NamedModel) (Turn, error) {
+	attached, err := describeFiles(ask.Files)
+	if err != nil {
+		return Turn{}, err
+	}
+	pipeline := item.ID
 	turn := Turn{
 		Pipeline: pipeline, Started: time.Now(), Model: model.Name, Request: order.Request, Mode: order.Mode, Steps: order.Steps,
 		FixRun: ask.FixRun, Images: len(order.Images), Attached: attached, Lineage: order.Runs, Answer: Answer{State: Running},

@@ -79,6 +79,8 @@ type Order struct {
 	// Runs are what Lineage is about, and Title is the pipeline's name in its documentation.
 	Runs  *RunHistory
 	Title string
+
+	guest *guest
 }
 
 // Result is what an order came to.

@@ -81,6 +81,9 @@ func (w *work) carryOut(ctx context.Context) (err error) {
 	if err := w.begin(ctx); err != nil {
 		return err
 	}
+	if w.guest != nil {
+		return w.host(ctx)
+	}
 	if w.Mode == Auto {
 		w.route(ctx)
 	}

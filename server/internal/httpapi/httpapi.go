@@ -50,6 +50,8 @@ func New(config Config) http.Handler {
 	site := http.NewServeMux()
 	site.Handle("/api/", s.observed(routes))
 	site.Handle(metricsPath, routes)
+	site.Handle("POST "+mcpPath, s.observed(routes))
+	site.HandleFunc(mcpPath, noMCPSession)
 	site.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, s.api.OpenAPI())
 	})
@@ -103,6 +105,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.suggestRoutes()
 	s.resourceRoutes()
 	s.connectionRoutes()
+	s.mcpRoutes()
 	s.operateRoutes()
 	s.langRoutes()
 	s.eventRoutes()

@@ -102,8 +102,7 @@ func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candida
 	if _, fault := openflow.ParseYAML(candidate.Files[settingsFile]); fault != nil {
 		prepared.Problems = append(prepared.Problems, settingsFile+": "+placed(candidate.Files[settingsFile], fault.Diagnostic))
 	}
-	signature, err := s.config.Scripts.Signature(ctx, source.Language, source.Code, script.Main)
-	if problem := cmp.Or(textOf(err), firstError(source.Code, signature.Diagnostics)); problem != "" {
+	if problem := s.checkScript(ctx, source); problem != "" {
 		prepared.Problems = append(prepared.Problems, problem)
 		return prepared, ctx.Err()
 	}

@@ -11,7 +11,6 @@ import (
 	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
-	"headrace/shared/diag"
 	"headrace/shared/flowedit"
 	"headrace/shared/openflow"
 	"headrace/shared/yamltext"
@@ -65,15 +64,9 @@ func (s *Service) prepareWorkflow(ctx context.Context, candidate workspace.Candi
 	if err := s.allowsWorkflow(candidate.Caller, candidate.Files); err != nil {
 		return prepared, err
 	}
-	items := library{space: s.space, caller: candidate.Caller, peers: candidate.Peer}
-	flow, found, err := s.engine.Check(ctx, candidate.Files, items, s.signatures(items))
-	if err != nil {
+	flow, problems, err := s.checkWorkflow(ctx, library{space: s.space, caller: candidate.Caller, peers: candidate.Peer}, candidate.Files)
+	if prepared.Problems = problems; err != nil {
 		return prepared, err
-	}
-	for _, one := range found {
-		if one.Severity != diag.Warning {
-			prepared.Problems = append(prepared.Problems, placed(flow.Text, one.Diagnostic))
-		}
 	}
 	deployed, _ := s.space.Released(candidate.Caller, workspace.WorkflowKind, candidate.Path, 0) // a new workflow has none
 	before, _ := openflow.Parse(deployed.Files)

@@ -56,7 +56,7 @@ func New(config Config) *Service {
 		config.CacheDir = config.Store.Path(store.CacheDir, "plugins")
 	}
 	s := &Service{config: config, slots: make(chan struct{}, maxCalls), modules: map[string]*module{}}
-	s.sources = []Source{s.pluginTools}
+	s.sources = []Source{s.pluginTools, s.outsideTools}
 	s.own = sync.OnceValue(func() (manifests []sdk.Manifest) {
 		for _, plugin := range builtin.Plugins() {
 			manifests = append(manifests, plugin.Manifest())

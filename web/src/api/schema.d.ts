@@ -1177,6 +1177,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/mcp-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the outside MCP servers whose tools the workspace has */
+        get: operations["listMcpServers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{server}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Attach an outside MCP server, or take its tools anew */
+        put: operations["attachMcpServer"];
+        post?: never;
+        /** Detach an outside MCP server */
+        delete: operations["detachMcpServer"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/members": {
         parameters: {
             query?: never;
@@ -3770,6 +3805,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The Model Context Protocol, over streamable HTTP */
+        post: operations["mcp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -4634,7 +4686,7 @@ export interface components {
             connection?: string;
             format?: string;
             /** @enum {string} */
-            kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "connection" | "database_table" | "literal" | "formula" | "spreadsheet" | "sql" | "list" | "rows" | "conditions" | "table";
+            kind: "text" | "number" | "switch" | "choice" | "column" | "file" | "connection" | "database_table" | "literal" | "formula" | "spreadsheet" | "sql" | "python" | "list" | "rows" | "conditions" | "table";
             label: string;
             measured?: boolean;
             needed?: boolean;
@@ -5411,6 +5463,25 @@ export interface components {
              */
             rows: number;
         };
+        OutsideAddress: {
+            /** @description Its results hold no records, so a model gets them unasked. */
+            open?: boolean;
+            /** @description A bearer token. If left out it is kept, but only for the same address. */
+            token?: string;
+            url: string;
+        };
+        OutsideList: {
+            servers: components["schemas"]["OutsideServer"][];
+        };
+        OutsideServer: {
+            has_token: boolean;
+            name: string;
+            /** @description Its results hold no records, so a model gets them unasked. */
+            open: boolean;
+            /** @description As they were when it was last attached. */
+            tools: components["schemas"]["ToolInfo"][];
+            url: string;
+        };
         Page: {
             columns: components["schemas"]["Column"][];
             /**
@@ -5696,6 +5767,8 @@ export interface components {
         Problem: {
             code: string;
             hint?: components["schemas"]["Part"][];
+            /** Format: int64 */
+            line?: number;
             message: components["schemas"]["Part"][];
             param?: string;
             remedies?: components["schemas"]["Remedy"][];
@@ -6812,6 +6885,12 @@ export interface components {
             /** @enum {string} */
             state: "asking" | "running" | "done" | "failed" | "declined" | "stopped";
         };
+        ToolInfo: {
+            description: string;
+            name: string;
+            read_only?: boolean;
+            schema: unknown;
+        };
         ToolInput: {
             input?: unknown;
         };
@@ -7450,6 +7529,9 @@ export type OpenIdProvider = components['schemas']['OpenIDProvider'];
 export type OpenIdUpdate = components['schemas']['OpenIDUpdate'];
 export type Output = components['schemas']['Output'];
 export type OutputRows = components['schemas']['OutputRows'];
+export type OutsideAddress = components['schemas']['OutsideAddress'];
+export type OutsideList = components['schemas']['OutsideList'];
+export type OutsideServer = components['schemas']['OutsideServer'];
 export type Page = components['schemas']['Page'];
 export type PaletteEntry = components['schemas']['PaletteEntry'];
 export type PaletteRequest = components['schemas']['PaletteRequest'];
@@ -7583,6 +7665,7 @@ export type Token = components['schemas']['Token'];
 export type TokenList = components['schemas']['TokenList'];
 export type Tool = components['schemas']['Tool'];
 export type ToolCall = components['schemas']['ToolCall'];
+export type ToolInfo = components['schemas']['ToolInfo'];
 export type ToolInput = components['schemas']['ToolInput'];
 export type ToolList = components['schemas']['ToolList'];
 export type ToolResult = components['schemas']['ToolResult'];
@@ -10313,6 +10396,101 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Chapter"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listMcpServers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutsideList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    attachMcpServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its name, which starts its tools' names. */
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutsideAddress"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutsideServer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    detachMcpServer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its name, which starts its tools' names. */
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -14954,10 +15132,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15336,10 +15514,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15380,10 +15558,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15424,10 +15602,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15468,10 +15646,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15584,10 +15762,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15667,10 +15845,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15750,10 +15928,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15833,10 +16011,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15908,10 +16086,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -15983,10 +16161,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -16212,10 +16390,10 @@ export interface operations {
             };
             cookie?: never;
         };
-        /** @description The inputs, as a JSON object or a form. Other JSON is the input body, and other text raw_string. */
+        /** @description The inputs or the answer, as a JSON object or a form. */
         requestBody?: {
             content: {
-                "application/json": unknown;
+                "*/*": unknown;
             };
         };
         responses: {
@@ -16803,6 +16981,33 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Workspace"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    mcp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -1,5 +1,6 @@
 import {
   Boxes,
+  Cable,
   FolderLock,
   HardDrive,
   KeyRound,
@@ -27,6 +28,7 @@ interface Section {
 export const sections: Record<string, Section> = {
   account: { title: "Account", icon: UserRound, needs: "account", View: lazy(() => import("./Account")) },
   tokens: { title: "API tokens", icon: KeyRound, needs: "account", View: lazy(() => import("./Tokens")) },
+  mcp: { title: "MCP", icon: Cable, needs: "account", View: lazy(() => import("./Mcp")) },
 
   members: { title: "Members", icon: Users, needs: "administer", View: lazy(() => import("./Members")) },
   groups: { title: "Groups", icon: UsersRound, needs: "administer", View: lazy(() => import("./Groups")) },

@@ -1,0 +1,48 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+
+	"headrace/server/internal/script"
+	"headrace/server/internal/workflow"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+	"headrace/shared/openflow"
+)
+
+// Problems lists the mistakes in the files of a script or a workflow, each with its line. It runs and installs nothing.
+func (s *Service) Problems(ctx context.Context, caller workspace.Caller, kind workspace.Kind, files change.Files) ([]string, error) {
+	if kind == workspace.WorkflowKind {
+		_, problems, err := s.checkWorkflow(ctx, library{space: s.space, caller: caller}, files)
+		return problems, err
+	}
+	if err := checkScriptFiles(files); err != nil {
+		return nil, err
+	}
+	source := scriptOf("", files)
+	if source.Language == "" {
+		return nil, errNoCode
+	}
+	if problem := s.checkScript(ctx, source); problem != "" {
+		return []string{problem}, ctx.Err()
+	}
+	return nil, nil
+}
+
+// checkScript returns the first mistake, since those after it may only follow from it.
+func (s *Service) checkScript(ctx context.Context, source workflow.Script) string {
+	signature, err := s.config.Scripts.Signature(ctx, source.Language, source.Code, script.Main)
+	return cmp.Or(textOf(err), firstError(source.Code, signature.Diagnostics))
+}
+
+func (s *Service) checkWorkflow(ctx context.Context, items library, files change.Files) (flow *openflow.Flow, problems []string, err error) {
+	flow, found, err := s.engine.Check(ctx, files, items, s.signatures(items))
+	for _, one := range found {
+		if one.Severity != diag.Warning {
+			problems = append(problems, placed(flow.Text, one.Diagnostic))
+		}
+	}
+	return flow, problems, err
+}
