@@ -2,11 +2,13 @@ import { ChevronDown } from "lucide-react";
 import {
   Select as AriaSelect,
   Button,
+  FieldError,
   Label,
   ListBox,
   ListBoxItem,
   Popover,
   SelectValue,
+  Text,
 } from "react-aria-components";
 import styles from "./Field.module.css";
 import menu from "./Menu.module.css";

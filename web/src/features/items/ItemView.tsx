@@ -10,9 +10,9 @@ import lists from "./Lists.module.css";
 import { Unopened } from "./Unopened";
 
 /** An item's files, to read, for a kind that has no editor. */
-export default function ItemView() {
+export default function ItemView({ id }: { id?: string }) {
   const routed = useRoute("item")?.[0];
-  const opened = useQuery(openDraftQuery(routed ?? ""));
+  const opened = useQuery(openDraftQuery(id ?? routed ?? ""));
   return opened.data ? <Contents draft={opened.data} /> : <Unopened query={opened} />;
 }
 
