@@ -31,6 +31,8 @@ type Fact struct {
 	Size   int64       `json:"size,omitempty"`
 	Layout *Layout     `json:"layout,omitempty"`
 	Rows   [][]*string `json:"rows,omitempty"`
+	// Learned marks what only running a code step could tell.
+	Learned bool `json:"learned,omitempty"`
 	// Problems become diagnostics on the step that asked. With an error, the rest is unset.
 	Problems []Problem `json:"problems,omitempty"`
 }

@@ -66,6 +66,7 @@ func (j *job) meetCodeNeed(ctx context.Context, need plan.Need, facts plan.Facts
 			return false, err
 		}
 	}
+	fact.Learned = true
 	j.coded[need.Key], facts[need.Key] = fact, fact
 	return !had || saved.Stamp != fact.Stamp, nil
 }

@@ -81,13 +81,21 @@ func (s *Service) keepFacts(caller Caller, item Item, found plan.Facts) (plan.Fa
 			return err
 		}
 		for key, fact := range found {
-			if old, had := item.Facts[key]; had && !sameFact(old, fact) {
+			if old, had := item.Facts[key]; isNews(old, had, fact) {
 				tx.OnCommit(func() { s.Publish(caller, "facts", summary) })
 				break
 			}
 		}
 		return savedFacts.Put(tx, caller.ownKey(item.ID), kept)
 	})
+}
+
+// isNews reports whether an editor must be told of a fact. It asks for new ones itself, but asking teaches it nothing of a code step.
+func isNews(old plan.Fact, had bool, fact plan.Fact) bool {
+	if fact.Learned {
+		return !had || old.Stamp != fact.Stamp
+	}
+	return had && !sameFact(old, fact)
 }
 
 // sameFact compares stored forms, in which an empty list and none are alike.
