@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"headrace/server/internal/expr"
 	"headrace/server/internal/store"
 	"headrace/shared/openflow"
 )
@@ -118,6 +119,10 @@ func (e *Engine) Step(run, key string) (StepDetail, error) {
 		return json.RawMessage(text)
 	}
 	detail := StepDetail{Step: rec.Step, Args: read(rec.Args), Result: read(rec.Result), Error: rec.Error}
+	if items := expr.JSON(string(read(rec.Items))).Items(); len(items) > 0 {
+		text, _ := items[0].Text() // it is a part of a text
+		detail.FirstItem = json.RawMessage(text)
+	}
 	return detail, err
 }
 

@@ -93,6 +93,8 @@ type StepDetail struct {
 	Args   json.RawMessage `json:"args,omitempty"`
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  *Error          `json:"error,omitempty"`
+
+	FirstItem json.RawMessage `json:"first_item,omitempty" doc:"Of those that a for loop went through."`
 }
 
 // Approval is a step's wait for approvals or events.
