@@ -49,8 +49,9 @@ type Readable struct {
 	Expression string `json:"expression"`
 	Group      string `json:"group"`
 	Title      string `json:"title,omitempty"`
-	// Step is the one whose result it is, and Input the workflow's input that it is.
+	// It may be the result of Step, an item of Loop, or the workflow's Input.
 	Step  string `json:"step,omitempty"`
+	Loop  string `json:"loop,omitempty"`
 	Input string `json:"input,omitempty"`
 }
 
@@ -130,7 +131,7 @@ func (w *Workflow) readable(s *step) []Readable {
 		iteration := "iter"
 		for b := s.in; b.owner != nil && iteration != ""; b = b.owner.in {
 			if b.owner.isLoop() {
-				add("Loop", member(flowInput, iteration)+".value", "The item of "+b.owner.id)
+				list = append(list, Readable{Group: "Loop", Expression: member(flowInput, iteration) + ".value", Title: "The item of " + b.owner.id, Loop: b.owner.id})
 				add("Loop", member(flowInput, iteration)+".index", "Its number, from 0")
 				iteration = map[string]string{"iter": "iter_parent"}[iteration]
 			}

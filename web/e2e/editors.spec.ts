@@ -1,5 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
-import type { App } from "./support/app";
+import { Api } from "./support/api";
+import { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
 const field = (scope: Page | Locator, name: string) => scope.getByRole("textbox", { name, exact: true });
@@ -110,6 +111,12 @@ test("a workflow is built on the canvas, tested in parts, and reviewed", async (
     await app.button("Approve").click();
     await expect(result(page)).toContainText("Hello, Oslo");
     await expect(app.step("b")).toContainText("2 rounds");
+    await app.step("c").click();
+    await app.button("Test this step").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Test this step" }).click();
+    await expect(result(page)).toHaveText("Hello, Bergen");
+    await field(settings, "Summary").fill("Greet");
+    await expect(app.step("c")).toContainText("Stale");
   });
 
   await test.step("a rename reaches the YAML and keeps its comments, as one undo step", async () => {
@@ -141,4 +148,42 @@ test("a workflow is built on the canvas, tested in parts, and reviewed", async (
     await canvas.press("Alt+ArrowDown");
     await expect(app.problems).toContainText('step "a" has not finished');
   });
+});
+
+test("an operator runs the deployed version from its form", async ({ page, browser, server }) => {
+  const api = await Api.signIn(page, server);
+  const flow = (word: string) => `
+    schema: {properties: {size: {type: string, enum: [small, large]}}, required: [size]}
+    value:
+      modules:
+        - id: say
+          value:
+            type: rawscript
+            language: bun
+            content: export function main(size) { return "${word} " + size }
+            input_transforms: {size: {type: javascript, expr: flow_input.size}}`;
+  const { id } = await api.send("POST", "items", {
+    kind: "workflow",
+    path: "Order",
+    files: { "flow.yaml": flow("deployed") },
+  });
+  await api.send("POST", "deploy", { items: [{ id }] });
+  const { version } = await api.send("GET", `items/${id}`);
+  await api.send("PUT", `items/${id}`, { base: version, after: { "flow.yaml": flow("draft") } });
+  const { link } = await api.send("POST", "invitations", { role: "operator" });
+
+  const operator = new App(await (await browser.newContext()).newPage());
+  await operator.page.goto(new URL(link, server.url).href);
+  await field(operator.page, "User name").fill("operator1");
+  await field(operator.page, "New password").fill("correct horse battery");
+  await operator.button("Create account").click();
+  await operator.page.getByRole("link", { name: "Order" }).first().click();
+  await operator.page.getByRole("button", { name: /size$/ }).click();
+  await operator.page.getByRole("option", { name: "large" }).click();
+  await operator.button("Run").click();
+  await expect(result(operator.page)).toHaveText("deployed large");
+  await expect(operator.step("say")).toContainText("Succeeded");
+  await expect(operator.page.getByRole("button", { name: /^(Add|Deploy$)/ })).toHaveCount(0);
+  await operator.expectAccessible();
+  await operator.page.context().close();
 });

@@ -22,27 +22,27 @@ export class Api {
   }
 
   async upload(file: string) {
-    await this.#send("POST", `files?name=${path.basename(file)}`, await openAsBlob(file));
+    await this.send("POST", `files?name=${path.basename(file)}`, await openAsBlob(file));
   }
 
   /** Makes a pipeline whose facts are known. */
   async create(text: string) {
-    const { id, version } = await this.#send("POST", "pipelines", {});
-    await this.#send("PUT", `pipelines/${id}`, { base: version, after: { "pipeline.py": text } });
-    const { facts } = await this.#send("POST", `pipelines/${id}/facts`, { text });
-    const { files } = await this.#send("GET", `pipelines/${id}`);
-    const { graph }: CheckResponse = await this.#send("POST", "lang/check", { files, facts });
+    const { id, version } = await this.send("POST", "pipelines", {});
+    await this.send("PUT", `pipelines/${id}`, { base: version, after: { "pipeline.py": text } });
+    const { facts } = await this.send("POST", `pipelines/${id}/facts`, { text });
+    const { files } = await this.send("GET", `pipelines/${id}`);
+    const { graph }: CheckResponse = await this.send("POST", "lang/check", { files, facts });
     return { facts, files, graph, url: `${this.#url}/#/pipelines/${id}` };
   }
 
   /** Deploys a pipeline's code at a path, as a push by someone else would. */
   async deploy(path: string, text: string) {
-    await this.#send("POST", "deployed", {
+    await this.send("POST", "deployed", {
       items: [{ kind: "pipeline", path, files: { "pipeline.py": text } }],
     });
   }
 
-  async #send(method: string, route: string, body?: Blob | object) {
+  async send(method: string, route: string, body?: Blob | object) {
     const type = body instanceof Blob ? "application/octet-stream" : "application/json";
     const response = await fetch(`${this.#url}/api/${route}`, {
       method,

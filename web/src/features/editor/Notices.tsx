@@ -23,7 +23,7 @@ export function Notices({ open: { draft, checker } }: { open: OpenPipeline }) {
 }
 
 /** Shows a refused edit beside the other tab's that it met. */
-function Compare({ draft }: { draft: Draft }) {
+export function Compare({ draft }: { draft: Draft }) {
   const { copy, edit } = useStore(draft.store, ({ refusal }) => refusal) ?? {};
   const saved = useStore(draft.store, ({ item }) => item);
   const [comparing, setComparing] = useState(false);
@@ -37,7 +37,7 @@ function Compare({ draft }: { draft: Draft }) {
             facts={saved.facts}
             ours={{ label: "Saved elsewhere", files: saved.files }}
             theirs={{ label: "Your edit", files: edit.after }}
-            advice={`Your edit is kept as “${copy?.path}”. You can put it in this pipeline’s place; the other stays in the history.`}
+            advice={`Your edit is kept as “${copy?.path}”. You can put it in this ${saved.kind}’s place; the other stays in the history.`}
             onClose={() => setComparing(false)}
           >
             <Button onPress={() => draft.change(async () => edit.after).then(() => draft.dismissRefusal())}>

@@ -33,10 +33,12 @@ export default function ConflictDialog({ base, facts, ours, theirs, advice, chil
   const { data, error } = useQuery({
     queryKey: ["conflict", base, ours, theirs],
     async queryFn() {
-      const { conflicts } = await lang.merge({ base, ours: ours.files, theirs: theirs.files, facts });
+      const sides = { base, ours: ours.files, theirs: theirs.files };
+      const isWorkflow = "flow.yaml" in base;
+      const { conflicts } = await (isWorkflow ? lang.workflow_merge(sides) : lang.merge({ ...sides, facts }));
       const describe = async ({ label, files }: Side) => ({
         label,
-        ...(await lang.diff({ before: base, after: files })),
+        ...(await lang[isWorkflow ? "workflow_diff" : "diff"]({ before: base, after: files })),
       });
       return { conflicts, edits: await Promise.all([ours, theirs].map(describe)) };
     },

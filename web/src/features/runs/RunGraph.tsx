@@ -2,15 +2,14 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { CircleAlert } from "lucide-react";
 import { useMemo } from "react";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/errors";
+import { queryClient } from "@/api/queries";
 import type { Run } from "@/api/schema";
 import { lang } from "@/core/lang/client";
 import { Empty, Loading } from "@/ui/Status";
 import { languagesQuery } from "../scripts/languages";
 import { draw } from "../workflows/steps";
 import { WorkflowCanvas } from "../workflows/WorkflowCanvas";
-import { inRun, useStepRecords } from "./queries";
+import { runFilesQuery, useStepRecords } from "./queries";
 
 interface Props {
   run: Run;
@@ -25,7 +24,8 @@ export function RunGraph({ run, selected, select }: Props) {
   const { data: languages } = useQuery(languagesQuery);
   const { data, error } = useQuery({
     queryKey: ["run graph", run.id],
-    queryFn: async () => lang.workflow_check(await unwrap(api.GET("/api/runs/{run}/files", inRun(run.id)))),
+    queryFn: async () =>
+      lang.workflow_check({ files: (await queryClient.fetchQuery(runFilesQuery(run.id))).files }),
     placeholderData: keepPreviousData,
   });
   const steps = useMemo(

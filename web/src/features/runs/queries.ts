@@ -12,8 +12,8 @@ export type RunStep = StepPage["steps"][number];
 
 export const inRun = (run: string) => ({ params: { path: { run } } });
 
-const stepsPoll = 400;
-const restingPoll = 2000;
+/** An event that comes during a fetch is not acted on, so what is under way is also fetched now and then. */
+const poll = 1500;
 
 /** A run with its inputs and result, which follows the server's events. */
 export const runQuery = (id: string | undefined) =>
@@ -22,11 +22,14 @@ export const runQuery = (id: string | undefined) =>
     queryFn: id
       ? () => unwrapLosslessly<Run>(api.GET("/api/runs/{run}", { ...inRun(id), ...losslessly }))
       : skipToken,
-    // An event may come while the run is first being fetched.
-    refetchInterval: ({ state }) => isUnderWay(state.data?.status) && restingPoll / 2,
+    refetchInterval: ({ state }) => isUnderWay(state.data?.status) && poll,
   });
 
 onEvent("run", ({ id }) => queryClient.invalidateQueries({ queryKey: ["run", id], exact: true }));
+
+onEvent("run_steps", ({ run }) =>
+  queryClient.invalidateQueries({ queryKey: ["run steps", run] }, { cancelRefetch: false }),
+);
 
 /** The latest record of each step of a workflow's run, by the step's id. */
 export function useStepRecords(run: Run | undefined): Record<string, RunStep> | undefined {
@@ -40,19 +43,25 @@ export function useStepRecords(run: Run | undefined): Record<string, RunStep> | 
     },
     enabled: run !== undefined,
     placeholderData: (earlier, query) => (query?.queryKey[1] === id ? earlier : undefined),
-    refetchInterval: isUnderWay(status) && (status === "running" ? stepsPoll : restingPoll),
+    refetchInterval: isUnderWay(status) && poll,
     gcTime: 0,
   }).data;
 }
 
 /** A step's arguments and result. It is fetched again when its record changes. */
-export const stepQuery = (run: string, { key = "", status, retries }: Partial<RunStep>) =>
+export const stepQuery = (run: string, { key, status, retries }: RunStep) =>
   queryOptions({
     queryKey: ["run step", run, key, status, retries],
     queryFn: () =>
       unwrapLosslessly<StepDetail>(
         api.GET("/api/runs/{run}/step", { params: { path: { run }, query: { key } }, ...losslessly }),
       ),
+  });
+
+export const runFilesQuery = (run: string) =>
+  queryOptions({
+    queryKey: ["run files", run],
+    queryFn: () => unwrap(api.GET("/api/runs/{run}/files", inRun(run))),
   });
 
 export async function startRun(body: RunRequest): Promise<Run> {

@@ -14,6 +14,7 @@ import { type Edit, useEditing } from "./context";
 import { holdsBranches, holdsSteps, isLabel, start } from "./layout";
 import { Palette } from "./Palette";
 import { draw } from "./steps";
+import { useStale } from "./useStale";
 import { type Gestures, WorkflowCanvas } from "./WorkflowCanvas";
 
 function childrenOf(graph: Graph, parent: string): Node[] {
@@ -65,10 +66,11 @@ export function EditableCanvas({ diff, adding, setAdding }: Props) {
   const { draft, graph, checked, editable, edit, selected, select, openForm, reveal, tests } = useEditing();
   const { diagnostics } = checked;
   const records = diff ? undefined : tests.records;
+  const stale = useStale(tests.run?.id, checked.request.files);
   const { data: languages } = useQuery(languagesQuery);
   const steps = useMemo(
-    () => draw(graph, { diagnostics, diff, records, languages }),
-    [graph, diagnostics, diff, records, languages],
+    () => draw(graph, { diagnostics, diff, records, stale, languages }),
+    [graph, diagnostics, diff, records, stale, languages],
   );
   const [menu, setMenu] = useState<Point>();
   const { mutate: attempt } = useMutation({ mutationFn: (act: () => Promise<unknown>) => act() });

@@ -103,7 +103,7 @@ export function InputPicker({
         <Picker
           title="Pick an input or a result"
           placeholder="Search inputs and results…"
-          caption={`for ${label}`}
+          caption={label}
           choices={offers.map(({ expression, group, detail }) => ({
             ...{ id: expression, title: expression, group, detail, icon: Variable },
             choose: () => onPick(expression),

@@ -6,6 +6,7 @@ import { IconButton } from "@/ui/Button";
 import { ComboBox } from "@/ui/ComboBox";
 import { Dialog } from "@/ui/Dialog";
 import { Select } from "@/ui/Select";
+import { toast } from "@/ui/Toasts";
 import { languagesQuery } from "../scripts/languages";
 import { ScriptSource } from "../scripts/ScriptSource";
 import { isRecord, parseJson, toJson } from "../values/json";
@@ -198,7 +199,7 @@ function Language({ field, node, value }: ControlProps) {
       { node: id, path: field.path, value: toJson(language) },
       { node: id, path: ["value", "lock"] },
     ];
-    edit({ set: untouched ? [...set, starter] : set });
+    edit({ set: untouched ? [...set, starter] : set }).catch((error) => toast("danger", error.message));
   }
   const other = starterOf(value) === undefined ? [{ id: textOf(value), label: textOf(value) }] : [];
   return (

@@ -36,7 +36,7 @@ export default function Settings({ node, form, onAdd }: Props) {
     if (formRequest)
       (formRequest.field
         ? idField.current
-        : body.current?.querySelector<HTMLElement>("[data-fields] :is(input, textarea)")
+        : body.current?.querySelector<HTMLElement>(":is(input, textarea):not([data-id] *)")
       )?.focus();
   }, [formRequest, isSelected]);
 
@@ -55,6 +55,8 @@ export default function Settings({ node, form, onAdd }: Props) {
       {label}
     </Button>
   );
+  const rename = (name: string) =>
+    edit({ rename: { node: node?.id ?? "", name } }).then(() => openForm(name));
   const has = (id: string) => graph.nodes.some((other) => other.id === id);
   const options = form.sections.filter(({ optional }) => optional);
 
@@ -90,15 +92,12 @@ export default function Settings({ node, form, onAdd }: Props) {
             !section.optional && (
               <div key={section.title} className={inspector.part}>
                 {index > 0 && <h3>{section.title}</h3>}
-                {index === 0 && node && !isLabel(node) && !node.parent?.startsWith("/") && (
-                  <NameField
-                    ref={idField}
-                    label="Id"
-                    name={node.id}
-                    onRename={(name) => edit({ rename: { node: node.id, name } }).then(() => openForm(name))}
-                  />
-                )}
-                <div className={styles.fields} data-fields>
+                <div className={styles.fields}>
+                  {index === 0 && node && !isLabel(node) && !node.parent?.startsWith("/") && (
+                    <div data-id>
+                      <NameField ref={idField} label="Id" name={node.id} onRename={rename} />
+                    </div>
+                  )}
                   {fieldsOf(section)}
                 </div>
               </div>
@@ -123,10 +122,7 @@ export default function Settings({ node, form, onAdd }: Props) {
             {!node && !has("/preprocessor") && adder("Preprocessor", "/preprocessor")}
             {node?.op === "aiagent" && adder("Add a tool", node.id, node.children?.length)}
             {node && holdsBranches(node) && (
-              <Button
-                icon={Plus}
-                onPress={() => edit({ add_branch: node.id }).then((made) => openForm(made.node ?? node.id))}
-              >
+              <Button icon={Plus} onPress={() => perform("step.branch")}>
                 Add a branch
               </Button>
             )}

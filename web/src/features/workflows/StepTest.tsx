@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { queryClient } from "@/api/queries";
@@ -13,6 +12,7 @@ import { SchemaForm, type Values } from "../values/SchemaForm";
 import { type Schema, valuesFor } from "../values/schema";
 import { useEditing } from "./context";
 import { isLabel } from "./layout";
+import { recordsOf } from "./readable";
 
 /** The step's inputs as a form, in which an empty field stands for what the step is set to. */
 function schemaOfInputs(form: FlowForm | undefined): Record<string, Schema> {
@@ -48,12 +48,16 @@ export function StepTest({
   const flowInputs = valuesFor(inputsSchema, tests.inputs);
 
   async function request(inputs: Values): Promise<RunRequest> {
-    const earlier = form?.readable.flatMap(({ step }) => (step && tests.finished[step]) || []) ?? [];
+    const readable = form?.readable ?? [];
     const details = await Promise.all(
-      earlier.map(({ run, step }) => queryClient.fetchQuery(stepQuery(run, step))),
+      recordsOf(readable, tests).map(({ run, step }) => queryClient.fetchQuery(stepQuery(run, step))),
     );
     const results = Object.fromEntries(details.map(({ id, result }) => [id, result ?? null]));
-    return { step: id, step_inputs: inputs, inputs: flowInputs, results };
+    // A step that is tested alone is in the first round of each loop around it.
+    const [iter, iter_parent] = readable.flatMap(({ loop }) =>
+      loop ? { index: 0, value: details.find(({ id }) => id === loop)?.first_item ?? 0 } : [],
+    );
+    return { step: id, step_inputs: inputs, inputs: { ...flowInputs, iter, iter_parent }, results };
   }
   function test(inputs: Values) {
     setAsking(false);
@@ -70,37 +74,25 @@ export function StepTest({
   if (!asking || !form) return null;
   return (
     <Dialog title={`Test ${id}`} onClose={() => setAsking(false)}>
-      <Inputs
-        id={id}
-        properties={properties}
-        repeats={form.readable.some(({ group }) => group === "Loop")}
-        onTest={test}
-      />
+      <Inputs properties={properties} onTest={test} />
     </Dialog>
   );
 }
 
-function Inputs(props: {
-  id: string;
+function Inputs({
+  properties,
+  onTest,
+}: {
   properties: Record<string, Schema>;
-  repeats: boolean;
   onTest(inputs: Values): void;
 }) {
-  const { id, properties, repeats, onTest } = props;
-  const last = useEditing().tests.latest[id];
-  // A step that is tested alone is in no round of its loop, so it starts from the inputs that it last had.
-  const { data } = useQuery({
-    ...stepQuery(last?.run ?? "", last?.step ?? {}),
-    enabled: repeats && last !== undefined,
-  });
-  const [typed, setTyped] = useState<Values>();
-  const values = typed ?? (repeats && isRecord(data?.args) ? data.args : {});
+  const [values, setValues] = useState<Values>({});
   return (
     <SchemaForm
       label="Inputs of the step"
       schema={{ properties }}
       values={values}
-      onChange={setTyped}
+      onChange={setValues}
       onSubmit={onTest}
     >
       <p className="muted">

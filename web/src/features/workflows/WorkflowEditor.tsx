@@ -7,8 +7,9 @@ import { lang } from "@/core/lang/client";
 import { showCode } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Split } from "@/ui/Split";
-import { Empty, Loading } from "@/ui/Status";
+import { Empty, Loading, Notice } from "@/ui/Status";
 import styles from "../editor/Editor.module.css";
+import { Compare } from "../editor/Notices";
 import { ViewSwitch } from "../editor/ViewSwitch";
 import { Views } from "../editor/Views";
 import { ItemBar } from "../items/ItemBar";
@@ -128,7 +129,9 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
     <EditingContext value={editing}>
       <main className={styles.editor}>
         {bar}
-        <SaveNotices draft={draft} />
+        <SaveNotices draft={draft} onConflict={<Compare draft={draft} />}>
+          {error && <Notice tone="danger">{error.message}</Notice>}
+        </SaveNotices>
         <Split
           name="workflow and test"
           orientation="vertical"

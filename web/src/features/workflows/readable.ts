@@ -3,6 +3,7 @@ import type { Readable } from "@/api/schema";
 import { stepQuery } from "../runs/queries";
 import { glimpse, membersOf } from "../values/json";
 import { useEditing } from "./context";
+import type { Recorded, Tests } from "./useTests";
 
 /** Something that an expression may read, with a glimpse of what it was in the last test. */
 export interface Offer {
@@ -29,16 +30,22 @@ function offersWithin(offer: Offer, value: unknown, depth = 0): Offer[] {
   ];
 }
 
+/** The records that hold the values of what a step may read. A loop that failed still had its items. */
+export function recordsOf(readable: Readable[], { finished, latest }: Tests): Recorded[] {
+  return readable.flatMap(({ step, loop }) => (step && finished[step]) || (loop && latest[loop]) || []);
+}
+
 /** Adds the values that tests have given to what a step may read, and the members of those. */
 export function useOffers(readable: Readable[]): Offer[] {
   const { tests } = useEditing();
-  const recorded = readable.flatMap(({ step }) => (step && tests.finished[step]) || []).slice(0, mostFetched);
-  const details = useQueries({ queries: recorded.map(({ run, step }) => stepQuery(run, step)) });
-  const results = new Map(details.map(({ data }) => [data?.id, data?.result]));
-  return readable.flatMap(({ expression, group, title, step, input }) =>
-    offersWithin(
-      { expression, group, detail: title },
-      step ? results.get(step) : input && tests.inputs[input],
-    ),
+  const recorded = recordsOf(readable, tests).slice(0, mostFetched);
+  const fetched = useQueries({ queries: recorded.map(({ run, step }) => stepQuery(run, step)) });
+  const details = new Map(fetched.map(({ data }) => [data?.id, data]));
+  function valueFor({ step, loop, input }: Readable) {
+    if (step) return details.get(step)?.result;
+    return loop ? details.get(loop)?.first_item : input && tests.inputs[input];
+  }
+  return readable.flatMap((one) =>
+    offersWithin({ expression: one.expression, group: one.group, detail: one.title }, valueFor(one)),
   );
 }

@@ -98,10 +98,15 @@ export interface Overlays {
   languages?: Availability[];
   /** What a run has recorded, by step. */
   records?: Record<string, RunStep>;
+  /** The steps that have changed since that run. */
+  stale?: string[];
 }
 
 /** Lays problems, a change or a run over a graph. Removed steps stay where they were, marked. */
-export function draw(graph: Graph, { diagnostics = [], diff, records, languages }: Overlays): DrawnStep[] {
+export function draw(
+  graph: Graph,
+  { diagnostics = [], diff, records, stale, languages }: Overlays,
+): DrawnStep[] {
   const nodes = [...graph.nodes];
   for (const { before, after } of diff?.steps ?? []) {
     if (!before || after) continue;
@@ -139,6 +144,7 @@ export function draw(graph: Graph, { diagnostics = [], diff, records, languages 
       change: changes.get(id),
     };
     const record = records?.[id];
+    if (record && stale?.includes(id)) return { ...step, mark: markOf({ ...step, activity: "stale" }) };
     return { ...step, record, mark: record && status !== "error" ? runMarks[record.status] : markOf(step) };
   });
 
