@@ -88,7 +88,7 @@ export function RunResult({ run, children }: { run: Run; children?: ReactNode })
       status={run.status as RunStatus}
       milliseconds={run.seconds * 1000}
       value={value}
-      failure={thrown ?? run.error}
+      failure={thrown ?? (run.error && { message: run.error.message.map(({ text }) => text).join("") })}
       reason={run.reason}
     >
       {children}

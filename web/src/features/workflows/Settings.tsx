@@ -28,6 +28,7 @@ export default function Settings({ node, form, onAdd }: Props) {
   const offers = useOffers(form.readable);
   const body = useRef<HTMLDivElement>(null);
   const idField = useRef<HTMLInputElement>(null);
+  const canTestUpTo = useIsEnabled("step.testUpTo");
   const canTest = useIsEnabled("step.test");
   const isSelected = !node || node.id === selected;
   useEffect(() => {
@@ -77,7 +78,7 @@ export default function Settings({ node, form, onAdd }: Props) {
                 <Button icon={FlaskConical} onPress={() => perform("step.test")}>
                   Test this step
                 </Button>
-                <Button onPress={() => perform("step.testUpTo")}>Test up to here</Button>
+                {canTestUpTo && <Button onPress={() => perform("step.testUpTo")}>Test up to here</Button>}
               </div>
             )}
             {others.map(({ message, hint, severity }) => (

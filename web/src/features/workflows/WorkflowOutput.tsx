@@ -27,11 +27,7 @@ export function WorkflowOutput({ run, record, select }: Props) {
     <div className={styles.pane}>
       <RunResult run={run}>
         <h2>Run</h2>
-        {failed && (
-          <Button variant="quiet" onPress={() => select(failed)}>
-            Show the step {failed}
-          </Button>
-        )}
+        {failed && <Button onPress={() => select(failed)}>Show the step {failed}</Button>}
       </RunResult>
     </div>
   );
