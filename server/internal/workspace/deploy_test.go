@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -36,7 +37,7 @@ func TestADraftIsItsAuthorsAlone(t *testing.T) {
 	_, err := f.Version(dev2, id, private.Version)
 	f.refused(err, NotFound)
 	_, err = f.Save(t.Context(), dev2, id, Save{Base: private.Version, After: text("mine")})
-	if f.refused(err, Conflict); len(err.(*Error).Conflicts) > 0 {
+	if refusal, _ := errors.AsType[*Error](err); refusal == nil || refusal.Reason != Conflict || len(refusal.Conflicts) > 0 {
 		t.Errorf("a conflict shows another's draft: %+v", err)
 	}
 	_, err = f.Save(t.Context(), operator1, id, Save{After: text("x")})

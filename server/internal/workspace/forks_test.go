@@ -9,9 +9,9 @@ import (
 	"headrace/server/internal/store"
 )
 
-func (f *team) fork(caller Caller, name string) Caller {
+func (f *team) fork(caller Caller) Caller {
 	f.t.Helper()
-	fork, err := f.CreateFork(caller, name)
+	fork, err := f.CreateFork(caller, "try")
 	f.must(err)
 	caller.Workspace = fork.ID
 	return caller
@@ -22,7 +22,7 @@ func TestAForkWritesNothingThroughUntilItIsDeployed(t *testing.T) {
 	edited, moved, deleted := f.put(Owner, ScriptKind, "edited", "a b c"), f.put(Owner, ScriptKind, "moved", "x"), f.put(Owner, ScriptKind, "deleted", "x")
 	untouched, schedule := f.put(Owner, ScriptKind, "untouched", "x"), f.put(Owner, ScheduleKind, "daily", "moved")
 	f.put(Owner, ScriptKind, "edited", "a b c d")
-	forked := f.fork(dev1, "try")
+	forked := f.fork(dev1)
 	f.told = nil
 
 	f.write(forked, edited, "A b c d")
@@ -73,7 +73,7 @@ func TestAForkWritesNothingThroughUntilItIsDeployed(t *testing.T) {
 func TestAForksConflictsAreResolvedInTheFork(t *testing.T) {
 	f := newTeam(t)
 	both, gone, purged := f.put(Owner, ScriptKind, "both", "x"), f.put(Owner, ScriptKind, "gone", "x"), f.put(Owner, ScriptKind, "purged", "x")
-	forked := f.fork(dev1, "try")
+	forked := f.fork(dev1)
 	f.put(forked, ScriptKind, "both", "fork")
 	f.put(Owner, ScriptKind, "both", "parent")
 	f.put(forked, ScriptKind, "gone", "fork")
@@ -103,7 +103,7 @@ func TestAForkHasItsOwnFilesAndLeavesNothing(t *testing.T) {
 	database := filepath.Join(f.Folder(Owner).Dir, "shop.db")
 	f.must(os.WriteFile(database, []byte("before"), 0o600))
 	id := f.put(Owner, ScriptKind, "s", "x")
-	forked := f.fork(dev1, "try")
+	forked := f.fork(dev1)
 	_, err := f.CreateFork(dev2, "try")
 	f.refused(err, Exists)
 	_, err = f.CreateFork(dev2, "../x")
@@ -129,7 +129,7 @@ func TestAForkHasItsOwnFilesAndLeavesNothing(t *testing.T) {
 	if _, err := os.Stat(f.Folder(forked).Dir); err == nil {
 		t.Error("the fork's files are left")
 	}
-	forked = f.fork(dev1, "try")
+	forked = f.fork(dev1)
 	f.sees(forked, id, "x")
 	f.finds(forked, Query{}, "s")
 }
