@@ -12,7 +12,7 @@ test("a draft is deployed, merged, restored, found and brought back from the tra
   page,
   server,
 }) => {
-  const api = await Api.signIn(page, server);
+  const api = await Api.beside(page, server);
   const dialog = page.getByRole("dialog");
   await app.newPipeline();
   await app.rename("sales/top");
@@ -87,7 +87,7 @@ test("a draft is deployed, merged, restored, found and brought back from the tra
 });
 
 test("a fork's chosen changes go to its parent", async ({ app, page, server }) => {
-  const api = await Api.signIn(page, server);
+  const api = await Api.beside(page, server);
   await api.deploy("first", program("top = rows.head(1)"));
   await api.deploy("second", program("top = rows.head(1)"));
   await link(page, "Items").click();

@@ -12,6 +12,11 @@ export class Api {
   /** Signs in without loading the page, so that the browser's caches stay empty. */
   static async signIn(page: Page, server: Server) {
     await page.request.get(server.signInLink, { maxRedirects: 0 });
+    return Api.beside(page, server);
+  }
+
+  /** Shares the login of a page that is open, which signing in again would end. */
+  static async beside(page: Page, server: Server) {
     const cookies = await page.context().cookies();
     return new Api(server.url, cookies.map(({ name, value }) => `${name}=${value}`).join("; "));
   }
