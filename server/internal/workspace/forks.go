@@ -111,6 +111,7 @@ func (s *Service) DeleteFork(caller Caller, name string) error {
 			err = errors.Join(err, s.erase(tx, inFork, r))
 			tx.OnCommit(func() { s.stopWork(inFork, r.ID) })
 		}
+		err = errors.Join(err, s.deleteRuns(tx, runs.Keys(tx, inFork.Key()))) // those of unsaved code
 		return errors.Join(err, ownErr, forks.Delete(tx, forkKey(inFork.Workspace)), Audit(tx, parent, "delete fork", name))
 	})
 	if err != nil {

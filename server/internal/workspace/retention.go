@@ -45,7 +45,7 @@ type sweeper struct {
 
 // note counts a run that has ended.
 func (w *sweeper) note(run Run) {
-	if w.runs.Add(1) >= sweepAfterRuns || w.bytes.Add(run.Bytes+int64(len(run.Value))) >= sweepAfterBytes {
+	if w.runs.Add(1) >= sweepAfterRuns || w.bytes.Add(run.size()) >= sweepAfterBytes {
 		select {
 		case w.due <- struct{}{}:
 		default:

@@ -33,14 +33,19 @@ const recordBytes = 2000
 // runEntry is a key of runIndex.
 type runEntry string
 
-func indexRun(tx *store.Tx, workspace string, run Run) error {
-	size := run.Bytes + recordBytes + int64(len(run.Value))
-	for _, input := range run.Inputs {
+// size is about what all that is kept of a run takes.
+func (r *Run) size() int64 {
+	size := r.Bytes + recordBytes + int64(len(r.Value))
+	for _, input := range r.Inputs {
 		size += int64(len(input))
 	}
+	return size
+}
+
+func indexRun(tx *store.Tx, workspace string, run Run) error {
 	key := store.KeyOf(workspace, run.ID, stamp(run.Created), kindField+string(run.Kind), statusField+string(run.Status),
 		triggerField+string(run.Trigger.Type), firedByField+run.Trigger.Item, authorField+run.Author, sourceField+string(run.Source),
-		itemField+run.Item, parentField+run.Parent, bytesField+strconv.FormatInt(size, 10), run.Path)
+		itemField+run.Item, parentField+run.Parent, bytesField+strconv.FormatInt(run.size(), 10), run.Path)
 	return errors.Join(runIndex.DeleteAll(tx, store.KeyOf(workspace, run.ID)), runIndex.Put(tx, key, run.Summary()))
 }
 
