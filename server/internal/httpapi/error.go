@@ -89,8 +89,8 @@ func asAPIError(err error) *apiError {
 	}
 	slog.Error("a request failed", "error", err)
 	// The error's own text may hold the server's paths.
-	if cause, ok := errors.AsType[syscall.Errno](err); ok {
-		return refuse(http.StatusInternalServerError, "The server could not do that: %s.", cause)
+	if errors.Is(err, store.ErrUnwritable) || errors.As(err, new(syscall.Errno)) {
+		return refuse(http.StatusInternalServerError, "The server could not do that: %s.", workspace.Plainly(err))
 	}
 	return refuse(http.StatusInternalServerError, "The server could not do that; its log says why.")
 }

@@ -10,6 +10,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
+// ErrUnwritable wraps the failure of a commit, for which bbolt does not always keep the system's reason.
+var ErrUnwritable = errors.New("the store cannot be written, and its disk may be full")
+
 // maxGroup bounds how long the first writer of a group waits for later ones.
 const maxGroup = 256
 
@@ -83,6 +86,6 @@ func (g *group) end() {
 	if !g.kept || g.err != nil {
 		g.err = errors.Join(g.err, g.tx.Rollback())
 	} else if err := g.tx.Commit(); err != nil {
-		g.err = fmt.Errorf("writing to the store: %w", err)
+		g.err = fmt.Errorf("%w: %w", ErrUnwritable, err)
 	}
 }

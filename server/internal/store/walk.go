@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"iter"
+	"unsafe"
 )
 
 // Direction is the order in which keys are walked.
@@ -33,6 +34,15 @@ func (e Entry[T]) Size() int { return len(e.data) }
 // Range yields the entries under parent, or all if it is empty, that come after the key past,
 // if there is one. The bucket must not be written to meanwhile.
 func (b Bucket[T]) Range(tx *Tx, parent Key, direction Direction, past Key) iter.Seq[Entry[T]] {
+	return b.walk(tx, parent, direction, past, func(key []byte) Key { return Key(key) })
+}
+
+// Scan is Range for a long search. It copies no key, so no key, nor any part of one, may outlive the transaction.
+func (b Bucket[T]) Scan(tx *Tx, parent Key, direction Direction, past Key) iter.Seq[Entry[T]] {
+	return b.walk(tx, parent, direction, past, func(key []byte) Key { return Key(unsafe.String(unsafe.SliceData(key), len(key))) })
+}
+
+func (b Bucket[T]) walk(tx *Tx, parent Key, direction Direction, past Key, keyOf func([]byte) Key) iter.Seq[Entry[T]] {
 	return func(yield func(Entry[T]) bool) {
 		bucket := tx.tx.Bucket([]byte(b))
 		if bucket == nil {
@@ -55,7 +65,7 @@ func (b Bucket[T]) Range(tx *Tx, parent Key, direction Direction, past Key) iter
 				key, data = step()
 			}
 		}
-		for key != nil && bytes.HasPrefix(key, prefix) && yield(Entry[T]{Key(key), b, data}) {
+		for key != nil && bytes.HasPrefix(key, prefix) && yield(Entry[T]{keyOf(key), b, data}) {
 			key, data = step()
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"syscall"
 
+	"headrace/server/internal/store"
 	"headrace/shared/change"
 )
 
@@ -46,6 +47,9 @@ func Refuse(reason Reason, format string, args ...any) *Error {
 func Plainly(err error) error {
 	if cause, ok := errors.AsType[syscall.Errno](err); ok {
 		return cause
+	}
+	if errors.Is(err, store.ErrUnwritable) {
+		return store.ErrUnwritable
 	}
 	return err
 }

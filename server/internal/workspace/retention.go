@@ -136,7 +136,7 @@ func (s *Service) deleteRuns(tx *store.Tx, keys []store.Key) error {
 		workspace := key.Parts()[0]
 		tx.OnCommit(func() { s.book.end(run.ID) })
 		err = errors.Join(runs.Delete(tx, key), runIndex.DeleteAll(tx, store.KeyOf(workspace, run.ID)), unfinished.Delete(tx, key),
-			unsavedFiles.Delete(tx, key), reports.Delete(tx, key))
+			runSummaries.Delete(tx, store.KeyOf(workspace, run.ID)), unsavedFiles.Delete(tx, key), reports.Delete(tx, key))
 		if run.Result != nil {
 			err = errors.Join(err, s.deleteResult(tx, run.ID))
 		}

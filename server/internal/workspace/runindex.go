@@ -10,21 +10,24 @@ import (
 	"headrace/server/internal/store"
 )
 
-// runIndex has all that a list is filtered by in its keys, so that a search decodes only what it returns.
-// A key is the workspace, the run's id, its time, some tagged fields, and last its path.
-var runIndex = store.Bucket[RunSummary]("run_index")
+var (
+	// runIndex has all that a list is filtered by in its keys, and nothing else, so that a search reads few pages.
+	// A key is the workspace, the run's id, its time, some tagged fields, and last its path.
+	runIndex     = store.Bucket[int]("run_index")
+	runSummaries = store.Bucket[RunSummary]("run_summaries") // by workspace and run
+)
 
-// The tags of the fields.
+// The tags of the fields are bytes that no name or path holds, so that one quick search finds each.
 const (
-	kindField    = "k="
-	statusField  = "s="
-	triggerField = "t="
-	firedByField = "f="
-	authorField  = "u="
-	sourceField  = "v="
-	itemField    = "i="
-	parentField  = "p="
-	bytesField   = "b="
+	kindField    = "\x11"
+	statusField  = "\x12"
+	triggerField = "\x13"
+	firedByField = "\x14"
+	authorField  = "\x15"
+	sourceField  = "\x16"
+	itemField    = "\x17"
+	parentField  = "\x18"
+	bytesField   = "\x19"
 )
 
 // recordBytes is about what the fixed parts of a run take on disk.
@@ -46,7 +49,8 @@ func indexRun(tx *store.Tx, workspace string, run Run) error {
 	key := store.KeyOf(workspace, run.ID, stamp(run.Created), kindField+string(run.Kind), statusField+string(run.Status),
 		triggerField+string(run.Trigger.Type), firedByField+run.Trigger.Item, authorField+run.Author, sourceField+string(run.Source),
 		itemField+run.Item, parentField+run.Parent, bytesField+strconv.FormatInt(run.size(), 10), run.Path)
-	return errors.Join(runIndex.DeleteAll(tx, store.KeyOf(workspace, run.ID)), runIndex.Put(tx, key, run.Summary()))
+	own := store.KeyOf(workspace, run.ID)
+	return errors.Join(runIndex.DeleteAll(tx, own), runIndex.Put(tx, key, 0), runSummaries.Put(tx, own, run.Summary()))
 }
 
 func runEntryOf(tx *store.Tx, workspace, id string) (runEntry, bool) {
@@ -67,7 +71,7 @@ func (k runEntry) head() (workspace, id, created string) {
 }
 
 func (k runEntry) field(tag string) string {
-	_, rest, _ := strings.Cut(string(k), "\x00"+tag)
+	_, rest, _ := strings.Cut(string(k), tag)
 	value, _, _ := strings.Cut(rest, "\x00")
 	return value
 }
@@ -80,7 +84,7 @@ type anyOf []string
 func fields(tag string, values ...string) (spelled anyOf) {
 	for _, value := range values {
 		if value != "" {
-			spelled = append(spelled, "\x00"+tag+value+"\x00")
+			spelled = append(spelled, tag+value+"\x00")
 		}
 	}
 	return spelled
@@ -154,7 +158,7 @@ func (s *Service) SearchRuns(caller Caller, filter RunFilter) (RunPage, error) {
 	matches, since, until := filter.matcher(caller), stamp(filter.Since), stamp(filter.Until)
 	timed := !filter.Since.IsZero() || !filter.Until.IsZero()
 	err = s.db.View(func(tx *store.Tx) error {
-		for entry := range runIndex.Range(tx, caller.Key(), store.Backward, past) {
+		for entry := range runIndex.Scan(tx, caller.Key(), store.Backward, past) {
 			key := runEntry(entry.Key)
 			if timed {
 				if _, _, created := key.head(); created < since {
@@ -171,7 +175,8 @@ func (s *Service) SearchRuns(caller Caller, filter RunFilter) (RunPage, error) {
 				page.Next = store.CursorAt(caller.Key(), caller.Key(page.Runs[len(page.Runs)-1].ID))
 				break
 			}
-			summary, err := entry.Record()
+			_, id, _ := key.head()
+			summary, _, err := runSummaries.Get(tx, caller.Key(id))
 			if err != nil {
 				return err
 			}
