@@ -51,7 +51,7 @@ func schemaOf(t reflect.Type, within []reflect.Type) schema {
 		return schema{Type: "object", Others: schemaOf(t.Elem(), within)}
 	case kind == reflect.Struct:
 		object := schema{Type: "object", Properties: map[string]schema{}, Others: false}
-		for i := range t.NumField() {
+		for i := range t.NumField() { //nolint:modernize // the SDK also builds with Go 1.24
 			object.addField(t.Field(i), within)
 		}
 		return object
