@@ -70,11 +70,11 @@ func readGoLock(lock string) (versions map[string]string, sums string) {
 
 func goModFile(t *tool, versions map[string]string) string {
 	release := pattern(`^[\d.]*\d(rc\d+)?`)().FindString(t.version)
-	file := "module script\n\ngo " + release + "\n\n"
+	file := fmt.Appendf(nil, "module script\n\ngo %s\n\n", release)
 	for _, path := range slices.Sorted(maps.Keys(versions)) {
-		file += "require " + modfile.AutoQuote(path) + " " + modfile.AutoQuote(versions[path]) + "\n"
+		file = fmt.Appendf(file, "require %s %s\n", modfile.AutoQuote(path), modfile.AutoQuote(versions[path]))
 	}
-	return file
+	return string(file)
 }
 
 func (goModules) covers(lock string, wanted []requirement) bool {
@@ -96,16 +96,16 @@ func (m goModules) resolve(ctx context.Context, wanted []requirement, earlier st
 	}
 	announce(log, "Finding versions of", wanted)
 	versions, _ := readGoLock(earlier)
-	imports := "package main\n"
+	imports := []byte("package main\n")
 	for _, each := range wanted {
 		if each.spec != "" {
 			versions[each.name] = each.spec
 		} else {
-			imports += fmt.Sprintf("import _ %q\n", each.name)
+			imports = fmt.Appendf(imports, "import _ %q\n", each.name)
 		}
 	}
 	call := toolCall{
-		args: []string{"mod", "tidy"}, files: map[string]string{"go.mod": goModFile(t, versions), "main.go": imports},
+		args: []string{"mod", "tidy"}, files: map[string]string{"go.mod": goModFile(t, versions), "main.go": string(imports)},
 		collect: map[string]string{"go.mod": "", "go.sum": ""},
 	}
 	if err := m.run(ctx, t, call); err != nil {

@@ -63,14 +63,14 @@ func result(t *testing.T, s *Session, job Job) string {
 	return string(got)
 }
 
-func expectFailure(t *testing.T, s *Session, job Job, mention string) *Error {
+func expectFailure(t *testing.T, s *Session, job Job, mention string) Error {
 	t.Helper()
 	got, err := s.Run(t.Context(), job)
 	failure, ok := errors.AsType[*Error](err)
 	if !ok || !strings.Contains(err.Error(), mention) {
 		t.Fatalf("got %.200s and the error %v, want one with %q", got, err, mention)
 	}
-	return failure
+	return *failure
 }
 
 func importerOf(scripts map[string]string) Importer {

@@ -87,7 +87,7 @@ func templateEnd(code string, at, depth int) int {
 // expectValue reports whether a slash after these tokens starts a regular expression.
 func (t tokens) expectValue() bool {
 	last := t.at(len(t) - 1)
-	return last == "" || len(last) == 1 && strings.Contains("=,:;!&|?+-*%<>~^{", last) ||
+	return last == "" || len(last) == 1 && strings.ContainsAny(last, "=,:;!&|?+-*%<>~^{") ||
 		slices.Contains([]string{"=>", "return", "typeof", "case", "of", "in", "else", "await", "yield", "void"}, last) ||
 		last == "(" && slices.Contains([]string{"if", "while", "for"}, t.at(len(t)-2))
 }
@@ -182,7 +182,7 @@ func unquote(text string) string {
 		letter, _, after, err := strconv.UnquoteChar(rest, 0)
 		if err != nil { // an escape that stands for its own letter
 			rest = strings.TrimPrefix(rest, `\`)
-			size := 0
+			var size int
 			letter, size = utf8.DecodeRuneInString(rest)
 			after = rest[size:]
 		}
