@@ -20,6 +20,8 @@ type Input struct {
 	Table sqlgen.Table
 	// Paths are what the engine must be allowed to read: Table's files.
 	Paths []string
+	// Rows counts those that came from a database.
+	Rows int64
 }
 
 // Open prepares a node whose Op is a *plan.Scan. What the engine cannot read as it stands is

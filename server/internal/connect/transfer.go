@@ -25,6 +25,7 @@ type Arrival struct {
 	file    *os.File
 	out     *bufio.Writer
 	left    int64
+	rows    int64
 	longest int
 }
 
@@ -41,7 +42,7 @@ func (a *Arrival) Write(row []byte) (int, error) {
 			return 0, ErrTooLarge
 		}
 	}
-	a.longest = max(a.longest, len(row))
+	a.rows, a.longest = a.rows+1, max(a.longest, len(row))
 	return a.out.Write(row)
 }
 
@@ -62,7 +63,7 @@ func (a *Arrival) Close(columns []types.Column, picks []int) (Input, error) {
 		}
 	}
 	path, err := filepath.EvalSymlinks(a.file.Name())
-	input := Input{Table: sqlgen.Table{From: readStaged(path, held, a.longest), Columns: selected}, Paths: []string{path}}
+	input := Input{Table: sqlgen.Table{From: readStaged(path, held, a.longest), Columns: selected}, Paths: []string{path}, Rows: a.rows}
 	return input, errors.Join(err, a.out.Flush(), a.file.Close())
 }
 

@@ -114,7 +114,7 @@ func (j *job) loadParts(ctx context.Context, roots, scans []*plan.Node) (files [
 			return nil, blame(scan, err)
 		}
 		for _, twin := range twins {
-			j.scans[twin] = input
+			j.scans[twin], twin.Op.(*plan.Scan).Fact.Size = input, input.Rows // which was at best an estimate
 		}
 	}
 	return files, nil

@@ -131,10 +131,6 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 	}
 	roots := append(slices.Clone(writes), result)
 	saved := slices.ContainsFunc(writes, func(write *plan.Node) bool { return unwritten(write) == result })
-	wantsResult := options.Keep != "" || options.Stream != nil || !saved || sourceRows(result) <= largeSource
-	if !wantsResult {
-		roots = writes
-	}
 
 	outputs, temporary, err := j.createOutputs(writes)
 	if err != nil {
@@ -153,6 +149,10 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 	}
 	if err := j.stage(openingStage, func() error { return j.prepare(ctx, roots, temporary...) }); err != nil {
 		return err
+	}
+	wantsResult := options.Keep != "" || options.Stream != nil || !saved || sourceRows(result) <= largeSource
+	if !wantsResult {
+		roots = writes
 	}
 	if err := j.storeShared(ctx, roots, options.Profile); err != nil {
 		return err

@@ -17,6 +17,7 @@ import (
 
 	"headrace/server/internal/database"
 	"headrace/server/internal/reach"
+	"headrace/shared/plan"
 )
 
 // Settings are the value of a sqlite resource.
@@ -38,6 +39,9 @@ func Open(ctx context.Context, value json.RawMessage, options database.Options) 
 	}
 	if options.Resolve == nil {
 		return nil, reach.Errorf(reach.BadSettings, "there is no data folder in which to look for %q", s.Path)
+	}
+	if plan.FormatOf(s.Path) != "" { // a fork shares such files with its parent, since they are never changed in place
+		return nil, reach.Errorf(reach.BadSettings, "%q is the name of a data file; end it in .db", s.Path)
 	}
 	path, err := options.Resolve(s.Path)
 	if err != nil {

@@ -17,7 +17,7 @@ import { Empty, Loading } from "@/ui/Status";
 import styles from "./Connections.module.css";
 import { qualifiedName } from "./names";
 import { schemaQuery, useRefreshSchema } from "./queries";
-import { TestConnection } from "./TestConnection";
+import { TestButton, TestVerdict, useConnectionTest } from "./TestConnection";
 
 interface Props {
   /** That of a database's resource. */
@@ -31,6 +31,7 @@ interface Props {
 export function SchemaBrowser({ path, initial, onChoose }: Props) {
   const { data, error } = useQuery(schemaQuery(path));
   const refresh = useRefreshSchema(path);
+  const test = useConnectionTest(() => ({ path }));
   const [search, setSearch] = useState("");
   const [selected, setSelected] = useState(initial);
 
@@ -42,10 +43,20 @@ export function SchemaBrowser({ path, initial, onChoose }: Props) {
   if (error) {
     return (
       <div className={styles.failed}>
-        <Empty icon={Unplug} tone="danger" title="The tables could not be listed" actions={again}>
+        <Empty
+          icon={Unplug}
+          tone="danger"
+          title="The tables could not be listed"
+          actions={
+            <>
+              {again}
+              <TestButton test={test} />
+            </>
+          }
+        >
           {error.message}
         </Empty>
-        <TestConnection path={path} />
+        <TestVerdict test={test} />
       </div>
     );
   }

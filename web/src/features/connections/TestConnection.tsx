@@ -1,14 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import { PlugZap } from "lucide-react";
+import { stringify } from "lossless-json";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import type { ConnectionVerdict } from "@/api/schema";
+import type { ConnectionTest, ConnectionVerdict } from "@/api/schema";
 import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Status";
-import styles from "./Connections.module.css";
+import { Notice, Spinner } from "@/ui/Status";
 
 const titles: Record<ConnectionVerdict["outcome"], string> = {
-  ok: "Connected and signed in.",
+  ok: "It connects and signs in.",
   "bad-settings": "The settings are not complete or not valid.",
   unreachable: "The server cannot be reached.",
   "bad-certificate": "The server’s certificate is not trusted.",
@@ -17,24 +16,37 @@ const titles: Record<ConnectionVerdict["outcome"], string> = {
   refused: "The server refused the connection.",
 };
 
-/** Tries a deployed resource, and says how it went. */
-export function TestConnection({ path }: { path: string }) {
-  const test = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/connections/test", { body: { path } })),
+/** Tries a deployed resource, or a value that is not saved yet. */
+export function useConnectionTest(request: () => ConnectionTest) {
+  return useMutation({
+    meta: { inline: true },
+    mutationFn: () =>
+      unwrap(
+        api.POST("/api/connections/test", { body: request(), bodySerializer: (body) => stringify(body) }),
+      ),
   });
-  const verdict = test.data;
+}
+
+interface Props {
+  test: ReturnType<typeof useConnectionTest>;
+}
+
+export function TestButton({ test }: Props) {
   return (
-    <div className={styles.test}>
-      <Button icon={PlugZap} isPending={test.isPending} onPress={() => test.mutate()}>
-        {test.isPending ? "Testing…" : "Test connection"}
-      </Button>
-      {verdict && (
-        <Notice tone={verdict.outcome === "ok" ? "success" : "danger"}>
-          <strong>{titles[verdict.outcome]}</strong>
-          {verdict.message && <p>{verdict.message}</p>}
-          {verdict.hint && <p className="muted">{verdict.hint}</p>}
-        </Notice>
-      )}
-    </div>
+    <Button isPending={test.isPending} onPress={() => test.mutate()}>
+      {test.isPending && <Spinner />} Test connection
+    </Button>
+  );
+}
+
+export function TestVerdict({ test: { data, error } }: Props) {
+  if (error) return <Notice tone="danger">{error.message}</Notice>;
+  if (!data) return null;
+  return (
+    <Notice tone={data.outcome === "ok" ? "success" : "danger"}>
+      <strong>{titles[data.outcome]}</strong>
+      {data.message && <p>{data.message}</p>}
+      {data.hint && <p className="muted">{data.hint}</p>}
+    </Notice>
   );
 }

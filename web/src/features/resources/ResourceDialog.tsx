@@ -1,14 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { parse, stringify } from "lossless-json";
 import { useState } from "react";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/errors";
 import type { Resource, ResourceType } from "@/api/schema";
-import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/Field";
 import { Select } from "@/ui/Select";
-import { Notice, Spinner } from "@/ui/Status";
 import { FormDialog } from "../admin/dialogs";
+import { TestButton, TestVerdict, useConnectionTest } from "../connections/TestConnection";
 import { Opened, type OpenProps, pathHint } from "./Opened";
 import { refuseTaken, resourceQuery, saveResource, typesQuery } from "./queries";
 import styles from "./Resources.module.css";
@@ -45,16 +42,9 @@ function ResourceForm({ path, readOnly, saved, types, onClose }: FormProps) {
   const [builtIn, setBuiltIn] = useState(() => types.find(({ name }) => name === saved.type && isMapping));
   const [text, setText] = useState(() => stringify(saved.value, null, 2) ?? "");
   const value = () => (builtIn ? resource.value : parseValue(text));
-  const test = useMutation({
-    meta: { inline: true },
-    mutationFn: () =>
-      unwrap(
-        api.POST("/api/connections/test", {
-          body: readOnly ? { path } : { resource_type: resource.type, value: value() },
-          bodySerializer: (body) => stringify(body),
-        }),
-      ),
-  });
+  const test = useConnectionTest(() =>
+    readOnly ? { path } : { resource_type: resource.type, value: value() },
+  );
 
   function change(changed: Partial<Resource>) {
     setResource({ ...resource, ...changed });
@@ -71,18 +61,13 @@ function ResourceForm({ path, readOnly, saved, types, onClose }: FormProps) {
     await saveResource({ ...resource, value: value() });
   }
 
-  const testButton = builtIn && (
-    <Button isPending={test.isPending} onPress={() => test.mutate()}>
-      {test.isPending && <Spinner />} Test connection
-    </Button>
-  );
   return (
     <FormDialog
       title={path ?? "New resource"}
       action="Save"
       submit={save}
       readOnly={readOnly}
-      aside={testButton}
+      aside={builtIn && builtIn.name !== "graphql" && <TestButton test={test} />}
       onClose={onClose}
     >
       {path === undefined && (
@@ -140,13 +125,7 @@ function ResourceForm({ path, readOnly, saved, types, onClose }: FormProps) {
         value={resource.description ?? ""}
         onChange={(description) => change({ description })}
       />
-      {test.error && <Notice tone="danger">{test.error.message}</Notice>}
-      {test.data && (
-        <Notice tone={test.data.outcome === "ok" ? "success" : "danger"}>
-          {test.data.outcome === "ok" ? "It connects and signs in." : test.data.message}
-          {test.data.hint && <p className="muted">{test.data.hint}</p>}
-        </Notice>
-      )}
+      <TestVerdict test={test} />
     </FormDialog>
   );
 }
