@@ -192,7 +192,7 @@ result = orders.select(ff.len())`, RunOptions{Head: 5})
 	if a, b := f.read("a.csv"), f.read("b.csv"); a == "" || a != b {
 		t.Errorf("the writers saw different draws:\n%s\n%s", a, b)
 	}
-	if want := []Written{{"a.csv", 3}, {"b.csv", 3}}; !slices.Equal(outcome.Record.Written, want) {
+	if want := []Written{{Path: "a.csv", Rows: 3}, {Path: "b.csv", Rows: 3}}; !slices.Equal(outcome.Record.Written, want) {
 		t.Errorf("got %v", outcome.Record.Written)
 	}
 }
