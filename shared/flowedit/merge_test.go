@@ -2,6 +2,7 @@ package flowedit
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -22,7 +23,7 @@ func TestMergeKeepsBothEdits(t *testing.T) {
 		"code in a file too": {ours: []edit{set("bill", "value.content", `"x"`)}, theirs: []edit{rename("bill", "charge")}},
 	} {
 		if c.want == nil {
-			c.want = append(c.ours, c.theirs...)
+			c.want = slices.Concat(c.ours, c.theirs)
 		}
 		want := edited(t, orders(), c.want...)
 		merged, conflicts := Merge(orders(), edited(t, orders(), c.ours...), edited(t, orders(), c.theirs...))

@@ -99,11 +99,11 @@ func unindented(text string) string {
 
 // comments returns the words of all comments on and in an entry.
 func comments(e *yamltext.Entry) string {
-	all := strings.Join(strings.Fields(e.Above+e.Comment), "")
+	words := strings.Fields(e.Above + e.Comment)
 	for _, inner := range e.Value.Entries {
-		all += comments(inner)
+		words = append(words, comments(inner))
 	}
-	return all
+	return strings.Join(words, "")
 }
 
 func (m *merger) value(at spot, e three[*yamltext.Entry]) *yamltext.Node {

@@ -114,7 +114,8 @@ func (r reader) node(n *openflow.Node) *Node {
 // block notes how each entry of a block collection is written, from an offset on. It returns where the last ends.
 func (r reader) block(n *openflow.Node, made *Node, from int) int {
 	for i, start := range r.starts(n, from) {
-		entry, value, afterKey := made.Entries[i], (*openflow.Node)(nil), start+1
+		var value *openflow.Node
+		entry, afterKey := made.Entries[i], start+1
 		if n.Kind == openflow.Map {
 			value, afterKey = n.Entries[i].Value, n.Entries[i].Key.Span.End
 		} else {

@@ -159,10 +159,10 @@ func bracketed(n *Node) string {
 }
 
 func spelt(n *Node, inBrackets bool) string {
-	switch {
-	case n.Kind == Literal:
+	switch n.Kind {
+	case Literal:
 		return n.Value
-	case n.Kind == String:
+	case String:
 		return inline(n.Value, n.quote, inBrackets)
 	default:
 		return bracketed(n)
