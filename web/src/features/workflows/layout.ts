@@ -38,7 +38,8 @@ export const isLabel = ({ op }: Pick<Node, "op">) => op === "branch" || op.endsW
 /** A workflow's order is its layout: steps go down, and branches side by side. */
 export function layOut(nodes: Nested[]): Layout {
   const layout: Layout = { positions: {}, frames: [], wires: [], slots: [], shape: { ids: [], links: [] } };
-  const families = Map.groupBy(nodes, ({ parent }) => parent ?? "");
+  const families = new Map<string, Nested[]>(["", ...nodes.map(({ id }) => id)].map((id) => [id, []]));
+  for (const node of nodes) families.get(node.parent ?? "")?.push(node);
   const childrenOf = (id: string) => (families.get(id) ?? []).filter(({ op }) => !op.endsWith("_module"));
 
   const widths = new Map<string, number>();
