@@ -158,8 +158,6 @@ func (c *checker) options(step *Step, at place) {
 	switch isModule := step.Type != MCPTools && step.Type != WebSearch; {
 	case !at.inAgent && !isModule:
 		c.report(diag.Error, idSpan(step), "misplaced-option", "a tool of type %s belongs among an aiagent step's tools", step.Type)
-	case step.Type == WebSearch:
-		c.report(diag.Warning, idSpan(step), "unsupported", "Headrace does not implement websearch tools, so the agent runs without this one")
 	case at.inAgent && isModule && (step.Summary == "" || strings.ContainsFunc(step.Summary, func(r rune) bool { return r > 'z' || r == '$' || !isNameByte(byte(r)) })):
 		c.report(diag.Error, idSpan(step), "invalid-name", "a tool's summary is the name that the model calls, so it must be letters, digits and underscores")
 	}

@@ -33,6 +33,9 @@ const (
 
 // request returns everything that a model sees. No other code builds one.
 func (p *prompter) request() (llm.Request, error) {
+	if p.task.Wired != nil {
+		return p.wiredRequest(), nil
+	}
 	request := llm.Request{Search: p.task.Search}
 	room := p.window - replyRoom
 	if p.task.Stepwise {
@@ -58,7 +61,9 @@ func (p *prompter) request() (llm.Request, error) {
 // add extends the conversation. It is never rewritten while it fits, which providers' caches and signatures rely on.
 func (p *prompter) add(messages ...llm.Message) { p.messages = append(p.messages, messages...) }
 
-func (p *prompter) afterCalls() bool { return len(p.messages[len(p.messages)-1].Results) > 0 }
+func (p *prompter) afterCalls() bool {
+	return len(p.messages) > 0 && len(p.messages[len(p.messages)-1].Results) > 0
+}
 
 // open starts the conversation, or starts it again from the pipeline as it now is. To fit, it
 // gives up the oldest messages, then examples, then files and steps that seem not to matter.

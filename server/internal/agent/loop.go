@@ -30,6 +30,8 @@ type Task struct {
 	Stepwise bool
 	// Search offers the provider's own web search.
 	Search bool
+	// Wired, if set, replaces all above but Judge and Search.
+	Wired  *Wired
 	Limits Limits
 }
 
@@ -118,6 +120,9 @@ type run struct {
 func (r *run) act(ctx context.Context, message llm.Message) (err error) {
 	written := parseReply(message.Text)
 	r.Reply = r.prompt.lift(written)
+	if len(message.Calls) > 0 && r.task.Wired != nil {
+		return r.callWired(ctx, message)
+	}
 	if len(message.Calls) > 0 {
 		return r.call(ctx, message)
 	}

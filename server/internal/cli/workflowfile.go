@@ -11,9 +11,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spf13/cobra"
+
+	"headrace/server/internal/aistep"
+	"headrace/server/internal/llm"
 	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/workflow"
+	"headrace/server/internal/workspace"
 	"headrace/shared/diag"
 	"headrace/shared/lang"
 	"headrace/shared/openflow"
@@ -71,6 +76,14 @@ func (a *app) runWorkflow(ctx context.Context, name string, run workflowRun) err
 	defer service.Close()
 	report := &stepReport{app: a}
 	options := localflow.Options{Inputs: json.RawMessage(run.inputs), Progress: report.steps, Log: report.log}
+	model := addModelFlags(&cobra.Command{}) // only its variables apply here
+	defer model.host.Close()
+	options.Agents = aistep.Runner{Model: func(ctx context.Context, _ workspace.Caller, id string) (llm.Model, error) {
+		named := *model
+		named.model = cmp.Or(id, named.model)
+		connected, _, err := a.connectModel(ctx, &named)
+		return connected.Model, err
+	}}
 	options.Ask, options.Refused = a.approver(run.approve)
 	if run.event != "" {
 		options.Event = json.RawMessage(run.event)

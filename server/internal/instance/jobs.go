@@ -1,9 +1,12 @@
 package instance
 
 import (
+	"context"
 	"time"
 
+	"headrace/server/internal/aistep"
 	"headrace/server/internal/jobs"
+	"headrace/server/internal/llm"
 	"headrace/server/internal/schedule"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -15,6 +18,10 @@ func (in *Instance) openJobs(config Config) {
 		OpenBucket: config.Runner.Drivers.Bucket, LocalURL: config.LocalURL, PublicURL: config.PublicURL, MaxScripts: config.MaxScripts,
 	})
 	in.Jobs.SetTools(in.Plugins)
+	in.Jobs.SetAgents(aistep.Runner{Store: in.Store, Model: func(_ context.Context, caller workspace.Caller, id string) (llm.Model, error) {
+		model, err := in.Copilot.ModelByID(caller, id)
+		return model.Model, err
+	}})
 	in.Schedule = schedule.New(schedule.Config{
 		Store: in.Store, Workspace: in.Workspace, Runner: in.Jobs,
 		Variable: func(caller workspace.Caller, path string) (string, error) {

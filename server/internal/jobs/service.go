@@ -42,6 +42,8 @@ type AgentStep struct {
 	Secrets *resources.Resolver
 	// Schema returns the JSON Schema of the arguments of one of the agent's tools.
 	Schema func(context.Context, workflow.AgentTool) (json.RawMessage, error)
+	// ReadFile reads an attachment.
+	ReadFile func(context.Context, FileRef, io.Writer) error
 }
 
 // Config holds what the service works with.

@@ -94,6 +94,14 @@ func (a *Attempt) Use(options Option) bool {
 	return true
 }
 
+// Temperature returns the one to send, if any. A model that refuses it is asked again without.
+func (a *Attempt) Temperature() (temperature float64, set bool) {
+	if a.Request.Temperature == nil || !a.Use(OptTemperature) {
+		return 0, false
+	}
+	return *a.Request.Temperature, true
+}
+
 // Searches reports whether to offer the provider's web search.
 func (a *Attempt) Searches() bool { return a.Request.Search && a.Traits.Search && a.Use(OptSearch) }
 

@@ -80,6 +80,8 @@ type Request struct {
 	Greedy bool
 	// MaxTokens limits the reply; zero leaves it to the provider.
 	MaxTokens int
+	// Temperature is nil to leave it to the provider.
+	Temperature *float64
 	// CacheKey is the same for requests that share a prefix.
 	CacheKey string
 }

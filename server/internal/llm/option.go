@@ -22,7 +22,7 @@ const (
 	OptImages
 	OptGrammar
 	OptTemplate
-	OptGreedy
+	OptTemperature
 	OptStore
 	OptStrict
 	OptEffort
@@ -46,7 +46,7 @@ var optionNames = []struct {
 	{OptImages, says(`image|\bvision|multi.?modal|mmproj|content\b.{0,40}\bstring`)},
 	{OptGrammar, says(`grammar`)},
 	{OptTemplate, says(`chat_template_kwargs|enable_thinking`)},
-	{OptGreedy, says(`temperature`)},
+	{OptTemperature, says(`temperature`)},
 	{OptStore, says(`\bstore\b`)},
 	{OptStrict, says(`\bstrict\b`)},
 	{OptEffort, says(`effort|output_config|thinking.?(level|budget)`)},

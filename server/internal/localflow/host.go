@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
+	"os"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
@@ -20,6 +23,7 @@ type session struct {
 	flow    *Workflow
 	runner  *runner.Runner
 	scripts *script.Session
+	agents  jobs.Agents
 }
 
 func (s *session) Open(context.Context, string) (workflow.Session, error) {
@@ -34,13 +38,29 @@ func (s *session) Run(ctx context.Context, task workflow.Task) (json.RawMessage,
 	switch task.Type {
 	case openflow.Pipeline:
 		return s.runPipeline(ctx, task)
-	case openflow.Tool, openflow.Agent:
+	case openflow.Agent:
+		schema := func(ctx context.Context, tool workflow.AgentTool) (json.RawMessage, error) {
+			return s.flow.signatures(s.runner)(ctx, tool.Step, tool.Script, script.Main)
+		}
+		return s.agents.RunAgent(ctx, jobs.AgentStep{Task: task, Secrets: s.Resolver, Schema: schema, ReadFile: readFile})
+	case openflow.Tool:
 		return nil, needsServer(task.StepID, task.Type)
 	}
 	job := task.Job(s.Resource)
 	job.Imports = script.FolderImporter(s.flow.root)
 	job.Env = map[string]string{"WM_JOB_PATH": task.Script.Path, "WM_FLOW_PATH": task.FlowPath, "WM_FLOW_STEP_ID": task.StepID}
 	return s.scripts.Run(ctx, job)
+}
+
+// readFile stays in the working folder, since a step's result may name the file.
+func readFile(_ context.Context, ref jobs.FileRef, w io.Writer) error {
+	file, err := os.OpenInRoot(".", ref.Key)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
 }
 
 func (s *session) runPipeline(ctx context.Context, task workflow.Task) (json.RawMessage, error) {

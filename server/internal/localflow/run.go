@@ -32,7 +32,11 @@ func machineCodeDir() string {
 func (w *Workflow) Check(ctx context.Context, service *runner.Runner) (*openflow.Flow, []openflow.Diagnostic, error) {
 	engine := workflow.New(workflow.Config{CacheDir: machineCodeDir()})
 	defer engine.Close()
-	return engine.Check(ctx, w.Files, w, func(ctx context.Context, step *openflow.Step, source workflow.Script, entry string) (json.RawMessage, error) {
+	return engine.Check(ctx, w.Files, w, w.signatures(service))
+}
+
+func (w *Workflow) signatures(service *runner.Runner) func(context.Context, *openflow.Step, workflow.Script, string) (json.RawMessage, error) {
+	return func(ctx context.Context, step *openflow.Step, source workflow.Script, entry string) (json.RawMessage, error) {
 		switch step.Type {
 		case openflow.Pipeline:
 			code, err := w.pipeline(step.Path)
@@ -41,7 +45,7 @@ func (w *Workflow) Check(ctx context.Context, service *runner.Runner) (*openflow
 			return nil, nil
 		}
 		return jobs.ScriptSchema(ctx, service.Scripts(), source, entry)
-	})
+	}
 }
 
 // Options say what a run gets, and who hears of it.
@@ -54,6 +58,7 @@ type Options struct {
 	Ask func(context.Context, workflow.Approval) (Answer, error)
 	// Refused tells why an answer was not accepted. An error cancels the run; else Ask is called again.
 	Refused func(error) error
+	Agents  jobs.Agents
 }
 
 // Answer is an answer to an approval. The zero Answer leaves it to time out.
@@ -81,7 +86,7 @@ func (w *Workflow) Run(ctx context.Context, service *runner.Runner, options Opti
 	ended, resting := make(chan workflow.Outcome, 1), make(chan struct{}, 1)
 	engine := workflow.New(workflow.Config{
 		Store: db, CacheDir: machineCodeDir(),
-		Host:     &session{Library: w, Resolver: resources.InFolder(w.dir), flow: w, runner: service},
+		Host:     &session{Library: w, Resolver: resources.InFolder(w.dir), flow: w, runner: service, agents: options.Agents},
 		Progress: func(_ string, steps []workflow.Step) { options.Progress(steps) },
 		Logged:   func(_, key, text string) { options.Log(key, text) },
 		Resting: func(string, workflow.Status) {

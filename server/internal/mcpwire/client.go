@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -16,6 +17,18 @@ const (
 	maxAnswerBytes = 4 << 20
 	maxTools       = 1000
 )
+
+// CallableName names a server's tool as every model provider allows.
+func CallableName(server, tool string) string {
+	const longest = 64
+	name := strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '-' {
+			return r
+		}
+		return '_'
+	}, server+"_"+tool)
+	return name[:min(len(name), longest)]
+}
 
 // Remote is somebody else's server, on the streamable HTTP transport.
 type Remote struct {

@@ -9,18 +9,13 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"headrace/server/internal/mcpwire"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
-const (
-	outsideTimeout = time.Minute
-	// maxToolName is the most that every provider takes.
-	maxToolName = 64
-)
+const outsideTimeout = time.Minute
 
 // OutsideServer is an MCP server whose tools a workspace uses.
 type OutsideServer struct {
@@ -126,15 +121,9 @@ func (s *Service) outsideTools(_ context.Context, caller workspace.Caller) (tool
 }
 
 func (s *Service) outsideTool(server OutsideServer, info mcpwire.ToolInfo) Tool {
-	name := server.Name + "_" + strings.Map(func(r rune) rune {
-		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '-' {
-			return r
-		}
-		return '_'
-	}, info.Name)
 	address, _ := url.Parse(server.URL) // Attach has checked it
 	tool := Tool{
-		Name: name[:min(len(name), maxToolName)], Description: info.Description, Schema: info.Schema, Source: server.Name,
+		Name: mcpwire.CallableName(server.Name, info.Name), Description: info.Description, Schema: info.Schema, Source: server.Name,
 		Mutates: !info.ReadOnly, ReturnsData: !server.Open, Hosts: []string{address.Host}, Needs: workspace.RunItems,
 	}
 	if tool.Mutates {

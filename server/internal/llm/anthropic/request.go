@@ -18,6 +18,9 @@ func request(a *llm.Attempt) (sdk.MessageNewParams, []option.RequestOption) {
 	instructions, conversation := a.Request.Instructions()
 	thinking, maxTokens := a.ClaudeThinking()
 	params := sdk.MessageNewParams{Model: a.Model, MaxTokens: int64(maxTokens), Tools: tools(a)}
+	if temperature, set := a.Temperature(); set {
+		params.SetExtraFields(map[string]any{"temperature": temperature}) // the SDK has dropped it, and older models take it
+	}
 	if asked, ok := thinking["thinking"]; ok {
 		params.Thinking = param.Override[sdk.ThinkingConfigParamUnion](asked)
 	}

@@ -1,6 +1,7 @@
 package bedrock
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strings"
@@ -27,6 +28,10 @@ func request(a *llm.Attempt) *bedrockruntime.ConverseInput {
 	}
 	if maxTokens > 0 && a.Use(llm.OptLimit) {
 		input.InferenceConfig = &types.InferenceConfiguration{MaxTokens: new(int32(min(maxTokens, math.MaxInt32)))}
+	}
+	if temperature, set := a.Temperature(); set {
+		input.InferenceConfig = cmp.Or(input.InferenceConfig, &types.InferenceConfiguration{})
+		input.InferenceConfig.Temperature = new(float32(temperature))
 	}
 	if a.Traits.CachePoints && a.Use(llm.OptCache) {
 		point := types.CachePointBlock{Type: types.CachePointTypeDefault}

@@ -16,6 +16,9 @@ func request(a *llm.Attempt) ([]*genai.Content, *genai.GenerateContentConfig, er
 	if instructions != "" {
 		config.SystemInstruction = genai.NewContentFromText(instructions, genai.RoleUser)
 	}
+	if temperature, set := a.Temperature(); set {
+		config.Temperature = new(float32(temperature))
+	}
 	if a.Request.MaxTokens > 0 && a.Use(llm.OptLimit) {
 		config.MaxOutputTokens = int32(min(a.Request.MaxTokens, math.MaxInt32))
 	}

@@ -49,6 +49,9 @@ func chatRequest(a *llm.Attempt) (sdk.ChatCompletionRequest, object) {
 	if a.Provider.Name == "foundry" && strings.HasPrefix(a.Model, "gpt-") {
 		dialect = dialects["azure"]
 	}
+	if temperature, set := a.Temperature(); set {
+		fields["temperature"] = temperature
+	}
 	if a.Request.MaxTokens > 0 && a.Use(llm.OptLimit) {
 		fields[cmp.Or(dialect.limitField, "max_tokens")] = a.Request.MaxTokens
 	}
@@ -86,7 +89,7 @@ func askToReason(a *llm.Attempt, fields object) {
 }
 
 func constrain(a *llm.Attempt, fields object) {
-	if a.Request.Greedy && a.Use(llm.OptGreedy) {
+	if a.Request.Greedy && a.Use(llm.OptTemperature) {
 		fields["temperature"] = 0
 	}
 	if a.Request.Grammar == "" || !a.Use(llm.OptGrammar) {

@@ -113,6 +113,9 @@ func responsesRequest(a *llm.Attempt) sdk.CreateResponseRequest {
 	if a.Use(llm.OptStore) {
 		request.Store = new(false)
 	}
+	if temperature, set := a.Temperature(); set {
+		request.Temperature = new(float32(temperature))
+	}
 	if a.Request.MaxTokens > 0 && a.Use(llm.OptLimit) {
 		request.MaxOutputTokens = max(a.Request.MaxTokens, leastOutputTokens)
 	}
