@@ -50,11 +50,12 @@ func (a *Access) lookAtTable(ctx context.Context, r *Reading) error {
 	found, err := kept(ctx, a, keys, func(ctx context.Context, _ string) (found description, err error) {
 		err = a.reading(ctx, l, func(db database.Driver) error {
 			shape, err := database.Describe(ctx, db, read, sample)
-			if errors.Is(err, database.ErrNoTable) {
+			switch {
+			case errors.Is(err, database.ErrNoTable):
 				return missingTable(ctx, db, l, read.Table)
-			} else if errors.Is(err, database.ErrNotSelect) {
+			case errors.Is(err, database.ErrNotSelect):
 				return &Error{Code: "sql", Param: "query", Message: diag.Textf("%s", err)}
-			} else if err != nil {
+			case err != nil:
 				return err
 			}
 			found = description{plan.Fact{Size: shape.Rows, Layout: &plan.Layout{Guessed: shape.Guessed}}, newVersion()}

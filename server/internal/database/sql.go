@@ -106,7 +106,7 @@ func (s *SQL) each(ctx context.Context, query string, args []any, visit func([]F
 
 // ResultFields starts a query only to learn its columns.
 func (s *SQL) ResultFields(ctx context.Context, query string, args []any) ([]Field, error) {
-	rows, err := s.Session.QueryContext(ctx, query, args...) //nolint:rowserrcheck // no row is read
+	rows, err := s.Session.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}

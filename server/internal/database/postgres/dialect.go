@@ -41,32 +41,32 @@ func typeOf(native string) database.Field {
 		}
 		return database.Field{Type: types.Of(types.String)}
 	}
-	comparable := func(kind types.Kind) database.Field { return database.Field{Type: types.Of(kind), Comparable: true} }
+	pushable := func(kind types.Kind) database.Field { return database.Field{Type: types.Of(kind), Comparable: true} }
 	switch name, numbers := database.SplitType(native); name {
 	case "boolean":
-		return comparable(types.Boolean)
+		return pushable(types.Boolean)
 	case "smallint":
-		return comparable(types.Int16)
+		return pushable(types.Int16)
 	case "integer":
-		return comparable(types.Int32)
+		return pushable(types.Int32)
 	case "bigint":
-		return comparable(types.Int64)
+		return pushable(types.Int64)
 	case "real":
 		return database.Field{Type: types.Of(types.Float32)}
 	case "double precision": // NaN equals itself and is greatest, as in a pipeline
-		return comparable(types.Float64)
+		return pushable(types.Float64)
 	case "numeric":
 		return database.Decimal(numbers)
 	case "text", "character varying":
-		return comparable(types.String)
+		return pushable(types.String)
 	case "bytea":
 		return database.Field{Type: types.Of(types.Binary)}
 	case "date":
-		return comparable(types.Date)
+		return pushable(types.Date)
 	case "time without time zone":
 		return database.Field{Type: types.Of(types.Time)}
 	case "timestamp without time zone":
-		return comparable(types.Datetime)
+		return pushable(types.Datetime)
 	case "timestamp with time zone":
 		return database.Field{Type: database.Zoned(), Comparable: true}
 	case "interval":

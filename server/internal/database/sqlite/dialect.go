@@ -48,7 +48,7 @@ func typeOf(native string) database.Field {
 		field.Type, field.Comparable = types.Of(types.String), true
 	case has("blob"):
 		field.Type = types.Of(types.Binary)
-	case has("real", "floa", "doub"):
+	case has("real", "floa", "doub"): //nolint:misspell // as SQLite matches it
 		field.Type, field.Comparable = types.Of(types.Float64), true
 	case has("bool"):
 		field.Type = types.Of(types.Boolean)

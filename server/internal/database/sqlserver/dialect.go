@@ -37,32 +37,32 @@ func dialect() *database.Dialect {
 }
 
 func typeOf(native string) database.Field {
-	comparable := func(kind types.Kind) database.Field { return database.Field{Type: types.Of(kind), Comparable: true} }
+	pushable := func(kind types.Kind) database.Field { return database.Field{Type: types.Of(kind), Comparable: true} }
 	switch name, numbers := database.SplitType(native); name {
 	case "bit":
-		return comparable(types.Boolean)
+		return pushable(types.Boolean)
 	case "tinyint":
-		return comparable(types.UInt8)
+		return pushable(types.UInt8)
 	case "smallint":
-		return comparable(types.Int16)
+		return pushable(types.Int16)
 	case "int":
-		return comparable(types.Int32)
+		return pushable(types.Int32)
 	case "bigint":
-		return comparable(types.Int64)
+		return pushable(types.Int64)
 	case "real":
 		return database.Field{Type: types.Of(types.Float32)}
 	case "float":
-		return comparable(types.Float64)
+		return pushable(types.Float64)
 	case "decimal", "numeric":
 		return database.Decimal(numbers)
 	case "money", "smallmoney":
 		return database.Field{Type: types.DecimalOf(19, 4)}
 	case "varchar", "nvarchar":
-		return comparable(types.String)
+		return pushable(types.String)
 	case "binary", "varbinary", "image", "timestamp", "rowversion", "geography", "geometry", "hierarchyid":
 		return database.Field{Type: types.Of(types.Binary)}
 	case "date":
-		return comparable(types.Date)
+		return pushable(types.Date)
 	// These count finer than microseconds, or in 300ths of a second, so they would compare otherwise.
 	case "time":
 		return database.Field{Type: types.Of(types.Time)}
