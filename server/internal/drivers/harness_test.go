@@ -92,7 +92,7 @@ func (b bench) gives(code, want string) {
 	b.equal(b.rowsOf(b.run(code)), want)
 }
 
-func (b bench) fails(code, want string) *runner.Failure {
+func (b bench) fails(code, want string) runner.Failure {
 	b.Helper()
 	failure := b.run(code).Record.Failure
 	if failure == nil {
@@ -101,7 +101,7 @@ func (b bench) fails(code, want string) *runner.Failure {
 	if said := failure.Message.String() + " " + failure.Hint.String(); !strings.Contains(said, want) {
 		b.Errorf("%s\nfailed with %q, which lacks %q", code, said, want)
 	}
-	return failure
+	return *failure
 }
 
 func (b bench) open() database.Conn {
