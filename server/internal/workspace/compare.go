@@ -142,7 +142,7 @@ func (s *Service) resolved(p pending, how Resolution) (change.Files, error) {
 			return nil, conflicting(conflicts, "Another version of %q was deployed in the meantime", p.path)
 		}
 		return files, nil
-	case how.Release != p.target.Live.Number || how.Version != 0 && how.Version != p.version:
+	case how.Release != p.target.Live.Number || p.changedSince(how.Version):
 		return nil, errOvertaken
 	case how.Keep == "own":
 		return p.files, nil

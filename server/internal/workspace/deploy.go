@@ -38,7 +38,9 @@ type pending struct {
 	// source is the item in the caller's workspace, and target where it goes.
 	source, target view
 	version        int64
-	path           string
+	// codeVersion, of a draft, is the last version that did more than move steps on the canvas.
+	codeVersion int64
+	path        string
 	// Files is nil for a deletion, live if nothing is deployed, and base if the change began from nothing.
 	base, live, files change.Files
 	// delivering means that the target is about to take the change, and not only the other way round.
@@ -60,7 +62,7 @@ func (s Source) pending(tx *store.Tx, caller Caller, id string) (pending, error)
 	if err != nil {
 		return pending{}, err
 	}
-	p := pending{source: v, target: v, version: v.summary().Version, path: v.Path}
+	p := pending{source: v, target: v, version: v.summary().Version, codeVersion: v.summary().CodeVersion, path: v.Path}
 	if p.files, err = filesAt(tx, caller, id, p.version); err != nil {
 		return p, err
 	}
@@ -75,6 +77,12 @@ func (s Source) pending(tx *store.Tx, caller Caller, id string) (pending, error)
 		}
 	}
 	return p, nil
+}
+
+// changedSince reports whether a review of a version, if one is named, is out of date. The canvas may
+// place newly typed steps while the review is open, which does not count.
+func (p pending) changedSince(reviewed int64) bool {
+	return reviewed != 0 && (reviewed < cmp.Or(p.codeVersion, p.version) || reviewed > p.version)
 }
 
 // outcome returns what would be deployed: the change, with all that was deployed since it began.
@@ -107,7 +115,7 @@ func (s *Service) Deploy(ctx context.Context, caller Caller, request DeployReque
 			if err != nil {
 				return nil, err
 			}
-			if choice.Version != 0 && choice.Version != p.version {
+			if p.changedSince(choice.Version) {
 				return nil, Refuse(Conflict, "Nothing was deployed, because %q has changed since you looked at it.", p.path)
 			}
 			files, conflicts := p.outcome(s.kinds[p.source.Kind])

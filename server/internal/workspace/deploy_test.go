@@ -10,6 +10,8 @@ import (
 
 	"headrace/server/internal/store"
 	"headrace/shared/change"
+	"headrace/shared/check"
+	"headrace/shared/graph"
 )
 
 func TestADraftIsItsAuthorsAlone(t *testing.T) {
@@ -101,6 +103,18 @@ func TestStalePipelinesAreMergedByStep(t *testing.T) {
 	}
 	_, err = f.Put(t.Context(), Owner, PipelineKind, "p", version("typo", "True"))
 	f.refused(err, HasProblems)
+}
+
+func TestMovingAStepDoesNotOutdateAReview(t *testing.T) {
+	f := newTeam(t)
+	first := f.item(f.Create(Owner, PipelineKind, "p", head(1)))
+	reviewed := f.typeIn(first, head(2))
+	step := change.Open(reviewed.Files, check.Options{}).Graph.Nodes[1].ID
+	f.typeIn(reviewed, reviewed.Files.Moved(map[string]graph.Position{step: {X: 8}}))
+	_, err := f.Deploy(t.Context(), Owner, DeployRequest{Items: []Choice{{ID: first.ID, Version: first.Version}}})
+	f.refused(err, Conflict)
+	_, err = f.Deploy(t.Context(), Owner, DeployRequest{Items: []Choice{{ID: first.ID, Version: reviewed.Version}}})
+	f.must(err)
 }
 
 func TestDeployingIsAllOrNothing(t *testing.T) {
