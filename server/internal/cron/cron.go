@@ -44,7 +44,7 @@ func Parse(expression, zone string) (*Schedule, error) {
 	// The library spells the last Friday 5#L, where Quartz has 5L.
 	weekdays := &fields[len(fields)-1]
 	*weekdays = regexp.MustCompile(`(?i)([0-7a-z])L\b`).ReplaceAllString(*weekdays, "$1#L")
-	parsed, err := gocron.NewParser(dialect).WithMaxSearchYears(searchYears).Parse(strings.Join(fields, " "))
+	parsed, err := gocron.MustNewParser(dialect).WithMaxSearchYears(searchYears).Parse(strings.Join(fields, " "))
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a cron expression: %w", expression, err)
 	}

@@ -81,12 +81,13 @@ func (s *Service) Retry(caller workspace.Caller, id, version string) (workspace.
 		return workspace.Run{}, workspace.Refuse(workspace.Conflict, "This run was a part of run %s; retry that one.", before.Parent)
 	}
 	order := &Order{Run: workspace.Run{RunHead: before.RunHead, Inputs: before.Inputs}}
-	if version == Current && before.Source == workspace.FromUnsaved {
-		return workspace.Run{}, workspace.Refuse(workspace.Conflict, "A test has no current version; retry the original, or test again.")
-	} else if version == Current {
-		order.Run.RunHead, order.files, err = s.find(caller, Request{Item: before.Item, Deployed: before.Source == workspace.FromRelease})
-	} else {
+	switch {
+	case version != Current:
 		order.files, err = s.space.RunFiles(caller, before)
+	case before.Source == workspace.FromUnsaved:
+		err = workspace.Refuse(workspace.Conflict, "A test has no current version; retry the original, or test again.")
+	default:
+		order.Run.RunHead, order.files, err = s.find(caller, Request{Item: before.Item, Deployed: before.Source == workspace.FromRelease})
 	}
 	if err == nil && order.Run.Source != workspace.FromRelease {
 		err = s.space.Admit(caller, before.Kind, order.files)

@@ -16,7 +16,7 @@ import (
 )
 
 // cancellation is the cause with which a script's context ends when someone stops it.
-type cancellation string //nolint:errname // it is shown as a reason
+type cancellation string
 
 func (c cancellation) Error() string { return string(c) }
 

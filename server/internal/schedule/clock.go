@@ -46,7 +46,7 @@ func (s *Service) arm(key store.Key) {
 		timer.Stop()
 		delete(s.timers, key)
 	}
-	t, _, err := s.load(key)
+	t, err := s.load(key)
 	if err != nil {
 		slog.Error("reading a schedule", "error", err)
 	}
@@ -88,7 +88,7 @@ func (s *Service) fireOrRetry(key store.Key) {
 // fire records every slot that is due and moves the cursor past them, in one transaction.
 // So whenever the server is killed, each slot is recorded exactly once.
 func (s *Service) fire(key store.Key) error {
-	read, _, err := s.load(key)
+	read, err := s.load(key)
 	times, after := read.pending()
 	if err != nil || times == nil {
 		return err

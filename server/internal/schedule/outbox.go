@@ -136,8 +136,8 @@ func (s *Service) deliver(key store.Key, l letter) error {
 		if err := s.postNotice(key, l); err != nil {
 			failure = &Undelivered{Time: time.Now(), Run: l.Notice.Run, Error: "The notice was not delivered: " + err.Error()}
 		}
-		if failure != nil && s.life.Err() != nil {
-			return nil
+		if stopped := s.life.Err(); failure != nil && stopped != nil {
+			return stopped
 		}
 		last := failure == nil || try == len(redeliveries)
 		err := s.config.Store.Update(func(tx *store.Tx) (err error) {

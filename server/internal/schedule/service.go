@@ -122,12 +122,13 @@ func (s *Service) spawn(work func()) {
 	}
 }
 
-func (s *Service) load(key store.Key) (t trigger, found bool, err error) {
+// load returns the zero trigger, which has no times and no token, for one that is not deployed.
+func (s *Service) load(key store.Key) (t trigger, err error) {
 	err = s.config.Store.View(func(tx *store.Tx) error {
-		t, found, err = triggers.Get(tx, key)
+		t, _, err = triggers.Get(tx, key)
 		return err
 	})
-	return t, found, err
+	return t, err
 }
 
 func (s *Service) save(tx *store.Tx, t trigger) error {
@@ -158,7 +159,7 @@ func (s *Service) ownerOf(t trigger) (workspace.Caller, error) {
 	if err == nil {
 		err = owner.Need(workspace.RunItems)
 	}
-	if _, refused := errors.AsType[*workspace.Error](err); refused || err == nil && !(owner.Reads(t.Path) && owner.Reads(t.Spec.Target)) {
+	if _, refused := errors.AsType[*workspace.Error](err); refused || err == nil && (!owner.Reads(t.Path) || !owner.Reads(t.Spec.Target)) {
 		return workspace.Caller{User: t.Owner, Workspace: t.Workspace, Via: workspace.ViaTrigger}, errLostAccess
 	}
 	return owner.Through(workspace.ViaTrigger), err

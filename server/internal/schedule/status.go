@@ -139,7 +139,7 @@ func (s *Service) Pause(caller workspace.Caller, id string) error {
 
 // Resume sets a paused trigger going from now on. With takeOver it runs as the caller from then on.
 func (s *Service) Resume(caller workspace.Caller, id string, takeOver bool) error {
-	read, _, err := s.load(caller.Key(id))
+	read, err := s.load(caller.Key(id))
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ var ErrBadToken = errors.New("the token is not that of a webhook")
 // Webhook returns the webhook that has this token. One whose owner has lost access is paused.
 func (s *Service) Webhook(space, token string) (Webhook, error) {
 	id, _, _ := strings.Cut(strings.TrimPrefix(token, tokenPrefix), "_")
-	t, _, err := s.load(store.KeyOf(space, id))
+	t, err := s.load(store.KeyOf(space, id))
 	switch {
 	case err != nil:
 		return Webhook{}, err
