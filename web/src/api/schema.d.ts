@@ -4520,6 +4520,7 @@ export interface components {
         Fact: {
             columns?: components["schemas"]["Column"][];
             layout?: components["schemas"]["Layout"];
+            learned?: boolean;
             problems?: components["schemas"]["Problem"][];
             rows?: (string | null)[][];
             /** Format: int64 */
@@ -5883,6 +5884,7 @@ export interface components {
             expression: string;
             group: string;
             input?: string;
+            loop?: string;
             step?: string;
             title?: string;
         };
@@ -6619,6 +6621,8 @@ export interface components {
             /** Format: date-time */
             ended?: string;
             error?: components["schemas"]["Error"];
+            /** @description Of those that a for loop went through. */
+            first_item?: unknown;
             /** @description The step's id. An iteration or a branch has that of its step. */
             id: string;
             /**
