@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -173,7 +175,7 @@ func workflowLoops(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%d items: %s; the server and its scripts went from %d MB to at most %d\n", items, took.Round(time.Millisecond), idleMB, peakMB)
+		fmt.Printf("%d items: %s; the server went from %d MB to at most %d\n", items, took.Round(time.Millisecond), idleMB, peakMB)
 		times, grown = append(times, took), append(grown, max(peakMB-idleMB, 1))
 	}
 	ratio := times[1].Seconds() / times[0].Seconds()
@@ -194,7 +196,7 @@ func timeLoop(ctx context.Context, b *bench, items int) (took time.Duration, idl
 	if err := s.deployWorkflow(ctx, "f/bench/loop", loopOver(items)); err != nil {
 		return 0, 0, 0, err
 	}
-	idleMB = treeMB(s.pid)
+	idleMB = residentMB(s.pid)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -203,9 +205,16 @@ func timeLoop(ctx context.Context, b *bench, items int) (took time.Duration, idl
 	for {
 		select {
 		case <-done:
-			return took, idleMB, max(peakMB, treeMB(s.pid)), err
+			return took, idleMB, max(peakMB, residentMB(s.pid)), err
 		case <-time.After(250 * time.Millisecond):
-			peakMB = max(peakMB, treeMB(s.pid))
+			peakMB = max(peakMB, residentMB(s.pid))
 		}
 	}
+}
+
+// residentMB leaves out the children, since one that is being started counts as a second copy of its parent.
+func residentMB(pid int) int64 {
+	said, _ := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
+	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(string(said)), 10, 64)
+	return kibibytes << 10 / 1e6
 }

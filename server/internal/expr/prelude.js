@@ -45,7 +45,8 @@
 
     const handler = {
       get(_, key) {
-        const method = isArray && key !== "constructor" && key !== "slice" && key !== "at" && Array.prototype[key];
+        const method =
+          isArray && key !== "constructor" && key !== "slice" && key !== "at" && Array.prototype[key];
         if (typeof method === "function") {
           copyWhole();
           return method.bind(target);
@@ -55,7 +56,14 @@
       },
       has: (_, key) => part(key) !== undefined || key in target,
     };
-    for (const trap of ["set", "deleteProperty", "defineProperty", "ownKeys", "getOwnPropertyDescriptor", "preventExtensions"]) {
+    for (const trap of [
+      "set",
+      "deleteProperty",
+      "defineProperty",
+      "ownKeys",
+      "getOwnPropertyDescriptor",
+      "preventExtensions",
+    ]) {
       handler[trap] = (...args) => {
         copyWhole();
         return Reflect[trap](...args);
@@ -69,7 +77,8 @@
   for (const name of names) {
     const set = (value) => put(globalThis, name, value)[name];
     if (name === "variable" || name === "resource") set((path) => ask("lookup", name, String(path)));
-    else Object.defineProperty(globalThis, name, { configurable: true, set, get: () => set(ask("name", name)) });
+    else
+      Object.defineProperty(globalThis, name, { configurable: true, set, get: () => set(ask("name", name)) });
   }
   // Every context starts from the same memory, and so would from the same seed.
   Math.random = () => ask("random");
