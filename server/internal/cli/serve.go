@@ -93,6 +93,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	if err := a.announce(ports, access.SignInLink(config.PublicURL), services.Store.Path()); err != nil {
 		return err
 	}
+	go unmapProgram()
 	return ports.serveUntilDone(ctx, handler)
 }
 
