@@ -56,7 +56,17 @@ func (b Bucket[T]) walk(tx *Tx, parent Key, direction Direction, past Key, keyOf
 				key, data = step()
 			}
 		} else {
-			step = cursor.Prev
+			// A page that this transaction has emptied looks to Prev like the bucket's start, and hangs Last if all are empty.
+			first, _ := cursor.First()
+			if first == nil {
+				return
+			}
+			step = func() (before, data []byte) {
+				for before == nil && !bytes.Equal(key, first) {
+					before, data = cursor.Prev()
+				}
+				return before, data
+			}
 			if end := cmp.Or(past, parent.end()); end == "" {
 				key, data = cursor.Last()
 			} else if key, _ = cursor.Seek([]byte(end)); key == nil {

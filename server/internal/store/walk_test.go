@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -37,6 +38,28 @@ func TestPagesCoverAListOnce(t *testing.T) {
 		}
 		if _, _, err := notes.Page(tx, "a", Forward, Paging{Cursor: "?"}, nil); !errors.Is(err, ErrBadCursor) {
 			t.Errorf("a made-up cursor gave %v", err)
+		}
+		return nil
+	})
+}
+
+func TestWalkingBackOverWhatWasJustDeleted(t *testing.T) {
+	s := open(t, t.TempDir())
+	update(t, s, func(tx *Tx) (err error) {
+		for n := range int64(300) {
+			err = errors.Join(err, notes.Put(tx, KeyOf(string(rune('a'+n/100)), Ordinal(n)), strings.Repeat("x", 200)))
+		}
+		return err
+	})
+	update(t, s, func(tx *Tx) error {
+		for _, step := range []struct {
+			deleted, listed Key
+			want            int
+		}{{"b", "a", 100}, {"b", "", 200}, {"a", "", 100}, {"c", "", 0}} {
+			err := notes.DeleteAll(tx, step.deleted)
+			if left, listErr := notes.Last(tx, step.listed, 1000); len(left) != step.want {
+				t.Errorf("%+v: got %d, %v", step, len(left), errors.Join(err, listErr))
+			}
 		}
 		return nil
 	})
