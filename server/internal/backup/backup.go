@@ -30,6 +30,8 @@ const (
 	// UnfinishedPrefix starts the name of a backup that is being written, so that it does not take itself in.
 	UnfinishedPrefix = ".headrace-backup-"
 	minPassphrase    = 12
+	// minLinkedBytes keeps the many small logs out of the table of files that may have links.
+	minLinkedBytes = 64 << 10
 )
 
 // leftOut is what a data folder has at its top that is rebuilt, or belongs to one machine or one start.
@@ -81,7 +83,7 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, vault *secrets.Vau
 	if err != nil {
 		return err
 	}
-	a := archive{tar.NewWriter(compressed)}
+	a := archive{tar.NewWriter(compressed), map[stamp][]archived{}}
 	encoded, _ := json.Marshal(about) // plain data
 	err = errors.Join(a.addBytes(manifestName, encoded), a.addFile(store.FileName, snapshot))
 	if err == nil && passphrase != "" {
@@ -107,7 +109,18 @@ func encrypt(w io.Writer, passphrase string) (io.WriteCloser, error) {
 	return age.Encrypt(w, recipient)
 }
 
-type archive struct{ *tar.Writer }
+type archive struct {
+	*tar.Writer
+	// files tells which are hard links to one another, as a fork's are to its parent's.
+	files map[stamp][]archived
+}
+
+type stamp struct{ size, modified int64 }
+
+type archived struct {
+	name string
+	info fs.FileInfo
+}
 
 func (a archive) addFolder(ctx context.Context, db *store.Store, vault *secrets.Vault) error {
 	return fs.WalkDir(os.DirFS(db.Path()), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -152,6 +165,15 @@ func (a archive) addFile(name, path string) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
+	}
+	alike := stamp{info.Size(), info.ModTime().UnixNano()}
+	for _, earlier := range a.files[alike] {
+		if os.SameFile(earlier.info, info) {
+			return a.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: name, Linkname: earlier.name})
+		}
+	}
+	if info.Size() >= minLinkedBytes {
+		a.files[alike] = append(a.files[alike], archived{name, info})
 	}
 	// PAX keeps the fractions of a second, by which a file is known to be unchanged.
 	header := &tar.Header{Name: name, Mode: int64(info.Mode().Perm()), Size: info.Size(), ModTime: info.ModTime(), Format: tar.FormatPAX}

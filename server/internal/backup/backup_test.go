@@ -38,6 +38,7 @@ func backUp(t *testing.T, passphrase string) (archive, key []byte) {
 	for name, content := range map[string][]byte{"files/a b/ü.csv": []byte("id\n1\n"), "files/noise": noise, "files/cache/kept": nil, "cache/left": nil} {
 		must(0, errors.Join(os.MkdirAll(filepath.Dir(db.Path(name)), 0o700), os.WriteFile(db.Path(name), content, 0o600)))
 	}
+	must(0, os.Link(db.Path("files/noise"), db.Path("files/forked")))
 	var writer sync.WaitGroup
 	done := make(chan struct{})
 	writer.Go(func() {
@@ -70,6 +71,9 @@ func wantWhole(t *testing.T, dir string) {
 		return err
 	}))
 	must(os.Stat(db.Path("files/cache/kept")))
+	if !os.SameFile(must(os.Stat(db.Path("files/noise"))), must(os.Stat(db.Path("files/forked")))) {
+		t.Error("a hard link became a copy")
+	}
 	if _, err := os.Stat(db.Path("cache/left")); err == nil || string(must(os.ReadFile(db.Path("files/a b/ü.csv")))) != "id\n1\n" {
 		t.Error("the cache was restored, or a file was not")
 	}
@@ -93,6 +97,11 @@ func TestWithAPassphraseEverythingComesBack(t *testing.T) {
 	dir := t.TempDir()
 	if _, err := Restore(t.Context(), bytes.NewReader(archive), dir, give("another")); err == nil || !strings.Contains(err.Error(), "passphrase") {
 		t.Errorf("a wrong passphrase: %v", err)
+	}
+	taken := t.TempDir()
+	must(0, os.WriteFile(filepath.Join(taken, secrets.KeyFileName), []byte("another server's"), 0o600))
+	if _, err := Restore(t.Context(), bytes.NewReader(archive), taken, give(passphrase)); err == nil || !strings.Contains(err.Error(), "overwrites nothing") {
+		t.Errorf("restoring over another key: %v", err)
 	}
 	if restored := must(Restore(t.Context(), bytes.NewReader(archive), dir, give(passphrase))); !restored.HasKey {
 		t.Fatal("the backup lacks the key")

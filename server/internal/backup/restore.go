@@ -3,6 +3,7 @@ package backup
 import (
 	"archive/tar"
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -55,9 +56,13 @@ func Restore(ctx context.Context, r io.Reader, dir string, passphrase func() (st
 	if err != nil {
 		return Restored{}, err
 	}
+	key, err := os.ReadFile(filepath.Join(staging, secrets.KeyFileName))
+	restored.HasKey = err == nil
+	if present, err := os.ReadFile(filepath.Join(dir, secrets.KeyFileName)); err == nil && restored.HasKey && !bytes.Equal(present, key) {
+		return Restored{}, fmt.Errorf("%s has another %s than the backup, and restoring overwrites nothing; choose a new folder", dir, secrets.KeyFileName)
+	}
 	entries, err := os.ReadDir(staging)
 	for _, entry := range entries {
-		restored.HasKey = restored.HasKey || entry.Name() == secrets.KeyFileName
 		err = errors.Join(err, os.Rename(filepath.Join(staging, entry.Name()), filepath.Join(dir, entry.Name())))
 	}
 	return restored, err
@@ -153,6 +158,8 @@ func extract(root *os.Root, header *tar.Header, content io.Reader) error {
 		return root.MkdirAll(header.Name, 0o700)
 	case tar.TypeSymlink:
 		return root.Symlink(header.Linkname, header.Name)
+	case tar.TypeLink:
+		return root.Link(header.Linkname, header.Name)
 	}
 	file, err := root.OpenFile(header.Name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, header.FileInfo().Mode().Perm())
 	if err != nil {
