@@ -71,7 +71,7 @@ type Instance struct {
 
 // Open starts the services, from the lowest up.
 func Open(config Config) (*Instance, error) {
-	db, err := store.Open(config.Dir, migrations...)
+	db, err := store.OpenAsItIs(config.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +84,10 @@ func Open(config Config) (*Instance, error) {
 
 func (in *Instance) start(config Config) (err error) {
 	if in.Vault, err = secrets.OpenAt(in.Store, cmp.Or(config.KeyFile, in.Store.Path(secrets.KeyFileName))); err != nil {
+		return err
+	}
+	// Only with the right key, so that a refusal leaves the folder to the release that wrote it.
+	if err := in.Store.Migrate(migrations); err != nil {
 		return err
 	}
 	in.Metrics = newMetrics(in.Store)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 
 	"headrace/server/internal/backup"
 	"headrace/server/internal/metrics"
@@ -35,6 +36,8 @@ func ForgetSecrets(dir, keyFile string) (int, error) {
 	defer db.Close()
 	if _, err := secrets.OpenAt(db, keyFile); err == nil {
 		return 0, fmt.Errorf("%s opens this folder's secrets, so nothing was deleted", keyFile)
+	} else if !errors.As(err, new(secrets.KeyError)) {
+		return 0, fmt.Errorf("nothing was deleted: %w", err)
 	}
 	return secrets.Forget(db)
 }
@@ -45,7 +48,7 @@ func (in *Instance) BackUp(ctx context.Context, caller workspace.Caller, w io.Wr
 		return workspace.Refuse(workspace.Invalid, "%s", err)
 	}
 	if err := in.audit(caller, "backup"); err != nil {
-		return err
+		slog.Warn("a backup is not in the audit log", "user", caller.User, "error", err) // a failing disk is a reason to take one
 	}
 	return backup.Write(ctx, w, in.Store, in.Vault, passphrase)
 }

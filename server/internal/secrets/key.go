@@ -23,6 +23,11 @@ const (
 	keySize    = 32
 )
 
+// KeyError says that the key file is missing or is not the store's. A file that cannot be read is another error.
+type KeyError string
+
+func (e KeyError) Error() string { return string(e) }
+
 // Open is OpenAt with the key file in the data folder.
 func Open(db *store.Store) (*Vault, error) { return OpenAt(db, db.Path(KeyFileName)) }
 
@@ -44,8 +49,8 @@ func OpenAt(db *store.Store, file string) (*Vault, error) {
 		current, err := readKey(file)
 		if errors.Is(err, fs.ErrNotExist) {
 			if hadKey {
-				return fmt.Errorf("the key file %s is missing, and this data folder's secrets cannot be read without it; "+
-					"put it back, or if it is lost for good see `headrace key reset --help`", file)
+				return KeyError("the key file " + file + " is missing, and this data folder's secrets cannot be read without it; " +
+					"put it back, or if it is lost for good see `headrace key reset --help`")
 			}
 			current, err = createKey(file)
 		}
@@ -57,7 +62,7 @@ func OpenAt(db *store.Store, file string) (*Vault, error) {
 			return sealed.Put(tx, canary, current.seal(canary, ""))
 		}
 		if _, err := v.keyOf(tx); err != nil {
-			return fmt.Errorf("%s is not the key that this data folder's secrets were encrypted with; put the right file back", file)
+			return KeyError(file + " is not the key that this data folder's secrets were encrypted with; put the right file back")
 		}
 		return nil
 	})
@@ -90,7 +95,15 @@ func (v *Vault) Rotate() (count int, err error) {
 	if err != nil {
 		return 0, err // the next start or rotation sees which key the store has
 	}
-	return count, os.Rename(v.file+nextSuffix, v.file)
+	return count, v.installNext()
+}
+
+// installNext can fail where the key file alone is mounted into a container.
+func (v *Vault) installNext() error {
+	if err := os.Rename(v.file+nextSuffix, v.file); err != nil {
+		return fmt.Errorf("the secrets are now under the key in %s%s; make that the key file by hand, since it could not be moved: %w", v.file, nextSuffix, err)
+	}
+	return nil
 }
 
 // settleRotation ends one that was cut short: its key is put in place if the store has it, and dropped if not.
@@ -106,7 +119,7 @@ func (v *Vault) settleRotation(tx *store.Tx) error {
 	}
 	if next, err := parseKey(file, text); err == nil {
 		if _, err := next.Open(nil, nil, data, []byte(canary)); err == nil {
-			return os.Rename(file, v.file)
+			return v.installNext()
 		}
 	}
 	return os.Remove(file)
@@ -141,7 +154,7 @@ func readKey(file string) (key, error) {
 func parseKey(file string, text []byte) (key, error) {
 	bytes, err := hex.DecodeString(strings.TrimSpace(string(text)))
 	if err != nil || len(bytes) != keySize {
-		return key{}, fmt.Errorf("the key file %s is damaged: it must hold %d hexadecimal digits", file, 2*keySize)
+		return key{}, fmt.Errorf("the key file %s is damaged: it must hold %d hexadecimal digits; put a copy back, or delete it if the key is lost for good", file, 2*keySize)
 	}
 	block, err := aes.NewCipher(bytes)
 	if err != nil {

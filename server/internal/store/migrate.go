@@ -32,8 +32,8 @@ func (s *Store) refuseNewer(tx *Tx) error {
 	return err
 }
 
-// migrate brings the store to Format in one transaction, so that a failure leaves it as it was.
-func (s *Store) migrate(migrations []Migration) error {
+// Migrate brings the store to Format in one transaction, so that a failure leaves it as it was.
+func (s *Store) Migrate(migrations []Migration) error {
 	var stored int
 	err := s.View(func(tx *Tx) (err error) {
 		stored, err = tx.Format()

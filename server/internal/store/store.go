@@ -39,7 +39,7 @@ func Open(dir string, migrations ...Migration) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.migrate(migrations); err != nil {
+	if err := s.Migrate(migrations); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
