@@ -2,10 +2,8 @@ package resources
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -17,8 +15,6 @@ const (
 	masked = "[secret]"
 	// minMasked spares all other text from a secret of a letter or two.
 	minMasked = 4
-	// minMaskedLine is for one line of a longer secret, which may be as common as a brace.
-	minMaskedLine = 16
 )
 
 // masker hides the secrets that it has been told of, as they are and as programs usually spell them.
@@ -54,20 +50,6 @@ func (m *masker) add(forms []string) {
 		pairs = append(pairs, form, masked)
 	}
 	m.replacer = strings.NewReplacer(pairs...)
-}
-
-func spellings(secret string) []string {
-	quoted := quote(secret)
-	forms := []string{
-		secret, strings.TrimSpace(secret), string(quoted[1 : len(quoted)-1]), url.QueryEscape(secret), url.PathEscape(secret),
-		strings.TrimPrefix(url.UserPassword("", secret).String(), ":"), base64.RawStdEncoding.EncodeToString([]byte(secret)),
-	}
-	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= minMaskedLine {
-			forms = append(forms, line)
-		}
-	}
-	return forms
 }
 
 // hideCredentials hides the fields of a JSON value that are named like one, wherever they came from.

@@ -91,9 +91,15 @@ func (d deployed) variable(path string) (value string, secret bool, err error) {
 	if err != nil || !text.IsSecret {
 		return text.Value, false, err
 	}
+	holders := []string{d.caller.Workspace}
+	// A fork has its parent's secret until it is given one of its own, unless the parent's has moved out of the caller's reach.
+	if parent := d.caller.Parent(); d.caller.InFork() {
+		if _, err := d.service.items.Release(parent, id, 0); err == nil {
+			holders = append(holders, parent.Workspace)
+		}
+	}
 	err = d.service.db.View(func(tx *store.Tx) error {
-		// A fork has its parent's secret until it is given one of its own.
-		for _, holder := range []string{d.caller.Workspace, d.caller.Parent().Workspace} {
+		for _, holder := range holders {
 			var found bool
 			if value, found, err = d.service.vault.Get(tx, secretName(holder, id)); found || err != nil {
 				return err

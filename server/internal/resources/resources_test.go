@@ -2,6 +2,7 @@ package resources
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -114,6 +115,46 @@ func TestAForkHasItsOwnSecrets(t *testing.T) {
 	must(0, s.SetVariable(t.Context(), forked, Variable{Path: "key", Value: new("fork's"), Secret: true}))
 	if own, parent := must(s.For(forked).Variable("key")), must(s.For(admin).Variable("key")); inherited != "parent's" || own != "fork's" || parent != "parent's" {
 		t.Errorf("the fork had %q and has %q; the parent has %q", inherited, own, parent)
+	}
+}
+
+func TestAForkLosesASecretThatMovesOutOfReach(t *testing.T) {
+	s := open(t)
+	must(0, s.SetVariable(t.Context(), admin, Variable{Path: "key", Value: new("old"), Secret: true}))
+	forked := dev
+	forked.Workspace = must(s.items.CreateFork(dev, "try")).ID
+	must(0, s.SetVariable(t.Context(), forked, Variable{Path: "key", Secret: true, Description: "the fork's own copy"}))
+	must(s.items.Rename(admin, must(s.items.At(admin, workspace.VariableKind, "key")).ID, "f/closed/key"))
+	must(0, s.SetVariable(t.Context(), admin, Variable{Path: "f/closed/key", Value: new(marker), Secret: true}))
+	_, err := s.For(forked).Variable("key")
+	refused(t, err, "has no value")
+}
+
+func TestAVariableThatIsMadeSecretLeavesNoHistory(t *testing.T) {
+	s := open(t)
+	must(0, s.SetVariable(t.Context(), admin, Variable{Path: "key", Value: new(marker)}))
+	must(0, s.SetVariable(t.Context(), admin, Variable{Path: "key", Secret: true}))
+	item := must(s.items.At(dev, workspace.VariableKind, "key"))
+	_, err := s.items.Release(dev, item.ID, 1)
+	refused(t, err, "no deployed version 1")
+	shown := must(json.Marshal([]any{must(s.items.ReleaseDiff(dev, item.ID, 2)), must(s.items.Version(dev, item.ID, item.Version))}))
+	if value := must(s.For(dev).Variable("key")); value != marker || bytes.Contains(shown, []byte(marker)) {
+		t.Errorf("the secret is %q, and its history shows %s", value, shown)
+	}
+}
+
+func TestASecretIsHiddenHoweverItIsSpelt(t *testing.T) {
+	const secret = "marker <é>/(4417)!"
+	var m masker
+	m.Hide(secret)
+	for _, spelt := range []string{
+		`marker <\u00e9>/(4417)!`, `marker <\u00e9>\/(4417)!`, `marker \u003cé\u003e/(4417)!`,
+		"marker%20%3C%C3%A9%3E%2F(4417)!", "marker%20%3C%C3%A9%3E/%284417%29%21",
+		base64.StdEncoding.EncodeToString([]byte(":" + secret)), base64.URLEncoding.EncodeToString([]byte("u:" + secret + "\n")),
+	} {
+		if got := m.Mask(spelt); len(got) > len(masked)+8 {
+			t.Errorf("%s became %s", spelt, got)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, reso
 	if err != nil {
 		return err
 	}
-	batch.add(workspace.ResourceKind, resource.Path, change.Files{resourceFile: text}, nil)
+	batch.add(workspace.ResourceKind, resource.Path, change.Files{resourceFile: text}, secretChange{})
 	return batch.put(ctx)
 }
 
@@ -58,11 +58,18 @@ type batch struct {
 	*Service
 	caller     workspace.Caller
 	placements []workspace.Placement
-	// secrets has, for each item, what its secret becomes, if that changes.
-	secrets []*string
+	secrets    []secretChange // for each item
 }
 
-func (b *batch) add(kind workspace.Kind, path string, files change.Files, secret *string) {
+// secretChange is what a deployment does to an item's secret.
+type secretChange struct {
+	// value is the new one, if there is one.
+	value *string
+	// closes is for an open variable that becomes a secret, and opens for the reverse.
+	closes, opens bool
+}
+
+func (b *batch) add(kind workspace.Kind, path string, files change.Files, secret secretChange) {
 	b.placements, b.secrets = append(b.placements, workspace.Placement{Kind: kind, Path: path, Files: files}), append(b.secrets, secret)
 }
 
@@ -86,14 +93,14 @@ func (b *batch) addVariable(variable Variable) error {
 		variable.Value = &old.Value
 	}
 	text := variableText{IsSecret: variable.Secret, Description: variable.Description}
-	var secret *string
+	secret := secretChange{closes: !old.IsSecret && variable.Secret, opens: old.IsSecret && !variable.Secret}
 	switch {
 	case !variable.Secret:
 		text.Value = *variable.Value
 	case variable.Value == nil:
 		text.Changed = old.Changed
 	default:
-		text.Changed, secret = time.Now().UTC().Format(time.RFC3339Nano), variable.Value
+		text.Changed, secret.value = time.Now().UTC().Format(time.RFC3339Nano), variable.Value
 	}
 	rendered, err := text.render(b.deployedText(workspace.VariableKind, variable.Path, variableFile))
 	b.add(workspace.VariableKind, variable.Path, change.Files{variableFile: rendered}, secret)
@@ -104,8 +111,14 @@ func (b *batch) put(ctx context.Context) error {
 	request := workspace.PutRequest{Items: b.placements}
 	request.Also = func(tx *store.Tx, shipped []workspace.Release) (err error) {
 		for i, secret := range b.secrets {
-			if secret != nil {
-				err = errors.Join(err, b.vault.Put(tx, secretName(b.caller.Workspace, shipped[i].ID), *secret))
+			name := secretName(b.caller.Workspace, shipped[i].ID)
+			if secret.value != nil {
+				err = errors.Join(err, b.vault.Put(tx, name, *secret.value))
+			}
+			if secret.closes {
+				err = errors.Join(err, workspace.DropEarlierReleases(tx, b.caller, shipped[i]))
+			} else if secret.opens {
+				err = errors.Join(err, b.vault.Delete(tx, name))
 			}
 		}
 		return err

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -156,7 +157,7 @@ func (s *Service) release(tx *store.Tx, from Deployment, v *view, files change.F
 	err := errors.Join(
 		versions.Put(tx, versionKey(caller, v.ID, about.Version), version{Files: files, Author: about.DeployedBy, Origin: deployed, Saved: about.Deployed}),
 		releases.Put(tx, releaseKey(caller, v.ID, about.Number), about), settleDrafts(tx, caller, v.record, files),
-		Audit(tx, caller, "deploy", v.label()))
+		Audit(tx, caller, "deploy", fmt.Sprintf("%s (v%d)", v.label(), about.Number)))
 	if err == nil && rules.MaxReleases > 0 {
 		err = dropRelease(tx, caller, v.ID, about.Number-int64(rules.MaxReleases))
 	}
@@ -180,6 +181,17 @@ func settleDrafts(tx *store.Tx, caller Caller, r record, live change.Files) erro
 		if files, err = filesAt(tx, authors[i], r.ID, d.Version); err == nil && maps.Equal(files, live) {
 			d.Differs, d.Base = false, r.Live.Number
 			err = errors.Join(drafts.Put(tx, authors[i].ownKey(r.ID), d), index.Delete(tx, indexKey(caller.Workspace, d.User, r)), endBurst(tx, authors[i], r.ID))
+		}
+	}
+	return err
+}
+
+// DropEarlierReleases leaves an item only the release that has just been made, for when the others hold what is now a secret.
+func DropEarlierReleases(tx *store.Tx, caller Caller, latest Release) error {
+	all, err := releases.List(tx, caller.Key(latest.ID))
+	for _, release := range all {
+		if release.Number < latest.Number {
+			err = errors.Join(err, dropRelease(tx, caller, latest.ID, release.Number))
 		}
 	}
 	return err
