@@ -72,9 +72,8 @@ func (l *layers) inForceAt(scope Scope) savedSettings {
 // personal leaves out what a member may not decide: the models and windows of a provider that they share.
 func (l *layers) personal() savedSettings {
 	own, shared := l.saved[PersonalScope], l.inForceAt(WorkspaceScope)
-	if !l.policy().OwnKeys {
-		own.Providers = nil
-	}
+	own.Providers = maps.Clone(own.Providers)
+	maps.DeleteFunc(own.Providers, func(name string, _ savedProvider) bool { return !l.policy().OwnKeys || shared.takesNoKey(name) })
 	own.Models = maps.Clone(own.Models)
 	for id, options := range own.Models {
 		if _, paysForIt := own.Providers[providerOf(id)]; paysForIt {
@@ -87,6 +86,12 @@ func (l *layers) personal() savedSettings {
 		}
 	}
 	return own
+}
+
+// takesNoKey is true of the team's own server if it has none. Any text would pass there for a member's key, and lift the budget.
+func (s savedSettings) takesNoKey(name string) bool {
+	row, _ := llm.FindProvider(name)
+	return row.KeyEnv == "" && valueOr(s.Providers[name].secrets.Key, "") == ""
 }
 
 // with lays a scope's own settings over those in force below it.
@@ -119,7 +124,9 @@ func (l *layers) confine(name string, provider savedProvider) (savedProvider, er
 	case provider.BaseURL != "" && provider.BaseURL != shared.BaseURL, provider.CAFile != "", len(provider.secrets.Headers) > 0,
 		account.TokenURI != "" && account.TokenURI != llm.GoogleTokenURL:
 		return provider, llm.Errorf(llm.BadSettings, "Only an admin can set a provider's address, certificates or headers.")
-	case name == onDevice || valueOr(provider.secrets.Key, "") == "" && valueOr(provider.secrets.AccessKeyID, "") == "":
+	case l.inForceAt(WorkspaceScope).takesNoKey(name):
+		return provider, llm.Errorf(llm.BadSettings, "That provider takes no key here, so only an admin can set it up.")
+	case name == onDevice || strings.TrimSpace(valueOr(provider.secrets.Key, "")+valueOr(provider.secrets.AccessKeyID, "")) == "":
 		return provider, llm.Errorf(llm.BadSettings, "A provider of your own needs your key.")
 	}
 	provider.Runtime = Runtime{}

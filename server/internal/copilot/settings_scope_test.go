@@ -146,6 +146,18 @@ func TestTheDailyBudget(t *testing.T) {
 	}
 }
 
+func TestNoKeyIsAMembersOwnWhereNoneIsChecked(t *testing.T) {
+	d := newDesk(t)
+	d.setPolicy(WorkspaceScope, Policy{OwnKeys: true})
+	d.set(teamAdmin, WorkspaceScope, at(d.script.URL, new("")))
+	if _, err := d.Settings(member, PersonalScope).Set(at("", new("made up"))); err == nil || !strings.Contains(err.Error(), "takes no key") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := d.Settings(member.Outside(), PersonalScope).Reset(); err == nil {
+		t.Error("a user in no workspace was shown the server's models")
+	}
+}
+
 func TestAWorkspacesInstructionsReplaceTheServers(t *testing.T) {
 	d := newDesk(t)
 	id := d.pipeline(readOrders)

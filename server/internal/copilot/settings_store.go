@@ -10,6 +10,7 @@ import (
 
 	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
+	"headrace/server/internal/workspace"
 )
 
 // savedSettings are one scope's own settings.
@@ -108,6 +109,9 @@ func (s *Service) saveSettings(tx *store.Tx, owner store.Key, saved savedSetting
 
 func (s Settings) load(tx *store.Tx) (l *layers, err error) {
 	l = &layers{Settings: s}
+	if s.caller.Workspace == "" { // a user's own settings take no role, but are still a member's
+		return l, s.caller.Need(workspace.ViewItems)
+	}
 	for scope := ServerScope; scope <= PersonalScope && err == nil; scope++ {
 		l.saved[scope], err = s.service.loadSettings(tx, scope.key(s.caller))
 		if scope != PersonalScope && err == nil {

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { EyeOff, GitCompareArrows, Plug, Plus, Sparkles, Undo2, Upload } from "lucide-react";
+import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import { FilePicker } from "../files/FilePicker";
@@ -28,23 +29,33 @@ export function Welcome({ hasSteps }: { hasSteps: boolean }) {
   );
 }
 
+function NoModel({ ownKeys }: { ownKeys?: boolean }) {
+  const mayConnect = useMay("administer") || ownKeys;
+  const hasDevice = useMay("superadminister");
+  const ways = hasDevice ? "one click sets one up on this machine, or bring a key" : "bring a key";
+  const connect = (
+    <Button variant="primary" icon={Plug} onPress={showModelSettings}>
+      Connect a model
+    </Button>
+  );
+  return (
+    <Empty
+      icon={Sparkles}
+      tone="accent"
+      title="Build by saying what you want"
+      actions={mayConnect && connect}
+    >
+      The copilot needs a model: {mayConnect ? ways : "ask an admin of this workspace for one"}. Editing and
+      running work without one.
+    </Empty>
+  );
+}
+
 function NextStep({ hasSteps }: { hasSteps: boolean }) {
   const create = useCreateItem();
   const { data: model } = useQuery(modelQuery);
   const { data: files } = useQuery(filesQuery);
-  if (model && !model.configured) {
-    const connect = (
-      <Button variant="primary" icon={Plug} onPress={showModelSettings}>
-        Connect a model
-      </Button>
-    );
-    return (
-      <Empty icon={Sparkles} tone="accent" title="Build by saying what you want" actions={connect}>
-        The copilot needs a model: one click sets one up on this machine, or bring a key. Editing and running
-        work without one.
-      </Empty>
-    );
-  }
+  if (model && !model.configured) return <NoModel ownKeys={model.own_keys} />;
   if (files?.length === 0) {
     const choose = (
       <FilePicker>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Check, Cpu, ListChecks, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
-import type { ModelSettings } from "@/api/schema";
+import type { ModelSettings, ProviderOption } from "@/api/schema";
 import { useMay } from "@/core/session";
 import { Loading, Notice } from "@/ui/Status";
 import { AgentPage } from "./AgentPage";
@@ -29,13 +29,25 @@ export default function Pages({ scope }: { scope: Scope }) {
   );
 }
 
+/** A member gives no address, so the provider must have its own, or one that an admin has set. */
+function takesOwnKey(
+  { name, needs_key, base_url, features, setup }: ProviderOption,
+  { models }: ModelSettings,
+) {
+  const isHosted = needs_key && (base_url !== undefined || features.includes("aws"));
+  return isHosted || setup !== undefined || models.some(({ provider }) => provider === name);
+}
+
 function LoadedPages({ settings }: { settings: ModelSettings }) {
   const scope = useScope();
   const installation = useInstallation();
   const hasDevice = useMay("superadminister") && scope !== "own";
   const [isOverriding, setOverriding] = useState(useSettingsOpen.getState().overrides);
   const mayAdd = scope === "own" ? settings.own_keys : !settings.inherited || isOverriding;
-  const hosted = mayAdd ? settings.providers.filter(({ name }) => name !== onDevice) : [];
+  const hosted = settings.providers.filter(
+    (provider) =>
+      mayAdd && provider.name !== onDevice && (scope !== "own" || takesOwnKey(provider, settings)),
+  );
   const hasModels = settings.models.length > 0 || scope === "own";
   const firstProvider = hasDevice ? onDevice : (settings.providers[0]?.name ?? agent);
   const isInstalling = mayAdd && hasDevice && installation && !installation.error;
