@@ -102,7 +102,7 @@ func (s *Service) decide(auditedAs workspace.Caller, run workspace.RunHead, key 
 			return err
 		}
 		tx.OnCommit(func() { s.space.AnnounceAbout(auditedAs.Workspace, run, "run_steps", StepsChanged{Run: run.ID}) })
-		return workspace.Audit(tx, auditedAs, action, run.Path+" (run "+run.ID+")")
+		return workspace.Audit(tx, auditedAs, action, run.Label())
 	}))
 }
 

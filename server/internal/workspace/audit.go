@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,8 @@ const (
 	// prunedAtOnce keeps any one act from paying for a long quiet spell.
 	prunedAtOnce   = 16
 	maxTargetBytes = 2000
+	// recentEntries is how far back an act looks for an entry that stands for it.
+	recentEntries = 16
 
 	// serverLog is in place of a workspace, for what concerns them all.
 	serverLog = "*"
@@ -45,6 +48,26 @@ func (c Caller) OnServer() Caller {
 // Audit records an act in the transaction that makes it. The target is a path or a name, never a value.
 func Audit(tx *store.Tx, caller Caller, action, target string) error {
 	return appendAudit(tx, caller, AuditEntry{Time: time.Now(), Action: action, Target: target})
+}
+
+// auditRun lets one entry stand for a while for the runs that a trigger or a script starts alike,
+// which would otherwise push all else out of the log.
+func auditRun(tx *store.Tx, caller Caller, run RunHead) error {
+	if caller.Via != ViaTrigger && caller.Via != ViaScript {
+		return Audit(tx, caller, "run", run.Label())
+	}
+	run.ID = ""
+	target, fork := run.Label(), ""
+	if caller.InFork() {
+		fork = caller.Workspace
+	}
+	recent, err := audit.Last(tx, store.Key(caller.Root()), recentEntries)
+	if err != nil || slices.ContainsFunc(recent, func(e AuditEntry) bool {
+		return e.Target == target && e.User == caller.User && e.Via == caller.Via && e.Fork == fork && time.Since(e.Time) < auditPause
+	}) {
+		return err
+	}
+	return Audit(tx, caller, "run", target)
 }
 
 // Record is Audit for an act outside the store, such as one on a file.

@@ -77,6 +77,9 @@ func (s *Service) KeepFile(caller Caller, name string, content io.Reader) error 
 	if err := s.Folder(caller).Keep(name, &meter{Reader: content}); err != nil {
 		return explainFileError(name, err)
 	}
+	if caller.Via != ViaScript { // whose run is in the audit log
+		return s.fileChanged(caller, "upload file", name)
+	}
 	s.Broadcast(caller.Workspace, "", "files", struct{}{})
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/store"
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/diag"
 	"headrace/shared/types"
 )
 
@@ -199,12 +200,14 @@ func (p PipelineRun) hideSecrets(run *Run) {
 	}
 	run.Value = p.Secrets.MaskJSON(run.Value)
 	if run.Failure != nil {
-		for i, part := range run.Failure.Message {
-			run.Failure.Message[i].Text = p.Secrets.Mask(part.Text)
+		for _, text := range []diag.Text{run.Failure.Message, run.Failure.Hint} {
+			for i, part := range text {
+				text[i].Text = p.Secrets.Mask(part.Text)
+			}
 		}
 	}
 	if run.Problem != nil {
-		run.Problem.Message = p.Secrets.Mask(run.Problem.Message)
+		run.Problem.Message, run.Problem.Hint = p.Secrets.Mask(run.Problem.Message), p.Secrets.Mask(run.Problem.Hint)
 	}
 }
 
@@ -228,7 +231,7 @@ func (s *Service) CancelRun(ctx context.Context, caller Caller, id, runID string
 	}
 	// The run stops first, since a full disk must not keep it going.
 	s.cancelWhere(caller, id, func(active *activeRun) bool { return active.id == runID })
-	if err := s.db.Update(func(tx *store.Tx) error { return Audit(tx, caller, "cancel", run.Path) }); err != nil {
+	if err := s.db.Update(func(tx *store.Tx) error { return Audit(tx, caller, "cancel", run.Label()) }); err != nil {
 		return Run{}, err
 	}
 	return s.AwaitRun(ctx, caller, runID)

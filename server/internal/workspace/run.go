@@ -3,6 +3,7 @@ package workspace
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"headrace/server/internal/runner"
@@ -81,6 +82,18 @@ type RunHead struct {
 	Parent  string     `json:"parent,omitempty" doc:"The run that started this one."`
 	Retry   *RunRetry  `json:"retry,omitempty"`
 	Created time.Time  `json:"created"`
+}
+
+// Label says for the audit log what ran, and in which run.
+func (r RunHead) Label() string {
+	version := string(r.Source)
+	if r.Source == FromRelease {
+		version = fmt.Sprint("v", r.Release)
+	}
+	if r.ID != "" {
+		version += ", run " + r.ID
+	}
+	return fmt.Sprintf("%s %s (%s)", r.Kind, r.Path, version)
 }
 
 // RunRetry says which run a run tries again.

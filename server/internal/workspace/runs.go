@@ -63,7 +63,7 @@ func (s *Service) AddRun(tx *store.Tx, caller Caller, run *Run, files change.Fil
 	}
 	if !Ended(run.Status) {
 		tx.OnCommit(func() { s.book.add(run.ID) })
-		err = errors.Join(err, unfinished.Put(tx, key, true), Audit(tx, caller, "run", run.Path))
+		err = errors.Join(err, unfinished.Put(tx, key, true), auditRun(tx, caller, run.RunHead))
 	}
 	return errors.Join(err, s.putRun(tx, caller.Workspace, *run, Ended(run.Status)))
 }
