@@ -1,10 +1,12 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -36,8 +38,13 @@ type (
 		TurnRef
 		Image int `path:"image" minimum:"0" doc:"Its place among the turn's pictures, from 0."`
 	}
+	turnsRequest struct {
+		PipelineRef
+		store.OptionalPaging
+	}
 	turnList struct {
 		Turns []copilot.Turn `json:"turns"`
+		Next  string         `json:"next,omitempty"`
 	}
 	acceptedTurn struct {
 		Turn copilot.Turn   `json:"turn"`
@@ -58,9 +65,10 @@ func (r *turnRequest[T]) options() (options T) {
 
 func (s *server) chatRoutes() {
 	route(s, operation("listTurns", http.MethodGet, turnsPath, "Get the chat about a pipeline, oldest turn first", mayView, hidden),
-		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (turnList, error) {
+		func(_ context.Context, caller workspace.Caller, in *turnsRequest) (turnList, error) {
 			turns, err := s.Copilot.Turns(caller, in.Pipeline)
-			return turnList{turns}, err
+			turns, next, pageErr := store.PageOf(turns, in.OptionalPaging, func(turn copilot.Turn) string { return turn.ID })
+			return turnList{turns, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot about the saved pipeline, or to change it; the answer comes by events", mayEdit, hidden),
 		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) (copilot.Turn, error) {

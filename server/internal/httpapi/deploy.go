@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -35,6 +36,7 @@ type (
 	}
 	forkList struct {
 		Forks []workspace.Fork `json:"forks"`
+		Next  string           `json:"next,omitempty"`
 	}
 	newFork struct {
 		Name string `json:"name"`
@@ -81,9 +83,10 @@ func (s *server) deployRoutes() {
 		})
 
 	route(s, operation("listForks", http.MethodGet, "/api/forks", "List the workspace's forks", mayView, showsStructure),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (forkList, error) {
+		func(_ context.Context, caller workspace.Caller, in *store.OptionalPaging) (forkList, error) {
 			list, err := s.Workspace.Forks(caller)
-			return forkList{list}, err
+			list, next, pageErr := store.PageOf(list, *in, func(fork workspace.Fork) string { return fork.Name })
+			return forkList{list, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("createFork", http.MethodPost, "/api/forks", "Fork the workspace", mayEdit, showsStructure),
 		func(_ context.Context, caller workspace.Caller, in *body[newFork]) (workspace.Fork, error) {

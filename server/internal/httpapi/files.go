@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -13,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -25,6 +27,7 @@ type FileRef struct {
 
 type fileList struct {
 	Files []connect.File `json:"files"`
+	Next  string         `json:"next,omitempty"`
 }
 
 type fileUses struct {
@@ -75,9 +78,10 @@ func (u *FileBody) Resolve(exchange huma.Context) []error {
 
 func (s *server) fileRoutes() {
 	route(s, operation("listFiles", http.MethodGet, "/api/files", "List the data files", mayView, showsStructure),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (fileList, error) {
+		func(_ context.Context, caller workspace.Caller, in *store.OptionalPaging) (fileList, error) {
 			files, err := s.Workspace.Files(caller)
-			return fileList{files}, err
+			files, next, pageErr := store.PageOf(files, *in, func(file connect.File) string { return file.Name })
+			return fileList{files, next}, cmp.Or(err, pageErr)
 		})
 	upload := withoutData(withFile(operation("uploadFile", http.MethodPost, "/api/files", "Upload a data file, sent as the body", mayEdit, hidden)))
 	route(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) (connect.File, error) {

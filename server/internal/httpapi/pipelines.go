@@ -1,12 +1,14 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/plan"
@@ -28,6 +30,7 @@ type pipelineRequest[T any] struct {
 type (
 	pipelineList struct {
 		Pipelines []workspace.Summary `json:"pipelines"`
+		Next      string              `json:"next,omitempty"`
 	}
 	newPipeline struct {
 		Path  string       `json:"path,omitempty" doc:"Its name; a free one is picked if this is left out."`
@@ -58,9 +61,10 @@ func (s *server) onlyPipelines(exchange huma.Context, next func(huma.Context)) {
 
 func (s *server) pipelineRoutes() {
 	route(s, operation("listPipelines", http.MethodGet, "/api/pipelines", "List the pipelines", mayView, showsStructure),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (pipelineList, error) {
+		func(_ context.Context, caller workspace.Caller, in *store.OptionalPaging) (pipelineList, error) {
 			list, err := s.Workspace.List(caller, workspace.PipelineKind)
-			return pipelineList{list}, err
+			list, next, pageErr := store.PageOf(list, *in, func(item workspace.Summary) string { return item.Path })
+			return pipelineList{list, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("createPipeline", http.MethodPost, "/api/pipelines", "Create a pipeline", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *body[newPipeline]) (workspace.Item, error) {

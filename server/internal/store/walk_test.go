@@ -64,3 +64,14 @@ func TestWalkingBackOverWhatWasJustDeleted(t *testing.T) {
 		return nil
 	})
 }
+
+func TestPagesOfAListInMemory(t *testing.T) {
+	var got []string
+	for paging := (OptionalPaging{Limit: 2}); got == nil || paging.Cursor != ""; {
+		page, next, _ := PageOf([]string{"d", "a", "c", "b"}, paging, strings.Clone)
+		got, paging.Cursor = append(got, strings.Join(page, "")), next
+	}
+	if !slices.Equal(got, []string{"ab", "cd"}) {
+		t.Errorf("got %q", got)
+	}
+}
