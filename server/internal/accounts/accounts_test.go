@@ -114,6 +114,19 @@ func TestAttemptsAreLimitedByAddressInBoundedMemory(t *testing.T) {
 	}
 }
 
+func TestVisitsToTheProviderAreLimitedByAddress(t *testing.T) {
+	f := newFixture(t)
+	start := func(from netip.Addr) error {
+		_, _, err := f.StartFlow(t.Context(), from, Purpose{})
+		return err
+	}
+	for range visitBurst {
+		f.refused(start(home), "not set up")
+	}
+	f.refused(start(home), "Too many sign-ins")
+	f.refused(start(home.Next()), "not set up")
+}
+
 func TestCredentialsExpireAndAreNotStored(t *testing.T) {
 	f := newFixture(t)
 	invitation := must(f.Invite(owner, NewInvitation{Role: workspace.Developer})).Secret

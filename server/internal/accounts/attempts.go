@@ -16,6 +16,9 @@ const (
 	accountBurst, accountInterval = 10, time.Minute
 	addressBurst, addressInterval = 30, 5 * time.Second
 
+	// An address begins so many visits to the OpenID provider, each of which costs a request to it.
+	visitBurst, visitInterval = 60, time.Second
+
 	// maxRemembered bounds each table that strangers can add to.
 	maxRemembered = 10_000
 	// siteBits is the part of an IPv6 address that its holder cannot choose.
@@ -32,12 +35,20 @@ type limiters = *lru.Cache[string, *rate.Limiter]
 // attempts limits wrong guesses. Names without an account are limited alike, so that the limit tells
 // nothing, but in a table of their own, so that no flood of them makes a real account be forgotten.
 type attempts struct {
-	mu                             sync.Mutex
-	accounts, strangers, addresses limiters
+	mu                                     sync.Mutex
+	accounts, strangers, addresses, visits limiters
 }
 
 func newAttempts() *attempts {
-	return &attempts{accounts: newCache[*rate.Limiter](), strangers: newCache[*rate.Limiter](), addresses: newCache[*rate.Limiter]()}
+	table := newCache[*rate.Limiter]
+	return &attempts{accounts: table(), strangers: table(), addresses: table(), visits: table()}
+}
+
+func siteOf(from netip.Addr) string {
+	if from = from.Unmap(); from.Is6() {
+		from = netip.PrefixFrom(from, siteBits).Masked().Addr()
+	}
+	return from.String()
 }
 
 func limiterIn(table limiters, key string, interval time.Duration, burst int) *rate.Limiter {
@@ -53,10 +64,7 @@ func limiterIn(table limiters, key string, interval time.Duration, burst int) *r
 func (a *attempts) begin(now time.Time, from netip.Addr, name string, exists bool) (succeeded func(), err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if from = from.Unmap(); from.Is6() {
-		from = netip.PrefixFrom(from, siteBits).Masked().Addr()
-	}
-	byAddress := limiterIn(a.addresses, from.String(), addressInterval, addressBurst)
+	byAddress := limiterIn(a.addresses, siteOf(from), addressInterval, addressBurst)
 	if byAddress.TokensAt(now) < 1 {
 		return nil, workspace.Refuse(workspace.TooMany, "Too many wrong passwords have come from your address; try again in a minute.")
 	}
@@ -75,3 +83,13 @@ func (a *attempts) begin(now time.Time, from netip.Addr, name string, exists boo
 }
 
 func (a *attempts) forgive(name string) { a.accounts.Remove(digest(name)) }
+
+// visit keeps one address from pushing everyone else's visits out of memory.
+func (a *attempts) visit(now time.Time, from netip.Addr) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !limiterIn(a.visits, siteOf(from), visitInterval, visitBurst).AllowN(now, 1) {
+		return workspace.Refuse(workspace.TooMany, "Too many sign-ins have come from your address; try again in a minute.")
+	}
+	return nil
+}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -70,7 +71,10 @@ func (s *Service) relyingParty(ctx context.Context) (*relyingParty, context.Cont
 }
 
 // StartFlow returns where to send the browser, and the state that the same browser must bring back.
-func (s *Service) StartFlow(ctx context.Context, purpose Purpose) (address, state string, err error) {
+func (s *Service) StartFlow(ctx context.Context, from netip.Addr, purpose Purpose) (address, state string, err error) {
+	if err := s.attempts.visit(s.now(), from); err != nil {
+		return "", "", err
+	}
 	if purpose.Invitation != "" {
 		if _, err := s.Offer(purpose.Invitation); err != nil {
 			return "", "", err

@@ -54,6 +54,10 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	if err != nil {
 		return err
 	}
+	proxies, err := options.trustedProxies()
+	if err != nil {
+		return err
+	}
 	ports, err := options.listen()
 	if err != nil {
 		return err
@@ -77,7 +81,8 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 	}
 
 	access := httpapi.Access{
-		LinkToken: rand.Text(), LocalToken: rand.Text(), BearerToken: os.Getenv("HEADRACE_TOKEN"), Hosts: options.hosts, AnyIP: ports.beyondLoopback(),
+		LinkToken: rand.Text(), LocalToken: rand.Text(), BearerToken: os.Getenv("HEADRACE_TOKEN"),
+		Hosts: options.hosts, AnyIP: ports.beyondLoopback(), Proxies: proxies,
 	}
 	for _, address := range []string{ports.url, ports.publicURL} {
 		if parsed, err := url.Parse(address); err == nil && address != "" {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"strconv"
@@ -29,7 +30,7 @@ const (
 type listenFlags struct {
 	addr, publicURL  string
 	certFile, tlsKey string
-	hosts            []string
+	hosts, proxies   []string
 }
 
 func (f *listenFlags) addTo(command *cobra.Command) {
@@ -38,9 +39,23 @@ func (f *listenFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.publicURL, "public-url", os.Getenv("HEADRACE_PUBLIC_URL"),
 		"the `address` at which people reach the server, such as https://example.com/headrace (HEADRACE_PUBLIC_URL)")
 	flags.StringSliceVar(&f.hosts, "host", nil, "another `name` by which the server is reached; may be repeated")
+	flags.StringSliceVar(&f.proxies, "trusted-proxy", nil, "the `address` or network, such as 10.0.0.0/8, of a proxy whose X-Forwarded-For is believed; may be repeated")
 	flags.StringVar(&f.certFile, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
 	flags.StringVar(&f.tlsKey, "tls-key", "", "the PEM `file` of that certificate's key")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+}
+
+func (f listenFlags) trustedProxies() (networks []netip.Prefix, _ error) {
+	for _, text := range f.proxies {
+		network, err := netip.ParsePrefix(text)
+		if single, singleErr := netip.ParseAddr(text); singleErr == nil {
+			network = netip.PrefixFrom(single, single.BitLen())
+		} else if err != nil {
+			return nil, usagef("--trusted-proxy must be an IP address or a network such as 10.0.0.0/8, not %q", text)
+		}
+		networks = append(networks, network)
+	}
+	return networks, nil
 }
 
 // ports are what a server listens on.

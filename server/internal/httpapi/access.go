@@ -23,6 +23,8 @@ type Access struct {
 	// AnyIP also allows every IP address, for a server that listens beyond loopback.
 	// It is a name that another site can point at this server, never an address.
 	AnyIP bool
+	// Proxies are those, besides one on this machine, whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
 }
 
 // SignInLink returns the address that signs a browser in to the server at base.
@@ -37,6 +39,22 @@ func (a Access) knowsHost(name string) bool {
 		return true
 	}
 	return strings.EqualFold(name, "localhost") || a.listed(name)
+}
+
+// clientOf follows a request back through trusted proxies, each of which adds its own client last to X-Forwarded-For.
+func (a Access) clientOf(r *http.Request) netip.Addr {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	client := peer.Addr()
+	trusted := client.IsLoopback()
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		trusted = trusted || slices.ContainsFunc(a.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(client.Unmap()) })
+		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
+		if !trusted || err != nil {
+			break
+		}
+		client, trusted = earlier, false
+	}
+	return client
 }
 
 // fromOwnPage refuses what a page of any other origin sends, one on another port of this machine

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -97,5 +98,21 @@ func TestBadRequestsGetPlainErrors(t *testing.T) {
 	s.call("GET", "/api/events", nil).refused(400, "WebSocket")
 	if got := s.call("POST", "/api/pipelines", `{"key": "marker-secret"}`); got.status != 422 || strings.Contains(string(got.body), "marker-secret") {
 		t.Errorf("got %d %s", got.status, got.body)
+	}
+}
+
+func TestOnlyTrustedProxiesNameTheClient(t *testing.T) {
+	access := Access{Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}
+	for _, c := range []struct{ peer, forwarded, want string }{
+		{"192.0.2.1", "192.0.2.9", "192.0.2.1"},
+		{"127.0.0.1", "192.0.2.8, 192.0.2.9", "192.0.2.9"},
+		{"127.0.0.1", "192.0.2.8, 192.0.2.9, 10.0.0.2", "192.0.2.9"},
+		{"10.0.0.1", "192.0.2.9", "192.0.2.9"},
+		{"10.0.0.1", "", "10.0.0.1"},
+	} {
+		r := &http.Request{RemoteAddr: c.peer + ":1", Header: http.Header{"X-Forwarded-For": {c.forwarded}}}
+		if got := access.clientOf(r).String(); got != c.want {
+			t.Errorf("%+v gave %s", c, got)
+		}
 	}
 }

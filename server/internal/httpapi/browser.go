@@ -75,16 +75,7 @@ func (b browser) enter(session string) error {
 
 func (b browser) leave() error { return b.Accounts.SignOut(sessionsOf(b.r)) }
 
-// address believes a proxy on this machine, which adds its own client last to X-Forwarded-For.
-func (b browser) address() netip.Addr {
-	peer, _ := netip.ParseAddrPort(b.r.RemoteAddr)
-	forwarded := strings.Join(b.r.Header.Values("X-Forwarded-For"), ",")
-	client, err := netip.ParseAddr(strings.TrimSpace(forwarded[strings.LastIndexByte(forwarded, ',')+1:]))
-	if err == nil && peer.Addr().IsLoopback() {
-		return client
-	}
-	return peer.Addr()
-}
+func (b browser) address() netip.Addr { return b.Access.clientOf(b.r) }
 
 // redirect keeps the address relative, which http.Redirect would not.
 func (b browser) redirect(to string) {

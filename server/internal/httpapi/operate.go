@@ -53,7 +53,7 @@ func (s *server) observed(next http.Handler) http.Handler {
 		answer := httpsnoop.CaptureMetrics(next, w, r.WithContext(context.WithValue(r.Context(), operationKey{}, &operation)))
 		if operation != "" {
 			s.Metrics.Answered(operation, answer.Code, answer.Duration)
-			slog.Debug("request", "operation", operation, "status", answer.Code, "seconds", answer.Duration.Seconds(), "from", r.RemoteAddr)
+			slog.Debug("request", "operation", operation, "status", answer.Code, "seconds", answer.Duration.Seconds(), "from", s.Access.clientOf(r))
 		}
 	})
 }

@@ -152,7 +152,7 @@ func (s *server) providerRoutes() {
 func (b browser) stateCookie() string { return cookieName(b.r) + "-state" }
 
 func (b browser) startFlow(ctx context.Context, purpose accounts.Purpose) (flowStart, error) {
-	address, state, err := b.Accounts.StartFlow(ctx, purpose)
+	address, state, err := b.Accounts.StartFlow(ctx, b.address(), purpose)
 	if err == nil {
 		// Lax, since the browser comes back from another site.
 		b.setCookie(b.stateCookie(), state, accounts.FlowLife, http.SameSiteLaxMode)
