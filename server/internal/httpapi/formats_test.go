@@ -9,16 +9,17 @@ import (
 
 	"headrace/server/internal/backup"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/instance"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 )
 
-// restoredSite serves testdata/formats/N.backup, a data folder that the release with that format wrote.
-func restoredSite(t *testing.T, format int) *site {
+// restored unpacks testdata/formats/N.backup, a data folder that the release with that format wrote.
+func restored(t *testing.T, format int) string {
 	t.Helper()
-	fixture, dir := fmt.Sprint("testdata/formats/", format), t.TempDir()
-	file, err := os.Open(fixture + ".backup")
+	dir := t.TempDir()
+	file, err := os.Open(fmt.Sprintf("testdata/formats/%d.backup", format))
 	if err != nil {
 		t.Fatalf("format %d has no fixture: %v", format, err)
 	}
@@ -26,14 +27,25 @@ func restoredSite(t *testing.T, format int) *site {
 	if _, err := backup.Restore(t.Context(), file, dir, nil); err != nil {
 		t.Fatal(err)
 	}
-	return newSite(t, func(setup *setup) { setup.Dir, setup.KeyFile = dir, fixture+".key" })
+	return dir
+}
+
+func TestAWrongKeyLeavesAnOldFolderAsItWas(t *testing.T) {
+	dir := restored(t, 1)
+	if _, err := instance.Open(instance.Config{Dir: dir}); err == nil || !strings.Contains(err.Error(), "is missing") {
+		t.Fatalf("opening it with no key: %v", err)
+	}
+	if _, err := os.Stat(filepath.Join(dir, store.SnapshotsDir)); err == nil {
+		t.Error("it was migrated")
+	}
 }
 
 // Each fixture has a pipeline that was created, edited, extended by the copilot and run.
 func TestEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= store.Format; format++ {
 		t.Run(fmt.Sprint(format), func(t *testing.T) {
-			s := restoredSite(t, format)
+			dir, key := restored(t, format), fmt.Sprintf("testdata/formats/%d.key", format)
+			s := newSite(t, func(setup *setup) { setup.Dir, setup.KeyFile = dir, key })
 			snapshots, _ := filepath.Glob(s.Store.Path(store.SnapshotsDir, "*"))
 			if migrated := format < store.Format; migrated != (len(snapshots) == 1) {
 				t.Errorf("snapshots = %v", snapshots)
