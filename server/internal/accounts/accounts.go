@@ -36,6 +36,8 @@ type Service struct {
 	attempts *attempts
 	flows    *lru.Cache[string, flow] // by state
 
+	onDemotion []func(by workspace.Caller, user string)
+
 	mu      sync.Mutex
 	changed chan struct{}
 }
@@ -84,6 +86,18 @@ func (s *Service) announce() {
 	defer s.mu.Unlock()
 	close(s.changed)
 	s.changed = make(chan struct{})
+}
+
+// OnDemotion must be called before the service is used. Stop is told of a user who may have lost their
+// account, a workspace or a role, and ends what goes on in their name without the right to.
+func (s *Service) OnDemotion(stop func(by workspace.Caller, user string)) {
+	s.onDemotion = append(s.onDemotion, stop)
+}
+
+func (s *Service) demoted(tx *store.Tx, by workspace.Caller, name string) {
+	for _, stop := range s.onDemotion {
+		tx.OnCommit(func() { stop(by, name) })
+	}
 }
 
 // update is for a write that may change someone's rights.

@@ -64,6 +64,7 @@ func (s *Service) SetRole(caller workspace.Caller, name string, role workspace.R
 		if err != nil {
 			return err
 		}
+		s.demoted(tx, caller, name)
 		return members.Put(tx, keyIn(caller, name), member{User: name, Role: role})
 	})
 }
@@ -77,6 +78,7 @@ func (s *Service) RemoveMember(caller workspace.Caller, name string) error {
 		if _, err := getMember(tx, caller, name); err != nil {
 			return err
 		}
+		s.demoted(tx, caller, name)
 		all, err := groups.List(tx, store.Key(caller.Root()))
 		for _, group := range all {
 			group.Members = slices.DeleteFunc(group.Members, func(other string) bool { return other == name })

@@ -163,6 +163,7 @@ func (s *Service) ChangeUser(caller workspace.Caller, name string, patch UserPat
 		if self, err := getUser(tx, caller.User); err != nil || self.Disabled || !self.Superadmin {
 			return errors.Join(err, workspace.Refuse(workspace.Invalid, "You cannot disable or demote yourself; ask another superadmin."))
 		}
+		s.demoted(tx, caller, name)
 		if changed.Disabled {
 			err = revokeCredentials(tx, name)
 		}

@@ -111,7 +111,7 @@ func containsAll(given, needs []string) bool {
 // record audits an answer before anything is done on it.
 func (b *Toolbox) record(consent Consent, tool string, needs []string) error {
 	// The user may have lost rights while the question stood.
-	if now, err := b.config.Workspace.CallerOf(b.caller.User, b.caller.Workspace); err != nil || now.Role != b.caller.Role {
+	if !keepsRole(b.config.Workspace, b.caller) {
 		return errors.New("Your rights have changed since this message was sent; send it again.")
 	}
 	action := map[Consent]string{Once: "approve a tool once", ForChat: "approve a tool for the chat", Deny: "decline a tool"}[consent]

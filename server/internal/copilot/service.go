@@ -75,6 +75,22 @@ func (s *Service) stopTurns(caller workspace.Caller, pipeline string) {
 	}
 }
 
+// StopDemoted stops a user's turns wherever their role is no longer the one that the turn acts with.
+func (s *Service) StopDemoted(_ workspace.Caller, user string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, active := range s.active {
+		if active.caller.User == user && !keepsRole(s.config.Workspace, active.caller) {
+			active.stop()
+		}
+	}
+}
+
+func keepsRole(directory *workspace.Service, caller workspace.Caller) bool {
+	now, err := directory.CallerOf(caller.User, caller.Workspace)
+	return err == nil && now.Role == caller.Role
+}
+
 func deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
 	key := caller.Key(pipeline)
 	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),

@@ -14,8 +14,10 @@ import (
 	"headrace/server/internal/accounts"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/resources"
+	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
 )
 
@@ -183,4 +185,39 @@ func TestWorkspacesAndTheirMounts(t *testing.T) {
 		t.Error("a schedule could still act in an archived workspace")
 	}
 	owner.call("POST", "/api/workspaces", `{"id": "../sales"}`).refused(422, "lowercase")
+}
+
+func TestWorkEndsWithItsUsersAccess(t *testing.T) {
+	model := llmtest.Start(llmtest.Reply{Hang: true}, llmtest.Reply{Hang: true})
+	defer model.Close()
+	s := newSite(t)
+	owner := s.owner()
+	owner.does("PUT", modelPath, map[string]string{"provider": "custom", "model": "tiny", "base_url": model.URL})
+	pipeline := owner.deployed("Report", oneRow)
+	nap := jobs.Request{Item: s.ship(workspace.WorkflowKind, "f/nap", "flow.yaml",
+		"value: {modules: [{id: a, value: {type: identity}, sleep: {type: static, value: 3600}}, {id: b, value: {type: identity}}]}").ID}
+	kept := owner.launch(nap)
+
+	for name, shutOut := range map[string]func(){
+		"dev1": func() { owner.does("DELETE", "/api/members/dev1", nil) },
+		"dev2": func() { owner.does("PATCH", "/api/users/dev2", `{"disabled": true}`) },
+	} {
+		dev := owner.invite(name, workspace.Developer)
+		caller, err := s.Workspace.CallerOf(name, workspace.Owner.Workspace)
+		s.must(err)
+		events, stop := s.Workspace.Subscribe(caller)
+		run := dev.launch(nap)
+		dev.does("POST", "/api/pipelines/"+pipeline+"/turns", copilot.Ask{Request: "the first"})
+		shutOut()
+		for event := range events {
+			if turn, ok := event.Data.(copilot.Turn); ok && turn.State == copilot.Stopped {
+				break
+			}
+		}
+		stop()
+		owner.awaitEnd(run.ID, runner.Cancelled)
+	}
+	if run := decoded[workspace.Run](owner.call("GET", "/api/runs/"+kept.ID, nil)); workspace.Ended(run.Status) {
+		t.Errorf("another user's run is %s", run.Status)
+	}
 }

@@ -125,6 +125,8 @@ func (in *Instance) start(config Config) (err error) {
 		Default: config.Model, Models: config.Models,
 	})
 	in.onClose(in.Copilot.Close)
+	in.Accounts.OnDemotion(in.Copilot.StopDemoted)
+	in.Accounts.OnDemotion(in.Jobs.CancelShutOut)
 
 	// Runs come last, when all that their steps may call is in place.
 	return in.resumeRuns(config)

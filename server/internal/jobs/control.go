@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"math"
 
 	"golang.org/x/sync/errgroup"
@@ -35,7 +36,7 @@ func (s *Service) Cancel(ctx context.Context, caller workspace.Caller, id, reaso
 				return err
 			}
 		}
-		return workspace.Audit(tx, caller, "cancel", run.Path)
+		return workspace.Audit(tx, caller, "cancel", run.Label())
 	})
 	if err != nil {
 		return workspace.Run{}, err
@@ -60,6 +61,25 @@ func (s *Service) cancelAll(ctx context.Context, caller workspace.Caller, filter
 		})
 	}
 	return errors.Join(err, group.Wait())
+}
+
+// CancelShutOut stops a user's runs in the workspaces that they may no longer enter.
+func (s *Service) CancelShutOut(by workspace.Caller, user string) {
+	s.spawn(func() {
+		spaces := map[string]bool{}
+		err := s.space.EachUnfinishedRun(func(space string, run workspace.Run) error {
+			spaces[space] = spaces[space] || run.Author == user
+			return nil
+		})
+		for space, hasRuns := range spaces {
+			if by.Workspace = space; hasRuns && s.space.ShutOut(user, space) {
+				err = errors.Join(err, s.cancelAll(s.life, by, workspace.RunFilter{User: user}, user+" lost access to the workspace."))
+			}
+		}
+		if err != nil {
+			slog.Error("stopping the runs of a user who lost access", "error", err)
+		}
+	})
 }
 
 // The versions that a retry can run.

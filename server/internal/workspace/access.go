@@ -191,6 +191,12 @@ func (s *Service) CallerOf(user, workspace string) (Caller, error) {
 	return s.directory(user, workspace)
 }
 
+// ShutOut reports whether a user is disabled, or may no longer enter a workspace.
+func (s *Service) ShutOut(user, workspace string) bool {
+	_, err := s.CallerOf(user, workspace)
+	return isRefusal(err, Forbidden)
+}
+
 func ownerOnly(user, workspace string) (Caller, error) {
 	if user != Owner.User || workspace != Owner.Workspace {
 		return Caller{}, Refuse(Forbidden, "%s is not a member of the workspace %q.", user, workspace)
