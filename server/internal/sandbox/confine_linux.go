@@ -36,12 +36,18 @@ func landlockVersion() int {
 }
 
 // confine makes command start this program, which confines itself and then becomes the one that was meant.
-func confine(command *exec.Cmd, c confinement) error {
-	c.Path = command.Path
-	encoded, err := json.Marshal(c)
+// release is for when it has ended.
+func confine(command *exec.Cmd, c confinement) (release func(), err error) {
+	link, release, err := superviseModes(resolve(c.Write))
+	if err != nil {
+		return nil, err
+	}
+	command.ExtraFiles = append(slices.Clip(command.ExtraFiles), link)
+	c.Path, c.Link = command.Path, syscall.Stderr+len(command.ExtraFiles)
+	encoded, _ := json.Marshal(c)
 	command.Path, command.Args = selfLink, append([]string{"headrace", confineFlag}, command.Args...)
 	command.Env = append(slices.Clip(command.Env), confinementEnv+"="+string(encoded))
-	return err
+	return release, nil
 }
 
 // ServeIfChild never returns if this process was started by a Sandbox. Call it first in main.
@@ -72,7 +78,8 @@ func (c confinement) enter() error {
 		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
 		// Root keeps no capability, and with no_new_privs exec gives none back.
 		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &new([2]unix.CapUserData)[0]),
-		filterCalls(),
+		filterCalls(c.Link),
+		unix.Close(c.Link),
 	)
 }
 
@@ -106,3 +113,6 @@ func writableDirs(paths ...string) landlock.FSRule {
 
 // ScopesSignals reports whether a program can signal only its own descendants, as from Linux 6.12.
 func ScopesSignals() bool { return landlockVersion() >= 6 }
+
+// guardsSockets reports whether Landlock keeps a program from the local sockets outside its folders.
+func guardsSockets() bool { return landlockVersion() >= 9 }

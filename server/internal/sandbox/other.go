@@ -12,7 +12,7 @@ func Available() bool { return false }
 // ServeIfChild has nothing to do where programs are started as they are.
 func ServeIfChild() {}
 
-func confine(*exec.Cmd, confinement) error { return nil }
+func confine(*exec.Cmd, confinement) (release func(), err error) { return func() {}, nil }
 
 func (tag) kill()               {}
 func (tag) killCommand() string { return "" }

@@ -13,6 +13,8 @@ type confinement struct {
 	Path                 string
 	Tag                  tag
 	Read, Write, Private []string
+	// Link is the descriptor of a socket to the process that started it.
+	Link int
 }
 
 var systemPrograms = []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"}

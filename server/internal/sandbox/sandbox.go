@@ -68,7 +68,7 @@ type Process struct {
 // Start starts command, whose Env must be set, within grant.
 func (s *Sandbox) Start(command *exec.Cmd, grant Grant) (*Process, error) {
 	mark := tag(1<<61 | rand.Uint64()>>3)
-	err := confine(command, confinement{
+	release, err := confine(command, confinement{
 		Tag: mark, Private: s.policy.Private, Write: grant.Write, Read: slices.Concat(s.policy.Read, grant.Read),
 	})
 	if err != nil {
@@ -76,6 +76,7 @@ func (s *Sandbox) Start(command *exec.Cmd, grant Grant) (*Process, error) {
 	}
 	cut, err := tether.Start(command, mark.killCommand())
 	if err != nil {
+		release()
 		return nil, err
 	}
 	p := &Process{done: make(chan struct{}), breach: make(chan error, 1)}
@@ -87,6 +88,7 @@ func (s *Sandbox) Start(command *exec.Cmd, grant Grant) (*Process, error) {
 	go func() {
 		p.exit = command.Wait()
 		p.stop()
+		release()
 		s.mu.Lock()
 		delete(s.running, mark)
 		s.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,6 +42,11 @@ func TestSandbox(t *testing.T) {
 	if err := os.Symlink(data, filepath.Join(allowed, "link")); err != nil {
 		t.Fatal(err)
 	}
+	socket, err := new(net.ListenConfig).Listen(t.Context(), "unix", filepath.Join(home, "socket"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer socket.Close()
 	t.Setenv("SERVER_SECRET", "marker")
 	r := newRuntime(t, Python, Config{
 		Readable: []string{allowed}, Private: []string{data}, WorkDir: filepath.Join(data, "work"), CacheDir: filepath.Join(data, "cache"),
@@ -61,6 +67,9 @@ def main(statement, server):
 		fmt.Sprintf("open(%q).read()", public),
 		"open('own', 'w').close(); os.rename('own', os.environ['TMPDIR'] + '/own')",
 		"assert os.system('sleep 5 & kill $!') == 0",
+		"assert os.system('echo true >x; chmod 751 x && cp -p x y && tar cf a y && rm y && tar xpf a && ./y') == 0",
+		"os.fchmod(os.open('own', os.O_CREAT), 0o4640); assert os.stat('own').st_mode & 0o7777 == 0o640",
+		"import socket; socket.socketpair()",
 	} {
 		if got := try(statement); got != `"done"` {
 			t.Errorf("%s was %s", statement, got)
@@ -79,6 +88,13 @@ def main(statement, server):
 		fmt.Sprintf("open(%q).read()", writeFile(t, filepath.Join(home, "notes"), "marker")),
 		fmt.Sprintf("open(%q, 'w')", filepath.Join(data, "cache", packagesFolder, "planted")),
 		"open(" + otherRun + ").read()",
+		fmt.Sprintf("os.chmod(%q, 0o644)", key),
+		fmt.Sprintf("os.symlink(%q, 'own'); os.chmod('own', 0o644)", key),
+		fmt.Sprintf("os.chmod(f'/proc/self/fd/{os.open(%q, os.O_PATH)}', 0o644)", key),
+		fmt.Sprintf("os.fchmod(os.open(%q, os.O_RDONLY), 0)", public),
+		"os.chmod('../..', 0o777)",
+		fmt.Sprintf("os.setxattr(%q, 'user.note', b'')", key),
+		fmt.Sprintf("import socket; socket.socket(socket.AF_UNIX).connect(%q)", socket.Addr()),
 		"resource.prlimit(server, resource.RLIMIT_NOFILE)",
 		"resource.setrlimit(10, (1, 1))", // its tag
 	} {
@@ -105,7 +121,9 @@ func TestSharedFolder(t *testing.T) {
 
 func TestMemoryLimit(t *testing.T) {
 	s := newRuntime(t, Python, Config{Memory: 64 << 20}).Session(SessionOptions{})
-	expectFailure(t, s, jobOf(Python, "def main():\n    held = b'x' * (80 << 20)\n    __import__('time').sleep(600)", ""), "more than its 64 MiB of memory")
+	for _, hold := range []string{"held = b'x' * (80 << 20)", "held = mmap.mmap(-1, 80 << 20); held[::4096] = bytes(20480)"} {
+		expectFailure(t, s, jobOf(Python, "import mmap, time\ndef main(): "+hold+"; time.sleep(600)", ""), "more than its 64 MiB of memory")
+	}
 }
 
 // daemon prints the ids of itself, of a child, and of one that leaves its process group and its parent.
