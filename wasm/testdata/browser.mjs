@@ -9,13 +9,19 @@ runInThisContext(read("wasm_exec.js").toString());
 
 const go = new Go();
 const binding = {};
-await new Promise(async (ready) => {
-  const { instance } = await WebAssembly.instantiate(read("app.wasm"), { ...go.importObject, workers: { ready } });
-  go.run(instance, { binding });
+await new Promise((ready, fail) => {
+  WebAssembly.instantiate(read("app.wasm"), { ...go.importObject, workers: { ready } })
+    .then(({ instance }) => go.run(instance, { binding }))
+    .catch(fail);
 });
 
 const replies = JSON.parse(read("requests.json")).map(async ({ url, body }) => {
-  const reply = await binding.handleRequest({ url, method: "POST", headers: new Headers(), body: new Response(body).body });
+  const reply = await binding.handleRequest({
+    url,
+    method: "POST",
+    headers: new Headers(),
+    body: new Response(body).body,
+  });
   return { status: reply.status, body: await reply.text() };
 });
 console.log(JSON.stringify(await Promise.all(replies)));

@@ -1,6 +1,7 @@
 // Runs once in QuickJS, and gives the function that evaluates an expression. evaluation.go answers `host`.
 (host, names) => {
   const { parse, stringify } = JSON;
+  // biome-ignore lint/security/noGlobalEval: evaluating is the job, inside the sandbox
   const globalEval = globalThis.eval;
   const AsyncFunction = (async () => {}).constructor;
   const untouched = new WeakMap();

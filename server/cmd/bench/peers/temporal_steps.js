@@ -16,7 +16,11 @@ async function main(address, runs, steps, rounds) {
     activities: { step: async (total) => total + fib(10) },
   });
   async function chain(length) {
-    const total = await client.workflow.execute("chain", { taskQueue, workflowId: randomUUID(), args: [length] });
+    const total = await client.workflow.execute("chain", {
+      taskQueue,
+      workflowId: randomUUID(),
+      args: [length],
+    });
     if (total !== 55 * length) throw new Error(`the chain gave ${total}`);
   }
   const seconds = [];

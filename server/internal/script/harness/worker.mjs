@@ -67,7 +67,8 @@ function revive(value, schema) {
   if (value === null || value === undefined || !schema) return value;
   if (schema.format === "date-time") return new Date(value);
   if (schema.type === "integer") return BigInt(value);
-  if (schema.contentEncoding === "base64" && schema.originalType === "bytes") return Buffer.from(value, "base64");
+  if (schema.contentEncoding === "base64" && schema.originalType === "bytes")
+    return Buffer.from(value, "base64");
   if (Array.isArray(value)) return value.map((item) => revive(item, schema.items));
   for (const [name, field] of Object.entries(schema.properties ?? {})) {
     if (typeof value === "object" && name in value) value[name] = revive(value[name], field);
@@ -98,7 +99,11 @@ async function call(request) {
 
 function describe(error) {
   const message = typeof error === "object" ? (error?.message ?? encode(error)) : error;
-  return stringify({ name: String(error?.name ?? "Error"), message: String(message), stack: String(error?.stack ?? "") });
+  return stringify({
+    name: String(error?.name ?? "Error"),
+    message: String(message),
+    stack: String(error?.stack ?? ""),
+  });
 }
 
 let fail;
