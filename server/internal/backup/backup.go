@@ -65,8 +65,13 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, vault *secrets.Vau
 		if about.Format, err = tx.Format(); err != nil {
 			return err
 		}
-		key, err = vault.KeyFile(tx)
-		return errors.Join(err, tx.CopyTo(snapshot))
+		if key, err = vault.KeyFile(tx); err != nil {
+			return err
+		}
+		if err := tx.CopyTo(snapshot); err != nil {
+			return fmt.Errorf("%w: %w", store.ErrUnwritable, err)
+		}
+		return nil
 	}); err != nil {
 		return fmt.Errorf("copying the database: %w", err)
 	}

@@ -149,7 +149,7 @@ func TestASecretIsHiddenHoweverItIsSpelt(t *testing.T) {
 	m.Hide(secret)
 	for _, spelt := range []string{
 		`marker <\u00e9>/(4417)!`, `marker <\u00e9>\/(4417)!`, `marker \u003cé\u003e/(4417)!`,
-		"marker%20%3C%C3%A9%3E%2F(4417)!", "marker%20%3C%C3%A9%3E/%284417%29%21",
+		`marker <\xc3\xa9>/(4417)!`, "marker%20%3C%C3%A9%3E%2F(4417)!", "marker%20%3C%C3%A9%3E/%284417%29%21",
 		base64.StdEncoding.EncodeToString([]byte(":" + secret)), base64.URLEncoding.EncodeToString([]byte("u:" + secret + "\n")),
 	} {
 		if got := m.Mask(spelt); len(got) > len(masked)+8 {

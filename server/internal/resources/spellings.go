@@ -17,10 +17,11 @@ const minMaskedPart = 16
 func spellings(secret string) []string {
 	forGo, _ := json.Marshal(secret) // a string always can be
 	inJSON, inQuery := unquoted(quote(secret)), url.QueryEscape(secret)
-	forPython, percented := asASCII(inJSON), strings.ReplaceAll(inQuery, "+", "%20")
+	forPython, percented := asASCII(utf16.Encode([]rune(inJSON)), `\u%04x`), strings.ReplaceAll(inQuery, "+", "%20")
 	forms := []string{
 		secret, strings.TrimSpace(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)),
 		inJSON, unquoted(forGo), forPython, strings.ReplaceAll(forPython, "/", `\/`), // the last is PHP's
+		asASCII([]byte(secret), `\x%02x`), // Python's bytes
 		inQuery, percented, url.PathEscape(secret), strings.TrimPrefix(url.UserPassword("", secret).String(), ":"),
 		strings.ReplaceAll(percented, "%2F", "/"),                                                          // Python's quote
 		strings.NewReplacer("%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(percented), // encodeURIComponent
@@ -35,11 +36,12 @@ func spellings(secret string) []string {
 
 func unquoted(quoted []byte) string { return string(quoted[1 : len(quoted)-1]) }
 
-func asASCII(text string) string {
+// asASCII spells in a format each unit of a text that is beyond ASCII.
+func asASCII[Unit byte | uint16](text []Unit, format string) string {
 	var escaped strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
+	for _, unit := range text {
 		if unit > unicode.MaxASCII {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
+			fmt.Fprintf(&escaped, format, unit)
 		} else {
 			escaped.WriteByte(byte(unit))
 		}
