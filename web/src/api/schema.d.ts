@@ -4588,6 +4588,7 @@ export interface components {
         };
         FileList: {
             files: components["schemas"]["File"][];
+            next?: string;
         };
         FileUse: {
             file: string;
@@ -4667,6 +4668,7 @@ export interface components {
         };
         ForkList: {
             forks: components["schemas"]["Fork"][];
+            next?: string;
         };
         Form: {
             doc: string;
@@ -5618,6 +5620,7 @@ export interface components {
             };
         };
         PipelineList: {
+            next?: string;
             pipelines: components["schemas"]["Summary"][];
         };
         PlaceRequest: {
@@ -7085,6 +7088,7 @@ export interface components {
             turn_delta: components["schemas"]["TurnDelta"];
         };
         TurnList: {
+            next?: string;
             turns: components["schemas"]["Turn"][];
         };
         Type: {
@@ -8312,7 +8316,12 @@ export interface operations {
     };
     listFiles: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8676,7 +8685,12 @@ export interface operations {
     };
     listForks: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -11542,7 +11556,12 @@ export interface operations {
     };
     listPipelines: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -12474,7 +12493,12 @@ export interface operations {
     };
     listTurns: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path: {
                 /** @description The pipeline's id. */
