@@ -8,32 +8,40 @@ import (
 	"slices"
 )
 
-// This file rewrites a module in the three ways for which wazero has no option.
+// This file rewrites a module in the ways for which wazero has no option.
 // The format is at https://webassembly.github.io/spec/core/binary/modules.html.
 
 const header = "\x00asm\x01\x00\x00\x00"
 
 // Section ids.
 const (
-	customSection   = 0
-	importSection   = 2
-	functionSection = 3
-	tableSection    = 4
-	memorySection   = 5
-	codeSection     = 10
+	customSection    = 0
+	typeSection      = 1
+	importSection    = 2
+	functionSection  = 3
+	tableSection     = 4
+	memorySection    = 5
+	exportSection    = 7
+	startSection     = 8
+	elementSection   = 9
+	codeSection      = 10
+	dataSection      = 11
+	dataCountSection = 12
 )
 
 // Kinds of import.
 const functionKind, memoryKind = 0, 2
 
-// Opcodes, and the type of a block that has no parameters or results.
+// Opcodes, the type of a block that has no parameters or results, and what starts the type of a function.
 const (
-	opBlock     = 0x02
-	opLoop      = 0x03
-	opEnd       = 0x0b
-	opLocalSet  = 0x21
-	opGlobalGet = 0x23
-	emptyBlock  = 0x40
+	opBlock      = 0x02
+	opLoop       = 0x03
+	opEnd        = 0x0b
+	opLocalSet   = 0x21
+	opI32Const   = 0x41
+	opGlobalGet  = 0x23
+	emptyBlock   = 0x40
+	functionType = 0x60
 )
 
 // Tables lie outside the memory limit. Compilers make one, with an entry for each function.
@@ -102,8 +110,17 @@ func prepare(wasm []byte, untrusted bool) ([]byte, error) {
 	}
 	prepared, module := append(make([]byte, 0, len(wasm)), header...), reader{rest: wasm[len(header):]}
 	var memory []byte
+	var countsData bool // and so may name a segment in its code
 	for len(module.rest) > 0 {
 		id, content := byte(module.number()), module.sized()
+		if untrusted {
+			if id == customSection { // names, which hold counts too, and which nothing here shows
+				continue
+			}
+			if err := checkCounts(id, content); err != nil {
+				return nil, err
+			}
+		}
 		if memory != nil && !slices.Contains([]byte{customSection, functionSection, tableSection}, id) {
 			prepared, memory = appendSized(append(prepared, memorySection), vector(1, memory)), nil
 		}
@@ -115,6 +132,10 @@ func prepare(wasm []byte, untrusted bool) ([]byte, error) {
 			content = boundTables(section)
 		case id == codeSection && untrusted:
 			content = interruptible(section)
+		case id == dataCountSection:
+			countsData = true
+		case id == dataSection && !countsData:
+			content = joinedData(content)
 		}
 		if section.err != nil {
 			return nil, section.err
@@ -160,6 +181,29 @@ func boundTables(r *reader) []byte {
 		r.err = fmt.Errorf("it has more than %d tables", maxTables)
 	}
 	return vector(count, tables)
+}
+
+// joinedData makes one segment of many that lie near the start of memory. Go's compiler writes
+// tens of thousands, which would take a quarter of each call.
+func joinedData(section []byte) []byte {
+	r := &reader{rest: section}
+	var image []byte
+	r.each(func() {
+		r.expect(0)
+		r.expect(opI32Const)
+		offset := r.number()
+		if r.expect(opEnd); offset > 2*uint64(len(section)) {
+			r.err = errors.ErrUnsupported
+			return
+		}
+		segment := r.sized()
+		image = append(image, make([]byte, max(int(offset)+len(segment)-len(image), 0))...)
+		copy(image[offset:], segment)
+	})
+	if r.err != nil || len(r.rest) > 0 || image == nil {
+		return section
+	}
+	return appendSized(vector(1, []byte{0, opI32Const, 0, opEnd}), image)
 }
 
 // interruptible makes each function begin with a loop, since only there does wazero look at the context.
