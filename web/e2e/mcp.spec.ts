@@ -58,7 +58,7 @@ test("the TypeScript SDK proposes a change, runs it, and lends its own tools", a
     new StreamableHTTPClientTransport(new URL(address), { requestInit: { headers } }),
   );
   expect(await call("weather_forecast")).toBe('"Rain"');
-  expect(await call("search_api_endpoints", { query: "list runs" })).toContain("/api/runs");
+  expect(await call("search_api_endpoints", { query: "list runs" })).toContain("searchRuns");
   expect(await call("get_item")).toContain("sample_bike_docks.csv");
   const code = 'docks = ff.read_csv("sample_bike_docks.csv")\nfirst = docks.head(2)';
   const proposed = await call("propose_change", { path: "From MCP", purpose: "Show two docks", code });
@@ -77,6 +77,12 @@ test("the TypeScript SDK proposes a change, runs it, and lends its own tools", a
     expect(await local.call("run", { code: 'import flowfile as ff\nx = ff.read_csv("../ids.csv")' })).toMatch(
       /^error: .*outside/,
     );
+    await writeFile(path.join(cwd, "up.py"), 'import flowfile as ff\nx = ff.read_csv("../ids.csv")');
+    await writeFile(
+      path.join(cwd, "up.yaml"),
+      "value: {modules: [{id: a, value: {type: pipeline, path: up}}]}",
+    );
+    expect(await local.call("run", { file: "up.yaml" })).toMatch(/^error: .*outside/);
     expect(await local.call("run", { file: "../ids.py" })).toMatch(
       /^error: .*not a file in the working folder/,
     );

@@ -83,6 +83,9 @@ func (p mcpProgram) path() (string, error) {
 	if p.Code != "" {
 		return "-", nil
 	}
+	if here, err := os.Getwd(); err == nil {
+		p.File = strings.TrimPrefix(p.File, here+string(os.PathSeparator))
+	}
 	folder, err := os.OpenRoot(".")
 	if err != nil {
 		return "", err

@@ -75,7 +75,7 @@ func (a *app) runWorkflow(ctx context.Context, name string, run workflowRun) err
 	service := runner.New(a.runnerConfig())
 	defer service.Close()
 	report := &stepReport{app: a}
-	options := localflow.Options{Inputs: json.RawMessage(run.inputs), Progress: report.steps, Log: report.log}
+	options := localflow.Options{Inputs: json.RawMessage(run.inputs), Progress: report.steps, Log: report.log, Confined: a.mcp != nil}
 	model := addModelFlags(&cobra.Command{}) // only its variables apply here
 	defer model.host.Close()
 	options.Agents = aistep.Runner{Model: func(ctx context.Context, _ workspace.Caller, id string) (llm.Model, error) {

@@ -67,19 +67,20 @@ func readFiles(file string) (map[string]string, error) {
 			if name == "" || name == openflow.File {
 				continue
 			}
-			if text, err := read(filepath.Join(filepath.Dir(file), name)); err == nil {
+			if text, err := readOpened(os.OpenInRoot(filepath.Dir(file), name)); err == nil {
 				files[name] = text
 			} else if !errors.Is(err, fs.ErrNotExist) { // checking reports that, at its place
-				return nil, err
+				return nil, fmt.Errorf("its file %s: %s", name, err) //nolint:errorlint // or a caller would cut it to its cause
 			}
 		}
 	}
 	return files, nil
 }
 
-// read stops just past the longest text that is accepted, so that it is the parser that refuses.
-func read(name string) (string, error) {
-	file, err := os.Open(name)
+func read(name string) (string, error) { return readOpened(os.Open(name)) }
+
+// readOpened stops just past the longest text that is accepted, so that it is the parser that refuses.
+func readOpened(file *os.File, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

@@ -20,10 +20,11 @@ import (
 type session struct {
 	workflow.Library
 	*resources.Resolver
-	flow    *Workflow
-	runner  *runner.Runner
-	scripts *script.Session
-	agents  jobs.Agents
+	flow     *Workflow
+	runner   *runner.Runner
+	scripts  *script.Session
+	agents   jobs.Agents
+	confined bool
 }
 
 func (s *session) Open(context.Context, string) (workflow.Session, error) {
@@ -68,7 +69,7 @@ func (s *session) runPipeline(ctx context.Context, task workflow.Task) (json.Raw
 	if err != nil {
 		return nil, err
 	}
-	request := runner.Request{Text: code, Folder: &connect.Folder{Dir: ".", Unconfined: true}, Resources: s.Resolver}
+	request := runner.Request{Text: code, Folder: &connect.Folder{Dir: ".", Unconfined: !s.confined}, Resources: s.Resolver, RunCode: true}
 	inputs := json.NewDecoder(bytes.NewReader(task.Args))
 	inputs.UseNumber()
 	if err := inputs.Decode(&request.Inputs); err != nil {

@@ -59,6 +59,8 @@ type Options struct {
 	// Refused tells why an answer was not accepted. An error cancels the run; else Ask is called again.
 	Refused func(error) error
 	Agents  jobs.Agents
+	// Confined keeps pipelines to the working folder.
+	Confined bool
 }
 
 // Answer is an answer to an approval. The zero Answer leaves it to time out.
@@ -86,7 +88,7 @@ func (w *Workflow) Run(ctx context.Context, service *runner.Runner, options Opti
 	ended, resting := make(chan workflow.Outcome, 1), make(chan struct{}, 1)
 	engine := workflow.New(workflow.Config{
 		Store: db, CacheDir: machineCodeDir(),
-		Host:     &session{Library: w, Resolver: resources.InFolder(w.dir), flow: w, runner: service, agents: options.Agents},
+		Host:     &session{Library: w, Resolver: resources.InFolder(w.dir), flow: w, runner: service, agents: options.Agents, confined: options.Confined},
 		Progress: func(_ string, steps []workflow.Step) { options.Progress(steps) },
 		Logged:   func(_, key, text string) { options.Log(key, text) },
 		Resting: func(string, workflow.Status) {
