@@ -1,44 +1,35 @@
 package npm
 
 import (
-	"encoding/json"
+	"errors"
 	"testing"
 
 	"headrace/plugins/sdk"
 )
 
 func TestSearchGivesTheReadmeAndTypes(t *testing.T) {
-	const files = "https://cdn.jsdelivr.net/npm/"
-	const results = `{"objects": [{"package": {"name": "typed", "version": "2.0.0"}}, {"package": {"name": "@old/plain", "version": "1.0.0"}}]}`
-	pages := map[string]string{
-		"https://registry.npmjs.org/-/v1/search?size=5&text=a+parser":       results,
-		"https://registry.npmjs.org/-/v1/search?size=5&text=%40old%2Fplain": results,
-		files + "typed@2.0.0/README.md":                                     "# Typed",
-		files + "typed@2.0.0/package.json":                                  `{"exports": {".": {"import": {"types": "./dist/i.d.mts"}}}}`,
-		files + "typed@2.0.0/dist/i.d.mts":                                  "own types",
-		files + "@old/plain@1.0.0/readme.md":                                "# Plain",
-		files + "@old/plain@1.0.0/package.json":                             `{"main": "lib.js", "exports": "./lib.js"}`,
-		files + "@types/old__plain/package.json":                            `{"types": "index.d.ts"}`,
-		files + "@types/old__plain/index.d.ts":                              "borrowed types",
-	}
 	host := sdk.NewFakeHost(Plugin())
-	sdk.Stub(host, sdk.Fetch, func(request sdk.HTTPRequest) (sdk.HTTPResponse, error) {
-		if body, ok := pages[request.URL]; ok {
-			return sdk.HTTPResponse{Status: 200, Body: body}, nil
+	sdk.Stub(host, sdk.SearchNPM, func(in sdk.Query) ([]sdk.Package, error) {
+		if in.Query != "a parser" {
+			return nil, errors.New("refused")
 		}
-		return sdk.HTTPResponse{Status: 404}, nil
+		return []sdk.Package{{Name: "typed"}, {Name: "other"}}, nil
 	})
-	for query, want := range map[string]found{
-		"a parser":   {Name: "typed", Version: "2.0.0", Link: "https://www.npmjs.com/package/typed", Readme: "# Typed", Types: "own types"},
-		"@old/plain": {Name: "@old/plain", Version: "1.0.0", Link: "https://www.npmjs.com/package/@old/plain", Readme: "# Plain", Types: "borrowed types"},
-	} {
-		var got []found
-		result, err := host.Call("search_npm_packages", `{"query": "`+query+`"}`)
-		if err != nil || json.Unmarshal([]byte(result), &got) != nil || len(got) != 2 || got[0] != want {
-			t.Errorf("%s: got %s, %v", query, result, err)
+	sdk.Stub(host, sdk.NPMPackage, func(in sdk.Named) (sdk.Package, error) {
+		types, known := map[string]string{"typed": "own", "@old/plain": "", "@types/old__plain": "borrowed"}[in.Name]
+		if !known {
+			return sdk.Package{}, errors.New("absent")
 		}
-	}
-	if _, err := host.Call("search_npm_packages", `{"query": "down"}`); err == nil {
-		t.Error("a failed search gave no error")
+		return sdk.Package{Name: in.Name, Version: "1", Readme: "Read", Types: types}, nil
+	})
+	const link = `{"link":"https://www.npmjs.com/package/`
+	for query, want := range map[string]string{
+		"a parser":   "[" + link + `typed","name":"typed","version":"1","readme":"Read","types":"own"},` + link + `other","name":"other","version":""}]`,
+		"@old/plain": "[" + link + `@old/plain","name":"@old/plain","version":"1","readme":"Read","types":"borrowed"}]`,
+		"down":       "",
+	} {
+		if got, err := host.Call("search_npm_packages", `{"query": "`+query+`"}`); got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: got %s, %v", query, got, err)
+		}
 	}
 }

@@ -57,6 +57,7 @@ type Grants struct {
 	Attachments bool   `json:"attachments,omitempty"`
 	Database    bool   `json:"database,omitempty"`
 	Manual      bool   `json:"manual,omitempty"`
+	NPM         bool   `json:"npm,omitempty"`
 	Store       bool   `json:"store,omitempty"`
 }
 

@@ -12,7 +12,7 @@ func (g Grants) Allow(service string) error {
 	grant, _, _ := strings.Cut(service, ".")
 	granted, known := map[string]bool{
 		"http": true, // AllowURL names the host that is missing
-		"api":  g.API != "", "attachments": g.Attachments, "database": g.Database, "manual": g.Manual, "store": g.Store,
+		"api":  g.API != "", "attachments": g.Attachments, "database": g.Database, "manual": g.Manual, "npm": g.NPM, "store": g.Store,
 	}[grant]
 	if known && !granted {
 		return fmt.Errorf("this tool was not granted %q, which %s needs", grant, service)
@@ -38,7 +38,8 @@ func Covers(hosts []string, address *url.URL) bool {
 	for _, host := range hosts {
 		granted := url.URL{Host: strings.ToLower(host)}
 		domain, isWild := strings.CutPrefix(granted.Hostname(), "*")
-		sameName := name == domain || isWild && strings.HasSuffix(name, domain)
+		// An IPv6 address can end in any text, as its zone.
+		sameName := name == domain || isWild && strings.HasSuffix(name, domain) && !strings.ContainsAny(name, ":%")
 		if sameName && (port == granted.Port() || granted.Port() == "" && (port == "80" || port == "443")) {
 			return true
 		}

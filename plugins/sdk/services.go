@@ -45,6 +45,12 @@ const DatabaseSchema Service[SchemaQuery, Tables] = "database.schema"
 // SearchManual finds sections of Headrace's manual. It needs Grants.Manual.
 const SearchManual Service[Query, []Passage] = "manual.search"
 
+// These ask the npm registry that the server uses. They need Grants.NPM.
+const (
+	SearchNPM  Service[Query, []Package] = "npm.search"
+	NPMPackage Service[Named, Package]   = "npm.package"
+)
+
 // NextTimes says when a schedule would be due, in RFC 3339. It needs no grant.
 const NextTimes Service[Cron, []string] = "cron.next"
 
@@ -123,7 +129,7 @@ type Query struct {
 	Query string `json:"query" doc:"A few keywords."`
 }
 
-// Named names an endpoint.
+// Named names an endpoint or a package.
 type Named struct {
 	Name string `json:"name"`
 }
@@ -189,6 +195,15 @@ type Passage struct {
 	Title string `json:"title"`
 	Link  string `json:"link"`
 	Text  string `json:"text"`
+}
+
+// Package is one on npm. NPMPackage adds the start of its README and of its type definitions.
+type Package struct {
+	Name        string `json:"name"`
+	Version     string `json:"version"`
+	Description string `json:"description,omitempty"`
+	Readme      string `json:"readme,omitempty"`
+	Types       string `json:"types,omitempty"`
 }
 
 // Key names a stored value.

@@ -208,7 +208,7 @@ func (c *conversation) recorded(stream llm.Stream) llm.Stream {
 	return func(ctx context.Context, request llm.Request) iter.Seq2[llm.Event, error] {
 		return func(yield func(llm.Event, error) bool) {
 			c.replies++
-			got, err := once(ctx, c, fmt.Sprint("reply ", c.replies), func() (reply, error) { return c.ask(ctx, stream, request) })
+			got, err := once(ctx, c, fmt.Sprint("reply-", c.replies), func() (reply, error) { return c.ask(ctx, stream, request) })
 			if err != nil {
 				yield(llm.Event{}, err)
 				return

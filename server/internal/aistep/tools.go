@@ -71,7 +71,7 @@ func (c *conversation) answer(ctx context.Context, calls map[string]call, asked 
 			arguments := json.RawMessage(cmp.Or(one.Arguments, "{}"))
 			told := outcome{"There is no such tool, or its arguments are not JSON.", true}
 			if run := calls[one.Name]; run != nil && json.Valid(arguments) && ctx.Err() == nil {
-				told, err = run(ctx, fmt.Sprintf("%s %d.%d", one.Name, c.replies, i+1), arguments)
+				told, err = run(ctx, fmt.Sprintf("%s-%d.%d", one.Name, c.replies, i+1), arguments)
 			}
 			results[i] = llm.ToolResult{CallID: one.ID, Name: one.Name, Text: c.Secrets.Mask(told.Text), Failed: told.Failed}
 			return err
@@ -94,6 +94,7 @@ func (c *conversation) offerStep(ctx context.Context, tool workflow.AgentTool, o
 		Type       string                     `json:"type"`
 		Properties map[string]json.RawMessage `json:"properties"`
 		Required   []string                   `json:"required,omitempty"`
+		Defs       json.RawMessage            `json:"$defs,omitempty"`
 	}{Type: "object", Properties: map[string]json.RawMessage{}}
 	_ = json.Unmarshal(whole, &open) // a step with no signature takes nothing
 	for _, name := range tool.Fixed {

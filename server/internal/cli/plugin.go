@@ -105,6 +105,7 @@ func pluginCallCommand(a *app) *cobra.Command {
 	flags.StringSliceVar(&trial.Hosts, "allow-host", nil, "grant a `host` that the tool asks for; may be repeated")
 	flags.BoolVar(&trial.Store, "allow-store", false, "grant a key-value store, which lasts for this call")
 	flags.BoolVar(&trial.Manual, "allow-manual", false, "grant searching the manual")
+	flags.BoolVar(&trial.NPM, "allow-npm", false, "let it look up packages in the npm registry")
 	flags.StringArrayVar(&secrets, "secret", nil, "a secret as `NAME=VALUE`, or NAME alone to read that variable; may be repeated")
 	flags.StringArrayVar(&trial.Attachments, "attach", nil, "attach a text `file`; may be repeated")
 	flags.DurationVar(&trial.Time, "timeout", pluginhost.DefaultTime, "how long the tool may run")

@@ -114,6 +114,7 @@ func TestAnOutsideServersTools(t *testing.T) {
 	var sent string
 	echo := func(_ context.Context, in words) (string, error) { return in.Text + " " + sent, nil }
 	offer := mcpwire.Offer{Tools: []mcpwire.Tool{mcpwire.NewTool("look.up", "Looks up.", true, echo), mcpwire.NewTool("send", "Sends.", false, echo)}}
+	offer.Tools = append(offer.Tools, mcpwire.Tool{ToolInfo: mcpwire.ToolInfo{Name: "unfit", Schema: []byte(`{"type": "object", "x-mcp-header": "A"}`)}})
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))
 	defer other.Close()
 	outside := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

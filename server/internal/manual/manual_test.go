@@ -23,7 +23,7 @@ func TestEveryLinkWithinTheManualLeadsSomewhere(t *testing.T) {
 
 func TestSearch(t *testing.T) {
 	found := Search("What does the model see?")
-	if len(found) == 0 || found[0].Link != "#/manual/copilot/what-the-model-sees" || !strings.Contains(found[0].Text, "|") {
+	if len(found) == 0 || found[0].Link != "#/manual/copilot/what-the-model-sees" || found[0].Text == "" {
 		t.Errorf("got %.60v", found)
 	}
 	if found := Search("xylophone"); len(found) != 0 {

@@ -74,23 +74,33 @@ func implementation() *mcp.Implementation {
 func (o Offer) server() *mcp.Server {
 	server := mcp.NewServer(implementation(), &mcp.ServerOptions{Instructions: o.Instructions})
 	for _, tool := range o.Tools {
-		described := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly}}
-		server.AddTool(described, func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
-			// The SDK calls this on a goroutine of its own, where a panic would end the process.
-			defer func() {
-				if cause := recover(); cause != nil {
-					slog.Error("a tool panicked", "tool", tool.Name, "cause", cause, "stack", string(debug.Stack()))
-					result = answer("", errors.New("the tool failed; the server's log says why"))
-				}
-			}()
-			input := request.Params.Arguments
-			if len(input) == 0 || string(input) == "null" {
-				input = json.RawMessage("{}")
-			}
-			return answer(tool.Call(ctx, input)), nil
-		})
+		tool.addTo(server)
 	}
 	return server
+}
+
+func (tool Tool) addTo(server *mcp.Server) {
+	// The SDK panics at a schema that it will not serve, and a plugin's must not take the other tools with it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Warn("a tool is not served over MCP", "tool", tool.Name, "cause", cause)
+		}
+	}()
+	described := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly}}
+	server.AddTool(described, func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
+		// The SDK calls this on a goroutine of its own, where a panic would end the process.
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("a tool panicked", "tool", tool.Name, "cause", cause, "stack", string(debug.Stack()))
+				result = answer("", errors.New("the tool failed; the server's log says why"))
+			}
+		}()
+		input := request.Params.Arguments
+		if len(input) == 0 || string(input) == "null" {
+			input = json.RawMessage("{}")
+		}
+		return answer(tool.Call(ctx, input)), nil
+	})
 }
 
 func answer(text string, err error) *mcp.CallToolResult {

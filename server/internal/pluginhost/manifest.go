@@ -1,8 +1,6 @@
 package pluginhost
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -11,15 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"headrace/plugins/sdk"
 )
 
 const (
 	maxTools            = 200
 	maxDescriptionBytes = 1000
-	maxSchemaBytes      = 16 << 10
 )
 
 // The spellings. A tool's name is one that every provider takes.
@@ -96,41 +91,4 @@ func isHost(host string) bool {
 	}
 	_, err = netip.ParseAddr(parsed.Hostname())
 	return err == nil || matches(hostName, parsed.Hostname())
-}
-
-func resolveSchema(encoded json.RawMessage) (*jsonschema.Resolved, error) {
-	if len(encoded) == 0 || len(encoded) > maxSchemaBytes {
-		return nil, fmt.Errorf("it is missing or larger than %d KB", maxSchemaBytes>>10)
-	}
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(encoded, &schema); err != nil {
-		return nil, err
-	}
-	if schema.Type != "object" {
-		return nil, errors.New(`its type is not "object"`)
-	}
-	// References can form a circle, which the validator would follow until the server's stack overflows.
-	if plain, err := json.Marshal(&schema); err != nil || bytes.Contains(plain, []byte(`"$ref":"`)) || bytes.Contains(plain, []byte(`"$dynamicRef":"`)) {
-		return nil, errors.Join(err, errors.New("it has a $ref; write the schema out in place"))
-	}
-	return schema.Resolve(nil)
-}
-
-// CheckInput says why a tool cannot take an input, if it cannot.
-func CheckInput(tool sdk.ToolSpec, input json.RawMessage) error {
-	if len(input) > maxInputBytes {
-		return fmt.Errorf("The input is larger than %d MB.", maxInputBytes>>20)
-	}
-	var value any
-	if err := json.Unmarshal(input, &value); err != nil {
-		return fmt.Errorf("The input is not JSON: %w.", err)
-	}
-	schema, err := resolveSchema(tool.InputSchema)
-	if err == nil {
-		err = schema.Validate(value)
-	}
-	if err != nil {
-		return fmt.Errorf("The input is not what %s takes: %s.", tool.Name, strings.TrimPrefix(err.Error(), "validating root: "))
-	}
-	return nil
 }

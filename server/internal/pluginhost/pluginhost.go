@@ -81,6 +81,11 @@ func (m *Module) Describe(ctx context.Context) (manifest sdk.Manifest, err error
 	if err := json.Unmarshal(output, &manifest); err != nil {
 		return manifest, notPlugin(fmt.Errorf("when asked to describe itself, it wrote no manifest (%w)", err))
 	}
+	for i, tool := range manifest.Tools[:min(len(manifest.Tools), maxTools)] {
+		if manifest.Tools[i].InputSchema, err = inlineReferences(tool.InputSchema); err != nil {
+			return manifest, notPlugin(fmt.Errorf("its tool %.70q has an input_schema that cannot be used: %w", tool.Name, err))
+		}
+	}
 	if err := CheckManifest(manifest); err != nil {
 		return manifest, notPlugin(err)
 	}

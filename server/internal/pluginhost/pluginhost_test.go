@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -190,6 +191,11 @@ func TestWhatIsNoPluginIsRefusedWithTheReason(t *testing.T) {
 		return plugintest.Tiny(sdk.Manifest{Name: "p", Version: "1", Tools: []sdk.ToolSpec{tool}}, sdk.StoreKeys, struct{}{})
 	}
 	good := with(func(*sdk.ToolSpec) {})
+	const start, most = "\x00asm\x01\x00\x00\x00", "\xff\xff\xff\xff\x0f"
+	doubling := `"0":{}`
+	for n := range 60 {
+		doubling += fmt.Sprintf(`,"%d":{"allOf":[{"$ref":"#/$defs/%d"},{"$ref":"#/$defs/%[2]d"}]}`, n+1, n)
+	}
 	swapped := func(old, replacement string) []byte { return bytes.Replace(good, []byte(old), []byte(replacement), 1) }
 	for want, wasm := range map[string][]byte{
 		"not a WebAssembly module": []byte("#!/bin/sh"),
@@ -203,7 +209,13 @@ func TestWhatIsNoPluginIsRefusedWithTheReason(t *testing.T) {
 		`the host "*"`:             with(func(tool *sdk.ToolSpec) { tool.Grants.Hosts = []string{"*"} }),
 		`the host "*.0.0.1"`:       with(func(tool *sdk.ToolSpec) { tool.Grants.Hosts = []string{"*.0.0.1"} }),
 		"not say that it mutates":  with(func(tool *sdk.ToolSpec) { tool.Grants.API = sdk.APIWrite }),
-		"it has a $ref":            with(func(tool *sdk.ToolSpec) { tool.InputSchema = []byte(`{"type":"object","allOf":[{"$ref":"#"}]}`) }),
+		"leads nowhere":            with(func(tool *sdk.ToolSpec) { tool.InputSchema = []byte(`{"type":"object","allOf":[{"$ref":"#/a"}]}`) }),
+		"each $ref written out": with(func(tool *sdk.ToolSpec) {
+			tool.InputSchema = []byte(`{"type":"object","$ref":"#/$defs/60","$defs":{` + doubling + `}}`)
+		}),
+		"or damaged":       []byte(start + "\x06\x05" + most),
+		"short or damaged": []byte(start + "\x09\x0a\x01\x00\x41\x00\x0b" + most),
+		"too many local":   []byte(start + "\x0a\x0a\x01\x08\x01" + most + "\x7f\x0b"),
 		"its own hosts for the sec": with(func(tool *sdk.ToolSpec) {
 			tool.Grants.Secrets = []sdk.Secret{{Name: "KEY", Header: "A", Hosts: []string{"a.test"}}}
 		}),
@@ -216,5 +228,14 @@ func TestWhatIsNoPluginIsRefusedWithTheReason(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "not a plugin") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestReferencesInASchemaAreWrittenOut(t *testing.T) {
+	got, err := inlineReferences([]byte(`{"type": "object", "properties": {"$ref": {"$ref": "#/$defs/Tree", "description": "Its own."}}, "$defs": {
+		"Tree": {"description": "Any.", "properties": {"id": {"maximum": 18446744073709551615}, "below": {"items": {"$ref": "#/$defs/Tree"}}}}}}`))
+	want := `{"properties":{"$ref":{"description":"Its own.","properties":{"below":{"items":{}},"id":{"maximum":18446744073709551615}}}},"type":"object"}`
+	if string(got) != want {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

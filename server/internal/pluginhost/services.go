@@ -12,6 +12,7 @@ import (
 	"headrace/plugins/sdk"
 	"headrace/server/internal/cron"
 	"headrace/server/internal/manual"
+	"headrace/server/internal/npmregistry"
 	"headrace/server/internal/wasmrt"
 )
 
@@ -22,6 +23,7 @@ type Services struct {
 	Secrets map[string]string
 	Store   Store
 	API     API
+	NPM     npmregistry.Registry
 	// Tables returns all the tables of a database resource.
 	Tables func(ctx context.Context, resource string) ([]sdk.Table, error)
 	// Resolve finds a host's addresses, if not the system's resolver.
@@ -99,6 +101,7 @@ func (s *session) serve(ctx context.Context, request []byte) (any, error) {
 		offer(sdk.SearchAPI, s.searchAPI), offer(sdk.DescribeAPI, s.describeAPI), offer(sdk.CallAPI, s.callAPI),
 		offer(sdk.StoreGet, s.getValue), offer(sdk.StoreSet, s.setValue), offer(sdk.StoreKeys, s.listKeys),
 		offer(sdk.DatabaseSchema, s.tables), offer(sdk.SearchManual, searchManual), offer(sdk.NextTimes, nextTimes),
+		offer(sdk.SearchNPM, s.Services.NPM.Search), offer(sdk.NPMPackage, s.Services.NPM.Package),
 	} {
 		if known.name == call.Service {
 			return known.serve(ctx, call.Input)

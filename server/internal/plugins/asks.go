@@ -40,6 +40,7 @@ func asksOf(build *Build) []Right {
 		add(grants.Attachments, "read the chat's attachments")
 		add(grants.Database, "list the tables and columns of databases")
 		add(grants.Manual, "search the manual")
+		add(grants.NPM, "look up packages in the server's npm registry")
 		add(grants.Store, "keep values between calls")
 	}
 	return asks

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"headrace/server/internal/mcpwire"
+	"headrace/server/internal/pluginhost"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
@@ -72,6 +74,14 @@ func (s *Service) Attach(ctx context.Context, caller workspace.Caller, name stri
 	if server.Tools, err = remote.Tools(ctx); err != nil {
 		return OutsideServer{}, workspace.Refuse(workspace.Invalid, "That address did not list its tools as an MCP server does: %s.", withoutToken(remote, err.Error()))
 	}
+	taken := slices.Clone(reserved)
+	for _, tool := range server.Tools {
+		callable := mcpwire.CallableName(name, tool.Name)
+		if slices.Contains(taken, callable) {
+			return OutsideServer{}, workspace.Refuse(workspace.Exists, "Its tool %.100q would be called %s, like another; try a shorter or other name for the server.", tool.Name, callable)
+		}
+		taken = append(taken, callable)
+	}
 	return server, s.config.Store.Update(func(tx *store.Tx) error {
 		return errors.Join(outsideServers.Put(tx, key(caller, name), server), s.config.Vault.Put(tx, tokenKey(caller, name), remote.Token),
 			workspace.Audit(tx, caller, "attach MCP server", name))
@@ -103,7 +113,7 @@ func (s *Service) remote(caller workspace.Caller, name, address string) (mcpwire
 }
 
 func withoutToken(remote mcpwire.Remote, text string) string {
-	if remote.Token == "" {
+	if pluginhost.CheckSecret(remote.Token) != nil { // a short one would spoil the text
 		return text
 	}
 	return strings.ReplaceAll(text, remote.Token, "[secret]")

@@ -30,9 +30,13 @@ func (s *Service) pluginTools(_ context.Context, caller workspace.Caller) (tools
 }
 
 func (s *Service) tool(plugin record, spec sdk.ToolSpec) Tool {
+	hosts := spec.Grants.Hosts
+	if spec.Grants.NPM {
+		hosts = append([]string{s.npm().Host()}, hosts...)
+	}
 	return Tool{
 		Name: spec.Name, Description: spec.Description, Schema: spec.InputSchema, Source: plugin.Name, Builtin: plugin.builtin(),
-		Mutates: spec.Mutates, ReturnsData: spec.ReturnsData, Hosts: spec.Grants.Hosts, Needs: needs(spec),
+		Mutates: spec.Mutates, ReturnsData: spec.ReturnsData, Hosts: hosts, Needs: needs(spec),
 		AlwaysAsks: spec.Grants.API == sdk.APIWrite, ReadsAttachments: spec.Grants.Attachments,
 		Check: func(input json.RawMessage) error { return pluginhost.CheckInput(spec, input) },
 		Run: func(ctx context.Context, call Call) Result {
@@ -50,7 +54,7 @@ func needs(spec sdk.ToolSpec) workspace.Permission {
 	switch {
 	case spec.Mutates && spec.Grants.API != sdk.APIWrite:
 		return workspace.EditItems
-	case spec.Mutates, len(spec.Grants.Hosts) > 0:
+	case spec.Mutates, len(spec.Grants.Hosts) > 0, spec.Grants.NPM:
 		return workspace.RunItems
 	}
 	return workspace.ViewItems
@@ -78,7 +82,7 @@ func (s *Service) run(ctx context.Context, plugin record, spec sdk.ToolSpec, cal
 func (s *Service) services(plugin string, grants sdk.Grants, call Call) (pluginhost.Services, error) {
 	caller := call.Caller
 	services := pluginhost.Services{
-		Attachments: call.Attachments, Secrets: map[string]string{}, Store: values{s.config.Store, key(caller, plugin, caller.User)},
+		Attachments: call.Attachments, NPM: s.npm(), Secrets: map[string]string{}, Store: values{s.config.Store, key(caller, plugin, caller.User)},
 		Tables: func(ctx context.Context, resource string) ([]sdk.Table, error) {
 			return s.tables(ctx, caller, resource)
 		},

@@ -12,6 +12,7 @@ import (
 	"headrace/plugins/sdk"
 	"headrace/server/internal/apicatalog"
 	"headrace/server/internal/catalog"
+	"headrace/server/internal/npmregistry"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -38,6 +39,7 @@ type Service struct {
 	own     func() []sdk.Manifest
 	routes  func() (*apicatalog.Catalog, error)
 	serve   APIHandler
+	npm     func() npmregistry.Registry
 	slots   chan struct{}
 	// changing is held while records and files may disagree.
 	changing sync.Mutex
@@ -56,6 +58,7 @@ func New(config Config) *Service {
 		config.CacheDir = config.Store.Path(store.CacheDir, "plugins")
 	}
 	s := &Service{config: config, slots: make(chan struct{}, maxCalls), modules: map[string]*module{}}
+	s.npm = sync.OnceValue(npmregistry.Configured)
 	s.sources = []Source{s.pluginTools, s.outsideTools}
 	s.own = sync.OnceValue(func() (manifests []sdk.Manifest) {
 		for _, plugin := range builtin.Plugins() {

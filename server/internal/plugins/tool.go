@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 
+	"headrace/plugins/sdk"
 	"headrace/server/internal/pluginhost"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -114,7 +116,11 @@ func (s *Service) ToolSchema(ctx context.Context, caller workspace.Caller, name 
 
 // RunTool is Call for a workflow's step.
 func (s *Service) RunTool(ctx context.Context, caller workspace.Caller, name string, input json.RawMessage, log io.Writer) (json.RawMessage, error) {
-	result, err := s.Call(ctx, name, Call{Caller: caller, Input: input})
+	schema, err := s.ToolSchema(ctx, caller, name)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.Call(ctx, name, Call{Caller: caller, Input: withoutUnset(input, schema)})
 	if err != nil {
 		return nil, err
 	}
@@ -123,4 +129,17 @@ func (s *Service) RunTool(ctx context.Context, caller workspace.Caller, name str
 		return nil, errors.New(result.Error)
 	}
 	return result.Value, nil
+}
+
+// withoutUnset leaves out the optional inputs that are null, which is what a step gets from an empty field of a form.
+func withoutUnset(input, schema json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	var takes struct{ Required []string }
+	if json.Unmarshal(input, &fields) != nil || json.Unmarshal(schema, &takes) != nil {
+		return input
+	}
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
+		return string(value) == "null" && !slices.Contains(takes.Required, name)
+	})
+	return sdk.NewReply(fields, nil).Result
 }

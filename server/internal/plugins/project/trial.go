@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"headrace/plugins/sdk"
+	"headrace/server/internal/npmregistry"
 	"headrace/server/internal/pluginhost"
 )
 
@@ -64,8 +65,8 @@ type Trial struct {
 	Tool  string
 	Input json.RawMessage
 	// Hosts are spelled as the tool asks for them.
-	Hosts         []string
-	Store, Manual bool
+	Hosts              []string
+	Store, Manual, NPM bool
 	// Secrets are values by name, and Attachments are files. Giving one grants it.
 	Secrets     map[string]string
 	Attachments []string
@@ -108,7 +109,7 @@ func (t Trial) call(tool sdk.ToolSpec) (call pluginhost.Call, err error) {
 			return call, err
 		}
 	}
-	services := pluginhost.Services{Secrets: t.Secrets, Store: &pluginhost.Values{}}
+	services := pluginhost.Services{Secrets: t.Secrets, Store: &pluginhost.Values{}, NPM: npmregistry.Configured()}
 	for _, file := range t.Attachments {
 		content, err := readAtMost(file, pluginhost.MaxAttachmentBytes)
 		if err == nil {
@@ -122,6 +123,6 @@ func (t Trial) call(tool sdk.ToolSpec) (call pluginhost.Call, err error) {
 		})
 	}
 	grants.Hosts, grants.Store, grants.Manual = t.Hosts, grants.Store && t.Store, grants.Manual && t.Manual
-	grants.Attachments = grants.Attachments && len(t.Attachments) > 0
+	grants.Attachments, grants.NPM = grants.Attachments && len(t.Attachments) > 0, grants.NPM && t.NPM
 	return pluginhost.Call{Tool: tool, Input: t.Input, Services: services, Time: t.Time}, nil
 }
