@@ -25,6 +25,9 @@ func (c Client) Call(ctx context.Context, in sdk.APIRequest, mayWrite bool) (res
 	if r.method != http.MethodGet && !mayWrite {
 		return response, false, fmt.Errorf("%s is a %s, and this tool may only read; call_api_endpoint can call it", r.ID, r.method)
 	}
+	if bringsCode(in.Body) {
+		return response, false, fmt.Errorf("%s takes no %s from a tool, since they would run unreviewed. %s", r.ID, codeField, redirections["authoring"])
+	}
 	address, err := r.address(in.Parameters)
 	if err != nil {
 		return response, false, err
@@ -44,6 +47,15 @@ func (c Client) Call(ctx context.Context, in sdk.APIRequest, mayWrite bool) (res
 		response.Body, err = json.Marshal(string(answer.body))
 	}
 	return response, r.Exposure == data, err
+}
+
+// codeField is where a route takes code that has not been saved.
+const codeField = "files"
+
+// bringsCode reads a body as the route would, in any letter case.
+func bringsCode(body json.RawMessage) bool {
+	var fields struct{ Files json.RawMessage }
+	return json.Unmarshal(body, &fields) == nil && fields.Files != nil
 }
 
 func (r *route) address(given map[string]json.RawMessage) (string, error) {

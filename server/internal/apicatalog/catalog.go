@@ -118,7 +118,7 @@ func (c *Catalog) endpoint(r *route) sdk.Endpoint {
 	for _, p := range r.Parameters {
 		endpoint.Parameters = append(endpoint.Parameters, p.Name+starred[p.Required])
 	}
-	body, _ := c.body(r).(map[string]any)
+	body := c.body(r)
 	fields, _ := body["properties"].(map[string]any)
 	required, _ := body["required"].([]any)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -146,15 +146,18 @@ func (c Client) Describe(name string) (json.RawMessage, error) {
 		return nil, err
 	}
 	return json.Marshal(struct {
-		Method     string      `json:"method"`
-		Parameters []parameter `json:"parameters,omitempty"`
-		Body       any         `json:"body,omitempty"`
+		Method     string         `json:"method"`
+		Parameters []parameter    `json:"parameters,omitempty"`
+		Body       map[string]any `json:"body,omitempty"`
 	}{r.method, r.Parameters, c.body(r)})
 }
 
-func (c *Catalog) body(r *route) any {
+func (c *Catalog) body(r *route) map[string]any {
 	const deepestReference = 3
-	return c.inline(r.RequestBody.Content["application/json"].Schema, deepestReference)
+	schema, _ := c.inline(r.RequestBody.Content["application/json"].Schema, deepestReference).(map[string]any)
+	fields, _ := schema["properties"].(map[string]any)
+	delete(fields, codeField)
+	return schema
 }
 
 // inline writes out references, so many deep.

@@ -105,7 +105,7 @@ func (s *server) itemRoutes() {
 		func(_ context.Context, caller workspace.Caller, in *store.Paging) (workspace.Trash, error) {
 			return s.Workspace.Trash(caller, *in)
 		})
-	route(s, operation("restoreItem", http.MethodPost, "/api/trash/{item}/restore", "Take an item out of the trash", mayEdit, showsStructure),
+	route(s, operation("restoreItem", http.MethodPost, "/api/trash/{item}/restore", "Take an item out of the trash", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *itemRequest[restoration]) (workspace.Summary, error) {
 			return s.Workspace.Restore(caller, in.Item, in.Body.Path)
 		})

@@ -139,7 +139,7 @@ func (s *server) codeRoutes() {
 		func(ctx context.Context, _ workspace.Caller, in *body[jobs.Code]) (jobs.ScriptSignature, error) {
 			return s.Jobs.Signature(ctx, in.Body)
 		})
-	route(s, operation("getWorkflowFacts", http.MethodPost, "/api/workflows/facts", "Find out what checking a workflow needs", mayView, showsStructure),
+	route(s, operation("getWorkflowFacts", http.MethodPost, "/api/workflows/facts", "Find out what checking a workflow needs", mayView, authors),
 		func(ctx context.Context, caller workspace.Caller, in *body[codeFiles]) (openflow.Facts, error) {
 			return s.Jobs.WorkflowFacts(ctx, caller, in.Body.Files)
 		})

@@ -138,6 +138,9 @@ func TestTheAPICatalog(t *testing.T) {
 		{"call_api_endpoint", `{"name": "createFork", "body": {"nmae": "x"}}`, `Its schema: {"method":"POST","body":{`},
 		{"call_api_endpoint", `{"name": "createPipeline", "body": {}}`, "with the edit tool"},
 		{"call_api_endpoint", `{"name": "deletePipeline", "parameters": {"pipeline": "` + item.ID + `"}}`, "Nothing is deleted"},
+		{"call_api_endpoint", `{"name": "runItem", "body": {"kind": "script", "Files": {"script.sh": "echo"}}}`, "takes no files"},
+		{"call_api_endpoint", `{"name": "preview", "parameters": {"pipeline": "` + item.ID + `"}, "body": {"files": {}}}`, "takes no files"},
+		{"call_api_endpoint", `{"name": "restoreItem", "parameters": {"item": "1"}}`, "with the edit tool"},
 		{"call_api_endpoint", `{"name": "callTool", "parameters": {"tool": "check_cron"}}`, "cannot be called"},
 	} {
 		result := decoded[toolResult](s.call("POST", "/api/tools/"+c.tool+"/call", `{"input":`+c.input+`}`))
@@ -160,6 +163,15 @@ func TestTheAPICatalog(t *testing.T) {
 	if s.must(err); refusal == nil || len(tools) == 0 || slices.ContainsFunc(tools, func(tool plugins.Tool) bool { return tool.Name == "wipe" }) {
 		t.Errorf("an operator is offered a tool that mutates, or may call it (%v)", refusal)
 	}
+}
+
+func TestAWorkflowsToolStep(t *testing.T) {
+	s := newSite(t, withOwnTools)
+	run := decoded[workspace.Run](s.call("POST", "/api/runs", map[string]any{"kind": "workflow", "files": map[string]string{"flow.yaml": `value: {modules: [{id: a, value: { type: tool, name: check_cron, input_transforms: {expression: {type: static, value: 30 2 * * 1}, count: {type: static, value: null}}}}]}`}}))
+	for !workspace.Ended(run.Status) {
+		run = decoded[workspace.Run](s.call("GET", "/api/runs/"+run.ID+"?wait=true", nil))
+	}
+	holds(t, string(run.Value), "At 02:30, on Monday.")
 }
 
 func TestCallsWaitForApproval(t *testing.T) {
@@ -219,6 +231,14 @@ func TestNoToolSendsACellOrAValueUnasked(t *testing.T) {
 	put("/api/resource", `{"path": "f/a/db", "type": "sqlite", "value": {"path": "$var:f/a/plain", "note": "zqValueNote"}}`)
 	variable, err := c.Workspace.At(workspace.Owner, workspace.VariableKind, "f/a/plain")
 	c.must(err)
+	_, err = c.Workspace.Put(t.Context(), workspace.Owner, workspace.ScriptKind, "f/a/echo", map[string]string{"script.sh": "city=\"$1\"\necho \"$city\""})
+	c.must(err)
+	_, err = c.Workspace.Put(t.Context(), workspace.Owner, workspace.ScheduleKind, "f/a/never", map[string]string{
+		"schedule.yaml": "{schedule: 0 0 1 1 *, enabled: false, script_path: f/a/echo, args: {city: zqCellRome}, notify_url: 'http://127.0.0.1/zqValueHook'}",
+	})
+	c.must(err)
+	echoed := decoded[workspace.Run](c.call("POST", "/api/runs", `{"kind": "script", "path": "f/a/echo", "inputs": {"city": "$var:f/a/plain"}}`))
+	c.call("GET", "/api/runs/"+echoed.ID+"?wait=true", nil)
 
 	var document struct {
 		Paths map[string]map[string]struct {
@@ -259,6 +279,25 @@ func TestNoToolSendsACellOrAValueUnasked(t *testing.T) {
 	for input, callable := range inputs {
 		if callable {
 			check(calls("call_api_get", "%s", input))
+		}
+	}
+	for _, guess := range []string{"CellCy", "ValueNote", "CellRome"} {
+		if made, _ := c.use(copilot.Deny, calls("call_api_get", `{"name": "listItems", "parameters": {"search": %q}}`, guess), "ok"); made.Result != `{"items":[]}` {
+			t.Errorf("a search for %s found %s", guess, made.Result)
+		}
+	}
+	for _, route := range []string{"completeReport", "stopRun", "preview", "countRows", "chart", "runItem", "startRun", "retryRun"} {
+		input := map[string]string{
+			"runItem":  `"body": {"kind": "script", "path": "f/a/echo", "inputs": {"city": "$var:f/a/plain"}}`,
+			"retryRun": `"parameters": {"run": "` + failed.ID + `"}`, "stopRun": `"parameters": {"run": "` + echoed.ID + `"}`,
+			"completeReport": `"parameters": {"pipeline": "` + bad.ID + `", "run": "` + failed.ID + `"}`,
+		}[route]
+		call := calls("call_api_endpoint", `{"name": %q, %s}`, route, cmp.Or(input, `"parameters": {"pipeline": "`+good.ID+`"}, "body": {}`))
+		turn, _ := c.converse(copilot.Ask{Mode: copilot.Chat, Request: "go on"}, func(question copilot.Question) copilot.Consent {
+			return map[copilot.Subject]copilot.Consent{copilot.Calling: copilot.Once, copilot.Sharing: copilot.Deny}[question.About]
+		}, call, llmtest.Reply{Text: "ok"})
+		if made := turn.Calls[0]; made.State != copilot.CallDone || strings.Contains(c.lastRequest().Body, "zq") {
+			t.Errorf("%s failed or gave away: %s", route, made.Result)
 		}
 	}
 	check(calls("get_db_schema", `{"resource": "f/a/db"}`))

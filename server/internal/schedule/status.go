@@ -64,6 +64,9 @@ func statusOf(tx *store.Tx, caller workspace.Caller, t trigger) TriggerStatus {
 		ID: t.ID, Kind: t.Kind, Path: t.Path, Spec: t.Spec, RunsAs: t.Owner, Active: t.active(), Paused: t.Paused, LostAccess: t.LostAccess,
 		Next: []time.Time{}, Failures: t.Failures, Undelivered: t.Undelivered, HasToken: t.TokenHash != nil,
 	}
+	if caller.IsModel() {
+		status.hideValues()
+	}
 	if times, after := t.pending(); times != nil {
 		status.Next = times.Upcoming(after, shownTimes)
 	}
@@ -71,6 +74,14 @@ func statusOf(tx *store.Tx, caller workspace.Caller, t trigger) TriggerStatus {
 		status.LastRun = new(run.Summary())
 	}
 	return status
+}
+
+// hideValues leaves out the inputs, and the address for notices, which is often a credential and which a failure may quote.
+func (t *TriggerStatus) hideValues() {
+	t.Spec.Args, t.Spec.OnFailureArgs, t.Spec.OnRecoveryArgs, t.Spec.OnSuccessArgs, t.Spec.NotifyURL = nil, nil, nil, nil, ""
+	if failed := t.Undelivered; failed != nil {
+		t.Undelivered = &Undelivered{Time: failed.Time, Run: failed.Run, Error: "A notice was not delivered."}
+	}
 }
 
 // List returns the deployed schedules and webhooks that the caller may read.

@@ -91,6 +91,9 @@ func (c Caller) Through(via Via) Caller {
 	return c
 }
 
+// IsModel reports whether the answer goes to a model.
+func (c Caller) IsModel() bool { return c.Via == ViaCopilot || c.Via == ViaMCP }
+
 // Root returns the workspace whose members and grants apply: the caller's own, or a fork's parent.
 func (c Caller) Root() string { return c.Parent().Workspace }
 

@@ -135,7 +135,11 @@ type Run struct {
 
 // Summary returns the run as lists show it.
 func (r *Run) Summary() RunSummary {
-	return RunSummary{RunHead: r.RunHead, Status: r.Status, Started: r.Started, Seconds: r.Seconds, Reason: r.Reason, FailedStep: r.FailedStep}
+	summary := RunSummary{RunHead: r.RunHead, Status: r.Status, Started: r.Started, Seconds: r.Seconds, FailedStep: r.FailedStep}
+	if r.Status != runner.Cancelled { // a script that cancels a run says why in its own words
+		summary.Reason = r.Reason
+	}
+	return summary
 }
 
 var errInterrupted = errors.New("the server stopped before the run finished")

@@ -81,7 +81,7 @@ func search(tx *store.Tx, caller Caller, query Query) (hits []hit, next string, 
 			found := 0
 			err := layer.scan(tx, query, from, func(place, _ string, entry []byte) (bool, error) {
 				id, name, text := splitEntry(entry)
-				if hasAll(name, terms) != (pass == byName) || pass == byContents && !hasAll(text, words) {
+				if hasAll(name, terms) != (pass == byName) || pass == byContents && (!hasAll(text, words) || !caller.searchesWithin(place)) {
 					return true, nil
 				}
 				v, shown, err := layer.shows(tx, place, id)
@@ -101,6 +101,12 @@ func search(tx *store.Tx, caller Caller, query Query) (hits []hit, next string, 
 		next = store.CursorAt("", hits[len(hits)-1].place)
 	}
 	return hits, next, nil
+}
+
+// searchesWithin keeps a model to code. It could spell out a pipeline's typed cells or a resource's value, a letter for each search.
+func (c Caller) searchesWithin(place string) bool {
+	_, kind, _ := strings.Cut(place, "\x00")
+	return !c.IsModel() || Kind(kind) == ScriptKind || Kind(kind) == WorkflowKind
 }
 
 func hasAll(text []byte, terms [][]byte) bool {
