@@ -65,6 +65,10 @@ type (
 		ItemRef
 		Deployed bool `query:"deployed" doc:"Of the deployed version, even if there is a draft."`
 	}
+	stateRequest struct {
+		ItemRef
+		Trigger string `query:"trigger" doc:"The id of a schedule or webhook, to forget only what its runs have kept."`
+	}
 	inputSchema struct {
 		Schema json.RawMessage `json:"schema"`
 	}
@@ -149,7 +153,7 @@ func (s *server) codeRoutes() {
 			return inputSchema{schema}, err
 		})
 	action(s, operation("clearState", http.MethodDelete, itemPath+"/state", "Forget the state that an item's runs have kept", mayEdit, deletes),
-		func(_ context.Context, caller workspace.Caller, in *ItemRef) error {
-			return s.Jobs.ClearState(caller, in.Item)
+		func(_ context.Context, caller workspace.Caller, in *stateRequest) error {
+			return s.Jobs.ClearState(caller, in.Item, in.Trigger)
 		})
 }

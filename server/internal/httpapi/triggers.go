@@ -39,6 +39,10 @@ func (s *server) triggerRoutes() {
 			times, err := schedule.Preview(in.Schedule, in.Timezone)
 			return nextTimes{times}, err
 		})
+	route(s, operation("editTriggerFile", http.MethodPost, "/api/schedules/edit", "Read or change the settings in a schedule's or webhook's file, storing nothing", mayView, showsStructure),
+		func(_ context.Context, _ workspace.Caller, in *body[schedule.SpecEdit]) (schedule.EditedSpec, error) {
+			return schedule.Edit(in.Body)
+		})
 	route(s, operation("listTriggers", http.MethodGet, "/api/triggers", "List the deployed schedules and webhooks", mayView, showsStructure),
 		func(_ context.Context, caller workspace.Caller, in *schedule.TriggerFilter) (schedule.TriggerPage, error) {
 			return s.Schedule.List(caller, *in)

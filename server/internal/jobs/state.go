@@ -17,6 +17,7 @@ var states = store.Bucket[json.RawMessage]("script_states") // by workspace, ite
 
 const (
 	statePrefix   = "state/"
+	triggerScope  = "trigger-"
 	maxStateBytes = 8 << 20
 )
 
@@ -26,7 +27,7 @@ func (x *execution) stateScope() string {
 	case x.run.Source != workspace.FromRelease:
 		return "test-" + x.run.Author
 	case x.ticket.StateOf != "":
-		return "trigger-" + x.ticket.StateOf
+		return triggerScope + x.ticket.StateOf
 	}
 	return "manual"
 }
@@ -74,8 +75,8 @@ func (s *Service) setState(key store.Key, value json.RawMessage) error {
 	return s.config.Store.Update(func(tx *store.Tx) error { return states.Put(tx, key, value) })
 }
 
-// ClearState forgets all that an item's runs have kept, so that a poll starts from the beginning.
-func (s *Service) ClearState(caller workspace.Caller, id string) error {
+// ClearState forgets what an item's runs have kept, or only one trigger's, so that a poll starts from the beginning.
+func (s *Service) ClearState(caller workspace.Caller, id, trigger string) error {
 	item, err := s.space.Get(caller, id)
 	if err != nil {
 		return err
@@ -83,7 +84,11 @@ func (s *Service) ClearState(caller workspace.Caller, id string) error {
 	if err := caller.NeedWrite(item.Path); err != nil {
 		return err
 	}
+	under := caller.Key(id)
+	if trigger != "" {
+		under = caller.Key(id, triggerScope+trigger)
+	}
 	return s.config.Store.Update(func(tx *store.Tx) error {
-		return errors.Join(states.DeleteAll(tx, caller.Key(id)), workspace.Audit(tx, caller, "clear state", item.Path))
+		return errors.Join(states.DeleteAll(tx, under), workspace.Audit(tx, caller, "clear state", item.Path))
 	})
 }

@@ -83,10 +83,14 @@ func parseSpec(kind workspace.Kind, files change.Files) (Spec, error) {
 	if err == nil {
 		err = spec.check(kind)
 	}
-	if err != nil {
-		return Spec{}, workspace.Refuse(workspace.Invalid, "In %s, %s.", name, err)
+	return spec, faultIn(name, err)
+}
+
+func faultIn(file string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return spec, nil
+	return workspace.Refuse(workspace.Invalid, "In %s, %s.", file, err)
 }
 
 func decodeSpec(kind workspace.Kind, text string) (spec Spec, err error) {

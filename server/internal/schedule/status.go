@@ -27,6 +27,7 @@ type TriggerStatus struct {
 	Failures    int                   `json:"failures" doc:"The failed or missed runs since the last that succeeded."`
 	Undelivered *Undelivered          `json:"undelivered,omitempty"`
 	HasToken    bool                  `json:"has_token,omitempty"`
+	MayEdit     bool                  `json:"may_edit,omitempty" doc:"The caller may pause, resume and change it."`
 }
 
 // Changed is the event that a trigger's status has changed.
@@ -62,7 +63,7 @@ func Preview(expression, zone string) ([]time.Time, error) {
 func statusOf(tx *store.Tx, caller workspace.Caller, t trigger) TriggerStatus {
 	status := TriggerStatus{
 		ID: t.ID, Kind: t.Kind, Path: t.Path, Spec: t.Spec, RunsAs: t.Owner, Active: t.active(), Paused: t.Paused, LostAccess: t.LostAccess,
-		Next: []time.Time{}, Failures: t.Failures, Undelivered: t.Undelivered, HasToken: t.TokenHash != nil,
+		Next: []time.Time{}, Failures: t.Failures, Undelivered: t.Undelivered, HasToken: t.TokenHash != nil, MayEdit: caller.Writes(t.Path),
 	}
 	if caller.IsModel() {
 		status.hideValues()
