@@ -18,6 +18,14 @@ export function filesHref(name?: string): string {
   return name ? href("files", name) : href("files");
 }
 
+/** Opens the list of runs. Each filter is a part of the address, as in `#/runs/status=failed`. */
+export function runsHref(filters: Record<string, string | undefined> = {}): string {
+  const parts = Object.entries(filters).flatMap(([name, value]) =>
+    value ? `/${name}=${encodeURIComponent(value)}` : [],
+  );
+  return `#/runs${parts.join("")}`;
+}
+
 export function showPipeline(id: string) {
   location.hash = pipelineHref(id);
 }

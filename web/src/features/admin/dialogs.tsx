@@ -29,15 +29,16 @@ interface FormProps<Result> extends Closable {
   /** A button that stands apart from the two usual ones. */
   aside?: ReactNode;
   readOnly?: boolean;
+  size?: "large";
   children: ReactNode;
 }
 
 export function FormDialog<Result>(props: FormProps<Result>) {
-  const { title, action, submit, after, aside, readOnly, onClose, children } = props;
+  const { title, action, submit, after, aside, readOnly, size, onClose, children } = props;
   const change = useChange(submit, true);
   const send = () => change.isPending || change.mutate(undefined, { onSuccess: after ? undefined : onClose });
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} size={size} onClose={onClose}>
       {change.isSuccess && after ? (
         <>
           {after(change.data)}

@@ -28,11 +28,13 @@ export function usePaged<Page extends { next?: string }, Row>(
     staleTime: 0,
     placeholderData: keepsRows ? keepPreviousData : undefined,
   });
+  // A list that is often fetched again keeps its button meanwhile.
+  const busy = keepsRows ? query.isFetchingNextPage : query.isFetching;
   return {
     rows: query.data?.pages.flatMap(rowsOf),
     error: query.error,
     retry: query.refetch,
-    more: query.hasNextPage && !query.isFetching ? () => query.fetchNextPage() : undefined,
+    more: query.hasNextPage && !busy ? () => query.fetchNextPage() : undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 import {
+  BellRing,
   Boxes,
   Cable,
   FolderLock,
@@ -44,6 +45,12 @@ export const sections: Record<string, Section> = {
     icon: Puzzle,
     needs: "administer",
     View: lazy(() => import("../plugins/Plugins")),
+  },
+  notices: {
+    title: "Notices",
+    icon: BellRing,
+    needs: "administer",
+    View: lazy(() => import("../triggers/Notices")),
   },
   audit: {
     title: "Audit log",

@@ -1,19 +1,23 @@
 import { useMutation } from "@tanstack/react-query";
-import { Check, CircleAlert, CloudOff, History, Lock, Rocket } from "lucide-react";
+import { Activity, Check, CircleAlert, CloudOff, History, Lock, Rocket } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useStore } from "zustand";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { useConnection } from "@/api/events";
+import type { Summary } from "@/api/schema";
 import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
 import { inItem } from "@/core/draft/drafts";
 import { useSidebarShown } from "@/core/preferences";
+import { useMay } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
+import { Menu, MenuItem } from "@/ui/Menu";
 import { Spinner } from "@/ui/Status";
 import { ActionButton } from "../commands/ActionButton";
 import styles from "./Items.module.css";
 import { useOpenItem } from "./ItemTree";
+import { runEntries } from "./runEntries";
 import { Standing } from "./Standing";
 import { useItemDialog } from "./useItemDialog";
 
@@ -73,6 +77,7 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
         {history ?? (
           <IconButton icon={History} label="History" onPress={() => ask(readOnly ? "releases" : "saves")} />
         )}
+        <RunsMenu item={item} />
       </div>
       {!readOnly && (
         <Button icon={Rocket} aria-label="Deploy" isDisabled={!deployable} onPress={() => ask("deploy")}>
@@ -82,6 +87,21 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
       {children}
       {dialog}
     </header>
+  );
+}
+
+function RunsMenu({ item }: { item: Summary }) {
+  const entries = runEntries(item, useMay("edit")).filter(({ offered }) => offered);
+  return (
+    entries.length > 0 && (
+      <Menu trigger={<IconButton icon={Activity} label="Runs and triggers" />}>
+        {entries.map(({ title, icon, act }) => (
+          <MenuItem key={title} icon={icon} onAction={act}>
+            {title}
+          </MenuItem>
+        ))}
+      </Menu>
+    )
   );
 }
 

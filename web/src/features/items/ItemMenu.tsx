@@ -4,6 +4,7 @@ import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { useDownloadPipeline } from "../lite/download";
+import { type Entry, runEntries } from "./runEntries";
 import { useItemDialog } from "./useItemDialog";
 
 /** What can be done to an item in a list. */
@@ -11,13 +12,14 @@ export function ItemMenu({ item }: { item: Summary }) {
   const [dialog, ask] = useItemDialog(item);
   const mayEdit = useMay("edit");
   const download = useDownloadPipeline(item.id);
-  const entries = [
+  const entries: (Entry & { tone?: "danger" })[] = [
     { title: "Deploy", icon: Rocket, act: () => ask("deploy"), offered: item.draft },
     { title: "Deployed versions", icon: History, act: () => ask("releases"), offered: item.release },
+    ...runEntries(item, mayEdit),
     { title: "Rename", icon: Pencil, act: () => ask("rename"), offered: mayEdit },
     { title: "Download", icon: Download, act: () => download.mutate(), offered: item.kind === "pipeline" },
     { title: "Discard draft", icon: Undo2, act: () => ask("discard"), offered: item.draft && item.release },
-    { title: "Delete", icon: Trash2, act: () => ask("delete"), offered: mayEdit, tone: "danger" as const },
+    { title: "Delete", icon: Trash2, act: () => ask("delete"), offered: mayEdit, tone: "danger" },
   ];
   return (
     <>

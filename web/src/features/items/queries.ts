@@ -4,13 +4,13 @@ import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { Listing, NewItem, operations, Summary } from "@/api/schema";
-import { followItem, inItem } from "@/core/draft/drafts";
+import { followItem, getItem, inItem } from "@/core/draft/drafts";
 import { itemHref } from "./kinds";
 
 export type ItemFilter = NonNullable<operations["listItems"]["parameters"]["query"]>;
 
 /** The server reads a list as one value with commas. */
-const querySerializer = { array: { style: "form", explode: false } } as const;
+export const querySerializer = { array: { style: "form", explode: false } } as const;
 
 export const listItems = (query: ItemFilter, signal?: AbortSignal) =>
   unwrap(api.GET("/api/items", { params: { query }, querySerializer, signal }));
@@ -22,6 +22,9 @@ export const itemsQuery = (filter: ItemFilter) =>
     queryFn: ({ signal }) => listItems(filter, signal),
     placeholderData: keepPreviousData,
   });
+
+export const itemQuery = (id: string) =>
+  queryOptions({ queryKey: ["items", "opened", id], queryFn: () => getItem(id), enabled: id !== "" });
 
 export const foldersQuery = (folder: string, kind?: Summary["kind"][]) =>
   queryOptions({

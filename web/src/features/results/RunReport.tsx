@@ -1,14 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, CircleAlert, CircleDashed, CircleStop, Timer } from "lucide-react";
+import { Check, CircleAlert, CircleDashed, CircleStop } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ReportedStep, Run } from "@/api/schema";
 import { formatCount, formatDuration, formatNumber } from "@/core/format";
-import { Button } from "@/ui/Button";
 import { Badge, Loading, Notice } from "@/ui/Status";
-import { useEditor } from "../editor/context";
 import { ProblemText } from "./ProblemText";
 import styles from "./Report.module.css";
-import { completeReportQuery, type Inputs, reportQuery, useStartRun } from "./runs";
+import { completeReportQuery, reportQuery } from "./runs";
 import { Unanswered } from "./Unanswered";
 
 const statuses = {
@@ -21,10 +19,15 @@ const statuses = {
 const lacksRows = ({ status, outputs }: ReportedStep) =>
   status === "done" && outputs.some(({ rows }) => rows < 0);
 
+interface Props {
+  run: Run;
+  remedies?: ReactNode;
+  /** Offered where the steps have no times of their own. */
+  children?: ReactNode;
+}
+
 /** Status, rows and time for each step. Rows that the run did not count are counted when this opens. */
-export function RunReport({ run, inputs, remedies }: { run: Run; inputs: Inputs; remedies: ReactNode }) {
-  const { open, reviewing } = useEditor();
-  const timeEach = useStartRun(open.draft, { profile: true });
+export function RunReport({ run, remedies, children }: Props) {
   const recorded = useQuery(reportQuery(run));
   const completed = useQuery({
     ...completeReportQuery(run),
@@ -123,14 +126,7 @@ export function RunReport({ run, inputs, remedies }: { run: Run; inputs: Inputs;
         ) : (
           <p>
             The steps of a stage run together, in one query, so they have no times of their own.
-            <Button
-              icon={Timer}
-              isDisabled={reviewing}
-              isPending={timeEach.isPending}
-              onPress={() => timeEach.mutate(inputs)}
-            >
-              Run and time each step
-            </Button>
+            {children}
           </p>
         )}
       </footer>

@@ -78,7 +78,6 @@ interface Props {
 
 /** How and when a run ended, the version that it ran, and its download. */
 export function RunSummary({ run, name, outdated, earlier, children }: Props) {
-  const download = useDownload(run, name);
   const dataChanged = useStaleness(earlier ? undefined : run)?.dataChanged;
   if (run.status === "running") return children;
   return (
@@ -96,22 +95,30 @@ export function RunSummary({ run, name, outdated, earlier, children }: Props) {
         {startOf(run)} · {formatDuration(run.seconds * 1000)}
       </span>
       <VersionLink run={run} />
-      {run.result && !run.result.expired && (
-        <Menu
-          trigger={
-            <Button isPending={download.isPending}>
-              {download.isPending ? <Spinner /> : <Download />} Download <ChevronDown />
-            </Button>
-          }
-          onAction={(format) => download.mutate(format as Format)}
-        >
-          {Object.entries(formats).map(([id, { label, icon }]) => (
-            <MenuItem key={id} id={id} icon={icon}>
-              {label}
-            </MenuItem>
-          ))}
-        </Menu>
-      )}
+      <DownloadMenu run={run} name={name} />
     </>
+  );
+}
+
+export function DownloadMenu({ run, name }: Pick<Props, "run" | "name">) {
+  const download = useDownload(run, name);
+  return (
+    run.result &&
+    !run.result.expired && (
+      <Menu
+        trigger={
+          <Button isPending={download.isPending}>
+            {download.isPending ? <Spinner /> : <Download />} Download <ChevronDown />
+          </Button>
+        }
+        onAction={(format) => download.mutate(format as Format)}
+      >
+        {Object.entries(formats).map(([id, { label, icon }]) => (
+          <MenuItem key={id} id={id} icon={icon}>
+            {label}
+          </MenuItem>
+        ))}
+      </Menu>
+    )
   );
 }

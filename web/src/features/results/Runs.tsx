@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CircleAlert, CircleCheck, CircleStop, Play, Sparkles } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleStop, Play, Sparkles, Timer } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Run } from "@/api/schema";
 import { perform, useIsEnabled } from "@/core/actions/registry";
@@ -8,13 +8,14 @@ import { Button } from "@/ui/Button";
 import { ProgressBar } from "@/ui/ProgressBar";
 import { Segmented } from "@/ui/Segmented";
 import { Empty } from "@/ui/Status";
+import { useEditor } from "../editor/context";
 import { ProblemText } from "./ProblemText";
 import styles from "./Results.module.css";
 import { Rows } from "./Rows";
 import { RunHistory } from "./RunHistory";
 import { RunReport } from "./RunReport";
 import { RunSummary } from "./RunSummary";
-import { type Inputs, rowsOf, runsQuery } from "./runs";
+import { type Inputs, rowsOf, runsQuery, useStartRun } from "./runs";
 
 interface Props {
   name: string;
@@ -79,13 +80,30 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
         <Outcome key={run.id} run={run} remedies={run === last && remedies} />
       )}
       {part === "report" && run.status !== "running" && (
-        <RunReport key={run.id} run={run} inputs={inputs} remedies={run === last && remedies} />
+        <RunReport key={run.id} run={run} remedies={run === last && remedies}>
+          <TimeEachStep inputs={inputs} />
+        </RunReport>
       )}
     </>
   );
 }
 
-function Running({ run: { progress } }: { run: Run }) {
+function TimeEachStep({ inputs }: { inputs: Inputs }) {
+  const { open, reviewing } = useEditor();
+  const start = useStartRun(open.draft, { profile: true });
+  return (
+    <Button
+      icon={Timer}
+      isDisabled={reviewing}
+      isPending={start.isPending}
+      onPress={() => start.mutate(inputs)}
+    >
+      Run and time each step
+    </Button>
+  );
+}
+
+export function Running({ run: { progress } }: { run: Run }) {
   const fraction = progress?.fraction ?? -1;
   return (
     <div className={styles.progress}>
@@ -99,7 +117,7 @@ function Running({ run: { progress } }: { run: Run }) {
   );
 }
 
-function Outcome({ run, remedies }: { run: Run; remedies: ReactNode }) {
+export function Outcome({ run, remedies }: { run: Run; remedies?: ReactNode }) {
   if (run.status === "cancelled") {
     return (
       <Empty icon={CircleStop} title="The run was cancelled">

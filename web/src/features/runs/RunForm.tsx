@@ -1,17 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useStore } from "zustand";
-import { api } from "@/api/client";
 import type { Run } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import { Split } from "@/ui/Split";
 import layout from "../editor/Editor.module.css";
 import { ItemBar } from "../items/ItemBar";
-import { losslessly, unwrapLosslessly } from "../values/json";
-import type { Schema } from "../values/schema";
 import { WorkflowOutput } from "../workflows/WorkflowOutput";
 import { ScriptOutput } from "./Output";
-import { useStepRecords } from "./queries";
+import { inputsQuery, useStepRecords } from "./queries";
 import { RunGraph } from "./RunGraph";
 import styles from "./Runs.module.css";
 import { NotRun, TestButton, TestForm } from "./TestControls";
@@ -21,16 +18,7 @@ import { useTest } from "./useTest";
 export default function RunForm({ draft }: { draft: Draft }) {
   const { kind, release, summary } = useStore(draft.store, ({ item }) => item);
   const test = useTest(draft);
-  const { data, error } = useQuery({
-    queryKey: ["item inputs", draft.id, release],
-    queryFn: () =>
-      unwrapLosslessly<{ schema?: Schema }>(
-        api.GET("/api/items/{item}/inputs", {
-          params: { path: { item: draft.id }, query: { deployed: true } },
-          ...losslessly,
-        }),
-      ),
-  });
+  const { data, error } = useQuery(inputsQuery({ id: draft.id, release }));
   const hint = error?.message ?? (data ? "It takes no inputs." : "Loading…");
   const { run } = test;
   const output = run && (kind === "workflow" ? <Progress run={run} /> : <ScriptOutput run={run} />);

@@ -5,6 +5,7 @@ import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { paths, Run, StepDetail, StepPage } from "@/api/schema";
 import { losslessly, unwrapLosslessly } from "../values/json";
+import type { Schema } from "../values/schema";
 import { isUnderWay } from "./marks";
 
 export type RunRequest = paths["/api/runs"]["post"]["requestBody"]["content"]["application/json"];
@@ -50,18 +51,49 @@ export function useStepRecords(run: Run | undefined): Record<string, RunStep> | 
 
 /** A step's arguments and result. It is fetched again when its record changes. */
 export const stepQuery = (run: string, { key, status, retries }: RunStep) =>
+  queryOptions({ queryKey: ["run step", run, key, status, retries], queryFn: () => getStep(run, key) });
+
+const getStep = (run: string, key: string) =>
+  unwrapLosslessly<StepDetail>(
+    api.GET("/api/runs/{run}/step", { params: { path: { run }, query: { key } }, ...losslessly }),
+  );
+
+/** The record at a key, such as `loop/3/send`, until it has ended. */
+export const stepAtQuery = (run: string, key: string | undefined) =>
   queryOptions({
-    queryKey: ["run step", run, key, status, retries],
-    queryFn: () =>
-      unwrapLosslessly<StepDetail>(
-        api.GET("/api/runs/{run}/step", { params: { path: { run }, query: { key } }, ...losslessly }),
-      ),
+    queryKey: ["run steps", run, "at", key],
+    queryFn: key
+      ? async () => {
+          const step = await getStep(run, key);
+          queryClient.setQueryData(stepQuery(run, step).queryKey, step);
+          return step;
+        }
+      : skipToken,
+    enabled: ({ state }) => Boolean(key) && (!state.data || isUnderWay(state.data.status)),
+    refetchInterval: poll,
+    placeholderData: (earlier) => (key ? earlier : undefined),
+    gcTime: 0,
   });
 
 export const runFilesQuery = (run: string) =>
   queryOptions({
     queryKey: ["run files", run],
     queryFn: () => unwrap(api.GET("/api/runs/{run}/files", inRun(run))),
+  });
+
+/** The schema of an item's inputs: of its deployed version, or else of the user's view. */
+export const inputsQuery = ({ id, release }: { id: string; release?: number }, deployed = true) =>
+  queryOptions({
+    queryKey: ["item inputs", id, release, deployed],
+    queryFn: () =>
+      unwrapLosslessly<{ schema?: Schema }>(
+        api.GET("/api/items/{item}/inputs", {
+          params: { path: { item: id }, query: { deployed } },
+          ...losslessly,
+        }),
+      ),
+    enabled: id !== "",
+    gcTime: 0,
   });
 
 export async function startRun(body: RunRequest): Promise<Run> {

@@ -9,11 +9,11 @@ export function PageLinks() {
   return (
     <NavList label="Pages">
       {Object.entries(pages).map(
-        ([name, { title, icon: Icon, needs = "view" }]) =>
+        ([name, { title, icon: Icon, needs = "view", Count }]) =>
           Icon &&
           permissions.includes(needs) && (
             <a key={name} href={href(name)} aria-current={name === current ? "page" : undefined}>
-              <Icon /> {title}
+              <Icon /> {title} {Count && <Count />}
             </a>
           ),
       )}

@@ -1,16 +1,30 @@
-import { BookOpen, LayoutList, type LucideIcon, Plug, Rocket, Settings } from "lucide-react";
+import {
+  Activity,
+  BookOpen,
+  CalendarClock,
+  Inbox,
+  LayoutList,
+  type LucideIcon,
+  Plug,
+  Rocket,
+  Settings,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
+import { InboxCount } from "../inbox/InboxCount";
 
 export interface PageEntry {
   title: string;
   /** A page with an icon has a link in the sidebar. */
   icon?: LucideIcon;
   needs?: Permission;
+  /** Goes at the end of that link. */
+  Count?: ComponentType;
   View: ComponentType;
 }
 
 const ResourcesPage = lazy(() => import("../resources/ResourcesPage"));
+const TriggersPage = lazy(() => import("../triggers/TriggersPage"));
 
 /** Each page by the first part of its address. It reads the rest with `useRoute`. */
 export const pages: Record<string, PageEntry> = {
@@ -18,6 +32,10 @@ export const pages: Record<string, PageEntry> = {
   item: { title: "Item", View: lazy(() => import("../items/ItemView")) },
   scripts: { title: "Script", View: lazy(() => import("../scripts/ScriptPage")) },
   workflows: { title: "Workflow", View: lazy(() => import("../workflows/WorkflowPage")) },
+  runs: { title: "Runs", icon: Activity, View: lazy(() => import("../runs/RunsPage")) },
+  inbox: { title: "Inbox", icon: Inbox, Count: InboxCount, View: lazy(() => import("../inbox/InboxPage")) },
+  schedules: { title: "Schedules", icon: CalendarClock, View: TriggersPage },
+  triggers: { title: "Webhooks", View: TriggersPage },
   trash: { title: "Trash", needs: "edit", View: lazy(() => import("../items/TrashPage")) },
   compare: {
     title: "Compare and deploy",

@@ -5,6 +5,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { PendingApproval, Run } from "@/api/schema";
 import { Button } from "@/ui/Button";
+import { Notice } from "@/ui/Status";
 import { StatusBadge } from "../runs/Output";
 import styles from "../runs/Runs.module.css";
 import { losslessly, unwrapLosslessly } from "../values/json";
@@ -53,6 +54,7 @@ export function ApprovalForm({ approval, onDecided }: { approval: PendingApprova
       ),
     onSettled: onDecided,
   });
+  if (approval.refusal) return <Notice tone="neutral">{approval.refusal}</Notice>;
   return (
     <SchemaForm
       label="Approval"
