@@ -75,13 +75,11 @@ func (c Client) setVariable(ctx context.Context, variable resources.Variable) er
 	return c.s.config.Resources.SetVariable(ctx, c.caller, variable)
 }
 
-const stateType = "state"
-
 // Resource returns a resource with its references as they are, or the run's state.
 func (c Client) Resource(path string) (resources.Resource, error) {
 	if key, own := c.x.stateKey(path); own {
 		value, err := c.s.state(key)
-		return resources.Resource{Path: path, Type: stateType, Value: value}, err
+		return resources.Resource{Path: path, Type: resources.StateType, Value: value}, err
 	}
 	return c.s.config.Resources.Resource(c.caller, path)
 }
@@ -90,7 +88,7 @@ func (c Client) Resource(path string) (resources.Resource, error) {
 func (c Client) ResourceValue(path string) (json.RawMessage, error) {
 	resource, err := c.Resource(path)
 	switch {
-	case err != nil || resource.Type == stateType:
+	case err != nil || resource.Type == resources.StateType:
 		return resource.Value, err
 	case c.x != nil:
 		_, value, err := c.x.Resource(path)

@@ -41,6 +41,17 @@ func credentials(value *openflow.Node) (found []field) {
 	return found
 }
 
+// StateType is that of a resource in which scripts keep data, which is read back as it was written.
+const StateType = "state"
+
+// spelledOut returns the credentials that must not stay in a resource. A state's "page_token" is none.
+func spelledOut(resourceType string, value *openflow.Node) []field {
+	if resourceType == StateType {
+		return nil
+	}
+	return credentials(value)
+}
+
 // references returns the strings of a value that are references.
 func references(value *openflow.Node) (found []*openflow.Node) {
 	walk(value, nil, func(_ []string, node *openflow.Node) {

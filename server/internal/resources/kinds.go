@@ -72,8 +72,8 @@ func checkResource(files change.Files) error {
 	if err := checkOnly(files, workspace.ResourceKind, resourceFile); err != nil {
 		return err
 	}
-	_, value, err := parseResource(resourceFile, files[resourceFile])
-	if spelt := credentials(value); len(spelt) > 0 {
+	parsed, value, err := parseResource(resourceFile, files[resourceFile])
+	if spelt := spelledOut(parsed.Type, value); len(spelt) > 0 {
 		return workspace.Refuse(workspace.Invalid, "The %s cannot stand in a file. Keep it in a secret variable, and write %sPATH here.", spelt[0].name, variableMark)
 	}
 	return err

@@ -93,6 +93,25 @@ func TestACredentialIsStoredOnlyEncrypted(t *testing.T) {
 	}
 }
 
+func TestANewResourceLeavesARenamedOnesCredentialAlone(t *testing.T) {
+	s := open(t)
+	set := func(resourceType, password string) string {
+		must(0, s.SetResource(t.Context(), admin, Resource{Path: "db", Type: resourceType, Value: json.RawMessage(`{"password":"` + password + `"}`)}))
+		return string(must(s.Resource(admin, "db")).Value)
+	}
+	set("own", "first")
+	must(s.items.Rename(admin, must(s.items.At(admin, workspace.ResourceKind, "db")).ID, "old"))
+	if second, third := set("own", "second"), set("own", "third"); second != `{"password":"$var:db_password_2"}` || third != second {
+		t.Errorf("got %s, then %s", second, third)
+	}
+	if _, old, err := s.For(admin).Resource("old"); string(old) != `{"password":"first"}` {
+		t.Errorf("the renamed one has %s, %v", old, err)
+	}
+	if state := set(StateType, "data"); state != `{"password":"data"}` {
+		t.Errorf("a state became %s", state)
+	}
+}
+
 func TestFolderGrantsCoverSecrets(t *testing.T) {
 	s := open(t)
 	must(0, s.SetResource(t.Context(), admin, shop("f/closed/shop")))

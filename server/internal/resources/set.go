@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
+	"strconv"
 	"time"
 
 	"headrace/server/internal/store"
@@ -30,20 +32,20 @@ func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, reso
 		return workspace.Refuse(workspace.Invalid, "A resource's value must be JSON of at most %d MB, with no key twice.", openflow.MaxTextBytes>>20)
 	}
 	batch := batch{Service: s, caller: caller}
-	for _, credential := range credentials(value) {
-		path := resource.Path + "_" + regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(credential.name, "_")
-		secret := Variable{Path: path, Value: new(credential.Text), Secret: true, Description: credentialNote}
-		if _, old, err := s.variable(caller, path); err == nil && old.Description != credentialNote {
-			return workspace.Refuse(workspace.Exists, "The %s would be kept in the variable %q, which is in use for something else. "+
-				"Refer to that as %s%s, or rename one of the two.", credential.name, path, variableMark, path)
+	deployed := batch.deployedText(workspace.ResourceKind, resource.Path, resourceFile)
+	_, before, _ := parseResource(resourceFile, deployed) // nil for one that is new
+	for _, credential := range spelledOut(resource.Type, value) {
+		path, err := batch.placeFor(resource.Path+"_"+regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(credential.name, "_"), before)
+		if err == nil {
+			err = batch.addVariable(Variable{Path: path, Value: new(credential.Text), Secret: true, Description: credentialNote})
 		}
-		if err := batch.addVariable(secret); err != nil {
+		if err != nil {
 			return err
 		}
 		credential.Kind, credential.Text = openflow.String, variableMark+path
 	}
 	resource.Value = value.JSON()
-	text, err := resource.render(batch.deployedText(workspace.ResourceKind, resource.Path, resourceFile))
+	text, err := resource.render(deployed)
 	if err != nil {
 		return err
 	}
@@ -77,6 +79,21 @@ func (b *batch) add(kind workspace.Kind, path string, files change.Files, secret
 func (b *batch) deployedText(kind workspace.Kind, path, file string) string {
 	release, _ := b.items.Released(b.caller, kind, path, 0)
 	return release.Files[file]
+}
+
+// placeFor returns the variable for a credential of a resource whose value was before. It adds a number
+// to a path that is taken, as by the credential of a resource that has since been renamed.
+func (b *batch) placeFor(stem string, before *openflow.Node) (string, error) {
+	for path, n := stem, 2; ; path, n = stem+"_"+strconv.Itoa(n), n+1 {
+		_, old, err := b.variable(b.caller, path)
+		if isMissing(err) {
+			return path, nil
+		}
+		isOwn := slices.ContainsFunc(references(before), func(node *openflow.Node) bool { return node.Text == variableMark+path })
+		if err != nil || isOwn && old.Description == credentialNote {
+			return path, err
+		}
+	}
 }
 
 func (b *batch) addVariable(variable Variable) error {
