@@ -85,8 +85,8 @@ func (r Runner) remember(ctx context.Context, c *conversation, answer string) er
 			if err != nil {
 				return err
 			}
-			all := append(kept.Messages, said{Role: "user", Content: c.Secrets.Mask(c.UserMessage)}, said{Role: "assistant", Content: c.Secrets.Mask(answer)})
-			return cmp.Or(forgetOneIfOld(tx), memories.Put(tx, key, remembered{latest(all, c.Memory.Length), time.Now()}))
+			kept.Messages = append(kept.Messages, said{Role: "user", Content: c.Secrets.Mask(c.UserMessage)}, said{Role: "assistant", Content: c.Secrets.Mask(answer)})
+			return cmp.Or(forgetOneIfOld(tx), memories.Put(tx, key, remembered{latest(kept.Messages, c.Memory.Length), time.Now()}))
 		})
 	})
 	return err

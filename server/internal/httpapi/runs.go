@@ -143,7 +143,7 @@ func (s *server) codeRoutes() {
 		func(ctx context.Context, _ workspace.Caller, in *body[jobs.Code]) (jobs.ScriptSignature, error) {
 			return s.Jobs.Signature(ctx, in.Body)
 		})
-	route(s, operation("getWorkflowFacts", http.MethodPost, "/api/workflows/facts", "Find out what checking a workflow needs", mayView, authors),
+	route(s, withoutData(operation("getWorkflowFacts", http.MethodPost, "/api/workflows/facts", "Find out what checking a workflow needs", mayView, hidden)),
 		func(ctx context.Context, caller workspace.Caller, in *body[codeFiles]) (openflow.Facts, error) {
 			return s.Jobs.WorkflowFacts(ctx, caller, in.Body.Files)
 		})

@@ -3,6 +3,7 @@
 package localflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,7 +71,7 @@ func readFiles(file string) (map[string]string, error) {
 			if text, err := readOpened(os.OpenInRoot(filepath.Dir(file), name)); err == nil {
 				files[name] = text
 			} else if !errors.Is(err, fs.ErrNotExist) { // checking reports that, at its place
-				return nil, fmt.Errorf("its file %s: %s", name, err) //nolint:errorlint // or a caller would cut it to its cause
+				return nil, fmt.Errorf("its file %s: %w", name, cmp.Or(errors.Unwrap(err), err))
 			}
 		}
 	}

@@ -22,10 +22,14 @@ var errLargeSchema = fmt.Errorf("it is missing or larger than %d KB, with each $
 // inlineReferences writes each $ref out in place. Not every provider follows one, and a few that
 // each name the next twice would keep the validator busy for good.
 func inlineReferences(schema json.RawMessage) (json.RawMessage, error) {
+	if !bytes.Contains(schema, []byte(`"$ref"`)) {
+		return schema, nil
+	}
 	var root map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(schema))
-	if decoder.UseNumber(); !bytes.Contains(schema, []byte(`"$ref"`)) || decoder.Decode(&root) != nil {
-		return schema, nil
+	decoder.UseNumber()
+	if err := decoder.Decode(&root); err != nil {
+		return nil, err
 	}
 	top := maps.Clone(root)
 	delete(top, "$defs")
