@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 const tempPrefix, tempSuffix = ".headrace-", ".tmp"
@@ -45,7 +44,7 @@ func putInPlace(temp, path string) error {
 // RemoveLeftovers deletes the unfinished files that a killed process left. Nothing may be writing to the folder.
 func (f Folder) RemoveLeftovers() error {
 	return filepath.WalkDir(f.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.HasPrefix(entry.Name(), tempPrefix) && strings.HasSuffix(entry.Name(), tempSuffix) {
+		if err == nil && !entry.IsDir() && isTemp(entry.Name()) {
 			return os.Remove(path)
 		}
 		return nil

@@ -23,6 +23,8 @@ const (
 type SessionOptions struct {
 	// DataDir is the folder of files that DuckDB and SQLite scripts may use.
 	DataDir string
+	// Branched means that those files may be linked with a fork's, which a write must not reach.
+	Branched bool
 }
 
 // Session holds the processes of one top-level run. Its jobs may run at the same time.

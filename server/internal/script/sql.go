@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -192,6 +193,11 @@ func (s *Session) connect(ctx context.Context, job Job, path string, resource js
 	config, kind := s.runtime.config, dialects[job.Language].resourceType
 	switch {
 	case job.Language == DuckDB && config.OpenDuckDB != nil:
+		if writes, _ := regexp.MatchString(`(?i)\b(copy|export)\b`, job.Code); writes && s.options.Branched {
+			if err := (connect.Folder{Dir: s.options.DataDir}).Unshare(); err != nil {
+				return nil, fmt.Errorf("copying the files that a fork shares: %w", err)
+			}
+		}
 		return config.OpenDuckDB(ctx, absolute(s.options.DataDir))
 	case job.Language == DuckDB || config.OpenDatabase == nil:
 		return nil, errors.New("SQL scripts cannot run here")
