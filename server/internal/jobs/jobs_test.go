@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -264,4 +265,14 @@ func TestScriptsThatWaitForEachOtherNeverRunOutOfPlaces(t *testing.T) {
 		}
 		chains.Wait()
 	})
+}
+
+func TestAWorkflowFollowsARenamedVariable(t *testing.T) {
+	flow := func(path string) change.Files {
+		return change.Files{"flow.yaml": "value:\n  flow_env:\n    key: " + path + " # kept\n    other: $res:f/a/key\n", "a.py": "'$var:f/a/key'"}
+	}
+	got := followMove(flow("$var:f/a/key"), workspace.Move{Kind: workspace.VariableKind, From: "f/a/key", To: "f/b/key"})
+	if want := flow(`"$var:f/b/key"`); !maps.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"headrace/server/internal/resources"
 	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -135,10 +136,13 @@ func setField(flow *openflow.Flow, field string, values map[*openflow.Step]strin
 	return document.Write(root)
 }
 
-// followMove points the steps that name a renamed item at its new path.
+// followMove points the steps and the values that name a renamed item at its new path.
 func followMove(files change.Files, move workspace.Move) change.Files {
 	if !strings.Contains(files[openflow.File], move.From) {
 		return nil
+	}
+	if followed := resources.FollowReferences(files, openflow.File, move); followed != nil {
+		return followed
 	}
 	flow, _ := openflow.Parse(files)
 	moved := map[*openflow.Step]string{}

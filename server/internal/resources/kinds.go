@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/openflow"
 )
 
 // maxReleases bounds the history of what a script may set on every run.
@@ -55,7 +57,10 @@ func resourceRules() workspace.KindRules {
 	return workspace.KindRules{
 		Kind: workspace.ResourceKind, MaxReleases: maxReleases,
 		Blank: change.Files{resourceFile: blankResource},
-		Check: checkResource, Prepare: prepareResource, Follow: followReferences,
+		Check: checkResource, Prepare: prepareResource,
+		Follow: func(files change.Files, move workspace.Move) change.Files {
+			return FollowReferences(files, resourceFile, move)
+		},
 		Summary: func(files change.Files) string {
 			parsed, _, _ := parseResource(resourceFile, files[resourceFile])
 			if parsed.Description == "" {
@@ -116,18 +121,21 @@ func kindOf(mark string) workspace.Kind {
 	return workspace.VariableKind
 }
 
-func followReferences(files change.Files, move workspace.Move) change.Files {
-	text := files[resourceFile]
-	_, value, _ := parseResource(resourceFile, text)
+// FollowReferences points the `$var:` and `$res:` values in an item's YAML file at what was renamed. It returns nil if none named it.
+func FollowReferences(files change.Files, name string, move workspace.Move) change.Files {
+	text := files[name]
+	root, _ := openflow.ParseYAML(text)
 	end := len(text)
-	for _, reference := range slices.Backward(references(value)) {
+	for _, reference := range slices.Backward(references(root)) {
 		mark, path := splitReference(reference.Text)
 		if span := reference.Span; kindOf(mark) == move.Kind && path == move.From && !reference.Alias && span.End <= end {
 			text, end = text[:span.Start]+string(quote(mark+move.To))+text[span.End:], span.Start
 		}
 	}
-	if text == files[resourceFile] {
+	if text == files[name] {
 		return nil
 	}
-	return change.Files{resourceFile: text}
+	files = maps.Clone(files)
+	files[name] = text
+	return files
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/server/internal/resources"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -94,6 +95,9 @@ func (s *Service) deployed(tx *store.Tx, kind workspace.Kind, deployment workspa
 // follow returns the files with a renamed item's new path, or nil if they do not name it.
 func follow(kind workspace.Kind, files change.Files, move workspace.Move) change.Files {
 	name := fileOf(kind)
+	if followed := resources.FollowReferences(files, name, move); followed != nil {
+		return followed
+	}
 	text := files[name]
 	spec, err := decodeSpec(kind, text)
 	if err != nil {
