@@ -137,3 +137,16 @@ func TestPullWritesNoSecretAndPushKeepsIt(t *testing.T) {
 	variable := decoded[workspace.Listing](s.call("GET", "/api/items?kind=variable,resource", nil)).Items[0]
 	s.call("GET", "/api/pipelines/"+variable.ID, nil).refused(404, "no such pipeline")
 }
+
+func TestPullWritesOverNoOtherFile(t *testing.T) {
+	s := newSite(t)
+	_, err := s.Workspace.Put(t.Context(), workspace.Owner, workspace.ScriptKind, "build", change.Files{"script.duckdb.sql": "select 1"})
+	s.must(err)
+	for name, want := range map[string]string{"build.duckdb.sql": "take the place", "Build.sh": "take the place", "BUILD.script.yaml": "letter case"} {
+		c := s.checkout()
+		s.must(errors.Join(os.MkdirAll(c.Dir, 0o700), os.WriteFile(filepath.Join(c.Dir, name), []byte("summary: mine"), 0o600)))
+		if _, err := c.Pull(t.Context()); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with %s: %v", name, err)
+		}
+	}
+}

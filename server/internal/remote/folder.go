@@ -58,7 +58,8 @@ func (f folder) writeLock(state lock) error {
 	return f.write(LockFile, string(text)+"\n")
 }
 
-func (f folder) readItems() (map[itemKey]localItem, error) {
+// list returns the names of the files that are not ignored, in order.
+func (f folder) list() ([]string, error) {
 	var names []string
 	err := fs.WalkDir(f.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch ignored := err == nil && name != "." && isIgnored(entry.Name()); {
@@ -69,10 +70,15 @@ func (f folder) readItems() (map[itemKey]localItem, error) {
 		}
 		return err
 	})
+	slices.Sort(names)
+	return names, err
+}
+
+func (f folder) readItems() (map[itemKey]localItem, error) {
+	names, err := f.list()
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(names)
 	items := map[itemKey]localItem{}
 	for _, name := range names {
 		key, file, ok := place(name, func(other string) bool {
@@ -146,14 +152,30 @@ func (f folder) write(name, text string) error {
 }
 
 // checkDistinct refuses items that would be one file on macOS or Windows.
-func checkDistinct(deployed map[itemKey]workspace.Release) error {
+func checkDistinct(keys []itemKey) error {
 	seen := map[itemKey]string{}
-	for key := range deployed {
+	for _, key := range keys {
 		folded := itemKey{key.Kind, strings.ToLower(key.Path)}
-		if other, taken := seen[folded]; taken {
-			return fmt.Errorf("the %ss %q and %q differ only in letter case, which some file systems ignore; rename one", key.Kind, min(other, key.Path), max(other, key.Path))
+		if other, taken := seen[folded]; taken && other != key.Path {
+			return fmt.Errorf("the %ss %q and %q differ only in letter case, which some file systems ignore; rename or delete one", key.Kind, min(other, key.Path), max(other, key.Path))
 		}
 		seen[folded] = key.Path
 	}
 	return nil
+}
+
+// checkSpared refuses to add a script in the place of code that is no item's, such as a build script.
+func (f folder) checkSpared(added []itemKey, local map[itemKey]localItem) error {
+	names, err := f.list()
+	coming := map[itemKey]bool{}
+	for _, key := range added {
+		coming[itemKey{key.Kind, strings.ToLower(key.Path)}] = true
+	}
+	for _, name := range names {
+		key, _, ok := place(name, func(string) bool { return true })
+		if ok && local[key].files == nil && coming[itemKey{key.Kind, strings.ToLower(key.Path)}] {
+			return fmt.Errorf("nothing was changed, because the %s would take the place of %s, which is no item's; rename one", key, name)
+		}
+	}
+	return err
 }

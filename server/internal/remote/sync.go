@@ -94,7 +94,7 @@ func (s Sync) Push(ctx context.Context, options workspace.DeployOptions) ([]Step
 // Pull writes what has changed on the server into the folder.
 func (s Sync) Pull(ctx context.Context) ([]Step, error) {
 	return s.run(ctx, pulling, func(found *sides, steps []Step) (err error) {
-		if err := checkDistinct(found.deployed); err != nil || s.DryRun {
+		if err := found.checkRoom(steps); err != nil || s.DryRun {
 			return err
 		}
 		steps = slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return !step.Sends() })
@@ -114,6 +114,24 @@ func (s Sync) Pull(ctx context.Context) ([]Step, error) {
 		}
 		return err
 	})
+}
+
+// checkRoom refuses a pull that would write over a file of something else.
+func (found *sides) checkRoom(steps []Step) error {
+	staying := maps.Clone(found.local)
+	var added []itemKey
+	for _, step := range steps {
+		if step.Action == Remove {
+			delete(staying, step.itemKey)
+		} else if step.Action == Add {
+			added = append(added, step.itemKey)
+		}
+	}
+	err := checkDistinct(slices.AppendSeq(slices.Collect(maps.Keys(staying)), maps.Keys(found.deployed)))
+	if err != nil || found.folder.Root == nil {
+		return err
+	}
+	return found.folder.checkSpared(added, found.local)
 }
 
 type direction bool
