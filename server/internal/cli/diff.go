@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/localflow"
 	"headrace/shared/change"
 	"headrace/shared/check"
 	"headrace/shared/flowedit"
@@ -30,29 +32,36 @@ func diffCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			diff := a.compare(args, texts)
+			versions, err := withInlineFiles(args, texts)
+			if err != nil {
+				return err
+			}
+			diff := a.compare(args, texts, versions)
 			if a.json {
 				return a.printJSON(diff)
 			}
 			printDiff(a.stdout, diff)
+			if versions != nil {
+				for _, file := range change.CompareFiles(inlineFiles(versions[0]), inlineFiles(versions[1])) {
+					printLines(a.stdout, file.Name+" ", file.Lines)
+				}
+			}
 			return nil
 		},
 	}
 }
 
-func (a *app) compare(paths, texts []string) change.Diff {
+func (a *app) compare(paths, texts []string, workflows []change.Files) change.Diff {
 	warn := func(path string) {
 		fmt.Fprintf(a.stderr, "%s: some code does not read, so steps may be missing; see 'headrace check'\n", printable(path))
 	}
-	if areWorkflows(paths, texts) {
-		versions := make([]change.Files, len(texts))
-		for i, text := range texts {
-			versions[i] = change.Files{openflow.File: text}
-			if _, err := flowedit.Open(versions[i]); err != nil {
+	if workflows != nil {
+		for i, files := range workflows {
+			if _, err := flowedit.Open(files); err != nil {
 				warn(paths[i])
 			}
 		}
-		return lang.DiffWorkflows(lang.WorkflowDiffRequest{Before: versions[0], After: versions[1]}).Diff
+		return lang.DiffWorkflows(lang.WorkflowDiffRequest{Before: workflows[0], After: workflows[1]}).Diff
 	}
 	for i, text := range texts {
 		if !graph.Parses(check.Check(text, check.Options{})) {
@@ -60,6 +69,29 @@ func (a *app) compare(paths, texts []string) change.Diff {
 		}
 	}
 	return lang.Diff(lang.DiffRequest{Before: change.Files{change.CodeFile: texts[0]}, After: change.Files{change.CodeFile: texts[1]}}).Diff
+}
+
+// withInlineFiles gives each version of a workflow the files beside it that it names. It returns nil for pipelines.
+func withInlineFiles(paths, texts []string) (versions []change.Files, err error) {
+	if !areWorkflows(paths, texts) {
+		return nil, nil
+	}
+	for i, path := range paths {
+		files := change.Files{openflow.File: texts[i]}
+		if path != "-" {
+			if files, err = localflow.Beside(path, texts[i]); err != nil {
+				return nil, cannotRead(path, err)
+			}
+		}
+		versions = append(versions, files)
+	}
+	return versions, nil
+}
+
+func inlineFiles(workflow change.Files) change.Files {
+	files := maps.Clone(workflow)
+	delete(files, openflow.File)
+	return files
 }
 
 // areWorkflows also looks at the texts, since the files that git hands to a merge driver have no extension.
@@ -99,10 +131,14 @@ func readVersions(paths []string) ([]string, error) {
 
 var signs = map[change.Kind]string{change.Added: "+", change.Removed: "-", change.Kept: " "}
 
-func printDiff(w io.Writer, diff change.Diff) {
-	say := func(format string, args ...any) {
+func sayTo(w io.Writer) func(format string, args ...any) {
+	return func(format string, args ...any) {
 		fmt.Fprintln(w, printable(strings.ReplaceAll(strings.TrimRight(fmt.Sprintf(format, args...), " "), "\t", "    ")))
 	}
+}
+
+func printDiff(w io.Writer, diff change.Diff) {
+	say := sayTo(w)
 	say("%s", diff.Summary)
 	if len(diff.Steps)+len(diff.Bindings) > 0 {
 		say("")
@@ -115,10 +151,15 @@ func printDiff(w io.Writer, diff change.Diff) {
 			}
 		}
 	}
-	for i, line := range diff.Lines {
-		if i == 0 || line.Kind == change.Kept && diff.Lines[i-1].Kind == change.Kept && line.Before != diff.Lines[i-1].Before+1 {
+	printLines(w, "", diff.Lines)
+}
+
+func printLines(w io.Writer, file string, lines []change.Line) {
+	say := sayTo(w)
+	for i, line := range lines {
+		if i == 0 || line.Kind == change.Kept && lines[i-1].Kind == change.Kept && line.Before != lines[i-1].Before+1 {
 			say("")
-			say("@@ line %d", cmp.Or(line.After, line.Before))
+			say("@@ %sline %d", file, cmp.Or(line.After, line.Before))
 		}
 		say("%s %s", signs[line.Kind], line.Text)
 	}

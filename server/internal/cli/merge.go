@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,17 +29,17 @@ func mergeCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			merge := change.MergeText
-			if areWorkflows(args, texts) {
-				merge = flowedit.MergeText
+			workflows, err := withInlineFiles(args, texts)
+			if err != nil {
+				return err
 			}
-			merged, conflicts := merge(texts[0], texts[1], texts[2])
+			merged, others, conflicts := mergeVersions(texts, workflows)
 			if write {
-				if err := os.WriteFile(args[1], []byte(merged), 0o600); err != nil {
+				if err := saveMerge(args[1], merged, others); err != nil {
 					return fmt.Errorf("cannot save the merge: %w", err)
 				}
 			}
-			if err := a.printMerge(merged, conflicts, write); err != nil || conflicts == nil {
+			if err := a.printMerge(merged, others, conflicts, write); err != nil || conflicts == nil {
 				return err
 			}
 			return errReported
@@ -45,15 +49,51 @@ func mergeCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) printMerge(merged string, conflicts []change.Conflict, written bool) error {
+// mergeVersions also returns those of a workflow's inline files that then differ from ours.
+func mergeVersions(texts []string, workflows []change.Files) (merged string, others change.Files, conflicts []change.Conflict) {
+	if workflows == nil {
+		merged, conflicts = change.MergeText(texts[0], texts[1], texts[2])
+		return merged, nil, conflicts
+	}
+	merged, conflicts = flowedit.MergeText(texts[0], texts[1], texts[2])
+	others, clashes := change.MergeFiles(inlineFiles(workflows[0]), inlineFiles(workflows[1]), inlineFiles(workflows[2]))
+	maps.DeleteFunc(others, func(name, text string) bool {
+		ours, found := workflows[1][name]
+		return found && ours == text
+	})
+	return merged, others, append(conflicts, clashes...)
+}
+
+func saveMerge(ours, merged string, others change.Files) error {
+	beside, err := os.OpenRoot(filepath.Dir(ours))
+	if err != nil {
+		return err
+	}
+	defer beside.Close()
+	for name, text := range others {
+		if err := errors.Join(beside.MkdirAll(filepath.Dir(name), 0o777), beside.WriteFile(name, []byte(text), 0o666)); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(ours, []byte(merged), 0o600)
+}
+
+func (a *app) printMerge(merged string, others change.Files, conflicts []change.Conflict, written bool) error {
 	if a.json {
-		return a.printJSON(fields{"code": merged, "conflicts": append([]change.Conflict{}, conflicts...)})
+		result := fields{"code": merged, "conflicts": append([]change.Conflict{}, conflicts...)}
+		if len(others) > 0 {
+			result["files"] = others
+		}
+		return a.printJSON(result)
 	}
 	for _, conflict := range conflicts {
 		fmt.Fprintln(a.stderr, "conflict:", printable(conflict.Message))
 	}
 	if written {
 		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(others)) {
+		fmt.Fprintf(a.stderr, "%s changes too; --write saves it\n", printable(name))
 	}
 	_, err := io.WriteString(a.stdout, merged)
 	return err

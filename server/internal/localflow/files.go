@@ -61,6 +61,11 @@ func readFiles(file string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Beside(file, text)
+}
+
+// Beside returns the text of a workflow's file, with the files beside it that it names by `!inline`.
+func Beside(file, text string) (map[string]string, error) {
 	files := map[string]string{openflow.File: text}
 	flow, _ := openflow.Parse(files)
 	for step := range flow.All() {
