@@ -35,6 +35,8 @@ type ApplyOptions struct {
 	Origin Origin
 	// Also writes other records in the change's transaction. Its error cancels the change.
 	Also func(*store.Tx) error
+	// id names the item of a change that has only one, which a rename may meanwhile take from its path.
+	id string
 }
 
 // outcome is what a change makes of one item.
@@ -60,7 +62,7 @@ func (s *Service) Apply(ctx context.Context, caller Caller, c change.Change, opt
 				return nil, Refuse(Invalid, "The change names %q twice.", item.Path)
 			}
 			var err error
-			if outcomes[i], err = s.prepare(ctx, caller, item, options.Origin); err != nil {
+			if outcomes[i], err = s.prepare(ctx, caller, item, options); err != nil {
 				return nil, err
 			}
 		}
@@ -78,18 +80,23 @@ func (s *Service) Apply(ctx context.Context, caller Caller, c change.Change, opt
 
 func kindOf(c change.ItemChange) Kind { return cmp.Or(Kind(c.Kind), PipelineKind) }
 
-func (s *Service) prepare(ctx context.Context, caller Caller, c change.ItemChange, origin Origin) (outcome, error) {
-	current, err := s.At(caller, kindOf(c), c.Path)
+func (s *Service) prepare(ctx context.Context, caller Caller, c change.ItemChange, options ApplyOptions) (outcome, error) {
+	current, err := reading(s, func(tx *store.Tx) (Item, error) {
+		if options.id != "" {
+			return load(tx, caller, options.id)
+		}
+		return loadAt(tx, caller, kindOf(c), c.Path)
+	})
 	if err != nil {
 		return outcome{}, err
 	}
 	rules := s.kinds[current.Kind]
-	if err := cmp.Or(caller.NeedWrite(c.Path), rules.admit(caller, c.After)); err != nil {
+	if err := cmp.Or(caller.NeedWrite(current.Path), rules.admit(caller, c.After)); err != nil {
 		return outcome{}, err
 	}
 	c.After = rules.complete(c.Before, c.After)
 	result := outcome{current: current, drifted: c.Base != current.Version}
-	if result.files, err = s.merge(c, current); err != nil || origin != Copilot || current.Kind != PipelineKind {
+	if result.files, err = s.merge(c, current); err != nil || options.Origin != Copilot || current.Kind != PipelineKind {
 		return result, err
 	}
 	result.facts, err = s.checkAddsNoError(ctx, caller, current, result.files)

@@ -30,12 +30,12 @@ type Comparison struct {
 // Review is what deploying one item would do.
 type Review struct {
 	Difference
-	Summary string            `json:"summary"`
-	Diff    []change.FileDiff `json:"diff" doc:"From what is deployed to what would be; with conflicts, to the change as it is."`
+	Summary  string            `json:"summary"`
+	Diff     []change.FileDiff `json:"diff" doc:"From what is deployed to what would be; with conflicts, to the change as it is."`
+	Deployed change.Files      `json:"deployed,omitempty"`
+	Own      change.Files      `json:"own,omitempty" doc:"What would be deployed; with conflicts, the change as it is."`
 	// The rest is there only if the change cannot be merged.
 	Conflicts []change.Conflict `json:"conflicts,omitempty"`
-	Deployed  change.Files      `json:"deployed,omitempty"`
-	Own       change.Files      `json:"own,omitempty"`
 	Marked    change.Files      `json:"marked,omitempty" doc:"Both, with git's markers around the conflicts; ours is what is deployed."`
 }
 
@@ -86,7 +86,7 @@ func (s *Service) Review(caller Caller, source Source, id string) (Review, error
 	rules, review := s.kinds[p.source.Kind], Review{Difference: p.difference()}
 	files, conflicts := p.outcome(rules)
 	if conflicts != nil {
-		files, review.Conflicts, review.Deployed, review.Own = p.files, conflicts, p.live, p.files
+		files, review.Conflicts = p.files, conflicts
 		switch {
 		case p.live == nil || p.files == nil:
 		case rules.Kind == PipelineKind:
@@ -95,6 +95,7 @@ func (s *Service) Review(caller Caller, source Source, id string) (Review, error
 			review.Marked, _ = change.MergeFiles(p.base, p.live, p.files)
 		}
 	}
+	review.Deployed, review.Own = p.live, files
 	review.Summary, review.Diff = rules.describe(p.live, files), rules.diff(p.live, files)
 	return review, nil
 }
@@ -117,7 +118,7 @@ func (s *Service) Resolve(caller Caller, id string, how Resolution) error {
 	if err != nil {
 		return err
 	}
-	files, err := s.resolved(p, how)
+	files, err := s.resolved(caller, p, how)
 	if err == nil {
 		err = s.db.Update(func(tx *store.Tx) error {
 			target, err := peek(tx, how.Source.target(caller), id)
@@ -133,7 +134,7 @@ func (s *Service) Resolve(caller Caller, id string, how Resolution) error {
 	return err
 }
 
-func (s *Service) resolved(p pending, how Resolution) (change.Files, error) {
+func (s *Service) resolved(caller Caller, p pending, how Resolution) (change.Files, error) {
 	rules := s.kinds[p.source.Kind]
 	switch {
 	case how.Keep == "" && how.Files == nil:
@@ -151,7 +152,7 @@ func (s *Service) resolved(p pending, how Resolution) (change.Files, error) {
 	case how.Keep != "":
 		return p.live, nil
 	}
-	if err := rules.check(how.Files); err != nil {
+	if err := rules.admit(caller, how.Files); err != nil {
 		return nil, err
 	}
 	return rules.complete(p.files, how.Files), nil

@@ -289,3 +289,28 @@ func TestAutosavesShareAnAuditEntry(t *testing.T) {
 		return err
 	}))
 }
+
+func TestAMergeIsHeldToItsKindsRules(t *testing.T) {
+	f := newTeam(t)
+	f.Register(KindRules{
+		Kind: ResourceKind,
+		Check: func(files change.Files) error {
+			if len(files) > 1 {
+				return Refuse(Invalid, "It has one file.")
+			}
+			return nil
+		},
+		Allows: func(_ Caller, files change.Files) error {
+			if files["code"] != "" {
+				return Refuse(Forbidden, "No code.")
+			}
+			return nil
+		},
+	})
+	id := f.put(Owner, ResourceKind, "r", "x")
+	f.item(f.Save(t.Context(), dev1, id, Save{Base: 1, After: change.Files{"mine": "x"}}))
+	_, err := f.Put(t.Context(), Owner, ResourceKind, "r", change.Files{"theirs": "x"})
+	f.must(err)
+	f.refused(f.deploy(dev1, FromDrafts, id), Conflict)
+	f.refused(f.Resolve(dev1, id, Resolution{Release: 2, Files: change.Files{"code": "x"}}), Forbidden)
+}

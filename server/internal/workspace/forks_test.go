@@ -133,3 +133,29 @@ func TestAForkHasItsOwnFilesAndLeavesNothing(t *testing.T) {
 	f.sees(forked, id, "x")
 	f.finds(forked, Query{}, "s")
 }
+
+func TestAForkKeepsApartItemsThatShareAPathOrWerePurged(t *testing.T) {
+	f := newTeam(t)
+	forked := f.fork(dev1)
+	own, hidden := f.put(forked, ScriptKind, "s", "x"), f.put(Owner, ScriptKind, "s", "x")
+	_, err := f.Save(t.Context(), forked, hidden, Save{Base: 1, After: text("for the parent's")})
+	f.refused(err, Exists)
+	f.sees(forked, own, "x")
+
+	made := f.put(forked, ScriptKind, "made", "x")
+	f.must(f.deploy(forked, FromFork, made))
+	f.must(f.Delete(forked, made))
+	f.must(f.Purge(forked, made))
+	f.finds(forked, Query{}, "s")
+	f.awaiting(forked, FromFork, "added s", "removed made")
+}
+
+func TestAForksMoveLeavesNothingAtTheOldPath(t *testing.T) {
+	f := newTeam(t)
+	moved := f.put(Owner, ScriptKind, "old", "x")
+	forked := f.fork(dev1)
+	_, err := f.Rename(forked, moved, "new")
+	f.must(err)
+	f.put(forked, ScriptKind, "old", "stays in the fork")
+	f.refused(f.deploy(forked, FromFork, moved, f.put(forked, ScheduleKind, "daily", "old")), Invalid)
+}

@@ -72,13 +72,7 @@ func (s *Service) Get(caller Caller, id string) (Item, error) {
 
 // At returns the item at a path.
 func (s *Service) At(caller Caller, kind Kind, path string) (Item, error) {
-	return reading(s, func(tx *store.Tx) (Item, error) {
-		v, err := seeAt(tx, caller, kind, path)
-		if err != nil {
-			return Item{}, err
-		}
-		return load(tx, caller, v.ID)
-	})
+	return reading(s, func(tx *store.Tx) (Item, error) { return loadAt(tx, caller, kind, path) })
 }
 
 // NeedKind refuses an id that is not that of an item of the kind, which the caller may see.

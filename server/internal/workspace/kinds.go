@@ -196,10 +196,19 @@ func (r KindRules) merge(base, ours, theirs change.Files) (change.Files, []chang
 		return theirs, nil
 	case maps.Equal(base, theirs), maps.Equal(ours, theirs):
 		return ours, nil
-	case r.Merge == nil || base == nil:
-		return change.MergeFiles(base, ours, theirs)
 	}
-	return r.Merge(base, ours, theirs)
+	merge := r.Merge
+	if merge == nil || base == nil {
+		merge = change.MergeFiles
+	}
+	files, conflicts := merge(base, ours, theirs)
+	if conflicts != nil {
+		return files, conflicts
+	}
+	if err := r.check(files); err != nil {
+		return files, []change.Conflict{{Message: "with both edits: " + strings.TrimSuffix(err.Error(), ".")}}
+	}
+	return files, nil
 }
 
 // essential returns the files without the cosmetic ones.

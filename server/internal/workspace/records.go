@@ -171,6 +171,14 @@ func load(tx *store.Tx, caller Caller, id string) (Item, error) {
 	return item, errors.Join(filesErr, factsErr, pastErr)
 }
 
+func loadAt(tx *store.Tx, caller Caller, kind Kind, path string) (Item, error) {
+	v, err := seeAt(tx, caller, kind, path)
+	if err != nil {
+		return Item{}, err
+	}
+	return load(tx, caller, v.ID)
+}
+
 func versionKey(caller Caller, id string, number int64) store.Key {
 	return caller.Key(id, store.Ordinal(number))
 }

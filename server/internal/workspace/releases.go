@@ -40,7 +40,8 @@ type ReleaseList struct {
 // ReleaseDiff is a release with what it changed.
 type ReleaseDiff struct {
 	Release
-	Diff []change.FileDiff `json:"diff"`
+	Previous change.Files      `json:"previous,omitempty" doc:"The files of the release before, if there is one."`
+	Diff     []change.FileDiff `json:"diff"`
 }
 
 var releases = store.Bucket[ReleaseSummary]("releases") // by workspace, id and number
@@ -76,7 +77,7 @@ func (s *Service) ReleaseDiff(caller Caller, id string, number int64) (ReleaseDi
 			err = nil
 		}
 	}
-	return ReleaseDiff{release, s.kinds[release.Kind].diff(before.Files, release.Files)}, err
+	return ReleaseDiff{release, before.Files, s.kinds[release.Kind].diff(before.Files, release.Files)}, err
 }
 
 // diff leaves out cosmetic files, unless nothing else differs.

@@ -42,7 +42,7 @@ func (s *Service) Save(ctx context.Context, caller Caller, id string, save Save)
 	if err := rules.check(edit.Before); err != nil {
 		return Item{}, err
 	}
-	options := ApplyOptions{Origin: Editor}
+	options := ApplyOptions{Origin: Editor, id: id}
 	if save.Typing {
 		options.Origin = Typing
 	}

@@ -75,6 +75,9 @@ func (s *Service) prepareAll(ctx context.Context, caller Caller, shipments []shi
 		} else if coming[key] == nil {
 			coming[key] = part.files
 		}
+		if left := store.KeyOf(string(part.kind), part.target.Path); part.moves() && coming[left] == nil {
+			coming[left] = nil
+		}
 	}
 	peer := func(kind Kind, path string) (change.Files, bool) {
 		if files, included := coming[store.KeyOf(string(kind), path)]; included {

@@ -146,11 +146,11 @@ func (s *Service) Purge(caller Caller, id string) error {
 }
 
 func (s *Service) purge(tx *store.Tx, caller Caller, r record) error {
-	if !caller.InFork() || r.Inherited == 0 {
-		return s.erase(tx, caller, r)
+	base, inParent, err := forkBases.Get(tx, caller.Key(r.ID))
+	if !inParent {
+		return errors.Join(err, s.erase(tx, caller, r))
 	}
 	// A fork keeps a bare record, or its parent's item would show through again.
-	base, _, err := forkBases.Get(tx, caller.Key(r.ID))
 	gone := record{ID: r.ID, Kind: r.Kind, Path: r.Path, Trashed: r.Trashed}
 	return errors.Join(err, s.erase(tx, caller, r), records.Put(tx, caller.Key(r.ID), gone), forkBases.Put(tx, caller.Key(r.ID), base))
 }
