@@ -12,7 +12,7 @@ import (
 type NewStep struct {
 	// Kind is a step's type, or one of the common arrangements: approval, sleep, and trigger, which is
 	// a script that polls, with a loop over what it finds.
-	Kind string    `json:"kind" enum:"rawscript,script,flow,pipeline,tool,forloopflow,whileloopflow,branchone,branchall,aiagent,identity,mcp,approval,sleep,trigger"`
+	Kind string    `json:"kind" enum:"rawscript,script,flow,pipeline,tool,forloopflow,whileloopflow,branchone,branchall,aiagent,identity,mcp,websearch,approval,sleep,trigger"`
 	At   StepPlace `json:"at"`
 	// Language and Code are those of an inline script or a trigger.
 	Language string `json:"language,omitempty"`
@@ -108,6 +108,8 @@ func (s NewStep) template(previous string) *yamltext.Node {
 		return object("value", object("type", s.Kind, "name", s.Target, "input_transforms", object()))
 	case "mcp":
 		return object("value", object("tool_type", s.Kind, "resource_path", s.Target))
+	case "websearch":
+		return object("summary", "web_search", "value", object("tool_type", s.Kind))
 	case "forloopflow":
 		return object("value", forLoop(previous))
 	case "whileloopflow":

@@ -82,7 +82,9 @@ func branchSections(kind string) []FlowSection {
 
 func stepSections(s *step, arguments []FlowField) []FlowSection {
 	general := []FlowField{constant("summary", aText, "Summary", "")}
-	if s.in.isTools() {
+	if s.kind() == "websearch" {
+		general[0].Help = "The model's provider searches the web, if it can. The model writes the queries, from anything that it was given."
+	} else if s.in.isTools() {
 		general = []FlowField{
 			constant("summary", aText, "Name for the model", "Letters, digits and underscores."),
 			constant("description", someText, "What it is for", "The model fills in the inputs that are not set."),

@@ -86,6 +86,7 @@ export function Palette({ at, onAdd, onClose }: Props) {
     ),
   );
   const mcp = choice("Tools", "MCP tools", "Those of an MCP connection", { kind: "mcp" });
+  const search = choice("Tools", "Web search", "The model provider’s own", { kind: "websearch" });
 
   let choices = [
     ...inline.slice(0, 2),
@@ -94,7 +95,7 @@ export function Palette({ at, onAdd, onClose }: Props) {
     ...deployed,
     ...inline.slice(2).map((rest) => ({ ...rest, group: "Other languages" })),
   ];
-  if (isTool) choices = [...inline, ...deployed, mcp];
+  if (isTool) choices = [...inline, ...deployed, search, mcp];
   if (purpose)
     choices = [
       ...started(purpose).map(({ title, step }) => choice("Inline script", title, undefined, step)),
