@@ -3,6 +3,8 @@ import { toast } from "@/ui/Toasts";
 import { useEditing } from "./context";
 
 const typingPause = 300;
+/** Steady typing is written this often, so that it is saved. */
+const longestHold = 1000;
 
 /**
  * A field's value as the user has it. That is written when typing pauses, before a save and when the
@@ -11,9 +13,11 @@ const typingPause = 300;
 export function useHeld(value: string | undefined, write: (value: string | undefined) => Promise<unknown>) {
   const { draft } = useEditing();
   const [held, setHeld] = useState<{ value: string | undefined }>();
-  const flight = useRef<{ unwritten?: typeof held; written: (string | undefined)[]; timer?: number }>({
-    written: [],
-  }).current;
+  const flight = useRef<{
+    unwritten?: typeof held & { due: number };
+    written: (string | undefined)[];
+    timer?: number;
+  }>({ written: [] }).current;
 
   const flush = useEffectEvent(() => {
     clearTimeout(flight.timer);
@@ -21,7 +25,11 @@ export function useHeld(value: string | undefined, write: (value: string | undef
     const { value } = flight.unwritten;
     flight.unwritten = undefined;
     flight.written.push(value);
-    write(value).catch((error) => toast("danger", error.message));
+    write(value).catch((error) => {
+      toast("danger", error.message);
+      flight.written = [];
+      if (!flight.unwritten) setHeld(undefined);
+    });
   });
   useEffect(() => {
     const flushNow = () => flush();
@@ -32,8 +40,8 @@ export function useHeld(value: string | undefined, write: (value: string | undef
     };
   }, [draft]);
   useEffect(() => {
-    if (!held) return;
-    flight.timer = window.setTimeout(flush, typingPause);
+    if (!held || !flight.unwritten) return;
+    flight.timer = window.setTimeout(flush, Math.min(typingPause, flight.unwritten.due - Date.now()));
     return () => clearTimeout(flight.timer);
   }, [held, flight]);
 
@@ -44,7 +52,7 @@ export function useHeld(value: string | undefined, write: (value: string | undef
   }, [value, flight]);
 
   function hold(value: string | undefined) {
-    flight.unwritten = { value };
+    flight.unwritten = { value, due: flight.unwritten?.due ?? Date.now() + longestHold };
     setHeld({ value });
   }
   return [held ? held.value : value, hold] as const;
