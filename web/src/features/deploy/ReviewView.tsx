@@ -8,8 +8,8 @@ import { Notice } from "@/ui/Status";
 import type { Source } from "../items/kinds";
 import { refreshItems } from "../items/queries";
 import { sentence } from "../review/words";
+import { Changes } from "./Changes";
 import { Conflicts } from "./Conflicts";
-import { FileDiffs } from "./FileDiffs";
 
 /** What deploying one item would change, or else the conflicts that stand in its way. */
 export function ReviewView({ source, review }: { source: Source; review: Review }) {
@@ -40,7 +40,7 @@ export function ReviewView({ source, review }: { source: Source; review: Review 
         {review.old_path && `Moves from “${review.old_path}”. `}
         {review.change !== "renamed" && sentence(review.summary)}
       </p>
-      <FileDiffs diff={review.diff} />
+      <Changes kind={review.kind} before={review.deployed} after={review.own} diff={review.diff} />
     </>
   );
 }

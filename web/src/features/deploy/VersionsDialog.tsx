@@ -12,9 +12,11 @@ import { Dialog, DialogActions } from "@/ui/Dialog";
 import { Segmented } from "@/ui/Segmented";
 import { Empty, Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
+import { discardDraft } from "../items/queries";
 import styles from "../review/Review.module.css";
 import { sentence } from "../review/words";
-import { FileDiffs, FileTexts } from "./FileDiffs";
+import { Changes } from "./Changes";
+import { FileTexts } from "./FileDiffs";
 import { type Entry, shelves } from "./versions";
 
 const titles = { releases: "Deployed versions", saves: "History" };
@@ -48,6 +50,8 @@ export function VersionsDialog({ item, showing, onClose }: Props) {
   });
   const restore = useMutation({
     async mutationFn(files: Files) {
+      // A draft that is behind would be merged with the later versions, which would undo the restoring.
+      if (showing === "releases" && (await getItem(item.id)).stale) await discardDraft(item.id);
       const draft = openDraft(await getItem(item.id));
       await draft.change(async () => files);
       await draft.save();
@@ -89,7 +93,12 @@ export function VersionsDialog({ item, showing, onClose }: Props) {
               )}
               {version &&
                 (view === "change" && version.diff ? (
-                  <FileDiffs diff={version.diff} />
+                  <Changes
+                    kind={item.kind}
+                    before={version.previous}
+                    after={version.files}
+                    diff={version.diff}
+                  />
                 ) : (
                   <FileTexts files={version.files} />
                 ))}

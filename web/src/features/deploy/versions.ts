@@ -14,7 +14,7 @@ export interface Entry {
 
 interface Shelf {
   list(item: string, cursor: string): Promise<{ entries: Entry[]; next?: string }>;
-  get(item: string, number: number): Promise<{ files: Files; diff?: FileDiff[] }>;
+  get(item: string, number: number): Promise<{ files: Files; previous?: Files; diff?: FileDiff[] }>;
 }
 
 /** The two histories of an item: what was deployed, and what this user saved. */

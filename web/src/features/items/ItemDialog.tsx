@@ -6,6 +6,7 @@ import { inItem, openDrafts } from "@/core/draft/drafts";
 import { Confirm } from "@/ui/Dialog";
 import { DeployDialog } from "../deploy/DeployDialog";
 import { VersionsDialog } from "../deploy/VersionsDialog";
+import { discardDraft } from "./queries";
 import { RenameDialog } from "./RenameDialog";
 
 export type Asking = "rename" | "delete" | "discard" | "deploy" | "releases" | "saves";
@@ -42,12 +43,7 @@ function Delete({ item, onClose }: Props) {
 }
 
 function Discard({ item, onClose }: Props) {
-  const discard = useMutation({
-    async mutationFn() {
-      await openDrafts.get(item.id)?.save();
-      await unwrap(api.DELETE("/api/items/{item}/draft", inItem(item.id)));
-    },
-  });
+  const discard = useMutation({ mutationFn: () => discardDraft(item.id) });
   return (
     <Confirm title="Discard your draft?" action="Discard" onConfirm={discard.mutate} onClose={onClose}>
       “{item.path}” goes back to v{item.release}, which is deployed. Your edits stay in your history.

@@ -4,7 +4,7 @@ import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { Listing, NewItem, operations, Summary } from "@/api/schema";
-import { followItem, getItem, inItem } from "@/core/draft/drafts";
+import { followItem, getItem, inItem, openDrafts } from "@/core/draft/drafts";
 import { itemHref } from "./kinds";
 
 export type ItemFilter = NonNullable<operations["listItems"]["parameters"]["query"]>;
@@ -77,4 +77,10 @@ export function useRenameItem(id: string) {
     mutationFn: (path: string) => unwrap(api.PATCH("/api/items/{item}", { ...inItem(id), body: { path } })),
     onSuccess: followItem,
   });
+}
+
+/** Goes back to what is deployed. The draft stays in the user's history. */
+export async function discardDraft(id: string) {
+  await openDrafts.get(id)?.save();
+  await unwrap(api.DELETE("/api/items/{item}/draft", inItem(id)));
 }

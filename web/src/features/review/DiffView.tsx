@@ -4,21 +4,32 @@ import styles from "./Diff.module.css";
 import { namer, StepChange } from "./StepChange";
 import { sentence } from "./words";
 
-/** A whole diff, to read. It calls no server. The later side's graph lets it name rewired inputs. */
-export function DiffView({ diff, graph }: { diff: Diff; graph?: Graph }) {
-  const stepName = namer(diff, graph);
-  const changes = [...diff.bindings, ...diff.steps];
+interface Props {
+  diff: Diff;
+  /** The later side's, by which rewired inputs are named. */
+  graph?: Graph;
+}
+
+/** A whole diff, to read. It calls no server. */
+export function DiffView({ diff, graph }: Props) {
   return (
     <div className={styles.diff}>
       <p>{sentence(diff.summary)}</p>
-      {changes.length > 0 && (
-        <ul className={styles.steps} aria-label="Changed steps">
-          {changes.map((change) => (
-            <StepChange key={change.id} change={change} stepName={stepName} />
-          ))}
-        </ul>
-      )}
+      <StepChanges diff={diff} graph={graph} />
       <CodeDiff lines={diff.lines} />
     </div>
+  );
+}
+
+export function StepChanges({ diff, graph }: Props) {
+  const stepName = namer(diff, graph);
+  const changes = [...diff.bindings, ...diff.steps];
+  if (changes.length === 0) return null;
+  return (
+    <ul className={styles.steps} aria-label="Changed steps">
+      {changes.map((change) => (
+        <StepChange key={change.id} change={change} stepName={stepName} />
+      ))}
+    </ul>
   );
 }
