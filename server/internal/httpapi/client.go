@@ -121,6 +121,7 @@ func (s *server) clientRoutes() {
 	s.linkRoutes()
 }
 
+// Writing a variable asks only the right to run here, since that is all that a run's token shows.
 func (s *server) clientVariableRoutes() {
 	clientRoute(s, clientOperation("clientGetVariableValue", http.MethodGet, "variables/get_value/{path...}", "Get a variable's value", mayView),
 		func(_ context.Context, c jobs.Client, in *PathRef) (string, error) { return c.VariableValue(in.Path) })
@@ -133,11 +134,11 @@ func (s *server) clientVariableRoutes() {
 		func(_ context.Context, c jobs.Client, in *PathRef) (bool, error) {
 			return jobs.Exists(c.Variable(in.Path))
 		})
-	clientRoute(s, clientOperation("clientCreateVariable", http.MethodPost, "variables/create", "Create a variable", mayEdit),
+	clientRoute(s, clientOperation("clientCreateVariable", http.MethodPost, "variables/create", "Create a variable", mayRun),
 		func(ctx context.Context, c jobs.Client, in *clientRequest[clientVariable]) (plainText, error) {
 			return saved, c.CreateVariable(ctx, resources.Variable{Path: in.Body.Path, Value: in.Body.Value, Secret: in.Body.Secret, Description: in.Body.Description})
 		})
-	clientRoute(s, clientOperation("clientUpdateVariable", http.MethodPost, "variables/update/{path...}", "Change a variable's value", mayEdit),
+	clientRoute(s, clientOperation("clientUpdateVariable", http.MethodPost, "variables/update/{path...}", "Change a variable's value", mayRun),
 		func(ctx context.Context, c jobs.Client, in *pathRequest[clientVariable]) (plainText, error) {
 			return saved, c.UpdateVariable(ctx, in.Path, in.Body.Value)
 		})

@@ -150,6 +150,9 @@ func TestARunsTokenIsNarrowAndEndsWithIt(t *testing.T) {
 	for request, want := range map[string]int{
 		"GET /api/w/default/variables/get_value/f/hr/key": 404,
 		"GET /api/w/other/resources/list":                 403,
+		"POST /api/items":                                 403,
+		"POST /api/deploy":                                403,
+		"DELETE /api/items/" + item.ID:                    403,
 		"POST /api/tokens":                                403,
 		"POST /api/invitations":                           403,
 	} {
@@ -158,6 +161,11 @@ func TestARunsTokenIsNarrowAndEndsWithIt(t *testing.T) {
 			t.Errorf("%s gave %d %s", request, got.status, got.body)
 		}
 	}
+	const create, variable = "/api/w/default/variables/create", `{"path": "f/ops/note", "value": "x"}`
+	if got := dev.token(workspace.RunItems).call("POST", create, variable); got.status != 403 {
+		t.Errorf("a token that cannot edit got %d %s", got.status, got.body)
+	}
+	token.does("POST", create, variable)
 	if got := owner.call("GET", "/api/w/default/variables/get_value/f/ops/key", nil); got.status != 403 {
 		t.Errorf("a user's token got %d %s", got.status, got.body)
 	}

@@ -23,9 +23,13 @@ type Client struct {
 	x *execution
 }
 
-// Client returns the client of a caller who showed a token.
+// Client returns the client of a caller who showed a token. Through it alone, a run sets the variables and resources that its user may.
 func (s *Service) Client(caller workspace.Caller, token string) Client {
-	return Client{s: s, caller: caller, x: s.holderOf(token)}
+	x := s.holderOf(token)
+	if x != nil {
+		caller.Scopes = x.caller.Scopes
+	}
+	return Client{s: s, caller: caller, x: x}
 }
 
 var errOnlyRuns = workspace.Refuse(workspace.Forbidden, "Only a running script, with its own token, can do that.")

@@ -113,12 +113,14 @@ func (s *Service) holderOf(token string) *execution {
 }
 
 // Identify returns whom a run's token acts for in the workspace asked for, if any. It knows a token only while the run goes on.
+// The token cannot edit, or whoever wrote a script could deploy, and so schedule, as whoever runs it.
 func (s *Service) Identify(token, asked string) (caller workspace.Caller, known bool) {
 	x := s.holderOf(token)
 	if x == nil {
 		return caller, false
 	}
 	caller, err := s.rightsOf(x.run.RunHead, x.ticket)
+	caller.Scopes = slices.DeleteFunc(caller.Scopes, func(scope workspace.Permission) bool { return scope == workspace.EditItems })
 	if asked != "" && asked != x.ticket.Workspace {
 		caller = workspace.Caller{User: caller.User, Via: caller.Via} // who has no rights
 	}
