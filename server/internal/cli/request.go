@@ -35,7 +35,7 @@ func (a *app) readRequest(path, inputs string) (runner.Request, error) {
 		}
 	}
 	if a.mcp != nil && path == "-" {
-		request.Text = a.mcp.code
+		request.Text, request.RunCode = a.mcp.code, false // nobody has approved it
 		return request, nil
 	}
 	var err error

@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/plugins"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -20,6 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	engine.ServeIfChild()
+	script.ServeIfChild()
 	m.Run()
 }
 
@@ -28,6 +30,8 @@ const (
 	defaultKey = "sk-from-the-environment"
 	readOrders = `orders = ff.read_csv("orders.csv")`
 	keepLarge  = `large = orders.filter(ff.col("amount") > 15)`
+	// scriptsDir is made when the first script is about to start.
+	scriptsDir = "scripts"
 	// patience only keeps a broken test from hanging.
 	patience = 2 * time.Minute
 )
@@ -61,7 +65,7 @@ func (d *desk) open() {
 	d.must(err)
 	vault, err := secrets.Open(db)
 	d.must(err)
-	engines := runner.New(runner.Config{})
+	engines := runner.New(runner.Config{Scripts: script.Config{WorkDir: filepath.Join(d.dir, scriptsDir), CacheDir: d.t.TempDir()}})
 	d.space, err = workspace.Open(db, engines)
 	d.must(err)
 	model := llm.Config{Provider: "custom", Model: "scripted", BaseURL: d.script.URL, Key: defaultKey}

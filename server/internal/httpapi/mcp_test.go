@@ -73,7 +73,9 @@ func TestAnMCPClientGetsRowsOnlyIfItsTokenAllows(t *testing.T) {
 	blind.expect("the user's draft", "propose_change", map[string]any{
 		"kind": "script", "path": "echo", "purpose": "Echo", "files": map[string]string{"script.sh": "echo MARKER$((4400+17))"},
 	})
-	blind.expect("withheld", "run", map[string]any{"kind": "script", "path": "echo"})
+	blind.expect("takes the scope data", "run", map[string]any{"kind": "script", "path": "echo"})
+	s.ship(workspace.ScriptKind, "shipped", "script.sh", "echo MARKER$((4400+17))")
+	blind.expect("withheld", "run", map[string]any{"kind": "script", "path": "shipped"})
 	blind.expect("error: line", "check", map[string]any{"kind": "workflow", "files": map[string]string{"flow.yaml": "value: {modules: [{id: a, value: {type: odd}}]}"}})
 	blind.expect("error: The kind must be", "get_item", map[string]any{"kind": "variable", "path": "key"})
 	if strings.Contains(blind.heard.String(), marker) {

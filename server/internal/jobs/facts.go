@@ -23,8 +23,8 @@ type Runtimes struct {
 // Runtimes lists the languages, with what is missing for any that cannot run.
 func (s *Service) Runtimes(caller workspace.Caller) Runtimes {
 	return Runtimes{
-		Languages: s.config.Scripts.Available(), Sandboxed: s.sandboxed(),
-		MayWrite: caller.Need(workspace.EditItems) == nil && s.MayWriteCode(caller) == nil,
+		Languages: s.config.Scripts.Available(), Sandboxed: s.space.Sandboxed(),
+		MayWrite: caller.Need(workspace.EditItems) == nil && s.space.MayWriteCode(caller) == nil,
 	}
 }
 

@@ -197,9 +197,12 @@ func TestPartsOfAWorkflowCanBeTested(t *testing.T) {
 
 func TestWithoutASandboxOnlyAdminsWriteCode(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.sandboxed = func() bool { return false }
+		r.space.Sandboxed = func() bool { return false }
 		inline := "value: {modules: [{id: a, value: {type: rawscript, language: bash, content: id}}]}"
-		for kind, files := range map[workspace.Kind]change.Files{workspace.ScriptKind: {"script.sh": "id"}, workspace.WorkflowKind: {"flow.yaml": inline}} {
+		for kind, files := range map[workspace.Kind]change.Files{
+			workspace.ScriptKind: {"script.sh": "id"}, workspace.WorkflowKind: {"flow.yaml": inline},
+			workspace.PipelineKind: {change.CodeFile: `rows = ff.python_script("print(1)")`},
+		} {
 			_, draftErr := r.space.Create(dev, kind, "f/ops/code", files)
 			_, putErr := r.space.Put(r.t.Context(), dev, kind, "f/ops/code", files)
 			_, testErr := r.Start(r.t.Context(), dev, Request{Kind: kind, Files: files})

@@ -61,6 +61,22 @@ func (l *logFile) Close() error {
 	return errors.Join(l.err, l.file.Close())
 }
 
+// openLog returns a run's log, which hides secrets if there are any. done notes on the run what it takes, or why it is cut short.
+func (s *Service) openLog(run *workspace.Run, secrets workspace.Secrets) (log io.Writer, done func()) {
+	file := &logFile{path: s.logPath(run.ID)}
+	log, flush := file, func() error { return nil }
+	if secrets != nil {
+		masked := secrets.Masking(file)
+		log, flush = masked, masked.Close
+	}
+	return log, func() {
+		if err := errors.Join(flush(), file.Close()); err != nil {
+			run.Reason = "Its log could not be saved whole: " + workspace.Plainly(err).Error() + "."
+		}
+		run.Bytes += s.logBytes(run.ID)
+	}
+}
+
 // LogRequest picks a part of a log.
 type LogRequest struct {
 	Step   string `query:"step" doc:"The key of a workflow's step. A workflow has no log but its steps'."`
@@ -75,7 +91,7 @@ type LogPart struct {
 	Ended  bool   `json:"ended" doc:"This is the last part."`
 }
 
-// Log returns what a script, or a workflow's step, has printed.
+// Log returns what a script, a pipeline's code steps or a workflow's step has printed.
 func (s *Service) Log(ctx context.Context, caller workspace.Caller, id string, request LogRequest) (LogPart, error) {
 	for {
 		// Whether it has ended is asked first, so that no text can come between the last read and the end.

@@ -59,7 +59,7 @@ func (s *Service) scriptRules() workspace.KindRules {
 		Kind:    workspace.ScriptKind,
 		Blank:   change.Files{settingsFile: "summary: \"\"\n"},
 		Check:   checkScriptFiles,
-		Allows:  func(caller workspace.Caller, _ change.Files) error { return s.MayWriteCode(caller) },
+		Allows:  func(caller workspace.Caller, _ change.Files) error { return s.space.MayWriteCode(caller) },
 		Summary: func(files change.Files) string { return settingsOf(files).Summary },
 		Prepare: s.prepareScript,
 	}
@@ -81,14 +81,6 @@ func checkScriptFiles(files change.Files) error {
 	return nil
 }
 
-// MayWriteCode refuses all but admins where scripts run unconfined, since one could then read the whole data folder.
-func (s *Service) MayWriteCode(caller workspace.Caller) error {
-	if caller.Superadmin || caller.Role == workspace.Admin || s.sandboxed() {
-		return nil
-	}
-	return workspace.Refuse(workspace.Forbidden, "This server has no sandbox for scripts, so only admins may write code that it would run.")
-}
-
 var errNoCode = workspace.Refuse(workspace.Invalid, "This script has no code yet.")
 
 func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candidate) (prepared workspace.Prepared, err error) {
@@ -96,7 +88,7 @@ func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candida
 	if source.Language == "" {
 		return prepared, errNoCode
 	}
-	if err := s.MayWriteCode(candidate.Caller); err != nil {
+	if err := s.space.MayWriteCode(candidate.Caller); err != nil {
 		return prepared, err
 	}
 	if _, fault := openflow.ParseYAML(candidate.Files[settingsFile]); fault != nil {

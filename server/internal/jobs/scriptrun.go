@@ -94,7 +94,6 @@ func (s *Service) conclude(ctx context.Context, run workspace.Run, held ticket, 
 	default:
 		fail(&run, failureFrom(err, x))
 	}
-	run.Bytes += s.logBytes(run.ID)
 	if !s.space.EndRun(held.Workspace, run, nil) && cancelled {
 		s.removeLog(run.ID)
 	}
@@ -139,13 +138,8 @@ func (x *execution) callScript(ctx context.Context, run *workspace.Run) (err err
 	if err != nil {
 		return err
 	}
-	file := &logFile{path: x.s.logPath(run.ID)}
-	log := x.Masking(file)
-	defer func() {
-		if err := errors.Join(log.Close(), file.Close()); err != nil {
-			run.Reason = "Its log could not be saved whole: " + workspace.Plainly(err).Error() + "."
-		}
-	}()
+	log, done := x.s.openLog(run, x.Resolver)
+	defer done()
 	settings := settingsOf(files)
 	call := func(entry string, args json.RawMessage) (json.RawMessage, error) {
 		args, err := x.Resolve(args)

@@ -69,8 +69,6 @@ type Service struct {
 	queue  *queue
 	tools  Tools
 	agents Agents
-	// sandboxed is asked anew each time, so that a test can be a machine without one.
-	sandboxed func() bool
 
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -90,7 +88,7 @@ func New(config Config) *Service {
 		config.MaxScripts = max(16, 4*runtime.NumCPU())
 	}
 	s := &Service{
-		config: config, space: config.Workspace, queue: newQueue(config.MaxScripts), sandboxed: config.Scripts.Sandboxed,
+		config: config, space: config.Workspace, queue: newQueue(config.MaxScripts),
 		live: map[string]*execution{}, tokens: map[string]*execution{}, early: map[string]chan json.RawMessage{},
 		stops: map[string]context.CancelCauseFunc{},
 	}
@@ -101,6 +99,7 @@ func New(config Config) *Service {
 	})
 	s.space.Register(s.scriptRules())
 	s.space.Register(s.workflowRules())
+	s.space.SetLogs(s.openLog)
 	s.space.OnRunEnd(s.runEnded)
 	s.space.OnRunRemoved(s.runRemoved)
 	s.space.OnTrash(s.itemTrashed)

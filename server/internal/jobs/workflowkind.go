@@ -48,7 +48,7 @@ func (s *Service) workflowRules() workspace.KindRules {
 
 // allowsWorkflow lets anyone put together what others have deployed, even where they may write no code of their own.
 func (s *Service) allowsWorkflow(caller workspace.Caller, files change.Files) error {
-	refusal := s.MayWriteCode(caller)
+	refusal := s.space.MayWriteCode(caller)
 	if refusal == nil {
 		return nil
 	}

@@ -47,6 +47,10 @@ func (c client) run(ctx context.Context, input runInput) (string, error) {
 	if item.ID == "" {
 		return "", told(fmt.Sprintf("There is no %s %q.", item.Kind, input.Path))
 	}
+	if item.Kind != workspace.PipelineKind && item.Draft && !input.Deployed && c.may(workspace.EditItems) && !c.may(workspace.SeeData) {
+		// The model may have written it, and it could send rows anywhere.
+		return "", told("Running the draft of a script or a workflow takes the scope data. Run what is deployed, or ask the user to.")
+	}
 	request := jobs.Request{Item: item.ID, Deployed: input.Deployed}
 	_ = json.Unmarshal(input.Inputs, &request.Inputs) // an object, or left out
 	run, err := c.Jobs.Start(ctx, c.caller, request)

@@ -57,7 +57,7 @@ func (j *job) meetCodeNeed(ctx context.Context, need plan.Need, facts plan.Facts
 	case !wanted:
 		return false, nil
 	case !j.request.RunCode:
-		fact = problem(ClassCode, diag.Textf("code steps may not run here; on a machine with no sandbox, only an admin runs them"))
+		fact = problem(ClassCode, diag.Textf("code steps may not run here: the code is a model's, or the machine has no sandbox and only an admin may try it"))
 	case !j.request.Exact && slices.ContainsFunc(slices.Collect(maps.Values(facts)), isGuess): // a wrong guess of a type would have the code run twice
 		j.request.Exact = true
 		return true, nil

@@ -26,6 +26,7 @@ result = last.select("next", "day")
 
 // TestCodeSteps installs Polars from the machine's registry, into the user's cache.
 func TestCodeSteps(t *testing.T) {
+	testprog.Need(t, "python3")
 	testprog.Need(t, "uv")
 	r := New(Config{})
 	defer r.Close()
@@ -38,8 +39,10 @@ func TestCodeSteps(t *testing.T) {
 
 	var log strings.Builder
 	outcome := r.Run(t.Context(), request, RunOptions{Head: 5, Log: &log})
-	if outcome.Record.Failure != nil {
-		t.Fatal(outcome.Record.Failure)
+	if failure := outcome.Record.Failure; failure != nil && strings.Contains(failure.Message.String(), "the script's packages") {
+		testprog.Missing(t, "Polars cannot be installed: "+failure.Message.String())
+	} else if failure != nil {
+		t.Fatal(failure)
 	}
 	if got := fmt.Sprintf("%s", outcome.Page.Rows); got != `[[9007199254740994,"2024-02-29"]]` || strings.Count(log.String(), "ran\n") != 1 {
 		t.Errorf("got %s and the log %q", got, log.String())

@@ -60,7 +60,11 @@ func (s *Service) Effect(ctx context.Context, caller Caller, id string, request 
 		if err := checkFiles(request.Before); err != nil {
 			return Effect{}, err
 		}
-		before = before.Edited(request.Before)
+		saved := before
+		before = saved.Edited(request.Before)
+		if problem, err := s.held(caller, id, saved, before); problem != nil || err != nil {
+			return Effect{Steps: []StepEffect{}, Problem: problem}, err
+		}
 	}
 	if err := checkFiles(request.After); err != nil {
 		return Effect{}, err

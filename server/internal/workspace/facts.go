@@ -51,8 +51,7 @@ func (s *Service) Facts(ctx context.Context, caller Caller, id, text string) (pl
 }
 
 func (s *Service) request(caller Caller, text string, facts plan.Facts) runner.Request {
-	mayRunCode := s.runner.Scripts().Sandboxed() || caller.Need(Administer) == nil
-	return runner.Request{Folder: s.Folder(caller), Resources: s.Resources(caller), Text: text, Facts: facts, RunCode: mayRunCode}
+	return runner.Request{Folder: s.Folder(caller), Resources: s.Resources(caller), Text: text, Facts: facts, RunCode: s.MayWriteCode(caller) == nil}
 }
 
 // SetResources says where pipelines find their connections. It must be called before the service is used.

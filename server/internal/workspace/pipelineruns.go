@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"slices"
 	"time"
@@ -32,10 +33,14 @@ type PipelineRun struct {
 	WantsRows bool
 	// Resolved, if set, is what the pipeline gets in place of the inputs on record, and Secrets hides what those hold.
 	Resolved Inputs
-	Secrets  interface {
-		Mask(string) string
-		MaskJSON(json.RawMessage) json.RawMessage
-	}
+	Secrets  Secrets
+}
+
+// Secrets hides those that a run has been given.
+type Secrets interface {
+	Mask(string) string
+	MaskJSON(json.RawMessage) json.RawMessage
+	Masking(io.Writer) io.WriteCloser
 }
 
 // StartRun starts a pipeline as the caller sees it; for one who cannot edit, its deployed version.
@@ -162,12 +167,16 @@ func (s *Service) execute(ctx context.Context, caller Caller, start PipelineRun,
 	item, itemErr := s.Get(caller, run.Item) // for its facts, without which the run finds them out itself
 	request := s.request(caller, start.Files[change.CodeFile], item.Facts)
 	request.Inputs = inputs
+	request.RunCode = request.RunCode || run.Source == FromRelease // only one who may write code can have deployed it
 	options := runner.RunOptions{Keep: s.resultPath(run.ID), Profile: run.Profiled, Report: true}
 	if start.WantsRows {
 		options.Head = runner.MaxValueRows
 	}
 	options.Progress = func(progress runner.Progress) { s.ReportProgress(caller.Workspace, start.Run, progress) }
+	var closeLog func()
+	options.Log, closeLog = s.openLog(&run, start.Secrets)
 	outcome := s.runner.Run(ctx, request, options)
+	closeLog()
 	if len(outcome.Record.Written) > 0 {
 		s.Broadcast(caller.Workspace, "", "files", struct{}{})
 	}

@@ -17,7 +17,7 @@ const newPipeline = "import flowfile as ff\n"
 func (s *Service) pipelineRules() KindRules {
 	return KindRules{
 		Kind: PipelineKind, Blank: change.Files{change.CodeFile: newPipeline}, Cosmetic: []string{change.LayoutFile, change.ChartsFile},
-		Check: checkPipelineFiles, Complete: withLayout, Summary: firstComment, Describe: describePipeline, Prepare: s.preparePipeline,
+		Check: checkPipelineFiles, Allows: s.allowsPipeline, Complete: withLayout, Summary: firstComment, Describe: describePipeline, Prepare: s.preparePipeline,
 		Merge: func(base, ours, theirs change.Files) (change.Files, []change.Conflict) {
 			return change.ItemChange{Before: base, After: theirs}.Onto(ours, nil)
 		},
@@ -72,6 +72,9 @@ func describePipeline(before, after change.Files) string {
 
 // preparePipeline checks the code against the data as it is now.
 func (s *Service) preparePipeline(ctx context.Context, candidate Candidate) (prepared Prepared, err error) {
+	if err := s.allowsPipeline(candidate.Caller, candidate.Files); err != nil {
+		return prepared, err
+	}
 	free, err := s.previewSlots.take(ctx)
 	if err != nil {
 		return prepared, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -26,6 +27,9 @@ const maxEngines = 4
 
 // Service is safe for concurrent use.
 type Service struct {
+	// Sandboxed reports whether scripts are confined. A test replaces it, to be a machine where they are not.
+	Sandboxed func() bool
+
 	db      *store.Store
 	runner  *runner.Runner
 	now     func() time.Time
@@ -38,6 +42,7 @@ type Service struct {
 	onDelete  []func(*store.Tx, Caller, string) error
 	holder    Holder
 	resources func(Caller) connector.Resources
+	openLog   func(*Run, Secrets) (log io.Writer, done func())
 	directory Directory
 
 	runSlots, previewSlots, countSlots slots
@@ -58,6 +63,7 @@ func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
 		db: db, runner: r, now: time.Now, directory: ownerOnly, active: map[store.Key][]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
+		Sandboxed: r.Scripts().Sandboxed, openLog: func(*Run, Secrets) (io.Writer, func()) { return io.Discard, func() {} },
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.sweeper.due = make(chan struct{}, 1)
