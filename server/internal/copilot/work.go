@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/sandbox"
 	"headrace/shared/change"
 	"headrace/shared/check"
 	"headrace/shared/diag"
@@ -114,7 +115,7 @@ func (w *work) open(ctx context.Context, files change.Files) (*change.Pipeline, 
 
 func (w *work) request(files change.Files) runner.Request {
 	request := runner.Request{Folder: w.Folder, Resources: w.Connections.Resources, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
-	request.RunCode = w.runner.Scripts().Sandboxed()
+	request.RunCode = sandbox.Available()
 	if w.saved != nil {
 		request.Approved = &w.saved.Text
 	}

@@ -127,6 +127,11 @@ func runBash(home *os.Root, next request) ([]byte, error) {
 	result, err := readResult(home, filepath.Join("job", "result.json"))
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || err == nil && len(result) == 0:
+		if text, err := readResult(home, filepath.Join("job", "result.out")); err == nil {
+			last.text = text
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 		if len(last.text) > largestResult {
 			return nil, errResultTooLarge
 		}

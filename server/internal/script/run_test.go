@@ -2,6 +2,7 @@ package script
 
 import (
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -114,6 +115,31 @@ function main(DateTime $when, Color $color, ?int $missing) { return [$when->form
 	} {
 		t.Run(language, func(t *testing.T) { expect(t, newSession(t, language), jobOf(language, c[0], args), c[1]) })
 	}
+}
+
+func TestPythonAsItIsWritten(t *testing.T) {
+	s := newSession(t, Python)
+	expect(t, s, jobOf(Python, `from __future__ import annotations
+import dataclasses, decimal
+def logged(f):
+    return lambda *args, **named: f(*args, **named)
+@dataclasses.dataclass
+class Line:
+    price: decimal.Decimal
+@logged
+def main(lines: tuple[Line, ...]):
+    return [(line.price * 3 for line in lines), float("nan")]`, `{"lines": [{"price": "1.10"}], "extra": 1}`), `[["3.30"],null]`)
+	if runtime.GOOS == "linux" {
+		expect(t, s, jobOf(Python, `import multiprocessing
+def square(n): return n * n
+def main():
+    with multiprocessing.get_context("fork").Pool(2) as pool: return pool.map(square, [2, 3])`, ""), "[4,9]")
+	}
+}
+
+func TestTypeScriptAsItIsWritten(t *testing.T) {
+	const code = "export default async function* main(n: number) { yield n / 1e19; yield new Uint8Array([104]).buffer; yield new Float32Array([0.5]) }"
+	expect(t, newSession(t, TypeScript), jobOf(TypeScript, code, `{"n": 100000000000000000000}`), `[10,"aA==",[0.5]]`)
 }
 
 func TestBash(t *testing.T) {

@@ -147,9 +147,6 @@ func ServeIfChild() {
 	serveIfLauncher()
 }
 
-// Sandboxed reports whether scripts are confined on this machine.
-func (r *Runtime) Sandboxed() bool { return sandbox.Available() }
-
 // inBackground runs work that Close waits for, and reports false if it is too late for any.
 func (r *Runtime) inBackground(work func()) bool {
 	r.mu.Lock()

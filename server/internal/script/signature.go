@@ -46,6 +46,8 @@ type param struct {
 	Schema     schema          `json:"schema"`
 	HasDefault bool            `json:"hasDefault"`
 	Default    json.RawMessage `json:"default,omitempty"`
+	// Typed keeps a parameter that allows several types from taking that of its default.
+	Typed bool `json:"typed,omitempty"`
 }
 
 // schema is the JSON Schema of a value. A parser may set Resource and Fields, which settle turns into JSON Schema's words.
@@ -78,7 +80,7 @@ func (s schema) settle() schema {
 	}
 	for _, field := range s.Fields {
 		inner := field.Schema.settle()
-		if inner.Default = field.Default; inner.Type == "" && inner.Enum == nil {
+		if inner.Default = field.Default; inner.Type == "" && inner.Enum == nil && !field.Typed {
 			inner.Type = typeOfJSON(field.Default)
 		}
 		s.Properties[field.Name], s.Order = inner, append(s.Order, field.Name)

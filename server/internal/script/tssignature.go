@@ -3,107 +3,8 @@ package script
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
-
-// tsModule holds the top-level declarations that a signature may refer to.
-type tsModule struct {
-	types, values, functions map[string]tokens
-	enums                    map[string][]param
-	// exported maps each exported name to the local one.
-	exported map[string]string
-	// open holds the named types being read, which must not be entered again.
-	open []string
-	// budget bounds the work on types that refer to each other many times over.
-	budget int
-}
-
-// typeScriptEntries returns the parameters of those entries that code exports.
-func typeScriptEntries(code string) map[string][]param {
-	m := &tsModule{
-		types: map[string]tokens{}, values: map[string]tokens{}, functions: map[string]tokens{},
-		enums: map[string][]param{}, exported: map[string]string{}, budget: 10_000,
-	}
-	top, _ := scanTypeScript(code, 0, 0)
-	for i := range top {
-		m.declare(top, i)
-	}
-	entries := map[string][]param{}
-	for _, entry := range []string{Main, Preprocessor} {
-		if local, ok := m.exported[entry]; ok {
-			entries[entry] = m.members(m.functions[local].split(","))
-		}
-	}
-	return entries
-}
-
-// declare notes the declaration whose keyword is at top[i], if there is one.
-func (m *tsModule) declare(top tokens, i int) {
-	name, rest := top.at(i+1), top[min(i+2, len(top)):]
-	switch top.at(i) {
-	case "export":
-		if name == "{" {
-			for _, item := range top[i+1].inner.split(",") {
-				m.exported[item.at(len(item)-1)] = item.at(0)
-			}
-		}
-		return
-	case "function":
-		if open := slices.IndexFunc(rest, func(t token) bool { return t.text == "(" }); open >= 0 {
-			m.functions[name] = rest[open].inner
-		}
-	case "const", "let", "var":
-		_, value, _ := rest.statement().cut("=")
-		m.values[name] = value
-		if open := slices.IndexFunc(value, func(t token) bool { return t.text == "(" || t.text == "=>" }); open > 0 && value[open].text == "=>" {
-			m.functions[name] = value[open-1 : open]
-		} else if open >= 0 {
-			m.functions[name] = value[open].inner
-		}
-	case "type":
-		if rest.at(0) == "=" {
-			m.types[name] = rest.statement()[1:]
-		}
-	case "interface":
-		if open := slices.IndexFunc(rest, func(t token) bool { return t.text == "{" }); open >= 0 {
-			m.types[name] = rest[open : open+1]
-		}
-	case "enum":
-		if rest.at(0) == "{" {
-			m.enums[name] = enumMembers(rest[0].inner)
-		}
-	default:
-		return
-	}
-	if top.at(i-1) == "export" || top.at(i-1) == "async" && top.at(i-2) == "export" {
-		m.exported[name] = name
-	}
-}
-
-// statement returns the tokens up to a semicolon, or to a line that does not go on with the one before.
-func (t tokens) statement() tokens {
-	joins := []string{"|", "&", "=", ":", ",", "<", ">", "?", ".", "=>", "+"}
-	for i, each := range t {
-		continues := slices.Contains(joins, each.text) || slices.Contains(joins, t.at(i-1)) && t.at(i-1) != ">"
-		if each.text == ";" || i > 0 && each.first && !continues {
-			return t[:i]
-		}
-	}
-	return t
-}
-
-func enumMembers(body tokens) (members []param) {
-	next := 0
-	for _, member := range body.split(",") {
-		_, value, _ := member.cut("=")
-		encoded := value.literal()
-		if encoded == nil {
-			encoded, _ = json.Marshal(next)
-		}
-		_ = json.Unmarshal(encoded, &next) // unless it is text
-		members, next = append(members, param{Name: member.at(0), Default: encoded}), next+1
-	}
-	return members
-}
 
 // members reads parameters or fields: name?: type = default.
 func (m *tsModule) members(list []tokens) []param {
@@ -117,7 +18,7 @@ func (m *tsModule) members(list []tokens) []param {
 		if head.at(0) == "..." || head.at(0) == "this" {
 			continue
 		}
-		found := param{Schema: m.schema(annotation), HasDefault: hasDefault || head.at(1) == "?", Default: m.constant(value)}
+		found := param{Schema: m.schema(annotation), HasDefault: hasDefault || head.at(1) == "?", Default: m.constant(value), Typed: len(annotation) > 0}
 		if name := head.at(0); name != "{" && name != "[" {
 			found.Name = unquote(name)
 		}
@@ -190,6 +91,8 @@ func (m *tsModule) single(t tokens) schema {
 		return schema{Type: "object"}
 	case len(t) > 1 && last.text == "[" && len(last.inner) == 0:
 		return schema{Type: "array", Items: new(m.single(t[:len(t)-1]))}
+	case len(t) > 1 && last.text == "[" && last.inner.at(0) == "number":
+		return m.itemOf(t[:len(t)-1])
 	case len(t) == 1 && last.text == "[":
 		return schema{Type: "array"}
 	case len(t) == 1 && last.text == "(":
@@ -206,6 +109,20 @@ func (m *tsModule) single(t tokens) schema {
 		return m.named(last.text)
 	}
 	return schema{}
+}
+
+// itemOf reads the list in typeof LIST[number].
+func (m *tsModule) itemOf(list tokens) schema {
+	if len(list) == 1 {
+		list = list[0].inner
+	}
+	var items []json.RawMessage
+	_ = json.Unmarshal(m.values[list.at(1)].literal(), &items) // any other list has items of any kind
+	members := make([]param, len(items))
+	for i, item := range items {
+		members[i].Default = item
+	}
+	return choices(members)
 }
 
 func choices(members []param) (s schema) {
@@ -237,6 +154,8 @@ func (m *tsModule) generic(name string, argument tokens) schema {
 	switch name {
 	case "Array", "ReadonlyArray":
 		return schema{Type: "array", Items: new(m.schema(argument))}
+	case "Readonly":
+		return m.schema(argument)
 	case "Resource":
 		return schema{Type: "object", Resource: unquote(argument.at(0))}
 	case "Record", "Partial", "Pick", "Omit":
@@ -247,8 +166,8 @@ func (m *tsModule) generic(name string, argument tokens) schema {
 
 func (m *tsModule) named(name string) schema {
 	switch name {
-	case "string", "number", "boolean", "object":
-		return schema{Type: name}
+	case "string", "number", "boolean", "object", "String", "Number", "Boolean", "Object":
+		return schema{Type: strings.ToLower(name)}
 	case "bigint":
 		return schema{Type: "integer"}
 	case "Date":
@@ -264,11 +183,23 @@ func (m *tsModule) named(name string) schema {
 		return choices(members)
 	}
 	declared, ok := m.types[name]
-	if !ok || slices.Contains(m.open, name) {
+	switch {
+	case ok && !slices.Contains(m.open, name):
+	case name == "Sql" || name == "Email" || strings.ContainsAny(name[:1], "\"'`"):
+		return schema{Type: "string"}
+	case strings.HasPrefix(name, "DynSelect_") || strings.HasPrefix(name, "DynMultiselect_"):
+		return schema{}
+	default:
 		return schema{Type: "object", Resource: name}
 	}
 	m.open = append(m.open, name)
 	aliased := m.schema(declared)
+	for _, base := range m.bases[name] {
+		inherited := slices.DeleteFunc(m.schema(base).Fields, func(field param) bool {
+			return slices.ContainsFunc(aliased.Fields, func(own param) bool { return own.Name == field.Name })
+		})
+		aliased.Fields = append(inherited, aliased.Fields...)
+	}
 	m.open = m.open[:len(m.open)-1]
 	if aliased.Type == "object" && aliased.Resource == "" {
 		aliased.Resource = name

@@ -23,10 +23,12 @@ type tokens []token
 const deepestNesting = 500
 
 var (
-	tsWord    = pattern(`^(?:\.?\d[\w.]*(?:[eE][+-]\d+)?|[\pL\pN_$]+|=>|\.\.\.)`)
-	tsString  = pattern(`^(?:"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*')`)
-	tsRegexp  = pattern(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`)
-	tsComment = pattern(`^(?://.*|/\*(?s:.*?)\*/)`)
+	tsWord   = pattern(`^(?:\.?\d[\w.]*(?:[eE][+-]\d+)?|[\pL\pN_$]+|=>|\.\.\.)`)
+	tsString = pattern(`^(?:"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*')`)
+	tsRegexp = pattern(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`)
+	// tsOddEscape is one that Go reads otherwise. A default that has one is left to the script.
+	tsOddEscape = pattern(`\\(?:u\{|u[dD][89a-fA-F]|[\d\r\naU])`)
+	tsComment   = pattern(`^(?://.*|/\*(?s:.*?)\*/)`)
 )
 
 // scanTypeScript reads tokens from start up to a closing bracket, and returns the offset after it.
@@ -99,7 +101,7 @@ func (t tokens) at(i int) string {
 	return t[i].text
 }
 
-// cut splits at the first of signs that lies outside a type's <arguments>. After = there are no more of those.
+// cut splits at the first of signs that lies outside a type's <arguments>. After =, only a call has those.
 func (t tokens) cut(signs ...string) (before, after tokens, found bool) {
 	angles, inValue := 0, false
 	for i, each := range t {
@@ -108,13 +110,29 @@ func (t tokens) cut(signs ...string) (before, after tokens, found bool) {
 			return t[:i], t[i+1:], true
 		case each.text == "=" && angles == 0:
 			inValue = true
-		case each.text == "<" && (!inValue || t.at(i-2) == "new"):
+		case each.text == "<" && (!inValue || angles > 0 || t.at(i-2) == "new" || t[i:].leadToCall()):
 			angles++
 		case each.text == ">" && angles > 0:
 			angles--
 		}
 	}
 	return t, nil, false
+}
+
+// leadToCall tells the < of f<A, B>() from that of a comparison.
+func (t tokens) leadToCall() bool {
+	const farthest = 100
+	angles := 0
+	for i, each := range t[:min(len(t), farthest)] {
+		if each.text == "<" {
+			angles++
+		} else if each.text == ">" {
+			if angles--; angles == 0 {
+				return t.at(i+1) == "("
+			}
+		}
+	}
+	return false
 }
 
 // split returns the parts between signs that are not empty.
@@ -134,7 +152,7 @@ func (t tokens) literal() json.RawMessage {
 	switch text := t.at(0); {
 	case len(t) == 2 && text == "-" && t[1:].literal() != nil:
 		return validJSON("-" + string(t[1:].literal()))
-	case len(t) != 1:
+	case len(t) != 1 || tsOddEscape().MatchString(text):
 		return nil
 	case text == "[" || text == "{":
 		var items []string

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -29,7 +28,7 @@ const (
 type bundle struct {
 	code, sourceMap []byte
 	// modules are what its import statements name.
-	modules map[string]bool
+	modules []string
 	wanted  []requirement
 
 	mu      sync.Mutex // esbuild calls from several goroutines
@@ -37,7 +36,7 @@ type bundle struct {
 }
 
 func bundleTypeScript(ctx context.Context, source Source) (*bundle, error) {
-	b := &bundle{modules: map[string]bool{}}
+	b := &bundle{}
 	built := api.Build(api.BuildOptions{
 		Stdin:  &api.StdinOptions{Contents: `import * as script from "` + typeScriptMain + `"; __headrace.script = script`},
 		Bundle: true, Format: api.FormatESModule, Platform: api.PlatformNode, Target: api.ES2022, TreeShaking: api.TreeShakingFalse,
@@ -62,6 +61,7 @@ func bundleTypeScript(ctx context.Context, source Source) (*bundle, error) {
 		return nil, esbuildFault(first).failure(name, file)
 	}
 	b.sourceMap, b.code, b.wanted = built.OutputFiles[0].Contents, built.OutputFiles[1].Contents, sortedRequirements(b.wanted)
+	b.modules = slices.Compact(slices.Sorted(slices.Values(b.modules)))
 	return b, nil
 }
 
@@ -105,7 +105,7 @@ func (b *bundle) resolve(ctx context.Context, source Source, args api.OnResolveA
 	if args.Kind != api.ResolveJSImportStatement {
 		return api.OnResolveResult{Path: module, External: true}, err
 	}
-	b.modules[module] = true
+	b.modules = append(b.modules, module)
 	return api.OnResolveResult{Path: module, Namespace: "package", PluginData: fmt.Sprintf("module.exports = __headrace.packages[%q]", module)}, err
 }
 
@@ -130,17 +130,17 @@ func (r *Runtime) buildTypeScript(ctx context.Context, source Source, job Job) (
 	if err != nil {
 		return nil, err
 	}
+	entries, faults := typeScriptEntries(source.Code)
+	if faults != nil && job.Entry == Main {
+		return nil, faults[0].failure("TypeError", typeScriptMain)
+	}
 	params := []param{}
-	for _, each := range typeScriptEntries(source.Code)[job.Entry] {
+	for _, each := range entries[job.Entry] {
 		params = append(params, param{Name: each.Name, Schema: each.Schema.settle(), HasDefault: each.HasDefault && !each.Schema.Nullable || each.Default != nil})
 	}
 	encoded, _ := json.Marshal(params)
-	var imports, table strings.Builder
-	for i, module := range slices.Sorted(maps.Keys(b.modules)) {
-		fmt.Fprintf(&imports, "import * as __package%d from %q;", i, module)
-		fmt.Fprintf(&table, "%q: __open(__package%d),", module, i)
-	}
-	head := strings.NewReplacer("IMPORTS", imports.String(), "PACKAGES", table.String(), "PARAMS", string(encoded)).Replace(string(harness("bundle.txt")))
+	modules, _ := json.Marshal(append([]string{}, b.modules...))
+	head := strings.NewReplacer("MODULES", string(modules), "PARAMS", string(encoded)).Replace(string(harness("bundle.txt")))
 	p := &program{
 		launch: launch{File: bundleFile},
 		files:  map[string][]byte{bundleFile: slices.Concat([]byte(head), b.code, []byte("}\n"))},
@@ -188,11 +188,7 @@ func outlineTypeScript(code string) *outline {
 		found.Errors = append(found.Errors, esbuildFault(message))
 	}
 	if found.Errors == nil {
-		found.Entries = typeScriptEntries(code)
-	}
-	if slices.ContainsFunc(found.Entries[Main], func(each param) bool { return each.Name == "" }) {
-		at := pattern(`\bmain\b`)().FindStringIndex(code)
-		found.Errors = []fault{faultAt(code, at[0], "arguments are given by name, so each parameter of main needs one: write main(a, b), not main({ a, b })")}
+		found.Entries, found.Errors = typeScriptEntries(code)
 	}
 	return found
 }

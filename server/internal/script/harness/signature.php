@@ -67,7 +67,8 @@ function param(array $tokens, array $enums): array
     }
     $name = count($names) === 1 ? $names[0] : "mixed";
     $schema = $enums[$name] ?? SIMPLE[strtolower($name)] ?? ["type" => "object", "resource" => $name];
-    $param = ["name" => substr($tokens[$at]->text, 1), "schema" => $schema + ["nullable" => $nullable], "hasDefault" => count($tokens) > $at + 1];
+    $param = ["name" => substr($tokens[$at]->text, 1), "schema" => $schema + ["nullable" => $nullable], "typed" => $names !== []];
+    $param["hasDefault"] = count($tokens) > $at + 1 || $at > 0 && $tokens[$at - 1]->is(T_ELLIPSIS);
     foreach (literal(array_slice($tokens, $at + 2)) as $value) {
         $param["default"] = $value;
     }

@@ -11,8 +11,9 @@ SIMPLE = {
     "bytes": {"type": "string", "contentEncoding": "base64"},
     "datetime": {"type": "string", "format": "date-time"},
     "date": {"type": "string", "format": "date"},
+    **dict.fromkeys(("Decimal", "UUID", "Path", "time"), {"type": "string"}),
     **dict.fromkeys(("dict", "Dict", "Mapping"), {"type": "object"}),
-    **dict.fromkeys(("list", "List", "Sequence", "set", "Set", "tuple", "Tuple", "Iterable"), {"type": "array"}),
+    **dict.fromkeys(("list", "List", "Sequence", "set", "Set", "frozenset", "tuple", "Tuple", "Iterable"), {"type": "array"}),
     **dict.fromkeys(("Any", "any", "object", ""), {}),
 }
 
@@ -34,6 +35,9 @@ class Module:
     def __init__(self, tree):
         self.classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
         self.values = {name_of(node.targets[0]): node.value for node in tree.body if isinstance(node, ast.Assign)}
+        for node in tree.body:
+            if isinstance(node, ast.AnnAssign) or type(node).__name__ == "TypeAlias":
+                self.values[name_of(getattr(node, "target", None) or node.name)] = node.value
 
     def constant(self, node):
         """Returns a list of the node's value, or an empty one if only running would tell."""
@@ -56,7 +60,11 @@ class Module:
     def union(self, nodes, seen):
         kinds = [self.schema(node, seen) for node in nodes if not (isinstance(node, ast.Constant) and node.value is None)]
         nullable = len(kinds) < len(nodes) or any(kind.get("nullable") for kind in kinds)
-        return {**(kinds[0] if len(kinds) == 1 else {}), "nullable": nullable}
+        types = {kind.get("type") for kind in kinds}
+        whole = kinds[0] if len(kinds) == 1 else {"type": "number"} if types == {"integer", "number"} else {}
+        if len(kinds) > 1 and len(types) == 1 and all("enum" in kind for kind in kinds):
+            whole = {**kinds[0], "enum": [value for kind in kinds for value in kind["enum"]]}
+        return {**whole, "nullable": nullable}
 
     def schema(self, node, seen=()):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -85,8 +93,11 @@ class Module:
         if name in SIMPLE or name in seen:
             return SIMPLE.get(name, {"type": "object"})
         seen = (*seen, name)
-        if isinstance(self.values.get(name), (ast.Subscript, ast.BinOp)):
-            aliased = self.schema(self.values[name], seen)
+        value = self.values.get(name)
+        if isinstance(value, ast.Call) and name_of(value) == "NewType" and value.args:
+            value = value.args[-1]
+        if isinstance(value, (ast.Subscript, ast.BinOp, ast.Name)):
+            aliased = self.schema(value, seen)
             if aliased.get("type") != "object":
                 return aliased
         if declared := self.classes.get(name):
@@ -99,7 +110,7 @@ class Module:
         return {"type": "object", "resource": name}
 
     def param(self, name, hint, default, seen=()):
-        param = {"name": name, "schema": self.schema(hint, seen), "hasDefault": default is not None}
+        param = {"name": name, "schema": self.schema(hint, seen), "hasDefault": default is not None, "typed": hint is not None}
         for value in self.constant(default) if default else ():
             param["default"] = value
         return param

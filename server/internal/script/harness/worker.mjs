@@ -51,13 +51,17 @@ function decode(text) {
   );
 }
 
+const isGenerator = (value) =>
+  typeof value?.next === "function" && /Generator$/.test(value[Symbol.toStringTag]);
+
 function encode(result) {
   const text = stringify(result, function (key, value) {
     const original = this[key];
     if (typeof original === "bigint") return secret + original;
     if (original instanceof Uint8Array) return Buffer.from(original).toString("base64");
+    if (original instanceof ArrayBuffer) return Buffer.from(original).toString("base64");
     if (value instanceof Map) return Object.fromEntries(value);
-    if (value instanceof Set) return [...value];
+    if (value instanceof Set || ArrayBuffer.isView(value) || isGenerator(value)) return [...value];
     return value instanceof Error ? { ...value, name: value.name, message: value.message } : value;
   });
   return text?.replace(new RegExp(`"${secret}(-?\\d+)"`, "g"), "$1") ?? "null";
@@ -66,6 +70,8 @@ function encode(result) {
 function revive(value, schema) {
   if (value === null || value === undefined || !schema) return value;
   if (schema.format === "date-time") return new Date(value);
+  if (schema.type === "number" && typeof value === "bigint" && (value >= 2n ** 64n || value < -(2n ** 63n)))
+    return Number(value);
   if (schema.type === "integer") return BigInt(value);
   if (schema.contentEncoding === "base64" && schema.originalType === "bytes")
     return Buffer.from(value, "base64");
@@ -88,21 +94,27 @@ async function call(request) {
   // Windmill's client remembers the token that it was loaded with.
   program.packages["windmill-client"]?.setClient?.();
   // The script runs from its first line, so that nothing is left of the job before.
-  const entry = (await program.start())[request.entry];
+  const script = await program.start();
+  const entry = script[request.entry] ?? (script.default?.name === request.entry && script.default);
   if (typeof entry !== "function") throw new TypeError(`the script exports no function ${request.entry}`);
   const args = program.params.map(({ name, schema, hasDefault }) => {
     const value = Object.hasOwn(request.args, name) ? request.args[name] : undefined;
     return value === null && hasDefault ? undefined : revive(value, schema);
   });
-  return encode(await entry(...args));
+  const result = await entry(...args);
+  if (!isGenerator(result)) return encode(result);
+  const items = [];
+  for await (const item of result) items.push(item);
+  return encode(items);
 }
 
 function describe(error) {
   const message = typeof error === "object" ? (error?.message ?? encode(error)) : error;
+  const cause = error?.cause instanceof Error ? `\nCaused by ${error.cause.stack ?? error.cause}` : "";
   return stringify({
     name: String(error?.name ?? "Error"),
     message: String(message),
-    stack: String(error?.stack ?? ""),
+    stack: `${error?.stack ?? ""}${cause}`,
   });
 }
 
