@@ -13,6 +13,7 @@ import (
 
 	"headrace/server/internal/connector"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/sandbox"
 	"headrace/server/internal/store"
 )
 
@@ -63,7 +64,7 @@ func Open(db *store.Store, r *runner.Runner) (*Service, error) {
 	s := &Service{
 		db: db, runner: r, now: time.Now, directory: ownerOnly, active: map[store.Key][]*activeRun{}, swaps: map[store.Key]*pendingSwap{},
 		runSlots: make(slots, maxEngines), previewSlots: make(slots, maxEngines), countSlots: make(slots, maxCounters),
-		Sandboxed: r.Scripts().Sandboxed, openLog: func(*Run, Secrets) (io.Writer, func()) { return io.Discard, func() {} },
+		Sandboxed: sandbox.Available, openLog: func(*Run, Secrets) (io.Writer, func()) { return io.Discard, func() {} },
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.sweeper.due = make(chan struct{}, 1)
