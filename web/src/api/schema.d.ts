@@ -2527,6 +2527,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/schedules/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read or change the settings in a schedule's or webhook's file, storing nothing */
+        post: operations["editTriggerFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/schedules/preview": {
         parameters: {
             query?: never;
@@ -4433,6 +4450,12 @@ export interface components {
             node?: string;
             nodes: string[];
         };
+        EditedSpec: {
+            files: {
+                [key: string]: string;
+            };
+            spec: components["schemas"]["Spec"];
+        };
         Effect: {
             /** @description Rows that are there only after. */
             added?: components["schemas"]["Page"];
@@ -4804,6 +4827,7 @@ export interface components {
             database?: boolean;
             hosts?: string[];
             manual?: boolean;
+            npm?: boolean;
             secrets?: components["schemas"]["Secret"][];
             store?: boolean;
         };
@@ -6577,6 +6601,16 @@ export interface components {
             timezone?: string;
             ws_error_handler_muted?: boolean;
         };
+        SpecEdit: {
+            /** @description Left out for a new one. */
+            files?: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            kind: "schedule" | "trigger";
+            /** @description An object of the settings to change; null removes one. Without it the file is only read. */
+            set?: unknown;
+        };
         Stage: {
             name: string;
             /** Format: double */
@@ -6982,6 +7016,8 @@ export interface components {
             kind: string;
             last_run?: components["schemas"]["RunSummary"];
             lost_access?: boolean;
+            /** @description The caller may pause, resume and change it. */
+            may_edit?: boolean;
             /** @description A schedule's next five times, in its zone. */
             next: string[];
             path: string;
@@ -7421,6 +7457,7 @@ export type Drawing = components['schemas']['Drawing'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
+export type EditedSpec = components['schemas']['EditedSpec'];
 export type Effect = components['schemas']['Effect'];
 export type EffectRequest = components['schemas']['EffectRequest'];
 export type Error = components['schemas']['Error'];
@@ -7645,6 +7682,7 @@ export type Slot = components['schemas']['Slot'];
 export type Source = components['schemas']['Source'];
 export type Span = components['schemas']['Span'];
 export type Spec = components['schemas']['Spec'];
+export type SpecEdit = components['schemas']['SpecEdit'];
 export type Stage = components['schemas']['Stage'];
 export type Step = components['schemas']['Step'];
 export type StepDetail = components['schemas']['StepDetail'];
@@ -9479,7 +9517,10 @@ export interface operations {
     };
     clearState: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The id of a schedule or webhook, to forget only what its runs have kept. */
+                trigger?: string;
+            };
             header?: never;
             path: {
                 /** @description The item's id. */
@@ -13826,6 +13867,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StepPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    editTriggerFile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpecEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditedSpec"];
                 };
             };
             /** @description Error */
