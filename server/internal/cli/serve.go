@@ -68,7 +68,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) error {
 		Runner: a.runnerConfig(), Model: model, Models: models,
 	}
 	config.Runner.KeepSpare = true
-	if err := options.runFlags.applyTo(&config); err != nil {
+	if err := options.applyTo(&config); err != nil {
 		return err
 	}
 	services, err := instance.Open(config)

@@ -142,10 +142,11 @@ func TestTLSUnderASubPathWithLogsAndMetrics(t *testing.T) {
 	server := startProcess(t, filepath.Join(work, "data"), "--tls-cert", filepath.Join(work, "cert"), "--tls-key", filepath.Join(work, "key"),
 		"--public-url", "https://example.com/tools/headrace/", "--log-format", "json", "--log-level", "debug")
 	get := func(path string) string {
-		request := must(http.NewRequestWithContext(t.Context(), "GET", server.URL+path, nil))
+		request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+path, nil))
 		request.Host = "example.com"
 		request.Header.Set("Authorization", "Bearer "+server.Token)
-		response := must(lender.Client().Do(request))
+		response, err := lender.Client().Do(request)
+		must(0, err)
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusOK || response.TLS.Version < tls.VersionTLS12 {
 			t.Errorf("%s gave %s", path, response.Status)

@@ -25,9 +25,8 @@ const (
 )
 
 // key names the scope's records. A fork has its parent's, and no workspace has an empty id.
-func (scope Scope) key(caller workspace.Caller, parts ...string) store.Key {
-	owner := [...][]string{{"", "server"}, {caller.Root()}, {caller.Root(), "member", caller.User}}[scope]
-	return store.KeyOf(append(owner, parts...)...)
+func (scope Scope) key(caller workspace.Caller) store.Key {
+	return store.KeyOf([...][]string{{"", "server"}, {caller.Root()}, {caller.Root(), "member", caller.User}}[scope]...)
 }
 
 // Settings are the model settings of one scope, as one caller may change them.

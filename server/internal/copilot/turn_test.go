@@ -136,6 +136,7 @@ func TestRequestsAreKeptExactlyAndMessagesOnce(t *testing.T) {
 	d.startHanging(id)
 	d.must(d.space.Delete(owner, id))
 	d.working.Wait()
+	d.must(d.space.Purge(owner, id))
 	if left := stored(); len(left) > 0 {
 		t.Errorf("deleting the pipeline left %d pieces", len(left))
 	}

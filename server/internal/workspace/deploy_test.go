@@ -285,7 +285,7 @@ func TestAutosavesShareAnAuditEntry(t *testing.T) {
 				got = append(got, strings.TrimSpace(fmt.Sprint(entry.Action, " ", entry.Target, " ", entry.Via)))
 			}
 		}
-		f.same(got, "create script s", "edit script s", "edit script s copilot", "deploy script s", "rename script s to t", "delete script t")
+		f.same(got, "create script s", "edit script s", "edit script s copilot", "deploy script s (v1)", "rename script s to t", "delete script t")
 		return err
 	}))
 }
