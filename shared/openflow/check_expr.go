@@ -13,9 +13,17 @@ func Names() []string {
 	return strings.Fields("flow_input results previous_result result all_iters resume resumes approvers error flow_env variable resource")
 }
 
-// absentNames are those of browsers and Node that expressions do without.
+// absentNames are those of browsers, Node and Windmill that expressions do without.
 func absentNames() []string {
-	return strings.Fields("fetch console Intl URL URLSearchParams atob btoa require process Buffer setTimeout crypto")
+	return strings.Fields("fetch console Intl URL URLSearchParams atob btoa require process Buffer setTimeout crypto TextEncoder TextDecoder flow_user_state")
+}
+
+// languageNames are JavaScript's keywords, and those of its globals that start with a small letter.
+func languageNames() []string {
+	return strings.Fields(`arguments async await break case catch class const constructor continue debugger default delete do else
+		extends false finally for function get if in instanceof let new null of return set static super switch this throw true
+		try typeof undefined var void while with yield decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval
+		globalThis isFinite isNaN parseFloat parseInt unescape`)
 }
 
 func (c *checker) expression(s site, step *Step, at place) {
@@ -52,11 +60,15 @@ func (c *checker) expression(s site, step *Step, at place) {
 			flag(diag.Error, r.Span, []string{}, "unknown-name", "iter is not defined").qualify(s.expr, r, "flow_input.iter")
 		case slices.Contains(absentNames(), r.Name):
 			flag(diag.Warning, r.Span, nil, "unknown-name", "expressions have no %s", r.Name).Hint = diag.Textf("do this in a script")
-		case slices.Contains(Names(), r.Name) || r.Member == "" || r.Name[0] < 'a' || slices.Contains([]string{"this", "globalThis", "arguments", "undefined", "null"}, r.Name):
+		case slices.Contains(Names(), r.Name) || r.Name[0] < 'a' || slices.Contains(languageNames(), r.Name):
+		case r.Member == "": // it may be a label or a method's name
+			flag(diag.Warning, r.Span, Names(), "unknown-name", "%s is not defined", r.Name)
 		case c.steps[r.Name] != nil:
 			flag(diag.Error, r.Span, nil, "unknown-name", "%s is not defined", r.Name).qualify(s.expr, r, "results."+r.Name)
 		case diag.Nearest(r.Name, Names()) >= 0:
 			flag(diag.Error, r.Span, Names(), "unknown-name", "%s is not defined", r.Name)
+		default:
+			flag(diag.Warning, r.Span, nil, "unknown-name", "%s is not defined", r.Name)
 		}
 	}
 }

@@ -21,6 +21,7 @@ value:
       value: {type: rawscript, language: bun, content: !inline a.ts, lock: null, tag: big}
       stop_after_if: {expr: results.a.n > flow_env.LIMIT, error_message: null}
       timeout: 30
+      input_transforms: {}
     - id: loop
       value:
         type: whileloopflow
@@ -69,6 +70,8 @@ const identity = `value: {type: identity}`
 // want is a diagnostic's severity, code, step, the text at its span, and the text that its fix puts there.
 var mistakes = []struct{ steps, want string }{
 	{`{id: a, ` + identity + `}, {id: a, ` + identity + `}`, `error duplicate-id a «a»`},
+	{`{id: a, ` + identity + `, retries: 3}`, `warning misspelt-option a «retries» retry`},
+	{`{id: a, ` + identity + `, skip_if: {expr: "flow_input.state == pending"}}`, `warning unknown-name a «pending»`},
 	{`{id: a/b, ` + identity + `}`, `error invalid-id a/b «a/b»`},
 	{`{` + identity + `}`, `error missing-field  «value»`},
 	{`{id: fetch, ` + identity + `}, {id: b, ` + identity + `, skip_if: {expr: "!results.fecth.ok"}}`, `error unknown-step b «fecth» fetch`},
@@ -83,7 +86,7 @@ var mistakes = []struct{ steps, want string }{
 	{`{id: a, ` + identity + `, skip_if: {expr: flow_input.iter}}`, `warning unknown-name a «iter»`},
 	{`{id: a, ` + identity + `, skip_if: {expr: btoa("x")}}`, `warning unknown-name a «btoa»`},
 	{`{id: a, value: {type: identity, retry: {constant: {attempts: 1}}}}`, `error misplaced-option a «retry»`},
-	{`{id: a, value: {type: tool, name: t}, input_transforms: {}}`, `error misplaced-option a «input_transforms»`},
+	{`{id: a, value: {type: tool, name: t}, input_transforms: {n: 1}}`, `error misplaced-option a «input_transforms»`},
 	{`{id: a, ` + identity + `, retry: {attempts: 3}}`, `error misplaced-option a «attempts»`},
 	{`{id: a, ` + identity + `, continue_on_eror: true}`, `error misspelt-option a «continue_on_eror» continue_on_error`},
 	{`{id: a, ` + identity + `, stop_after_all_iters_if: {expr: "true"}}`, `warning no-effect a «stop_after_all_iters_if»`},

@@ -177,6 +177,19 @@ func (f *fields) close(homes ...home) {
 				Hint = diag.Textf("it belongs %s", homes[i].where)
 		} else if nearest := diag.Nearest(key.Text, f.asked); nearest >= 0 && f.node.Get(f.asked[nearest]) == nil {
 			f.report(diag.Error, key.Span, "misspelt-option", "%s has no option %q", f.what, key.Text).suggest(key.Text, f.asked)
+		} else if like := f.unsetLike(key.Text); like != "" {
+			f.report(diag.Warning, key.Span, "misspelt-option", "%s has no option %q", f.what, key.Text).Suggest(diag.Textf("%s", like), like)
 		}
 	}
+}
+
+// unsetLike returns a step's option that is not set and starts as key does, such as retry for retries.
+func (f *fields) unsetLike(key string) string {
+	const stem = 4
+	for _, option := range stepOptions() {
+		if strings.HasPrefix(key, option[:stem]) && slices.Contains(f.asked, option) && f.node.Get(option) == nil {
+			return option
+		}
+	}
+	return ""
 }

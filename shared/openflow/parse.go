@@ -116,6 +116,9 @@ func (p *parser) module(node *Node, defaultID string) *Step {
 	if step.Type != "" {
 		value.close(home{stepOptions(), "on the step, beside value"})
 	}
+	if old := node.Get("input_transforms"); old != nil && len(old.Entries) == 0 { // older versions of Windmill wrote it on every step
+		f.accept("input_transforms")
+	}
 	f.close(home{value.asked, "inside the step's value"})
 	return step
 }

@@ -154,7 +154,7 @@ func (p *parser) options(step *Step, f *fields) {
 	}
 	mock.close()
 	f.accept("cache_ignore_s3_path")
-	f.ignore("priority", "debouncing")
+	f.ignore("priority", "debouncing", "pass_flow_input_directly")
 }
 
 func predicate(f *fields) *Expr {
