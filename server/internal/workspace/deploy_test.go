@@ -193,6 +193,10 @@ func TestWhatPointsAtAnItemFollowsItsRenaming(t *testing.T) {
 	f.finds(dev2, Query{Search: "two"}, "f/new")
 	_, err = f.Released(operator1, ScriptKind, "old", 0)
 	f.refused(err, NotFound)
+
+	_, err = f.Rename(dev1, script, "u/dev1/mine")
+	f.must(err)
+	f.sees(dev2, schedule, "f/new")
 }
 
 func TestTheTrash(t *testing.T) {

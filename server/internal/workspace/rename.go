@@ -61,6 +61,14 @@ func (s *Service) follow(tx *store.Tx, caller Caller, move Move, shared bool) er
 	return nil
 }
 
+// turnsPrivate reports whether an item enters one user's own folder. What others deployed must not
+// follow it there: that user would keep the use of their rights after losing the shared folder.
+func (m Move) turnsPrivate() bool {
+	rest, private := strings.CutPrefix(m.To, "u/")
+	owner, _, _ := strings.Cut(rest, "/")
+	return private && !strings.HasPrefix(m.From, "u/"+owner+"/")
+}
+
 func (s *Service) followIn(tx *store.Tx, caller Caller, id string, move Move, shared bool) error {
 	v, err := peek(tx, caller, id)
 	if err != nil || v.ID == "" || v.Trashed != nil {
@@ -71,7 +79,7 @@ func (s *Service) followIn(tx *store.Tx, caller Caller, id string, move Move, sh
 	if err != nil {
 		return err
 	}
-	if live != nil && shared {
+	if live != nil && shared && (before.DeployedBy == caller.User || !move.turnsPrivate()) {
 		if files := follow(live, move); files != nil {
 			// It stays its deployer's, since that is whose rights it runs with.
 			about := ReleaseSummary{DeployedBy: before.DeployedBy, Message: "Follows " + move.From + " to " + move.To, Problems: before.Problems}
