@@ -61,18 +61,6 @@ func (s *server) clientJobRoutes() {
 		})
 	clientRoute(s, clientOperation("clientGetRoot", http.MethodGet, "jobs_u/get_root_job_id/{job}", "Get the run that a step is of", mayView),
 		func(_ context.Context, c jobs.Client, in *JobRef) (string, error) { return c.Root(in.Job) })
-	clientRoute(s, clientOperation("clientAwaitResult", http.MethodGet, "jobs_u/completed/get_result_maybe/{job...}", "Get a run's result, if it has ended", mayView),
-		func(ctx context.Context, c jobs.Client, in *JobRef) (jobs.JobResult, error) {
-			return c.Result(ctx, in.Job)
-		})
-	clientRoute(s, clientOperation("clientGetResult", http.MethodGet, "jobs_u/completed/get_result/{job}", "Get the result of a run that has ended", mayView),
-		func(ctx context.Context, c jobs.Client, in *JobRef) (json.RawMessage, error) {
-			job, err := c.Result(ctx, in.Job)
-			if err == nil && !job.Completed {
-				err = refuse(http.StatusNotFound, "That run has not ended yet.")
-			}
-			return job.Result, err
-		})
 	clientRoute(s, clientOperation("clientCancelJob", http.MethodPost, "jobs_u/queue/cancel/{job}", "Cancel a run", mayRun),
 		func(ctx context.Context, c jobs.Client, in *jobRequest[cancelReason]) (plainText, error) {
 			return plainText(in.Job), c.Cancel(ctx, in.Job, in.Body.Reason)

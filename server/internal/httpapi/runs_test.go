@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -226,9 +227,15 @@ func TestAWorkflowWaitsForApprovalsAcrossARestart(t *testing.T) {
 	if shown := string(stranger.with("Accept", "text/html").does("GET", resume, nil).body); !strings.Contains(shown, "Pay &lt;b&gt;it") || strings.Contains(shown, "Reject") {
 		t.Errorf("the page is %s", shown)
 	}
-	for body, path := range map[string]string{`{"amount": 1}`: resume + "x", `{}`: resume, `{"amount": 1, "a": "$var:f/x"}`: resume} {
+	for body, path := range map[string]string{`{"amount": 1}`: resume + "x", `{}`: resume} {
 		if got := stranger.call("POST", path, body); got.status < 400 {
 			t.Errorf("%s to %s was taken", body, path)
+		}
+	}
+	carrying := resume + "&payload=eyJhbW91bnQiOiJ4In0=" // {"amount":"x"}
+	for _, got := range []answer{s.bearer("any").call("GET", carrying, nil), stranger.call("POST", carrying, "headrace_decision=approve")} {
+		if !strings.Contains(string(got.body), "must be of type integer") {
+			t.Errorf("a link's own answer got %d %s", got.status, got.body)
 		}
 	}
 	stranger.does("POST", page, "headrace_decision=approve&field%3Aamount=2")
@@ -244,6 +251,29 @@ func TestAWorkflowWaitsForApprovalsAcrossARestart(t *testing.T) {
 	expectValue(t, operator.awaitEnd(run.ID, runner.Succeeded).Value, `[{"n":2},{"n":3}]`)
 	if audit := s.call("GET", "/api/audit", nil).body; strings.Count(string(audit), `"action":"approve"`) != 2 {
 		t.Errorf("the audit log is %s", audit)
+	}
+}
+
+func TestASendersReferencesStayText(t *testing.T) {
+	testprog.Need(t, "python3")
+	s := newSite(t)
+	s.keepSecret("f/ops/key")
+	const lengths = "def main(own, sent): return [len(own), sent]\n"
+	s.ship(workspace.ScriptKind, "f/ops/plain", "script.py", lengths)
+	s.ship(workspace.ScriptKind, "f/ops/trims", "script.py", lengths+`def preprocessor(event): return {**event["body"], "sent": event["body"]["sent"].strip()}`)
+	s.ship(workspace.WorkflowKind, "f/ops/flow", "flow.yaml", `{value: {modules: [{id: a, value: {type: script, path: f/ops/plain,
+  input_transforms: {own: {type: javascript, expr: flow_input.own}, sent: {type: javascript, expr: flow_input.sent}}}}]}}`)
+	for _, c := range []struct{ path, kind, pad string }{{"f/ops/plain", "script", ""}, {"f/ops/trims", "script", " "}, {"f/ops/flow", "workflow", ""}} {
+		hook := s.ship(workspace.TriggerKind, c.path, "trigger.yaml", "{script_path: "+c.path+", kind: "+c.kind+`, args: {own: "$var:f/ops/key"}}`)
+		sender := s.bearer(decoded[webhookAccess](s.call("POST", "/api/triggers/"+hook.ID+"/token", nil)).Token)
+		id := string(sender.does("POST", "/api/w/default/hooks/"+hook.ID, `{"own": 1, "sent": "`+c.pad+`$var:f/ops/key"}`).body)
+		s.owner().awaitEnd(id, runner.Succeeded)
+		const results = "/api/w/default/jobs_u/completed/get_result/"
+		expectValue(t, sender.does("GET", results+id, nil).body, fmt.Sprintf(`[%d,"$var:f/ops/key"]`, len(markerSecret)))
+		other := s.owner().launch(`{"kind": "script", "path": "f/ops/plain", "inputs": {"own": "", "sent": ""}}`)
+		if got := sender.call("GET", results+other.ID, nil); got.status != http.StatusUnauthorized {
+			t.Errorf("the token got %d for a run that it did not start", got.status)
+		}
 	}
 }
 
@@ -283,6 +313,11 @@ value:
 		t.Errorf("the run is %+v", run.RunHead)
 	}
 	expectValue(t, s.owner().does("POST", "/api/w/default/jobs/run_wait_result/f/f/ops/slow", `{"n": 1}`).body, `{"n":1}`)
+	s.ship(workspace.WorkflowKind, "f/ops/sorry", "flow.yaml", `{value: {modules: [{id: a, value: {type: identity}, stop_after_if: {expr: flow_input, error_message: bad}}],
+  failure_module: {value: {type: identity}, mock: {enabled: true, return_value: {windmill_status_code: 400, result: sorry}}}}}`)
+	if got := s.call("POST", "/api/w/default/jobs/run_wait_result/f/f/ops/sorry", "{}"); got.status != http.StatusBadRequest || string(got.body) != `"sorry"` {
+		t.Errorf("a failure handler answered %d %s", got.status, got.body)
+	}
 
 	statuses := []int{sender.call("POST", "/api/w/default/jobs/run/f/f/ops/slow", "{}").status, sender.call("GET", "/api/runs", nil).status}
 	s.owner().does("DELETE", "/api/triggers/"+hook.ID+"/token", nil)

@@ -35,6 +35,10 @@ type (
 		PathRef
 		CallOptions
 	}
+	resultRequest struct {
+		JobRef
+		Token string `query:"token" doc:"The token of the webhook that started the run."`
+	}
 	hookRequest struct {
 		ClientRef
 		ItemRef
@@ -69,6 +73,43 @@ func (s *server) webhookRoutes() {
 				err = s.fire(w, r, hook, hook.Sync, "")
 			}
 			return err
+		})
+	s.resultRoute("clientAwaitResult", "get_result_maybe/{job...}", "Get a run's result, if it has ended",
+		func(job jobs.JobResult) (any, error) { return job, nil })
+	s.resultRoute("clientGetResult", "get_result/{job}", "Get the result of a run that has ended", func(job jobs.JobResult) (any, error) {
+		if !job.Completed {
+			return nil, refuse(http.StatusNotFound, "That run has not ended yet.")
+		}
+		return job.Result, nil
+	})
+}
+
+// resultRoute answers a user, or the token of the webhook that started the run.
+func (s *server) resultRoute(id, path, summary string, answer func(jobs.JobResult) (any, error)) {
+	stream(s, clientOperation(id, http.MethodGet, "jobs_u/completed/"+path, summary, public),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *resultRequest) error {
+			var job jobs.JobResult
+			var out any
+			var admitted bool
+			var err error
+			if token := cmp.Or(bearerOf(r), in.Token); schedule.IsWebhookToken(token) {
+				var hook schedule.Webhook
+				hook, err = s.webhookOf(in.Workspace, token, func(hook schedule.Webhook) bool {
+					run, err := s.Workspace.FindRun(hook.Owner, in.Job)
+					return err == nil && run.Trigger.Type == workspace.ByWebhook && run.Trigger.Item == hook.ID
+				})
+				caller = hook.Owner
+			} else if caller, admitted = s.admit(w, r, workspace.SeeData); !admitted {
+				return nil
+			}
+			if err == nil {
+				job, err = s.Jobs.Client(caller, bearerOf(r)).Result(r.Context(), in.Job)
+			}
+			if err == nil {
+				out, err = answer(job)
+			}
+			answerClient(w, http.StatusOK, out, err)
+			return nil
 		})
 }
 
@@ -181,6 +222,15 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return content, nil
 }
 
+// decodePayload reads the JSON that an address carries in place of a body.
+func decodePayload(payload string) ([]byte, error) {
+	content, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("=", "", "+", "-", " ", "-", "/", "_").Replace(payload))
+	if err != nil || payload != "" && !json.Valid(content) {
+		return nil, refuse(http.StatusUnprocessableEntity, "The payload must be JSON in URL-safe base64.")
+	}
+	return content, nil
+}
+
 func readEvent(w http.ResponseWriter, r *http.Request, payload string) (*jobs.Event, error) {
 	content, err := readBody(w, r)
 	if err != nil {
@@ -189,8 +239,8 @@ func readEvent(w http.ResponseWriter, r *http.Request, payload string) (*jobs.Ev
 	contentType := r.Header.Get("Content-Type")
 	if len(content) == 0 && payload != "" {
 		contentType = "application/json"
-		if content, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(payload, "=")); err != nil || !json.Valid(content) {
-			return nil, refuse(http.StatusUnprocessableEntity, "The payload must be JSON in URL-safe base64.")
+		if content, err = decodePayload(payload); err != nil {
+			return nil, err
 		}
 	}
 	return jobs.NewEvent(contentType, content, r.URL.Query(), r.Header)

@@ -100,7 +100,7 @@ func (s *Service) Retry(caller workspace.Caller, id, version string) (workspace.
 	if before.Kind == workspace.PipelineKind && before.Parent != "" {
 		return workspace.Run{}, workspace.Refuse(workspace.Conflict, "This run was a part of run %s; retry that one.", before.Parent)
 	}
-	order := &Order{Run: workspace.Run{RunHead: before.RunHead, Inputs: before.Inputs}}
+	order := &Order{Run: workspace.Run{RunHead: before.RunHead, Inputs: before.Inputs, Literal: before.Literal}}
 	switch {
 	case version != Current:
 		order.files, err = s.space.RunFiles(caller, before)

@@ -69,12 +69,6 @@ func NewEvent(contentType string, content []byte, query url.Values, header http.
 	return event, nil
 }
 
-// HoldsReference reports whether any text in the event would be taken for a variable or a resource.
-func (e *Event) HoldsReference() bool {
-	encoded, _ := json.Marshal(e)
-	return holdsReference(decode(encoded))
-}
-
 // Reply is what a synchronous caller is answered with.
 type Reply struct {
 	Status      int
@@ -88,7 +82,6 @@ func ReplyOf(run workspace.Run) Reply {
 	reply := Reply{Status: http.StatusOK, ContentType: "application/json", Body: value}
 	if !ok {
 		reply.Status = http.StatusInternalServerError
-		return reply
 	}
 	var chosen struct {
 		Status      int             `json:"windmill_status_code"`

@@ -56,11 +56,15 @@ func FailureOf(run workspace.Run) *Failure {
 }
 
 // Outcome returns whether a run that has ended went well, and its value or else its error.
+// A workflow that failed has a value too: its failure handler's, its loop's, or the error.
 func Outcome(run workspace.Run) (value json.RawMessage, ok bool) {
-	if ok = run.Status == runner.Succeeded || run.Status == workspace.Skipped; !ok {
-		value, _ = json.Marshal(failed{FailureOf(run)})
-	} else if value = run.Value; value == nil {
+	switch ok = run.Status == runner.Succeeded || run.Status == workspace.Skipped; {
+	case run.Value != nil && (ok || run.Kind == workspace.WorkflowKind):
+		value = run.Value
+	case ok:
 		value = json.RawMessage("null")
+	default:
+		value, _ = json.Marshal(failed{FailureOf(run)})
 	}
 	return value, ok
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"headrace/server/internal/resources"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/check"
@@ -36,6 +39,24 @@ func holdsReference(value any) bool {
 		}
 	}
 	return false
+}
+
+// resolveGiven looks up the references in those of args that are as the run's user or an author gave them.
+// What a sender or a preprocessor wrote stays text, or anyone could have that user's secrets handed over.
+func resolveGiven(secrets *resources.Resolver, run workspace.Run, args workspace.Inputs) (_ workspace.Inputs, err error) {
+	resolved, given := workspace.Inputs{}, maps.Clone(run.Inputs)
+	for _, name := range run.Literal {
+		delete(given, name)
+	}
+	for name, value := range args {
+		if bytes.Equal(value, given[name]) || given[name] != nil && reflect.DeepEqual(decode(value), decode(given[name])) {
+			if value, err = secrets.Resolve(value); err != nil {
+				return nil, err
+			}
+		}
+		resolved[name] = value
+	}
+	return resolved, nil
 }
 
 // decode keeps every digit of a number. What is not JSON is nil.
@@ -123,7 +144,7 @@ func checkSize(request Request) error {
 
 // checkInputs names every input that a schema does not allow. Inputs that it does not mention are
 // let through, and so are references, whose values are not known until they are used.
-func checkInputs(schema json.RawMessage, inputs workspace.Inputs) error {
+func checkInputs(schema json.RawMessage, inputs workspace.Inputs, literal []string) error {
 	var faults []string
 	parameters, _ := openflow.Parameters(schema)
 	for _, parameter := range parameters {
@@ -132,7 +153,7 @@ func checkInputs(schema json.RawMessage, inputs workspace.Inputs) error {
 		switch {
 		case !given && parameter.Required:
 			faults = append(faults, `The input "`+parameter.Name+`" is required.`)
-		case value == nil || holdsReference(value):
+		case value == nil || holdsReference(value) && !slices.Contains(literal, parameter.Name):
 		default:
 			if fault := misfit(parameter.Schema.JSON(), value); fault != "" {
 				faults = append(faults, `The input "`+parameter.Name+`" does not fit its schema (`+fault+`).`)

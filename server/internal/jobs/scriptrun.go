@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -141,21 +140,21 @@ func (x *execution) callScript(ctx context.Context, run *workspace.Run) (err err
 	log, done := x.s.openLog(run, x.Resolver)
 	defer done()
 	settings := settingsOf(files)
-	call := func(entry string, args json.RawMessage) (json.RawMessage, error) {
-		args, err := x.Resolve(args)
-		if err != nil {
-			return nil, err
-		}
-		return x.runScript(ctx, workflow.Task{Script: scriptOf(run.Path, files), Entry: entry, Args: args, Log: log, Timeout: settings.timeout()})
+	call := func(entry string, args workspace.Inputs) (json.RawMessage, error) {
+		return x.runScript(ctx, workflow.Task{Script: scriptOf(run.Path, files), Entry: entry, Args: encode(args), Log: log, Timeout: settings.timeout()})
 	}
-	args := encode(run.Inputs)
+	args := run.Inputs
 	if event := x.ticket.Event; event != nil {
-		if args, err = call(script.Preprocessor, encode(workspace.Inputs{"event": event})); err != nil {
+		made, err := call(script.Preprocessor, workspace.Inputs{"event": event})
+		if err != nil {
 			return err
 		}
-		if !bytes.HasPrefix(args, []byte("{")) {
+		if args = nil; json.Unmarshal(made, &args) != nil || args == nil {
 			return errors.New("the preprocessor must return an object, which holds the arguments of main")
 		}
+	}
+	if args, err = resolveGiven(x.Resolver, *run, args); err != nil {
+		return err
 	}
 	value, err := call(script.Main, args)
 	if err != nil {

@@ -31,6 +31,8 @@ type Request struct {
 
 	// Event is set for a request from outside, which goes to the preprocessor if there is one.
 	Event *Event `json:"-"`
+	// Literal names the inputs that neither the caller nor an author gave. No reference in them is looked up.
+	Literal []string `json:"-"`
 }
 
 func (r Request) partial() bool { return r.Step != "" || r.UpTo != "" }
@@ -91,7 +93,7 @@ func (s *Service) Prepare(ctx context.Context, caller workspace.Caller, request 
 	if err != nil {
 		return nil, err
 	}
-	order := &Order{Run: workspace.Run{RunHead: head, Inputs: request.Inputs}, files: files, request: request}
+	order := &Order{Run: workspace.Run{RunHead: head, Inputs: request.Inputs, Literal: request.Literal}, files: files, request: request}
 	return order, s.check(ctx, caller, order)
 }
 
@@ -158,20 +160,17 @@ func (s *Service) check(ctx context.Context, caller workspace.Caller, order *Ord
 	case request.Step != "":
 		return nil
 	}
-	return cmp.Or(checkInputs(form.schema, request.Inputs), s.resolveParameters(caller, order))
+	return cmp.Or(checkInputs(form.schema, request.Inputs, request.Literal), s.resolveParameters(caller, order))
 }
 
 // resolveParameters looks up the references among a pipeline's inputs, which its record keeps as they are.
-func (s *Service) resolveParameters(caller workspace.Caller, order *Order) error {
+func (s *Service) resolveParameters(caller workspace.Caller, order *Order) (err error) {
 	if order.Run.Kind != workspace.PipelineKind {
 		return nil
 	}
 	order.secrets = s.config.Resources.For(caller)
-	resolved, err := order.secrets.Resolve(encode(order.Run.Inputs))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(resolved, &order.resolved)
+	order.resolved, err = resolveGiven(order.secrets, order.Run, order.Run.Inputs)
+	return err
 }
 
 // Submit records a run, which starts once tx is on disk.
@@ -225,7 +224,7 @@ func (s *Service) submitWorkflow(tx *store.Tx, caller workspace.Caller, order *O
 		return s.engine.Retry(tx, order.resumes, run.ID, caller.User, files)
 	}
 	start := workflow.Request{
-		ID: run.ID, Path: run.Path, Files: order.files, Args: encode(run.Inputs), Event: order.event,
+		ID: run.ID, Path: run.Path, Files: order.files, Args: encode(run.Inputs), Literal: run.Literal, Event: order.event,
 		Workspace: caller.Workspace, User: caller.User, Until: request.UpTo,
 	}
 	if request.Step != "" {

@@ -118,7 +118,7 @@ func (r *rig) Prepare(_ context.Context, caller workspace.Caller, request jobs.R
 	if err != nil {
 		return nil, err
 	}
-	return &jobs.Order{Run: workspace.Run{RunHead: workspace.HeadOf(release), Inputs: request.Inputs}}, nil
+	return &jobs.Order{Run: workspace.Run{RunHead: workspace.HeadOf(release), Inputs: request.Inputs, Literal: request.Literal}}, nil
 }
 
 func (r *rig) Submit(tx *store.Tx, caller workspace.Caller, order *jobs.Order) error {

@@ -1,12 +1,10 @@
 package schedule
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"time"
 
 	"headrace/server/internal/jobs"
@@ -132,14 +130,9 @@ func (s *Service) noteDelivery(tx *store.Tx, space, triggerID string, failure *U
 	return noticeSettings.Put(tx, store.KeyOf(space), settings)
 }
 
-// arguments returns the notice as a handler's arguments.
-func (l letter) arguments() workspace.Inputs {
-	var inputs workspace.Inputs
-	encoded, _ := json.Marshal(l.Notice)
-	// A failed script chooses its error's words, and must not have the handler look up a secret by them.
-	encoded = bytes.ReplaceAll(encoded, []byte(`":"$`), []byte(`":" $`))
+func (n Notice) inputs() (inputs workspace.Inputs) {
+	encoded, _ := json.Marshal(n)
 	_ = json.Unmarshal(encoded, &inputs) // which was just written
-	maps.Copy(inputs, l.To.Args)
 	return inputs
 }
 

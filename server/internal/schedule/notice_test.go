@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ func TestEachFailedOrMissedRunGetsOneNotice(t *testing.T) {
 		}
 		told, err := r.space.FindRun(admin, r.runs(handler)[0].ID)
 		r.must(err)
-		if string(told.Inputs["channel"]) != `"ops"` || !strings.Contains(string(told.Inputs["error"]), `" $var:`) {
+		if string(told.Inputs["channel"]) != `"ops"` || !slices.Contains(told.Literal, "error") || slices.Contains(told.Literal, "channel") {
 			t.Errorf("the handler got %s", told.Inputs)
 		}
 
@@ -142,8 +143,8 @@ func TestAWebhookTakesOnlyItsTokenAndNoReferences(t *testing.T) {
 			string(order.Run.Inputs["db"]) != `"$res:f/ops/db"` || string(order.Run.Inputs["n"]) != "9007199254740993" {
 			t.Errorf("got %+v, %v", order, err)
 		}
-		if _, err := fire(`{"a": [{"b": "\u0024var:u/admin/key"}]}`); err == nil {
-			t.Error("a sender's reference was taken")
+		if order, err := fire(`{"db": 1, "a": "$var:u/admin/key"}`); err != nil || !slices.Equal(order.Run.Literal, []string{"a"}) {
+			t.Errorf("a sender's reference gave %+v, %v", order, err)
 		}
 		r.must(r.RevokeToken(dev, id))
 		if _, err := r.Webhook(admin.Workspace, token); !errors.Is(err, ErrBadToken) {

@@ -100,7 +100,7 @@ func (s *Service) runOnce(key store.Key, l letter, request jobs.Request, mark fu
 
 func (s *Service) runHandler(key store.Key, l letter) error {
 	kind, path := handlerOf(l.To.Handler)
-	return s.runOnce(key, l, jobs.Request{Kind: kind, Path: path, Inputs: l.arguments()},
+	return s.runOnce(key, l, requestOf(kind, path, l.Notice.inputs(), l.To.Args),
 		func(run *workspace.Run) {
 			run.Trigger = workspace.RunTrigger{Type: workspace.ByNotice, Item: l.Trigger, Path: l.Notice.SchedulePath}
 		},

@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -103,17 +104,20 @@ func (s *Service) pauseWebhook(key store.Key, owner workspace.Caller) error {
 	return errPaused
 }
 
-// Fire starts a webhook's run. The arguments that its file fixes win over the sender's.
+// requestOf joins inputs from outside, which are only data, with those that a trigger's file fixes, which win.
+func requestOf(kind workspace.Kind, path string, outside, fixed workspace.Inputs) jobs.Request {
+	request := jobs.Request{Kind: kind, Path: path, Inputs: workspace.Inputs{}}
+	maps.Copy(request.Inputs, outside)
+	maps.Copy(request.Inputs, fixed)
+	request.Literal = slices.DeleteFunc(slices.Sorted(maps.Keys(outside)), func(name string) bool { return fixed[name] != nil })
+	return request
+}
+
+// Fire starts a webhook's run.
 func (s *Service) Fire(ctx context.Context, hook Webhook, event *jobs.Event) (*jobs.Order, error) {
-	if event.HoldsReference() {
-		return nil, workspace.Refuse(workspace.Invalid,
-			"A webhook's sender cannot refer to variables or resources; put $var: and $res: in the webhook's args.")
-	}
-	inputs := workspace.Inputs{}
-	maps.Copy(inputs, event.Body)
-	maps.Copy(inputs, hook.trigger.Spec.Args)
-	event.Body = inputs
-	order, err := s.config.Runner.Prepare(ctx, hook.Owner, jobs.Request{Kind: hook.Kind, Path: hook.Target, Inputs: inputs, Event: event})
+	request := requestOf(hook.Kind, hook.Target, event.Body, hook.trigger.Spec.Args)
+	event.Body, request.Event = request.Inputs, event
+	order, err := s.config.Runner.Prepare(ctx, hook.Owner, request)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func (s *stepRun) decideArguments(ctx context.Context) error {
 	if decided {
 		s.args = s.load(s.Args)
 	}
-	values, withheld, trusted := map[string]*expr.Value{}, map[string]*expr.Value{}, map[string][]string{}
+	values, withheld, trusted := map[string]*expr.Value{}, map[string]*expr.Value{}, trust{}
 	for _, input := range s.step.Inputs {
 		if input.Static == nil && input.Expr == nil || decided && !slices.Contains(s.Withheld, input.Name) {
 			continue

@@ -27,7 +27,7 @@ type header struct {
 	ID, Path, Workspace, User string
 	Source                    string
 	Args, Event               *payload `json:",omitempty"`
-	Trusted                   []string `json:",omitempty"` // the markers in Args that may be resolved
+	Trusted                   trust    `json:",omitempty"` // of Args
 
 	Until, Only     string                     `json:",omitempty"`
 	Results, Inputs map[string]json.RawMessage `json:",omitempty"`
@@ -56,12 +56,12 @@ type record struct {
 	Step
 	Stage stage `json:",omitempty"`
 
-	Args     *payload            `json:",omitempty"`
-	Withheld []string            `json:",omitempty"` // inputs made from a secret, for which Args has only its marker
-	Trusted  map[string][]string `json:",omitempty"` // the markers to resolve, by input
-	Timeout  time.Duration       `json:",omitempty"`
-	Handler  bool                `json:",omitempty"` // it is the failure handler
-	Asks     bool                `json:",omitempty"` // for approvals
+	Args     *payload      `json:",omitempty"`
+	Withheld []string      `json:",omitempty"` // inputs made from a secret, for which Args has only its marker
+	Trusted  trust         `json:",omitempty"`
+	Timeout  time.Duration `json:",omitempty"`
+	Handler  bool          `json:",omitempty"` // it is the failure handler
+	Asks     bool          `json:",omitempty"` // for approvals
 
 	Items  *payload `json:",omitempty"` // of a for loop
 	Width  int      `json:",omitempty"` // how many of its iterations run at once

@@ -212,8 +212,18 @@ func TestOnlyMarkersThatTheAuthorOrTheUserWroteAreResolved(t *testing.T) {
 		{id: z, value: echo«[results.a, results.sub, results.l, results.m]»}`)
 	request := Request{Files: flow, Args: json.RawMessage(`{"x": "$var:f/city"}`)}
 	w.expectRequest(request, `succeeded [{"given":"Oslo","own":"Oslo"},"Oslo",[5],"$var:f/city"]`)
-	request.Event = json.RawMessage(`{}`)
+	request.Literal = []string{"x"}
 	w.expectRequest(request, `succeeded [{"given":"$var:f/city","own":"Oslo"},"$var:f/city",[5],"$var:f/city"]`)
+
+	// Data that names what a trusted input names, or that starts as the author's marker does, is still text.
+	flow = files(`{id: feed, value: {type: identity}, mock: {enabled: true, return_value: "$var:f/city"}},
+		{id: a, value: echo«previous_result»}, {id: b, value: echo«flow_input.sent.trim()»},
+		{id: c, value: echo«results.feed ?? "$var:f/c"»}, {id: d, value: echo«results.feed.startsWith("$var:") && results.feed»},
+		{id: l, value: {type: forloopflow, iterator: js«[flow_input.x]», modules: [{id: m, value: {type: forloopflow, iterator: js«[results.feed]», modules: [
+			{id: e, value: echo«flow_input.iter.value»}, {id: f, value: echo«[results.e + "!", flow_input.iter_parent.value]»}]}}]}},
+		{id: z, value: echo«[results.a, results.b, results.c, results.d, results.l]»}`)
+	request = Request{Files: flow, Args: json.RawMessage(`{"x": "$var:f/city", "sent": " $var:f/city"}`), Literal: []string{"sent"}}
+	w.expectRequest(request, `succeeded ["$var:f/city","$var:f/city","$var:f/city","$var:f/city",[[["$var:f/city!","Oslo"]]]]`)
 }
 
 func TestLargeValuesAreKeptOnceBesideTheStoreAndDeleted(t *testing.T) {

@@ -113,15 +113,11 @@ func (e *Engine) Start(tx *store.Tx, request Request) error {
 	if !args.IsNull() && (!args.IsObject() || !json.Valid(request.Args)) {
 		return refuse(ErrInvalid, "a workflow's inputs must be a JSON object")
 	}
-	text, _ := withDefaults(args, program.parameters).Text() // JSON has its text
-	if h.Args, err = keep(e.dataDir(h.ID), text); err != nil {
+	args = withDefaults(args, program.parameters)
+	if h.Args, err = keep(e.dataDir(h.ID), textOf(args)); err != nil {
 		return err
 	}
-	if given := markersIn(textOf(args)); request.Event == nil {
-		h.Trusted = trustedInputs(program, given, nil)
-	} else {
-		h.Trusted = trustedInputs(program, nil, append(given, markersIn(string(request.Event))...))
-	}
+	h.Trusted = trustAll(args, request.Literal)
 	if request.Event != nil && program.Preprocessor != nil {
 		if h.Event, err = keep(e.dataDir(h.ID), string(request.Event)); err != nil {
 			return err

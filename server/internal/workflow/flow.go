@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"headrace/server/internal/expr"
 	"headrace/server/internal/store"
 )
 
 // enter runs a whole flow under the step's key: the run's own, or a subflow.
-func (s *stepRun) enter(ctx context.Context, flow *flowRun, input *expr.Value, trusted []string) ending {
+func (s *stepRun) enter(ctx context.Context, flow *flowRun, input *expr.Value, trusted trust) ending {
 	f := &frame{
 		run: s.run, body: body{s.Key, flow.Steps}, flow: flow, replay: s.replay,
 		input: input, previous: input, secret: s.secret, trusted: trusted, known: map[string]*expr.Value{},
@@ -82,9 +81,10 @@ func (s *stepRun) subflow(ctx context.Context) ending {
 		flow.Flow = new(*program.Flow)
 		flow.CacheTTL = s.step.CacheTTL
 	}
-	given, trusted := markersIn(textOf(s.args)), slices.Concat(slices.Collect(maps.Values(s.Trusted))...)
-	others := slices.DeleteFunc(given, func(marker string) bool { return slices.Contains(trusted, marker) })
-	end := s.enter(ctx, flow, withDefaults(s.args, program.parameters), trustedInputs(program, trusted, others))
+	input := withDefaults(s.args, program.parameters)
+	trusted := trustAll(input, s.args.Names())
+	maps.Copy(trusted, s.Trusted)
+	end := s.enter(ctx, flow, input, trusted)
 	if end.Recovered {
 		end.Error = nil
 	}

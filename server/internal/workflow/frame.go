@@ -39,8 +39,9 @@ type frame struct {
 	resumed  *expr.Value         // what approvals have just given
 	earlier  []body              // the round or the branches before it, whose results it may read
 	secret   string              // the marker of a secret that its input was made from
-	trusted  []string            // the markers in its input that may be resolved
+	trusted  trust               // of its input
 	timeout  *openflow.Transform // that of a loop whose only step it holds
+	failure  *Error              // what the failure handler runs for
 	handling bool                // the failure handler has begun
 
 	knowing sync.Mutex
@@ -76,13 +77,22 @@ func (f *frame) handle(ctx context.Context, failure ending) ending {
 	if f.flow.Failure == nil || failure.Handled || f.handling || f.halted() {
 		return failure
 	}
-	f.handling = true
-	end := f.runStep(ctx, f.flow.Failure, handlerArguments(errorIn(failure.value)))
+	f.handling, f.failure = true, failure.Error
+	end := f.runStep(ctx, f.flow.Failure, handlerArguments(f.errorIn(failure.value)))
 	if !end.failed() {
 		end.Error, end.Recovered = failure.Error, textOf(member(end.value, "recover")) == "true"
 	}
 	end.Handled, end.Tolerated, end.Stop = true, false, ""
 	return end
+}
+
+// errorIn also knows a failure whose result does not show it, as that of a subflow which has a handler of its own.
+func (f *frame) errorIn(result *expr.Value) *expr.Value {
+	found := errorIn(result)
+	if found.IsNull() && f.failure != nil {
+		return expr.Of(f.failure)
+	}
+	return found
 }
 
 // runStep runs a step, whose inputs add to args.

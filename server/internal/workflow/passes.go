@@ -36,7 +36,7 @@ func (s *stepRun) pass(index int, steps []*openflow.Step, input *expr.Value, pla
 func (s *stepRun) passKey(index int) string { return childKey(s.Key, strconv.Itoa(index)) }
 
 // gather runs passes in order or side by side, and gives the array of their results.
-// In order, it goes no further than a stop, or a failure that is not skipped.
+// In order, it goes no further than a stop, or a failure that is not skipped, even one that the handler recovers.
 func (s *stepRun) gather(ctx context.Context, count, width int, skipsFailure func(i int) bool, pass func(i int, before []*expr.Value) ending) ending {
 	var results []*expr.Value
 	var verdicts []verdict
@@ -74,7 +74,7 @@ func (s *stepRun) gather(ctx context.Context, count, width int, skipsFailure fun
 	all.value = expr.JSON(textOf(expr.Array(results)))
 	if failures := slices.DeleteFunc(verdicts, func(v verdict) bool { return v.Error == nil }); len(failures) > 0 {
 		first := failures[0]
-		all.Error, all.Handled, all.Recovered = first.Error, first.Handled, first.Recovered
+		all.Error, all.Handled = first.Error, first.Handled
 		if len(failures) > 1 {
 			all.Error = describe(named(multipleErrors, "%d of %d failed; the first with %s", len(failures), count, &first.Error.Error), first.Error.StepID, s.mask)
 		}
@@ -88,10 +88,12 @@ func (s *stepRun) loop(ctx context.Context) ending {
 		return s.fail(err)
 	}
 	s.save()
-	count, trusted := len(items), s.frame.trusted
+	var ofItems []string
+	count := len(items)
 	if count > 0 {
-		trusted = slices.Concat(trusted, s.frame.trustedIn(s.step.Iterator, expr.Array(items)))
+		ofItems = s.frame.trustedIn(s.step.Iterator, expr.Array(items))
 	}
+	trusted := s.frame.trusted.inLoop(ofItems)
 	if s.Type == openflow.WhileLoop {
 		count = MaxIterations
 	}

@@ -35,8 +35,9 @@ type Request struct {
 	Path  string // the workflow's
 	Files map[string]string
 	Args  json.RawMessage // an object; the schema's defaults fill it in
-	// Event is set if the run was triggered from outside. It goes to the preprocessor, if there is one,
-	// and markers in Args are then not resolved.
+	// Literal names the Args that came from outside, in which a marker is only text.
+	Literal []string
+	// Event is set if the run was triggered from outside. It goes to the preprocessor, if there is one.
 	Event json.RawMessage
 	// Workspace bounds concurrency keys and the cache; User bounds the cache, and is who may not approve their own run.
 	Workspace, User string

@@ -53,13 +53,13 @@ func (s *scope) Name(name string) (*expr.Value, bool) {
 	case "result":
 		return s.result, s.hasResult
 	case "error":
-		return errorIn(previous), true
+		return s.errorIn(previous), true
 	case "all_iters":
 		return s.allIters, s.allIters != nil
 	case "resume", "resumes", "approvers":
 		return member(s.resumed, name), true
 	case "results":
-		return expr.Object(s.stepIDs, func(id string) (*expr.Value, error) { return s.resultsFrom.result(id), nil }), s.resultsFrom != nil
+		return expr.Object(s.stepIDs, s.resultOf), s.resultsFrom != nil
 	case "flow_env":
 		return expr.Object(func() []string { return slices.Sorted(maps.Keys(s.flow.env)) }, s.constant), true
 	}
@@ -68,9 +68,20 @@ func (s *scope) Name(name string) (*expr.Value, bool) {
 
 func (s *scope) stepIDs() (ids []string) {
 	for step := range s.flow.program.All() {
-		ids = append(ids, step.ID)
+		if s.resultsFrom.result(step.ID) != nil {
+			ids = append(ids, step.ID)
+		}
 	}
 	return ids
+}
+
+// resultOf gives null for a step that has not run, where JavaScript's undefined would spoil a sum or a comparison.
+func (s *scope) resultOf(id string) (*expr.Value, error) {
+	result := s.resultsFrom.result(id)
+	if result == nil && s.flow.program.Step(id) != nil {
+		return expr.JSON("null"), nil
+	}
+	return result, nil
 }
 
 func (s *scope) constant(name string) (*expr.Value, error) {

@@ -73,6 +73,11 @@ var semantics = []struct{ name, flow, want, ran string }{
 		`failed {"error":{"name":"Boom","message":"no","step_id":"a"},"message":"no","name":"Boom","step_id":"a"}`, `a failure`},
 	{"the handler runs in the iteration, once", `failure_module: {id: h, value: echo«-flow_input.iter.index»}, modules: [{id: l, value: {` + three + `, modules: [{id: a, value: fail«flow_input.iter.value»}]}}` + after + `]`,
 		`failed [0,-1]`, `l/0/a l/1/a l/1/h`},
+	{"a loop that is cut short has failed, whatever the handler says", rescuer + `modules: [{id: l, value: {` + three + `, modules: [{id: a, value: fail«flow_input.iter.value»}]}}` + after + `]`,
+		`failed [0,{"recover":true}]`, `l/0/a l/1/a l/1/failure`},
+	{"the handler knows an error that a subflow's handler has replaced", `failure_module: {id: h, value: echo«error.name»}, modules: [{id: sub, value: {type: flow, path: f/fails}}]`,
+		`failed "Boom"`, `h sub/failure sub/s`},
+	{"a result that asks to fail", `{id: a, value: echo«({wm_failure: "no"})»}` + after, `failed {"wm_failure":"no","error":{"name":"ManualFailure","message":"no","step_id":"a"}}`, `a`},
 	{"recovered iterations of a parallel loop pass", rescuer + `modules: [{id: l, value: {` + three + `, parallel: true, modules: [{id: a, value: fail«flow_input.iter.value == 1»}]}}` + after + `]`,
 		`succeeded [false,{"recover":true},false]`, `l/0/a l/1/a l/1/failure l/2/a z`},
 
@@ -95,7 +100,7 @@ var semantics = []struct{ name, flow, want, ran string }{
 		`succeeded ["b",1,2]`, `l/0/a l/0/b l/1/a l/2/a z`},
 	{"stop_after_all_iters_if", `{id: l, stop_after_all_iters_if: {expr: result.length == 3}, value: {` + three + `, modules: [{id: a, value: {type: identity}, mock: {enabled: true}}]}}` + after, `succeeded [null,null,null]`, ``},
 	{"while", `{id: w, stop_after_if: {expr: result >= 2}, value: {type: whileloopflow, parallel: true, modules: [{id: a, value: echo«results.a ?? flow_input.iter.value»}]}}` + after, `succeeded [0,1,2]`, `w/0/a w/1/a w/2/a z`},
-	{"while reads its previous round", `{id: w, value: {type: whileloopflow, modules: [{id: a, value: echo«(results.a ?? 1) * 2», stop_after_if: {expr: result > 4}}]}}`, `succeeded [2,4,8]`, `w/0/a w/1/a w/2/a`},
+	{"while reads its previous round", `{id: w, value: {type: whileloopflow, modules: [{id: a, value: echo«results.a + 2», stop_after_if: {expr: result > 4}}]}}`, `succeeded [2,4,6]`, `w/0/a w/1/a w/2/a`},
 
 	{"branchone takes the first", `{id: n, value: echo«5»}, {id: o, value: {type: branchone, default: [{id: d, value: fail«1»}], branches: [
 		{expr: result > 9, modules: [{id: a, value: fail«1»}]}, {expr: results.n, modules: [{id: b, value: echo«previous_result.items»}]}, {expr: nope.x, modules: []}]}}, {id: z, value: echo«[results.o, results.b, results.a]»}`,

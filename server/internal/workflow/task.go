@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 
+	"github.com/tidwall/gjson"
+
 	"headrace/server/internal/expr"
 	"headrace/server/internal/script"
 	"headrace/shared/openflow"
@@ -83,8 +85,20 @@ func (s *stepRun) work(ctx context.Context) ending {
 		if err != nil {
 			return s.fail(err)
 		}
-		return ending{value: expr.JSON(string(result))}
+		return s.returned(expr.JSON(string(result)))
 	})
+}
+
+// returned fails a script whose result asks for that by Windmill's convention, and keeps the rest of the result.
+func (s *stepRun) returned(result *expr.Value) ending {
+	if isScript(s.step) && result.IsObject() {
+		if message := gjson.Get(textOf(result), "wm_failure"); message.Type == gjson.String {
+			end := s.fail(named(manualFailure, "%s", message.Str))
+			end.value = with(result, map[string]*expr.Value{"error": expr.Of(end.Error)})
+			return end
+		}
+	}
+	return ending{value: result}
 }
 
 func (s *stepRun) task(ctx context.Context) (task Task, err error) {

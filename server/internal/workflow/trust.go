@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 // comes in a webhook's body, a step's result, an approval or a model's reply stays text, or else
 // whoever sent it could have any secret of that user handed to a step.
 
+// trust holds the markers that may be resolved, by the input that they are in.
+type trust map[string][]string
+
 func markersIn(text string) (found []string) {
 	for start, end := range markers(text) {
 		found = append(found, gjson.Parse(text[start:end]).Str)
@@ -22,31 +26,66 @@ func markersIn(text string) (found []string) {
 	return slices.Compact(found)
 }
 
-// trustedIn returns the markers in a transform's value that it spells out, whole or from their
-// start, or that it may have taken from trusted inputs.
+// trustAll trusts the markers in all inputs but those named.
+func trustAll(inputs *expr.Value, except []string) trust {
+	trusted := trust{}
+	for _, name := range inputs.Names() {
+		if found := markersIn(textOf(member(inputs, name))); len(found) > 0 {
+			trusted[name] = found
+		}
+	}
+	for _, name := range except {
+		delete(trusted, name)
+	}
+	return trusted
+}
+
+// inLoop returns the trust of an iteration whose item may hold these markers.
+func (t trust) inLoop(ofItem []string) trust {
+	inner := trust{}
+	for name, found := range t {
+		if strings.ReplaceAll(name, "_parent", "") == "iter" {
+			name += "_parent"
+		}
+		inner[name] = found
+	}
+	inner["iter"] = ofItem
+	return inner
+}
+
+// trustedIn returns the markers in a transform's value that it writes, or that are trusted in an input which it reads.
 func (f *frame) trustedIn(t *openflow.Transform, value *expr.Value) []string {
 	found := markersIn(textOf(value))
 	if t.Expr == nil || len(found) == 0 {
 		return found
 	}
-	code := t.Expr.Code
-	if lone, ok := expr.Marker(code); ok {
-		code = quote(lone)
+	var allowed []string
+	if lone, ok := expr.Marker(t.Expr.Code); ok {
+		allowed = append(allowed, lone)
 	}
-	readsInput := strings.Contains(code, "flow_input") || strings.Contains(code, "previous_result")
-	spelled := strings.FieldsFunc(strings.ReplaceAll(code, "${", "`"), func(r rune) bool { return strings.ContainsRune("\"'`", r) })
-	return slices.DeleteFunc(found, func(marker string) bool {
-		begins := func(text string) bool { return strings.Contains(text, ":") && strings.HasPrefix(marker, text) }
-		return !slices.ContainsFunc(spelled, begins) && (!readsInput || !slices.Contains(f.trusted, marker))
-	})
+	for _, r := range t.Expr.References() {
+		switch isInput := r.Name == "flow_input" || r.Name == "previous_result" && textOf(f.previous) == textOf(f.input); {
+		case isInput && r.Member != "":
+			allowed = append(allowed, f.trusted[r.Member]...)
+		case isInput:
+			allowed = slices.Concat(append(slices.Collect(maps.Values(f.trusted)), allowed)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(marker string) bool { return !slices.Contains(allowed, marker) && !writes(t.Expr.Code, marker) })
 }
 
-// trustedInputs returns the markers among a flow's inputs that its defaults or its caller put there.
-func trustedInputs(program *program, given, fromOutside []string) []string {
-	for _, p := range program.parameters {
-		given = append(given, markersIn(string(p.Default))...)
+// writes reports whether code spells out a marker, or a start of it to which it adds the rest.
+func writes(code, marker string) bool {
+	for end := min(len(marker), len(code)); end > strings.IndexByte(marker, ':'); end-- {
+		for _, q := range []string{`"`, `'`, "`"} {
+			_, after, _ := strings.Cut(code, q+marker[:end])
+			rest, closed := strings.CutPrefix(after, q)
+			if closed && (end == len(marker) || strings.HasPrefix(strings.TrimSpace(rest), "+")) || q == "`" && strings.HasPrefix(after, "${") {
+				return true
+			}
+		}
 	}
-	return slices.DeleteFunc(given, func(marker string) bool { return slices.Contains(fromOutside, marker) })
+	return false
 }
 
 // resolvedArguments returns the step's arguments with their trusted markers replaced.

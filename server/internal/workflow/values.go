@@ -93,6 +93,7 @@ const (
 	earlyStopError = "EarlyStopError"
 	disapproved    = "SuspendedDisapproved"
 	timedOut       = "SuspendedTimedOut"
+	manualFailure  = "ManualFailure"
 	cancelledError = "Canceled"
 )
 

@@ -116,7 +116,8 @@ type RunSummary struct {
 // Run is one execution of an item of any kind, or a schedule's slot that did not run.
 type Run struct {
 	RunHead
-	Inputs Inputs `json:"inputs,omitempty"`
+	Inputs  Inputs   `json:"inputs,omitempty"`
+	Literal []string `json:"literal,omitempty" doc:"The inputs that came from outside, in which $var: and $res: are only text."`
 	runner.Record
 	Reason     string          `json:"reason,omitempty" doc:"Why it was skipped, missed, late or cancelled."`
 	Due        time.Time       `json:"due,omitzero" doc:"It does not start before this time."`
