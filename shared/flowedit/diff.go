@@ -21,7 +21,14 @@ func Compare(before, after change.Files) (change.Diff, *graph.Graph) {
 		old.Graph, now.Graph = was.graphAs(is), is.Graph()
 	}
 	others := slices.DeleteFunc(fileNames(before, after), func(name string) bool { return name == flowFile || before[name] == after[name] })
-	return change.CompareVersions(old, now, others), now.Graph
+	diff := change.CompareVersions(old, now, others)
+	for _, step := range diff.Steps {
+		// A node's description, which is compared last, is here its step's summary.
+		if len(step.Settings) > 0 && step.Before != nil && step.After != nil && step.Before.Description != step.After.Description {
+			step.Settings[len(step.Settings)-1].Param = "summary"
+		}
+	}
+	return diff, now.Graph
 }
 
 // Describe says in a line what an edit does.

@@ -183,3 +183,10 @@ func TestRefusedEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestInputsComeInTheOrderOfTheirParameters(t *testing.T) {
+	facts := openflow.Facts{Signatures: map[string]openflow.Signature{"bill": {Schema: []byte(`{"properties": {"a": {}, "z": {}}, "order": ["z", "a"]}`)}}}
+	if form, err := Check(orders(), facts).Form("bill", facts); err != nil || form.Sections[1].Fields[0].Label != "z" {
+		t.Errorf("got %+v, %v", form, err)
+	}
+}

@@ -107,6 +107,13 @@ func arguments(s *step, signature openflow.Signature) []FlowField {
 		fields = agentInputs()
 	}
 	parameters, _ := openflow.Parameters(signature.Schema)
+	schema, _ := openflow.ParseYAML(string(signature.Schema))
+	if order := schema.Get("order"); order != nil {
+		place := func(p openflow.Parameter) int {
+			return slices.IndexFunc(order.Items, func(name *openflow.Node) bool { return name.Text == p.Name })
+		}
+		slices.SortStableFunc(parameters, func(a, b openflow.Parameter) int { return place(a) - place(b) })
+	}
 	for _, p := range parameters {
 		field := FlowField{Path: []string{"value", "input_transforms", p.Name}, Label: p.Name, Kind: "transform", Schema: string(p.Schema.JSON())}
 		if field.Required = p.Required && !s.in.isTools(); s.in.id != Preprocessor {

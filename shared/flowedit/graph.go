@@ -195,7 +195,11 @@ func gist(s *step) string {
 			return "until " + oneLine(until)
 		}
 	case "aiagent":
-		return code(value.Get("input_transforms", "user_message"))
+		message := value.Get("input_transforms", "user_message")
+		if message.Get("value").Is(yamltext.String) {
+			return oneLine(message.Get("value").Scalar())
+		}
+		return code(message)
 	case "identity":
 		if !s.get("suspend").IsNull() {
 			return "approvals needed: " + cmp.Or(s.get("suspend", "required_events").Scalar(), "1")

@@ -91,6 +91,11 @@ func (b *builder) abbreviate(p *Printer, expr syntax.Expr, keyword bool) bool {
 		return true
 	}
 	switch e := expr.(type) {
+	case *syntax.Literal:
+		if text, _ := e.Value.(string); strings.Contains(strings.TrimSpace(text), "\n") { // code, whose lines the gist joins
+			p.Text(text)
+			return true
+		}
 	case *syntax.Attr:
 		if b.shapes.IsImported(e.Of) {
 			p.Text(e.Name.Name)

@@ -82,7 +82,7 @@ func (s *Service) followIn(tx *store.Tx, caller Caller, id string, move Move, sh
 	if live != nil && shared && (before.DeployedBy == caller.User || !move.turnsPrivate()) {
 		if files := follow(live, move); files != nil {
 			// It stays its deployer's, since that is whose rights it runs with.
-			about := ReleaseSummary{DeployedBy: before.DeployedBy, Message: "Follows " + move.From + " to " + move.To, Problems: before.Problems}
+			about := ReleaseSummary{DeployedBy: before.DeployedBy, Message: "Follows " + move.From + ", which " + caller.User + " moved to " + move.To, Problems: before.Problems}
 			if _, err := s.release(tx, Deployment{Caller: caller}, &v, files, about); err != nil {
 				return err
 			}

@@ -71,7 +71,7 @@ export function StepChange({ change, stepName, heading, action, current, childre
           node.settings.map(({ param, code }) => (
             <Setting key={param} name={param}>
               <code className={styles.value} data-tone={tone}>
-                {code}
+                {unfolded(code)}
               </code>
             </Setting>
           ))}
@@ -91,6 +91,16 @@ export function StepChange({ change, stepName, heading, action, current, childre
   );
 }
 
+/** Shows a text of several lines, such as a step's code, as those lines. */
+function unfolded(code: string): string {
+  try {
+    const text = JSON.parse(code);
+    return typeof text === "string" && text.trim().includes("\n") ? `"""${text}"""` : code;
+  } catch {
+    return code;
+  }
+}
+
 function Setting({ name, children }: { name: string; children: ReactNode }) {
   return (
     <div>
@@ -107,7 +117,7 @@ export function Sides({ sides }: { sides: { label: string; code?: string; tone: 
       {sides.map(({ label, code, tone }) => (
         <div key={label} className={styles.value} data-tone={code ? tone : "neutral"}>
           <small>{label}</small>
-          {code ? <code>{code}</code> : <span className="muted">not set</span>}
+          {code ? <code>{unfolded(code)}</code> : <span className="muted">not set</span>}
         </div>
       ))}
     </div>

@@ -29,7 +29,9 @@ export function ScriptSource({ label, language, code, entry, onChange }: Props) 
     <>
       {lack && (
         <div className={styles.lack}>
-          <Notice tone="warning">{lack}</Notice>
+          <Notice tone="warning">
+            {lack.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+          </Notice>
         </div>
       )}
       <LanguagePane

@@ -63,8 +63,8 @@ export function StepTest({
     setAsking(false);
     tests.start.mutate(request(inputs));
   }
-  const possible =
-    editable && form !== undefined && node !== undefined && !isLabel(node) && !isUnderWay(tests.run?.status);
+  const runsAlone = node !== undefined && !isLabel(node) && node.op !== "mcp" && node.op !== "websearch";
+  const possible = editable && form !== undefined && runsAlone && !isUnderWay(tests.run?.status);
   useAction("step.test", () => (Object.keys(properties).length > 0 ? setAsking(true) : test({})), possible);
   useAction(
     "step.testUpTo",
