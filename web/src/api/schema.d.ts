@@ -5325,7 +5325,7 @@ export interface components {
             at: components["schemas"]["StepPlace"];
             code?: string;
             /** @enum {string} */
-            kind: "rawscript" | "script" | "flow" | "pipeline" | "tool" | "forloopflow" | "whileloopflow" | "branchone" | "branchall" | "aiagent" | "identity" | "mcp" | "approval" | "sleep" | "trigger";
+            kind: "rawscript" | "script" | "flow" | "pipeline" | "tool" | "forloopflow" | "whileloopflow" | "branchone" | "branchall" | "aiagent" | "identity" | "mcp" | "websearch" | "approval" | "sleep" | "trigger";
             language?: string;
             target?: string;
         };
@@ -5975,6 +5975,10 @@ export interface components {
              */
             number: number;
             path: string;
+            /** @description The files of the release before, if there is one. */
+            previous?: {
+                [key: string]: string;
+            };
             /** @description What was wrong with it when it was deployed all the same. */
             problems?: string[];
             /** Format: int64 */
@@ -6214,6 +6218,7 @@ export interface components {
             };
             /** @description Where it is deployed now, if it is to move. */
             old_path?: string;
+            /** @description What would be deployed; with conflicts, the change as it is. */
             own?: {
                 [key: string]: string;
             };
@@ -6290,6 +6295,8 @@ export interface components {
             /** @description Empty for code that belongs to no item. */
             item: string;
             kind: string;
+            /** @description The inputs that came from outside, in which $var: and $res: are only text. */
+            literal?: string[];
             /** @description The run that started this one. */
             parent?: string;
             /** @description The item's path at the time. */
@@ -16143,6 +16150,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
@@ -16178,6 +16187,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
@@ -16218,6 +16229,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
@@ -16253,6 +16266,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
@@ -16290,7 +16305,10 @@ export interface operations {
     };
     clientGetResult: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The token of the webhook that started the run. */
+                token?: string;
+            };
             header?: never;
             path: {
                 workspace: string;
@@ -16320,7 +16338,10 @@ export interface operations {
     };
     clientAwaitResult: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The token of the webhook that started the run. */
+                token?: string;
+            };
             header?: never;
             path: {
                 workspace: string;
@@ -16447,6 +16468,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
@@ -16482,6 +16505,8 @@ export interface operations {
             query?: {
                 /** @description The name under which the answer is recorded. */
                 approver?: string;
+                /** @description The answer's JSON in URL-safe base64, in place of a body. */
+                payload?: string;
             };
             header?: never;
             path: {
