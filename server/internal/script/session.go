@@ -15,8 +15,9 @@ import (
 
 const (
 	mostJobsAtOnce = 32
-	// idleLife is how long a process waits for its run's next job.
-	idleLife = 3 * time.Second
+	// idleLife is how long a process waits for its run's next job. It must outlast a turn in a busy
+	// server's queue, or every step would start a process and make the queue longer still.
+	idleLife = 10 * time.Second
 )
 
 // SessionOptions describe a top-level run.
