@@ -151,6 +151,7 @@ test("runs are followed, approved, retried, scheduled and called", async ({ app,
     await field(page, "Cron expression").fill("* * * * * *");
     await app.button("Save and deploy").click();
     await expect(runRows(page).filter({ hasText: "Skipped" }).first()).toContainText("had not ended");
+    await expect(app.button("v2")).toBeVisible();
     await app.button("Pause").click();
     await expect(page.getByText("admin paused it.")).toBeVisible();
     await app.button("Reset state").click();

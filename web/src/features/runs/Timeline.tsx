@@ -182,7 +182,7 @@ function Row({ name, remark, status, span, whole, depth, chosen, onChoose, child
   return (
     <div className={styles.row} data-chosen={chosen || undefined}>
       <div className={styles.name} style={{ paddingLeft: indent(depth) }}>
-        {children ?? <span className={styles.toggle} />}
+        {children || <span className={styles.toggle} />}
         <button
           type="button"
           className={styles.choose}

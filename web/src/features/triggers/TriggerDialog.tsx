@@ -127,7 +127,7 @@ export function TriggerDialog({ kind, path, saved, save, onClose }: Props) {
           onChange={(summary) => change({ summary: summary || undefined })}
         />
       </div>
-      <div>
+      <div className={styles.fields}>
         {kind === "schedule" && (
           <Disclosure title="Overlaps, outages and retries">
             <RunOptions spec={spec} change={change} />

@@ -53,4 +53,5 @@ export async function updateTrigger(kind: TriggerKind, id: string, before: Spec,
   await draft.save();
   const { version, draft: differs } = draft.state.item;
   if (differs) await unwrap(api.POST("/api/deploy", { body: { items: [{ id, version }] } }));
+  draft.receive(await getItem(id));
 }

@@ -13,13 +13,15 @@ interface Props {
   onChange(values: Values): void;
   /** Gets what is filled in, with the defaults, once all of it is valid. */
   onSubmit(values: Values): void;
+  /** Leaves out the choice of variables and resources. */
+  plain?: boolean;
   ref?: Ref<HTMLFormElement>;
   /** Follows the fields, as a submit button does. */
   children?: ReactNode;
 }
 
 /** A form for the object that a JSON Schema describes. Send its values `losslessly`. */
-export function SchemaForm({ label, schema, values, onChange, onSubmit, ref, children }: Props) {
+export function SchemaForm({ label, schema, values, onChange, onSubmit, plain, ref, children }: Props) {
   return (
     <Form
       ref={ref}
@@ -30,7 +32,7 @@ export function SchemaForm({ label, schema, values, onChange, onSubmit, ref, chi
         onSubmit(valuesFor(schema, values));
       }}
     >
-      <Properties schema={schema} values={values} onChange={onChange} />
+      <Properties schema={schema} values={values} onChange={onChange} plain={plain} />
       {children}
     </Form>
   );

@@ -27,13 +27,14 @@ export function Properties(props: {
   schema: Schema | undefined;
   values: Record<string, unknown>;
   onChange(values: Record<string, unknown>): void;
+  plain?: boolean;
 }) {
-  const { schema, values, onChange } = props;
+  const { schema, values, onChange, plain } = props;
   return propertiesOf(schema).map(({ name, schema, required }) => (
     <ValueField
       key={name}
       label={textOf(schema.title) ?? name}
-      {...{ schema, required }}
+      {...{ schema, required, plain }}
       value={Object.hasOwn(values, name) ? values[name] : undefined}
       onChange={(value) => onChange({ ...values, [name]: value })}
     />
@@ -85,6 +86,7 @@ export function ValueField(props: ValueFieldProps) {
         <legend className={field.label}>{label}</legend>
         <Properties
           schema={members}
+          plain={props.plain}
           values={values}
           onChange={(next) => onChange(toJson(next) === "{}" ? undefined : next)}
         />

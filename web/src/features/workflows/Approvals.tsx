@@ -58,6 +58,7 @@ export function ApprovalForm({ approval, onDecided }: { approval: PendingApprova
   return (
     <SchemaForm
       label="Approval"
+      plain
       schema={approval.form as Schema}
       values={values}
       onChange={setValues}
