@@ -102,23 +102,3 @@ func (d *Dialect) Targets(columns []Pairing) []string {
 	}
 	return names
 }
-
-// narrowed refuses a cell that its column would round or cut without a word, as some databases do.
-func narrowed(column Pairing, cell string) (string, error) {
-	switch from, to := column.From, column.To.Type; {
-	case to.IsInteger() && (from.IsFloat() || from.Is(types.Decimal)):
-		whole, fraction, _ := strings.Cut(cell, ".")
-		if strings.Trim(fraction, "0") != "" || strings.Contains(whole, "e-") {
-			return "", fmt.Errorf("column %q holds whole numbers, and %s is not one", column.To.Name, cell)
-		}
-		return whole, nil
-	case to.Is(types.Date) && from.Is(types.Datetime):
-		day, isMidnight := strings.CutSuffix(cell, " 00:00:00")
-		if !isMidnight {
-			return "", fmt.Errorf("column %q holds dates, and %s has a time of day", column.To.Name, cell)
-		}
-		return day, nil
-	default:
-		return cell, nil
-	}
-}

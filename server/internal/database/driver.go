@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,6 +58,9 @@ type Field struct {
 	Comparable bool
 	// HidesNulls means that a value which the database does not call null is read as one.
 	HidesNulls bool
+
+	// wholeDigits is the most that a loose decimal's values have had before the point.
+	wholeDigits int
 }
 
 // Pairing is a frame's column, and the table's that it goes into.
@@ -78,16 +82,25 @@ type Dialect struct {
 	BeginRead, BeginWrite []string
 	// ColumnType declares a column of a new table.
 	ColumnType func(t types.Type, isKey bool) string
+	// Claim and Followers are queries, if the database needs them, that are given a table's schema and name.
+	// Claim waits for any other run that is replacing or upserting its rows. Followers names the tables that deleting them would change.
+	Claim, Followers string
+	// Overriding is the clause with which an INSERT may give an identity column its values.
+	Overriding string
 	// Stage returns the name of a temporary table, and the statement that creates it empty with some of a table's columns.
-	Stage func(name, columns, table string) (quoted, create string)
+	Stage func(name, columns, table string, keys []Field) (quoted, create string)
 	// Update sets columns of table, called t, from the rows of stage, called s, that match.
 	Update func(table, stage string, columns []string, match string) string
+	// Discard deletes the rows of stage that match. Only a database that joins slowly without an index on table has it.
+	Discard func(table, stage, match string) string
 	// Widen returns a type for a loose field that holds what its present type does, and value too.
 	Widen func(field Field, value any) types.Type
 	// Read may turn a value from the driver into a plainer one, or nil.
 	Read func(field Field, value any) any
 	// Bind may change or refuse a value on its way into a table. It is nil for a null.
 	Bind func(column Pairing, value any) (any, error)
+	// Prepares means that values come back whole only from a prepared statement.
+	Prepares bool
 	// MostBound is how many values one statement takes.
 	MostBound int
 }
@@ -155,5 +168,14 @@ func WidenDecimal(t types.Type, number string) types.Type {
 
 // OneStatement takes off the semicolons that people end a query with, and any comments after them.
 func OneStatement(query string) string {
-	return regexp.MustCompile(`(;\s*(--[^\n'"]*\s*)*)+$`).ReplaceAllString(query, "")
+	end := len(query)
+	tokens := regexp.MustCompile("(?s)'[^']*'|\"[^\"]*\"|`[^`]*`|--[^\n]*|/\\*.*?\\*/|\\w+|\\S").FindAllStringIndex(query, -1)
+	for _, span := range slices.Backward(tokens) {
+		if token := query[span[0]:span[1]]; token == ";" {
+			end = span[0]
+		} else if !strings.HasPrefix(token, "--") && !strings.HasPrefix(token, "/*") {
+			break
+		}
+	}
+	return query[:end]
 }

@@ -100,13 +100,27 @@ func Describe(ctx context.Context, db Driver, read Read, sample int64) (shape Sh
 		seen++
 		for i, pick := range part.Picks {
 			if field := &shape.Fields[pick]; values[i] != nil {
-				field.Type = db.Dialect().Widen(*field, values[i])
+				field.widen(db.Dialect(), values[i])
 			}
 		}
 		return nil
 	})
 	shape.Guessed = seen == sample
 	return shape, err
+}
+
+// widen also gives up on a decimal whose new scale leaves no room for an earlier value.
+func (f *Field) widen(dialect *Dialect, value any) {
+	if f.Type = dialect.Widen(*f, value); !f.Type.Is(types.Decimal) {
+		return
+	}
+	switch value.(type) {
+	case string, []byte:
+		whole, _, _ := strings.Cut(fmt.Sprintf("%s", value), ".")
+		if f.wholeDigits = max(f.wholeDigits, len(strings.TrimLeft(whole, "-0"))); f.wholeDigits+f.Type.Scale > f.Type.Precision {
+			f.Type = types.Of(types.String)
+		}
+	}
 }
 
 // Unload writes a part of a Read as CSV with no header, one row to a Write, each ending in an empty field.

@@ -55,7 +55,16 @@ func (s *SQL) Exec(ctx context.Context, statement string) error {
 // Rows implements Driver.
 func (s *SQL) Rows(ctx context.Context, query string, args ...any) iter.Seq2[[]any, error] {
 	return Sequence(func(yield func([]any) bool) error {
-		return s.each(ctx, query, args, func(_ []Field, values []any) bool { return yield(values) })
+		start := func() (*sql.Rows, error) { return s.Session.QueryContext(ctx, query, args...) }
+		if s.dialect.Prepares {
+			prepared, err := s.Session.PrepareContext(ctx, query)
+			if err != nil {
+				return err
+			}
+			defer prepared.Close()
+			start = func() (*sql.Rows, error) { return prepared.QueryContext(ctx, args...) }
+		}
+		return s.each(start, func(_ []Field, values []any) bool { return yield(values) })
 	})
 }
 
@@ -67,7 +76,8 @@ func (s *SQL) Query(ctx context.Context, statement string, args ...Arg) iter.Seq
 	}
 	return Sequence(func(yield func(json.RawMessage) bool) error {
 		var encodeErr error
-		err := s.each(ctx, statement, bound, func(fields []Field, values []any) bool {
+		start := func() (*sql.Rows, error) { return s.Session.QueryContext(ctx, statement, bound...) }
+		err := s.each(start, func(fields []Field, values []any) bool {
 			for i, field := range fields {
 				values[i] = jsonValue(field, s.dialect.read(field, values[i]))
 			}
@@ -79,8 +89,8 @@ func (s *SQL) Query(ctx context.Context, statement string, args ...Arg) iter.Seq
 	})
 }
 
-func (s *SQL) each(ctx context.Context, query string, args []any, visit func([]Field, []any) bool) error {
-	rows, err := s.Session.QueryContext(ctx, query, args...)
+func (s *SQL) each(start func() (*sql.Rows, error), visit func([]Field, []any) bool) error {
+	rows, err := start()
 	if err != nil {
 		return err
 	}

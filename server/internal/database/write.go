@@ -43,6 +43,9 @@ func Begin(ctx context.Context, db Driver) (*Tx, error) {
 
 // Write carries out one write. After an error, the transaction can only be closed.
 func (tx *Tx) Write(ctx context.Context, write Write) error {
+	if err := tx.clearWay(ctx, write); err != nil {
+		return err
+	}
 	table := write.Table
 	if standIn, ok := tx.standIns[table]; ok {
 		table = standIn
@@ -82,57 +85,24 @@ func (tx *Tx) Write(ctx context.Context, write Write) error {
 	return tx.db.Load(ctx, tx.dialect.Table(table), columns, rows)
 }
 
-// pair finds each of a frame's columns in a table: by its name, or else by that name in other letter case.
-func pair(columns []types.Column, fields []Field) ([]Pairing, error) {
-	pairings := make([]Pairing, len(columns))
-	for i, column := range columns {
-		at := slices.Index(namesOf(fields), column.Name)
-		if at < 0 {
-			at = slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.Name, column.Name) })
-		}
-		if at < 0 {
-			return nil, fmt.Errorf("the table has no column %q; it has %s", column.Name, strings.Join(namesOf(fields), ", "))
-		}
-		if slices.ContainsFunc(pairings[:i], func(p Pairing) bool { return p.To.Name == fields[at].Name }) {
-			return nil, fmt.Errorf("two columns would go into the table's %q", fields[at].Name)
-		}
-		pairings[i] = Pairing{From: column.Type, To: fields[at]}
-	}
-	return pairings, nil
-}
-
-// differs reports whether a table's column is for another sort of value, so that replacing its rows is not enough.
-func differs(column Pairing) bool {
-	switch from, to := column.From, column.To.Type; {
-	case from.Is(types.Null):
-		return false
-	case from.IsInteger() || from.Is(types.Duration):
-		return !to.IsNumeric() && !to.Is(from.Kind)
-	case from.Is(types.Decimal):
-		return !to.Is(types.Decimal) || !column.To.Loose && to.Scale < from.Scale
-	case from.IsFloat():
-		return !to.IsFloat() && !to.Is(types.Decimal)
-	case from.IsText() || from.IsNested():
-		return !to.Is(types.String, from.Kind)
-	default:
-		return from.Kind != to.Kind
-	}
-}
-
-func checked(columns []Pairing, rows iter.Seq2[[]*string, error]) iter.Seq2[[]*string, error] {
-	return Sequence(func(yield func([]*string) bool) error {
-		for row, err := range rows {
-			for i := 0; i < len(row) && err == nil; i++ {
-				if row[i] != nil {
-					*row[i], err = narrowed(columns[i], *row[i])
-				}
-			}
-			if err != nil || !yield(row) {
+// clearWay keeps two runs from both adding the rows that neither sees yet, and a replace from emptying other tables.
+func (tx *Tx) clearWay(ctx context.Context, write Write) error {
+	if tx.dialect.Claim != "" && (write.IfExists == plan.Replace || write.IfExists == plan.Upsert) {
+		for _, err := range tx.db.Rows(ctx, tx.dialect.Claim, write.Table.Schema, write.Table.Table) {
+			if err != nil {
 				return err
 			}
 		}
-		return nil
-	})
+	}
+	if tx.dialect.Followers != "" && write.IfExists == plan.Replace {
+		for row, err := range tx.db.Rows(ctx, tx.dialect.Followers, write.Table.Schema, write.Table.Table) {
+			if err != nil {
+				return err
+			}
+			return fmt.Errorf(`replacing it would also change %s, which has a foreign key to it; use if_exists="upsert"`, row[0])
+		}
+	}
+	return nil
 }
 
 // reuse readies a table that stays, with its keys, indexes and grants.
@@ -195,15 +165,16 @@ func (tx *Tx) create(ctx context.Context, write Write, exists bool) (table Name,
 func (tx *Tx) upsert(ctx context.Context, table string, write Write, columns []Pairing, rows iter.Seq2[[]*string, error]) error {
 	names := tx.dialect.Targets(columns)
 	var keys, others []string
+	var keyFields []Field
 	for i, name := range names {
 		if slices.Contains(write.Keys, write.Columns[i].Name) {
-			keys = append(keys, name)
+			keys, keyFields = append(keys, name), append(keyFields, columns[i].To)
 		} else {
 			others = append(others, name)
 		}
 	}
 	all, allKeys, match := strings.Join(names, ", "), strings.Join(keys, ", "), Each(keys, "t.{} = s.{}", " AND ")
-	stage, create := tx.dialect.Stage(hiddenName(), all, table)
+	stage, create := tx.dialect.Stage(hiddenName(), all, table, keyFields)
 	if err := tx.db.Exec(ctx, create); err != nil {
 		return err
 	}
@@ -222,8 +193,11 @@ func (tx *Tx) upsert(ctx context.Context, table string, write Write, columns []P
 			return err
 		}
 	}
-	return tx.db.Exec(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT %s FROM %s AS s LEFT JOIN %[1]s AS t ON %[5]s WHERE t.%[6]s IS NULL",
-		table, all, Each(names, "s.{}", ", "), stage, match, keys[0]))
+	insert := fmt.Sprintf("INSERT INTO %s (%s) %sSELECT %s FROM %s AS s", table, all, tx.dialect.Overriding, Each(names, "s.{}", ", "), stage)
+	if tx.dialect.Discard != nil {
+		return execAll(ctx, tx.db, []string{tx.dialect.Discard(table, stage, match), insert})
+	}
+	return tx.db.Exec(ctx, fmt.Sprintf("%s LEFT JOIN %s AS t ON %s WHERE t.%s IS NULL", insert, table, match, keys[0]))
 }
 
 // Commit makes the writes take effect.

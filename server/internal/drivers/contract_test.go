@@ -1,15 +1,19 @@
 package drivers_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"headrace/server/internal/database"
 	"headrace/server/internal/drivers"
 	"headrace/server/internal/reach"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/servertest"
+	"headrace/shared/plan"
+	"headrace/shared/types"
 )
 
 // contract is what holds for every database that pipelines use.
@@ -92,6 +96,32 @@ t.write_csv("fresh.csv")
 	}
 }
 
+// guardsReplace is for the databases that enforce foreign keys and take several writers.
+func guardsReplace(b bench) {
+	b.sql("CREATE TABLE parent (id BIGINT PRIMARY KEY)\nCREATE TABLE child (id BIGINT, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE)")
+	b.fails(`ff.from_dict({"id": [1]}).write_database("c", "parent", if_exists="replace")`, "also change child")
+
+	replace := func(ctx context.Context) error {
+		tx, err := database.Begin(ctx, b.open().(database.Driver))
+		if err != nil {
+			return err
+		}
+		b.Cleanup(func() { _ = tx.Close() })
+		return tx.Write(ctx, database.Write{
+			Table: database.Name{Table: "child"}, Columns: []types.Column{{Name: "id", Type: types.Of(types.Int64)}},
+			IfExists: plan.Replace, Rows: func(func([]*string, error) bool) {},
+		})
+	}
+	if err := replace(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(b.Context(), 200*time.Millisecond)
+	defer cancel()
+	if replace(ctx) == nil {
+		b.Error("a second replace did not wait for the first to end")
+	}
+}
+
 func tableNames(b bench) string {
 	var names []string
 	for _, table := range schemaOf(b) {
@@ -121,7 +151,7 @@ func readsOnly(b bench) {
 	}
 	placeholder := map[bool]string{true: "$1", false: "?"}[b.resource.Type == database.PostgreSQL]
 	b.gives(`t = ff.read_database("c", query="WITH s AS (SELECT id FROM safe) SELECT id FROM s WHERE id > `+placeholder+
-		` ORDER BY id DESC; -- done", params=[0])`, "[3] [2] [1]")
+		` ORDER BY id DESC; /* ; */ -- it's done", params=[0])`, "[3] [2] [1]")
 	b.gives(`t = ff.read_database("c", query="SELECT id, id + 1 AS more FROM safe ORDER BY id DESC").select("more").head(1)`, "[4]")
 }
 

@@ -11,6 +11,10 @@ func TestMariaDB(t *testing.T) {
 	b := newBench(t, servertest.Need(t, servertest.MariaDB))
 	contract(b)
 	tellsFailuresApart(b, "database")
+	b.part("a replace harms no other table or run", guardsReplace)
+
+	b.sql("CREATE TABLE floats (x FLOAT)\nINSERT INTO floats VALUES (16777216)")
+	b.gives(`t = ff.read_database("c", table_name="floats").cast(ff.Int64)`, "[16777216]")
 
 	b.sql("CREATE TABLE own (big BIGINT UNSIGNED, flag TINYINT(1), level TINYINT(1), bit1 BIT(1), bits BIT(9), span TIME, none DATE, wide DECIMAL(50,3), doc JSON, y YEAR)\n" +
 		`INSERT INTO own VALUES (18446744073709551615, 1, 2, 1, 257, '-100:00:01', '0000-00-00', 1.5, '{"a": 1}', 2024)`)

@@ -17,6 +17,8 @@ func TestPostgres(t *testing.T) {
 	contract(b)
 	tellsFailuresApart(b, "dbname")
 	b.part("its own types", postgresTypes)
+	b.part("values at the edges", postgresEdges)
+	b.part("a replace harms no other table or run", guardsReplace)
 	b.sql("CREATE TABLE orders (id int8, status text, total numeric(10,2), at timestamptz, note text)\n" +
 		"INSERT INTO orders VALUES (1, 'paid', 10, '2024-01-01 00:00+00', ''), (2, 'open', 20, '2024-01-02 00:00+00', '')")
 	b.part("a run asks only for what it needs", pushesDown)
@@ -43,6 +45,16 @@ INSERT INTO own VALUES (12345678901234567890.123456789, 'a0eebc99-9c0b-4ef8-bb6d
 
 	b.sql("CREATE SEQUENCE counter")
 	b.fails(`t = ff.read_database("c", query="SELECT nextval('counter')")`, "read-only")
+}
+
+func postgresEdges(b bench) {
+	b.sql(`CREATE TABLE edges (id int GENERATED ALWAYS AS IDENTITY, day date, at timestamptz, days date[], floats float8[], docs jsonb[], free numeric)
+INSERT INTO edges VALUES (DEFAULT, '0044-03-15 BC', '0044-03-15 10:00+00 BC', '{"0044-03-15 BC"}', '{NaN,-Infinity,NULL,1.5}', ARRAY['"x"', 'null']::jsonb[], 1e30)
+INSERT INTO edges (day, free) VALUES ('infinity', 0.123456789012)
+CREATE TABLE copied (LIKE edges INCLUDING ALL)`)
+	b.rowsOf(b.run(`ff.read_database("c", table_name="edges").write_database("c", "copied", if_exists="upsert", merge_keys="id")`))
+	b.equal(b.sql("SELECT * FROM copied ORDER BY id"), b.sql("SELECT * FROM edges ORDER BY id"))
+	b.fails(`t = ff.read_database("c", query="SELECT 'NaN'::numeric(5,2) AS x")`, `"x" holds NaN`)
 }
 
 const orders = `t = ff.read_database("c", table_name="orders")`

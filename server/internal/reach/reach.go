@@ -52,7 +52,8 @@ func ReasonOf(err error) Reason {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known.Reason
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unverified || unknown {
 		return BadCertificate
 	}
 	if _, ok := errors.AsType[net.Error](err); ok || errors.Is(err, context.DeadlineExceeded) {

@@ -14,6 +14,8 @@ import (
 // readOnly holds for the whole session, so also after a statement that ends a transaction.
 const readOnly = "SET SESSION TRANSACTION READ ONLY"
 
+const givenSchema = "COALESCE(NULLIF(?, ''), DATABASE())"
+
 func dialect() *database.Dialect {
 	return &database.Dialect{
 		Quotes: [2]string{"`", "`"}, LongestName: 4 * 64, MostBound: 20_000,
@@ -27,14 +29,31 @@ func dialect() *database.Dialect {
 		// At a stricter level, a table that was created after the first read cannot be read.
 		BeginWrite: []string{"SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"},
 		ColumnType: columnType,
-		Stage: func(name, columns, table string) (string, string) {
-			return name, "CREATE TEMPORARY TABLE " + name + " AS SELECT " + columns + " FROM " + table + " LIMIT 0"
+		Prepares:   true, // as text, a FLOAT has only six digits
+		Claim:      "SELECT GET_LOCK(SHA2(CONCAT(" + givenSchema + ", '.', ?), 224), 31536000)",
+		// Any foreign key counts: it would follow the old table when a new one is renamed into its place.
+		Followers: "SELECT table_name FROM information_schema.referential_constraints WHERE unique_constraint_schema = " + givenSchema +
+			" AND referenced_table_name = ? AND (constraint_schema, table_name) <> (unique_constraint_schema, referenced_table_name)",
+		Stage: stage,
+		Discard: func(table, stage, match string) string {
+			return "DELETE s FROM " + table + " AS t JOIN " + stage + " AS s ON " + match
 		},
 		Update: func(table, stage string, columns []string, match string) string {
 			return "UPDATE " + table + " AS t JOIN " + stage + " AS s ON " + match + " SET " + database.Each(columns, "t.{} = s.{}", ", ")
 		},
 		Widen: widen, Read: read, Bind: bind,
 	}
+}
+
+// stage indexes the keys. If the table does not, each of its rows would be compared with every new one.
+func stage(name, columns, table string, keys []database.Field) (quoted, create string) {
+	parts := make([]string, len(keys))
+	for i, key := range keys {
+		if parts[i] = dialect().Quote(key.Name); strings.HasSuffix(key.Native, "text") || strings.HasSuffix(key.Native, "blob") {
+			parts[i] += "(60)" // these can only be indexed by their start
+		}
+	}
+	return name, "CREATE TEMPORARY TABLE " + name + " (INDEX (" + strings.Join(parts, ", ") + ")) AS SELECT " + columns + " FROM " + table + " LIMIT 0"
 }
 
 func typeOf(native string) database.Field {
@@ -151,7 +170,7 @@ func columnType(t types.Type, isKey bool) string {
 		return integers[t.Bits()] + " UNSIGNED"
 	case t.Is(types.Boolean):
 		return "BOOLEAN"
-	case t.IsFloat(): // a FLOAT comes back with only six digits
+	case t.IsFloat(): // most clients get only six digits of a FLOAT
 		return "DOUBLE"
 	case t.Is(types.Decimal):
 		return fmt.Sprintf("DECIMAL(%d,%d)", t.Precision, t.Scale)

@@ -53,19 +53,15 @@ func Open(ctx context.Context, value json.RawMessage) (database.Conn, error) {
 		}
 		config.TLSConfig, config.TLS = "", &tls.Config{ServerName: s.Host, RootCAs: roots}
 	}
-	session, err := connect(ctx, config, false)
+	c, err := connect(ctx, config, false)
 	if err != nil {
 		return nil, err
-	}
-	c := &Conn{SQL: session, config: config}
-	if err := session.Session.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&c.id); err != nil {
-		return nil, errors.Join(err, session.Close())
 	}
 	return c, nil
 }
 
 // connect opens a session. Only with booleans set does it tell a TINYINT(1) from other integers, but it then reads 2 as true.
-func connect(ctx context.Context, config *mysql.Config, booleans bool) (*database.SQL, error) {
+func connect(ctx context.Context, config *mysql.Config, booleans bool) (*Conn, error) {
 	config = config.Clone()
 	if err := config.Apply(mysql.TinyInt1IsBool(booleans)); err != nil {
 		return nil, err
@@ -79,8 +75,14 @@ func connect(ctx context.Context, config *mysql.Config, booleans bool) (*databas
 		// 1044 is what a login gets for any database that it has no rights to, whether or not that exists.
 		reason := map[uint16]reach.Reason{1045: reach.BadLogin, 1698: reach.BadLogin, 1044: reach.UnknownDatabase, 1049: reach.UnknownDatabase}
 		return nil, reach.Errorf(cmp.Or(reason[refusal.Number], reach.Refused), "%s", refusal.Message)
+	} else if err != nil {
+		return nil, err
 	}
-	return session, err
+	c := &Conn{SQL: session, config: config}
+	if err := session.Session.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&c.id); err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return c, nil
 }
 
 // Close also ends a statement that was cancelled, which the server would otherwise finish.
@@ -110,7 +112,7 @@ func (c *Conn) Schema(ctx context.Context) ([]database.Table, error) {
 }
 
 const oneTable = " FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine " +
-	"WHERE t.table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND t.table_name = ?"
+	"WHERE t.table_schema = " + givenSchema + " AND t.table_name = ?"
 
 // Find implements database.Driver.
 func (c *Conn) Find(ctx context.Context, table database.Name) (int64, bool, error) {

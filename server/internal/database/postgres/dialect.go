@@ -1,12 +1,9 @@
 package postgres
 
 import (
-	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"headrace/server/internal/database"
 	"headrace/shared/types"
@@ -23,7 +20,11 @@ func dialect() *database.Dialect {
 		},
 		BeginWrite: []string{"BEGIN"},
 		ColumnType: columnType,
-		Stage: func(name, columns, table string) (string, string) {
+		Claim:      "SELECT pg_advisory_xact_lock(hashtext(coalesce(nullif($1, ''), current_schema)), hashtext($2))",
+		Followers: "SELECT conrelid::regclass FROM pg_catalog.pg_constraint WHERE confdeltype IN ('c', 'n', 'd') AND conrelid <> confrelid " +
+			"AND confrelid = to_regclass(concat_ws('.', quote_ident(nullif($1, '')), quote_ident($2)))",
+		Overriding: "OVERRIDING SYSTEM VALUE ",
+		Stage: func(name, columns, table string, _ []database.Field) (string, string) {
 			return name, "CREATE TEMPORARY TABLE " + name + " ON COMMIT DROP AS SELECT " + columns + " FROM " + table + " WITH NO DATA"
 		},
 		Update: database.UpdateFrom,
@@ -76,42 +77,18 @@ func typeOf(native string) database.Field {
 	}
 }
 
-// widen leaves as text an interval with months, whose length is not fixed, and an array of several dimensions.
+// widen leaves as text an interval with months, whose length is not fixed, and an array that a list cannot hold.
 func widen(t types.Type, value string) types.Type {
 	switch {
 	case t.Is(types.Decimal):
 		return database.WidenDecimal(t, value)
 	case t.Is(types.Duration) && strings.ContainsAny(value, "mrf"), // mon, year, infinity
-		t.Is(types.List) && (strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "[")):
+		t.Is(types.List) && (strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "[")),
+		holdsDates(t) && strings.Contains(value, beforeYearOne):
 		return types.Of(types.String)
 	default:
 		return t
 	}
-}
-
-// misfit stands for a value that spelled cannot convert.
-const misfit = "?"
-
-// spelled returns the expression whose text is a column's value as database.Unload must write it.
-func spelled(column string, field database.Field) string {
-	switch t := field.Type; {
-	case t.Zone != "":
-		return column + " AT TIME ZONE INTERVAL '0'" // a zone's name would be looked up for every row
-	case t.Is(types.Duration):
-		return fmt.Sprintf("CASE WHEN %s::text ~ '[mrf]' THEN '%s' ELSE (extract(epoch FROM %[1]s) * 1000000)::int8::text END", column, misfit)
-	case t.Is(types.List):
-		return fmt.Sprintf("CASE WHEN array_ndims(%s) > 1 THEN '%s' ELSE to_json(%[1]s)::text END", column, misfit)
-	default:
-		return column
-	}
-}
-
-// fits reports whether a loose field's type holds a spelled value.
-func fits(field database.Field, cell []byte) bool {
-	if field.Type.Is(types.Decimal) {
-		return database.WidenDecimal(field.Type, string(cell)).Equal(field.Type)
-	}
-	return field.Type.Is(types.String) || !bytes.Equal(cell, []byte(misfit))
 }
 
 func columnType(t types.Type, _ bool) string {
@@ -157,47 +134,4 @@ func columnType(t types.Type, _ bool) string {
 	default:
 		return "text"
 	}
-}
-
-// input spells a cell as the column that it goes into reads it.
-func input(column database.Pairing, cell string) string {
-	switch from, to := column.From, column.To; {
-	case from.Is(types.Datetime) && to.Type.Zone != "" && !strings.HasSuffix(cell, "infinity"):
-		return cell + "+00"
-	case from.Is(types.Duration) && to.Type.Is(types.Duration):
-		return cell + " microseconds"
-	case from.Is(types.List) && strings.HasSuffix(to.Native, "[]"):
-		return arrayLiteral(gjson.Parse(cell))
-	default:
-		return cell
-	}
-}
-
-func arrayLiteral(value gjson.Result) string {
-	switch {
-	case value.IsArray():
-		var items []string
-		for _, item := range value.Array() {
-			items = append(items, arrayLiteral(item))
-		}
-		return "{" + strings.Join(items, ",") + "}"
-	case value.Type == gjson.Null:
-		return "NULL"
-	default:
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(textOf(value)) + `"`
-	}
-}
-
-func textOf(value gjson.Result) string {
-	if value.Type == gjson.String {
-		return value.Str
-	}
-	return value.Raw
-}
-
-func parameter(value any) []byte {
-	if value == nil {
-		return nil
-	}
-	return fmt.Append([]byte{}, value)
 }

@@ -17,7 +17,6 @@ import (
 
 	"headrace/server/internal/database"
 	"headrace/server/internal/reach"
-	"headrace/shared/types"
 )
 
 // Settings are the value of a postgresql resource.
@@ -86,7 +85,12 @@ func (s Settings) config() (*pgconn.Config, error) {
 func (c *Conn) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), reach.Timeout)
 	defer cancel()
-	return c.pg.Close(ctx)
+	err := c.pg.Close(ctx)
+	select {
+	case <-c.pg.CleanupDone(): // by then the server has been told to stop a cancelled statement
+	case <-ctx.Done():
+	}
+	return err
 }
 
 // Dialect implements database.Driver.
@@ -178,10 +182,8 @@ func (c *Conn) Spell(ctx context.Context, query string, args []any, fields []dat
 	for i := range fields {
 		aliases[i] = "c" + strconv.Itoa(i)
 	}
-	picked, needsQuotes := make([]database.Field, len(part.Picks)), make([]bool, len(part.Picks))
 	for i, pick := range part.Picks {
-		picked[i], selected[i] = fields[pick], spelled(aliases[pick], fields[pick])
-		needsQuotes[i] = picked[i].Type.Is(types.String, types.List)
+		selected[i] = spelled(aliases[pick], fields[pick])
 	}
 	query = "SELECT " + strings.Join(selected, ", ") + " FROM (\n" + query + "\n) AS q(" + strings.Join(aliases, ", ") + ")"
 	if part.Limit >= 0 {
@@ -192,21 +194,16 @@ func (c *Conn) Spell(ctx context.Context, query string, args []any, fields []dat
 	var line []byte
 	err := c.each(ctx, query, args, func(cells [][]byte) bool {
 		line = line[:0]
-		for i, cell := range cells {
-			switch {
-			case cell == nil:
-			case picked[i].Loose && !fits(picked[i], cell):
-				stop(database.ErrChanged)
-				return false
-			case needsQuotes[i]:
-				line = database.AppendQuoted(line, cell)
-			default:
-				line = append(line, cell...)
+		var err error
+		for i := 0; i < len(cells) && err == nil; i++ {
+			if cells[i] != nil {
+				line, err = appendCell(line, &fields[part.Picks[i]], cells[i])
 			}
 			line = append(line, ',')
 		}
-		line = append(line, '\n')
-		_, err := w.Write(line)
+		if line = append(line, '\n'); err == nil {
+			_, err = w.Write(line)
+		}
 		if err != nil {
 			stop(err)
 		}

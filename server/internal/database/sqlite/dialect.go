@@ -20,7 +20,7 @@ func dialect() *database.Dialect {
 		BeginRead:   []string{"PRAGMA query_only = true", "BEGIN"},
 		BeginWrite:  []string{"BEGIN IMMEDIATE"},
 		ColumnType:  columnType,
-		Stage: func(name, columns, table string) (string, string) {
+		Stage: func(name, columns, table string, _ []database.Field) (string, string) {
 			return name, "CREATE TEMPORARY TABLE " + name + " AS SELECT " + columns + " FROM " + table + " LIMIT 0"
 		},
 		Update: database.UpdateFrom,

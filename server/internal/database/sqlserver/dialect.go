@@ -25,7 +25,9 @@ func dialect() *database.Dialect {
 		BeginRead:  []string{"BEGIN TRANSACTION"}, // which is never committed
 		BeginWrite: []string{"SET XACT_ABORT ON; BEGIN TRANSACTION"},
 		ColumnType: columnType,
-		Stage: func(name, columns, table string) (string, string) {
+		Followers: "SELECT OBJECT_NAME(parent_object_id) FROM sys.foreign_keys WHERE delete_referential_action <> 0 " +
+			"AND referenced_object_id = OBJECT_ID(CONCAT(QUOTENAME(NULLIF(@p1, '')) + '.', QUOTENAME(@p2)))",
+		Stage: func(name, columns, table string, _ []database.Field) (string, string) {
 			none := "SELECT TOP 0 " + columns // the UNION keeps a column from inheriting IDENTITY
 			return "#" + name, none + " INTO #" + name + " FROM " + table + " UNION ALL " + none + " FROM " + table
 		},
