@@ -77,6 +77,9 @@ func (p *pager) take(got answer, recordPath string, w io.Writer) (*url.URL, erro
 		return nil, fmt.Errorf("the answer has nothing at the record_path %q; its keys are %s", recordPath, document.Get("@keys").Raw)
 	}
 	records, counted := found.Array(), p.Type == plan.ByPage || p.Type == plan.ByOffset
+	if len(records) == 0 && reportsError(document) { // which would otherwise pass for the end
+		return nil, got.err()
+	}
 	if counted && len(records) == 0 { // a short page is not the end, since a server may cap the size
 		return nil, nil
 	}
@@ -112,6 +115,12 @@ func (p *pager) take(got answer, recordPath string, w io.Writer) (*url.URL, erro
 		return nil, fmt.Errorf("there are more than %d pages; set max_pages or page_size in pagination", usualMaxPages)
 	}
 	return next, nil
+}
+
+// reportsError finds the failures that some APIs, such as GraphQL ones, send with the status 200.
+func reportsError(document gjson.Result) bool {
+	said := document.Get("error")
+	return said.Str != "" || said.Type == gjson.True || len(said.Map()) > 0 || document.Get("errors.#").Int() > 0
 }
 
 func (p *pager) repeats(text string) bool {

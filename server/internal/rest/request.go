@@ -32,7 +32,7 @@ type answer struct {
 
 // err explains an answer that is not a success.
 func (a answer) err() error {
-	const quoted = 200
+	const quoted = 16 << 10 // it is cut shorter once it is masked, since half a secret would not be
 	said := strings.ToValidUTF8(string(a.body[:min(len(a.body), quoted)]), "")
 	switch a.status {
 	case http.StatusUnauthorized, http.StatusForbidden:

@@ -76,6 +76,16 @@ func TestPaging(t *testing.T) {
 	}
 }
 
+func TestAnErrorIsNotTheLastPage(t *testing.T) {
+	base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, map[string]string{"0": `{"data": [{"id": 1}], "error": null}`, "1": `{"error": {"message": "quota"}}`}[r.FormValue("page")])
+	})
+	_, err := read(t, `{"base_url": "`+base+`"}`, "", plan.Request{RecordPath: "data", Paging: plan.Paging{Type: plan.ByPage, PageParam: "page"}})
+	if err == nil || !strings.Contains(err.Error(), "quota") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRetries(t *testing.T) {
 	var calls atomic.Int32
 	base := serve(t, func(w http.ResponseWriter, r *http.Request) {
