@@ -114,6 +114,16 @@ func (c *Client) Get(ctx context.Context, key string) (io.ReadCloser, connector.
 	return body, objectOf(info), c.explain(err)
 }
 
+// GetFrom implements connector.Bucket.
+func (c *Client) GetFrom(ctx context.Context, key string, offset int64) (io.ReadCloser, error) {
+	var options minio.GetObjectOptions
+	if err := options.SetRange(offset, 0); err != nil {
+		return nil, err
+	}
+	body, _, _, err := minio.Core{Client: c.client}.GetObject(ctx, c.name, key, options)
+	return body, c.explain(err)
+}
+
 // Put implements connector.Bucket.
 func (c *Client) Put(ctx context.Context, key string, body io.Reader, size int64, contentType string) error {
 	options := minio.PutObjectOptions{ContentType: contentType}

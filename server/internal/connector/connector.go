@@ -48,6 +48,8 @@ type Bucket interface {
 	List(ctx context.Context, prefix string) iter.Seq2[Object, error]
 	// Get fails with fs.ErrNotExist for a missing object.
 	Get(ctx context.Context, key string) (io.ReadCloser, Object, error)
+	// GetFrom reads an object from an offset to its end.
+	GetFrom(ctx context.Context, key string, offset int64) (io.ReadCloser, error)
 	// Put replaces an object whole, or not at all. size is -1 if it is not known.
 	Put(ctx context.Context, key string, body io.Reader, size int64, contentType string) error
 	Delete(ctx context.Context, key string) error

@@ -5,16 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/sync/errgroup"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/rest"
@@ -22,14 +14,14 @@ import (
 	"headrace/shared/plan"
 )
 
-const parallelDownloads = 8
-
 // mirror is a local copy of objects or of an API's records, which is then read as any files are.
 type mirror struct {
 	folder connect.Folder
 	source plan.Source
 	// stamp tells which objects these are. An API has none.
 	stamp, version string
+	// hollow means that its one file has only an object's ends, at their places.
+	hollow bool
 }
 
 // lookAtFiles copies only the first object or page, if just the columns are wanted.
@@ -57,7 +49,10 @@ func (a *Access) lookAtFiles(ctx context.Context, r *Reading) (err error) {
 		return description{fact, newVersion()}, err
 	})
 	r.local, r.Fact, r.Version = found.fact, found.fact, found.version
-	r.Fact.Stamp = m.stamp
+	if r.Fact.Stamp = m.stamp; err == nil && m.hollow && r.Fact.Columns == nil { // the ends were not enough
+		r.want.Rows = true
+		return a.lookAtFiles(ctx, r)
+	}
 	return err
 }
 
@@ -72,19 +67,20 @@ func (m *mirror) fetch(ctx context.Context, l link, request plan.Request, whole 
 	}
 	address := m.source.Path
 	m.source.Format, m.source.Path = plan.NDJSON, "records.ndjson"
-	return m.create(m.source.Path, func(w io.Writer) error {
-		records, err := client.Read(ctx, address, request, w)
+	return m.create(m.source.Path, func(file *os.File) error {
+		buffered := bufio.NewWriterSize(file, 1<<16)
+		records, err := client.Read(ctx, address, request, buffered)
 		if err == nil && records == 0 && m.source.Schema == nil {
 			return &Error{
 				Code: "no-records", Message: diag.Textf("the API gave no records, so its columns are not known"),
 				Hint: diag.Textf(`pass schema={"id": ff.Int64, ...} for a pipeline that must also run without any`),
 			}
 		}
-		return err
+		return errors.Join(err, buffered.Flush())
 	})
 }
 
-func (m *mirror) create(name string, fill func(io.Writer) error) error {
+func (m *mirror) create(name string, fill func(*os.File) error) error {
 	local, err := filepath.Localize(name)
 	if err != nil {
 		return fmt.Errorf("the key %q cannot be a file's name", name)
@@ -97,95 +93,5 @@ func (m *mirror) create(name string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	return errors.Join(fill(buffered), buffered.Flush(), file.Close())
-}
-
-// splitAddress cuts s3://bucket/key. A plain key is in the resource's bucket.
-func splitAddress(address string) (bucket, key string) {
-	if rest, ok := strings.CutPrefix(address, "s3://"); ok {
-		bucket, key, _ = strings.Cut(rest, "/")
-		return bucket, key
-	}
-	return "", strings.TrimPrefix(address, "/")
-}
-
-func (a *Access) download(ctx context.Context, l link, m *mirror, whole bool) error {
-	addresses := append([]string{m.source.Path}, m.source.MorePaths...)
-	name, _ := splitAddress(addresses[0])
-	bucket, err := a.openBucket(l, name)
-	if err != nil {
-		return err
-	}
-	defer bucket.Close()
-	var patterns []string
-	var objects []Object
-	for _, address := range addresses {
-		other, pattern := splitAddress(address)
-		if other != name {
-			return errors.New("the paths of one step must be in one bucket")
-		}
-		found, err := matching(ctx, bucket, pattern, m.source)
-		if err != nil {
-			return err
-		}
-		if found == nil {
-			return &Error{Code: "missing-file", Message: diag.Textf("%q has no %s object at %q", l.path, m.source.Format, address)}
-		}
-		patterns, objects = append(patterns, path.Clean(pattern)), append(objects, found...)
-	}
-	m.stamp = digest(objects)
-	if !whole {
-		patterns, objects = patterns[:1], objects[:1]
-	}
-	m.source.Path, m.source.MorePaths = patterns[0], patterns[1:]
-	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(a.Key, b.Key) })
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelDownloads)
-	for _, object := range slices.CompactFunc(objects, func(a, b Object) bool { return a.Key == b.Key }) {
-		group.Go(func() error {
-			body, _, err := bucket.Get(ctx, object.Key)
-			if err != nil {
-				return err
-			}
-			defer body.Close()
-			return m.create(object.Key, func(w io.Writer) error {
-				_, err := io.Copy(w, body)
-				return err
-			})
-		})
-	}
-	return group.Wait()
-}
-
-// matching finds what a key, a folder or a glob stands for, by the rules for files.
-func matching(ctx context.Context, bucket Bucket, pattern string, source plan.Source) (objects []Object, err error) {
-	wild := strings.IndexAny(pattern, "*?[{")
-	if pattern != "" && !strings.HasSuffix(pattern, "/") && !strings.Contains(pattern, "*") { // this needs no right to list
-		body, object, err := bucket.Get(ctx, pattern)
-		if err == nil {
-			object.Key = pattern
-			if _ = body.Close(); object.Size > 0 { // some stores answer for a folder with an empty object
-				return []Object{object}, nil
-			}
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	prefix := strings.TrimPrefix(strings.TrimSuffix(pattern, "/")+"/", "/")
-	wanted := func(key string) bool { return connect.SameFamily(plan.FormatOf(key), source.Format) }
-	if wild >= 0 && !source.NoGlob {
-		prefix, wanted = pattern[:wild], func(key string) bool { return doublestar.MatchUnvalidated(pattern, key) }
-	}
-	for object, err := range bucket.List(ctx, prefix) {
-		if err != nil {
-			return nil, err
-		}
-		if wanted(object.Key) && !strings.HasSuffix(object.Key, "/") && !strings.HasPrefix(path.Base(object.Key), ".") {
-			if objects = append(objects, object); len(objects) > connect.MaxListed {
-				return nil, &Error{Code: "too-many-files", Message: diag.Textf("%q matches more than %s objects", pattern, connect.MaxListed)}
-			}
-		}
-	}
-	return objects, nil
+	return errors.Join(fill(file), file.Close())
 }

@@ -31,6 +31,21 @@ func TestBucket(t *testing.T) {
 	b.fails(frame+`t.head(1).write_parquet_to_cloud_storage("a.parquet", "c")`+"\n"+`u = t.select(ff.col("city").cast(ff.Int64))`, "Oslo")
 	b.gives("t = "+reads[2], rows)
 
+	// A check downloads only the ends of one object, unless it needs the rows.
+	b.rowsOf(b.run(`t = ff.from_dict({"n": [300_000]}).select(n=ff.int_ranges(0, "n")).explode("n").with_columns(wide=ff.col("n").cast(ff.String).str.zfill(30))
+t.write_csv_to_cloud_storage("big.csv", "c")`))
+	for code, want := range map[string]string{
+		`("big.csv", connection_name="c")`: "[n wide]",
+		`("sales/**/*.parquet", connection_name="c", include_file_paths="key").pivot("key", index="id", values="city")`: "[id " + keys[6] + " " + keys[7] + "]",
+	} {
+		checked, err := b.runner.Check(t.Context(), b.request("t = ff.read_from_cloud_storage"+code))
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.equal(fmt.Sprint(checked.Program.Result.Schema.Names()), want)
+	}
+	b.equal(b.rowsOf(b.preview(`t = ff.read_from_cloud_storage("big.csv", connection_name="c").select(ff.len())`)), "[300000]")
+
 	t.Setenv("AWS_ACCESS_KEY_ID", "headrace")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", servertest.Password)
 	access := b.runner.Connections(*b.folder, nil)

@@ -28,26 +28,37 @@ func (j *job) connections() *connector.Access {
 // look is a source as a job sees it, from its first check to its end.
 type look struct {
 	*connector.Reading
-	exact bool
+	want connector.Want
 }
 
 // remoteFact is sourceFact for a source behind a connection. A saved fact is never trusted:
 // the caller may have lost the right to it. It reports false for a source that waits for approval.
-func (j *job) remoteFact(ctx context.Context, need plan.Need) (plan.Fact, bool, error) {
+func (j *job) remoteFact(ctx context.Context, need plan.Need, all []plan.Need) (plan.Fact, bool, error) {
 	key := hashOf(need.Source)
-	if seen, ok := j.looks[key]; ok && seen.exact == j.request.Exact {
+	rows := j.willRun || need.Source.Format != plan.Database && needsRowsOf(key, all)
+	if seen, ok := j.looks[key]; ok && seen.want.Exact == j.request.Exact && (seen.want.Rows || !rows) {
 		return seen.Fact, true, nil
 	}
 	j.report("reading "+need.Source.Path, -1)
-	want := connector.Want{Fresh: j.isRun, Rows: j.willRun, Exact: j.request.Exact, Unapproved: j.isUnapproved(need)}
+	want := connector.Want{Fresh: j.isRun, Rows: rows, Exact: j.request.Exact, Unapproved: j.isUnapproved(need)}
 	reading, err := j.connections().Look(ctx, *need.Source, want)
 	if errors.Is(err, connector.ErrUnapproved) {
 		return plan.Fact{}, false, nil
 	} else if err != nil {
 		return plan.Fact{}, false, err
 	}
-	j.looks[key] = look{reading, want.Exact}
+	j.looks[key] = look{reading, want}
 	return reading.Fact, true, nil
+}
+
+// needsRowsOf reports whether even a check reads a source's rows, as it does to find a pivot's columns.
+func needsRowsOf(sourceHash string, needs []plan.Need) bool {
+	return slices.ContainsFunc(needs, func(need plan.Need) bool {
+		return need.Rows != nil && slices.ContainsFunc(upstream(need.Rows), func(node *plan.Node) bool {
+			scan, ok := node.Op.(*plan.Scan)
+			return ok && hashOf(scan.Source) == sourceHash
+		})
+	})
 }
 
 func (j *job) leavesAlone(need plan.Need) bool {

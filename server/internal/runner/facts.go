@@ -101,11 +101,11 @@ func (j *job) meetNeeds(ctx context.Context) error {
 			}
 			saved, had := facts[need.Key]
 			if need.Source.Remote != nil {
-				fact, known, err := j.remoteFact(ctx, need)
+				fact, known, err := j.remoteFact(ctx, need, needs)
 				if err != nil {
 					return err
 				}
-				if facts[need.Key], current[need.Key] = fact, true; !known {
+				if facts[need.Key] = fact; !known {
 					delete(facts, need.Key)
 				}
 				changed = changed || known != had || !reflect.DeepEqual(fact, saved)
