@@ -60,13 +60,13 @@ func refused(t *testing.T, err error, want string) {
 }
 
 func shop(path string) Resource {
-	return Resource{Path: path, Type: "postgresql", Value: json.RawMessage(`{"host":"db","password":"` + marker + `","id":9007199254740993}`)}
+	return Resource{Path: path, Type: "postgresql", Value: json.RawMessage(`{"host":"db","user":"dev1","password":"` + marker + `","id":9007199254740993}`)}
 }
 
 func TestACredentialIsStoredOnlyEncrypted(t *testing.T) {
 	s := open(t)
 	must(0, s.SetResource(t.Context(), admin, shop("f/open/shop")))
-	if got := string(must(s.Resource(dev, "f/open/shop")).Value); got != `{"host":"db","password":"$var:f/open/shop_password","id":9007199254740993}` {
+	if got := string(must(s.Resource(dev, "f/open/shop")).Value); got != `{"host":"db","user":"dev1","password":"$var:f/open/shop_password","id":9007199254740993}` {
 		t.Errorf("the resource is %s", got)
 	}
 	if got := must(s.Variable(admin, "f/open/shop_password")); got.Value != nil || !got.Secret {

@@ -55,7 +55,7 @@ func choice(name, title string, choices ...string) ResourceField {
 func server(port, databaseField string, more ...ResourceField) []ResourceField {
 	return append([]ResourceField{
 		required("host", "Host", "db.example.com"), {Name: "port", Title: "Port", Shape: integer, Example: port},
-		optional("user", "User", line), optional("password", "Password", line), optional(databaseField, "Database", line),
+		required("user", "User", ""), optional("password", "Password", line), optional(databaseField, "Database", line),
 	}, more...)
 }
 
@@ -79,9 +79,9 @@ func Types() []ResourceType {
 			optional("private_key", "Private key (PEM)", lines), optional("dataset", "Dataset", line), optional("location", "Location", line),
 		}},
 		{"s3", "S3 storage", []ResourceField{
-			required("bucket", "Bucket", "reports"), required("endPoint", "Endpoint", "s3.amazonaws.com"), optional("region", "Region", line),
-			optional("accessKey", "Access key", line), optional("secretKey", "Secret key", line), {Name: "useSSL", Title: "Use TLS", Shape: toggle, On: true},
-			optional("pathStyle", "Bucket in the path", toggle),
+			optional("bucket", "Bucket", line), {Name: "endPoint", Title: "Endpoint", Shape: line, Example: "s3.amazonaws.com"}, optional("port", "Port", integer),
+			optional("region", "Region", line), optional("accessKey", "Access key", line), optional("secretKey", "Secret key", line), optional("token", "Session token", line),
+			{Name: "useSSL", Title: "Use TLS", Shape: toggle, On: true}, optional("pathStyle", "Bucket in the path", toggle),
 		}},
 		{"rest", "REST API", []ResourceField{
 			required("base_url", "Address", "https://api.example.com/v1"), bearer, optional("username", "User", line), optional("password", "Password", line),
