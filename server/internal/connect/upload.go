@@ -43,6 +43,8 @@ func (f Folder) stage(name string, content io.Reader, kindAllowed bool) (*Staged
 	switch {
 	case err != nil:
 		return nil, err
+	case !kindAllowed && isSQLiteName(name):
+		return nil, fmt.Errorf("%q %w; a SQLite database is uploaded under Resources, as a new SQLite resource", name, ErrBadName)
 	case !kindAllowed:
 		return nil, fmt.Errorf("%q %w", name, ErrBadName)
 	case isHidden(filepath.Base(path)):

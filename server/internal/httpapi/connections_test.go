@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"headrace/server/internal/catalog"
+	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/database"
 	"headrace/server/internal/drivers"
 	"headrace/server/internal/llm/llmtest"
-	"headrace/server/internal/workspace"
 )
 
 func TestConnectionsOverTheAPI(t *testing.T) {
@@ -30,13 +32,28 @@ func TestConnectionsOverTheAPI(t *testing.T) {
 	)
 	defer model.Close()
 	s := newSite(t)
-	s.upload("rows.csv", "id\n1\n")
-	conn, err := drivers.OpenDatabase(t.Context(), database.SQLite, []byte(`{"path": "shop.db"}`), database.Options{Resolve: s.Workspace.Folder(workspace.Owner).Resolve})
+	local := connect.Folder{Dir: t.TempDir()}
+	conn, err := drivers.OpenDatabase(t.Context(), database.SQLite, []byte(`{"path": "shop.db"}`), database.Options{Resolve: local.Resolve})
 	s.must(err)
 	for _, err := range conn.Query(t.Context(), "CREATE TABLE orders AS SELECT 1 AS id, 'paid' AS status, '"+cell+"' AS buyer") {
 		s.must(err)
 	}
 	s.must(conn.Close())
+	file, err := os.ReadFile(filepath.Join(local.Dir, "shop.db"))
+	s.must(err)
+	for _, upload := range []struct {
+		query, content string
+		want           int
+	}{
+		{"shop.db", "id\n1\n", http.StatusUnprocessableEntity},
+		{"shop.db", string(file), http.StatusNoContent},
+		{"shop.db", string(file), http.StatusConflict},
+		{"shop.db&replace=true", string(file), http.StatusNoContent},
+	} {
+		if got := s.call("POST", "/api/files/sqlite?name="+upload.query, upload.content); got.status != upload.want {
+			t.Errorf("uploading %s gives %d, want %d", upload.query, got.status, upload.want)
+		}
+	}
 	s.call("PUT", "/api/resource", `{"path": "f/shop/db", "type": "sqlite", "value": {"path": "shop.db"}}`)
 
 	schema := decoded[catalog.DatabaseSchema](s.call("GET", "/api/connections/schema?path=f/shop/db", nil))

@@ -87,6 +87,11 @@ func (s *server) fileRoutes() {
 	route(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) (connect.File, error) {
 		return s.Workspace.Upload(caller, workspace.Upload{Name: in.Name, Replace: in.Replace, Size: in.size, Content: in.content})
 	})
+	upload = withoutData(withFile(operation("uploadSQLite", http.MethodPost, "/api/files/sqlite", "Upload a SQLite database, sent as the body", mayEdit, hidden)))
+	action(s, upload, func(_ context.Context, caller workspace.Caller, in *uploadRequest) error {
+		_, err := s.Workspace.Upload(caller, workspace.Upload{Name: in.Name, Replace: in.Replace, SQLite: true, Size: in.size, Content: in.content})
+		return err
+	})
 	action(s, operation("deleteFile", http.MethodDelete, "/api/files", "Delete a data file", mayEdit, deletes),
 		func(_ context.Context, caller workspace.Caller, in *FileRef) error {
 			return s.Workspace.DeleteFile(caller, in.Name)

@@ -36,6 +36,8 @@ type Upload struct {
 	// Name has no folder: an upload always lands at the top of the workspace's files.
 	Name    string
 	Replace bool
+	// SQLite means a database, which is not listed among the data files.
+	SQLite bool
 	// Size is what the sender announced, or negative.
 	Size    int64
 	Content io.Reader
@@ -56,8 +58,11 @@ func (s *Service) Upload(caller Caller, upload Upload) (connect.File, error) {
 	case upload.Size > MaxUploadBytes:
 		return connect.File{}, errUploadTooLarge
 	}
-	content := &meter{Reader: upload.Content}
-	if err := s.Folder(caller).Save(name, content, upload.Replace); err != nil {
+	content, save := &meter{Reader: upload.Content}, s.Folder(caller).Save
+	if upload.SQLite {
+		save = s.Folder(caller).SaveSQLite
+	}
+	if err := save(name, content, upload.Replace); err != nil {
 		return connect.File{}, explainFileError(name, err)
 	}
 	saved := connect.File{Name: name, Size: content.size, Format: plan.FormatOf(name), Modified: s.now()}
@@ -102,7 +107,7 @@ func (m *meter) Read(data []byte) (int, error) {
 func explainFileError(name string, err error) error {
 	switch {
 	case errors.Is(err, connect.ErrOutside), errors.Is(err, connect.ErrBadName), errors.Is(err, connect.ErrHiddenName),
-		errors.Is(err, connect.ErrReadOnly), errors.Is(err, connect.ErrUnmounted):
+		errors.Is(err, connect.ErrReadOnly), errors.Is(err, connect.ErrUnmounted), errors.Is(err, connect.ErrNotSQLite), errors.Is(err, connect.ErrInUse):
 		return Refuse(Invalid, "%s.", err)
 	case errors.Is(err, fs.ErrExist):
 		return Refuse(Exists, "There is already a file named %q; replace it or choose another name.", name)

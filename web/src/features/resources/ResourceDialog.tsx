@@ -6,6 +6,7 @@ import { TextField } from "@/ui/Field";
 import { Select } from "@/ui/Select";
 import { FormDialog } from "../admin/dialogs";
 import { TestButton, TestVerdict, useConnectionTest } from "../connections/TestConnection";
+import { UploadSQLite } from "../connections/UploadSQLite";
 import { Opened, type OpenProps, pathHint } from "./Opened";
 import { refuseTaken, resourceQuery, saveResource, typesQuery } from "./queries";
 import styles from "./Resources.module.css";
@@ -47,7 +48,7 @@ function ResourceForm({ path, readOnly, saved, types, onClose }: FormProps) {
   );
 
   function change(changed: Partial<Resource>) {
-    setResource({ ...resource, ...changed });
+    setResource((current) => ({ ...current, ...changed }));
     test.reset();
   }
 
@@ -119,6 +120,12 @@ function ResourceForm({ path, readOnly, saved, types, onClose }: FormProps) {
             />
           </div>
         </>
+      )}
+      {builtIn?.name === "sqlite" && !readOnly && (
+        <UploadSQLite
+          name={(saved.value as Values).path as string | undefined}
+          onUploaded={(path) => change({ value: { path } })}
+        />
       )}
       <TextField
         label="Description"
