@@ -121,9 +121,10 @@ func (found *sides) checkRoom(steps []Step) error {
 	staying := maps.Clone(found.local)
 	var added []itemKey
 	for _, step := range steps {
-		if step.Action == Remove {
+		switch step.Action {
+		case Remove:
 			delete(staying, step.itemKey)
-		} else if step.Action == Add {
+		case Add:
 			added = append(added, step.itemKey)
 		}
 	}
