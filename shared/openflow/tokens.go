@@ -112,5 +112,5 @@ func expectsValue(before []token) bool {
 	if last.kind == nameToken {
 		return slices.Contains([]string{"return", "typeof", "case", "in", "of"}, last.text)
 	}
-	return last.kind == otherToken && strings.Contains("([{,;:=!&|?+-*%<>~^", last.text[len(last.text)-1:])
+	return last.kind == otherToken && strings.ContainsAny(last.text[len(last.text)-1:], "([{,;:=!&|?+-*%<>~^")
 }

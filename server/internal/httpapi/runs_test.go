@@ -219,7 +219,8 @@ func TestAWorkflowWaitsForApprovalsAcrossARestart(t *testing.T) {
 	awaitEvent(s, socket, "run", func(got workspace.Run) bool { return got.Status == workspace.Waiting })
 	var urls jobs.ResumeURLs
 	s.must(json.Unmarshal(decoded[workflow.StepDetail](s.call("GET", "/api/runs/"+run.ID+"/step?key=ask", nil)).Result, &urls))
-	resume, page := urls.Resume[strings.Index(urls.Resume, "/api/"):], urls.ApprovalPage[strings.Index(urls.ApprovalPage, "/api/"):]
+	origin, _, _ := strings.Cut(urls.Resume, "/api/")
+	resume, page := strings.TrimPrefix(urls.Resume, origin), strings.TrimPrefix(urls.ApprovalPage, origin)
 	s.restart()
 
 	stranger := s.stranger()

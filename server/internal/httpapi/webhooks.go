@@ -87,7 +87,8 @@ func (s *server) webhookRoutes() {
 // resultRoute answers a user, or the token of the webhook that started the run.
 func (s *server) resultRoute(id, path, summary string, answer func(jobs.JobResult) (any, error)) {
 	stream(s, clientOperation(id, http.MethodGet, "jobs_u/completed/"+path, summary, public),
-		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *resultRequest) error {
+		func(w http.ResponseWriter, r *http.Request, _ workspace.Caller, in *resultRequest) error {
+			var caller workspace.Caller
 			var job jobs.JobResult
 			var out any
 			var admitted bool

@@ -100,7 +100,7 @@ func newWorld(t testing.TB, dir string) *world {
 }
 
 func (w *world) close() {
-	w.Engine.Close()
+	w.Close()
 	w.db.Close()
 }
 
@@ -224,9 +224,9 @@ func (s session) Workflow(_ context.Context, path string) (map[string]string, er
 }
 
 func (s session) Run(ctx context.Context, task Task) (json.RawMessage, error) {
-	s.world.mu.Lock()
+	s.mu.Lock()
 	s.tasks = append(s.tasks, task)
-	s.world.mu.Unlock()
+	s.mu.Unlock()
 	if s.before != nil {
 		s.before(ctx, task)
 	}
@@ -288,8 +288,8 @@ func (masking) Close() error { return nil }
 func (s session) Masking(w io.Writer) io.WriteCloser { return masking{s, w} }
 
 func (s session) Rest() {
-	s.world.mu.Lock()
-	defer s.world.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.rests++
 }
 

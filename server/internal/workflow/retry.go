@@ -119,11 +119,11 @@ func (r *run) reopen(rec record, hasResult bool) record {
 
 // inheritFiles links what never changes again, and copies the shared folder.
 func (r *run) inheritFiles(from string, kept []record) error {
-	link := func(old, new string) error {
-		if _, err := os.Stat(old); errors.Is(err, fs.ErrNotExist) {
+	link := func(source, target string) error {
+		if _, err := os.Stat(source); errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(new), 0o700), os.Link(old, new)); !errors.Is(err, fs.ErrExist) {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o700), os.Link(source, target)); !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		return nil

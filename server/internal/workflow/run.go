@@ -78,7 +78,7 @@ func (r *run) execute() {
 		}
 		select {
 		case <-time.After(endRetry):
-		case <-r.Engine.ctx.Done():
+		case <-r.ctx.Done():
 			return
 		}
 	}
