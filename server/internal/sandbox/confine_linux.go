@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -71,6 +72,8 @@ func ServeIfChild() {
 func (c confinement) enter() error {
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)                         // the kernel should end a script, not the server
 	_ = unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: largestFile, Max: largestFile}) // unless it is lower already
+	// The link, and whatever the server inherited, stay behind. Every kernel with a sandbox can do this.
+	_ = unix.CloseRange(uint(c.Link), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
 	return errors.Join(
 		unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}),
 		c.Tag.wear(),
@@ -79,7 +82,6 @@ func (c confinement) enter() error {
 		// Root keeps no capability, and with no_new_privs exec gives none back.
 		unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &new([2]unix.CapUserData)[0]),
 		filterCalls(c.Link),
-		unix.Close(c.Link),
 	)
 }
 

@@ -124,9 +124,10 @@ func (t tokens) leadToCall() bool {
 	const farthest = 100
 	angles := 0
 	for i, each := range t[:min(len(t), farthest)] {
-		if each.text == "<" {
+		switch each.text {
+		case "<":
 			angles++
-		} else if each.text == ">" {
+		case ">":
 			if angles--; angles == 0 {
 				return t.at(i+1) == "("
 			}
