@@ -77,7 +77,7 @@ func (s *Service) begin(caller workspace.Caller, item workspace.Item, ask Ask, o
 		if turn.ID, err = tx.NewID(); err != nil {
 			return err
 		}
-		return errors.Join(keepImages(tx, caller, turn, order.Images), keepFiles(tx, chatKey(caller, pipeline), ask.Files), s.putTurn(tx, caller, turn))
+		return errors.Join(pruneChat(tx, chatKey(caller, pipeline)), keepImages(tx, caller, turn, order.Images), keepFiles(tx, chatKey(caller, pipeline), ask.Files), s.putTurn(tx, caller, turn))
 	})
 	if err != nil {
 		return Turn{}, err

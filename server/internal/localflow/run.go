@@ -133,11 +133,12 @@ func answerAll(ctx context.Context, db *store.Store, engine *workflow.Engine, op
 			}
 			who := workflow.Approver{User: fmt.Sprint("approver", len(a.Decisions)+1), Groups: a.Groups}
 			err = db.Update(func(tx *store.Tx) error { return engine.Decide(tx, runID, a.Key, who, answer.Approve, answer.Payload) })
-			if errors.Is(err, workflow.ErrInvalid) {
-				err = options.Refused(err)
-			} else if errors.Is(err, workflow.ErrConflict) || err == nil && !answer.Approve { // its time is up, or it is rejected
+			if errors.Is(err, workflow.ErrConflict) || err == nil && !answer.Approve { // its time is up, or it is rejected
 				err = nil
 				break
+			}
+			if errors.Is(err, workflow.ErrInvalid) {
+				err = options.Refused(err)
 			} else {
 				a.Decisions = append(a.Decisions, workflow.Decision{})
 			}
