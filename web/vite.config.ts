@@ -37,6 +37,8 @@ export default defineConfig(({ mode }) => ({
     target: ["chrome123", "firefox121", "safari17.5"],
     // The Content-Security-Policy allows no data: fonts.
     assetsInlineLimit: 0,
+    // Only the entry lists what to preload: the lists for all the lazy pages would weigh on the first load.
+    modulePreload: { resolveDependencies: (_, files, { hostId }) => (hostId.includes("index") ? files : []) },
     chunkSizeWarningLimit: 1100,
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
