@@ -16,6 +16,7 @@ import { itemQuery } from "../items/queries";
 import { Unopened } from "../items/Unopened";
 import { DownloadMenu } from "../results/RunSummary";
 import { ValueView } from "../values/ValueView";
+import { LogView } from "./LogView";
 import { Cause, RunLink, runName, versionOf } from "./links";
 import type { RunStatus } from "./marks";
 import { RunResult, ScriptOutput, StatusBadge } from "./Output";
@@ -42,6 +43,7 @@ function Opened({ run }: { run: Run }) {
   const views: Record<string, string> = {
     output: run.kind === "workflow" ? "Steps" : "Result",
     ...(run.kind === "pipeline" && ended && { report: "Report" }),
+    ...(run.kind === "pipeline" && { log: "Log" }),
     inputs: "Inputs",
     ...(started.rows?.length && { children: "Child runs" }),
   };
@@ -94,6 +96,7 @@ function Opened({ run }: { run: Run }) {
               <RunTable listing={started} empty={{ icon: Activity, title: "They are no longer kept" }} />
             </div>
           )}
+          {view === "log" && <LogView run={run.id} />}
           {view === "report" && <PipelineRun run={run} report />}
           {view === "output" && <Output run={run} />}
         </Suspense>
