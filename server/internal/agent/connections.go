@@ -2,6 +2,7 @@ package agent
 
 import (
 	"slices"
+	"strings"
 
 	"headrace/shared/plan"
 	"headrace/shared/syntax"
@@ -66,9 +67,9 @@ func (c Connection) usage() string {
 }
 
 func (p *prompter) describeConnections() string {
-	text := "Connections (write to one only if asked):"
+	lines := []string{"Connections (write to one only if asked):"}
 	for _, connection := range p.task.Scene.Connections {
-		text += "\n" + connection.usage()
+		lines = append(lines, connection.usage())
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

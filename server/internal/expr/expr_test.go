@@ -58,7 +58,7 @@ func TestPlainPathsNeedNoJavaScript(t *testing.T) {
 	e.Close()
 	for code, want := range map[string]string{
 		`results.a.id`:                            `1234567890123456789`,
-		` results["a"]['b c'][1] `:                `20`,
+		`results["a"] ['b c'][1]`:                 `20`,
 		`results.a[flow_input.key][flow_input.i]`: `20`,
 		`results.many.length`:                     `200`,
 		`results.missing.b.c`:                     `null`,

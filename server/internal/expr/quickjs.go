@@ -157,11 +157,11 @@ func (m *machine) call(ctx context.Context, name string, args ...uint64) uint64 
 	if m.functions[name] == nil {
 		m.functions[name] = m.instance.Function(name)
 	}
-	stack := append(args, 0)
-	if m.trap = m.functions[name].CallWithStack(ctx, stack); m.trap != nil {
+	args = append(args, 0) // room for the result
+	if m.trap = m.functions[name].CallWithStack(ctx, args); m.trap != nil {
 		return 0
 	}
-	return stack[0] & math.MaxUint32
+	return args[0] & math.MaxUint32
 }
 
 // write puts a C string at an address, and returns that.

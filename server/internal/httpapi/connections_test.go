@@ -72,16 +72,16 @@ func TestConnectionsOverTheAPI(t *testing.T) {
 
 	s.call("PUT", modelPath, map[string]string{"provider": "custom", "model": "tiny", "base_url": model.URL})
 	socket := s.listen()
-	ask := func(request string) (path string, turn copilot.Turn) {
-		_, path = s.pipeline()
+	ask := func(request string) (turn copilot.Turn) {
+		_, path := s.pipeline()
 		id := decoded[copilot.Turn](s.call("POST", path+"/turns", copilot.Ask{Request: request, Mode: copilot.Command})).ID
 		awaitEvent(s, socket, "turn", func(latest copilot.Turn) bool {
 			turn = latest
 			return latest.ID == id && latest.State != copilot.Running
 		})
-		return path, turn
+		return turn
 	}
-	if _, turn := ask("load paid orders from the shop database"); turn.State != copilot.Pending || turn.HoldsCode {
+	if turn := ask("load paid orders from the shop database"); turn.State != copilot.Pending || turn.HoldsCode {
 		t.Errorf("turn = %+v", turn)
 	}
 	if sent := model.Requests()[0].Body; !strings.Contains(sent, `table_name=\"orders\"`) || !strings.Contains(sent, "buyer") || strings.Contains(sent, cell) {
@@ -89,7 +89,7 @@ func TestConnectionsOverTheAPI(t *testing.T) {
 	}
 
 	calls.Store(0)
-	if _, turn := ask("get the rates"); !turn.HoldsCode || calls.Load() != 0 || strings.Contains(model.Requests()[1].Body, "f/shop/db") {
+	if turn := ask("get the rates"); !turn.HoldsCode || calls.Load() != 0 || strings.Contains(model.Requests()[1].Body, "f/shop/db") {
 		t.Errorf("after %d calls of the API, turn = %+v", calls.Load(), turn)
 	}
 }

@@ -38,9 +38,9 @@ func (s *site) install(wasm []byte) plugins.Plugin {
 	return decoded[plugins.Plugin](s.call("POST", "/api/plugins", string(wasm)))
 }
 
-func (s *site) approve(plugin plugins.Plugin) plugins.Plugin {
+func (s *site) approve(plugin plugins.Plugin) {
 	s.t.Helper()
-	return decoded[plugins.Plugin](s.call("POST", "/api/plugins/"+plugin.Name+"/approve", pluginApproval{plugin.Pending.Digest}))
+	s.owner().does("POST", "/api/plugins/"+plugin.Name+"/approve", pluginApproval{plugin.Pending.Digest})
 }
 
 func TestAPluginsLife(t *testing.T) {

@@ -135,7 +135,7 @@ func TestTheAPICatalog(t *testing.T) {
 		{"call_api_get", `{"name": "getPipeline", "parameters": {"pipeline": "../model"}}`, "answered 404"},
 		{"call_api_get", `{"name": "createFork"}`, "may only read"},
 		{"call_api_get", `{"name": "getVariable", "parameters": {"path": "f/a/b"}}`, "never given to a tool"},
-		{"call_api_endpoint", `{"name": "createFork", "body": {"nmae": "x"}}`, `Its schema: {"method":"POST","body":{`},
+		{"call_api_endpoint", `{"name": "createFork", "body": {"title": "x"}}`, `Its schema: {"method":"POST","body":{`},
 		{"call_api_endpoint", `{"name": "createPipeline", "body": {}}`, "with the edit tool"},
 		{"call_api_endpoint", `{"name": "deletePipeline", "parameters": {"pipeline": "` + item.ID + `"}}`, "Nothing is deleted"},
 		{"call_api_endpoint", `{"name": "runItem", "body": {"kind": "script", "Files": {"script.sh": "echo"}}}`, "takes no files"},

@@ -69,7 +69,7 @@ func (c client) relay(tool plugins.Tool) mcpwire.Tool {
 }
 
 // told is an error in words that are meant for the client.
-type told string //nolint:errname // reads better where it is returned
+type told string
 
 func (t told) Error() string { return string(t) }
 

@@ -53,7 +53,7 @@ func (j *job) meetCodeNeed(ctx context.Context, need plan.Need, facts plan.Facts
 	case !wanted && j.willRun, // its columns are of no use without its rows
 		wanted && j.wantsCode.all && j.blocker(nil) != nil: // a run that is lost should have no effects, unless old columns are to blame
 		delete(facts, need.Key)
-		return had, nil
+		return had, nil //nolint:nilerr // the run reports what blocks it
 	case !wanted:
 		return false, nil
 	case !j.request.RunCode:

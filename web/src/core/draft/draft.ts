@@ -117,8 +117,10 @@ export class Draft {
 
   /** Takes a version from the server. Unsaved edits stay on screen, and saving merges them with it. */
   receive(item: Item) {
-    if (item.version < this.state.item.version) return;
-    const replaces = !this.#unsaved && item.version > this.state.item.version;
+    const { version, release = 0 } = this.state.item;
+    // A late answer may predate a deployment of the same version.
+    if (item.version < version || (item.version === version && (item.release ?? 0) < release)) return;
+    const replaces = !this.#unsaved && item.version > version;
     this.store.setState(replaces ? { item, files: item.files, typing: false } : { item });
   }
 
