@@ -3,13 +3,10 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"headrace/server/internal/llm"
+	"headrace/server/internal/schemas"
 	"headrace/shared/diag"
 )
 
@@ -43,32 +40,9 @@ func (h Hidden) Code(written string) Reply {
 // NewTool returns a tool whose arguments are a struct, with `jsonschema` tags that describe its fields.
 // A call that does not fit goes back to the model as a mistake. An error ends the task.
 func NewTool[Arguments any](name, description string, run func(context.Context, Arguments, Hidden) (Observation, error)) Tool {
-	schema, err := jsonschema.For[Arguments](nil)
-	if err != nil {
-		panic(err) // a struct that no call can change
-	}
-	for _, property := range schema.Properties {
-		if slices.Contains(property.Types, "array") { // not every provider takes a list of types
-			property.Type, property.Types = "array", nil
-		}
-	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		panic(err)
-	}
-	shown := *schema
-	shown.AdditionalProperties = nil   // it would cost tokens in every request
-	encoded, _ := json.Marshal(&shown) // it has just been made from a struct
-	return Tool{llm.Tool{Name: name, Description: description, Schema: encoded}, func(ctx context.Context, written string, hidden Hidden) (Observation, error) {
-		var loose any
-		var arguments Arguments
-		err := json.Unmarshal([]byte(written), &loose)
-		if err == nil {
-			err = resolved.Validate(loose)
-		}
-		if err == nil {
-			err = json.Unmarshal([]byte(written), &arguments)
-		}
+	schema, read := schemas.For[Arguments]()
+	return Tool{llm.Tool{Name: name, Description: description, Schema: schema}, func(ctx context.Context, written string, hidden Hidden) (Observation, error) {
+		arguments, err := read([]byte(written))
 		if err != nil {
 			return Mistake(diag.Textf("the arguments are not the JSON that %s takes: %s", name, err)), nil
 		}

@@ -235,7 +235,7 @@ func TestAWorkflowWaitsForApprovalsAcrossARestart(t *testing.T) {
 	}
 	carrying := resume + "&payload=eyJhbW91bnQiOiJ4In0=" // {"amount":"x"}
 	for _, got := range []answer{s.bearer("any").call("GET", carrying, nil), stranger.call("POST", carrying, "headrace_decision=approve")} {
-		if !strings.Contains(string(got.body), "must be of type integer") {
+		if !strings.Contains(string(got.body), "does not fit its schema") {
 			t.Errorf("a link's own answer got %d %s", got.status, got.body)
 		}
 	}

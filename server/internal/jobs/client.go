@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/resources"
+	"headrace/server/internal/schemas"
 	"headrace/server/internal/script"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workflow"
@@ -97,7 +98,7 @@ func (c Client) ResourceValue(path string) (json.RawMessage, error) {
 	case c.x != nil:
 		_, value, err := c.x.Resource(path)
 		return value, cmp.Or(err, c.s.engine.Conceal(c.x.run.ID, "$res:"+path))
-	case holdsReference(decode(resource.Value)):
+	case holdsReference(schemas.Decode(resource.Value)):
 		return nil, errOnlyRuns
 	}
 	return resource.Value, nil
@@ -159,7 +160,7 @@ func (c Client) Query(ctx context.Context, query Query) (json.RawMessage, error)
 		return nil, errOnlyRuns
 	}
 	// The other arguments are the script's data, so they are not resolved.
-	if database, _ := decode(query.Args["database"]).(string); database != "" {
+	if database, _ := schemas.Decode(query.Args["database"]).(string); database != "" {
 		path := strings.TrimPrefix(database, "$res:")
 		if name, isDatatable := strings.CutPrefix(database, "datatable://"); isDatatable {
 			if strings.Contains("\n"+query.Content, "\n-- role ") {

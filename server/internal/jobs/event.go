@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"headrace/server/internal/schemas"
 	"headrace/server/internal/workspace"
 )
 
@@ -96,7 +97,7 @@ func ReplyOf(run workspace.Run) Reply {
 	}
 	if chosen.ContentType != "" {
 		reply.ContentType = chosen.ContentType
-		if text, isText := decode(chosen.Result).(string); isText {
+		if text, isText := schemas.Decode(chosen.Result).(string); isText {
 			reply.Body = []byte(text)
 		}
 	}

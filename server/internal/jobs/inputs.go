@@ -6,15 +6,13 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"headrace/server/internal/resources"
+	"headrace/server/internal/schemas"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/check"
@@ -49,7 +47,7 @@ func resolveGiven(secrets *resources.Resolver, run workspace.Run, args workspace
 		delete(given, name)
 	}
 	for name, value := range args {
-		if bytes.Equal(value, given[name]) || given[name] != nil && reflect.DeepEqual(decode(value), decode(given[name])) {
+		if bytes.Equal(value, given[name]) || given[name] != nil && reflect.DeepEqual(schemas.Decode(value), schemas.Decode(given[name])) {
 			if value, err = secrets.Resolve(value); err != nil {
 				return nil, err
 			}
@@ -57,14 +55,6 @@ func resolveGiven(secrets *resources.Resolver, run workspace.Run, args workspace
 		resolved[name] = value
 	}
 	return resolved, nil
-}
-
-// decode keeps every digit of a number. What is not JSON is nil.
-func decode(raw json.RawMessage) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value)
-	return value
 }
 
 // form is what an item takes.
@@ -149,13 +139,13 @@ func checkInputs(schema json.RawMessage, inputs workspace.Inputs, literal []stri
 	parameters, _ := openflow.Parameters(schema)
 	for _, parameter := range parameters {
 		raw, given := inputs[parameter.Name]
-		value := decode(raw)
+		value := schemas.Decode(raw)
 		switch {
 		case !given && parameter.Required:
 			faults = append(faults, `The input "`+parameter.Name+`" is required.`)
 		case value == nil || holdsReference(value) && !slices.Contains(literal, parameter.Name):
 		default:
-			if fault := misfit(parameter.Schema.JSON(), value); fault != "" {
+			if fault := schemas.Misfit(parameter.Schema.JSON(), raw); fault != "" {
 				faults = append(faults, `The input "`+parameter.Name+`" does not fit its schema (`+fault+`).`)
 			}
 		}
@@ -164,62 +154,6 @@ func checkInputs(schema json.RawMessage, inputs workspace.Inputs, literal []stri
 		return workspace.Refuse(workspace.Invalid, "%s", strings.Join(faults[:min(len(faults), 10)], " "))
 	}
 	return nil
-}
-
-const longestFault = 200
-
-// misfit returns why a value does not fit, or "". A schema that cannot be read allows anything.
-func misfit(property json.RawMessage, value any) string {
-	var schema jsonschema.Schema
-	encoded, _ := json.Marshal(standardise(decode(property)))
-	if json.Unmarshal(encoded, &schema) != nil {
-		return ""
-	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return ""
-	}
-	if err = resolved.Validate(value); err == nil {
-		return ""
-	}
-	fault := regexp.MustCompile(`validating \S+: `).ReplaceAllString(err.Error(), "")
-	if len(fault) > longestFault {
-		fault = strings.ToValidUTF8(fault[:longestFault/2]+"…"+fault[len(fault)-longestFault/2:], "")
-	}
-	return fault
-}
-
-// standardise rewrites Windmill's habits as JSON Schema: it leaves keywords null or empty, writes a bare
-// object for any value, marks a nullable one with a keyword of its own, and means any of by oneOf.
-func standardise(value any) any {
-	schema, ok := value.(map[string]any)
-	if !ok {
-		return value
-	}
-	for keyword, setting := range schema {
-		if list, isList := setting.([]any); setting == nil || setting == "" || isList && len(list) == 0 {
-			delete(schema, keyword)
-		}
-	}
-	properties, _ := schema["properties"].(map[string]any)
-	for _, property := range properties {
-		standardise(property)
-	}
-	standardise(schema["items"])
-	if choices, ok := schema["oneOf"].([]any); ok {
-		for _, choice := range choices {
-			standardise(choice)
-		}
-		schema["anyOf"] = choices
-		delete(schema, "oneOf")
-	}
-	switch name, _ := schema["type"].(string); {
-	case name == "resource", name == "object" && len(properties) == 0:
-		delete(schema, "type")
-	case name != "" && schema["nullable"] == true:
-		schema["type"] = []any{name, "null"}
-	}
-	return schema
 }
 
 // sentence writes an error's text as a refusal's.

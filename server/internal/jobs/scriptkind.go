@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/server/internal/schemas"
 	"headrace/server/internal/script"
 	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
@@ -153,9 +154,9 @@ func (s *Service) scriptForm(ctx context.Context, files change.Files) (form, err
 // annotated adds to the schema that the code gives what script.yaml says of the same parameters, such as
 // descriptions and limits. The code decides which there are, their types and their defaults.
 func annotated(fromCode, written json.RawMessage) json.RawMessage {
-	notes, _ := decode(written).(map[string]any)
+	notes, _ := schemas.Decode(written).(map[string]any)
 	noted, _ := notes["properties"].(map[string]any)
-	schema, _ := decode(fromCode).(map[string]any)
+	schema, _ := schemas.Decode(fromCode).(map[string]any)
 	properties, _ := schema["properties"].(map[string]any)
 	if len(noted) == 0 || len(properties) == 0 {
 		return fromCode

@@ -9,11 +9,11 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"reflect"
 	"runtime/debug"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"headrace/server/internal/schemas"
 )
 
 const maxRequestBytes = 16 << 20
@@ -34,26 +34,9 @@ type Tool struct {
 
 // NewTool returns a tool whose input is a struct, with `jsonschema` tags that describe its fields.
 func NewTool[Input any](name, description string, readOnly bool, call func(context.Context, Input) (string, error)) Tool {
-	schema, err := jsonschema.For[Input](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[json.RawMessage](): {Type: "object"},
-	}})
-	if err != nil {
-		panic(err) // a struct that no call can change
-	}
-	encoded, _ := json.Marshal(schema) // it has just been made from a struct
-	return Tool{ToolInfo{name, description, encoded, readOnly}, func(ctx context.Context, written json.RawMessage) (string, error) {
-		var loose any
-		var input Input
-		resolved, err := schema.Resolve(nil)
-		if err == nil {
-			err = json.Unmarshal(written, &loose)
-		}
-		if err == nil {
-			err = resolved.Validate(loose)
-		}
-		if err == nil {
-			err = json.Unmarshal(written, &input)
-		}
+	schema, read := schemas.For[Input]()
+	return Tool{ToolInfo{name, description, schema, readOnly}, func(ctx context.Context, written json.RawMessage) (string, error) {
+		input, err := read(written)
 		if err != nil {
 			return "", fmt.Errorf("the arguments are not what %s takes: %w", name, err)
 		}
