@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"headrace/server/internal/script"
 	"headrace/server/internal/workflow"
@@ -26,7 +27,7 @@ func Is(name string) bool {
 		_, err := os.Stat(filepath.Join(name, openflow.File))
 		return err == nil
 	}
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // Workflow is a workflow on disk.
@@ -36,6 +37,9 @@ type Workflow struct {
 	path  string // as an item's
 	root  string // the folder that holds f/ and u/
 	dir   string
+	// inFolder is set if the file is in a .flow folder, and absent has the paths that find has not found.
+	inFolder bool
+	absent   sync.Map
 }
 
 // Load reads a workflow's file or folder, and the files that it names by `!inline`.
@@ -49,7 +53,7 @@ func Load(name string) (*Workflow, error) {
 		return nil, err
 	}
 	if w.dir = filepath.Dir(file); strings.HasSuffix(w.dir, ".flow") || strings.HasSuffix(w.dir, "__flow") {
-		file = strings.TrimSuffix(w.dir, "__flow")
+		file, w.inFolder = strings.TrimSuffix(w.dir, "__flow"), true
 	}
 	w.root, w.path = script.Locate(file)
 	w.Files, err = readFiles(w.File)
@@ -107,6 +111,7 @@ func (w *Workflow) find(kind, path string, suffixes ...string) (string, error) {
 			break
 		}
 	}
+	w.absent.Store(path, true)
 	return "", fmt.Errorf("there is no %s %s: no file such as %s is in the workflow's folder or above it", kind, path, path+suffixes[0])
 }
 

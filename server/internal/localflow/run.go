@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/resources"
@@ -14,6 +15,7 @@ import (
 	"headrace/server/internal/store"
 	"headrace/server/internal/workflow"
 	"headrace/shared/change"
+	"headrace/shared/diag"
 	"headrace/shared/openflow"
 )
 
@@ -32,7 +34,24 @@ func machineCodeDir() string {
 func (w *Workflow) Check(ctx context.Context, service *runner.Runner) (*openflow.Flow, []openflow.Diagnostic, error) {
 	engine := workflow.New(workflow.Config{CacheDir: machineCodeDir()})
 	defer engine.Close()
-	return engine.Check(ctx, w.Files, w, w.signatures(service))
+	flow, found, err := engine.Check(ctx, w.Files, w, w.signatures(service))
+	for i, one := range found {
+		if w.mayBeElsewhere(flow, one) {
+			found[i].Severity = diag.Warning
+		}
+	}
+	return flow, found, err
+}
+
+// mayBeElsewhere reports whether a diagnostic is about a file that is missing only because the
+// workflow has been taken out of its own folder, or out of its workspace's.
+func (w *Workflow) mayBeElsewhere(flow *openflow.Flow, found openflow.Diagnostic) bool {
+	inWorkspace := strings.Contains(w.path, "/")
+	if step := flow.Step(found.Step); step != nil && found.Code == "cannot-run" {
+		_, absent := w.absent.Load(step.Path)
+		return absent && !inWorkspace
+	}
+	return found.Code == "missing-file" && !inWorkspace && !w.inFolder
 }
 
 func (w *Workflow) signatures(service *runner.Runner) func(context.Context, *openflow.Step, workflow.Script, string) (json.RawMessage, error) {

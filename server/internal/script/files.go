@@ -17,13 +17,13 @@ var pythonEntry = pattern(`(?m)^\x{feff}?(?:async\s+)?def\s+main\s*\(`)
 
 // IsFile reports whether a file holds a script. A Python file with no main is a pipeline.
 func IsFile(name, code string) bool {
-	language, ok := LanguageOf(name)
+	language, ok := LanguageOf(strings.ToLower(name))
 	return ok && (language.Name != Python || pythonEntry().MatchString(code))
 }
 
 // JobOfFile returns the job of a script's file, with the lock that `pull` left beside it.
 func JobOfFile(name, code string) Job {
-	language, _ := LanguageOf(name)
+	language, _ := LanguageOf(strings.ToLower(name))
 	dir, at := Locate(name)
 	lock, _ := os.ReadFile(filepath.Join(dir, filepath.FromSlash(at)+".script.lock")) // it need not have one
 	return Job{Language: language.Name, Code: code, Lock: string(lock), Path: at, Imports: FolderImporter(dir), Env: map[string]string{"WM_JOB_PATH": at}}
