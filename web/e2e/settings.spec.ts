@@ -15,6 +15,7 @@ test("secrets are set and never shown again", async ({ app, page }) => {
   await app.button("New resource").click();
   await field("Path").fill("f/shop/db");
   await field("Host").fill("127.0.0.1");
+  await field("User").fill("reader");
   await page.getByLabel("Password").fill(secret);
   await app.expectAccessible();
   await app.button("Save").click();

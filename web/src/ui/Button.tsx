@@ -11,7 +11,7 @@ interface Props extends Omit<ButtonProps, "children" | "className"> {
 
 // React Aria's own pending state leaves a nameless announcement behind once its button is gone.
 function whileBusy({ isPending, ...props }: ButtonProps) {
-  return isPending ? { ...props, onPress: undefined, "data-busy": true } : props;
+  return isPending ? { ...props, onPress: undefined, "data-busy": true, "aria-disabled": true } : props;
 }
 
 export function Button({ variant = "secondary", icon: Icon, children, ...props }: Props) {

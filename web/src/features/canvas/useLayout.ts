@@ -54,7 +54,12 @@ function pinWithTyping(draft: Draft, move: Positions): () => void {
     const { files, typing } = draft.state;
     if (!typing) return;
     const pinned = await lang.edit({ files, move });
-    if (files !== draft.state.files || JSON.stringify(pinned.files) === JSON.stringify(files)) return;
+    if (
+      !draft.state.typing ||
+      files !== draft.state.files ||
+      JSON.stringify(pinned.files) === JSON.stringify(files)
+    )
+      return;
     draft.carry(files, pinned.files["layout.json"] ?? "");
     draft.type(codeOf(files));
   }

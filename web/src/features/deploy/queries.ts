@@ -12,7 +12,10 @@ export const reviewQuery = (source: Source, item: string) =>
   queryOptions({
     queryKey: ["items", "review", source, item],
     async queryFn() {
-      await openDrafts.get(item)?.save();
+      const draft = openDrafts.get(item);
+      // The typing is over, or the canvas would add its places to it and undeploy the draft.
+      draft?.store.setState({ typing: false });
+      await draft?.save();
       return unwrap(api.GET("/api/compare/{item}", { params: { path: { item }, query: { source } } }));
     },
     gcTime: 0,
