@@ -10,6 +10,7 @@ import (
 	"headrace/server/internal/backup"
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/instance"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -30,6 +31,12 @@ func restored(t *testing.T, format int) string {
 	return dir
 }
 
+func restoredSite(t *testing.T, format int) *site {
+	t.Helper()
+	dir, key := restored(t, format), fmt.Sprintf("testdata/formats/%d.key", format)
+	return newSite(t, func(setup *setup) { setup.Dir, setup.KeyFile = dir, key })
+}
+
 func TestAWrongKeyLeavesAnOldFolderAsItWas(t *testing.T) {
 	dir := restored(t, 1)
 	if _, err := instance.Open(instance.Config{Dir: dir}); err == nil || !strings.Contains(err.Error(), "is missing") {
@@ -44,8 +51,7 @@ func TestAWrongKeyLeavesAnOldFolderAsItWas(t *testing.T) {
 func TestEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= store.Format; format++ {
 		t.Run(fmt.Sprint(format), func(t *testing.T) {
-			dir, key := restored(t, format), fmt.Sprintf("testdata/formats/%d.key", format)
-			s := newSite(t, func(setup *setup) { setup.Dir, setup.KeyFile = dir, key })
+			s := restoredSite(t, format)
 			snapshots, _ := filepath.Glob(s.Store.Path(store.SnapshotsDir, "*"))
 			if migrated := format < store.Format; migrated != (len(snapshots) == 1) {
 				t.Errorf("snapshots = %v", snapshots)
@@ -88,5 +94,23 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 				t.Errorf("undoing the copilot's change left\n%s", code)
 			}
 		})
+	}
+}
+
+// From format 2 on, a fixture also has a fork, a schedule, and a workflow that waits to pass a secret to a script.
+func TestAWaitingWorkflowOfEveryFormatGoesOn(t *testing.T) {
+	for format := 2; format <= store.Format; format++ {
+		s := restoredSite(t, format)
+		waiting := decoded[jobs.ApprovalPage](s.call("GET", "/api/approvals", nil)).Approvals
+		if len(waiting) != 1 {
+			t.Fatalf("format %d has the approvals %+v", format, waiting)
+		}
+		s.owner().does("POST", "/api/approvals/"+waiting[0].Run, map[string]any{"key": waiting[0].Key, "approved": true})
+		if run := decoded[workspace.Run](s.call("GET", "/api/runs/"+waiting[0].Run+"?wait=true", nil)); string(run.Value) != `"20"` {
+			t.Errorf("format %d: the run is %s, with %s", format, run.Status, run.Value)
+		}
+		if inFork := string(s.owner().in("default~try").does("GET", "/api/items?kind=schedule", nil).body); !strings.Contains(inFork, "f/shop/sizes") {
+			t.Errorf("format %d: the fork has %s", format, inFork)
+		}
 	}
 }
