@@ -53,6 +53,7 @@ var heavy = []string{
 	"github.com/mattn/go-sqlite3",
 	"github.com/microsoft/go-mssqldb",
 	"github.com/minio/minio-go",
+	"github.com/snowflakedb/gosnowflake",
 	"github.com/modelcontextprotocol",
 	"github.com/prometheus",
 	"github.com/sashabaranov/go-openai",

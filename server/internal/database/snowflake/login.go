@@ -1,46 +1,68 @@
 package snowflake
 
 import (
-	"crypto/rsa"
-	"crypto/sha256"
-	"crypto/x509"
-	"encoding/base64"
-	"net/http"
-	"strings"
-	"time"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"strconv"
+	"sync"
 
 	"github.com/golang-jwt/jwt/v5"
+	sf "github.com/snowflakedb/gosnowflake/v2"
 
 	"headrace/server/internal/reach"
 )
 
-// sign adds the login to a request's headers.
-func (s Settings) sign(header http.Header) error {
-	token := s.Token
-	if token == "" {
-		key, err := jwt.ParseRSAPrivateKeyFromPEM([]byte(s.PrivateKey))
-		if err != nil {
-			return reach.Errorf(reach.BadSettings, `the resource needs a "token", or a "private_key" that is an unencrypted RSA key in PEM form`)
-		}
-		if token, err = s.keyPairToken(key); err != nil {
-			return err
-		}
-		header.Set("X-Snowflake-Authorization-Token-Type", "KEYPAIR_JWT")
+// quieten stops the driver from loading a native library and asking each cloud's metadata service where it
+// runs, both for telemetry, and from logging. It has only variables for that.
+var quieten = sync.OnceValue(func() error {
+	sf.GetLogger().SetOutput(io.Discard)
+	return errors.Join(os.Setenv("SF_DISABLE_MINICORE", "true"), os.Setenv("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true"))
+})
+
+func (s Settings) connector() (driver.Connector, error) {
+	transport, err := reach.Transport("")
+	if err := errors.Join(err, quieten()); err != nil {
+		return nil, err
 	}
-	header.Set("Authorization", "Bearer "+token)
-	return nil
+	config := sf.Config{
+		Account: s.Account, User: s.User, Token: s.Token, Database: s.Database, Schema: s.Schema, Warehouse: s.Warehouse, Role: s.Role,
+		Application: "headrace", Transporter: transport, MaxRetryCount: 1, CleanupTimeout: reach.Timeout,
+		Params: map[string]*string{"client_telemetry_enabled": new("false")},
+	}
+	if s.Endpoint != "" {
+		endpoint, err := url.Parse(s.Endpoint)
+		if err != nil || endpoint.Host == "" {
+			return nil, reach.Errorf(reach.BadSettings, "the resource's endpoint is not an address")
+		}
+		config.Protocol, config.Host = endpoint.Scheme, endpoint.Hostname()
+		config.Port, _ = strconv.Atoi(endpoint.Port()) // zero is the default
+	}
+	switch {
+	case s.Token != "" && s.User != "":
+		config.Authenticator = sf.AuthTypePat
+	case s.Token != "":
+		config.Authenticator = sf.AuthTypeOAuth
+	default:
+		config.Authenticator = sf.AuthTypeJwt
+		if config.PrivateKey, err = jwt.ParseRSAPrivateKeyFromPEM([]byte(s.PrivateKey)); err != nil || s.User == "" {
+			return nil, reach.Errorf(reach.BadSettings, `the resource needs a "token", or a "username" and a "private_key" that is an unencrypted RSA key in PEM form`)
+		}
+	}
+	return sf.NewConnector(sf.SnowflakeDriver{}, config), nil
 }
 
-func (s Settings) keyPairToken(key *rsa.PrivateKey) (string, error) {
-	public, err := x509.MarshalPKIXPublicKey(key.Public())
-	if err != nil {
-		return "", err
+func explainLogin(err error) error {
+	switch refusal, ok := errors.AsType[*sf.SnowflakeError](err); {
+	case !ok:
+		return err
+	case refusal.Number == sf.ErrObjectNotExistOrAuthorized:
+		return &reach.Error{Reason: reach.UnknownDatabase, Err: err}
+	case refusal.SQLState == sf.SQLStateConnectionRejected:
+		return &reach.Error{Reason: reach.BadLogin, Err: err}
+	default:
+		return err
 	}
-	fingerprint := sha256.Sum256(public)
-	account, _, _ := strings.Cut(s.Account, ".") // a locator's region is no part of its name
-	user, now := strings.ToUpper(account+"."+s.User), time.Now()
-	return jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
-		Issuer: user + ".SHA256:" + base64.StdEncoding.EncodeToString(fingerprint[:]), Subject: user,
-		IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(now.Add(10 * time.Minute)),
-	}).SignedString(key)
 }

@@ -10,47 +10,48 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/tidwall/gjson"
 
 	"headrace/server/internal/database"
 	"headrace/server/internal/reach"
 )
 
-// standIn answers as the SQL API does: with a handle first, and then in partitions.
+// standIn answers as Snowflake does to its driver. It fails the test at any sign of telemetry.
 func standIn(t *testing.T, key *rsa.PrivateKey) *httptest.Server {
 	t.Helper()
-	results := map[string]string{
-		"current": `{"data": [["SHOP"]]}`,
-		"none":    `{"data": [[null]]}`,
-		"catalog": `{"resultSetMetaData": {"rowType": [{"name": "a"}, {"name": "b"}, {"name": "c", "type": "boolean"}, {"name": "d"}, {"name": "e"},
-			{"name": "f", "type": "boolean"}, {"name": "g", "type": "boolean"}]}, "data": [["PUBLIC", "ORDERS", "false", "ID", "NUMBER(38,0)", "true", "false"]]}`,
-		"rows": `{"statementHandle": "rows", "resultSetMetaData": {"partitionInfo": [{}, {}], "rowType": [{"name": "N", "type": "fixed"},
-			{"name": "DAY", "type": "date"}, {"name": "AT", "type": "timestamp_tz"}]}, "data": [["12345678901234567890.5", "19723", "-0.500000000 1560"]]}`,
-		"rows1": `{"data": [[null, null, null]]}`,
-	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-		if _, err := jwt.Parse(token, func(*jwt.Token) (any, error) { return key.Public(), nil }, jwt.WithSubject("XY123.DEV1")); err != nil {
-			http.Error(w, `{"message": "JWT token is invalid."}`, http.StatusUnauthorized)
-			return
-		}
-		if r.Method == http.MethodGet {
-			fmt.Fprint(w, results[strings.TrimPrefix(r.URL.Path, statements+"/")+r.FormValue("partition")])
-			return
-		}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/session/v1/login-request", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		handle := "current"
-		for text, other := range map[string]string{"absent": "none", "information_schema": "catalog", `{"1":{"type":"FIXED","value":"9007199254740993"}}`: "rows"} {
-			if strings.Contains(string(body), text) {
-				handle = other
-			}
+		login := gjson.GetBytes(body, "data")
+		if got := login.Get("[CLIENT_ENVIRONMENT.PLATFORM,SESSION_PARAMETERS.CLIENT_TELEMETRY_ENABLED]").Raw; got != `[["disabled"],"false"]` {
+			t.Errorf("platform and telemetry = %s", got)
 		}
-		w.WriteHeader(http.StatusAccepted)
-		fmt.Fprintf(w, `{"statementHandle": %q}`, handle)
-	}))
+		_, err := jwt.Parse(login.Get("TOKEN").Str, func(*jwt.Token) (any, error) { return key.Public(), nil }, jwt.WithSubject("XY123.DEV1"))
+		switch {
+		case err != nil:
+			fmt.Fprint(w, `{"success": false, "code": "390144", "message": "JWT token is invalid."}`)
+		case r.FormValue("databaseName") != "shop":
+			fmt.Fprint(w, `{"success": false, "code": "390201", "message": "The requested database does not exist or not authorized."}`)
+		default:
+			fmt.Fprint(w, `{"success": true, "data": {"token": "t", "masterToken": "m", "sessionId": 1}}`)
+		}
+	})
+	mux.HandleFunc("/queries/v1/query-request", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		result := `"rowtype": [{"name": "a"}, {"name": "b"}, {"name": "c", "type": "boolean"}, {"name": "d"}, {"name": "e"},
+			{"name": "f", "type": "boolean"}, {"name": "g", "type": "boolean"}], "total": 1, "rowset": [["PUBLIC", "ORDERS", "0", "ID", "NUMBER(38,0)", "1", "0"]]`
+		if gjson.GetBytes(body, "bindings.1.value").Str == "9007199254740993" {
+			result = `"rowtype": [{"name": "N", "type": "fixed"}, {"name": "DAY", "type": "date"}, {"name": "AT", "type": "timestamp_tz"}], "total": 2,
+				"rowset": [["12345678901234567890.5", "19723", "1.500000000 1560"], [null, null, null]]`
+		}
+		fmt.Fprintf(w, `{"success": true, "data": {"queryResultFormat": "json", %s}}`, result)
+	})
+	mux.HandleFunc("/session", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"success": true}`) })
+	mux.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the driver called %s", r.URL.Path) })
+	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	return server
 }
@@ -84,7 +85,14 @@ func TestAgainstAStandIn(t *testing.T) {
 	for row, err := range conn.Query(t.Context(), "SELECT ?", database.Arg{Value: json.RawMessage("9007199254740993")}) {
 		got += fmt.Sprint(string(row), err)
 	}
-	if got != `{"N":12345678901234567890.5,"DAY":"2024-01-01","AT":"1969-12-31T23:59:59.5Z"}<nil>{"N":null,"DAY":null,"AT":null}<nil>` {
+	if got != `{"N":12345678901234567890.5,"DAY":"2024-01-01","AT":"1970-01-01T00:00:01.5Z"}<nil>{"N":null,"DAY":null,"AT":null}<nil>` {
 		t.Errorf("rows = %s", got)
+	}
+	for _, statement := range []string{"PUT file:///data/key @stage", "/* a */ /* b */\nget @stage file:///data"} {
+		for _, err := range conn.Query(t.Context(), statement) {
+			if err == nil {
+				t.Errorf("%q was sent", statement)
+			}
+		}
 	}
 }
