@@ -32,6 +32,7 @@ type fileList struct {
 
 type fileUses struct {
 	Uses []workspace.FileUse `json:"uses"`
+	Next string              `json:"next,omitempty"`
 }
 
 type breakList struct {
@@ -115,10 +116,10 @@ func (s *server) fileRoutes() {
 		func(ctx context.Context, caller workspace.Caller, in *fileRowsRequest) (workspace.Preview, error) {
 			return s.Workspace.PreviewFile(ctx, caller, in.Name, in.Sheet, in.View)
 		})
-	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the steps that read or write each data file", mayView, showsStructure),
-		func(ctx context.Context, caller workspace.Caller, _ *struct{}) (fileUses, error) {
-			uses, err := s.Workspace.FileUses(ctx, caller)
-			return fileUses{uses}, err
+	route(s, operation("listFileUses", http.MethodGet, "/api/files/uses", "List the files that pipelines read and write; a page is of pipelines", mayView, showsStructure),
+		func(ctx context.Context, caller workspace.Caller, in *store.OptionalPaging) (fileUses, error) {
+			uses, next, err := s.Workspace.FileUses(ctx, caller, *in)
+			return fileUses{uses, next}, err
 		})
 	route(s, operation("tryDeletingFile", http.MethodGet, "/api/files/dependents", "List the steps that deleting a data file would break", mayView, showsData),
 		func(ctx context.Context, caller workspace.Caller, in *FileRef) (breakList, error) {

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -29,11 +30,13 @@ type (
 		Files change.Files   `json:"files,omitempty"`
 	}
 	foldersRequest struct {
+		store.OptionalPaging
 		Folder string           `query:"folder" maxLength:"200" doc:"By default the top."`
 		Kinds  []workspace.Kind `query:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
 	}
 	subfolderList struct {
 		Folders []string `json:"folders"`
+		Next    string   `json:"next,omitempty"`
 	}
 	itemVersionsRequest struct {
 		ItemRef
@@ -57,7 +60,8 @@ func (s *server) itemRoutes() {
 	route(s, operation("listItemFolders", http.MethodGet, "/api/item-folders", "List the folders right inside a folder", mayView, showsStructure),
 		func(_ context.Context, caller workspace.Caller, in *foldersRequest) (subfolderList, error) {
 			folders, err := s.Workspace.Folders(caller, in.Folder, in.Kinds)
-			return subfolderList{folders}, err
+			folders, next, pageErr := store.PageOf(folders, in.OptionalPaging, func(name string) string { return name })
+			return subfolderList{folders, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("createItem", http.MethodPost, "/api/items", "Create an item, as a draft", mayEdit, authors),
 		func(_ context.Context, caller workspace.Caller, in *body[newItem]) (workspace.Item, error) {

@@ -1,11 +1,13 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
 	"headrace/server/internal/mcpserver"
 	"headrace/server/internal/plugins"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -25,6 +27,7 @@ type (
 	}
 	outsideList struct {
 		Servers []plugins.OutsideServer `json:"servers"`
+		Next    string                  `json:"next,omitempty"`
 	}
 )
 
@@ -39,9 +42,10 @@ func (s *server) mcpRoutes() {
 		})
 
 	route(s, operation("listMcpServers", http.MethodGet, "/api/mcp-servers", "List the outside MCP servers whose tools the workspace has", mayAdminister, hidden),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (outsideList, error) {
+		func(_ context.Context, caller workspace.Caller, in *store.OptionalPaging) (outsideList, error) {
 			servers, err := s.Plugins.OutsideServers(caller)
-			return outsideList{servers}, err
+			servers, next, pageErr := store.PageOf(servers, *in, func(each plugins.OutsideServer) string { return each.Name })
+			return outsideList{servers, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("attachMcpServer", http.MethodPut, outsideServerPath, "Attach an outside MCP server, or take its tools anew", mayAdminister, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *attachRequest) (plugins.OutsideServer, error) {

@@ -1,11 +1,13 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 
 	"headrace/server/internal/plugins"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
 
@@ -33,9 +35,11 @@ type (
 	}
 	pluginList struct {
 		Plugins []plugins.Plugin `json:"plugins"`
+		Next    string           `json:"next,omitempty"`
 	}
 	toolList struct {
 		Tools []plugins.Tool `json:"tools"`
+		Next  string         `json:"next,omitempty"`
 	}
 	toolInput struct {
 		Input json.RawMessage `json:"input,omitempty"`
@@ -49,9 +53,10 @@ type (
 
 func (s *server) pluginRoutes() {
 	route(s, operation("listPlugins", http.MethodGet, "/api/plugins", "List the plugins, with their grants", mayAdminister, hidden),
-		func(_ context.Context, caller workspace.Caller, _ *struct{}) (pluginList, error) {
+		func(_ context.Context, caller workspace.Caller, in *store.OptionalPaging) (pluginList, error) {
 			list, err := s.Plugins.List(caller)
-			return pluginList{list}, err
+			list, next, pageErr := store.PageOf(list, *in, func(each plugins.Plugin) string { return each.Name })
+			return pluginList{list, next}, cmp.Or(err, pageErr)
 		})
 	install := operation("installPlugin", http.MethodPost, "/api/plugins", "Install or upgrade a plugin, sent as the body; new grants wait for approval", mayAdminister, hidden)
 	route(s, withFile(install), func(ctx context.Context, caller workspace.Caller, in *pluginUpload) (plugins.Plugin, error) {
@@ -79,9 +84,10 @@ func (s *server) pluginRoutes() {
 		})
 
 	route(s, withoutData(operation("listTools", http.MethodGet, "/api/tools", "List the tools that the caller may use", mayView, hidden)),
-		func(ctx context.Context, caller workspace.Caller, _ *struct{}) (toolList, error) {
+		func(ctx context.Context, caller workspace.Caller, in *store.OptionalPaging) (toolList, error) {
 			tools, err := s.Plugins.Tools(ctx, caller)
-			return toolList{tools}, err
+			tools, next, pageErr := store.PageOf(tools, *in, func(each plugins.Tool) string { return each.Name })
+			return toolList{tools, next}, cmp.Or(err, pageErr)
 		})
 	route(s, operation("callTool", http.MethodPost, "/api/tools/{tool}/call", "Call a tool, with no model, and get its result and log", mayRun, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *toolRequest) (toolResult, error) {

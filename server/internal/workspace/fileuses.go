@@ -9,6 +9,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/store"
 	"headrace/shared/change"
 	"headrace/shared/check"
 	"headrace/shared/plan"
@@ -33,10 +34,15 @@ type Break struct {
 	Hint     string  `json:"hint,omitempty"`
 }
 
-// FileUses lists which pipelines read and write which files, in order of pipeline.
-func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error) {
-	uses := []FileUse{}
-	err := s.eachChecked(ctx, caller, func(item Item, checked *runner.Checked) error {
+// FileUses lists which pipelines read and write which files, in order of pipeline. Each must be checked, so a page is of pipelines.
+func (s *Service) FileUses(ctx context.Context, caller Caller, paging store.OptionalPaging) (uses []FileUse, next string, err error) {
+	list, err := s.List(caller, PipelineKind)
+	list, next, pageErr := store.PageOf(list, paging, func(pipeline Summary) string { return pipeline.Path + " " + pipeline.ID })
+	if err = cmp.Or(err, pageErr); err != nil {
+		return nil, "", err
+	}
+	uses = []FileUse{}
+	err = s.eachChecked(ctx, caller, list, func(item Item, checked *runner.Checked) error {
 		var read, written []string
 		for _, need := range sourceNeeds(checked.Program) {
 			read = append(read, s.Folder(caller).Matches(*need.Source)...)
@@ -68,15 +74,11 @@ func (s *Service) FileUses(ctx context.Context, caller Caller) ([]FileUse, error
 		add(written, true)
 		return nil
 	})
-	return uses, err
+	return uses, next, err
 }
 
 // eachChecked visits the pipelines, each checked against the data as it is now.
-func (s *Service) eachChecked(ctx context.Context, caller Caller, visit func(Item, *runner.Checked) error) error {
-	list, err := s.List(caller, PipelineKind)
-	if err != nil {
-		return err
-	}
+func (s *Service) eachChecked(ctx context.Context, caller Caller, list []Summary, visit func(Item, *runner.Checked) error) error {
 	free, err := s.previewSlots.take(ctx)
 	if err != nil {
 		return err
@@ -122,7 +124,11 @@ func (s *Service) BrokenWithout(ctx context.Context, caller Caller, name string)
 func (s *Service) tryFolder(ctx context.Context, caller Caller, name string, changed *connect.Folder, effort connect.Effort) ([]Summary, []Break, error) {
 	readers, breaks := []Summary{}, []Break{}
 	described := map[string]plan.Fact{}
-	err := s.eachChecked(ctx, caller, func(item Item, now *runner.Checked) error {
+	list, err := s.List(caller, PipelineKind)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = s.eachChecked(ctx, caller, list, func(item Item, now *runner.Checked) error {
 		facts, reads := union(now.Facts), false
 		for _, need := range sourceNeeds(now.Program) {
 			if !slices.Contains(s.Folder(caller).Matches(*need.Source), path.Clean(name)) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"headrace/server/internal/store"
 )
 
 func (f *fixture) startSwap(content string) Swap {
@@ -84,7 +86,7 @@ func TestUsesAndWhatDeletingBreaks(t *testing.T) {
 	f.must(err)
 	f.item(f.Create(Owner, PipelineKind, "all", code(`orders = ff.read_csv("orders*.csv")`)))
 	f.item(f.Create(Owner, PipelineKind, "one", code(`orders = ff.read_csv("./orders.csv")`, `orders.write_csv("out/copy.csv")`)))
-	uses, err := f.FileUses(t.Context(), Owner)
+	uses, _, err := f.FileUses(t.Context(), Owner, store.OptionalPaging{})
 	f.must(err)
 	var got []string
 	for _, use := range uses {

@@ -427,7 +427,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the steps that read or write each data file */
+        /** List the files that pipelines read and write; a page is of pipelines */
         get: operations["listFileUses"];
         put?: never;
         post?: never;
@@ -4636,6 +4636,7 @@ export interface components {
             writes: boolean;
         };
         FileUses: {
+            next?: string;
             uses: components["schemas"]["FileUse"][];
         };
         FillRequest: {
@@ -5515,6 +5516,7 @@ export interface components {
             url: string;
         };
         OutsideList: {
+            next?: string;
             servers: components["schemas"]["OutsideServer"][];
         };
         OutsideServer: {
@@ -5707,6 +5709,7 @@ export interface components {
             digest: string;
         };
         PluginList: {
+            next?: string;
             plugins: components["schemas"]["Plugin"][];
         };
         PluginSecret: {
@@ -6783,6 +6786,7 @@ export interface components {
         };
         SubfolderList: {
             folders: string[];
+            next?: string;
         };
         Subject: {
             /** @description Any version of the pipeline, saved or not; by default the current one. */
@@ -6960,6 +6964,7 @@ export interface components {
             input?: unknown;
         };
         ToolList: {
+            next?: string;
             tools: components["schemas"]["Tool"][];
         };
         ToolResult: {
@@ -8753,7 +8758,12 @@ export interface operations {
     };
     listFileUses: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -9163,6 +9173,10 @@ export interface operations {
     listItemFolders: {
         parameters: {
             query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
                 /** @description By default the top. */
                 folder?: string;
                 kind?: ("pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable")[];
@@ -10528,7 +10542,12 @@ export interface operations {
     };
     listMcpServers: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -13192,7 +13211,12 @@ export interface operations {
     };
     listPlugins: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -14696,7 +14720,12 @@ export interface operations {
     };
     listTools: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
