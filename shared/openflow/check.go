@@ -168,10 +168,6 @@ func (c *checker) arguments(step *Step, at place) {
 	given := map[string]bool{}
 	for _, input := range step.Inputs {
 		given[input.Name] = input.Static != nil || input.Expr != nil || input.AI
-		if strings.HasPrefix(string(input.Static), `"datatable://`) {
-			c.report(diag.Warning, input.Key.Span, "unsupported", "Headrace does not implement datatable:// databases").
-				Hint = diag.Textf("give a postgresql resource, as $res:PATH")
-		}
 		if input.AI && !at.inAgent {
 			c.report(diag.Error, input.Key.Span, "misplaced-option", "only an agent's tool may have an input of type ai")
 		}

@@ -103,7 +103,6 @@ var mistakes = []struct{ steps, want string }{
 	{`{id: a, value: {type: rawscript, language: bun, content: "!inline b.ts"}}`, `error missing-file a «"!inline b.ts"»`},
 	{`{id: a, value: {type: rawscript, language: rust, content: x}}`, `error unsupported a «rust»`},
 	{`{id: a, value: {type: script, path: hub/12/slack}}`, `error unsupported a «hub/12/slack»`},
-	{`{id: a, value: {type: tool, name: t, input_transforms: {database: {type: static, value: "datatable://main"}}}}`, `warning unsupported a «database»`},
 	{`{id: a, value: {type: aidecision, input_transforms: {}}}`, `error unsupported a «aidecision»`},
 	{`{id: a, ` + identity + `, debouncing: {debounce_delay_s: 5}}`, `warning unsupported a «debouncing»`},
 	{`{id: a, ` + identity + `, priority: 5}`, `warning unsupported a «priority»`},

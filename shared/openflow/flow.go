@@ -71,7 +71,7 @@ type Step struct {
 	Type        StepType
 
 	Inputs     []Input
-	Path, Hash string // of a script, subflow or pipeline; the resource of MCPTools
+	Path, Hash string // of a script, subflow or pipeline; the resource of MCPTools or of a saved Agent
 	Name       string // of a plugin's tool
 
 	Language      string
@@ -90,6 +90,7 @@ type Step struct {
 
 	Tools                      []*Step
 	IncludeTools, ExcludeTools []string
+	ToolInputs                 map[string][]Input // by the id of a tool, whose own they replace
 
 	SkipIf          *Expr
 	Mock            json.RawMessage // nil unless enabled

@@ -41,7 +41,8 @@ func (p *parser) stepValue(step *Step, f *fields) {
 	case Script, Subflow, Pipeline:
 		f.need("path")
 		step.Path, step.Hash, step.IsTrigger, step.Inputs = f.text("path"), f.text("hash"), f.flag("is_trigger"), p.inputs(f)
-		f.accept("tag_override", "pass_flow_input_directly")
+		f.accept("tag_override")
+		f.ignore("pass_flow_input_directly")
 		if strings.HasPrefix(step.Path, "hub/") {
 			p.report(diag.Error, f.node.Get("path").Span, "unsupported", "Headrace does not run %q: hub/ paths are not implemented", step.Path).
 				Hint = diag.Textf("copy its code into a script of your own")
@@ -56,12 +57,7 @@ func (p *parser) stepValue(step *Step, f *fields) {
 	case BranchOne, BranchAll:
 		p.branches(step, f)
 	case Agent:
-		step.Inputs, step.Tools, step.Parallel = p.inputs(f), p.body(f, "tools"), f.flag("parallel")
-		f.accept("tag", "omit_output_from_conversation", "tool_inputs")
-		if saved := f.any("agent"); saved != nil {
-			p.report(diag.Error, head(saved), "unsupported", "Headrace does not implement saved agents (agent)").
-				Hint = diag.Textf("give the step its own input_transforms and tools")
-		}
+		p.agent(step, f)
 	case "":
 	case "aidecision":
 		p.report(diag.Error, f.node.Get("type").Span, "unsupported", "Headrace does not implement aidecision steps")
@@ -93,8 +89,10 @@ func (p *parser) rawScript(step *Step, f *fields) {
 	}
 }
 
-func (p *parser) inputs(f *fields) (inputs []Input) {
-	if node := f.of("input_transforms", Map); node != nil {
+func (p *parser) inputs(f *fields) []Input { return p.transforms(f.of("input_transforms", Map)) }
+
+func (p *parser) transforms(node *Node) (inputs []Input) {
+	if node != nil {
 		for _, entry := range node.Entries {
 			inputs = append(inputs, Input{entry.Key.Text, entry.Key, p.transform(entry.Value, "the input "+entry.Key.Text)})
 		}

@@ -77,6 +77,9 @@ func (r Runner) RunAgent(ctx context.Context, step jobs.AgentStep) (json.RawMess
 	if err := c.read(); err != nil {
 		return nil, err
 	}
+	if c.OutputType == "image" {
+		return c.draw(ctx)
+	}
 	model, err := r.connect(ctx, c)
 	if err != nil {
 		return nil, err
@@ -104,12 +107,15 @@ func (r Runner) RunAgent(ctx context.Context, step jobs.AgentStep) (json.RawMess
 
 func (c *conversation) read() error {
 	err := json.Unmarshal(c.Args, &c.inputs)
+	if err == nil && c.Agent.Saved != nil {
+		err = json.Unmarshal(c.Agent.Saved, &c.inputs)
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("the input %s cannot be of type %s", wrong.Field, wrong.Value)
 	}
 	switch {
-	case c.OutputType != "" && c.OutputType != "text":
-		return fmt.Errorf("Headrace does not implement the output_type %q", c.OutputType)
+	case c.OutputType != "" && c.OutputType != "text" && c.OutputType != "image":
+		return fmt.Errorf("output_type must be text or image, not %q", c.OutputType)
 	case c.MaxIterations < 0 || c.MaxIterations > maxRounds:
 		return fmt.Errorf("max_iterations must be from 1 to %d", maxRounds)
 	}
@@ -149,7 +155,7 @@ func (c *conversation) task(ctx context.Context, earlier []said) (agent.Task, er
 	if len(wired.Messages) == 0 {
 		return task, errors.New("the step needs a user_message")
 	}
-	if wired.Messages[len(wired.Messages)-1].Images, err = c.images(ctx); err != nil {
+	if err := c.attach(ctx, &wired.Messages[len(wired.Messages)-1]); err != nil {
 		return task, err
 	}
 	if instructions = strings.TrimSpace(instructions); instructions != "" {

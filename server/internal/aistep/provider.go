@@ -37,32 +37,44 @@ var ourNames = map[string]string{
 	"azure_openai": "azure", "azure_foundry": "foundry", "googleai": "gemini", "togetherai": "together", "customai": "custom", "aws_bedrock": "bedrock",
 }
 
-func (r Runner) connect(ctx context.Context, c *conversation) (model llm.Model, err error) {
+func (p provider) name() string { return cmp.Or(ourNames[p.Kind], p.Kind) }
+
+func (r Runner) connect(ctx context.Context, c *conversation) (llm.Model, error) {
+	switch config, err := c.config(); {
+	case err != nil:
+		return llm.Model{}, err
+	case config != nil:
+		return providers.Connect(*config)
+	case c.Provider.Model == "":
+		return r.Model(ctx, c.Caller, "")
+	default:
+		return r.Model(ctx, c.Caller, c.Provider.name()+"/"+c.Provider.Model)
+	}
+}
+
+// config is nil for a step that names no resource.
+func (c *conversation) config() (_ *llm.Config, err error) {
 	p := c.Provider
-	name := cmp.Or(ourNames[p.Kind], p.Kind)
 	var path string
 	if len(p.Resource) == 0 || json.Unmarshal(p.Resource, &path) == nil && path == "" {
-		if p.Model == "" {
-			return r.Model(ctx, c.Caller, "")
-		}
-		return r.Model(ctx, c.Caller, name+"/"+p.Model)
+		return nil, nil
 	}
 	if path != "" {
 		if _, p.Resource, err = c.Secrets.Resource(path); err != nil {
-			return model, err
+			return nil, err
 		}
 	}
 	var given credentials
 	if json.Unmarshal(p.Resource, &given) != nil {
-		return model, errors.New("the provider's resource must be an object with fields such as api_key and base_url")
+		return nil, errors.New("the provider's resource must be an object with fields such as api_key and base_url")
 	}
 	config := llm.Config{
-		Provider: name, Model: p.Model, Effort: p.Effort, Key: cmp.Or(given.Key, given.OtherKey), BaseURL: given.BaseURL, Headers: given.Headers,
+		Provider: p.name(), Model: p.Model, Effort: p.Effort, Key: cmp.Or(given.Key, given.OtherKey), BaseURL: given.BaseURL, Headers: given.Headers,
 		Vertex: given.Platform == "google_vertex_ai", LongContext: given.LongContext,
 		Region: given.Region, AccessKeyID: given.AccessKeyID, SecretAccessKey: given.SecretAccessKey, SessionToken: given.SessionToken,
 	}
-	if config.UsesAmbientRole() || name == "local" {
-		return model, errors.New("a resource cannot use the server's own cloud role or on-device model; leave it out to use the workspace's model")
+	if config.UsesAmbientRole() || p.name() == "local" {
+		return nil, errors.New("a resource cannot use the server's own cloud role or on-device model; leave it out to use the workspace's model")
 	}
-	return providers.Connect(config)
+	return &config, nil
 }

@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
+	"headrace/server/internal/workspace"
 	"headrace/shared/diag"
 	"headrace/shared/lang"
 )
@@ -27,7 +29,12 @@ func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code,
 		_, value, err := resolver.Resource(path)
 		return value, err
 	}
-	var err error
+	signature, err := service.Scripts().Signature(ctx, job.Language, code, script.Main)
+	if err == nil && !diag.HasErrors(signature.Diagnostics) { // the run tells of a broken script
+		if err := checkInputs(signature.Schema, inputs); err != nil {
+			return err
+		}
+	}
 	if job.Args, err = resolver.Resolve(json.RawMessage(cmp.Or(inputs, "{}"))); err != nil {
 		return err
 	}
@@ -40,6 +47,12 @@ func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code,
 		return err
 	}
 	return a.printValue(result)
+}
+
+// checkInputs refuses what a server would.
+func checkInputs(schema json.RawMessage, given string) error {
+	var inputs workspace.Inputs
+	return cmp.Or(json.Unmarshal([]byte(cmp.Or(given, "{}")), &inputs), jobs.CheckInputs(schema, inputs, nil))
 }
 
 // printValue prints the result of a script or a workflow.

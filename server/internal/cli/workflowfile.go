@@ -71,6 +71,10 @@ func (a *app) runWorkflow(ctx context.Context, name string, run workflowRun) err
 	flow, found := openflow.Parse(file.Files)
 	found = openflow.Merge(found, openflow.Check(flow, openflow.Facts{}))
 	printDiagnostics(a.stderr, file.File, flow.Text, plainDiagnostics(found))
+	// Windmill runs a workflow whatever its inputs are, and files written for it may rely on that.
+	if err := checkInputs(flow.Schema, run.inputs); err != nil && run.event == "" {
+		fmt.Fprintf(a.stderr, "%s: warning: %s\n", printable(file.File), printable(err.Error()))
+	}
 
 	service := runner.New(a.runnerConfig())
 	defer service.Close()

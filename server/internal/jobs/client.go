@@ -14,6 +14,7 @@ import (
 	"headrace/server/internal/store"
 	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
+	"headrace/shared/openflow"
 )
 
 // Client does what Windmill's client libraries ask, for one request.
@@ -143,9 +144,6 @@ func Exists[T any](_ T, err error) (bool, error) {
 	return err == nil, err
 }
 
-// datatablesFolder has the PostgreSQL resource behind each name that datatable() is given.
-const datatablesFolder = "f/datatables/"
-
 // Query is a statement that a script has the server run for it.
 type Query struct {
 	_        struct{}         `additionalProperties:"true"`
@@ -162,11 +160,11 @@ func (c Client) Query(ctx context.Context, query Query) (json.RawMessage, error)
 	// The other arguments are the script's data, so they are not resolved.
 	if database, _ := schemas.Decode(query.Args["database"]).(string); database != "" {
 		path := strings.TrimPrefix(database, "$res:")
-		if name, isDatatable := strings.CutPrefix(database, "datatable://"); isDatatable {
+		if resource, isDatatable := openflow.DatatableResource(database); isDatatable {
 			if strings.Contains("\n"+query.Content, "\n-- role ") {
 				return nil, workspace.Refuse(workspace.Invalid, "Headrace does not implement a data table's roles.")
 			}
-			path = datatablesFolder + name
+			path = resource
 		}
 		value, err := c.ResourceValue(path)
 		if err != nil {

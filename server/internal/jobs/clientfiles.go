@@ -113,12 +113,17 @@ type Upload struct {
 	ContentType string `query:"content_type"`
 }
 
+// NewKey returns the upload's key, or makes one up.
+func (u Upload) NewKey() string {
+	return cmp.Or(u.Key, "uploads/"+strings.ToLower(rand.Text())+"."+cmp.Or(u.Extension, "file"))
+}
+
 // SaveFile stores a file, under a new key if it has none, and returns the key. The size may be -1.
 func (c Client) SaveFile(ctx context.Context, upload Upload, content io.Reader, size int64) (string, error) {
 	if err := c.mayChangeFiles(); err != nil {
 		return "", err
 	}
-	key := cmp.Or(upload.Key, "uploads/"+strings.ToLower(rand.Text())+"."+cmp.Or(upload.Extension, "file"))
+	key := upload.NewKey()
 	return key, c.withStorage(upload.FileRef, func(files storage) error { return files.Put(ctx, key, content, size, upload.ContentType) })
 }
 

@@ -53,7 +53,7 @@ func (x *execution) Run(ctx context.Context, task workflow.Task) (json.RawMessag
 		schema := func(ctx context.Context, tool workflow.AgentTool) (json.RawMessage, error) {
 			return s.signatures(library{space: s.space, caller: caller})(ctx, tool.Step, tool.Script, script.Main)
 		}
-		return s.agents.RunAgent(ctx, AgentStep{Task: task, Caller: caller, Run: x.run.RunHead, Secrets: x.Resolver, Schema: schema, ReadFile: Client{s: s, caller: caller, x: x}.ReadFile})
+		return s.agents.RunAgent(ctx, AgentStep{Task: task, Caller: caller, Run: x.run.RunHead, Secrets: x.Resolver, Schema: schema, Files: Client{s: s, caller: caller, x: x}})
 	}
 	free, err := s.queue.take(ctx, x.run.ID)
 	if err != nil {

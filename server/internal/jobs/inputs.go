@@ -132,9 +132,9 @@ func checkSize(request Request) error {
 	return nil
 }
 
-// checkInputs names every input that a schema does not allow. Inputs that it does not mention are
+// CheckInputs names every input that a schema does not allow. Inputs that it does not mention are
 // let through, and so are references, whose values are not known until they are used.
-func checkInputs(schema json.RawMessage, inputs workspace.Inputs, literal []string) error {
+func CheckInputs(schema json.RawMessage, inputs workspace.Inputs, literal []string) error {
 	var faults []string
 	parameters, _ := openflow.Parameters(schema)
 	for _, parameter := range parameters {

@@ -235,7 +235,7 @@ func TestInputsAreCheckedAsWindmillWritesSchemas(t *testing.T) {
 		if err := json.Unmarshal([]byte(inputs), &given); err != nil {
 			t.Fatal(err)
 		}
-		if got := textOf(checkInputs(json.RawMessage(schema), given, nil)); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := textOf(CheckInputs(json.RawMessage(schema), given, nil)); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", inputs, got, want)
 		}
 	}

@@ -42,8 +42,13 @@ type AgentStep struct {
 	Secrets *resources.Resolver
 	// Schema returns the JSON Schema of the arguments of one of the agent's tools.
 	Schema func(context.Context, workflow.AgentTool) (json.RawMessage, error)
-	// ReadFile reads an attachment.
-	ReadFile func(context.Context, FileRef, io.Writer) error
+	Files  AgentFiles
+}
+
+// AgentFiles holds an agent's attachments, and the pictures that it draws.
+type AgentFiles interface {
+	ReadFile(ctx context.Context, file FileRef, w io.Writer) error
+	SaveFile(ctx context.Context, upload Upload, content io.Reader, size int64) (key string, err error)
 }
 
 // Config holds what the service works with.

@@ -160,7 +160,7 @@ func (s *Service) check(ctx context.Context, caller workspace.Caller, order *Ord
 	case request.Step != "":
 		return nil
 	}
-	return cmp.Or(checkInputs(form.schema, request.Inputs, request.Literal), s.resolveParameters(caller, order))
+	return cmp.Or(CheckInputs(form.schema, request.Inputs, request.Literal), s.resolveParameters(caller, order))
 }
 
 // resolveParameters looks up the references among a pipeline's inputs, which its record keeps as they are.

@@ -18,6 +18,9 @@ const (
 	mostPixels = 64_000_000
 )
 
+// PDF is the media type of a document.
+const PDF = "application/pdf"
+
 // DataURL returns the image as a URL.
 func (i Image) DataURL() string {
 	return "data:" + i.MediaType + ";base64," + base64.StdEncoding.EncodeToString(i.Data)

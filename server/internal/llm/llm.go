@@ -26,6 +26,8 @@ type Message struct {
 	// Images and Results are the user's. Results answer the calls of the message before, in order.
 	Images  []Image      `json:"images,omitempty"`
 	Results []ToolResult `json:"results,omitempty"`
+	// Documents are the user's PDF files. Unlike a picture, one is never left out: a provider that takes none refuses the request.
+	Documents []Image `json:"documents,omitempty"`
 	// Calls and Native are the assistant's.
 	Calls  []ToolCall `json:"calls,omitempty"`
 	Native *Native    `json:"native,omitempty"`

@@ -2,10 +2,12 @@ package localflow
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"os"
+	"path"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/jobs"
@@ -43,7 +45,7 @@ func (s *session) Run(ctx context.Context, task workflow.Task) (json.RawMessage,
 		schema := func(ctx context.Context, tool workflow.AgentTool) (json.RawMessage, error) {
 			return s.flow.signatures(s.runner)(ctx, tool.Step, tool.Script, script.Main)
 		}
-		return s.agents.RunAgent(ctx, jobs.AgentStep{Task: task, Secrets: s.Resolver, Schema: schema, ReadFile: readFile})
+		return s.agents.RunAgent(ctx, jobs.AgentStep{Task: task, Secrets: s.Resolver, Schema: schema, Files: workingFolder{}})
 	case openflow.Tool:
 		return nil, needsServer(task.StepID, task.Type)
 	}
@@ -53,8 +55,17 @@ func (s *session) Run(ctx context.Context, task workflow.Task) (json.RawMessage,
 	return s.scripts.Run(ctx, job)
 }
 
-// readFile stays in the working folder, since a step's result may name the file.
-func readFile(_ context.Context, ref jobs.FileRef, w io.Writer) error {
+// workingFolder keeps an agent's files.
+type workingFolder struct{}
+
+func (workingFolder) SaveFile(_ context.Context, upload jobs.Upload, content io.Reader, _ int64) (string, error) {
+	name := path.Base(upload.NewKey())
+	data, err := io.ReadAll(content)
+	return name, cmp.Or(err, os.WriteFile(name, data, 0o600))
+}
+
+// ReadFile stays in the folder, since a step's result may name the file.
+func (workingFolder) ReadFile(_ context.Context, ref jobs.FileRef, w io.Writer) error {
 	file, err := os.OpenInRoot(".", ref.Key)
 	if err != nil {
 		return err

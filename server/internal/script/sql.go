@@ -18,6 +18,7 @@ import (
 	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
 	"headrace/shared/diag"
+	"headrace/shared/openflow"
 )
 
 // Querier is a connection on which a SQL script runs its statements.
@@ -204,6 +205,9 @@ func (s *Session) connect(ctx context.Context, job Job, path string, resource js
 	case path != "" && job.Resource == nil:
 		return nil, fmt.Errorf("there is no resource %s", path)
 	case path != "":
+		if datatable, ok := openflow.DatatableResource(path); ok {
+			path = datatable
+		}
 		if resource, err = job.Resource(path); err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ type use struct{ start, end, param int }
 
 var (
 	sqlDeclaration = pattern(`^--\s*(?:(\$\d+|\?|@[pP]\d+)\s+|([:$@]))([\pL_]\w*)\s*(?:\(([\w\s,()\[\]<>]+)\))?\s*(?:=\s*(.*?))?\s*$`)
-	sqlDirective   = pattern(`^--\s*(?:database\s+(?:\$res:)?([fu]/\S+)|result_collection\s*[= ]\s*(\w+))\s*$`)
+	sqlDirective   = pattern(`^--\s*(?:database\s+(?:\$res:)?((?:[fu]/|datatable://)\S+)|result_collection\s*[= ]\s*(\w+))\s*$`)
 	sqlCollection  = pattern(`^(?:(?:last_statement|all_statements)_(?:all_rows|first_row)(?:_scalar)?|legacy)$`)
 	postgresCast   = pattern(`^\s*::\s*(\w+(?: precision)?(?:\[\])?)`)
 )

@@ -6,14 +6,32 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
 	"headrace/server/internal/expr"
 	"headrace/shared/openflow"
 )
 
 func (s *stepRun) agent(ctx context.Context) (*Agent, error) {
-	agent := &Agent{Parallel: s.step.Parallel, Call: s.callTool, Once: s.once}
-	for _, step := range s.step.Tools {
+	agent, tools := &Agent{Parallel: s.step.Parallel, Once: s.once}, s.step.Tools
+	if s.step.Path != "" {
+		saved, _, err := s.secrets.lookup("$res:" + strings.TrimPrefix(s.step.Path, "$res:"))
+		if err == nil {
+			agent.Saved = json.RawMessage(textOf(saved))
+			tools, err = s.step.SavedTools(agent.Saved)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the saved agent %s: %w", s.step.Path, err)
+		}
+	}
+	agent.Call = func(ctx context.Context, name, toolID string, args json.RawMessage) (json.RawMessage, error) {
+		at := slices.IndexFunc(tools, func(tool *openflow.Step) bool { return tool.ID == toolID })
+		if at < 0 {
+			return nil, fmt.Errorf("the agent has no tool with the id %q", toolID)
+		}
+		return s.callTool(ctx, name, tools[at], args)
+	}
+	for _, step := range tools {
 		script, err := scriptOf(ctx, s.run, s.frame.flow.path, step)
 		if err != nil {
 			return nil, fmt.Errorf("the tool %s: %w", step.Summary, err)
@@ -29,18 +47,13 @@ func (s *stepRun) agent(ctx context.Context) (*Agent, error) {
 	return agent, nil
 }
 
-func (s *stepRun) callTool(ctx context.Context, name, toolID string, args json.RawMessage) (json.RawMessage, error) {
-	at := slices.IndexFunc(s.step.Tools, func(tool *openflow.Step) bool { return tool.ID == toolID })
-	if at < 0 {
-		return nil, fmt.Errorf("the agent has no tool with the id %q", toolID)
-	}
+func (s *stepRun) callTool(ctx context.Context, name string, tool *openflow.Step, args json.RawMessage) (json.RawMessage, error) {
 	chosen := expr.JSON(string(args))
 	if !chosen.IsNull() && (!chosen.IsObject() || !json.Valid(args)) {
 		return nil, named("TypeError", "a tool's arguments must be a JSON object")
 	}
 	s.account(1, 0, "")
 	defer s.account(-1, 0, "")
-	tool := s.step.Tools[at]
 	f := s.frame.child(body{key: s.Key}, s.replay, with(chosen, membersOf(s.frame.input)))
 	f.previous, f.handling = s.frame.previous, true
 	call := f.open(Step{Key: childKey(s.Key, url.PathEscape(name)), ID: tool.ID, Type: tool.Type}, s.replay)

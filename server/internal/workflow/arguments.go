@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"headrace/server/internal/expr"
 	"headrace/shared/openflow"
 )
@@ -52,6 +54,9 @@ func (s *stepRun) decideArguments(ctx context.Context) error {
 // argument also returns the marker of a secret that the value was made from. No search could find
 // that secret in it once it is encoded or cut up, so such a value is never stored.
 func (s *stepRun) argument(ctx context.Context, input openflow.Input) (value *expr.Value, secretMarker string, err error) {
+	if path, ok := openflow.DatatableResource(gjson.ParseBytes(input.Static).Str); ok && input.Name == "database" {
+		return expr.Of("$res:" + path), "", nil
+	}
 	if input.Expr == nil {
 		return expr.JSON(string(input.Static)), "", nil
 	}

@@ -83,7 +83,9 @@ func (t Task) Job(resource func(path string) (resourceType string, value json.Ra
 // Agent is what an aiagent step may do. Its inputs are the task's Args. After a crash the task is run
 // again from its start, so it must ask for the same things under the same names, which are unique within it.
 type Agent struct {
-	Tools    []AgentTool
+	Tools []AgentTool
+	// Saved is the value of the resource that the step names, if any. What it sets wins over the task's Args.
+	Saved    json.RawMessage
 	Parallel bool // the calls of one reply may run at once
 	// Call runs a tool that is a step, as a durable child of the agent's step. The tool's own inputs win
 	// over args. The error is a *script.Error if the tool failed, which the model may be told.

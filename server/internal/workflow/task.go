@@ -70,7 +70,7 @@ func (s *stepRun) work(ctx context.Context) ending {
 	identity := func() []string {
 		parts := []string{string(task.Type), task.Name, task.Entry, task.Script.Language, task.Script.Code, task.Script.Lock, string(task.Args)}
 		if task.Agent != nil {
-			parts = append(parts, s.frame.flow.program.source, s.ID)
+			parts = append(parts, s.frame.flow.program.source, s.ID, string(task.Agent.Saved))
 		}
 		return parts
 	}

@@ -78,6 +78,9 @@ func content(a *llm.Attempt, message llm.Message) []sdk.ContentBlockParamUnion {
 	for _, result := range message.Results {
 		blocks = append(blocks, sdk.NewToolResultBlock(result.CallID, result.Text, result.Failed))
 	}
+	for _, document := range message.Documents {
+		blocks = append(blocks, sdk.NewDocumentBlock(sdk.Base64PDFSourceParam{Data: base64.StdEncoding.EncodeToString(document.Data)}))
+	}
 	for _, image := range a.Pictures(message) {
 		blocks = append(blocks, sdk.NewImageBlockBase64(image.MediaType, base64.StdEncoding.EncodeToString(image.Data)))
 	}

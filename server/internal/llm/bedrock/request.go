@@ -3,6 +3,7 @@ package bedrock
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 
@@ -82,6 +83,11 @@ func content(a *llm.Attempt, message llm.Message) []types.ContentBlock {
 			block.Status = types.ToolResultStatusError
 		}
 		sent = append(sent, &types.ContentBlockMemberToolResult{Value: block})
+	}
+	for i, document := range message.Documents {
+		sent = append(sent, &types.ContentBlockMemberDocument{Value: types.DocumentBlock{
+			Name: new(fmt.Sprint("document ", i+1)), Format: types.DocumentFormatPdf, Source: &types.DocumentSourceMemberBytes{Value: document.Data},
+		}})
 	}
 	for _, image := range a.Pictures(message) {
 		format := types.ImageFormat(strings.TrimPrefix(image.MediaType, "image/"))

@@ -3,6 +3,7 @@ package gemini
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 
 	"google.golang.org/genai"
@@ -80,7 +81,7 @@ func userContents(a *llm.Attempt, message llm.Message, given map[string]bool) []
 		}
 		results = append(results, part)
 	}
-	for _, image := range a.Pictures(message) {
+	for _, image := range slices.Concat(message.Documents, a.Pictures(message)) {
 		said = append(said, genai.NewPartFromBytes(image.Data, image.MediaType))
 	}
 	if message.Text != "" {

@@ -132,6 +132,9 @@ func chatMessages(a *llm.Attempt, dialect dialect) []object {
 
 func userContent(a *llm.Attempt, message llm.Message) any {
 	var parts []object
+	for _, document := range message.Documents {
+		parts = append(parts, object{"type": "file", "file": object{"filename": documentName, "file_data": document.DataURL()}})
+	}
 	for _, image := range a.Pictures(message) {
 		parts = append(parts, object{"type": "image_url", "image_url": object{"url": image.DataURL()}})
 	}

@@ -12,6 +12,8 @@ import (
 	"headrace/server/internal/llm"
 )
 
+const documentName = "document.pdf"
+
 func newClient(base string, through sdk.HTTPDoer) *sdk.Client {
 	config := sdk.DefaultConfig("") // the endpoint adds the key
 	config.BaseURL, config.HTTPClient = base, through

@@ -199,6 +199,9 @@ func replayable(items []json.RawMessage, message llm.Message) bool {
 
 func inputContent(a *llm.Attempt, message llm.Message) any {
 	var parts []object
+	for _, document := range message.Documents {
+		parts = append(parts, object{"type": "input_file", "filename": documentName, "file_data": document.DataURL()})
+	}
 	for _, image := range a.Pictures(message) {
 		parts = append(parts, object{"type": "input_image", "image_url": image.DataURL()})
 	}

@@ -94,6 +94,32 @@ func Fill(ctx context.Context, config llm.Config, gap Gap) (string, error) {
 	return text, err
 }
 
+// Draw returns the picture that a model makes of a message.
+func Draw(ctx context.Context, config llm.Config, message llm.Message) (llm.Image, error) {
+	c, err := open(config.Endpoint())
+	if err != nil {
+		return llm.Image{}, err
+	}
+	e, err := c.authorised(ctx)
+	var picture []byte
+	switch {
+	case err != nil:
+	case e.Protocol == llm.GenerateContent:
+		picture, err = gemini.Draw(ctx, e, message)
+	case e.Protocol == llm.Responses || e.Provider.Name == "openrouter":
+		picture, err = openai.Draw(ctx, e, message)
+	default:
+		err = llm.Errorf(llm.BadSettings, "%s cannot draw. OpenAI, Azure OpenAI, Gemini and OpenRouter can.", e.Provider.Title)
+	}
+	if err == nil && len(picture) == 0 {
+		err = llm.Errorf(llm.Empty, "The model %s answered without a picture.", config.Model)
+	}
+	if err != nil {
+		return llm.Image{}, e.Explain(err)
+	}
+	return llm.ReadImage(picture)
+}
+
 type protocol struct {
 	speak llm.Speak
 	list  func(context.Context, llm.Endpoint) ([]string, error)
