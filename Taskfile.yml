@@ -6,6 +6,7 @@ run: once
 
 vars:
   BIN: bin/headrace{{exeExt}}
+  RELEASE: dist/headrace{{exeExt}}
   LINT_VERSION: v2.16.0
   POLARS_VERSION: 1.44.2
   TOOLS: "{{.ROOT_DIR}}/.cache"
@@ -36,6 +37,16 @@ tasks:
     desc: Build bin/headrace, with the UI inside
     deps: [build:web, build:packages, build:plugins]
     cmd: go build -o {{.BIN}} ./server/cmd/headrace
+
+  dist:
+    desc: Build the archive of a release, in dist
+    deps: [build:release]
+    cmd: go run ./server/cmd/dist archive {{.RELEASE}}
+
+  install:
+    desc: Build Headrace and put it on PATH; a folder of your choice goes after --
+    deps: [build:release]
+    cmd: go run ./server/cmd/dist install {{.RELEASE}} {{.CLI_ARGS}}
 
   lite:
     desc: Build the editor as a static page that needs no server, in web/dist-lite
@@ -155,6 +166,11 @@ tasks:
     cmds:
       - python3 -m venv "{{.VENV}}"
       - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}} openpyxl xlsxwriter tzdata'
+
+  build:release:
+    internal: true
+    deps: [build:web, quickjs, build:plugins]
+    cmd: go build -trimpath -buildvcs=auto -ldflags="-s -w" -o {{.RELEASE}} ./server/cmd/headrace
 
   # Compiles the server while the UI is being built.
   build:packages:

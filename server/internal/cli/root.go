@@ -9,6 +9,8 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/dustin/go-humanize"
@@ -79,7 +81,8 @@ func Main() int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "headrace",
-		Short:         "Say what you want, and get a data pipeline that you can see, check, undo and run",
+		Short:         "Say what you want, and get a pipeline, script, workflow or app that you can see, check, undo and run",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -125,6 +128,15 @@ func (a *app) rootCommand() *cobra.Command {
 		serveCommand(a),
 	)
 	return root
+}
+
+// version is what Go made of the tag or commit that was built.
+func version() string {
+	build, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "unknown"
+	}
+	return fmt.Sprintf("%s (%s, %s/%s)", build.Main.Version, build.GoVersion, runtime.GOOS, runtime.GOARCH)
 }
 
 // runnerConfig returns the settings that the command line gives every runner.

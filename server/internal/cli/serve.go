@@ -123,6 +123,10 @@ func (a *app) announce(ports *ports, link, dir string) error {
 	if ports.beyondLoopback() && ports.tls == nil {
 		slog.Warn("other machines can reach this server over plain HTTP; give it --tls-cert and --tls-key, or put a proxy with TLS in front of it")
 	}
+	hasUI := httpapi.HasUI(web.Files())
+	if !hasUI {
+		fmt.Fprintln(a.stderr, httpapi.NoUI)
+	}
 	if a.json {
 		return a.printJSON(fields{"url": ports.url, "sign_in": link, "dir": dir})
 	}

@@ -3,8 +3,7 @@ package expr
 import (
 	"bytes"
 	"context"
-	"embed"
-	"errors"
+	_ "embed"
 	"fmt"
 	"math"
 	"strings"
@@ -14,15 +13,10 @@ import (
 	"headrace/shared/openflow"
 )
 
-// The build copies quickjs.wasm from the npm package @jitl/quickjs-wasmfile-release-sync.
-//
-//go:embed all:module
-var moduleFiles embed.FS
-
 //go:embed prelude.js
 var prelude string
 
-// That package's version 0.32.0 shortens its names to these, as its emscripten-module.mjs shows.
+// The module shortens its names to these, as its emscripten-module.mjs shows.
 const (
 	runConstructors = "u"
 	malloc          = "v"
@@ -80,9 +74,9 @@ type machine struct {
 type machineKey struct{}
 
 func newImage(cacheDir string) (*image, error) {
-	wasm, err := moduleFiles.ReadFile("module/quickjs.wasm")
+	wasm, err := readModule(cacheDir)
 	if err != nil {
-		return nil, errors.New(`this binary was built without it; build with "task build"`)
+		return nil, err
 	}
 	ctx := context.Background()
 	module, err := wasmrt.Compile(ctx, wasm, wasmrt.Config{CacheDir: cacheDir, MemoryBytes: MemoryBytes, Link: link})

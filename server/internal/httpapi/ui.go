@@ -11,15 +11,22 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 )
 
-const notBuilt = `This binary was built without the UI. The API works.
+// NoUI is what a binary from a plain `go install` says in its place.
+const NoUI = `This binary was built without the UI. The API works.
 To get the UI, run this in the source folder and start bin/headrace:
 
     go run github.com/go-task/task/v3/cmd/task@v3.54.0 build`
 
+// HasUI reports whether the UI was built before the binary.
+func HasUI(files fs.FS) bool {
+	_, err := fs.Stat(files, "index.html")
+	return err == nil
+}
+
 // uiHandler sends NAME.gz for NAME where the build made one, and compresses the rest as it goes.
 func uiHandler(files fs.FS) http.Handler {
-	if _, err := fs.Stat(files, "index.html"); err != nil {
-		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, notBuilt, http.StatusNotFound) })
+	if !HasUI(files) {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, NoUI, http.StatusNotFound) })
 	}
 	serve := http.FileServerFS(files)
 	return gzhttp.GzipHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -42,12 +42,31 @@ func (r Registry) Package(ctx context.Context, in sdk.Named) (sdk.Package, error
 	found := sdk.Package{Name: in.Name, Version: latest.Version, Description: latest.Description}
 	ctx, cancel := context.WithTimeout(ctx, unpackTime)
 	defer cancel()
-	// A mirror's document may name the archive's address at the public registry.
-	if archive, err := r.get(ctx, in.Name+"/-/"+url.PathEscape(path.Base(in.Name)+"-"+latest.Version+".tgz")); err == nil {
-		defer archive.Close()
-		found.Readme, found.Types = unpack(archive, latest.typesFile())
-	}
+	typesFile, index := latest.typesFile(), ""
+	_ = r.unpack(ctx, in.Name, latest.Version, func(name string, file io.Reader) bool {
+		switch {
+		case name == typesFile:
+			found.Types = start(file)
+		case name == "index.d.ts":
+			index = start(file)
+		case strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "readme"):
+			found.Readme = start(file)
+		}
+		return found.Readme == "" || found.Types == ""
+	})
+	found.Types = cmp.Or(found.Types, index)
 	return found, nil
+}
+
+// File returns one file of a package.
+func (r Registry) File(ctx context.Context, pkg, version, wanted string) (content []byte, err error) {
+	missing := r.unpack(ctx, pkg, version, func(name string, file io.Reader) bool {
+		if name == wanted {
+			content, err = io.ReadAll(file)
+		}
+		return name != wanted
+	})
+	return content, cmp.Or(missing, err)
 }
 
 // typesFile looks where TypeScript does: at what package.json names, and then beside the main file.
@@ -68,27 +87,27 @@ func exportedTypes(exports any) string {
 	return cmp.Or(exportedTypes(conditions["."]), exportedTypes(conditions["import"]), exportedTypes(conditions["default"]))
 }
 
-func unpack(archive io.Reader, typesFile string) (readme, types string) {
+// unpack visits a package's files while it wants more. Running out of them is an error.
+func (r Registry) unpack(ctx context.Context, pkg, version string, wantsMore func(name string, file io.Reader) bool) error {
+	// A mirror's document may name the archive's address at the public registry.
+	archive, err := r.get(ctx, pkg+"/-/"+url.PathEscape(path.Base(pkg)+"-"+version+".tgz"))
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
 	unpacked, err := gzip.NewReader(archive)
 	if err != nil {
-		return "", ""
+		return err
 	}
-	var index string
-	for files := tar.NewReader(io.LimitReader(unpacked, maxUnpackedBytes)); readme == "" || types == ""; {
+	for files := tar.NewReader(io.LimitReader(unpacked, maxUnpackedBytes)); ; {
 		file, err := files.Next()
 		if err != nil {
-			break
+			return err
 		}
-		switch _, name, _ := strings.Cut(file.Name, "/"); { // all is in one folder, of any name
-		case name == typesFile:
-			types = start(files)
-		case name == "index.d.ts":
-			index = start(files)
-		case strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), "readme"):
-			readme = start(files)
+		if _, name, _ := strings.Cut(file.Name, "/"); !wantsMore(name, files) { // all is in one folder, of any name
+			return nil
 		}
 	}
-	return readme, cmp.Or(types, index)
 }
 
 func start(file io.Reader) string {
