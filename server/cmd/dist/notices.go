@@ -2,12 +2,16 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 )
 
@@ -21,16 +25,21 @@ func notices(build *debug.BuildInfo) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listing the Go modules: %w", err)
 	}
-	packages, err := exec.Command("npm", "--prefix", "web", "ls", "--omit=dev", "--all", "--parseable").Output()
-	if err != nil {
-		return nil, fmt.Errorf("listing the npm packages: %w", err)
+	var lock struct{ Packages map[string]struct{ Dev bool } }
+	content, err := os.ReadFile("web/package-lock.json")
+	if err := errors.Join(err, json.Unmarshal(content, &lock)); err != nil {
+		return nil, err
 	}
-	// QuickJS is a development dependency, since it goes into the server and not into the UI.
-	folders := string(modules) + string(packages) + "web/node_modules/@jitl/quickjs-wasmfile-release-sync"
+	folders := strings.Split(strings.TrimSpace(string(modules)), "\n")
+	for _, folder := range slices.Sorted(maps.Keys(lock.Packages)) {
+		// QuickJS is a development dependency, since it goes into the server and not into the UI.
+		if !lock.Packages[folder].Dev || strings.Contains(folder, "quickjs") {
+			folders = append(folders, filepath.Join("web", folder))
+		}
+	}
 	isNotice, above := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`), regexp.MustCompile(`^.*/(pkg/mod|node_modules)/`)
 	var text bytes.Buffer
-	for folder := range strings.Lines(folders) {
-		folder = strings.TrimSpace(folder)
+	for _, folder := range folders {
 		files, _ := os.ReadDir(folder) // a package for another platform has no folder
 		for _, file := range files {
 			if !isNotice.MatchString(file.Name()) {
