@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"internal/jobs", "internal/catalog"},
 	{"internal/resources"},
 	{"internal/workspace"},
+	{"internal/export", "internal/flowfile"},
 	{"internal/runner", "internal/workflow"},
 	{"internal/agent"},
 	{"internal/llm"},

@@ -115,6 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 		askCommand(a),
 		backupCommand(a),
 		checkCommand(a),
+		convertCommand(a),
 		diffCommand(a),
 		evalCommand(a),
 		keyCommand(a),

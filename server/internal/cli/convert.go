@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"headrace/server/internal/export"
+	"headrace/server/internal/runner"
+	"headrace/shared/lang"
+)
+
+func convertCommand(a *app) *cobra.Command {
+	var to, inputs string
+	command := &cobra.Command{
+		Use:   "convert FILE",
+		Short: "Print a pipeline, or a flow from Flowfile, in another language",
+		Args:  oneArgument,
+		RunE: func(command *cobra.Command, args []string) error {
+			target, err := export.Find(to)
+			if err != nil {
+				return usageError{err}
+			}
+			request, err := a.readRequest(args[0], inputs)
+			if err != nil {
+				return err
+			}
+			request.Exact = true
+			service := runner.New(a.runnerConfig())
+			defer service.Close()
+			checked, err := service.Check(command.Context(), request)
+			if err != nil {
+				return err
+			}
+			code, err := target.Export(export.Pipeline{Program: checked.Program, Facts: checked.Facts, Inputs: request.Inputs})
+			return a.printExport(args[0], request.Text, code, err)
+		},
+	}
+	command.Flags().StringVar(&to, "to", "flowframe", "the `language`: "+strings.Join(export.Names(), ", "))
+	inputFlag(command, &inputs)
+	return command
+}
+
+func (a *app) printExport(name, text, code string, err error) error {
+	refusal, refused := errors.AsType[export.Refusal](err)
+	switch {
+	case refused && a.json:
+		return errors.Join(a.printJSON(fields{"diagnostics": lang.Diagnostics(text, refusal)}), errReported)
+	case refused:
+		printDiagnostics(a.stderr, name, text, refusal)
+		return errReported
+	case err != nil:
+		return err
+	case a.json:
+		return a.printJSON(fields{"code": code})
+	}
+	_, err = fmt.Fprint(a.stdout, code)
+	return err
+}
