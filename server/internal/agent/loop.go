@@ -28,6 +28,8 @@ type Task struct {
 	Judge func(context.Context, Reply) (Observation, error)
 	// Stepwise holds each reply to one step, by a grammar if the model takes one.
 	Stepwise bool
+	// Verbatim is for replies that are not FlowFrame: they stay in the conversation as written. See Reply.Blocks.
+	Verbatim bool
 	// Search offers the provider's own web search.
 	Search bool
 	// Wired, if set, replaces all above but Judge and Search.
@@ -130,7 +132,7 @@ func (r *run) act(ctx context.Context, message llm.Message) (err error) {
 		r.Last, err = r.task.Judge(ctx, r.Reply)
 	}
 	if err == nil && !r.Last.Done {
-		if !r.task.Stepwise {
+		if !r.task.Stepwise && !r.task.Verbatim {
 			message.Text = written.String()
 		}
 		r.prompt.add(llm.Message{Role: llm.Assistant, Text: message.Text}, llm.Message{Role: llm.User, Text: r.prompt.describe(r.Last, written.Code)})

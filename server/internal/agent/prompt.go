@@ -101,6 +101,7 @@ func (p *prompter) describeScene(budget int) string {
 	if pipeline != "" {
 		sections = append(sections, pipeline)
 	}
+	sections = append(sections, p.describeExcerpts(budget-estimateTokens(pipeline))...)
 	if scene.Failure != nil {
 		sections = append(sections, describeFailure(*scene.Failure, p.view))
 	}

@@ -18,6 +18,8 @@ type Scene struct {
 	Pipeline *change.Pipeline
 	// Pinned are the ids of the steps that the task is about. If there are any, only they and their upstream are shown.
 	Pinned []string
+	// Excerpts are the texts that the task is about, other than a pipeline.
+	Excerpts []Excerpt
 	// History is the chat so far, oldest first.
 	History []Exchange
 	// Details are further lines about the pipeline, such as its runs, the most important first.

@@ -3,13 +3,10 @@ package copilot
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"headrace/server/internal/agent"
-	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -24,7 +21,6 @@ const (
 	suggestionTime   = 5 * time.Second
 	suggestionWindow = 2500 // tokens, by which the scene is cut
 	suggestionReply  = 600  // tokens, some of which a model may spend on reasoning
-	keptSuggestions  = 10   // requests
 )
 
 // SuggestionRequest says what to suggest for. Exactly one of After, Formula and Join is set.
@@ -85,8 +81,10 @@ func (s *Service) Suggest(ctx context.Context, caller workspace.Caller, pipeline
 	limited, cancel := context.WithTimeout(ctx, s.suggestionTime)
 	defer cancel()
 	task := agent.Task{Instructions: instructions("suggest"), Scene: scene, Limits: agent.Limits{Rounds: 1}}
-	outcome, err := agent.Run(limited, brief(model.Learnt(limited)), task, agent.Observer{
-		Sending: func(sent agent.Request) error { return s.keepSuggestionRequest(caller, pipeline, sent) },
+	outcome, err := agent.Run(limited, brief(model.Learnt(limited), suggestionWindow, suggestionReply), task, agent.Observer{
+		Sending: func(sent agent.Request) error {
+			return s.keepLatest(suggestionRequests, chatKey(caller, pipeline), sent)
+		},
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -119,31 +117,6 @@ func (s *Service) suggestionScene(ctx context.Context, caller workspace.Caller, 
 		earlier, err := restored.List(tx, caller.Key(item.ID))
 		scene.Restored = slices.Concat(earlier...)
 		return err
-	})
-}
-
-// brief holds a model to a short prompt and a short reply.
-func brief(model llm.Model) llm.Model {
-	if model.Window == 0 || model.Window > suggestionWindow {
-		model.Window = suggestionWindow
-	}
-	stream := model.Stream
-	model.Stream = func(ctx context.Context, request llm.Request) iter.Seq2[llm.Event, error] {
-		request.MaxTokens = suggestionReply
-		return stream(ctx, request)
-	}
-	return model
-}
-
-func (s *Service) keepSuggestionRequest(caller workspace.Caller, pipeline string, request agent.Request) error {
-	return s.config.Store.Update(func(tx *store.Tx) error {
-		key := chatKey(caller, pipeline)
-		kept, _, err := suggestionRequests.Get(tx, key)
-		if err != nil {
-			return err
-		}
-		kept = slices.Insert(kept, 0, SentRequest{URL: request.URL, Body: strings.Join(request.Pieces, "")})
-		return suggestionRequests.Put(tx, key, kept[:min(len(kept), keptSuggestions)])
 	})
 }
 
