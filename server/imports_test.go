@@ -90,7 +90,8 @@ func TestImportRules(t *testing.T) {
 	for _, dependency := range heavy {
 		var importers []string
 		for _, e := range edges {
-			if within(e.to, dependency) && !slices.Contains(importers, e.from) {
+			// The bench is no part of the product, and plays its clients.
+			if within(e.to, dependency) && e.from != "server/cmd/bench" && !slices.Contains(importers, e.from) {
 				importers = append(importers, e.from)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"headrace/server/internal/engine"
 )
@@ -43,6 +44,14 @@ var sections = []section{
 	{"providers", "What each protocol adds to the first token", firstToken},
 }
 
+// longSections run only when they are named.
+var longSections = []section{
+	{"stress", "Many users at once", stress(nil)},
+	{"stress-kills", "Many users, while the server is killed", stress((*crowd).killServer)},
+	{"stress-model", "Many users, while the provider stalls and drops", stress((*crowd).spoilModel)},
+	{"stress-disk", "Many users, while the disk fills", stress((*crowd).fillDisk)},
+}
+
 // bench holds the flags, and what the sections share.
 type bench struct {
 	binary  string // the headrace under test
@@ -53,6 +62,10 @@ type bench struct {
 	only    string
 	repeat  int
 	missed  int
+
+	users     int
+	duration  time.Duration
+	smallDisk string
 }
 
 func main() {
@@ -76,7 +89,13 @@ func run() (err error) {
 	flag.IntVar(&b.repeat, "repeat", 3, "timed runs of each case, of which the median counts")
 	flag.StringVar(&b.binary, "headrace", filepath.Join("bin", "headrace"), "the binary to measure")
 	flag.StringVar(&b.cache, "cache", filepath.Join(".cache", "bench"), "where data and peers are kept")
+	flag.IntVar(&b.users, "users", 200, "users of the stress sections")
+	flag.DurationVar(&b.duration, "duration", 10*time.Minute, "how long each stress section lasts")
+	flag.StringVar(&b.smallDisk, "small-disk", "", "a folder on a file system of under 2 GB, which stress-disk fills")
 	flag.Parse()
+	for _, s := range longSections {
+		sections, names = append(sections, s), append(names, s.name)
+	}
 
 	b.formats, b.repeat = strings.Split(*formats, ","), max(b.repeat, 1)
 	for size := range strings.SplitSeq(*sizes, ",") {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -16,7 +17,9 @@ import (
 // server is a `headrace serve` on loopback, with a data folder of its own.
 type server struct {
 	url, token, dir string
-	pid             int
+	// client may be nil.
+	client *http.Client
+	pid    int
 	// kill leaves the data folder, for another start.
 	kill func()
 }
@@ -74,9 +77,12 @@ func (s *server) call(ctx context.Context, method, path string, body, result any
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+s.token)
+	if s.token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.token)
+	}
+	request.Header.Set("Origin", s.url)
 	request.Header.Set("Content-Type", contentType)
-	response, err := http.DefaultClient.Do(request)
+	response, err := cmp.Or(s.client, http.DefaultClient).Do(request)
 	if err != nil {
 		return err
 	}
