@@ -9,6 +9,7 @@ import (
 	"headrace/server/internal/store"
 	"headrace/shared/change"
 	"headrace/shared/check"
+	"headrace/shared/graph"
 )
 
 const samplePath = "Sample: bike trips by district"
@@ -25,6 +26,17 @@ var workspaces = store.Bucket[workspace]("workspaces")
 
 type workspace struct {
 	Name string `json:"name"`
+}
+
+// sampleFiles come with their steps placed, which spares the first page the layout library.
+func sampleFiles() change.Files {
+	places := []graph.Position{{}, {X: 256, Y: 120}, {Y: 120}, {X: 128, Y: 240}, {X: 128, Y: 360}, {X: 128, Y: 480}}
+	pipeline := change.Open(change.Files{change.CodeFile: sampleCode}, check.Options{})
+	positions := map[string]graph.Position{}
+	for i, node := range pipeline.Graph.Nodes {
+		positions[node.ID] = places[i]
+	}
+	return pipeline.Move(positions)
 }
 
 func (s *Service) addSample(caller Caller) error {
@@ -46,8 +58,7 @@ func (s *Service) addSample(caller Caller) error {
 				return err
 			}
 		}
-		files := change.Open(change.Files{change.CodeFile: sampleCode}, check.Options{}).Files()
-		_, err = s.create(tx, caller, PipelineKind, samplePath, files)
+		_, err = s.create(tx, caller, PipelineKind, samplePath, sampleFiles())
 		return errors.Join(err, workspaces.Put(tx, caller.Key(), workspace{Name: caller.Workspace}))
 	})
 }

@@ -3,10 +3,10 @@ import { saveFile } from "@/core/download";
 import { Button } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
 import { Dialog } from "@/ui/Dialog";
-import { Answer } from "../chat/Answer";
 import { useTurn } from "../chat/queries";
 import { Workings } from "../chat/Workings";
 import { useEditor } from "../editor/context";
+import { Answer } from "./Answer";
 import styles from "./Assists.module.css";
 import { closeReader } from "./reader";
 import { TurnStatus } from "./TurnStatus";
@@ -28,7 +28,7 @@ export default function Documentation({ id }: { id?: string }) {
         tabIndex={0}
       >
         <Workings turn={turn} />
-        <Answer turn={turn} onLeave={closeReader} />
+        <Answer turn={turn} />
       </section>
       <div className={styles.footer}>
         <TurnStatus turn={turn} />

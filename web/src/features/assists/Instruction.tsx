@@ -5,7 +5,6 @@ import { perform } from "@/core/actions/registry";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
 import { titleOf } from "../canvas/looks";
-import { useSelectedSteps } from "../chat/Pins";
 import { Doing } from "../chat/Progress";
 import { useAsk, useTurn } from "../chat/queries";
 import { Reason } from "../chat/Reason";
@@ -13,6 +12,7 @@ import { isActive } from "../chat/transcript";
 import picker from "../commands/Commands.module.css";
 import { PickerFrame } from "../commands/Picker";
 import { useEditor } from "../editor/context";
+import { useSelectedSteps } from "../pipelinechat/Pins";
 import styles from "./Assists.module.css";
 
 /** One instruction, in the command palette's place. It closes once there is a change to review. */

@@ -8,11 +8,11 @@ import { Select } from "@/ui/Select";
 import { Notice } from "@/ui/Status";
 import { titleOf } from "../canvas/looks";
 import { ChartView } from "../charts/ChartView";
-import { Answer } from "../chat/Answer";
 import { useAsk, useTurn } from "../chat/queries";
 import { isActive } from "../chat/transcript";
 import { Workings } from "../chat/Workings";
 import { useEditor } from "../editor/context";
+import { Answer } from "./Answer";
 import styles from "./Assists.module.css";
 import { closeReader, showReader } from "./reader";
 import { stepTimes } from "./stepTimes";
@@ -69,7 +69,7 @@ export default function Lineage({ id }: { id?: string }) {
           <Times history={turn.lineage} oneStep={turn.steps?.length === 1} />
           <section className={styles.answer} aria-label="Answer" aria-live="polite" aria-busy={busy}>
             <Workings turn={turn} />
-            <Answer turn={turn} onLeave={closeReader} />
+            <Answer turn={turn} />
             <TurnStatus turn={turn} />
           </section>
         </>

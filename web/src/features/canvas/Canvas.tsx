@@ -54,11 +54,11 @@ function Board({
 }: Props & { version: Version }) {
   const { editable, select } = useEditor();
   const { data: palette } = useQuery(paletteQuery);
-  const drawing = useShared(
+  const wanted = useShared(
     useMemo(() => draw(version, findings, palette?.steps ?? []), [version, findings, palette]),
   );
+  const { drawing, layout } = useLayout(wanted);
   const { steps } = drawing;
-  const layout = useLayout(drawing);
   const edits = useStepEdits(drawing, layout);
   // It never changes, or every link would be drawn again.
   const [disconnect] = useState(() => edits.disconnect);
@@ -76,7 +76,7 @@ function Board({
         <DisconnectContext value={disconnect}>
           <Flow {...{ drawing, layout, edits, selecting, sources, task }} />
         </DisconnectContext>
-        {steps.length === 0 ? (
+        {wanted.steps.length === 0 ? (
           <div className={styles.blank}>{blank}</div>
         ) : (
           <Controls editable={editable} tidies />

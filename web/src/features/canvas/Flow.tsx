@@ -7,7 +7,6 @@ import { fileDragType } from "./fileDrag";
 import { grid, hangingFrom } from "./geometry";
 import { hideGhosts } from "./ghosts";
 import { LinkEdge, type LinkFlowEdge } from "./LinkEdge";
-import { tidy } from "./layout";
 import { type StepFlowNode, StepNode } from "./StepNode";
 import { Surface } from "./Surface";
 import type { Drawing } from "./steps";
@@ -56,7 +55,8 @@ export function Flow({ drawing, layout, edits, selecting, sources, task }: Props
   const edges = useEdges(drawing, positions, selecting.link?.id, editable);
   const connecting = useConnecting(drawing.steps, positions, edits);
 
-  function tidyUp() {
+  async function tidyUp() {
+    const { tidy } = await import("./tidy");
     const tidied = tidy(layout.shape);
     camera.open(tidied);
     if (replaceEqualDeep(layout.positions, tidied) !== layout.positions) edits.move(tidied);

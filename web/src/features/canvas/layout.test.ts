@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { overlaps, type Positions, pitch } from "./geometry";
-import { makeRoom, placeSteps, type Shape, tidy } from "./layout";
+import { makeRoom, placeByNeighbours, type Shape } from "./layout";
+import { placeIslands, tidy } from "./tidy";
+
+const placeSteps = (shape: Shape, known: Positions) => placeIslands(shape, placeByNeighbours(shape, known));
 
 /** Reads links such as "a>b". */
 function shapeOf(...written: string[]): Shape {

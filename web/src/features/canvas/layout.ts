@@ -1,15 +1,4 @@
-import { Graph, layout } from "@dagrejs/dagre";
-import {
-  boundsOf,
-  gap,
-  nodeSize,
-  overlaps,
-  type Point,
-  type Positions,
-  pitch,
-  placesOf,
-  snap,
-} from "./geometry";
+import { boundsOf, gap, overlaps, type Point, type Positions, pitch, placesOf, snap } from "./geometry";
 
 /** The steps, each after its inputs, and what joins them. */
 export interface Shape {
@@ -17,52 +6,29 @@ export interface Shape {
   links: { from: string; to: string }[];
 }
 
-function graphOf({ ids, links }: Shape) {
-  const graph = new Graph().setGraph({ rankdir: "TB", nodesep: gap.x, edgesep: gap.x, ranksep: gap.y });
-  for (const id of ids) graph.setNode(id, { ...nodeSize });
-  for (const { from, to } of links) graph.setEdge(from, to, {});
-  return graph;
-}
+const inputsOf = ({ links }: Shape, id: string) => [
+  ...new Set(links.filter(({ to }) => to === id).map(({ from }) => from)),
+];
 
-/** Lays everything out anew, flowing downwards from the origin. */
-export function tidy(shape: Shape): Positions {
-  const graph = graphOf(shape);
-  layout(graph);
-  // Dagre does not know left from right, so its layout is mirrored if that uncrosses more inputs than it crosses.
-  let leaning = 0;
-  for (const id of shape.ids) {
-    const [left, right] = graph.inEdges(id)?.map(({ v }) => v) ?? [];
-    if (left && right) leaning += Math.sign(graph.node(right).x - graph.node(left).x);
-  }
-  const way = leaning > 0 ? 1 : -1;
-  const centres = shape.ids.map((id) => ({ id, x: way * graph.node(id).x, y: graph.node(id).y }));
-  const corner = boundsOf(centres);
-  return Object.fromEntries(centres.map(({ id, x, y }) => [id, snap({ x: x - corner.x, y: y - corner.y })]));
-}
+const consumersOf = ({ links }: Shape, id: string) => [
+  ...new Set(links.filter(({ from }) => from === id).map(({ to }) => to)),
+];
 
-/** Leaves the steps that have a place where they are, and gives each other one a free place by its neighbours. */
-export function placeSteps(shape: Shape, known: Positions): Positions {
+/** Leaves the steps that have a place where they are, and gives each that is joined to one a free place by its neighbours. */
+export function placeByNeighbours(shape: Shape, known: Positions): Positions {
   const placed: Positions = Object.fromEntries(
     shape.ids.flatMap((id) => (known[id] ? [[id, known[id]]] : [])),
   );
-  const graph = graphOf(shape);
   let waiting = shape.ids.filter((id) => !placed[id]);
   for (let before = 0; waiting.length > 0 && before !== waiting.length; ) {
     before = waiting.length;
     for (const id of waiting) {
-      const inputs = placesOf(graph.predecessors(id) ?? [], placed);
-      const consumers = placesOf(graph.successors(id) ?? [], placed);
+      const inputs = placesOf(inputsOf(shape, id), placed);
+      const consumers = placesOf(consumersOf(shape, id), placed);
       if (inputs.length + consumers.length > 0) placed[id] = freePlace(between(inputs, consumers), placed);
     }
     waiting = waiting.filter((id) => !placed[id]);
   }
-  if (waiting.length === 0) return placed;
-
-  // What is left is joined to nothing that has a place.
-  const apart = new Set(waiting);
-  const island = tidy({ ids: waiting, links: shape.links.filter(({ to }) => apart.has(to)) });
-  const corner = besideAll(placed);
-  for (const [id, { x, y }] of Object.entries(island)) placed[id] = { x: corner.x + x, y: corner.y + y };
   return placed;
 }
 
@@ -100,9 +66,8 @@ export function makeRoom(shape: Shape, placed: Positions, from: string, to: stri
   const lacking = source.y + 2 * pitch.y - target.y;
   const move: Positions = {};
   if (lacking > 0 && target.y > source.y) {
-    const graph = graphOf(shape);
     const downstream = new Set([to]);
-    for (const id of downstream) for (const next of graph.successors(id) ?? []) downstream.add(next);
+    for (const id of downstream) for (const next of consumersOf(shape, id)) downstream.add(next);
     for (const [id, { x, y }] of Object.entries(placed))
       if (downstream.has(id)) move[id] = { x, y: y + lacking };
     const others = Object.entries(placed).filter(([id]) => !downstream.has(id));

@@ -1,5 +1,5 @@
 import { overlaps, type Positions } from "./geometry";
-import { placeSteps, type Shape } from "./layout";
+import { placeByNeighbours, type Shape } from "./layout";
 
 /**
  * The places that the canvas has chosen for steps that have none stored. They hold through later edits
@@ -28,7 +28,7 @@ export class Placement {
       known[id] = place;
       taken.push(place);
     }
-    return placeSteps(shape, known);
+    return placeByNeighbours(shape, known);
   }
 
   remember(unpinned: Positions) {

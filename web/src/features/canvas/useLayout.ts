@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import type { Node } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
@@ -15,11 +16,20 @@ export interface Layout {
   positions: Positions;
 }
 
+/** The layout library is large, and a pipeline whose steps have their places never needs it. */
+const tidyingQuery = {
+  queryKey: ["tidying"],
+  queryFn: () => import("./tidy"),
+  structuralSharing: false,
+  throwOnError: true,
+};
+
 /** Long enough to stay out of the way of the next key's check. */
 const pinDelay = 200;
 
 /** Places the steps. That is done again only when the graph's shape changes, which most keystrokes leave alone. */
-export function useLayout({ steps, links }: Drawing): Layout {
+export function useLayout(wanted: Drawing): { drawing: Drawing; layout: Layout } {
+  const { steps, links } = wanted;
   const { open, reviewing, editable } = useEditor();
   const placement = placementOf(open.draft.id);
   // A proposal may be older than the user's last move.
@@ -29,7 +39,16 @@ export function useLayout({ steps, links }: Drawing): Layout {
     ids: steps.map(({ id }) => id),
     links: links.map(({ from, to }) => ({ from, to })),
   });
-  const positions = useShared(useMemo(() => placement.place(shape, stored), [placement, shape, stored]));
+  const near = useMemo(() => placement.place(shape, stored), [placement, shape, stored]);
+  const hasIslands = shape.ids.some((id) => !near[id]);
+  const { data: tidying } = useQuery({ ...tidyingQuery, enabled: hasIslands || steps.length === 0 });
+  const positions = useShared(
+    useMemo(
+      () => (hasIslands && tidying ? tidying.placeIslands(shape, near) : near),
+      [hasIslands, tidying, shape, near],
+    ),
+  );
+  const drawing = hasIslands && !tidying ? placedPart(wanted, near) : wanted;
 
   const [firstCode] = useState(codeOf(open.draft.state.files));
   useEffect(() => {
@@ -40,7 +59,16 @@ export function useLayout({ steps, links }: Drawing): Layout {
     return pinWithTyping(open.draft, placement.unpinned);
   }, [open, placement, positions, stored, editable, firstCode]);
 
-  return useMemo(() => ({ shape, positions }), [shape, positions]);
+  return { drawing, layout: useMemo(() => ({ shape, positions }), [shape, positions]) };
+}
+
+function placedPart(drawing: Drawing, placed: Positions): Drawing {
+  const { steps, links } = drawing;
+  return {
+    ...drawing,
+    steps: steps.filter(({ id }) => placed[id]),
+    links: links.filter(({ to }) => placed[to]),
+  };
 }
 
 function storedPlaces(steps: Pick<Node, "id" | "position">[]): Positions {

@@ -1,28 +1,24 @@
 import { Check, Undo2, X } from "lucide-react";
 import type { Turn } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
 import { Button, Tip } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Badge } from "@/ui/Status";
 import { Listing } from "../prose/Listing";
-import { Decision } from "../review/Decision";
 import styles from "./Chat.module.css";
 import { useTakeBack } from "./control";
-
-interface Props {
-  draft: Draft;
-  turn: Turn;
-}
+import { useSubject } from "./subject";
 
 const endings = {
-  accepted: { word: "Added to canvas", tone: "success", icon: Check },
+  accepted: { word: "Accepted", tone: "success", icon: Check },
   applied: { word: "Applied", tone: "success", icon: Check },
   dismissed: { word: "Dismissed", tone: "neutral", icon: X },
   reverted: { word: "Reverted", tone: "neutral", icon: Undo2 },
 } as const;
 
 /** What a turn changed or proposes to, and what can be done about it. */
-export function Change({ draft, turn }: Props) {
+export function Change({ turn }: { turn: Turn }) {
+  const { draft, Decision } = useSubject();
+  const isPipeline = draft?.state.item.kind === "pipeline";
   const ending = turn.state in endings && endings[turn.state as keyof typeof endings];
   return (
     <div className={styles.card} data-pending={turn.state === "pending"}>
@@ -39,26 +35,26 @@ export function Change({ draft, turn }: Props) {
       )}
       {turn.code && (
         <Disclosure title="Generated code" defaultExpanded={turn.mode === "regenerate"}>
-          <Listing title="FlowFrame" text={turn.code} />
+          <Listing title={isPipeline ? "FlowFrame" : undefined} text={turn.code} />
         </Disclosure>
       )}
       <div className={styles.actions}>
-        {turn.state === "pending" && <Decision draft={draft} turn={turn} />}
+        {turn.state === "pending" && draft && Decision && <Decision draft={draft} turn={turn} />}
         {ending && (
           <Badge tone={ending.tone} icon={ending.icon}>
-            {ending.word}
+            {isPipeline && turn.state === "accepted" ? "Added to canvas" : ending.word}
           </Badge>
         )}
         <span className="spacer" />
-        <Revert draft={draft} turn={turn} />
+        <Revert turn={turn} />
       </div>
       {turn.note && <p className="muted">Your note: {turn.note}</p>}
     </div>
   );
 }
 
-export function Revert({ draft, turn }: Props) {
-  const revert = useTakeBack(draft);
+export function Revert({ turn }: { turn: Turn }) {
+  const revert = useTakeBack(useSubject().draft);
   if (!turn.revertible) return null;
   return (
     <Tip label="Takes back all that this turn applied, and keeps your own edits">

@@ -1,46 +1,37 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowUp, Paperclip, Square } from "lucide-react";
-import type { ClipboardEvent, KeyboardEvent } from "react";
+import { ArrowUp, AtSign, Paperclip, Square } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, Suspense, useEffect, useRef, useState } from "react";
 import { FileTrigger, TextArea } from "react-aria-components";
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import type { Turn } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
-import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import { Attached, AttachedText } from "./Attached";
 import { attach, detach, useAttached } from "./attachments";
+import { Chips } from "./Chips";
 import styles from "./Composer.module.css";
-import { chatModes, ModeSwitch } from "./ModeSwitch";
-import { Pins, useSelectedSteps } from "./Pins";
-import { useAsk, usePendingTurn, useStopTurn } from "./queries";
+import { useAsk, useStopTurn } from "./queries";
+import { type Composing, useSubject } from "./subject";
 import { detachText, useTextFiles } from "./textFiles";
+import { addChips, changeUnsent, focusChat, useUnsent, useWantedFocus } from "./unsent";
 
-/** What has been typed and not sent, by pipeline. */
-const useUnsent = create<Record<string, string>>()(
-  persist(() => ({}), { name: "headrace.unsent", storage: createJSONStorage(() => sessionStorage) }),
-);
-
-interface Props {
-  draft: Draft;
-  running?: Turn;
-  autoFocus: boolean;
-}
-
-export function Composer({ draft, running, autoFocus }: Props) {
-  const request = useUnsent((unsent) => unsent[draft.id] ?? "");
-  const setRequest = (text: string) => useUnsent.setState({ [draft.id]: text });
+export function Composer({
+  running,
+  placeholder,
+  pins,
+  modes,
+  Mentions,
+  ...composing
+}: Composing & { running?: Turn }) {
+  const { id, draft } = useSubject();
+  const { text: request, chips } = useUnsent(id);
   const { data: model } = useQuery(modelQuery);
-  const ask = useAsk(draft);
+  const ask = useAsk(draft ?? { id });
   const stop = useStopTurn();
-  const pending = usePendingTurn(draft.id);
-  const mode = usePreferences(({ chatMode }) => chatMode);
-  const selected = useSelectedSteps();
-  const pinned = request.includes("@flow") ? [] : selected;
-  const pictures = useAttached(draft.id);
-  const texts = useTextFiles(draft.id);
+  const field = useFocusWhenWanted(id);
+  const [mentioning, setMentioning] = useState(false);
+  const pictures = useAttached(id);
+  const texts = useTextFiles(id);
   const unseen = pictures.length > 0 && model?.active?.images === false;
   const canSend = request.trim() !== "" && !running && !ask.isPending && !unseen;
 
@@ -49,13 +40,17 @@ export function Composer({ draft, running, autoFocus }: Props) {
     if (model?.configured === false) return showModelSettings();
     // The text stays until it has arrived, and whatever is typed meanwhile stays after that.
     function clear() {
-      setRequest(useUnsent.getState()[draft.id]?.replace(request, "") ?? "");
-      detach(draft.id, pictures);
-      detachText(draft.id, texts);
+      changeUnsent(id, (now) => ({
+        text: now.text.replace(request, ""),
+        chips: now.chips.filter((chip) => !chips.includes(chip)),
+      }));
+      detach(id, pictures);
+      detachText(id, texts);
     }
     const images = pictures.map(({ data }) => ({ data }));
     const files = texts.map(({ name, data }) => ({ name, data }));
-    ask.mutate({ mode, request, images, files, steps: pinned.map(({ id }) => id) }, { onSuccess: clear });
+    const context = chips.length > 0 ? { context: chips.map(({ mention }) => mention) } : {};
+    ask.mutate({ request, images, files, ...context, ...composing.ask?.(request) }, { onSuccess: clear });
   }
 
   // Cells copied from a spreadsheet come with a picture of themselves, which must not be attached.
@@ -63,10 +58,19 @@ export function Composer({ draft, running, autoFocus }: Props) {
     const { files, types } = event.clipboardData;
     if (files.length === 0 || types.includes("text/plain")) return;
     event.preventDefault();
-    attach(draft.id, [...files]);
+    attach(id, [...files]);
   }
 
-  function onKeyDown(event: KeyboardEvent) {
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    // Within a word, as in an address, it is only a character.
+    if (
+      event.key === "@" &&
+      Mentions &&
+      /(^|\s)$/.test(request.slice(0, event.currentTarget.selectionStart))
+    ) {
+      event.preventDefault();
+      setMentioning(true);
+    }
     if (event.key === "Escape" && running) stop.mutate(running);
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
@@ -75,28 +79,28 @@ export function Composer({ draft, running, autoFocus }: Props) {
 
   return (
     <div className={styles.composer}>
-      <Pins steps={pinned} />
-      <Attached pipeline={draft.id} unseen={unseen} />
-      <AttachedText chat={draft.id} />
+      {pins}
+      <Chips chat={id} />
+      <Attached pipeline={id} unseen={unseen} />
+      <AttachedText chat={id} />
       <TextArea
-        autoFocus={autoFocus}
+        ref={field}
         aria-label="Message to the copilot"
-        placeholder={
-          pending && mode !== "chat"
-            ? "Accept the change to build on it, or ask for another in its place…"
-            : chatModes[mode].prompt
-        }
+        placeholder={placeholder}
         rows={3}
         value={request}
-        onChange={(event) => setRequest(event.target.value)}
+        onChange={(event) => changeUnsent(id, () => ({ text: event.target.value }))}
         onKeyDown={onKeyDown}
         onPaste={onPaste}
       />
       <div className={styles.tools}>
-        <ModeSwitch />
+        {modes}
         <ModelSwitcher />
         <span className="spacer" />
-        <FileTrigger allowsMultiple onSelect={(files) => attach(draft.id, [...(files ?? [])])}>
+        {Mentions && (
+          <IconButton icon={AtSign} label="Add context" shortcut="@" onPress={() => setMentioning(true)} />
+        )}
+        <FileTrigger allowsMultiple onSelect={(files) => attach(id, [...(files ?? [])])}>
           <IconButton icon={Paperclip} label="Attach a picture or a text file" />
         </FileTrigger>
         {running ? (
@@ -118,6 +122,29 @@ export function Composer({ draft, running, autoFocus }: Props) {
           />
         )}
       </div>
+      <Suspense>
+        {Mentions && mentioning && (
+          <Mentions
+            onPick={(chip) => {
+              addChips(id, [chip]);
+              focusChat(id);
+            }}
+            onClose={() => setMentioning(false)}
+          />
+        )}
+      </Suspense>
     </div>
   );
+}
+
+function useFocusWhenWanted(id: string) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const isWanted = useWantedFocus(({ chat }) => chat === id);
+  useEffect(() => {
+    if (!isWanted || !field.current) return;
+    field.current.focus();
+    field.current.selectionStart = field.current.value.length;
+    useWantedFocus.setState({ chat: undefined });
+  }, [isWanted]);
+  return field;
 }

@@ -1,33 +1,26 @@
-import { BookOpen, ChartColumn, MessageCircle, Shuffle } from "lucide-react";
+import { MessageCircle, Shuffle } from "lucide-react";
 import { memo } from "react";
 import type { Turn } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
-import { showReader } from "../assists/reader";
-import { Answer } from "./Answer";
+import { Prose } from "../prose/Prose";
 import { Change } from "./Change";
 import styles from "./Chat.module.css";
 import { useAnswerInstead } from "./control";
-import { HandOver } from "./HandOver";
 import { Mishap } from "./Mishap";
 import { PausedActions, whyPaused } from "./Paused";
 import { Activity, Doing } from "./Progress";
 import { Request } from "./Request";
+import { type TurnProps, useSubject } from "./subject";
 import { ToolCalls } from "./ToolCalls";
 import { isActive } from "./transcript";
 import { Usage } from "./Usage";
 import { Workings } from "./Workings";
 
-export interface ExchangeProps {
-  draft: Draft;
-  turn: Turn;
-  isLast: boolean;
-}
-
 /** A request and what came of it. */
-export const Exchange = memo(function Exchange(props: ExchangeProps) {
+export const Exchange = memo(function Exchange(props: TurnProps) {
   const { turn } = props;
+  const { id, Cards, onStep } = useSubject();
   return (
     <article
       className={styles.exchange}
@@ -39,16 +32,17 @@ export const Exchange = memo(function Exchange(props: ExchangeProps) {
       <Workings turn={turn} />
       <Activity turn={turn} />
       <ToolCalls turn={turn} />
-      {turn.mode !== "document" && <Answer turn={turn} />}
-      <Reader turn={turn} />
+      {turn.mode !== "document" && turn.html && <Prose html={turn.html} pipeline={id} onStep={onStep} />}
+      {Cards && <Cards {...props} />}
       <Outcome {...props} />
       {!isActive(turn) && <Usage turn={turn} />}
     </article>
   );
 });
 
-function Outcome(props: ExchangeProps) {
-  const { draft, turn, isLast } = props;
+function Outcome(props: TurnProps) {
+  const { turn } = props;
+  const { draft } = useSubject();
   switch (turn.state) {
     case "running":
       return <Running turn={turn} />;
@@ -59,21 +53,21 @@ function Outcome(props: ExchangeProps) {
         </Notice>
       );
     case "answered":
-      return isLast && turn.mode === "diagnose" && <HandOver draft={draft} turn={turn} />;
+      return null;
     case "pending":
     case "accepted":
     case "dismissed":
     case "applied":
     case "reverted":
-      return <Change {...props} />;
+      return <Change turn={turn} />;
     default:
       return <Mishap {...props} />;
   }
 }
 
 /** Says why Auto gave a message to the agent, and offers to undo that. */
-function Switched({ draft, turn, isLast }: ExchangeProps) {
-  const answerInstead = useAnswerInstead(draft, turn);
+function Switched({ turn, isLast }: TurnProps) {
+  const answerInstead = useAnswerInstead(useSubject().draft, turn);
   return (
     <div className={styles.switched} data-tone="accent">
       <Shuffle />
@@ -96,9 +90,9 @@ function Switched({ draft, turn, isLast }: ExchangeProps) {
 /** Code streams into a window of a fixed size, so that nothing around it moves. */
 function Running({ turn }: { turn: Turn }) {
   const { mode = "build", html, partial, calls } = turn;
+  const { codeModes } = useSubject();
   if (calls?.at(-1)?.question) return null;
-  const writesCode =
-    ["build", "command", "regenerate"].includes(mode) || (mode === "agent" && partial && !html);
+  const writesCode = codeModes?.includes(mode) || (mode === "agent" && partial && !html);
   if (!writesCode) return <Doing turn={turn} />;
   return (
     <div className={styles.card}>
@@ -106,18 +100,6 @@ function Running({ turn }: { turn: Turn }) {
       <div className={styles.stream} aria-hidden>
         <pre>{partial}</pre>
       </div>
-    </div>
-  );
-}
-
-/** Opens what needs more width than the chat has. */
-function Reader({ turn: { id, mode, html } }: { turn: Turn }) {
-  if (mode !== "lineage" && !(mode === "document" && html)) return null;
-  return (
-    <div className={styles.actions}>
-      <Button icon={mode === "lineage" ? ChartColumn : BookOpen} onPress={() => showReader(mode, id)}>
-        {mode === "lineage" ? "Show the step times" : "Read the documentation"}
-      </Button>
     </div>
   );
 }

@@ -5,11 +5,12 @@ import { showModelSettings } from "../settings/queries";
 import { Revert } from "./Change";
 import styles from "./Chat.module.css";
 import { useAskAgain } from "./control";
-import type { ExchangeProps } from "./Exchange";
 import { Reason } from "./Reason";
+import { type TurnProps, useSubject } from "./subject";
 
 /** A turn that did not get to its end, with what it had applied by then. */
-export function Mishap({ draft, turn, isLast }: ExchangeProps) {
+export function Mishap({ turn, isLast }: TurnProps) {
+  const { draft } = useSubject();
   const retry = useAskAgain(draft, turn);
   const { state, code, line, revertible, summary } = turn;
   const failed = state === "failed";
@@ -33,7 +34,7 @@ export function Mishap({ draft, turn, isLast }: ExchangeProps) {
               Try again
             </Button>
           )}
-          <Revert draft={draft} turn={turn} />
+          <Revert turn={turn} />
           {mayRetry && failed && (
             <Button variant="quiet" icon={Settings2} onPress={showModelSettings}>
               Model settings

@@ -7,7 +7,7 @@ import { useResume, useTakeBack } from "./control";
 export const whyPaused = "You edited the pipeline, so the agent is waiting.";
 
 /** The two ways on from a pause. */
-export function PausedActions({ draft, turn }: { draft: Draft; turn: Turn }) {
+export function PausedActions({ draft, turn }: { draft?: Draft; turn: Turn }) {
   const resume = useResume(draft);
   const discard = useTakeBack(draft);
   return (

@@ -1,17 +1,17 @@
-import { Eye, Pin } from "lucide-react";
+import { Eye } from "lucide-react";
 import type { Turn } from "@/api/schema";
 import { formatCount } from "@/core/format";
-import { titleOf } from "../canvas/looks";
-import { useEditor } from "../editor/context";
 import styles from "./Chat.module.css";
 import { imageUrls } from "./queries";
+import { useSubject } from "./subject";
 
 /** What the user asked, with whatever they chose to share. */
 export function Request({ turn }: { turn: Turn }) {
+  const { About } = useSubject();
   const pictures = imageUrls(turn);
   return (
     <div className={styles.request}>
-      {turn.steps && <About steps={turn.steps} />}
+      {About && <About turn={turn} />}
       {turn.request}
       {turn.shared_error && <Shared>You shared: {turn.shared_error}</Shared>}
       {turn.attached && <Shared>You attached {turn.attached.map(({ name }) => name).join(", ")}</Shared>}
@@ -28,19 +28,6 @@ export function Request({ turn }: { turn: Turn }) {
         </>
       )}
     </div>
-  );
-}
-
-/** The steps that were pinned, by the names that they have now. */
-function About({ steps }: { steps: string[] }) {
-  const nodes = useEditor().version?.graph.nodes.filter(({ id }) => steps.includes(id)) ?? [];
-  return (
-    <p className={styles.about}>
-      <Pin />
-      <span className="truncate">
-        {nodes.map(titleOf).join(", ") || formatCount(steps.length, "removed step")}
-      </span>
-    </p>
   );
 }
 

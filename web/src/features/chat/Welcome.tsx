@@ -1,31 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
-import { EyeOff, GitCompareArrows, Plug, Plus, Sparkles, Undo2, Upload } from "lucide-react";
+import { type LucideIcon, Plug, Sparkles } from "lucide-react";
+import type { ReactNode } from "react";
 import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
-import { FilePicker } from "../files/FilePicker";
-import { filesQuery } from "../files/queries";
-import { useCreateItem } from "../items/queries";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import styles from "./Chat.module.css";
 
+interface Props {
+  /** What the user can rely on. */
+  promises: [LucideIcon, string][];
+  /** How to begin, once there is a model. */
+  children: ReactNode;
+}
+
 /** An empty chat says what is missing before the first request. */
-export function Welcome({ hasSteps }: { hasSteps: boolean }) {
+export function Welcome({ promises, children }: Props) {
+  const { data: model } = useQuery(modelQuery);
   return (
-    <div className={styles.welcome}>
-      <NextStep hasSteps={hasSteps} />
+    <>
+      {model?.configured === false ? <NoModel ownKeys={model.own_keys} /> : children}
       <ul className={styles.promises}>
-        <li>
-          <EyeOff /> The model sees file names, columns and code, never your rows.
-        </li>
-        <li>
-          <GitCompareArrows /> Each change is checked against your files, and shown on the canvas.
-        </li>
-        <li>
-          <Undo2 /> One action takes it back.
-        </li>
+        {promises.map(([Icon, promise]) => (
+          <li key={promise}>
+            <Icon /> {promise}
+          </li>
+        ))}
       </ul>
-    </div>
+    </>
   );
 }
 
@@ -47,42 +49,6 @@ function NoModel({ ownKeys }: { ownKeys?: boolean }) {
     >
       The copilot needs a model: {mayConnect ? ways : "ask an admin of this workspace for one"}. Editing and
       running work without one.
-    </Empty>
-  );
-}
-
-function NextStep({ hasSteps }: { hasSteps: boolean }) {
-  const create = useCreateItem();
-  const { data: model } = useQuery(modelQuery);
-  const { data: files } = useQuery(filesQuery);
-  if (model && !model.configured) return <NoModel ownKeys={model.own_keys} />;
-  if (files?.length === 0) {
-    const choose = (
-      <FilePicker>
-        <Button icon={Upload}>Upload your data</Button>
-      </FilePicker>
-    );
-    return (
-      <Empty icon={Sparkles} tone="accent" title="First, some data" actions={choose}>
-        The copilot builds on your files. Drop them anywhere on this page.
-      </Empty>
-    );
-  }
-  if (hasSteps) {
-    const startAnew = (
-      <Button icon={Plus} onPress={() => create.mutate({ kind: "pipeline" })}>
-        Start a new pipeline
-      </Button>
-    );
-    return (
-      <Empty icon={Sparkles} tone="accent" title="Ask, or say what should change" actions={startAnew}>
-        The copilot explains this pipeline, and adds, changes or removes steps. For other data, start anew.
-      </Empty>
-    );
-  }
-  return (
-    <Empty icon={Sparkles} tone="accent" title="What table do you want?">
-      Name what to keep, join and total, in your own words. For example: “total sales by month, newest first”.
     </Empty>
   );
 }

@@ -7,35 +7,35 @@ import { fetchAttachment } from "./attachments";
 import { imageUrls, inTurn, recordTurn, startTurn, stopTurn } from "./queries";
 
 /** Ends a turn, and leaves nothing of it: neither its edits nor its proposal. The user's own edits stay. */
-async function takeBack(draft: Draft, turn: Turn) {
+async function takeBack(draft: Draft | undefined, turn: Turn) {
   const { revertible, state } = await stopTurn(turn);
   if (revertible) {
-    await draft.save();
+    await draft?.save();
     const reverted = await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/revert", inTurn(turn)));
     recordTurn(reverted.turn);
-    draft.receive(reverted.item);
+    draft?.receive(reverted.item);
   } else if (state === "pending") {
     const request = { ...inTurn(turn), body: {} };
     recordTurn(await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/dismiss", request)));
   }
 }
 
-export function useTakeBack(draft: Draft) {
+export function useTakeBack(draft: Draft | undefined) {
   return useMutation({ mutationFn: (turn: Turn) => takeBack(draft, turn) });
 }
 
-export function useResume(draft: Draft) {
+export function useResume(draft: Draft | undefined) {
   return useMutation({
     async mutationFn(turn: Turn) {
-      await draft.save();
+      await draft?.save();
       recordTurn(await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/resume", inTurn(turn))));
     },
   });
 }
 
-async function askAgain(draft: Draft, turn: Turn, changes?: Ask) {
+async function askAgain(draft: Draft | undefined, turn: Turn, changes?: Ask) {
   const { request, steps, fix_run, shared_error, routing, lineage } = turn;
-  return startTurn(draft, {
+  return startTurn(draft ?? { id: turn.pipeline }, {
     request,
     steps,
     fix_run,
@@ -48,12 +48,12 @@ async function askAgain(draft: Draft, turn: Turn, changes?: Ask) {
 }
 
 /** Sends a turn's request once more, as it was or with changes. */
-export function useAskAgain(draft: Draft, turn: Turn) {
+export function useAskAgain(draft: Draft | undefined, turn: Turn) {
   return useMutation({ mutationFn: (changes: Ask) => askAgain(draft, turn, changes) });
 }
 
 /** Undoes Auto's switch to the agent, and has the message answered in words. */
-export function useAnswerInstead(draft: Draft, turn: Turn) {
+export function useAnswerInstead(draft: Draft | undefined, turn: Turn) {
   return useMutation({
     async mutationFn() {
       await takeBack(draft, turn);

@@ -4,7 +4,6 @@ import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
 import type { Ask, Turn, TurnDelta } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
 import { inPipeline } from "@/core/draft/open";
 import { withDelta, withTurn } from "./transcript";
 
@@ -61,16 +60,22 @@ export function imageUrls({ pipeline, id, images = 0 }: Turn): string[] {
   return Array.from({ length: images }, (_, n) => apiUrl(`pipelines/${pipeline}/turns/${id}/images/${n}`));
 }
 
-export async function startTurn(draft: Draft, body: Ask): Promise<Turn> {
-  // The copilot reads the saved pipeline, which must be the one on screen.
-  await draft.save();
-  const turn = await unwrap(api.POST("/api/pipelines/{pipeline}/turns", { ...inPipeline(draft.id), body }));
+/** Where a message goes: an open item's draft, or any chat by its id. */
+interface Addressee {
+  id: string;
+  save?(): Promise<void>;
+}
+
+export async function startTurn(to: Addressee, body: Ask): Promise<Turn> {
+  // The copilot reads the saved item, which must be the one on screen.
+  await to.save?.();
+  const turn = await unwrap(api.POST("/api/pipelines/{pipeline}/turns", { ...inPipeline(to.id), body }));
   recordTurn(turn);
   return turn;
 }
 
-export function useAsk(draft: Draft, meta?: { inline: boolean }) {
-  return useMutation({ meta, mutationFn: (body: Ask) => startTurn(draft, body) });
+export function useAsk(to: Addressee, meta?: { inline: boolean }) {
+  return useMutation({ meta, mutationFn: (body: Ask) => startTurn(to, body) });
 }
 
 export async function stopTurn(turn: Turn): Promise<Turn> {

@@ -1,17 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { useStore } from "zustand";
 import { onEvent } from "@/api/events";
 import type { OpenPipeline } from "@/core/draft/open";
-import { usePreferences } from "@/core/preferences";
 import { pipelineHref, useRoutedStep } from "@/core/route";
 import { Split } from "@/ui/Split";
 import { Assists } from "../assists/Assists";
 import { FixRun } from "../assists/FixRun";
 import { StepAssists } from "../assists/StepAssists";
 import { forgetPlacement } from "../canvas/placement";
-import { Chat } from "../chat/Chat";
 import { Unopened } from "../items/Unopened";
+import { PipelineChat } from "../pipelinechat/PipelineChat";
 import { Results } from "../results/Results";
 import { lastRunQuery, useStartRun } from "../results/runs";
 import { useProposedVersion } from "../review/proposal";
@@ -36,11 +35,6 @@ onEvent("item_deleted", ({ id }) => forgetPlacement(id));
 
 export function Editor({ id }: { id: string }) {
   const opened = useQuery(openPipelineQuery(id));
-  const chatOpen = usePreferences((preferences) => preferences.chatOpen);
-  // The chat takes the focus when the user opens it, not when the page does.
-  const [chatWasClosed, setChatWasClosed] = useState(false);
-  if (!chatOpen && !chatWasClosed) setChatWasClosed(true);
-
   if (!opened.data) return <Unopened query={opened} />;
   if (opened.data.draft.state.item.read_only) {
     return (
@@ -49,11 +43,10 @@ export function Editor({ id }: { id: string }) {
       </Suspense>
     );
   }
-  const chat = chatOpen && <Chat open={opened.data} autoFocus={chatWasClosed} />;
-  return <Workbench open={opened.data} chat={chat} />;
+  return <Workbench open={opened.data} />;
 }
 
-function Workbench({ open, chat }: { open: OpenPipeline; chat: ReactNode }) {
+function Workbench({ open }: { open: OpenPipeline }) {
   const { draft } = open;
   const path = useStore(draft.store, ({ item }) => item.path);
   const pipeline = { id: draft.id, path };
@@ -119,7 +112,7 @@ function Workbench({ open, chat }: { open: OpenPipeline; chat: ReactNode }) {
   return (
     <EditorContext value={editor}>
       {workbench}
-      {chat}
+      <PipelineChat />
     </EditorContext>
   );
 }

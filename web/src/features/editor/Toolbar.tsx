@@ -3,9 +3,8 @@ import type { Run } from "@/api/schema";
 import { shortcutLabel } from "@/core/actions/keys";
 import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
-import { usePreferences } from "@/core/preferences";
 import { Button, Tip } from "@/ui/Button";
-import { ActionButton } from "../commands/ActionButton";
+import { ChatButton } from "../chat/ItemChat";
 import { ItemBar } from "../items/ItemBar";
 import { useCancelRun } from "../results/runs";
 import { HistoryButton } from "../review/HistoryButton";
@@ -21,13 +20,11 @@ interface Props {
 }
 
 export function Toolbar({ draft, reviewing, run, canRun, onRun }: Props) {
-  const chatOpen = usePreferences((preferences) => preferences.chatOpen);
-  useAction("view.chat", () => usePreferences.setState({ chatOpen: !chatOpen }));
   return (
     <ItemBar draft={draft} frozen={reviewing} history={<HistoryButton />}>
       <ViewSwitch />
       <RunButton run={run} canRun={canRun && !reviewing} onRun={onRun} />
-      <ActionButton id="view.chat" label="Copilot" pressed={chatOpen} />
+      <ChatButton />
     </ItemBar>
   );
 }

@@ -3,7 +3,7 @@ import { Button } from "react-aria-components";
 import { type ChatMode, usePreferences } from "@/core/preferences";
 import { Menu } from "@/ui/Menu";
 import { MenuChoices } from "@/ui/MenuChoices";
-import styles from "./Composer.module.css";
+import styles from "../chat/Composer.module.css";
 
 export const chatModes: Record<ChatMode, { label: string; note: string; prompt: string }> = {
   auto: { label: "Auto", note: "Chooses Chat or Agent", prompt: "Ask a question, or say what you want…" },

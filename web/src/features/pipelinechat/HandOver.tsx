@@ -1,16 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Eye, Wrench } from "lucide-react";
 import type { Turn } from "@/api/schema";
-import type { Draft } from "@/core/draft/draft";
 import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
+import styles from "../chat/Chat.module.css";
+import { useAskAgain } from "../chat/control";
+import { useEditor } from "../editor/context";
 import { ProblemText } from "../results/ProblemText";
 import { lastRunQuery } from "../results/runs";
-import styles from "./Chat.module.css";
-import { useAskAgain } from "./control";
 
 /** What follows a diagnosis: the agent's fix, or a second look with the error's text, which is shown first. */
-export function HandOver({ draft, turn }: { draft: Draft; turn: Turn }) {
+export function HandOver({ turn }: { turn: Turn }) {
+  const { draft } = useEditor().open;
   const ask = useAskAgain(draft, turn);
   const { data: run } = useQuery(lastRunQuery(draft.id));
   const unshared = !turn.shared_error && run && run.id === turn.fix_run && run.problem;

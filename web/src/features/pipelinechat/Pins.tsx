@@ -1,11 +1,14 @@
-import { AtSign, Pin, X } from "lucide-react";
+import { AtSign, Pin } from "lucide-react";
 import { Button } from "react-aria-components";
 import { useStore } from "zustand";
-import type { Node } from "@/api/schema";
+import type { Node, Turn } from "@/api/schema";
+import { formatCount } from "@/core/format";
 import { Tip } from "@/ui/Button";
 import { titleOf } from "../canvas/looks";
+import chat from "../chat/Chat.module.css";
+import { Pill } from "../chat/Chips";
+import styles from "../chat/Composer.module.css";
 import { useEditor } from "../editor/context";
-import styles from "./Composer.module.css";
 
 const mostShown = 5;
 
@@ -35,16 +38,13 @@ export function Pins({ steps }: { steps: Node[] }) {
   return (
     <ul className={styles.pins} aria-label="Pinned steps">
       {steps.slice(0, mostShown).map((step) => (
-        <li key={step.id} className={styles.pin} data-tone="accent">
-          <Pin />
-          <span className="truncate">{titleOf(step)}</span>
-          <Button
-            aria-label={`Unpin ${titleOf(step)}`}
-            onPress={() => selectMany(selection.filter((id) => id !== step.id))}
-          >
-            <X />
-          </Button>
-        </li>
+        <Pill
+          key={step.id}
+          icon={Pin}
+          label={titleOf(step)}
+          verb="Unpin"
+          onRemove={() => selectMany(selection.filter((id) => id !== step.id))}
+        />
       ))}
       {steps.length > mostShown && <li>and {steps.length - mostShown} more</li>}
       <li>
@@ -56,5 +56,20 @@ export function Pins({ steps }: { steps: Node[] }) {
         </Tip>
       </li>
     </ul>
+  );
+}
+
+/** The steps that were pinned to a turn, by the names that they have now. */
+export function About({ turn: { steps } }: { turn: Turn }) {
+  const { version } = useEditor();
+  if (!steps) return null;
+  const nodes = version?.graph.nodes.filter(({ id }) => steps.includes(id)) ?? [];
+  return (
+    <p className={chat.about}>
+      <Pin />
+      <span className="truncate">
+        {nodes.map(titleOf).join(", ") || formatCount(steps.length, "removed step")}
+      </span>
+    </p>
   );
 }

@@ -1,0 +1,43 @@
+import { lazy, useMemo } from "react";
+import { usePreferences } from "@/core/preferences";
+import { ItemChat } from "../chat/ItemChat";
+import { usePendingTurn } from "../chat/queries";
+import { useUnsent } from "../chat/unsent";
+import { ActionButton } from "../commands/ActionButton";
+import { useEditor } from "../editor/context";
+import { Decision } from "../review/Decision";
+import { chatModes, ModeSwitch } from "./ModeSwitch";
+import { About, Pins, useSelectedSteps } from "./Pins";
+import { PipelineWelcome } from "./PipelineWelcome";
+
+const Cards = lazy(() => import("./Cards"));
+
+const codeModes = ["build", "command", "regenerate"];
+
+export function PipelineChat() {
+  const { open, select } = useEditor();
+  const { draft } = open;
+  const subject = useMemo(
+    () => ({ id: draft.id, draft, codeModes, About, Cards, Decision, onStep: select }),
+    [draft, select],
+  );
+  const mode = usePreferences(({ chatMode }) => chatMode);
+  const pending = usePendingTurn(draft.id);
+  const selected = useSelectedSteps();
+  const pinned = useUnsent(draft.id).text.includes("@flow") ? [] : selected;
+  return (
+    <ItemChat
+      subject={subject}
+      actions={<ActionButton id="copilot.document" />}
+      welcome={<PipelineWelcome />}
+      placeholder={
+        pending && mode !== "chat"
+          ? "Accept the change to build on it, or ask for another in its place…"
+          : chatModes[mode].prompt
+      }
+      ask={() => ({ mode, steps: pinned.map(({ id }) => id) })}
+      pins={<Pins steps={pinned} />}
+      modes={<ModeSwitch />}
+    />
+  );
+}
