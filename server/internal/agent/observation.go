@@ -20,14 +20,20 @@ type Observation struct {
 	Faults []change.Fault
 	// Failure is a step that could not run, and was undone.
 	Failure *Failure
+	// Scene turns the task to another pipeline, with its tables and connections, which are shown first.
+	Scene *Scene
 	// Pipeline is set if it has changed. The model is shown the steps that differ.
 	Pipeline *change.Pipeline
 	// Counts are figures from the engine. Only the first few of a task are shown.
 	Counts []Count
 	// Finding is set, alone, for a tool of the toolbox.
 	Finding *Finding
-	// Note is in the product's own words, and comes last.
+	// Trial is a test run of what was written.
+	Trial *Trial
+	// Note is in the product's own words.
 	Note diag.Text
+	// Texts come last, and whole: guides, and code as its author wrote it. They hold nothing from the data.
+	Texts []string
 }
 
 // Count is a number of rows.
@@ -47,7 +53,7 @@ func Mistake(message diag.Text) Observation {
 }
 
 func (o Observation) failed() bool {
-	return len(o.Faults) > 0 || o.Failure != nil || o.Finding != nil && o.Finding.Failed
+	return len(o.Faults) > 0 || o.Failure != nil || o.Finding != nil && o.Finding.Failed || o.Trial != nil && o.Trial.Failed()
 }
 
 // describe tells a model what came of the code that it wrote.
@@ -56,6 +62,9 @@ func (p *prompter) describe(o Observation, written string) string {
 		return p.describeFinding(*o.Finding)
 	}
 	var lines []string
+	if o.Scene != nil {
+		lines = p.turnTo(*o.Scene)
+	}
 	if len(o.Faults) > 0 {
 		lines = append(lines, "That was not applied:", p.describeFaults(o.Faults))
 	}
@@ -79,7 +88,10 @@ func (p *prompter) describe(o Observation, written string) string {
 	if len(o.Note) > 0 {
 		lines = append(lines, p.hideMessage(o.Note))
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "Nothing changed.")
+	if o.Trial != nil {
+		lines = append(lines, p.describeTrial(*o.Trial))
+	}
+	return cmp.Or(strings.Join(append(lines, o.Texts...), "\n"), "Nothing changed.")
 }
 
 // describeChanges takes a new version of the pipeline, and lists the statements that the model has not seen so.

@@ -86,10 +86,26 @@ func (p *prompter) lift(written Reply) Reply {
 	return reply
 }
 
-// describeScene spends about budget on the files and the pipeline.
-func (p *prompter) describeScene(budget int) string {
+// turnTo makes another pipeline the task's, and shows it.
+func (p *prompter) turnTo(other Scene) []string {
+	scene := &p.task.Scene
+	shown := !scene.NoFiles && slices.Equal(scene.Connections, other.Connections)
+	scene.Pipeline, scene.Pinned, scene.Tables, scene.Connections, scene.NoFiles = other.Pipeline, nil, other.Tables, other.Connections, false
+	p.noteCopied(other.Restored)
+	p.look(other.Pipeline)
+	sections := []string{p.describePipeline(p.window / 3)}
+	if !shown {
+		sections = p.describeData(p.window / 3)
+	}
+	if len(p.veil.values) > 0 {
+		sections = append(sections, p.describePlaceholders())
+	}
+	return sections
+}
+
+// describeData spends about budget on the files and the pipeline.
+func (p *prompter) describeData(budget int) (sections []string) {
 	scene := p.task.Scene
-	var sections []string
 	pipeline := p.describePipeline(budget * 3 / 4)
 	if !scene.NoFiles {
 		files := min(budget, sceneBudget)
@@ -101,7 +117,12 @@ func (p *prompter) describeScene(budget int) string {
 	if pipeline != "" {
 		sections = append(sections, pipeline)
 	}
-	sections = append(sections, p.describeExcerpts(budget-estimateTokens(pipeline))...)
+	return append(sections, p.describeExcerpts(budget-estimateTokens(pipeline))...)
+}
+
+func (p *prompter) describeScene(budget int) string {
+	scene := p.task.Scene
+	sections := p.describeData(budget)
 	if scene.Failure != nil {
 		sections = append(sections, describeFailure(*scene.Failure, p.view))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/connector"
 	"headrace/server/internal/database"
 	"headrace/server/internal/rest"
@@ -18,19 +19,12 @@ import (
 // schemaPatience is how long a turn waits for a database, before it goes on without its tables.
 const schemaPatience = 5 * time.Second
 
-// Connections are those of the user who gave an order. The zero value has none.
-type Connections struct {
-	Resources connector.Resources
-	All       []agent.Connection
-	Schema    func(ctx context.Context, path string) ([]database.Table, error)
-}
-
-func (s *Service) connectionsOf(caller workspace.Caller) Connections {
+func (s *Service) connectionsOf(caller workspace.Caller) author.Connections {
 	known := s.config.Catalog
 	if known == nil {
-		return Connections{}
+		return author.Connections{}
 	}
-	connections := Connections{Resources: s.config.Workspace.Resources(caller), Schema: func(ctx context.Context, path string) ([]database.Table, error) {
+	connections := author.Connections{Resources: s.config.Workspace.Resources(caller), Schema: func(ctx context.Context, path string) ([]database.Table, error) {
 		schema, err := known.Schema(ctx, caller, path, false)
 		return schema.Tables, err
 	}}

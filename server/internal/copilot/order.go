@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/llm"
 	"headrace/shared/change"
@@ -52,7 +53,7 @@ type Order struct {
 	Request     string
 	Images      []llm.Image
 	Folder      *connect.Folder
-	Connections Connections
+	Connections author.Connections
 	// Files are the pipeline as the user sees it, and Facts what is known of its data. Both may be empty.
 	Files change.Files
 	Facts plan.Facts

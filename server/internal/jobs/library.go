@@ -62,7 +62,7 @@ func (l library) Script(_ context.Context, path, hash string) (found workflow.Sc
 	if err != nil {
 		return found, err
 	}
-	found = scriptOf(release.Path, release.Files)
+	found = ScriptOf(release.Path, release.Files)
 	found.Version = strconv.FormatInt(release.Number, 10)
 	return found, nil
 }
@@ -78,7 +78,7 @@ func (l library) importer(_ context.Context, language, path string) (string, err
 	if refusal, refused := errors.AsType[*workspace.Error](err); refused {
 		return "", fmt.Errorf("%s (%w)", refusal.Message, fs.ErrNotExist)
 	}
-	found := scriptOf(path, release.Files)
+	found := ScriptOf(path, release.Files)
 	if wanted, _ := script.LanguageNamed(language); err == nil && found.Language != wanted.Name {
 		return "", fmt.Errorf("%s is not written in %s (%w)", path, wanted.Title, fs.ErrNotExist)
 	}

@@ -21,7 +21,7 @@ func (s *Service) Problems(ctx context.Context, caller workspace.Caller, kind wo
 	if err := checkScriptFiles(files); err != nil {
 		return nil, err
 	}
-	source := scriptOf("", files)
+	source := ScriptOf("", files)
 	if source.Language == "" {
 		return nil, errNoCode
 	}

@@ -18,11 +18,11 @@ import (
 	"headrace/shared/openflow"
 )
 
-// A script's files. Its code is in codePrefix and its language's extension.
+// A script's files. Its code is in CodePrefix and its language's extension.
 const (
-	codePrefix   = "script."
-	settingsFile = "script.yaml"
-	lockFile     = "script.lock"
+	CodePrefix   = "script."
+	SettingsFile = "script.yaml"
+	LockFile     = "script.lock"
 )
 
 // settings are what script.yaml says.
@@ -36,7 +36,7 @@ type settings struct {
 
 // settingsOf takes what it can from a file that may be half typed.
 func settingsOf(files change.Files) (found settings) {
-	root, _ := openflow.ParseYAML(files[settingsFile])
+	root, _ := openflow.ParseYAML(files[SettingsFile])
 	_ = json.Unmarshal(root.JSON(), &found)
 	return found
 }
@@ -45,11 +45,11 @@ func (s settings) timeout() time.Duration {
 	return time.Duration(max(0, s.Timeout) * float64(time.Second))
 }
 
-// scriptOf has no language if there is no code yet.
-func scriptOf(path string, files change.Files) workflow.Script {
+// ScriptOf reads the files of a script. It has no language if there is no code yet.
+func ScriptOf(path string, files change.Files) workflow.Script {
 	for name, code := range files {
 		if language, isCode := script.LanguageOf(name); isCode {
-			return workflow.Script{Language: language.Name, Code: code, Lock: files[lockFile], Path: path}
+			return workflow.Script{Language: language.Name, Code: code, Lock: files[LockFile], Path: path}
 		}
 	}
 	return workflow.Script{Path: path}
@@ -58,7 +58,7 @@ func scriptOf(path string, files change.Files) workflow.Script {
 func (s *Service) scriptRules() workspace.KindRules {
 	return workspace.KindRules{
 		Kind:    workspace.ScriptKind,
-		Blank:   change.Files{settingsFile: "summary: \"\"\n"},
+		Blank:   change.Files{SettingsFile: "summary: \"\"\n"},
 		Check:   checkScriptFiles,
 		Allows:  func(caller workspace.Caller, _ change.Files) error { return s.space.MayWriteCode(caller) },
 		Summary: func(files change.Files) string { return settingsOf(files).Summary },
@@ -69,11 +69,11 @@ func (s *Service) scriptRules() workspace.KindRules {
 func checkScriptFiles(files change.Files) error {
 	codeFiles := 0
 	for name := range files {
-		if _, isCode := script.LanguageOf(name); isCode && strings.HasPrefix(name, codePrefix) {
+		if _, isCode := script.LanguageOf(name); isCode && strings.HasPrefix(name, CodePrefix) {
 			codeFiles++
-		} else if name != settingsFile && name != lockFile {
+		} else if name != SettingsFile && name != LockFile {
 			return workspace.Refuse(workspace.Invalid, "A script holds its code, in a file such as script.py or script.pg.sql, %s and %s; not %q.",
-				settingsFile, lockFile, name)
+				SettingsFile, LockFile, name)
 		}
 	}
 	if codeFiles > 1 {
@@ -85,30 +85,30 @@ func checkScriptFiles(files change.Files) error {
 var errNoCode = workspace.Refuse(workspace.Invalid, "This script has no code yet.")
 
 func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candidate) (prepared workspace.Prepared, err error) {
-	source := scriptOf(candidate.Path, candidate.Files)
+	source := ScriptOf(candidate.Path, candidate.Files)
 	if source.Language == "" {
 		return prepared, errNoCode
 	}
 	if err := s.space.MayWriteCode(candidate.Caller); err != nil {
 		return prepared, err
 	}
-	if _, fault := openflow.ParseYAML(candidate.Files[settingsFile]); fault != nil {
-		prepared.Problems = append(prepared.Problems, settingsFile+": "+placed(candidate.Files[settingsFile], fault.Diagnostic))
+	if _, fault := openflow.ParseYAML(candidate.Files[SettingsFile]); fault != nil {
+		prepared.Problems = append(prepared.Problems, SettingsFile+": "+placed(candidate.Files[SettingsFile], fault.Diagnostic))
 	}
 	if problem := s.checkScript(ctx, source); problem != "" {
 		prepared.Problems = append(prepared.Problems, problem)
 		return prepared, ctx.Err()
 	}
 	deployed, _ := s.space.Released(candidate.Caller, workspace.ScriptKind, candidate.Path, 0) // a new script has none
-	lock, err := s.lock(ctx, candidate, source, scriptOf(candidate.Path, deployed.Files))
+	lock, err := s.lock(ctx, candidate, source, ScriptOf(candidate.Path, deployed.Files))
 	if err != nil {
 		prepared.Problems = append(prepared.Problems, "Its dependencies could not be locked: "+err.Error())
 		return prepared, ctx.Err()
 	}
 	if prepared.Files = maps.Clone(candidate.Files); lock != "" {
-		prepared.Files[lockFile] = lock
+		prepared.Files[LockFile] = lock
 	} else if source.Lock != "" {
-		delete(prepared.Files, lockFile)
+		delete(prepared.Files, LockFile)
 	}
 	return prepared, nil
 }
@@ -143,7 +143,7 @@ func firstError(code string, found []diag.Diagnostic) string {
 
 // scriptForm has no schema for code that cannot be read: its run then fails with the language's own words.
 func (s *Service) scriptForm(ctx context.Context, files change.Files) (form, error) {
-	source := scriptOf("", files)
+	source := ScriptOf("", files)
 	if source.Language == "" {
 		return form{}, errNoCode
 	}

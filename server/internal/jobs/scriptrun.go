@@ -141,7 +141,7 @@ func (x *execution) callScript(ctx context.Context, run *workspace.Run) (err err
 	defer done()
 	settings := settingsOf(files)
 	call := func(entry string, args workspace.Inputs) (json.RawMessage, error) {
-		return x.runScript(ctx, workflow.Task{Script: scriptOf(run.Path, files), Entry: entry, Args: encode(args), Log: log, Timeout: settings.timeout()})
+		return x.runScript(ctx, workflow.Task{Script: ScriptOf(run.Path, files), Entry: entry, Args: encode(args), Log: log, Timeout: settings.timeout()})
 	}
 	args := run.Inputs
 	if event := x.ticket.Event; event != nil {
