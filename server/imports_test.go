@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/copilot", "internal/aistep", "internal/plugins"},
 	{"internal/author"},
 	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
-	{"internal/jobs", "internal/catalog"},
+	{"internal/formfill", "internal/jobs", "internal/catalog"},
 	{"internal/resources"},
 	{"internal/workspace"},
 	{"internal/export", "internal/flowfile"},

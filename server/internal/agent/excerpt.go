@@ -17,7 +17,7 @@ type Cut int
 // The cuts.
 const (
 	KeepStart Cut = iota
-	// KeepRelevant is for a list with an entry on each line. It keeps those that the request speaks of.
+	// KeepRelevant is for a list with an entry on each line, as in name(details). It keeps those that the request speaks of.
 	KeepRelevant
 	// KeepAll is for what the reply rewrites. The task fails if that does not fit.
 	KeepAll
@@ -61,7 +61,8 @@ func (p *prompter) cut(text string, how Cut, budget int) string {
 	for i, line := range lines {
 		// No character is more than two tokens, so the first line chosen always fits.
 		if lines[i] = shorten(line, budget/2-2); how == KeepRelevant {
-			scores[i] = p.terms.share(line)
+			name := line[:strings.IndexAny(line+"(", "({")]
+			scores[i] = 2*p.terms.share(name) + p.terms.share(line)
 		}
 	}
 	kept := fitting(lines, scores, budget, func(line string) int { return estimateTokens(line) + 1 })

@@ -26,21 +26,25 @@ const (
 // assist is one question to a model, outside any chat. It changes nothing.
 type assist struct {
 	// name is that of its instructions in prompts, and the one under which its requests are kept.
-	name     string
-	tier     Tier
+	name string
+	tier Tier
+	// model, if set, is the id of one to ask in place of the tier's.
+	model    string
 	excerpts []agent.Excerpt
 	request  string
 	// read takes the reply. The model is sent its error, and tries again; so that must hold no value from the data.
 	read func(agent.Reply) error
 	// window and reply are in tokens, and zero for the usual.
 	window, reply int
+	// optional means that the model may have nothing to say, and read is then not called.
+	optional bool
 }
 
 var assistRequests = store.Bucket[[]SentRequest]("assist_requests") // by workspace, user and assist
 
 // runAssist returns nil once read has taken a reply. Any other error is in words for the user.
 func (s *Service) runAssist(ctx context.Context, caller workspace.Caller, a assist) error {
-	model, err := s.ModelFor(caller, a.tier)
+	model, err := s.connect(caller, a.tier, a.model)
 	if err != nil {
 		return err
 	}
@@ -49,7 +53,9 @@ func (s *Service) runAssist(ctx context.Context, caller workspace.Caller, a assi
 		Instructions: instructions(a.name), Verbatim: true, Limits: agent.Limits{Rounds: assistRounds},
 		Scene: agent.Scene{NoFiles: true, Excerpts: a.excerpts, Request: a.request},
 		Judge: func(_ context.Context, reply agent.Reply) (agent.Observation, error) {
-			if reason, declined := strings.CutPrefix(reply.Bare(), "cannot:"); declined {
+			if reason, declined := strings.CutPrefix(strings.Trim(reply.Bare(), "`"), "cannot:"); declined && a.optional {
+				return agent.Observation{Done: true}, nil
+			} else if declined {
 				return agent.Observation{}, errors.New("The model could not do that: " + strings.TrimSpace(reason))
 			}
 			if refused = a.read(reply); refused != nil {
@@ -64,7 +70,7 @@ func (s *Service) runAssist(ctx context.Context, caller workspace.Caller, a assi
 	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp {
 		return workspace.Refuse(workspace.Invalid, "The model's answer could not be used: %s", refused)
 	}
-	if err != nil {
+	if err != nil && (!a.optional || llm.KindOf(err) != llm.Empty) {
 		return cmp.Or(ctx.Err(), invalid(err))
 	}
 	return nil

@@ -3,6 +3,7 @@ package copilot
 import (
 	"context"
 
+	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/providers"
 	"headrace/server/internal/workspace"
@@ -31,16 +32,25 @@ func (s *Service) Fill(ctx context.Context, caller workspace.Caller, gap Gap) (f
 	if err != nil {
 		return Filling{}, err
 	}
-	if err := meter.allow(); err != nil {
+	if filling.Text, err = s.fillMiddle(ctx, choice, meter, gap); err != nil {
 		return Filling{}, invalid(err)
+	}
+	return filling, nil
+}
+
+func (s *Service) fillMiddle(ctx context.Context, choice Choice, meter meter, gap Gap) (text string, err error) {
+	if err := meter.allow(); err != nil {
+		return "", err
+	}
+	keep := func(wire llm.Wire) error {
+		return s.keepAssistRequest(meter.caller, completion, agent.Request{URL: wire.URL, Pieces: []string{wire.Body}})
 	}
 	err = choice.reach(ctx, s.device.host, func(config llm.Config) (err error) {
-		filling.Text, err = providers.Fill(ctx, config, providers.Gap{Before: gap.Before, After: gap.After, MaxTokens: gap.MaxTokens})
+		text, err = providers.Fill(ctx, config, providers.Gap{Before: gap.Before, After: gap.After, MaxTokens: gap.MaxTokens, Sending: keep})
 		return err
 	})
-	if err != nil {
-		return Filling{}, invalid(err)
+	if err == nil {
+		meter.record(llm.Usage{InputTokens: (len(gap.Before) + len(gap.After)) / bytesPerToken, OutputTokens: len(text) / bytesPerToken})
 	}
-	meter.record(llm.Usage{InputTokens: (len(gap.Before) + len(gap.After)) / bytesPerToken, OutputTokens: len(filling.Text) / bytesPerToken})
-	return filling, nil
+	return text, err
 }

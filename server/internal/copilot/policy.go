@@ -13,6 +13,9 @@ type Policy struct {
 	Instructions string `json:"instructions" maxLength:"4000" doc:"Added to the copilot's own. A workspace's replace the server's."`
 	DailyTokens  int64  `json:"daily_tokens" minimum:"0" doc:"What a workspace may spend in a day (UTC); 0 for no limit. The server's holds for each workspace that uses its providers."`
 	OwnKeys      bool   `json:"own_keys" doc:"Lets members use providers with their own keys. The server's allows it in every workspace that uses its providers."`
+	// Completion is not inherited, since it sends code as it is typed.
+	Completion      bool   `json:"completion,omitempty" doc:"A workspace's only: offers completions as members type code."`
+	CompletionModel string `json:"completion_model,omitempty" maxLength:"300" doc:"The model for those, as PROVIDER/NAME; by default the one for small tasks."`
 }
 
 // Policies are a scope's own policy, and the one that applies there.

@@ -7,9 +7,10 @@ import (
 
 // Preferences follow a user from one pipeline to the next.
 type Preferences struct {
-	Variant Variant `json:"variant" enum:"live,staged,single"`
-	Verify  bool    `json:"verify" doc:"Adds a round in which the agent checks its work against the request."`
-	Suggest bool    `json:"suggest" doc:"Lets a model refine suggestions in the background."`
+	Variant      Variant `json:"variant" enum:"live,staged,single"`
+	Verify       bool    `json:"verify" doc:"Adds a round in which the agent checks its work against the request."`
+	Suggest      bool    `json:"suggest" doc:"Lets a model refine suggestions in the background."`
+	NoCompletion bool    `json:"no_completion,omitempty" doc:"Turns off the completion of code, where the workspace has it on."`
 }
 
 var preferences = store.Bucket[Preferences]("copilot_preferences") // by workspace and user

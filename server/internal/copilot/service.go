@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"headrace/server/internal/catalog"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/plugins"
+	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
@@ -21,9 +23,11 @@ type Config struct {
 	Vault     *secrets.Vault
 	Workspace *workspace.Service
 	// Catalog may be nil.
-	Catalog *catalog.Service
-	Runner  *runner.Runner
-	Plugins *plugins.Service
+	Catalog   *catalog.Service
+	Runner    *runner.Runner
+	Plugins   *plugins.Service
+	Jobs      *jobs.Service
+	Resources *resources.Service
 	// Default is the model of a workspace that has saved none. It may be empty.
 	Default llm.Config
 	Models  ModelConfig
@@ -36,6 +40,8 @@ type Service struct {
 	device  *device
 	// suggestionTime is how long a model has to add to the local suggestions.
 	suggestionTime time.Duration
+	// noMiddle has the models whose servers have refused to fill in the middle, by address and name.
+	noMiddle sync.Map
 
 	// life ends with Close, and all turns with it.
 	life    context.Context

@@ -16,6 +16,7 @@ type ModelSettings struct {
 	Saved      bool             `json:"saved" doc:"False while the scope has no settings of its own."`
 	Inherited  bool             `json:"inherited,omitempty" doc:"The workspace has no provider of its own, and uses the server's."`
 	OwnKeys    bool             `json:"own_keys,omitempty" doc:"Members may use their own keys."`
+	Completion bool             `json:"completion,omitempty" doc:"The workspace has the completion of code on."`
 	HasKey     bool             `json:"has_key"`
 	Providers  []ProviderOption `json:"providers"`
 	Models     []ModelInfo      `json:"models" doc:"Those that have been added."`
@@ -64,7 +65,7 @@ func (s Settings) View() (ModelSettings, error) {
 	saved, all := *l.own(), l.inForce()
 	settings := ModelSettings{
 		Saved: len(saved.Providers)+len(saved.Models) > 0 || saved.Default != "", Small: *all.Small, Models: []ModelInfo{}, OwnKeys: l.policy().OwnKeys,
-		Inherited: s.scope == WorkspaceScope && !l.overridden() && all.Default != "",
+		Inherited: s.scope == WorkspaceScope && !l.overridden() && all.Default != "", Completion: l.policy().Completion,
 	}
 	// What is set up in the UI for the whole server is not a workspace's to see or to edit.
 	setups := s.service.resolve(saved).Providers

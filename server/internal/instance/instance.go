@@ -122,7 +122,7 @@ func (in *Instance) start(config Config) (err error) {
 
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
-		Default: config.Model, Models: config.Models,
+		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models,
 	})
 	in.onClose(in.Copilot.Close)
 	in.Accounts.OnDemotion(in.Copilot.StopDemoted)

@@ -26,7 +26,7 @@ const MaxInputBytes = 16 << 20
 func holdsReference(value any) bool {
 	switch value := value.(type) {
 	case string:
-		return strings.HasPrefix(value, "$var:") || strings.HasPrefix(value, "$res:") || strings.HasPrefix(value, "$jsonvar:")
+		return resources.IsReference(value)
 	case []any:
 		return slices.ContainsFunc(value, holdsReference)
 	case map[string]any:

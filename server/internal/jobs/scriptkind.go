@@ -158,8 +158,11 @@ func annotated(fromCode, written json.RawMessage) json.RawMessage {
 	noted, _ := notes["properties"].(map[string]any)
 	schema, _ := schemas.Decode(fromCode).(map[string]any)
 	properties, _ := schema["properties"].(map[string]any)
-	if len(noted) == 0 || len(properties) == 0 {
+	if len(notes) == 0 || len(properties) == 0 {
 		return fromCode
+	}
+	if instructions, enabled := notes[schemas.FillingKeyword]; enabled {
+		schema[schemas.FillingKeyword] = instructions
 	}
 	for name, value := range properties {
 		property, _ := value.(map[string]any)

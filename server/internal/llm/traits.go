@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -11,6 +12,8 @@ type Traits struct {
 	Window int
 	// Tools, Images, Grammar and Search say what a request may use.
 	Tools, Images, Grammar, Search bool
+	// Fills marks a model that was trained to fill in the middle, at a provider that lets it.
+	Fills bool
 	// Efforts are the reasoning efforts to offer; none for a model that does not reason.
 	Efforts []string
 
@@ -52,6 +55,9 @@ var families = []family{
 	{names: "codestral deepseek-chat qwen2-5-coder qwen3-coder llama-3-1 llama-3-3 llama3-1 llama3-3 nova-micro", textOnly: true, plain: true},
 }
 
+// fillers are parts of the names of models that fill in the middle.
+var fillers = []string{"codestral", "coder", "codellama", "codegemma", "stable-code"}
+
 // Traits tells what is known of the model by its provider and name. It contacts nothing.
 func (c Config) Traits() Traits {
 	provider, _ := FindProvider(c.Provider) // nothing is known of an unknown one
@@ -72,6 +78,8 @@ func (c Config) Traits() Traits {
 		Budgeted:  known.budgeted,
 		MaxOutput: cmp.Or(known.maxOutput, 32_000),
 	}
+	coder := slices.ContainsFunc(fillers, func(part string) bool { return strings.Contains(name, part) })
+	traits.Fills = coder && (provider.SelfHosted || onDevice || provider.Name == "mistral") || provider.Name == "deepseek"
 	traits.CachePoints = traits.Claude && !known.plain || strings.Contains(name, "amazon-nova")
 	switch {
 	case known.plain, provider.AWS && !traits.Claude:

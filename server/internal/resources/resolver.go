@@ -123,6 +123,12 @@ func (r *resolution) resource(path string) (string, json.RawMessage, error) {
 	return found.Type, value, err
 }
 
+// IsReference reports whether a text stands for a variable or a resource.
+func IsReference(text string) bool {
+	mark, _ := splitReference(text)
+	return mark != ""
+}
+
 // splitReference returns an empty mark for text that is no reference.
 func splitReference(text string) (mark, path string) {
 	for _, mark := range []string{variableMark, jsonVariableMark, resourceMark} {

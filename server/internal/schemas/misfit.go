@@ -10,6 +10,10 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// FillingKeyword is where a form's schema holds its author's instructions for AI form filling, as in Windmill.
+// The feature is on if it is there, even empty.
+const FillingKeyword = "prompt_for_ai"
+
 // Decode keeps every digit of a number. What is not JSON is nil.
 func Decode(raw json.RawMessage) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))

@@ -2,14 +2,19 @@ package openai
 
 import (
 	"context"
+	"encoding/json"
 
 	"headrace/server/internal/llm"
 )
 
 // Fill asks for the text between before and after. Each server has its own path for it.
-func Fill(ctx context.Context, e llm.Endpoint, before, after string, maxTokens int) (string, error) {
+func Fill(ctx context.Context, e llm.Endpoint, before, after string, maxTokens int, sending func(llm.Wire) error) (string, error) {
 	post := func(address string, body object, field string) (string, error) {
-		answer, err := e.JSON(ctx, address, body)
+		encoded, _ := json.Marshal(body) // texts and a number
+		if err := sending(llm.Wire{URL: address, Body: string(encoded) + "\n"}); err != nil {
+			return "", err
+		}
+		answer, err := e.JSON(ctx, address, json.RawMessage(encoded))
 		if err == nil && !answer.Get(field).Exists() {
 			err = e.NotAnAPI()
 		}

@@ -76,6 +76,15 @@ type Gap struct {
 	Before, After string
 	// MaxTokens is 128 if zero.
 	MaxTokens int
+	// Sending, if set, is called before the request leaves. An error holds it back.
+	Sending func(llm.Wire) error
+}
+
+func (g Gap) sending(wire llm.Wire) error {
+	if g.Sending == nil {
+		return nil
+	}
+	return g.Sending(wire)
 }
 
 // Fill returns the text that belongs in the gap. It is not retried, since the user types on.
@@ -87,7 +96,7 @@ func Fill(ctx context.Context, config llm.Config, gap Gap) (string, error) {
 	if c.endpoint.Provider.Name == "custom" {
 		c = c.learnt(ctx)
 	}
-	text, err := openai.Fill(ctx, c.endpoint, gap.Before, gap.After, cmp.Or(gap.MaxTokens, 128))
+	text, err := openai.Fill(ctx, c.endpoint, gap.Before, gap.After, cmp.Or(gap.MaxTokens, 128), gap.sending)
 	if llm.KindOf(err) == llm.NotAnAPI {
 		err = llm.Errorf(llm.NotAnAPI, "The server cannot fill in the middle with the model %q.", c.endpoint.Model)
 	}
