@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/author"},
 	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
 	{"internal/formfill", "internal/jobs", "internal/catalog"},
-	{"internal/resources"},
+	{"internal/hub", "internal/resources"},
 	{"internal/workspace"},
 	{"internal/export", "internal/flowfile"},
 	{"internal/runner", "internal/workflow"},

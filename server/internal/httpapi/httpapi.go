@@ -103,6 +103,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.modelRoutes()
 	s.deviceRoutes()
 	s.suggestRoutes()
+	s.hubRoutes()
 	s.assistRoutes()
 	s.resourceRoutes()
 	s.connectionRoutes()

@@ -41,6 +41,7 @@ type bench struct {
 }
 
 func newBench(t *testing.T, programs ...string) *bench {
+	t.Parallel()
 	for _, program := range programs {
 		testprog.Need(t, program)
 	}

@@ -111,7 +111,7 @@ func TestAddedHubIsRefused(t *testing.T) {
 		caller         workspace.Caller
 		location, want string
 	}{
-		{developer, fine, "admin"},
+		{developer, fine, "does not allow"},
 		{admin, t.TempDir(), "Only a superadmin"},
 		{workspace.Owner, t.TempDir(), "holds no script"},
 		{workspace.Owner, "scripts", "full path"},

@@ -61,6 +61,6 @@ func TestReadingMail(t *testing.T) {
 			"UID FETCH 7 (BODY.PEEK[])": fmt.Sprintf("* 1 FETCH (UID 7 BODY[] {%d}\r\n%s)\r\n", len(message), message),
 		}[command] + tag + " OK done"
 	})
-	newBench(t, "python3").returns("mail/unread", args{"server": server, "limit": 1}, `[{"sender":"dev1@example.com","subject":"Grüße","date":"","text":"Hello"}]`)
+	newBench(t, "python3").returns("mail/unread", args{"server": server, "limit": 1}, `[{"sender":"dev1@example.com","subject":"Gr\u00fc\u00dfe","date":"","text":"Hello"}]`)
 	holds(t, <-heard, `UID STORE 7 +FLAGS.SILENT (\Seen)`)
 }

@@ -10,7 +10,9 @@ import (
 func TestPostgreSQLScripts(t *testing.T) {
 	b, db := newBench(t), servertest.Need(t, servertest.Postgres).JSON()
 	must(b.runCode(script.PostgreSQL, `CREATE TABLE notes (id serial, "the text" text NOT NULL, r int DEFAULT 5)`, args{"database": db}))
-	insert := func(rows ...args) args { return args{"database": db, "table": "notes", "rows": append([]args{}, rows...)} }
+	insert := func(rows ...args) args {
+		return args{"database": db, "table": "notes", "rows": append([]args{}, rows...)}
+	}
 	b.returns("sql/postgres_insert", insert(args{"the text": "a"}, args{"the text": `'); DROP TABLE notes; -- "\`}), `{"inserted":2}`)
 	b.returns("sql/postgres_insert", insert(), `{"inserted":0}`)
 	b.fails("sql/postgres_insert", insert(args{"the text": "b"}, args{"the text": nil}), "not-null")
@@ -29,11 +31,11 @@ func TestMySQLScript(t *testing.T) {
 func TestS3Scripts(t *testing.T) {
 	b, lake := newBench(t, "python3"), servertest.Need(t, servertest.S3)
 	const key = "in/a b+ü.csv"
-	b.returns("s3/write_file", args{"storage": lake.JSON(), "key": key, "content": []args{{"a": 1}, {"b": "x,y"}}}, `{"key":"in/a b+ü.csv","size":17}`)
+	b.returns("s3/write_file", args{"storage": lake.JSON(), "key": key, "content": []args{{"a": 1}, {"b": "x,y"}}}, `{"key":"in/a b+\u00fc.csv","size":17}`)
 	b.returns("s3/read_file", args{"storage": lake.JSON(), "key": key}, `[{"a":"1","b":""},{"a":"","b":"x,y"}]`)
 	b.gives("s3/write_file", args{"storage": lake.JSON(), "key": "n.json", "content": args{"n": 1}}, `"size":8`)
 	b.returns("s3/read_file", args{"storage": lake.JSON(), "key": "n.json"}, `{"n":1}`)
-	b.gives("s3/list_files", args{"storage": lake.JSON(), "prefix": "in/a b"}, `[{"key":"in/a b+ü.csv","size":17,"modified":"`)
+	b.gives("s3/list_files", args{"storage": lake.JSON(), "prefix": "in/a b"}, `[{"key":"in/a b+\u00fc.csv","size":17,"modified":"`)
 	b.fails("s3/read_file", args{"storage": lake.JSON(), "key": "gone"}, "NoSuchKey")
 	b.fails("s3/list_files", args{"storage": lake.JSON("secretKey", "wrong")}, "SignatureDoesNotMatch")
 }

@@ -11,6 +11,7 @@ import (
 	"headrace/server/internal/connector"
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/drivers"
+	"headrace/server/internal/hub"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/metrics"
@@ -61,6 +62,7 @@ type Instance struct {
 	Accounts  *accounts.Service
 	Resources *resources.Service
 	Catalog   *catalog.Service
+	Hub       *hub.Service
 	Plugins   *plugins.Service
 	Jobs      *jobs.Service
 	Schedule  *schedule.Service
@@ -109,6 +111,7 @@ func (in *Instance) start(config Config) (err error) {
 	in.Resources = resources.New(in.Store, in.Vault, in.Workspace)
 	in.Workspace.SetResources(func(caller workspace.Caller) connector.Resources { return in.Resources.For(caller) })
 	in.Catalog = catalog.New(in.Workspace, in.Resources, in.Runner)
+	in.Hub = hub.New(in.Store, in.Workspace)
 
 	if in.Accounts, err = accounts.Open(accounts.Config{Store: in.Store, Vault: in.Vault, Workspace: in.Workspace}); err != nil {
 		return err

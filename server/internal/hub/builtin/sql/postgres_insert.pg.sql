@@ -11,10 +11,11 @@ CREATE FUNCTION pg_temp.insert_rows(target regclass, given jsonb, OUT inserted b
 DECLARE
   names text := (SELECT string_agg(DISTINCT quote_ident(name), ', ') FROM jsonb_array_elements(given) one, jsonb_object_keys(one) name);
 BEGIN
+  inserted := 0;
   IF names IS NOT NULL THEN
     EXECUTE format('INSERT INTO %1$s (%2$s) SELECT %2$s FROM jsonb_populate_recordset(NULL::%1$s, $1)', target, names) USING given;
+    GET DIAGNOSTICS inserted = ROW_COUNT;
   END IF;
-  GET DIAGNOSTICS inserted = ROW_COUNT;
 END $body$ LANGUAGE plpgsql;
 
 SELECT inserted FROM pg_temp.insert_rows($1::text::regclass, to_jsonb($2::jsonb[]));
