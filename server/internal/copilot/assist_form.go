@@ -11,8 +11,8 @@ import (
 	"headrace/server/internal/workspace"
 )
 
-// FormRequest asks for the inputs of a run.
-type FormRequest struct {
+// FormSentence asks for the inputs of a run.
+type FormSentence struct {
 	Sentence
 	Item     string `json:"item" doc:"A script or a workflow that has AI form filling on: the caller's draft if they may edit, else the deployed version."`
 	Deployed bool   `json:"deployed,omitempty" doc:"Takes the deployed version, even if there is a draft."`
@@ -25,7 +25,7 @@ type FilledForm struct {
 
 // FillForm has a model read a run's inputs from a sentence. It runs nothing.
 // The model is told of resources by path, and of nothing that the form holds already.
-func (s *Service) FillForm(ctx context.Context, caller workspace.Caller, request FormRequest) (filled FilledForm, err error) {
+func (s *Service) FillForm(ctx context.Context, caller workspace.Caller, request FormSentence) (filled FilledForm, err error) {
 	now, err := request.now()
 	if err != nil {
 		return filled, err
