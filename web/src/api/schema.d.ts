@@ -89,6 +89,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/assists/completion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a model go on from the cursor; closing the request stops it */
+        post: operations["completeCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assists/cron": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a model turn a sentence into a cron expression, with its next five times */
+        post: operations["writeCron"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assists/form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a model read a run's inputs from a sentence */
+        post: operations["fillForm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assists/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a model say in a line what some code does */
+        post: operations["summariseCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/assists/{assist}/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your last requests of an assist as they were sent, the latest first */
+        get: operations["listAssistRequests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/audit": {
         parameters: {
             query?: never;
@@ -521,6 +606,58 @@ export interface paths {
         post?: never;
         /** Delete a group, with its grants */
         delete: operations["deleteGroup"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find scripts for a step, in the hub and the workspace; no model is asked */
+        get: operations["searchHub"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/script": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the code of one of the hub's scripts */
+        get: operations["getHubScript"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hub/setting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the folder or address of the workspace's added hub */
+        get: operations["getHubSetting"];
+        /** Add a hub, or read it again; only a superadmin may name a folder */
+        put: operations["setHubSetting"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2595,6 +2732,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scripts/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read or change the summary and AI form filling in a script.yaml or flow.yaml, storing nothing */
+        post: operations["editItemSettings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/scripts/signature": {
         parameters: {
             query?: never;
@@ -4181,6 +4335,9 @@ export interface components {
                 [key: string]: string;
             };
         };
+        CodeSummary: {
+            summary: string;
+        };
         Column: {
             from_data?: boolean;
             name: string;
@@ -4279,6 +4436,19 @@ export interface components {
         };
         CopyResponse: {
             code: string;
+        };
+        CronIdea: {
+            schedule: string;
+            /** @description The next five, worked out from the expression. */
+            times: string[];
+            timezone: string;
+        };
+        Cursor: {
+            /** @description The code after it. Only its start is sent. */
+            after?: string;
+            /** @description The code before the cursor. Only its end is sent. */
+            before: string;
+            language: string;
         };
         DailyUsage: {
             /** @description In UTC. */
@@ -4466,6 +4636,11 @@ export interface components {
             };
             node?: string;
             nodes: string[];
+        };
+        EditedSettings: {
+            form_filling: components["schemas"]["FormFilling"];
+            summary: string;
+            text: string;
         };
         EditedSpec: {
             files: {
@@ -4658,6 +4833,11 @@ export interface components {
             };
             problems: components["schemas"]["FormProblem"][];
         };
+        FilledForm: {
+            inputs: {
+                [key: string]: unknown;
+            };
+        };
         Filling: {
             text: string;
         };
@@ -4754,6 +4934,10 @@ export interface components {
             problems: components["schemas"]["FormProblem"][];
             value: components["schemas"]["FormValue"];
         };
+        FormFilling: {
+            enabled: boolean;
+            instructions?: string;
+        };
         FormOption: {
             alone?: boolean;
             for?: string[];
@@ -4780,6 +4964,15 @@ export interface components {
                 [key: string]: string;
             };
             node: string;
+        };
+        FormSentence: {
+            /** @description Takes the deployed version, even if there is a draft. */
+            deployed?: boolean;
+            /** @description A script or a workflow that has AI form filling on: the caller's draft if they may edit, else the deployed version. */
+            item: string;
+            request: string;
+            /** @description The zone that its times are in, unless it names another; by default UTC. */
+            timezone?: string;
         };
         FormSource: {
             detail: string;
@@ -4877,6 +5070,19 @@ export interface components {
         };
         HoverResponse: {
             explanation?: components["schemas"]["Explanation"];
+        };
+        HubCode: {
+            code: string;
+        };
+        HubSetting: {
+            /** @description A folder on the server, or the address of a ZIP archive. Empty for none. */
+            location: string;
+            readonly problem?: string;
+            /**
+             * Format: int64
+             * @description How many it holds.
+             */
+            readonly scripts?: number;
         };
         Ideas: {
             formulas?: components["schemas"]["FormulaIdea"][];
@@ -5118,6 +5324,11 @@ export interface components {
             /** @description Those that match the query. */
             passages: components["schemas"]["Passage"][];
         };
+        Matches: {
+            /** @description Why the added hub's scripts may be missing or old. */
+            problem?: string;
+            scripts: components["schemas"]["Script"][];
+        };
         Member: {
             /** Format: date-time */
             created: string;
@@ -5218,6 +5429,8 @@ export interface components {
             base_url?: string;
             /** @description A file on the server with PEM certificates to trust. */
             ca_file?: string;
+            /** @description The workspace has the completion of code on. */
+            completion?: boolean;
             /** @description Whether there is a default model. */
             configured: boolean;
             has_key: boolean;
@@ -5743,6 +5956,10 @@ export interface components {
             own: components["schemas"]["Policy"];
         };
         Policy: {
+            /** @description A workspace's only: offers completions as members type code. */
+            completion?: boolean;
+            /** @description The model for those, as PROVIDER/NAME; by default the one for small tasks. */
+            completion_model?: string;
             /**
              * Format: int64
              * @description What a workspace may spend in a day (UTC); 0 for no limit. The server's holds for each workspace that uses its providers.
@@ -5765,6 +5982,8 @@ export interface components {
             y: number;
         };
         Preferences: {
+            /** @description Turns off the completion of code, where the workspace has it on. */
+            no_completion?: boolean;
             /** @description Lets a model refine suggestions in the background. */
             suggest: boolean;
             /** @enum {string} */
@@ -6485,6 +6704,17 @@ export interface components {
                 [key: string]: number;
             };
         };
+        Script: {
+            description?: string;
+            language?: string;
+            /** @description Starts with hub/ unless the script is the workspace's. */
+            path: string;
+            /** @enum {string} */
+            source: "builtin" | "added" | "workspace";
+            summary: string;
+            /** @description It returns what is new since its last run. */
+            trigger?: boolean;
+        };
         ScriptSignature: {
             diagnostics: components["schemas"]["Diagnostic"][];
             has_preprocessor?: boolean;
@@ -6522,6 +6752,11 @@ export interface components {
             body: string;
             url: string;
         };
+        Sentence: {
+            request: string;
+            /** @description The zone that its times are in, unless it names another; by default UTC. */
+            timezone?: string;
+        };
         Session: {
             account: components["schemas"]["User"];
             permissions: ("view" | "run" | "edit" | "data" | "administer" | "superadminister" | "account")[];
@@ -6555,6 +6790,11 @@ export interface components {
             after: string;
             before: string;
             param: string;
+        };
+        SettingsEdit: {
+            form_filling?: components["schemas"]["FormFilling"];
+            summary?: string;
+            text: string;
         };
         SignInMethods: {
             /** @description The OpenID provider's name, if there is one. */
@@ -6846,6 +7086,10 @@ export interface components {
              * @description Of the caller's draft, or else of what is deployed. It only grows.
              */
             version: number;
+        };
+        SummaryRequest: {
+            code: string;
+            language: string;
         };
         Swap: {
             breaks: components["schemas"]["Break"][];
@@ -7454,6 +7698,7 @@ export type ClientUser = components['schemas']['ClientUser'];
 export type ClientVariable = components['schemas']['ClientVariable'];
 export type Code = components['schemas']['Code'];
 export type CodeFiles = components['schemas']['CodeFiles'];
+export type CodeSummary = components['schemas']['CodeSummary'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
 export type ColumnProfile = components['schemas']['ColumnProfile'];
@@ -7468,6 +7713,8 @@ export type ConnectionVerdict = components['schemas']['ConnectionVerdict'];
 export type ConsentList = components['schemas']['ConsentList'];
 export type CopyRequest = components['schemas']['CopyRequest'];
 export type CopyResponse = components['schemas']['CopyResponse'];
+export type CronIdea = components['schemas']['CronIdea'];
+export type Cursor = components['schemas']['Cursor'];
 export type DailyUsage = components['schemas']['DailyUsage'];
 export type DatabaseSchema = components['schemas']['DatabaseSchema'];
 export type Decision = components['schemas']['Decision'];
@@ -7486,6 +7733,7 @@ export type Drawing = components['schemas']['Drawing'];
 export type Edit = components['schemas']['Edit'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
+export type EditedSettings = components['schemas']['EditedSettings'];
 export type EditedSpec = components['schemas']['EditedSpec'];
 export type Effect = components['schemas']['Effect'];
 export type EffectRequest = components['schemas']['EffectRequest'];
@@ -7510,6 +7758,7 @@ export type FileUse = components['schemas']['FileUse'];
 export type FileUses = components['schemas']['FileUses'];
 export type FillRequest = components['schemas']['FillRequest'];
 export type FillResponse = components['schemas']['FillResponse'];
+export type FilledForm = components['schemas']['FilledForm'];
 export type Filling = components['schemas']['Filling'];
 export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
@@ -7524,9 +7773,11 @@ export type Form = components['schemas']['Form'];
 export type FormColumn = components['schemas']['FormColumn'];
 export type FormControl = components['schemas']['FormControl'];
 export type FormField = components['schemas']['FormField'];
+export type FormFilling = components['schemas']['FormFilling'];
 export type FormOption = components['schemas']['FormOption'];
 export type FormProblem = components['schemas']['FormProblem'];
 export type FormRequest = components['schemas']['FormRequest'];
+export type FormSentence = components['schemas']['FormSentence'];
 export type FormSource = components['schemas']['FormSource'];
 export type FormTable = components['schemas']['FormTable'];
 export type FormValue = components['schemas']['FormValue'];
@@ -7544,6 +7795,8 @@ export type GroupMembers = components['schemas']['GroupMembers'];
 export type Header = components['schemas']['Header'];
 export type History = components['schemas']['History'];
 export type HoverResponse = components['schemas']['HoverResponse'];
+export type HubCode = components['schemas']['HubCode'];
+export type HubSetting = components['schemas']['HubSetting'];
 export type Ideas = components['schemas']['Ideas'];
 export type InputSchema = components['schemas']['InputSchema'];
 export type InstallOrder = components['schemas']['InstallOrder'];
@@ -7568,6 +7821,7 @@ export type LogPart = components['schemas']['LogPart'];
 export type Login = components['schemas']['Login'];
 export type Manifest = components['schemas']['Manifest'];
 export type ManualContents = components['schemas']['ManualContents'];
+export type Matches = components['schemas']['Matches'];
 export type Member = components['schemas']['Member'];
 export type MemberList = components['schemas']['MemberList'];
 export type Membership = components['schemas']['Membership'];
@@ -7691,6 +7945,7 @@ export type RunTrigger = components['schemas']['RunTrigger'];
 export type Runtimes = components['schemas']['Runtimes'];
 export type Save = components['schemas']['Save'];
 export type Score = components['schemas']['Score'];
+export type Script = components['schemas']['Script'];
 export type ScriptSignature = components['schemas']['ScriptSignature'];
 export type Search = components['schemas']['Search'];
 export type Secret = components['schemas']['Secret'];
@@ -7698,12 +7953,14 @@ export type SecretLink = components['schemas']['SecretLink'];
 export type SecretState = components['schemas']['SecretState'];
 export type SentList = components['schemas']['SentList'];
 export type SentRequest = components['schemas']['SentRequest'];
+export type Sentence = components['schemas']['Sentence'];
 export type Session = components['schemas']['Session'];
 export type SetArguments = components['schemas']['SetArguments'];
 export type SetCaption = components['schemas']['SetCaption'];
 export type SetField = components['schemas']['SetField'];
 export type Setting = components['schemas']['Setting'];
 export type SettingDiff = components['schemas']['SettingDiff'];
+export type SettingsEdit = components['schemas']['SettingsEdit'];
 export type SignInMethods = components['schemas']['SignInMethods'];
 export type SignInSettings = components['schemas']['SignInSettings'];
 export type Signature = components['schemas']['Signature'];
@@ -7730,6 +7987,7 @@ export type SuggestionRequest = components['schemas']['SuggestionRequest'];
 export type SuggestionRequests = components['schemas']['SuggestionRequests'];
 export type Suggestions = components['schemas']['Suggestions'];
 export type Summary = components['schemas']['Summary'];
+export type SummaryRequest = components['schemas']['SummaryRequest'];
 export type Swap = components['schemas']['Swap'];
 export type Table = components['schemas']['Table'];
 export type TableChange = components['schemas']['TableChange'];
@@ -7935,6 +8193,169 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    completeCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cursor"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Filling"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    writeCron: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Sentence"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CronIdea"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    fillForm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FormSentence"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilledForm"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    summariseCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SummaryRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodeSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listAssistRequests: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                assist: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionRequests"];
+                };
             };
             /** @description Error */
             default: {
@@ -9062,6 +9483,132 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    searchHub: {
+        parameters: {
+            query?: {
+                /** @description What a step should do, in any words. Without it, the hub's scripts are listed, and none of the workspace's. */
+                search?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getHubScript: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubCode"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getHubSetting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubSetting"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    setHubSetting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HubSetting"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubSetting"];
+                };
             };
             /** @description Error */
             default: {
@@ -14046,6 +14593,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Runtimes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    editItemSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditedSettings"];
                 };
             };
             /** @description Error */
