@@ -1,5 +1,5 @@
 import { Sparkles } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
 import { Form, Input, TextField } from "react-aria-components";
 import { perform } from "@/core/actions/registry";
 import { Button } from "@/ui/Button";
@@ -32,7 +32,8 @@ export function Instruction({ first, onClose }: { first: string; onClose(): void
 
   const close = useEffectEvent(onClose);
   const isOver = turn?.state === "pending" || turn?.state === "paused";
-  useEffect(() => {
+  // A dialog gives the focus back at the next frame. Closed from a plain effect, it may leave the page inert until after that.
+  useLayoutEffect(() => {
     if (isOver) close();
   }, [isOver]);
 

@@ -1,5 +1,5 @@
 import { type LucideIcon, Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import {
   Autocomplete,
   Dialog,
@@ -61,7 +61,8 @@ export function Picker({
   const [best] = found ?? choices;
   // Or before a server has answered.
   const [awaited, setAwaited] = useState(false);
-  useEffect(() => {
+  // Closed from a plain effect, the dialog could leave the page inert when it gives the focus back.
+  useLayoutEffect(() => {
     if (awaited && remote?.isCurrent && best) pick(best.choose);
   });
   function onKey(event: KeyboardEvent) {

@@ -1,7 +1,5 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/errors";
 import type { Spec } from "@/api/schema";
 import { useSettled } from "@/core/useSettled";
 import { Checkbox } from "@/ui/Checkbox";
@@ -19,7 +17,7 @@ import { propertiesOf, valuesFor } from "../values/schema";
 import { Properties } from "../values/ValueField";
 import { type FieldsProps, NoticeOptions, RunOptions } from "./Options";
 import { NextTimes } from "./parts";
-import { type TriggerKind, useTarget } from "./queries";
+import { nextTimesQuery, type TriggerKind, useTarget } from "./queries";
 import styles from "./Triggers.module.css";
 import { presetOf, presets } from "./times";
 
@@ -148,13 +146,7 @@ export function TriggerDialog({ kind, path, saved, save, onClose }: Props) {
 
 function Timing({ spec: { schedule = "", timezone }, change }: FieldsProps) {
   const query = { schedule: useSettled(schedule, 250), timezone: useSettled(timezone, 250) };
-  const { data, error } = useQuery({
-    queryKey: ["next times", query],
-    queryFn: () => unwrap(api.GET("/api/schedules/preview", { params: { query } })),
-    enabled: query.schedule !== "",
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const { data, error } = useQuery(nextTimesQuery(query));
   const preset = presetOf(schedule);
   return (
     <>

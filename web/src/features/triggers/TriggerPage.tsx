@@ -1,4 +1,4 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Activity, Eraser, Pencil, Play } from "lucide-react";
 import { useStore } from "zustand";
 import { api } from "@/api/client";
@@ -30,7 +30,7 @@ import { startRun } from "../runs/queries";
 import { RunTable, useRuns } from "../runs/RunTable";
 import { PauseButton, TakeOverButton } from "./PauseButton";
 import { NextTimes, StateBadge, UndeliveredNotice } from "./parts";
-import { editSpec, statusQuery, type TriggerKind, triggerEvents, updateTrigger, useTarget } from "./queries";
+import { specQuery, statusQuery, type TriggerKind, triggerEvents, updateTrigger, useTarget } from "./queries";
 import { TriggerDialog } from "./TriggerDialog";
 import styles from "./Triggers.module.css";
 import { presetOf } from "./times";
@@ -47,11 +47,7 @@ function Opened({ draft }: { draft: Draft }) {
   const kind = item.kind as TriggerKind;
   const deployed = useQuery(statusQuery(item.id));
   useRefetchOn(triggerEvents, deployed.refetch);
-  const written = useQuery({
-    queryKey: ["trigger file", item.id, files],
-    queryFn: () => editSpec({ kind, files }),
-    placeholderData: keepPreviousData,
-  });
+  const written = useQuery(specQuery(kind, files));
   const { dialog, show, onClose } = useDialog();
   const { data: status, error } = deployed;
   const saved = written.data?.spec;

@@ -1,8 +1,9 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { EditedSpec, Spec, SpecEdit, TriggerStatus } from "@/api/schema";
 import { getItem, inItem, openDraft } from "@/core/draft/drafts";
+import type { Files } from "@/core/draft/files";
 import { folderOf, type Kind, nameOf } from "../items/kinds";
 import { itemsQuery } from "../items/queries";
 import { losslessly, toJson, unwrapLosslessly } from "../values/json";
@@ -21,6 +22,23 @@ export const statusQuery = (id: string) =>
 
 export const editSpec = (body: SpecEdit) =>
   unwrapLosslessly<EditedSpec>(api.POST("/api/schedules/edit", { body, ...losslessly }));
+
+/** The settings in a schedule's or a webhook's files. */
+export const specQuery = (kind: TriggerKind, files: Files) =>
+  queryOptions({
+    queryKey: ["trigger file", kind, files],
+    queryFn: () => editSpec({ kind, files }),
+    placeholderData: keepPreviousData,
+  });
+
+export const nextTimesQuery = (query: { schedule: string; timezone?: string }) =>
+  queryOptions({
+    queryKey: ["next times", query],
+    queryFn: () => unwrap(api.GET("/api/schedules/preview", { params: { query } })),
+    enabled: query.schedule !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
 
 /** The deployed item that a schedule or webhook runs. */
 export function useTarget({ kind, script_path: path }: Spec) {
