@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/author"},
 	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
 	{"internal/formfill", "internal/jobs", "internal/catalog"},
-	{"internal/hub", "internal/resources"},
+	{"internal/hub", "internal/resources", "internal/artifacts"},
 	{"internal/workspace"},
 	{"internal/export", "internal/flowfile"},
 	{"internal/runner", "internal/workflow"},
@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/llm"},
 	{"internal/drivers", "internal/bucket"},
 	{"internal/connector"},
-	{"internal/rest", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database"},
+	{"internal/rest", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database", "internal/siteicon"},
 	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/schemas", "internal/npmregistry", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/servertest", "internal/testprog"},
 	{"internal/sandbox", "internal/tether"},
 }

@@ -92,6 +92,7 @@ func (p *prompter) open(room int) error {
 	room -= size([]llm.Message{scene})
 	examples := p.examples(room / 2)
 	p.messages = slices.Concat([]llm.Message{system}, examples, p.history(min((room-size(examples))/2, chatRoom)), []llm.Message{scene})
+	p.sceneAt = len(p.messages) - 1
 	return nil
 }
 

@@ -35,6 +35,8 @@ type Task struct {
 	// Wired, if set, replaces all above but Judge and Search.
 	Wired  *Wired
 	Limits Limits
+	// From, if set, is where the same task was cut short. It goes on from there.
+	From *Checkpoint
 }
 
 // Limits end a task that is getting nowhere. They are checked between rounds; zero means the default.
@@ -66,10 +68,12 @@ func (u Usage) Plus(other Usage) Usage {
 type Observer struct {
 	// Sending is called before each request leaves. An error holds it back.
 	Sending func(Request) error
-	// Streaming gets the Text, Reasoning, Searched, Notice and Restart events. A new round starts with a Restart.
+	// Streaming gets the Text, Reasoning, Searching, Searched, Notice and Restart events. A new round starts with a Restart.
 	Streaming func(llm.Event)
 	// Writing gets the reply so far each time that it grows, with its placeholders filled in.
 	Writing func(diag.Text)
+	// Reached is called before each call of a tool and after each round. An error ends the task.
+	Reached func(Checkpoint) error
 }
 
 // Outcome is how a task ended.
@@ -88,8 +92,13 @@ func (g *GaveUp) Error() string { return g.Reason }
 // Run carries out a task. The outcome is valid even with an error.
 func Run(ctx context.Context, model llm.Model, task Task, observer Observer) (Outcome, error) {
 	r := &run{task: task, model: model, observer: observer, prompt: newPrompter(task, model), started: time.Now()}
-	for {
-		message, err := r.round(ctx)
+	var calling *llm.Message
+	if task.From != nil {
+		r.takeUp(*task.From)
+		calling = task.From.Calling
+	}
+	for ; ; calling = nil {
+		message, err := r.next(ctx, calling)
 		if err != nil {
 			return r.Outcome, err
 		}
@@ -99,8 +108,19 @@ func Run(ctx context.Context, model llm.Model, task Task, observer Observer) (Ou
 		if reason := r.stalled(message); reason != "" {
 			return r.Outcome, &GaveUp{reason}
 		}
+		if err := r.reach(nil, nil); err != nil {
+			return r.Outcome, err
+		}
 		observer.stream(llm.Event{Kind: llm.Restart})
 	}
+}
+
+// next asks the model, unless the calls of its last reply are still to be finished.
+func (r *run) next(ctx context.Context, calling *llm.Message) (llm.Message, error) {
+	if calling != nil {
+		return *calling, nil
+	}
+	return r.round(ctx)
 }
 
 // run is a task under way.
@@ -116,6 +136,8 @@ type run struct {
 	// failures counts the latest rounds that failed, and failed is what the model said in the last.
 	failures int
 	failed   string
+	// begun are the results of the calls that a checkpoint found done.
+	begun []llm.ToolResult
 }
 
 // act carries out a message, and adds it to the conversation with what came of it.

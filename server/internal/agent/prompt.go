@@ -26,7 +26,9 @@ type prompter struct {
 	window   int
 	grammar  *grammar.Writer // nil if the replies are free
 	messages []llm.Message
-	terms    terms
+	// sceneAt is the place of the message that has the request.
+	sceneAt int
+	terms   terms
 	// listed are the tables that the model has been shown with their columns.
 	listed []Table
 	offers []offer
@@ -141,7 +143,11 @@ func (p *prompter) describeScene(budget int) string {
 func describeAttachments(attachments []Attachment) string {
 	lines := []string{"The user has attached, the latest last, for read_file and search_files:"}
 	for _, attachment := range attachments {
-		lines = append(lines, fmt.Sprintf("%q, %d bytes", attachment.Name, attachment.Bytes))
+		line := fmt.Sprintf("%q, %d bytes", attachment.Name, attachment.Bytes)
+		if attachment.Files > 0 {
+			line += fmt.Sprintf(", a folder of %d files, which list_files names", attachment.Files)
+		}
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }

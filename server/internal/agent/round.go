@@ -64,7 +64,7 @@ func (r *run) ask(ctx context.Context) (llm.Message, error) {
 			text.WriteString(event.Text)
 			writing.add(event.Text)
 			r.observer.stream(event)
-		case llm.Reasoning, llm.Searched, llm.Notice:
+		case llm.Reasoning, llm.Searching, llm.Searched, llm.Notice:
 			r.observer.stream(event)
 		}
 	}

@@ -36,10 +36,10 @@ type Scene struct {
 	Attachments []Attachment
 }
 
-// Attachment is a text file that the user gave to the chat.
+// Attachment is a text file that the user gave to the chat, or a folder of so many Files.
 type Attachment struct {
-	Name  string
-	Bytes int
+	Name         string
+	Bytes, Files int
 }
 
 // Table is a data file, one sheet of a workbook, or a database's table.

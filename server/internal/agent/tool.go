@@ -52,11 +52,17 @@ func NewTool[Arguments any](name, description string, run func(context.Context, 
 
 // call runs a message's calls in order. After one that fails the rest are skipped, since they may build on it.
 func (r *run) call(ctx context.Context, message llm.Message) error {
-	answer := llm.Message{Role: llm.User}
-	r.Last = Observation{}
+	answer := llm.Message{Role: llm.User, Results: r.begun}
+	r.Last, r.begun = Observation{}, nil
 	for i, call := range message.Calls {
+		if i < len(answer.Results) {
+			continue
+		}
 		result := llm.ToolResult{CallID: call.ID, Name: call.Name, Text: "Not run, because of the calls before it.", Failed: true}
 		if !r.Last.failed() && !r.Last.Done && !r.Last.Overtaken && i < maxCalls {
+			if err := r.reach(&message, answer.Results); err != nil {
+				return err
+			}
 			var code []string
 			observation, err := r.tool(call.Name)(ctx, call.Arguments, Hidden{r.prompt, &code})
 			if r.Last = observation; err != nil {

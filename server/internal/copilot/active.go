@@ -1,12 +1,12 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"slices"
 	"strings"
-	"time"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
@@ -26,82 +26,78 @@ type activeTurn struct {
 	resume, done       chan struct{}
 }
 
-// Start begins a turn on the pipeline as it is saved. The turn goes on after this returns, and reports by events.
-func (s *Service) Start(caller workspace.Caller, pipeline string, ask Ask) (Turn, error) {
-	item, err := s.config.Workspace.Get(caller, pipeline)
-	if err != nil {
-		return Turn{}, err
-	}
-	order, err := s.order(caller, item, ask)
-	if err != nil {
-		return Turn{}, err
-	}
-	model, err := s.ModelFor(caller, DefaultTier)
-	if err != nil {
-		return Turn{}, err
-	}
-	if order.Mode == Auto {
-		// A cheap model that cannot be connected leaves the routing to the default one.
-		if router, err := s.ModelFor(caller, SmallTier); err == nil {
-			order.Router = router.Model
-		}
-	}
-	return s.begin(caller, item, ask, order, model)
+var errBusy = workspace.Refuse(workspace.Conflict, "The copilot is still answering; wait for it or stop it.")
+
+// opening is what a turn starts with.
+type opening struct {
+	turn    Turn
+	images  []llm.Image
+	files   []TextFile
+	toolbox *Toolbox
+	// base is the item that a proposal changes.
+	base workspace.Item
+	// also, if set, writes other records with the new turn.
+	also     func(*store.Tx, Turn) error
+	carryOut func(context.Context, *activeTurn) Result
 }
 
-func (s *Service) begin(caller workspace.Caller, item workspace.Item, ask Ask, order Order, model NamedModel) (Turn, error) {
-	attached, err := describeFiles(ask.Files)
-	if err != nil {
+// Start begins a turn. In an item's chat it is about the item as it is saved. The turn goes on after this returns, and reports by events.
+func (s *Service) Start(caller workspace.Caller, chat string, ask Ask) (Turn, error) {
+	item, err := s.subjectToChange(caller, chat)
+	switch {
+	case err != nil:
 		return Turn{}, err
+	case item.Kind == workspace.PipelineKind:
+		return s.startOrder(caller, item, ask)
 	}
-	pipeline := item.ID
-	turn := Turn{
-		Pipeline: pipeline, Started: time.Now(), Model: model.Name, Request: order.Request, Mode: order.Mode, Steps: order.Steps,
-		FixRun: ask.FixRun, Images: len(order.Images), Attached: attached, Lineage: order.Runs, Answer: Answer{State: Running},
-	}
-	if order.Failure != nil {
-		turn.SharedError = order.Failure.SharedText
-	}
+	return s.startTalk(caller, chat, item, ask)
+}
 
+// open records a turn, unless it is one that goes on, and sets it to work.
+func (s *Service) open(caller workspace.Caller, o opening) (Turn, error) {
+	turn, key := o.turn, chatKey(caller, o.turn.Chat)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch other := s.active[chatKey(caller, pipeline)]; {
+	switch other := s.active[key]; {
 	case s.life.Err() != nil:
 		return Turn{}, workspace.Refuse(workspace.Conflict, "The server is stopping.")
 	case other != nil && other.turn.State == Paused:
 		return Turn{}, workspace.Refuse(workspace.Conflict, "Your edit has paused the agent; resume or discard that turn first.")
 	case other != nil:
-		return Turn{}, workspace.Refuse(workspace.Conflict, "The copilot is still answering; wait for it or stop it.")
+		return Turn{}, errBusy
 	}
-	err = s.config.Store.Update(func(tx *store.Tx) error {
-		if turn.ID, err = tx.NewID(); err != nil {
-			return err
+	err := s.config.Store.Update(func(tx *store.Tx) (err error) {
+		if turn.ID == "" {
+			turn.ID, err = tx.NewID()
+			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), pruneChat(tx, key), keepImages(tx, caller, turn, o.images), keepFiles(tx, key, o.files))
 		}
-		return errors.Join(pruneChat(tx, chatKey(caller, pipeline)), keepImages(tx, caller, turn, order.Images), keepFiles(tx, chatKey(caller, pipeline), ask.Files), s.putTurn(tx, caller, turn))
+		if err == nil && o.also != nil {
+			err = o.also(tx, turn)
+		}
+		return cmp.Or(err, s.putTurn(tx, caller, turn))
 	})
 	if err != nil {
 		return Turn{}, err
 	}
 	ctx, stop := context.WithCancel(s.life)
-	active := &activeTurn{service: s, caller: caller, turn: turn, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
-	s.active[chatKey(caller, pipeline)] = active
-	if active.toolbox = order.Toolbox; active.toolbox != nil {
+	active := &activeTurn{service: s, caller: caller, turn: turn, toolbox: o.toolbox, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
+	active.reasoning.WriteString(turn.Reasoning)
+	if s.active[key] = active; active.toolbox != nil {
 		active.toolbox.show = active.showCall
 	}
-	order.Draft = &storedDraft{active: active, pipeline: pipeline, turn: turn.ID}
-	order.Progress = func(words string) { active.update(func(t *Turn) { t.Activity = append(t.Activity, words) }) }
-	order.Routed = func(routing Routing) { active.update(func(t *Turn) { t.Mode, t.Routing = routing.Chosen, &routing }) }
-	observer := agent.Observer{Streaming: active.follow, Sending: func(request agent.Request) error { return s.keepRequest(caller, turn, request) }}
 	s.working.Go(func() {
+		defer s.reportJobs(caller, turn.Chat)
 		defer close(active.done)
 		defer stop()
-		show, endShowing := active.showing()
-		order.Show = show
-		result := s.builder.Build(ctx, model.Model, order, observer)
-		endShowing()
-		active.finish(item, result)
+		active.finish(o.base, o.carryOut(ctx, active))
 	})
 	return turn, nil
+}
+
+// observer streams a task into the turn, and keeps its requests.
+func (a *activeTurn) observer() agent.Observer {
+	turn := Turn{ID: a.turn.ID, Chat: a.turn.Chat}
+	return agent.Observer{Streaming: a.follow, Sending: func(request agent.Request) error { return a.service.keepRequest(a.caller, turn, request) }}
 }
 
 func (a *activeTurn) snapshot() Turn {
@@ -110,7 +106,7 @@ func (a *activeTurn) snapshot() Turn {
 	return turn
 }
 
-// update changes the turn and tells of it. Only its end is stored.
+// update changes the turn and tells of it. It is not stored.
 func (a *activeTurn) update(edit func(*Turn)) {
 	a.service.mu.Lock()
 	defer a.service.mu.Unlock()
@@ -121,8 +117,11 @@ func (a *activeTurn) update(edit func(*Turn)) {
 
 func (a *activeTurn) follow(event llm.Event) {
 	switch event.Kind {
+	case llm.Searching:
+		a.update(func(t *Turn) { t.Searching = event.Text })
+		return
 	case llm.Searched:
-		a.update(func(t *Turn) { t.Searches = append(t.Searches, event.Search) })
+		a.update(func(t *Turn) { t.Searching, t.Searches = "", append(t.Searches, event.Search) })
 		return
 	case llm.Notice:
 		a.update(func(t *Turn) {
@@ -148,7 +147,7 @@ func (a *activeTurn) follow(event llm.Event) {
 // publish tells of more of the reply. The caller holds the mutex.
 func (a *activeTurn) publish(delta TurnDelta) {
 	a.turn.Revision++
-	delta.Turn, delta.Pipeline, delta.Revision = a.turn.ID, a.turn.Pipeline, a.turn.Revision
+	delta.Turn, delta.Chat, delta.Pipeline, delta.Revision = a.turn.ID, a.turn.Chat, a.turn.Pipeline, a.turn.Revision
 	a.service.config.Workspace.Publish(a.caller, "turn_delta", delta)
 }
 
@@ -159,23 +158,29 @@ func (a *activeTurn) finish(base workspace.Item, result Result) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	turn := a.snapshot()
-	turn.Answer, turn.Partial, turn.Variant = result.Answer, "", result.Variant
+	delete(s.active, chatKey(caller, turn.Chat))
+	turn.Answer, turn.Partial, turn.Searching, turn.Variant = result.Answer, "", "", result.Variant
 	if turn.State == Stopped && s.life.Err() != nil {
+		if turn.Pipeline == "" {
+			return // it stays as it was last kept, to be resumed
+		}
 		turn.Message = interrupted
 	}
 	if turn.State == Pending {
 		turn.Change = &change.Change{Items: []change.ItemChange{{Path: base.Path, Base: base.Version, Before: result.Before, After: result.After}}}
+		if base.Kind != workspace.PipelineKind {
+			turn.Change.Items[0].Kind = string(base.Kind)
+		}
 		turn.Facts, turn.HoldsCode = result.Facts, result.HoldsCode
 	}
-	delete(s.active, chatKey(caller, turn.Pipeline))
 	err := s.config.Store.Update(func(tx *store.Tx) error {
-		chat, err := turns.List(tx, chatKey(caller, turn.Pipeline))
+		chat, err := turns.List(tx, chatKey(caller, turn.Chat))
 		if err != nil {
 			return err
 		}
-		if len(chat) == 0 { // the pipeline has been deleted, but those who follow the turn must hear of its end
+		if len(chat) == 0 { // the chat has been deleted, but those who follow the turn must hear of its end
 			turn = turn.settled(Stopped)
-			turn.Message, turn.Revertible = "The pipeline was deleted.", false
+			turn.Message, turn.Revertible = "The "+cmp.Or(string(base.Kind), "chat")+" was deleted.", false
 			s.config.Workspace.Publish(caller, "turn", turn)
 			return nil
 		}
@@ -186,8 +191,8 @@ func (a *activeTurn) finish(base workspace.Item, result Result) {
 				}
 			}
 		}
-		key := chatKey(caller, turn.Pipeline, turn.ID)
-		return errors.Join(keepRestored(tx, key, result.Restored), said.Put(tx, key, result.Said), s.putTurn(tx, caller, turn))
+		key := chatKey(caller, turn.Chat, turn.ID)
+		return errors.Join(keepRestored(tx, key, result.Restored), said.Put(tx, key, result.Said), bookmarks.Delete(tx, key), s.putTurn(tx, caller, turn))
 	})
 	if err != nil {
 		slog.Error("recording a chat turn failed", "error", err)
@@ -204,38 +209,11 @@ func keepRestored(tx *store.Tx, turn store.Key, values []string) error {
 	return restored.Put(tx, turn, values)
 }
 
-func (s *Service) activeTurn(caller workspace.Caller, pipeline, id string) *activeTurn {
+func (s *Service) activeTurn(caller workspace.Caller, chat, id string) *activeTurn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if active := s.active[chatKey(caller, pipeline)]; active != nil && active.turn.ID == id {
+	if active := s.active[chatKey(caller, chat)]; active != nil && active.turn.ID == id {
 		return active
 	}
 	return nil
-}
-
-// Stop ends a turn if it is running or paused, and returns it once it has ended. Edits that it has not applied are discarded.
-func (s *Service) Stop(caller workspace.Caller, pipeline, id string) (Turn, error) {
-	if active := s.activeTurn(caller, pipeline, id); active != nil {
-		active.stop()
-		<-active.done
-	}
-	turn, err := s.turn(caller, pipeline, id)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.latest(caller, turn), err
-}
-
-// Resume lets a paused turn go on from the pipeline as the user has left it.
-func (s *Service) Resume(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
-	err = workspace.Refuse(workspace.Conflict, "This turn is not paused.")
-	if active := s.activeTurn(caller, pipeline, id); active != nil {
-		active.update(func(t *Turn) {
-			if t.State == Paused {
-				t.State = Running
-				active.resume <- struct{}{}
-				turn, err = active.snapshot(), nil
-			}
-		})
-	}
-	return turn, err
 }

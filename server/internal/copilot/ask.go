@@ -16,7 +16,9 @@ import (
 // Ask starts a turn.
 type Ask struct {
 	Request    string       `json:"request,omitempty" doc:"What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document."`
-	Mode       Mode         `json:"mode,omitempty" enum:"build,agent,command,chat,auto,explain,describe,regenerate,lineage,diagnose,document" doc:"The feature; by default build, which is Simple build."`
+	Mode       Mode         `json:"mode,omitempty" maxLength:"40" doc:"The feature. A pipeline's chat has build (the default, which is Simple build), agent, command, chat, auto, explain, describe, regenerate, lineage, diagnose and document. In any other chat the default is agent."`
+	Context    []Mention    `json:"context,omitempty" maxItems:"20" doc:"What the model is to be shown besides. Not for a pipeline's chat."`
+	Page       string       `json:"page,omitempty" maxLength:"500" doc:"In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID."`
 	Variant    Variant      `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
 	Verify     *bool        `json:"verify,omitempty" doc:"By default the caller's preference."`
 	Steps      []string     `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one."`
@@ -24,7 +26,7 @@ type Ask struct {
 	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
 	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
 	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
-	Files      []TextFile   `json:"files,omitempty" maxItems:"8" doc:"Text files that the model may read for the rest of the chat. Only for chat, agent and auto."`
+	Files      []TextFile   `json:"files,omitempty" maxItems:"8" doc:"Text files that the model may read for the rest of the chat. In a pipeline's chat, only for chat, agent and auto."`
 }
 
 // wholePipeline in a request pins every step.
@@ -46,6 +48,9 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	order.Request = cmp.Or(strings.TrimSpace(ask.Request), feature.request)
 	if feature.oneStep || order.Mode != Document && !strings.Contains(order.Request, wholePipeline) {
 		order.Steps = ask.Steps
+	}
+	if len(ask.Context) > 0 {
+		return Order{}, workspace.Refuse(workspace.Invalid, "A pipeline's chat takes steps, and no other context.")
 	}
 	if order.Images, err = readImages(ask.Images); err != nil {
 		return Order{}, err
@@ -74,7 +79,7 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	err = s.config.Store.View(func(tx *store.Tx) error {
 		earlier, err := restored.List(tx, caller.Key(item.ID))
 		if order.Restored = slices.Concat(earlier...); err == nil && !feature.alone {
-			order.History, err = recall(tx, caller, item.ID, order)
+			order.History, err = recall(tx, caller, item.ID, order.mayRecall)
 		}
 		return err
 	})
@@ -107,32 +112,32 @@ func (s *Service) addFailure(caller workspace.Caller, pipeline string, ask Ask, 
 
 // outcomes tell a model what became of an earlier reply.
 var outcomes = map[State]string{
-	Pending: "The user has not accepted this, so it is not in the pipeline.", Accepted: "The user accepted this, or part of it.",
+	Pending: "The user has not accepted this, so it is not applied.", Accepted: "The user accepted this, or part of it.",
 	Dismissed: "The user rejected this.", Reverted: "The user reverted this.", Failed: "This did not succeed.", Stopped: "The user stopped this.",
 }
 
-// recall returns the chat so far, less the replies that may quote what the order is not to see.
-func recall(tx *store.Tx, caller workspace.Caller, pipeline string, order Order) ([]agent.Exchange, error) {
-	chat, err := turns.Last(tx, chatKey(caller, pipeline), recalledTurns)
-	given, _, unread := consents.Get(tx, consentsKey(chatKey(caller, pipeline)))
+// recall returns the chat so far, less the replies that may quote what this turn is not to see.
+func recall(tx *store.Tx, caller workspace.Caller, id string, mayRecall func(Turn) bool) ([]agent.Exchange, error) {
+	chat, err := turns.Last(tx, chatKey(caller, id), recalledTurns)
+	given, _, unread := consents.Get(tx, consentsKey(chatKey(caller, id)))
 	if unread != nil {
 		return nil, unread
 	}
 	slices.SortFunc(chat, func(a, b Turn) int { return a.Started.Compare(b.Started) })
 	var history []agent.Exchange
 	for _, turn := range chat {
-		reply, _, err := said.Get(tx, chatKey(caller, pipeline, turn.ID))
+		reply, _, err := said.Get(tx, chatKey(caller, id, turn.ID))
 		if err != nil {
 			return nil, err
 		}
-		if !order.mayRecall(turn) || !mayRecallCalls(turn.Calls, given) {
+		if !mayRecall(turn) || !mayRecallCalls(turn.Calls, given) {
 			reply = nil
 		}
 		outcome := outcomes[turn.State]
 		if turn.Revertible && outcome != "" && turn.State != Accepted {
 			outcome += " But its first edits were applied at once."
 		}
-		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: outcome, Note: turn.Note})
+		history = append(history, agent.Exchange{Request: turn.Request, Reply: reply, Outcome: strings.TrimSpace(deedsOf(turn) + outcome), Note: turn.Note})
 	}
 	return history, err
 }

@@ -17,6 +17,7 @@ import (
 type Question struct {
 	About   Subject  `json:"about" enum:"call,result" doc:"Whether to make the call, or to let the model see its result, which is data."`
 	Mutates bool     `json:"mutates,omitempty" doc:"The call changes something."`
+	Runs    bool     `json:"runs,omitempty" doc:"It runs code that a model may have written."`
 	Hosts   []string `json:"hosts,omitempty" doc:"Its input may go to these hosts, which this chat has not allowed."`
 	ForChat bool     `json:"for_chat" doc:"The answer may stand for the rest of the chat."`
 }
@@ -51,11 +52,8 @@ var consents = store.Bucket[[]string]("chat_consents") // by chat, and then one 
 
 func consentsKey(chat store.Key) store.Key { return store.KeyOf(string(chat), "consents") }
 
-func readConsents(db *store.Store, chat store.Key) (given []string, err error) {
-	err = db.View(func(tx *store.Tx) error {
-		given, _, err = consents.Get(tx, consentsKey(chat))
-		return err
-	})
+func readConsents(db *store.Store, chat store.Key) ([]string, error) {
+	given, _, err := fetch(db, consents, consentsKey(chat))
 	return given, err
 }
 
@@ -70,6 +68,9 @@ func (q Question) needs(call ToolCall) (needs []string) {
 	}
 	if q.Mutates {
 		needs = append(needs, fmt.Sprintf("changes by %s (%s)", call.Name, call.Source))
+	}
+	if q.Runs {
+		needs = append(needs, "test runs of the model's code")
 	}
 	for _, host := range q.Hosts {
 		needs = append(needs, hostNeed(host))
@@ -87,13 +88,20 @@ func (b *Toolbox) ask(ctx context.Context, place int, call ToolCall, question Qu
 		return "", nil
 	}
 	given, err := readConsents(b.config.Store, b.chat)
-	if err != nil || question.ForChat && containsAll(given, question.needs(call)) {
+	standing := question.ForChat && (!b.asksAgain || question.About == Sharing)
+	if err != nil || standing && containsAll(given, question.needs(call)) {
 		return ForChat, err
+	}
+	if answer := b.answer; answer != "" && call.Question != nil && call.Question.About == question.About {
+		b.answer = ""
+		return answer, b.record(answer, call.Name, question.needs(call))
 	}
 	question.Hosts = slices.DeleteFunc(slices.Clone(question.Hosts), func(host string) bool { return slices.Contains(given, hostNeed(host)) })
 
 	call.State, call.Question = CallAsking, &question
-	b.show(place, call)
+	if err := b.show(place, call); err != nil {
+		return Deny, err
+	}
 	asked := time.Now()
 	select {
 	case consent := <-b.verdicts:
@@ -131,38 +139,49 @@ func mayRecallCalls(calls []ToolCall, given []string) bool {
 	})
 }
 
-// showCall is a Toolbox's show. Published turns share their list, so it is copied.
-func (a *activeTurn) showCall(place int, call ToolCall) {
-	a.update(func(t *Turn) { t.Calls = append(slices.Clone(t.Calls[:place]), call) })
+// admits refuses a verdict that does not answer the question which a turn waits on.
+func (t Turn) admits(place int, verdict Verdict) error {
+	switch {
+	case place >= len(t.Calls) || t.Calls[place].Question == nil || t.Calls[place].Question.About != verdict.About:
+		return errNotAsked
+	case verdict.Consent == ForChat && !t.Calls[place].Question.ForChat:
+		return workspace.Refuse(workspace.Invalid, "Each call of %s must be approved by itself.", t.Calls[place].Name)
+	}
+	return nil
 }
 
-// AnswerCall settles the question that a turn is waiting on.
-func (s *Service) AnswerCall(caller workspace.Caller, pipeline, id string, place int, verdict Verdict) (turn Turn, err error) {
-	err = workspace.Refuse(workspace.Conflict, "That call is not waiting for this answer.")
-	if active := s.activeTurn(caller, pipeline, id); active != nil {
-		active.update(func(t *Turn) {
-			switch last := len(t.Calls) - 1; {
-			case place != last || last < 0 || t.Calls[last].Question == nil || t.Calls[last].Question.About != verdict.About:
-			case verdict.Consent == ForChat && !t.Calls[last].Question.ForChat:
-				err = workspace.Refuse(workspace.Invalid, "Each call of %s must be approved by itself.", t.Calls[last].Name)
-			default:
-				t.Calls = slices.Clone(t.Calls)
-				t.Calls[last].State, t.Calls[last].Question = CallRunning, nil
-				active.toolbox.verdicts <- verdict.Consent
-				turn, err = active.snapshot(), nil
-			}
-		})
+var errNotAsked = workspace.Refuse(workspace.Conflict, "That call is not waiting for this answer.")
+
+// AnswerCall settles the question that a turn is waiting on. A turn that was interrupted goes on.
+func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int, verdict Verdict) (turn Turn, err error) {
+	active := s.activeTurn(caller, chat, id)
+	if active == nil {
+		if turn, err = s.current(caller, chat, id); err != nil || turn.State != Interrupted {
+			return Turn{}, errNotAsked
+		}
+		if err := turn.admits(place, verdict); err != nil {
+			return Turn{}, err
+		}
+		return s.resumeTalk(caller, turn, verdict.Consent)
 	}
+	active.update(func(t *Turn) {
+		if err = t.admits(place, verdict); err == nil {
+			t.Calls = slices.Clone(t.Calls)
+			t.Calls[place].State, t.Calls[place].Question = CallRunning, nil
+			active.toolbox.verdicts <- verdict.Consent
+			turn = active.snapshot()
+		}
+	})
 	return turn, err
 }
 
 // Consents lists what the caller has allowed for the rest of a chat.
-func (s *Service) Consents(caller workspace.Caller, pipeline string) ([]string, error) {
-	given, err := readConsents(s.config.Store, chatKey(caller, pipeline))
+func (s *Service) Consents(caller workspace.Caller, chat string) ([]string, error) {
+	given, err := readConsents(s.config.Store, chatKey(caller, chat))
 	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(given)))...), err
 }
 
 // WithdrawConsents makes the chat ask again for everything.
-func (s *Service) WithdrawConsents(caller workspace.Caller, pipeline string) error {
-	return s.config.Store.Update(func(tx *store.Tx) error { return consents.Delete(tx, consentsKey(chatKey(caller, pipeline))) })
+func (s *Service) WithdrawConsents(caller workspace.Caller, chat string) error {
+	return s.config.Store.Update(func(tx *store.Tx) error { return consents.Delete(tx, consentsKey(chatKey(caller, chat))) })
 }

@@ -21,14 +21,14 @@ type Rejection struct {
 	Note string `json:"note,omitempty" maxLength:"2000" doc:"The model is told this with the next message."`
 }
 
-// Accept adds a pending change to its pipeline as one undo step, merged with any edits made since.
+// Accept adds a pending change to its item as one undo step, merged with any edits made since.
 // If it cannot be merged, or would add an error, it stays pending.
-func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline, id string, part Acceptance) (Turn, workspace.Item, error) {
-	item, err := s.config.Workspace.Get(caller, pipeline)
+func (s *Service) Accept(ctx context.Context, caller workspace.Caller, chat, id string, part Acceptance) (Turn, workspace.Item, error) {
+	item, err := s.config.Workspace.Get(caller, chat)
 	if err != nil {
 		return Turn{}, workspace.Item{}, err
 	}
-	turn, err := s.turn(caller, pipeline, id)
+	turn, err := s.turn(caller, chat, id)
 	if err == nil {
 		err = turn.checkPending()
 	}
@@ -46,14 +46,14 @@ func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline,
 	applied, err := s.config.Workspace.Apply(ctx, caller, proposal, workspace.ApplyOptions{
 		Origin: workspace.Copilot,
 		Also: func(tx *store.Tx) (err error) {
-			if turn, err = s.settle(tx, caller, pipeline, id, Accepted, ""); err != nil {
+			if turn, err = s.settle(tx, caller, chat, id, Accepted, ""); err != nil {
 				return err
 			}
 			if err := workspace.Audit(tx, caller.Through(workspace.ViaCopilot), "accept change", item.Path); err != nil || !turn.Revertible {
 				return err
 			}
 			// This is the rest of a Live turn, and is reverted with it.
-			key := chatKey(caller, pipeline, id)
+			key := chatKey(caller, chat, id)
 			edits, _, err := liveEdits.Get(tx, key)
 			return errors.Join(err, liveEdits.Put(tx, key, append(edits, proposal.Items[0])))
 		},
@@ -65,16 +65,16 @@ func (s *Service) Accept(ctx context.Context, caller workspace.Caller, pipeline,
 }
 
 // Dismiss drops a pending change.
-func (s *Service) Dismiss(caller workspace.Caller, pipeline, id string, why Rejection) (turn Turn, err error) {
+func (s *Service) Dismiss(caller workspace.Caller, chat, id string, why Rejection) (turn Turn, err error) {
 	err = s.config.Store.Update(func(tx *store.Tx) error {
-		turn, err = s.settle(tx, caller, pipeline, id, Dismissed, strings.TrimSpace(why.Note))
+		turn, err = s.settle(tx, caller, chat, id, Dismissed, strings.TrimSpace(why.Note))
 		return err
 	})
 	return turn, err
 }
 
-func (s *Service) settle(tx *store.Tx, caller workspace.Caller, pipeline, id string, state State, note string) (Turn, error) {
-	turn, err := getTurn(tx, caller, pipeline, id)
+func (s *Service) settle(tx *store.Tx, caller workspace.Caller, chat, id string, state State, note string) (Turn, error) {
+	turn, err := getTurn(tx, caller, chat, id)
 	if err == nil {
 		err = turn.checkPending()
 	}

@@ -107,7 +107,7 @@ type Result struct {
 
 // Answer is the part of a result that the user reads.
 type Answer struct {
-	State State `json:"state" enum:"running,paused,pending,accepted,dismissed,applied,reverted,answered,unchanged,declined,failed,stopped"`
+	State State `json:"state" enum:"running,paused,interrupted,pending,accepted,dismissed,applied,reverted,answered,unchanged,declined,failed,stopped"`
 	// Message says why nothing is proposed, or only a part.
 	Message string `json:"message,omitempty"`
 	Text    string `json:"text,omitempty" doc:"What the model said, in Markdown."`
@@ -126,18 +126,19 @@ type State string
 
 // The states.
 const (
-	Running   State = "running"
-	Paused    State = "paused"  // by the user's edit, until it is resumed or stopped
-	Pending   State = "pending" // a change waits for the user
-	Accepted  State = "accepted"
-	Dismissed State = "dismissed"
-	Applied   State = "applied" // by the Live agent
-	Reverted  State = "reverted"
-	Answered  State = "answered"  // in words alone
-	Unchanged State = "unchanged" // the reply changes nothing
-	Declined  State = "declined"  // the data cannot answer the request
-	Failed    State = "failed"
-	Stopped   State = "stopped"
+	Running     State = "running"
+	Paused      State = "paused"      // by the user's edit, until it is resumed or stopped
+	Interrupted State = "interrupted" // by the server's stopping, until it is resumed or stopped
+	Pending     State = "pending"     // a change waits for the user
+	Accepted    State = "accepted"
+	Dismissed   State = "dismissed"
+	Applied     State = "applied" // by the Live agent
+	Reverted    State = "reverted"
+	Answered    State = "answered"  // in words alone
+	Unchanged   State = "unchanged" // the reply changes nothing
+	Declined    State = "declined"  // the data cannot answer the request
+	Failed      State = "failed"
+	Stopped     State = "stopped"
 )
 
 // maxRequest is the length of a request, in characters.
@@ -145,7 +146,7 @@ const maxRequest = 20_000
 
 // The errors for a request that is not worth a model's time.
 var (
-	ErrEmptyRequest = errors.New("The request is empty. Say what the pipeline should do.")
+	ErrEmptyRequest = errors.New("The request is empty. Say what you want.")
 	ErrLongRequest  = errors.New("The request is longer than 20,000 characters. Put data in a file, not in the message.")
 )
 

@@ -20,7 +20,7 @@ func pruneChat(tx *store.Tx, chat store.Key) (err error) {
 		return nil
 	}
 	for _, turn := range all[:len(all)-keptTurns] {
-		err = errors.Join(err, turns.Delete(tx, turn), requests.Delete(tx, turn), said.Delete(tx, turn), liveEdits.Delete(tx, turn), images.DeleteAll(tx, turn))
+		err = errors.Join(err, turns.Delete(tx, turn), requests.Delete(tx, turn), said.Delete(tx, turn), liveEdits.Delete(tx, turn), images.DeleteAll(tx, turn), thumbnails.DeleteAll(tx, turn))
 	}
 	kept, listErr := requests.List(tx, chat)
 	used := map[store.Key]bool{}

@@ -23,13 +23,13 @@ type storedRequest struct {
 }
 
 var (
-	requests = store.Bucket[[]storedRequest]("model_requests") // by workspace, pipeline, user and turn
-	pieces   = store.Bucket[string]("model_request_pieces")    // by workspace, pipeline, user and hash
+	requests = store.Bucket[[]storedRequest]("model_requests") // by workspace, chat, user and turn
+	pieces   = store.Bucket[string]("model_request_pieces")    // by workspace, chat, user and hash
 )
 
 func (s *Service) keepRequest(caller workspace.Caller, turn Turn, request agent.Request) error {
 	return s.config.Store.Update(func(tx *store.Tx) error {
-		if _, err := getTurn(tx, caller, turn.Pipeline, turn.ID); err != nil {
+		if _, err := getTurn(tx, caller, turn.Chat, turn.ID); err != nil {
 			return err
 		}
 		stored := storedRequest{URL: request.URL}
@@ -37,11 +37,11 @@ func (s *Service) keepRequest(caller workspace.Caller, turn Turn, request agent.
 			sum := sha256.Sum256([]byte(piece))
 			hash := hex.EncodeToString(sum[:])
 			stored.Hashes = append(stored.Hashes, hash)
-			if err := pieces.Put(tx, chatKey(caller, turn.Pipeline, hash), piece); err != nil {
+			if err := pieces.Put(tx, chatKey(caller, turn.Chat, hash), piece); err != nil {
 				return err
 			}
 		}
-		key := chatKey(caller, turn.Pipeline, turn.ID)
+		key := chatKey(caller, turn.Chat, turn.ID)
 		earlier, _, err := requests.Get(tx, key)
 		if err != nil {
 			return err
@@ -51,17 +51,17 @@ func (s *Service) keepRequest(caller workspace.Caller, turn Turn, request agent.
 }
 
 // Requests returns what a turn sent to the model, in order.
-func (s *Service) Requests(caller workspace.Caller, pipeline, id string) ([]SentRequest, error) {
+func (s *Service) Requests(caller workspace.Caller, chat, id string) ([]SentRequest, error) {
 	sent := []SentRequest{}
 	err := s.config.Store.View(func(tx *store.Tx) error {
-		if _, err := getTurn(tx, caller, pipeline, id); err != nil {
+		if _, err := getTurn(tx, caller, chat, id); err != nil {
 			return err
 		}
-		all, _, err := requests.Get(tx, chatKey(caller, pipeline, id))
+		all, _, err := requests.Get(tx, chatKey(caller, chat, id))
 		for _, stored := range all {
 			var body strings.Builder
 			for _, hash := range stored.Hashes {
-				piece, _, err := pieces.Get(tx, chatKey(caller, pipeline, hash))
+				piece, _, err := pieces.Get(tx, chatKey(caller, chat, hash))
 				if err != nil {
 					return err
 				}

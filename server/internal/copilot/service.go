@@ -1,11 +1,13 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
+	"headrace/server/internal/artifacts"
 	"headrace/server/internal/catalog"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm"
@@ -13,6 +15,7 @@ import (
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
+	"headrace/server/internal/siteicon"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
@@ -31,6 +34,9 @@ type Config struct {
 	// Default is the model of a workspace that has saved none. It may be empty.
 	Default llm.Config
 	Models  ModelConfig
+	// Icons fetches those of a search's sources, and ShortWait is how long a test runs before it becomes a background job. Zero means the default.
+	Icons     *siteicon.Fetcher
+	ShortWait time.Duration
 }
 
 // Service keeps the chats and model settings of a server. It is safe for concurrent use.
@@ -53,11 +59,13 @@ type Service struct {
 
 // New returns a Service. It must be called before the workspace is used.
 func New(config Config) *Service {
+	config.Icons, config.ShortWait = cmp.Or(config.Icons, &siteicon.Fetcher{}), cmp.Or(config.ShortWait, shortWait)
 	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.device, s.suggestionTime = s.newDevice(), suggestionTime
 	config.Workspace.OnTrash(s.stopTurns)
 	config.Workspace.OnDelete(deleteChats)
+	config.Workspace.OnForkDeleted(s.deleteForkChats)
 	config.Workspace.SetHolder(s.heldSteps)
 	return s
 }
@@ -71,11 +79,11 @@ func (s *Service) Close() {
 	s.device.host.Close()
 }
 
-func (s *Service) stopTurns(caller workspace.Caller, pipeline string) {
+func (s *Service) stopTurns(caller workspace.Caller, chat string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, active := range s.active {
-		if active.caller.Workspace == caller.Workspace && active.turn.Pipeline == pipeline {
+		if active.caller.Workspace == caller.Workspace && active.turn.Chat == chat {
 			active.stop()
 		}
 	}
@@ -97,14 +105,15 @@ func keepsRole(directory *workspace.Service, caller workspace.Caller) bool {
 	return err == nil && now.Role == caller.Role
 }
 
-func deleteChats(tx *store.Tx, caller workspace.Caller, pipeline string) error {
-	key := caller.Key(pipeline)
+func deleteChats(tx *store.Tx, caller workspace.Caller, chat string) error {
+	key := caller.Key(chat)
 	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
 		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key),
-		consents.DeleteAll(tx, key), chatFiles.DeleteAll(tx, key), fileTexts.DeleteAll(tx, key))
+		consents.DeleteAll(tx, key), chatFiles.DeleteAll(tx, key), fileTexts.DeleteAll(tx, key), chatFolders.DeleteAll(tx, key), folderTexts.DeleteAll(tx, key),
+		thumbnails.DeleteAll(tx, key), bookmarks.DeleteAll(tx, key), chatEdits.DeleteAll(tx, key), chatJobs.DeleteAll(tx, key), artifacts.DeleteAll(tx, key))
 }
 
-// chatKey names a user's chat about a pipeline, or a record under it.
-func chatKey(caller workspace.Caller, pipeline string, parts ...string) store.Key {
-	return caller.Key(append([]string{pipeline, caller.User}, parts...)...)
+// chatKey names a user's chat, or a record under it. A chat's id is that of an item, or of a WorkspaceChat.
+func chatKey(caller workspace.Caller, chat string, parts ...string) store.Key {
+	return caller.Key(append([]string{chat, caller.User}, parts...)...)
 }

@@ -31,19 +31,24 @@ func textKey(chat store.Key, name string) store.Key { return store.KeyOf(string(
 
 // describeFiles checks the files of one message.
 func describeFiles(attached []TextFile) (files []sdk.Attached, err error) {
+	taken := map[string]bool{}
 	for _, file := range attached {
-		if strings.ContainsFunc(file.Name, unicode.IsControl) {
+		if !isFileName(file.Name) {
 			return nil, workspace.Refuse(workspace.Invalid, "%q cannot be the name of a file.", file.Name)
 		}
-		if slices.ContainsFunc(files, func(other sdk.Attached) bool { return other.Name == file.Name }) {
+		if taken[file.Name] {
 			return nil, workspace.Refuse(workspace.Invalid, "Two attachments are named %s.", file.Name)
 		}
 		if err := pluginhost.CheckAttachment(file.Name, file.Data); err != nil {
 			return nil, invalid(err)
 		}
-		files = append(files, sdk.Attached{Name: file.Name, Bytes: len(file.Data)})
+		files, taken[file.Name] = append(files, sdk.Attached{Name: file.Name, Bytes: len(file.Data)}), true
 	}
 	return files, nil
+}
+
+func isFileName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 // filesWith returns the files that a chat has once some are added, and those that they push out.
@@ -79,11 +84,8 @@ func (s *Service) attachments(chat store.Key, added []TextFile) (attachments []p
 		return err
 	})
 	for _, file := range files {
-		attachments = append(attachments, pluginhost.Attachment{Attached: file, Read: func() (text string, err error) {
-			err = s.config.Store.View(func(tx *store.Tx) error {
-				text, _, err = fileTexts.Get(tx, textKey(chat, file.Name))
-				return err
-			})
+		attachments = append(attachments, pluginhost.Attachment{Attached: file, Read: func() (string, error) {
+			text, _, err := fetch(s.config.Store, fileTexts, textKey(chat, file.Name))
 			return text, err
 		}})
 	}

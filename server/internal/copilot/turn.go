@@ -1,6 +1,9 @@
 package copilot
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"time"
 
 	"headrace/plugins/sdk"
@@ -15,7 +18,8 @@ import (
 // Turn is one request in a chat, and what came of it.
 type Turn struct {
 	ID       string      `json:"id"`
-	Pipeline string      `json:"pipeline"`
+	Chat     string      `json:"chat"`
+	Pipeline string      `json:"pipeline" doc:"The chat's id if the chat is a pipeline's, and else empty."`
 	Started  time.Time   `json:"started"`
 	Model    string      `json:"model"`
 	Request  string      `json:"request"`
@@ -25,6 +29,8 @@ type Turn struct {
 	Variant  Variant     `json:"variant,omitempty" enum:"live,staged,single" doc:"How the agent worked, if it did."`
 	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
 	FixRun   string      `json:"fix_run,omitempty"`
+	Context  []Mention   `json:"context,omitempty" doc:"What the user added to the request."`
+	Job      *ChatJob    `json:"job,omitempty" doc:"Set if the turn is no message of the user's, but the report of a background job."`
 	// SharedError is data that the user chose to send.
 	SharedError string         `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
 	Images      int            `json:"images,omitempty" doc:"How many pictures the user attached."`
@@ -40,18 +46,28 @@ type Turn struct {
 	Facts      plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
 }
 
+// UnmarshalJSON gives its chat to a turn from when only pipelines had chats.
+func (t *Turn) UnmarshalJSON(data []byte) error {
+	type plain Turn
+	err := json.Unmarshal(data, (*plain)(t))
+	t.Chat = cmp.Or(t.Chat, t.Pipeline)
+	return err
+}
+
 // Workings are what a model did on the way to its answer.
 type Workings struct {
 	Activity  []string     `json:"activity,omitempty" doc:"What was done, in words."`
 	Reasoning string       `json:"reasoning,omitempty"`
+	Searching string       `json:"searching,omitempty" doc:"The query of a web search, while the model writes it."`
 	Searches  []llm.Search `json:"searches,omitempty"`
-	Calls     []ToolCall   `json:"calls,omitempty" doc:"The tools of plugins that were used. Only the last can have a question."`
+	Calls     []ToolCall   `json:"calls,omitempty" doc:"The tools that were used. Only the last can have a question."`
 	Notices   []string     `json:"notices,omitempty" doc:"What the user should know about how the request was made."`
 }
 
 // TurnDelta is more of a running turn's reply.
 type TurnDelta struct {
 	Turn     string        `json:"turn"`
+	Chat     string        `json:"chat"`
 	Pipeline string        `json:"pipeline"`
 	Kind     llm.EventKind `json:"kind" enum:"text,reasoning,restart,html" doc:"A restart voids the text that came before."`
 	Revision int           `json:"revision" doc:"The turn's revision with this applied. A turn that has reached it already holds it."`
@@ -59,7 +75,7 @@ type TurnDelta struct {
 	Keep     int           `json:"keep,omitempty" doc:"Of kind html: the turn's html becomes its first so many UTF-16 units, and then text."`
 }
 
-// All are by workspace, pipeline, user and turn.
+// All are by workspace, chat, user and turn.
 var (
 	turns    = store.Bucket[Turn]("turns")
 	restored = store.Bucket[[]string]("restored_values") // see Result.Restored
@@ -73,15 +89,15 @@ const interrupted = "The server stopped before the model had answered."
 
 var errNoTurn = workspace.Refuse(workspace.NotFound, "There is no such message in this chat.")
 
-// Turns returns the caller's chat about a pipeline, oldest first.
-func (s *Service) Turns(caller workspace.Caller, pipeline string) (list []Turn, err error) {
-	if _, err := s.config.Workspace.Get(caller, pipeline); err != nil {
+// Turns returns the caller's side of a chat, oldest first.
+func (s *Service) Turns(caller workspace.Caller, chat string) (list []Turn, err error) {
+	if _, err := s.subject(caller, chat); err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err = s.config.Store.View(func(tx *store.Tx) error {
-		list, err = turns.List(tx, chatKey(caller, pipeline))
+		list, err = turns.List(tx, chatKey(caller, chat))
 		return err
 	})
 	for i, turn := range list {
@@ -92,21 +108,23 @@ func (s *Service) Turns(caller workspace.Caller, pipeline string) (list []Turn, 
 
 // latest brings a stored turn up to date. The caller holds the mutex.
 func (s *Service) latest(caller workspace.Caller, turn Turn) Turn {
-	switch active := s.active[chatKey(caller, turn.Pipeline)]; {
+	switch active := s.active[chatKey(caller, turn.Chat)]; {
 	case turn.State != Running:
 	case active != nil && active.turn.ID == turn.ID:
 		return active.snapshot()
-	default: // the server was killed during this turn
+	case turn.Pipeline == "": // the server stopped during this turn
+		turn.State, turn.Message = Interrupted, interrupted
+	default:
 		turn.State, turn.Message = Stopped, interrupted
 	}
 	return turn
 }
 
 // Follow returns a turn as it is, and the caller's events from just then on, until stop is called.
-func (s *Service) Follow(caller workspace.Caller, pipeline, id string) (turn Turn, events <-chan workspace.Event, stop func(), err error) {
+func (s *Service) Follow(caller workspace.Caller, chat, id string) (turn Turn, events <-chan workspace.Event, stop func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if turn, err = s.turn(caller, pipeline, id); err != nil {
+	if turn, err = s.turn(caller, chat, id); err != nil {
 		return Turn{}, nil, nil, err
 	}
 	events, stop = s.config.Workspace.Subscribe(caller)
@@ -118,16 +136,16 @@ func (t Turn) settled(state State) Turn {
 	return t
 }
 
-func (s *Service) turn(caller workspace.Caller, pipeline, id string) (turn Turn, err error) {
+func (s *Service) turn(caller workspace.Caller, chat, id string) (turn Turn, err error) {
 	err = s.config.Store.View(func(tx *store.Tx) error {
-		turn, err = getTurn(tx, caller, pipeline, id)
+		turn, err = getTurn(tx, caller, chat, id)
 		return err
 	})
 	return turn, err
 }
 
-func getTurn(tx *store.Tx, caller workspace.Caller, pipeline, id string) (Turn, error) {
-	turn, found, err := turns.Get(tx, chatKey(caller, pipeline, id))
+func getTurn(tx *store.Tx, caller workspace.Caller, chat, id string) (Turn, error) {
+	turn, found, err := turns.Get(tx, chatKey(caller, chat, id))
 	if err == nil && !found {
 		err = errNoTurn
 	}
@@ -136,5 +154,5 @@ func getTurn(tx *store.Tx, caller workspace.Caller, pipeline, id string) (Turn, 
 
 func (s *Service) putTurn(tx *store.Tx, caller workspace.Caller, turn Turn) error {
 	tx.OnCommit(func() { s.config.Workspace.Publish(caller, "turn", turn) })
-	return turns.Put(tx, chatKey(caller, turn.Pipeline, turn.ID), turn)
+	return errors.Join(turns.Put(tx, chatKey(caller, turn.Chat, turn.ID), turn), s.touchChat(tx, caller, turn))
 }

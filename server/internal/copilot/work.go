@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,7 +92,7 @@ func (w *work) carryOut(ctx context.Context) (err error) {
 
 func (w *work) begin(ctx context.Context) (err error) {
 	if len(w.Images) > 0 && !w.model.Images {
-		return errors.New("This model cannot see pictures. Remove them, or choose another model.")
+		return errNoPictures
 	}
 	maps.Copy(w.facts, w.Facts)
 	if w.start, err = w.open(ctx, w.Files); err != nil {

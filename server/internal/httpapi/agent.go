@@ -16,29 +16,32 @@ type turnEvents struct {
 	TurnDelta copilot.TurnDelta `json:"turn_delta"`
 }
 
-func (s *server) agentRoutes() {
+func (s *server) agentRoutes(at chatPlace) {
 	const until = "The turn's events, until it has ended. It goes on if the client leaves."
-	stream(s, asEvents[turnEvents](s, operation("streamTurn", http.MethodPost, turnsPath+"/stream", "Start a turn and follow it", mayEdit, hidden), until),
-		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) error {
-			turn, err := s.Copilot.Start(caller, in.Pipeline, in.Body)
+	stream(s, asEvents[turnEvents](s, withAttachments(at.shared("streamTurn", http.MethodPost, turnsPath+"/stream", "Start a turn and follow it", at.toAsk)), until),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *chatRequest[copilot.Ask]) error {
+			turn, err := s.Copilot.Start(caller, in.Chat, in.Body)
 			if err != nil {
 				return err
 			}
-			return s.followTurn(w, r, caller, in.Pipeline, turn.ID)
+			return s.followTurn(w, r, caller, in.Chat, turn.ID)
 		})
-	stream(s, asEvents[turnEvents](s, operation("followTurn", http.MethodGet, turnPath+"/events", "Follow a turn from where it is now", mayView, hidden), until),
+	stream(s, asEvents[turnEvents](s, at.shared("followTurn", http.MethodGet, turnPath+"/events", "Follow a turn from where it is now", mayView), until),
 		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *TurnRef) error {
-			return s.followTurn(w, r, caller, in.Pipeline, in.Turn)
+			return s.followTurn(w, r, caller, in.Chat, in.Turn)
 		})
-	route(s, operation("resumeTurn", http.MethodPost, turnPath+"/resume", "Let a turn go on that an edit has paused; stopping it discards it", mayEdit, hidden),
+	route(s, at.shared("resumeTurn", http.MethodPost, turnPath+"/resume", "Let a turn go on that an edit has paused or a restart has interrupted; stopping it discards it", at.toAsk),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
-			return s.Copilot.Resume(caller, in.Pipeline, in.Turn)
+			return s.Copilot.Resume(caller, in.Chat, in.Turn)
 		})
-	route(s, operation("revertTurn", http.MethodPost, turnPath+"/revert", "Take back all that a turn has applied, as one undo step", mayEdit, hidden),
+	route(s, at.shared("revertTurn", http.MethodPost, turnPath+"/revert", "Take back all that a turn has applied, as one undo step", mayEdit),
 		func(ctx context.Context, caller workspace.Caller, in *TurnRef) (acceptedTurn, error) {
-			turn, item, err := s.Copilot.Revert(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn)
+			turn, item, err := s.Copilot.Revert(context.WithoutCancel(ctx), caller, in.Chat, in.Turn)
 			return acceptedTurn{turn, item}, err
 		})
+}
+
+func (s *server) preferenceRoutes() {
 	route(s, withoutData(operation("getPreferences", http.MethodGet, preferencesPath, "Get how the copilot works for the caller", mayView, hidden)),
 		func(_ context.Context, caller workspace.Caller, _ *struct{}) (copilot.Preferences, error) {
 			return s.Copilot.Preferences(caller)
@@ -49,8 +52,8 @@ func (s *server) agentRoutes() {
 		})
 }
 
-func (s *server) followTurn(w http.ResponseWriter, r *http.Request, caller workspace.Caller, pipeline, id string) error {
-	turn, events, stop, err := s.Copilot.Follow(caller, pipeline, id)
+func (s *server) followTurn(w http.ResponseWriter, r *http.Request, caller workspace.Caller, chat, id string) error {
+	turn, events, stop, err := s.Copilot.Follow(caller, chat, id)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	turnsPath    = pipelinePath + "/turns"
-	consentsPath = pipelinePath + "/consents"
+	turnsPath    = "/turns"
+	consentsPath = "/consents"
 	turnPath     = turnsPath + "/{turn}"
 )
 
@@ -27,7 +27,7 @@ type (
 	}
 	// TurnRef names a turn. It is exported so that requests can embed it.
 	TurnRef struct {
-		PipelineRef
+		ChatRef
 		Turn string `path:"turn" doc:"The turn's id."`
 	}
 	turnRequest[T any] struct {
@@ -36,10 +36,15 @@ type (
 	}
 	imageRef struct {
 		TurnRef
-		Image int `path:"image" minimum:"0" doc:"Its place among the turn's pictures, from 0."`
+		Image     int  `path:"image" minimum:"0" doc:"Its place among the turn's pictures, from 0."`
+		Thumbnail bool `query:"thumbnail" doc:"At most 320 pixels a side."`
+	}
+	iconRef struct {
+		TurnRef
+		Source string `query:"source" required:"true" doc:"The url of one of the turn's sources."`
 	}
 	turnsRequest struct {
-		PipelineRef
+		ChatRef
 		store.OptionalPaging
 	}
 	turnList struct {
@@ -64,58 +69,80 @@ func (r *turnRequest[T]) options() (options T) {
 }
 
 func (s *server) chatRoutes() {
-	route(s, operation("listTurns", http.MethodGet, turnsPath, "Get the chat about a pipeline, oldest turn first", mayView, hidden),
+	for _, at := range []chatPlace{pipelineChat, anyChat} {
+		s.turnRoutes(at)
+		s.agentRoutes(at)
+	}
+	s.workspaceChatRoutes()
+	s.preferenceRoutes()
+}
+
+func (s *server) turnRoutes(at chatPlace) {
+	route(s, at.shared("listTurns", http.MethodGet, turnsPath, "Get the turns of a chat, the oldest first", mayView),
 		func(_ context.Context, caller workspace.Caller, in *turnsRequest) (turnList, error) {
-			turns, err := s.Copilot.Turns(caller, in.Pipeline)
+			turns, err := s.Copilot.Turns(caller, in.Chat)
 			turns, next, pageErr := store.PageOf(turns, in.OptionalPaging, func(turn copilot.Turn) string { return turn.ID })
 			return turnList{turns, next}, cmp.Or(err, pageErr)
 		})
-	route(s, operation("startTurn", http.MethodPost, turnsPath, "Ask the copilot about the saved pipeline, or to change it; the answer comes by events", mayEdit, hidden),
-		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[copilot.Ask]) (copilot.Turn, error) {
-			return s.Copilot.Start(caller, in.Pipeline, in.Body)
+	route(s, withAttachments(at.shared("startTurn", http.MethodPost, turnsPath, "Send the copilot a message; the answer comes by events", at.toAsk)),
+		func(_ context.Context, caller workspace.Caller, in *chatRequest[copilot.Ask]) (copilot.Turn, error) {
+			return s.Copilot.Start(caller, in.Chat, in.Body)
 		})
-	route(s, operation("stopTurn", http.MethodPost, turnPath+"/stop", "Stop a running turn", mayView, hidden),
+	route(s, at.shared("stopTurn", http.MethodPost, turnPath+"/stop", "Stop a running turn", mayView),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
-			return s.Copilot.Stop(caller, in.Pipeline, in.Turn)
+			return s.Copilot.Stop(caller, in.Chat, in.Turn)
 		})
-	route(s, operation("acceptTurn", http.MethodPost, turnPath+"/accept", "Add a pending change to the pipeline, as one undo step", mayEdit, hidden),
+	route(s, at.shared("acceptTurn", http.MethodPost, turnPath+"/accept", "Add a pending change to its item, as one undo step", mayEdit),
 		func(ctx context.Context, caller workspace.Caller, in *turnRequest[copilot.Acceptance]) (acceptedTurn, error) {
-			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Pipeline, in.Turn, in.options())
+			turn, item, err := s.Copilot.Accept(context.WithoutCancel(ctx), caller, in.Chat, in.Turn, in.options())
 			return acceptedTurn{turn, item}, err
 		})
-	route(s, operation("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews", mayEdit, hidden),
+	route(s, at.shared("approveTurnCode", http.MethodPost, turnPath+"/approve", "Let the code steps of a pending change run in previews", mayEdit),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
-			return s.Copilot.ApproveCode(caller, in.Pipeline, in.Turn)
+			return s.Copilot.ApproveCode(caller, in.Chat, in.Turn)
 		})
-	route(s, operation("answerToolCall", http.MethodPost, turnPath+"/calls/{call}", "Approve or decline what a tool's call is waiting for", mayEdit, hidden),
+	route(s, at.shared("answerToolCall", http.MethodPost, turnPath+"/calls/{call}", "Approve or decline what a tool's call is waiting for", at.toAsk),
 		func(_ context.Context, caller workspace.Caller, in *callAnswer) (copilot.Turn, error) {
-			return s.Copilot.AnswerCall(caller, in.Pipeline, in.Turn, in.Call, in.Body)
+			return s.Copilot.AnswerCall(caller, in.Chat, in.Turn, in.Call, in.Body)
 		})
-	route(s, operation("listConsents", http.MethodGet, consentsPath, "List what has been approved for the rest of the chat", mayView, hidden),
-		func(_ context.Context, caller workspace.Caller, in *PipelineRef) (consentList, error) {
-			given, err := s.Copilot.Consents(caller, in.Pipeline)
+	route(s, at.shared("listConsents", http.MethodGet, consentsPath, "List what has been approved for the rest of the chat", mayView),
+		func(_ context.Context, caller workspace.Caller, in *ChatRef) (consentList, error) {
+			given, err := s.Copilot.Consents(caller, in.Chat)
 			return consentList{given}, err
 		})
-	action(s, operation("withdrawConsents", http.MethodDelete, consentsPath, "Make the chat ask again before each tool's call", mayView, hidden),
-		func(_ context.Context, caller workspace.Caller, in *PipelineRef) error {
-			return s.Copilot.WithdrawConsents(caller, in.Pipeline)
+	action(s, at.shared("withdrawConsents", http.MethodDelete, consentsPath, "Make the chat ask again before each tool's call", mayView),
+		func(_ context.Context, caller workspace.Caller, in *ChatRef) error {
+			return s.Copilot.WithdrawConsents(caller, in.Chat)
 		})
-	route(s, operation("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change", mayEdit, hidden),
+	route(s, at.shared("dismissTurn", http.MethodPost, turnPath+"/dismiss", "Drop a pending change", mayEdit),
 		func(_ context.Context, caller workspace.Caller, in *turnRequest[copilot.Rejection]) (copilot.Turn, error) {
-			return s.Copilot.Dismiss(caller, in.Pipeline, in.Turn, in.options())
+			return s.Copilot.Dismiss(caller, in.Chat, in.Turn, in.options())
 		})
-	route(s, operation("listSentRequests", http.MethodGet, turnPath+"/requests", "Get exactly what a turn sent to the model", mayView, hidden),
+	route(s, at.shared("listSentRequests", http.MethodGet, turnPath+"/requests", "Get exactly what a turn sent to the model", mayView),
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (sentList, error) {
-			requests, err := s.Copilot.Requests(caller, in.Pipeline, in.Turn)
+			requests, err := s.Copilot.Requests(caller, in.Chat, in.Turn)
 			return sentList{requests}, err
 		})
-	stream(s, operation("getTurnImage", http.MethodGet, turnPath+"/images/{image}", "Get a picture that was attached to a turn", mayView, hidden),
+	stream(s, at.shared("getTurnImage", http.MethodGet, turnPath+"/images/{image}", "Get a picture that was attached to a turn", mayView),
 		func(w http.ResponseWriter, _ *http.Request, caller workspace.Caller, in *imageRef) error {
-			image, err := s.Copilot.Image(caller, in.Pipeline, in.Turn, in.Image)
-			if err == nil {
-				w.Header().Set("Content-Type", image.MediaType)
-				_, _ = w.Write(image.Data) // fails only if the client has gone
+			get := s.Copilot.Image
+			if in.Thumbnail {
+				get = s.Copilot.Thumbnail
 			}
-			return err
+			image, err := get(caller, in.Chat, in.Turn, in.Image)
+			return sendPicture(w, image.MediaType, image.Data, err)
 		})
+	stream(s, at.shared("getSourceIcon", http.MethodGet, turnPath+"/icon", "Get the icon of a site that a turn's web search found", mayView),
+		func(w http.ResponseWriter, r *http.Request, caller workspace.Caller, in *iconRef) error {
+			icon, err := s.Copilot.SourceIcon(r.Context(), caller, in.Chat, in.Turn, in.Source)
+			return sendPicture(w, icon.MediaType, icon.Data, err)
+		})
+}
+
+func sendPicture(w http.ResponseWriter, mediaType string, data []byte, err error) error {
+	if err == nil {
+		w.Header().Set("Content-Type", mediaType)
+		_, _ = w.Write(data) // fails only if the client has gone
+	}
+	return err
 }

@@ -25,19 +25,22 @@ const (
 
 // eventData documents the data of each type of event.
 type eventData struct {
-	Pipeline        workspace.Summary `json:"pipeline" doc:"A pipeline was created, edited or renamed."`
-	PipelineDeleted workspace.Summary `json:"pipeline_deleted"`
-	Item            workspace.Summary `json:"item" doc:"An item of any kind was created, edited, deployed, renamed or restored."`
-	ItemDeleted     workspace.Summary `json:"item_deleted"`
-	Facts           workspace.Summary `json:"facts" doc:"A fact about this pipeline's data has changed."`
-	Files           struct{}          `json:"files" doc:"A data file was added, replaced or deleted."`
-	Run             workspace.Run     `json:"run" doc:"A run started, made progress or ended."`
-	RunSteps        jobs.StepsChanged `json:"run_steps" doc:"Some of a workflow's steps or approvals changed. Sent at most five times a second for a run."`
-	Trigger         schedule.Changed  `json:"trigger" doc:"A schedule's or webhook's status changed."`
-	Turn            copilot.Turn      `json:"turn" doc:"A chat turn started or changed its state."`
-	TurnDelta       copilot.TurnDelta `json:"turn_delta" doc:"The model wrote more of its reply."`
-	Models          struct{}          `json:"models" doc:"The model settings changed."`
-	OnDevice        copilot.OnDevice  `json:"on_device" doc:"On-device AI made progress or changed its state. Sent once its state has been asked for."`
+	Pipeline        workspace.Summary     `json:"pipeline" doc:"A pipeline was created, edited or renamed."`
+	PipelineDeleted workspace.Summary     `json:"pipeline_deleted"`
+	Item            workspace.Summary     `json:"item" doc:"An item of any kind was created, edited, deployed, renamed or restored."`
+	ItemDeleted     workspace.Summary     `json:"item_deleted"`
+	Facts           workspace.Summary     `json:"facts" doc:"A fact about this pipeline's data has changed."`
+	Files           struct{}              `json:"files" doc:"A data file was added, replaced or deleted."`
+	Run             workspace.Run         `json:"run" doc:"A run started, made progress or ended."`
+	RunSteps        jobs.StepsChanged     `json:"run_steps" doc:"Some of a workflow's steps or approvals changed. Sent at most five times a second for a run."`
+	Trigger         schedule.Changed      `json:"trigger" doc:"A schedule's or webhook's status changed."`
+	Turn            copilot.Turn          `json:"turn" doc:"A chat turn started or changed its state."`
+	TurnDelta       copilot.TurnDelta     `json:"turn_delta" doc:"The model wrote more of its reply."`
+	Chat            copilot.WorkspaceChat `json:"chat" doc:"A workspace chat was created or renamed, or changed its status."`
+	ChatDeleted     copilot.WorkspaceChat `json:"chat_deleted"`
+	ChatChanged     copilot.ChatChanged   `json:"chat_changed" doc:"A chat's edits, jobs, artifacts or folders changed. Edits and jobs also follow the events of their items and runs."`
+	Models          struct{}              `json:"models" doc:"The model settings changed."`
+	OnDevice        copilot.OnDevice      `json:"on_device" doc:"On-device AI made progress or changed its state. Sent once its state has been asked for."`
 }
 
 var upgrader = websocket.Upgrader{

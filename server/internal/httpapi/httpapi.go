@@ -96,7 +96,6 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.fileRoutes()
 	s.swapRoutes()
 	s.chatRoutes()
-	s.agentRoutes()
 	s.pluginRoutes()
 	s.manualRoutes()
 	s.evalRoutes()

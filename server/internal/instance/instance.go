@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"headrace/server/internal/accounts"
 	"headrace/server/internal/catalog"
@@ -47,6 +48,8 @@ type Config struct {
 	// Model serves until one is saved in the settings. It may be empty.
 	Model  llm.Config
 	Models copilot.ModelConfig
+	// ShortWait is how long a chat waits for a test before that becomes a background job. Zero means the default.
+	ShortWait time.Duration
 }
 
 // Instance holds the services of one data folder.
@@ -125,14 +128,17 @@ func (in *Instance) start(config Config) (err error) {
 
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
-		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models,
+		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models, ShortWait: config.ShortWait,
 	})
 	in.onClose(in.Copilot.Close)
 	in.Accounts.OnDemotion(in.Copilot.StopDemoted)
 	in.Accounts.OnDemotion(in.Jobs.CancelShutOut)
 
 	// Runs come last, when all that their steps may call is in place.
-	return in.resumeRuns(config)
+	if err := in.resumeRuns(config); err != nil {
+		return err
+	}
+	return in.Copilot.WatchJobs()
 }
 
 func (in *Instance) onClose(stop func()) { in.closers = append(in.closers, stop) }

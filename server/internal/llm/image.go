@@ -28,29 +28,37 @@ func (i Image) DataURL() string {
 
 // ReadImage checks that data is an image that can be sent, without decoding its pixels.
 func ReadImage(data []byte) (Image, error) {
-	read, _, err := readImage(data)
+	return ReadImageWithin(data, mostPixels)
+}
+
+// ReadImageWithin is ReadImage with a lower limit.
+func ReadImageWithin(data []byte, pixels int64) (Image, error) {
+	read, _, err := readImage(data, pixels)
 	return read, err
 }
 
-func readImage(data []byte) (Image, image.Config, error) {
+func readImage(data []byte, pixels int64) (Image, image.Config, error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case err != nil || !slices.Contains([]string{"png", "jpeg", "gif", "webp"}, format):
 		return Image{}, size, Errorf(Failed, "An image must be a PNG, JPEG, GIF or WebP file.")
-	case int64(size.Width)*int64(size.Height) > mostPixels:
-		return Image{}, size, Errorf(Failed, "An image may have at most %d million pixels, and this one has %d by %d.", mostPixels/1_000_000, size.Width, size.Height)
+	case int64(size.Width)*int64(size.Height) > pixels:
+		return Image{}, size, Errorf(Failed, "An image may have at most %d million pixels, and this one has %d by %d.", pixels/1_000_000, size.Width, size.Height)
 	}
 	return Image{MediaType: "image/" + format, Data: data}, size, nil
 }
 
 // Fit returns the image with no side over 2,000 pixels and in at most that many bytes.
-func (i Image) Fit(limit int) (Image, error) {
-	given, size, err := readImage(i.Data)
+func (i Image) Fit(limit int) (Image, error) { return i.Shrink(longestSide, limit) }
+
+// Shrink returns the image with no side over longest, and in at most limit bytes.
+func (i Image) Shrink(longest, limit int) (Image, error) {
+	given, size, err := readImage(i.Data, mostPixels)
 	if err != nil {
 		return Image{}, err
 	}
 	// Not every provider takes a GIF, and none a moving one.
-	if max(size.Width, size.Height) <= longestSide && len(i.Data) <= limit && given.MediaType != "image/gif" {
+	if max(size.Width, size.Height) <= longest && len(i.Data) <= limit && given.MediaType != "image/gif" {
 		return given, nil
 	}
 	pixels, err := imaging.Decode(bytes.NewReader(i.Data), imaging.AutoOrientation(true))
@@ -58,7 +66,7 @@ func (i Image) Fit(limit int) (Image, error) {
 		return Image{}, Errorf(Failed, "An image is damaged: %v.", err)
 	}
 	lossless := given.MediaType != "image/jpeg" // keeps a screenshot's text sharp
-	for side := longestSide; side > 0; side = side * 3 / 4 {
+	for side := longest; side > 0; side = side * 3 / 4 {
 		pixels = imaging.Fit(pixels, side, side, imaging.Linear)
 		var encoded bytes.Buffer
 		if lossless && imaging.Encode(&encoded, pixels, imaging.PNG) == nil && encoded.Len() <= limit {

@@ -91,7 +91,7 @@ type Request struct {
 // Event is one part of a reply.
 type Event struct {
 	Kind    EventKind
-	Text    string   // of Text, Reasoning and Notice
+	Text    string   // of Text, Reasoning, Searching and Notice
 	Call    ToolCall // of Called
 	Search  Search   // of Searched
 	Usage   Usage    // of Counted
@@ -107,12 +107,13 @@ const (
 	Sent      EventKind = "sent" // the request is about to leave
 	Text      EventKind = "text"
 	Reasoning EventKind = "reasoning"
-	Called    EventKind = "called"   // a tool call is whole; it may be run only after Done
-	Searched  EventKind = "searched" // the provider searched the web, or cited what it found
-	Notice    EventKind = "notice"   // something that the user should know, such as an image left out
-	Counted   EventKind = "counted"  // the tokens of one attempt
-	Restart   EventKind = "restart"  // the reply so far is void, and another attempt follows
-	Done      EventKind = "done"     // the last event of a whole reply, with the message to keep
+	Called    EventKind = "called"    // a tool call is whole; it may be run only after Done
+	Searching EventKind = "searching" // Text is as much of a web search's query as the model has written
+	Searched  EventKind = "searched"  // the provider searched the web, or cited what it found
+	Notice    EventKind = "notice"    // something that the user should know, such as an image left out
+	Counted   EventKind = "counted"   // the tokens of one attempt
+	Restart   EventKind = "restart"   // the reply so far is void, and another attempt follows
+	Done      EventKind = "done"      // the last event of a whole reply, with the message to keep
 )
 
 // Search is a provider's own web search.

@@ -89,6 +89,11 @@ func (s *Service) CreateFork(caller Caller, name string) (Fork, error) {
 	})
 }
 
+// OnForkDeleted is OnDelete for what another package keeps in a fork, about no item.
+func (s *Service) OnForkDeleted(remove func(tx *store.Tx, inFork Caller) error) {
+	s.onForkDeleted = append(s.onForkDeleted, remove)
+}
+
 // DeleteFork removes a fork and all that is in it, for good. That is for whoever made it, and admins.
 func (s *Service) DeleteFork(caller Caller, name string) error {
 	s.forking.Lock()
@@ -110,6 +115,9 @@ func (s *Service) DeleteFork(caller Caller, name string) error {
 		for _, r := range slices.Concat(own, inherited) {
 			err = errors.Join(err, s.erase(tx, inFork, r))
 			tx.OnCommit(func() { s.stopWork(inFork, r.ID) })
+		}
+		for _, remove := range s.onForkDeleted {
+			err = errors.Join(err, remove(tx, inFork))
 		}
 		err = errors.Join(err, s.deleteRuns(tx, runs.Keys(tx, inFork.Key()))) // those of unsaved code
 		return errors.Join(err, ownErr, forks.Delete(tx, forkKey(inFork.Workspace)), Audit(tx, parent, "delete fork", name))

@@ -219,3 +219,8 @@ func (r KindRules) essential(files change.Files) change.Files {
 	}
 	return files
 }
+
+// Describe says in words what an edit does to an item of a kind.
+func (s *Service) Describe(kind Kind, before, after change.Files) string {
+	return s.kinds[kind].describe(before, after)
+}

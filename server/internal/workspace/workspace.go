@@ -38,13 +38,14 @@ type Service struct {
 	book    runBook
 	sweeper sweeper
 
-	kinds     map[Kind]KindRules
-	onTrash   []func(Caller, string)
-	onDelete  []func(*store.Tx, Caller, string) error
-	holder    Holder
-	resources func(Caller) connector.Resources
-	openLog   func(*Run, Secrets) (log io.Writer, done func())
-	directory Directory
+	kinds         map[Kind]KindRules
+	onTrash       []func(Caller, string)
+	onDelete      []func(*store.Tx, Caller, string) error
+	onForkDeleted []func(*store.Tx, Caller) error
+	holder        Holder
+	resources     func(Caller) connector.Resources
+	openLog       func(*Run, Secrets) (log io.Writer, done func())
+	directory     Directory
 
 	runSlots, previewSlots, countSlots slots
 	// life ends with Close, and all runs with it.
