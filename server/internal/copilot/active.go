@@ -28,8 +28,8 @@ type activeTurn struct {
 
 var errBusy = workspace.Refuse(workspace.Conflict, "The copilot is still answering; wait for it or stop it.")
 
-// opening is what a turn starts with.
-type opening struct {
+// launch is what a turn starts with.
+type launch struct {
 	turn    Turn
 	images  []llm.Image
 	files   []TextFile
@@ -54,8 +54,8 @@ func (s *Service) Start(caller workspace.Caller, chat string, ask Ask) (Turn, er
 }
 
 // open records a turn, unless it is one that goes on, and sets it to work.
-func (s *Service) open(caller workspace.Caller, o opening) (Turn, error) {
-	turn, key := o.turn, chatKey(caller, o.turn.Chat)
+func (s *Service) open(caller workspace.Caller, l launch) (Turn, error) {
+	turn, key := l.turn, chatKey(caller, l.turn.Chat)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch other := s.active[key]; {
@@ -69,10 +69,10 @@ func (s *Service) open(caller workspace.Caller, o opening) (Turn, error) {
 	err := s.config.Store.Update(func(tx *store.Tx) (err error) {
 		if turn.ID == "" {
 			turn.ID, err = tx.NewID()
-			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), pruneChat(tx, key), keepImages(tx, caller, turn, o.images), keepFiles(tx, key, o.files))
+			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), pruneChat(tx, key), keepImages(tx, caller, turn, l.images), keepFiles(tx, key, l.files))
 		}
-		if err == nil && o.also != nil {
-			err = o.also(tx, turn)
+		if err == nil && l.also != nil {
+			err = l.also(tx, turn)
 		}
 		return cmp.Or(err, s.putTurn(tx, caller, turn))
 	})
@@ -80,7 +80,7 @@ func (s *Service) open(caller workspace.Caller, o opening) (Turn, error) {
 		return Turn{}, err
 	}
 	ctx, stop := context.WithCancel(s.life)
-	active := &activeTurn{service: s, caller: caller, turn: turn, toolbox: o.toolbox, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
+	active := &activeTurn{service: s, caller: caller, turn: turn, toolbox: l.toolbox, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
 	active.reasoning.WriteString(turn.Reasoning)
 	if s.active[key] = active; active.toolbox != nil {
 		active.toolbox.show = active.showCall
@@ -89,7 +89,7 @@ func (s *Service) open(caller workspace.Caller, o opening) (Turn, error) {
 		defer s.reportJobs(caller, turn.Chat)
 		defer close(active.done)
 		defer stop()
-		active.finish(o.base, o.carryOut(ctx, active))
+		active.finish(l.base, l.carryOut(ctx, active))
 	})
 	return turn, nil
 }

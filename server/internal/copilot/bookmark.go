@@ -78,5 +78,5 @@ func (s *Service) resumeTalk(caller workspace.Caller, turn Turn, answer Consent)
 		}
 		return err
 	}
-	return s.open(caller, opening{turn: turn, toolbox: b, base: mark.Item, also: stillOpen, carryOut: t.carryOut})
+	return s.open(caller, launch{turn: turn, toolbox: b, base: mark.Item, also: stillOpen, carryOut: t.carryOut})
 }

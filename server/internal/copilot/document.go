@@ -28,7 +28,7 @@ var proseLine = regexp.MustCompile("(?im)^[-*#`\\d. \t]*(" + overview + "|[\\pL_
 
 // document asks for all the prose in one round. Everything else comes from the checker.
 func (w *work) document(ctx context.Context) error {
-	page := manual{title: cmp.Or(w.Title, "Pipeline"), graph: w.current.Graph, names: w.names()}
+	page := handbook{title: cmp.Or(w.Title, "Pipeline"), graph: w.current.Graph, names: w.names()}
 	outcome, err := w.runAloud(ctx, agent.Task{Instructions: instructions("document"), Scene: w.scene()}, func(reply diag.Text) diag.Text {
 		return page.write(reply, false)
 	})
@@ -44,15 +44,15 @@ func (w *work) document(ctx context.Context) error {
 	return err
 }
 
-// manual is a pipeline's documentation.
-type manual struct {
+// handbook is a pipeline's documentation.
+type handbook struct {
 	title string
 	graph *graph.Graph
 	names *frameNames
 }
 
 // write returns the Markdown. Until the reply is whole it stops at the last step with prose, so that it grows at its end.
-func (m manual) write(reply diag.Text, whole bool) diag.Text {
+func (m handbook) write(reply diag.Text, whole bool) diag.Text {
 	prose := map[string]string{}
 	for _, match := range proseLine.FindAllStringSubmatch(reply.String(), -1) {
 		if strings.EqualFold(match[1], overview) {
@@ -88,14 +88,14 @@ func (m manual) write(reply diag.Text, whole bool) diag.Text {
 	return diag.Text{{Text: strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"}}
 }
 
-func (m manual) name(frame graph.Port) string {
+func (m handbook) name(frame graph.Port) string {
 	if frame.Node == "" {
 		return "(not connected)"
 	}
 	return markdown.Code(m.names.of[frame])
 }
 
-func (m manual) diagram() string {
+func (m handbook) diagram() string {
 	lines, places := []string{"```mermaid", "flowchart TD"}, map[string]int{}
 	for i, node := range m.graph.Nodes {
 		places[node.ID] = i + 1
@@ -113,7 +113,7 @@ func (m manual) diagram() string {
 	return strings.Join(append(lines, "```"), "\n")
 }
 
-func (m manual) bindings() string {
+func (m handbook) bindings() string {
 	var lines []string
 	for _, binding := range m.graph.Bindings {
 		for _, setting := range binding.Settings {
@@ -126,7 +126,7 @@ func (m manual) bindings() string {
 	return "## Parameters and constants\n\n" + strings.Join(lines, "\n")
 }
 
-func (m manual) facts(node graph.Node) string {
+func (m handbook) facts(node graph.Node) string {
 	lines := []string{"- Operation: " + markdown.Code(node.Op)}
 	var inputs []string
 	for _, input := range node.Inputs {

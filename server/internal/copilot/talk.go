@@ -98,7 +98,7 @@ func (s *Service) startTalk(caller workspace.Caller, chat string, item workspace
 	if err != nil {
 		return Turn{}, err
 	}
-	return s.open(caller, opening{turn: turn, images: images, files: ask.Files, toolbox: t.toolbox, base: item, also: t.markStart, carryOut: t.carryOut})
+	return s.open(caller, launch{turn: turn, images: images, files: ask.Files, toolbox: t.toolbox, base: item, also: t.markStart, carryOut: t.carryOut})
 }
 
 // carryOut is the turn's work. Whatever goes wrong is a state of the result.
