@@ -208,6 +208,405 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the caller's chats in the workspace and its forks, the latest used first */
+        get: operations["listChats"];
+        put?: never;
+        /** Start a chat in the caller's workspace or fork */
+        post: operations["createChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a workspace chat */
+        get: operations["getChat"];
+        put?: never;
+        post?: never;
+        /** Delete a workspace chat for good; its drafts stay */
+        delete: operations["deleteChat"];
+        options?: never;
+        head?: never;
+        /** Rename a workspace chat */
+        patch: operations["renameChat"];
+        trace?: never;
+    };
+    "/api/chats/{chat}/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a chat's documents */
+        get: operations["listArtifacts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/artifacts/{artifact}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a version of a chat's document */
+        get: operations["getArtifact"];
+        /** Save a new version of a chat's document */
+        put: operations["reviseArtifact"];
+        post?: never;
+        /** Delete a chat's document with its versions */
+        delete: operations["deleteArtifact"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what has been approved for the rest of the chat */
+        get: operations["listConsentsInChat"];
+        put?: never;
+        post?: never;
+        /** Make the chat ask again before each tool's call */
+        delete: operations["withdrawConsentsInChat"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the items that a chat has written or deleted */
+        get: operations["listChatEdits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the folders that are attached to a chat */
+        get: operations["listChatFolders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/folders/{folder}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Attach a folder of text files for the whole chat */
+        put: operations["putChatFolder"];
+        post?: never;
+        /** Take a folder from a chat */
+        delete: operations["removeChatFolder"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a chat's background jobs */
+        get: operations["listChatJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/jobs/{job}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a background job */
+        post: operations["cancelChatJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the turns of a chat, the oldest first */
+        get: operations["listTurnsInChat"];
+        put?: never;
+        /** Send the copilot a message; the answer comes by events */
+        post: operations["startTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a turn and follow it */
+        post: operations["streamTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a pending change to its item, as one undo step */
+        post: operations["acceptTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let the code steps of a pending change run in previews */
+        post: operations["approveTurnCodeInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/calls/{call}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve or decline what a tool's call is waiting for */
+        post: operations["answerToolCallInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Drop a pending change */
+        post: operations["dismissTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Follow a turn from where it is now */
+        get: operations["followTurnInChat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/icon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the icon of a site that a turn's web search found */
+        get: operations["getSourceIconInChat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/images/{image}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a picture that was attached to a turn */
+        get: operations["getTurnImageInChat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get exactly what a turn sent to the model */
+        get: operations["listSentRequestsInChat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a turn go on that an edit has paused or a restart has interrupted; stopping it discards it */
+        post: operations["resumeTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take back all that a turn has applied, as one undo step */
+        post: operations["revertTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a running turn */
+        post: operations["stopTurnInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/compare": {
         parameters: {
             query?: never;
@@ -2105,10 +2504,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the chat about a pipeline, oldest turn first */
+        /** Get the turns of a chat, the oldest first */
         get: operations["listTurns"];
         put?: never;
-        /** Ask the copilot about the saved pipeline, or to change it; the answer comes by events */
+        /** Send the copilot a message; the answer comes by events */
         post: operations["startTurn"];
         delete?: never;
         options?: never;
@@ -2142,7 +2541,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add a pending change to the pipeline, as one undo step */
+        /** Add a pending change to its item, as one undo step */
         post: operations["acceptTurn"];
         delete?: never;
         options?: never;
@@ -2218,6 +2617,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{pipeline}/turns/{turn}/icon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the icon of a site that a turn's web search found */
+        get: operations["getSourceIcon"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines/{pipeline}/turns/{turn}/images/{image}": {
         parameters: {
             query?: never;
@@ -2261,7 +2677,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Let a turn go on that an edit has paused; stopping it discards it */
+        /** Let a turn go on that an edit has paused or a restart has interrupted; stopping it discards it */
         post: operations["resumeTurn"];
         delete?: never;
         options?: never;
@@ -4082,18 +4498,62 @@ export interface components {
             approvals: components["schemas"]["PendingApproval"][];
             next?: string;
         };
+        Artifact: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description It, or an earlier version, was written with data in view, so a model reads it again only if the user agrees. */
+            holds_data?: boolean;
+            /** @description Text as safe HTML. */
+            html: string;
+            id: string;
+            /** Format: date-time */
+            saved: string;
+            /** @description In Markdown. */
+            text: string;
+            title: string;
+            /** @description The turn that wrote it. Missing if the user did. */
+            turn?: string;
+            /**
+             * Format: int64
+             * @description Counts from 1.
+             */
+            version: number;
+            /** @description All that are kept, the latest first. */
+            versions: components["schemas"]["ArtifactVersion"][];
+        };
+        ArtifactList: {
+            artifacts: components["schemas"]["ArtifactVersion"][];
+        };
+        ArtifactVersion: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description It, or an earlier version, was written with data in view, so a model reads it again only if the user agrees. */
+            holds_data?: boolean;
+            id: string;
+            /** Format: date-time */
+            saved: string;
+            title: string;
+            /** @description The turn that wrote it. Missing if the user did. */
+            turn?: string;
+            /**
+             * Format: int64
+             * @description Counts from 1.
+             */
+            version: number;
+        };
         Ask: {
-            /** @description Text files that the model may read for the rest of the chat. Only for chat, agent and auto. */
+            /** @description What the model is to be shown besides. Not for a pipeline's chat. */
+            context?: components["schemas"]["Mention"][];
+            /** @description Text files that the model may read for the rest of the chat. In a pipeline's chat, only for chat, agent and auto. */
             files?: components["schemas"]["TextFile"][];
             /** @description The id of a failed run. The model is told its step and the error's class. */
             fix_run?: string;
             /** @description Pictures that the model is to see. */
             images?: components["schemas"]["Attachment"][];
-            /**
-             * @description The feature; by default build, which is Simple build.
-             * @enum {string}
-             */
-            mode?: "build" | "agent" | "command" | "chat" | "auto" | "explain" | "describe" | "regenerate" | "lineage" | "diagnose" | "document";
+            /** @description The feature. A pipeline's chat has build (the default, which is Simple build), agent, command, chat, auto, explain, describe, regenerate, lineage, diagnose and document. In any other chat the default is agent. */
+            mode?: string;
+            /** @description In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID. */
+            page?: string;
             /** @description What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document. */
             request?: string;
             /**
@@ -4119,8 +4579,10 @@ export interface components {
             name: string;
         };
         Attachment: {
-            /** @description A PNG, JPEG, GIF or WebP file. Those of one message may have 20 MB in all. */
+            /** @description A PNG, JPEG, GIF or WebP file, of up to 20 MB and 40 megapixels. */
             data: string;
+            /** @description What a refusal calls it. */
+            name?: string;
         };
         Attempt: {
             code?: string;
@@ -4264,6 +4726,74 @@ export interface components {
             drawing?: components["schemas"]["Drawing"];
             /** @description Why the chart cannot be drawn from the columns as they are now. */
             misfit?: string;
+        };
+        ChatChanged: {
+            chat: string;
+            /** @enum {string} */
+            list: "edits" | "jobs" | "artifacts" | "folders";
+        };
+        ChatEdit: {
+            /** @description The chat made it. */
+            created?: boolean;
+            /** @description The item's. Its diff is at /api/compare/{item}. */
+            id: string;
+            kind: string;
+            path: string;
+            /**
+             * Format: int64
+             * @description The latest deployed version. Without one, a draft cannot be discarded, only deleted.
+             */
+            release?: number;
+            /** @description Another version was deployed after the draft began. */
+            stale?: boolean;
+            /** @enum {string} */
+            state: "draft" | "deployed" | "discarded" | "deleted";
+            /** @description How the draft differs from what is deployed. */
+            summary?: string;
+            /** @description The last turn that changed it. */
+            turn: string;
+            /** Format: date-time */
+            updated: string;
+            /**
+             * Format: int64
+             * @description What to deploy.
+             */
+            version: number;
+        };
+        ChatFolder: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description Each by its path in the folder. */
+            files: components["schemas"]["Attached"][];
+            name: string;
+        };
+        ChatFolderList: {
+            folders: components["schemas"]["ChatFolder"][];
+        };
+        ChatJob: {
+            /** @description The run's. */
+            id: string;
+            item: components["schemas"]["ItemRef"];
+            /** @description The chat has a turn about its end. */
+            reported?: boolean;
+            /** Format: double */
+            seconds?: number;
+            /** Format: date-time */
+            started: string;
+            /** @enum {string} */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "interrupted" | "skipped";
+            /** @description The turn that started it. */
+            turn: string;
+        };
+        ChatJobList: {
+            jobs: components["schemas"]["ChatJob"][];
+        };
+        ChatList: {
+            chats: components["schemas"]["WorkspaceChat"][];
+            next?: string;
+        };
+        ChatTitle: {
+            title?: string;
         };
         CheckFieldRequest: {
             facts?: {
@@ -4606,6 +5136,9 @@ export interface components {
             span: components["schemas"]["Span"];
             text: string;
         };
+        EditList: {
+            edits: components["schemas"]["ChatEdit"][];
+        };
         EditRequest: {
             add_reader?: components["schemas"]["AddReader"];
             add_step?: components["schemas"]["AddStep"];
@@ -4694,6 +5227,11 @@ export interface components {
             score: components["schemas"]["Score"];
         };
         EventData: {
+            /** @description A workspace chat was created or renamed, or changed its status. */
+            chat: components["schemas"]["WorkspaceChat"];
+            /** @description A chat's edits, jobs, artifacts or folders changed. Edits and jobs also follow the events of their items and runs. */
+            chat_changed: components["schemas"]["ChatChanged"];
+            chat_deleted: components["schemas"]["WorkspaceChat"];
             /** @description A fact about this pipeline's data has changed. */
             facts: components["schemas"]["Summary"];
             /** @description A data file was added, replaced or deleted. */
@@ -4878,6 +5416,10 @@ export interface components {
         FlowStart: {
             /** @description Where to send the browser. */
             url: string;
+        };
+        FolderUpload: {
+            /** @description Each is named by its path in the folder, with forward slashes. They may have 20 MB in all. */
+            files: components["schemas"]["TextFile"][];
         };
         Fork: {
             /** Format: date-time */
@@ -5205,6 +5747,14 @@ export interface components {
             kind?: string;
             path: string;
         };
+        ItemRef: {
+            /** @description Stands for the files that the call is about. */
+            digest?: string;
+            /** @description Missing until the item exists. */
+            id?: string;
+            kind: string;
+            path: string;
+        };
         JobProgress: {
             /** Format: double */
             percent: number;
@@ -5356,6 +5906,13 @@ export interface components {
             name: string;
             /** @enum {string} */
             role: "admin" | "developer" | "operator";
+        };
+        Mention: {
+            /** @description Of an item or a run. */
+            id?: string;
+            kind: string;
+            path?: string;
+            text?: string;
         };
         MergeRequest: {
             base: {
@@ -5758,6 +6315,11 @@ export interface components {
              */
             total: number;
         };
+        PageRef: {
+            /** @description The address's fragment, such as #/runs/status=failed. */
+            link: string;
+            title: string;
+        };
         PaletteEntry: {
             category: string;
             common?: boolean;
@@ -6145,6 +6707,8 @@ export interface components {
             hosts?: string[];
             /** @description The call changes something. */
             mutates?: boolean;
+            /** @description It runs code that a model may have written. */
+            runs?: boolean;
         };
         Readable: {
             expression: string;
@@ -6472,6 +7036,16 @@ export interface components {
             summary: string;
             /** Format: int64 */
             version: number;
+        };
+        Revision: {
+            /**
+             * Format: int64
+             * @description The latest version, as far as the writer knows. If there is a later one, nothing is saved.
+             */
+            base: number;
+            text: string;
+            /** @description By default it stays. */
+            title?: string;
         };
         Right: {
             /** @description In words that follow "asks to". */
@@ -7179,24 +7753,36 @@ export interface components {
              * @enum {string}
              */
             allowed?: "once" | "chat" | "deny";
+            /** @description The version that it wrote. */
+            artifact?: components["schemas"]["ArtifactVersion"];
+            /** @description What would be written, or the code that would run, while the user is asked. */
+            diff?: components["schemas"]["FileDiff"][];
             /** @description In JSON. */
             input: string;
+            /** @description The item that it writes, tests or deletes. */
+            item?: components["schemas"]["ItemRef"];
             /** @description No model sees it. */
             log?: string;
             name: string;
+            /** @description The page to open. A tab that sees the call end goes there, and the card stays as a link. */
+            page?: components["schemas"]["PageRef"];
             /** @description What the turn waits for the user to decide. */
             question?: components["schemas"]["Question"];
-            /** @description JSON, or the error's text. */
+            /** @description JSON or text, as the model gets it if it may. */
             result?: string;
+            /** @description The id of the run that it started. */
+            run?: string;
             /**
              * @description Whether the model got the result, if that is data.
              * @enum {string}
              */
             shared?: "once" | "chat" | "deny";
-            /** @description The plugin or server that the tool comes from. */
+            /** @description The plugin or server that the tool comes from, or workspace for the chat's own. */
             source: string;
             /** @enum {string} */
             state: "asking" | "running" | "done" | "failed" | "declined" | "stopped";
+            /** @description What the call does, in words that come from no model. Only the chat's own tools have it. */
+            title?: string;
         };
         ToolInfo: {
             description: string;
@@ -7306,11 +7892,14 @@ export interface components {
             assumptions?: string[];
             /** @description The text files that the user attached. */
             attached?: components["schemas"]["Attached"][];
-            /** @description The tools of plugins that were used. Only the last can have a question. */
+            /** @description The tools that were used. Only the last can have a question. */
             calls?: components["schemas"]["ToolCall"][];
             /** @description The proposal, while it is pending. */
             change?: components["schemas"]["Change"];
+            chat: string;
             code?: string;
+            /** @description What the user added to the request. */
+            context?: components["schemas"]["Mention"][];
             /** @description What checking both sides of the change needs. */
             facts?: {
                 [key: string]: components["schemas"]["Fact"];
@@ -7326,6 +7915,8 @@ export interface components {
              * @description How many pictures the user attached.
              */
             images?: number;
+            /** @description Set if the turn is no message of the user's, but the report of a background job. */
+            job?: components["schemas"]["ChatJob"];
             /** Format: int64 */
             line?: number;
             /** @description The runs that a lineage turn is about. */
@@ -7340,6 +7931,7 @@ export interface components {
             notices?: string[];
             /** @description The reply so far, while the turn is running. */
             partial?: string;
+            /** @description The chat's id if the chat is a pipeline's, and else empty. */
             pipeline: string;
             reasoning?: string;
             request: string;
@@ -7353,12 +7945,14 @@ export interface components {
             /** @description Set if the mode was chosen for the user. */
             routing?: components["schemas"]["Routing"];
             searches?: components["schemas"]["Search"][];
+            /** @description The query of a web search, while the model writes it. */
+            searching?: string;
             /** @description The error text that was sent, if the user chose to. */
             shared_error?: string;
             /** Format: date-time */
             started: string;
             /** @enum {string} */
-            state: "running" | "paused" | "pending" | "accepted" | "dismissed" | "applied" | "reverted" | "answered" | "unchanged" | "declined" | "failed" | "stopped";
+            state: "running" | "paused" | "interrupted" | "pending" | "accepted" | "dismissed" | "applied" | "reverted" | "answered" | "unchanged" | "declined" | "failed" | "stopped";
             /** @description The ids of the steps that were selected. */
             steps?: string[];
             summary?: string;
@@ -7372,6 +7966,7 @@ export interface components {
             variant?: "live" | "staged" | "single";
         };
         TurnDelta: {
+            chat: string;
             /**
              * Format: int64
              * @description Of kind html: the turn's html becomes its first so many UTF-16 units, and then text.
@@ -7638,6 +8233,22 @@ export interface components {
             mounts?: components["schemas"]["Mount"][];
             name: string;
         };
+        WorkspaceChat: {
+            id: string;
+            /** Format: date-time */
+            started: string;
+            /**
+             * @description A chat that is waiting has a question for its user.
+             * @enum {string}
+             */
+            status: "idle" | "running" | "waiting" | "interrupted";
+            /** @description Empty until the first message gives it one. */
+            title: string;
+            /** Format: date-time */
+            updated: string;
+            /** @description The workspace or fork that it works in. All that is under the chat must be asked for there. */
+            workspace: string;
+        };
         WorkspaceList: {
             next?: string;
             workspaces: components["schemas"]["Workspace"][];
@@ -7666,6 +8277,9 @@ export type AddReader = components['schemas']['AddReader'];
 export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
 export type ApprovalPage = components['schemas']['ApprovalPage'];
+export type Artifact = components['schemas']['Artifact'];
+export type ArtifactList = components['schemas']['ArtifactList'];
+export type ArtifactVersion = components['schemas']['ArtifactVersion'];
 export type Ask = components['schemas']['Ask'];
 export type Attached = components['schemas']['Attached'];
 export type Attachment = components['schemas']['Attachment'];
@@ -7688,6 +8302,14 @@ export type ChartAnswer = components['schemas']['ChartAnswer'];
 export type ChartChoices = components['schemas']['ChartChoices'];
 export type ChartRequest = components['schemas']['ChartRequest'];
 export type Charted = components['schemas']['Charted'];
+export type ChatChanged = components['schemas']['ChatChanged'];
+export type ChatEdit = components['schemas']['ChatEdit'];
+export type ChatFolder = components['schemas']['ChatFolder'];
+export type ChatFolderList = components['schemas']['ChatFolderList'];
+export type ChatJob = components['schemas']['ChatJob'];
+export type ChatJobList = components['schemas']['ChatJobList'];
+export type ChatList = components['schemas']['ChatList'];
+export type ChatTitle = components['schemas']['ChatTitle'];
 export type CheckFieldRequest = components['schemas']['CheckFieldRequest'];
 export type CheckFieldResponse = components['schemas']['CheckFieldResponse'];
 export type CheckRequest = components['schemas']['CheckRequest'];
@@ -7731,6 +8353,7 @@ export type DiffResponse = components['schemas']['DiffResponse'];
 export type Difference = components['schemas']['Difference'];
 export type Drawing = components['schemas']['Drawing'];
 export type Edit = components['schemas']['Edit'];
+export type EditList = components['schemas']['EditList'];
 export type EditRequest = components['schemas']['EditRequest'];
 export type EditResponse = components['schemas']['EditResponse'];
 export type EditedSettings = components['schemas']['EditedSettings'];
@@ -7767,6 +8390,7 @@ export type FlowForm = components['schemas']['FlowForm'];
 export type FlowRequest = components['schemas']['FlowRequest'];
 export type FlowSection = components['schemas']['FlowSection'];
 export type FlowStart = components['schemas']['FlowStart'];
+export type FolderUpload = components['schemas']['FolderUpload'];
 export type Fork = components['schemas']['Fork'];
 export type ForkList = components['schemas']['ForkList'];
 export type Form = components['schemas']['Form'];
@@ -7806,6 +8430,7 @@ export type InvitationList = components['schemas']['InvitationList'];
 export type IssuedToken = components['schemas']['IssuedToken'];
 export type Item = components['schemas']['Item'];
 export type ItemChange = components['schemas']['ItemChange'];
+export type ItemRef = components['schemas']['ItemRef'];
 export type JobProgress = components['schemas']['JobProgress'];
 export type JoinKey = components['schemas']['JoinKey'];
 export type JoinKeys = components['schemas']['JoinKeys'];
@@ -7825,6 +8450,7 @@ export type Matches = components['schemas']['Matches'];
 export type Member = components['schemas']['Member'];
 export type MemberList = components['schemas']['MemberList'];
 export type Membership = components['schemas']['Membership'];
+export type Mention = components['schemas']['Mention'];
 export type MergeRequest = components['schemas']['MergeRequest'];
 export type MergeResponse = components['schemas']['MergeResponse'];
 export type ModelInfo = components['schemas']['ModelInfo'];
@@ -7861,6 +8487,7 @@ export type OutsideAddress = components['schemas']['OutsideAddress'];
 export type OutsideList = components['schemas']['OutsideList'];
 export type OutsideServer = components['schemas']['OutsideServer'];
 export type Page = components['schemas']['Page'];
+export type PageRef = components['schemas']['PageRef'];
 export type PaletteEntry = components['schemas']['PaletteEntry'];
 export type PaletteRequest = components['schemas']['PaletteRequest'];
 export type PaletteResponse = components['schemas']['PaletteResponse'];
@@ -7930,6 +8557,7 @@ export type Resumption = components['schemas']['Resumption'];
 export type RetryChoice = components['schemas']['RetryChoice'];
 export type Retyped = components['schemas']['Retyped'];
 export type Review = components['schemas']['Review'];
+export type Revision = components['schemas']['Revision'];
 export type Right = components['schemas']['Right'];
 export type RoleChoice = components['schemas']['RoleChoice'];
 export type Rotation = components['schemas']['Rotation'];
@@ -8039,6 +8667,7 @@ export type WorkflowEditRequest = components['schemas']['WorkflowEditRequest'];
 export type WorkflowMergeRequest = components['schemas']['WorkflowMergeRequest'];
 export type WorkflowMergeResponse = components['schemas']['WorkflowMergeResponse'];
 export type Workspace = components['schemas']['Workspace'];
+export type WorkspaceChat = components['schemas']['WorkspaceChat'];
 export type WorkspaceList = components['schemas']['WorkspaceList'];
 export type WorkspacePatch = components['schemas']['WorkspacePatch'];
 export type Written = components['schemas']['Written'];
@@ -8428,6 +9057,1072 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listChats: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+                /** @description Text that the title holds, in any letter case. */
+                search?: string;
+                /** @description Leaves out the chats of the workspace's other forks, and of a fork's parent. */
+                here?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    createChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatTitle"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspaceChat"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspaceChat"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deleteChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    renameChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatTitle"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspaceChat"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listArtifacts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArtifactList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getArtifact: {
+        parameters: {
+            query?: {
+                /** @description By default the latest. */
+                version?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                artifact: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Artifact"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    reviseArtifact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                artifact: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Artifact"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    deleteArtifact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                artifact: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listConsentsInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsentList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    withdrawConsentsInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listChatEdits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listChatFolders: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatFolderList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    putChatFolder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description Its name. */
+                folder: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderUpload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatFolder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    removeChatFolder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description Its name. */
+                folder: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listChatJobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatJobList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    cancelChatJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatJob"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listTurnsInChat: {
+        parameters: {
+            query?: {
+                /** @description Without it, the whole list. */
+                limit?: number;
+                /** @description The "next" of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    startTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ask"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    streamTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ask"];
+            };
+        };
+        responses: {
+            /** @description The turn's events, until it has ended. It goes on if the client leaves. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["TurnEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    acceptTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptedTurn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    approveTurnCodeInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    answerToolCallInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+                /** @description Its place in the turn's calls. */
+                call: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Verdict"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    dismissTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Rejection"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    followTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The turn's events, until it has ended. It goes on if the client leaves. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["TurnEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getSourceIconInChat: {
+        parameters: {
+            query: {
+                /** @description The url of one of the turn's sources. */
+                source: string;
+            };
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getTurnImageInChat: {
+        parameters: {
+            query?: {
+                /** @description At most 320 pixels a side. */
+                thumbnail?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+                /** @description Its place among the turn's pictures, from 0. */
+                image: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listSentRequestsInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SentList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    resumeTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    revertTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptedTurn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    stopTurnInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
                 };
             };
             /** @description Error */
@@ -13450,9 +15145,47 @@ export interface operations {
             };
         };
     };
+    getSourceIcon: {
+        parameters: {
+            query: {
+                /** @description The url of one of the turn's sources. */
+                source: string;
+            };
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getTurnImage: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description At most 320 pixels a side. */
+                thumbnail?: boolean;
+            };
             header?: never;
             path: {
                 /** @description The pipeline's id. */
