@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/mcpserver", "internal/instance"},
 	{"internal/eval"},
 	{"internal/copilot", "internal/aistep", "internal/plugins"},
-	{"internal/author"},
+	{"internal/flowassist", "internal/author"},
 	{"internal/accounts", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
 	{"internal/formfill", "internal/jobs", "internal/catalog"},
 	{"internal/hub", "internal/resources", "internal/artifacts"},
@@ -39,7 +39,7 @@ var layers = [][]string{
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.
 var (
-	ai      = []string{"server/internal/eval", "server/internal/copilot", "server/internal/author", "server/internal/aistep", "server/internal/agent", "server/internal/llm"}
+	ai      = []string{"server/internal/flowassist", "server/internal/eval", "server/internal/copilot", "server/internal/author", "server/internal/aistep", "server/internal/agent", "server/internal/llm"}
 	aiUsers = []string{"server/internal/cli", "server/internal/httpapi", "server/internal/instance", "server/internal/mcpserver", "server/cmd/bench", "server/cmd/replay"}
 )
 
