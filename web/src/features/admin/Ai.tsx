@@ -4,12 +4,13 @@ import { useState } from "react";
 import { Form } from "react-aria-components";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import type { ModelSettings, Policies } from "@/api/schema";
+import type { ModelInfo, ModelSettings, Policies } from "@/api/schema";
 import { formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Confirm } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
+import { Select } from "@/ui/Select";
 import { Badge, Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { modelsKey, scopeQuery, showModelsOf, useResetModels } from "../settings/queries";
@@ -46,7 +47,7 @@ function Ai({ scope }: { scope: Scope }) {
   return (
     <ScopeContext value={scope}>
       <Models scope={scope} settings={models.data} />
-      <PolicyForm key={scope} scope={scope} policies={policies.data} />
+      <PolicyForm key={scope} scope={scope} policies={policies.data} models={models.data.models} />
     </ScopeContext>
   );
 }
@@ -109,7 +110,7 @@ function Models({ scope, settings }: { scope: Scope; settings: ModelSettings }) 
   );
 }
 
-function PolicyForm({ scope, policies }: { scope: Scope; policies: Policies }) {
+function PolicyForm({ scope, policies, models }: { scope: Scope; policies: Policies; models: ModelInfo[] }) {
   const [policy, setPolicy] = useState(policies.own);
   const save = useMutation({
     mutationFn: () => unwrap(api.PUT(`${scopePaths[scope]}/policy`, { body: policy })),
@@ -153,6 +154,25 @@ function PolicyForm({ scope, policies }: { scope: Scope; policies: Policies }) {
         <Checkbox isSelected={policy.own_keys} onChange={(own_keys) => setPolicy({ ...policy, own_keys })}>
           Let members use their own keys
         </Checkbox>
+        {scope === "workspace" && (
+          <Checkbox
+            isSelected={Boolean(policy.completion)}
+            onChange={(completion) => setPolicy({ ...policy, completion })}
+          >
+            Complete code as members type, which sends the code around the cursor at each pause
+          </Checkbox>
+        )}
+        {policy.completion && (
+          <Select
+            label="Model for completion"
+            options={[
+              { id: "", label: "The one for small tasks" },
+              ...models.map(({ id, title }) => ({ id, label: title })),
+            ]}
+            value={policy.completion_model ?? ""}
+            onChange={(completion_model) => setPolicy({ ...policy, completion_model })}
+          />
+        )}
         <div>
           <Button type="submit" variant="primary" isPending={save.isPending}>
             Save

@@ -2,7 +2,8 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-const wash = (token: string, percent: number) => `color-mix(in srgb, var(${token}) ${percent}%, transparent)`;
+export const wash = (token: string, percent: number) =>
+  `color-mix(in srgb, var(${token}) ${percent}%, transparent)`;
 const wavy = (token: string) => ({
   backgroundImage: "none",
   textDecoration: `underline wavy var(${token}) 1px`,

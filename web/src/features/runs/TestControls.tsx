@@ -1,5 +1,5 @@
 import { Play, Square } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { shortcutLabel } from "@/core/actions/keys";
 import { useAction } from "@/core/actions/registry";
 import { Button, Tip } from "@/ui/Button";
@@ -10,6 +10,8 @@ import { isUnderWay } from "./marks";
 import { useCancel } from "./queries";
 import styles from "./Runs.module.css";
 import type { Test } from "./useTest";
+
+const FillForm = lazy(() => import("./FillForm"));
 
 /** Sends the form, or cancels the run that is under way. */
 export function TestButton({ test, word, enabled = true }: { test: Test; word: string; enabled?: boolean }) {
@@ -51,13 +53,21 @@ interface FormProps {
   hint: ReactNode;
 }
 
-export function TestForm({ test: { start, inputs, setInputs, form }, schema, hint }: FormProps) {
+export function TestForm({ test, schema, hint }: FormProps) {
+  const { start, inputs, setInputs, form } = test;
   return (
     <section className={styles.pane} aria-label="Inputs">
       <div className={styles.bar}>
         <h2>Inputs</h2>
       </div>
       <div className={styles.inputs}>
+        {typeof schema?.prompt_for_ai === "string" && propertiesOf(schema).length > 0 && (
+          <div className={styles.filling}>
+            <Suspense>
+              <FillForm test={test} schema={schema} />
+            </Suspense>
+          </div>
+        )}
         <SchemaForm
           ref={form}
           label="Inputs of the run"

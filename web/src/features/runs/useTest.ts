@@ -34,5 +34,5 @@ export function useTest(draft: Draft) {
   const [inputs, setInputs] = useState<Values>({});
   const recalled = run?.id === earlier ? run?.inputs : undefined;
   useEffect(() => setInputs((typed) => ({ ...recalled, ...typed })), [recalled]);
-  return { run, start, inputs, setInputs, form: useRef<HTMLFormElement>(null) };
+  return { draft, run, start, inputs, setInputs, form: useRef<HTMLFormElement>(null) };
 }

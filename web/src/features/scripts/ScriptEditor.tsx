@@ -16,6 +16,8 @@ import { ScriptOutput } from "../runs/Output";
 import runs from "../runs/Runs.module.css";
 import { NotRun, TestButton, TestForm } from "../runs/TestControls";
 import { type Test, useTest } from "../runs/useTest";
+import { ScriptSettings } from "../scriptai/ScriptSettings";
+import { useItemSettings } from "../scriptai/settings";
 import { codeFile, LanguageChoice, lockFile, settingsFile, starterFiles } from "./LanguageChoice";
 import { ScriptSource } from "./ScriptSource";
 import { useSignature } from "./signature";
@@ -104,6 +106,9 @@ function Source({ draft, languages, language }: Props & { language: Availability
           />
         </Menu>
       </div>
+      {name === settingsFile && (
+        <ScriptSettings draft={draft} language={language.name} code={files[codeFile(language)] ?? ""} />
+      )}
       {name === codeFile(language) ? (
         <ScriptSource label="Code" language={language.name} code={text} onChange={type} />
       ) : (
@@ -122,7 +127,9 @@ function Source({ draft, languages, language }: Props & { language: Availability
 }
 
 function Trial({ test, language, code }: { test: Test; language: string; code: string }) {
-  const { schema } = useSignature(language, code);
+  const signature = useSignature(language, code);
+  const filling = useItemSettings(test.draft, settingsFile).settings?.form_filling;
+  const schema = filling?.enabled ? { ...signature.schema, prompt_for_ai: "" } : signature.schema;
   const form = <TestForm test={test} schema={schema} hint="The script's parameters appear here as a form." />;
   const output = test.run ? (
     <ScriptOutput run={test.run} />

@@ -1,17 +1,23 @@
 import { Sparkles, TriangleAlert } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import { Button } from "react-aria-components";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
+import { inPipeline } from "@/core/draft/open";
+import { useEditor } from "../editor/context";
 import type { Added } from "./queries";
 import styles from "./Suggest.module.css";
 
-const SentDialog = lazy(() => import("./SentSuggestions"));
+const SentDialog = lazy(() => import("../assists/LatestSent"));
 
 /** The dialog of what was sent, and a function that opens it. */
 export function useSentDialog() {
   const [shown, setShown] = useState(false);
+  const { id } = useEditor().open.draft;
+  const load = () => unwrap(api.GET("/api/pipelines/{pipeline}/suggestions/requests", inPipeline(id)));
   const dialog = shown && (
     <Suspense>
-      <SentDialog onClose={() => setShown(false)} />
+      <SentDialog of={id} load={load} onClose={() => setShown(false)} />
     </Suspense>
   );
   return [dialog, () => setShown(true)] as const;

@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
 import type { Spec } from "@/api/schema";
 import { useSettled } from "@/core/useSettled";
 import { Checkbox } from "@/ui/Checkbox";
@@ -9,6 +11,7 @@ import { TextField } from "@/ui/Field";
 import { Select } from "@/ui/Select";
 import { Notice } from "@/ui/Status";
 import { type Closable, FormDialog } from "../admin/dialogs";
+import { SentenceField } from "../assists/SentenceField";
 import { type Kind, kinds } from "../items/kinds";
 import { itemsQuery } from "../items/queries";
 import { inputsQuery } from "../runs/queries";
@@ -148,8 +151,21 @@ function Timing({ spec: { schedule = "", timezone }, change }: FieldsProps) {
   const query = { schedule: useSettled(schedule, 250), timezone: useSettled(timezone, 250) };
   const { data, error } = useQuery(nextTimesQuery(query));
   const preset = presetOf(schedule);
+
+  async function write(request: string, signal: AbortSignal) {
+    const idea = await unwrap(api.POST("/api/assists/cron", { body: { request, timezone }, signal }));
+    change({ schedule: idea.schedule, timezone: idea.timezone });
+  }
+
   return (
     <>
+      <SentenceField
+        label="Say when it runs"
+        placeholder="Say when, as in “weekdays at 8:30 in Paris”"
+        assist="cron"
+        onAsk={write}
+        note="A model writes the expression. Check its next times below."
+      />
       <Select
         label="Repeat"
         options={preset ? presets : [{ id: "custom", label: "Custom" }, ...presets]}

@@ -15,6 +15,8 @@ export interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
   order?: string[];
+  /** Is there, even empty, if AI form filling is on. */
+  prompt_for_ai?: string;
 }
 
 export interface Property {

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Maximize2, SquareFunction } from "lucide-react";
 import { useState } from "react";
 import type { FlowField, Node } from "@/api/schema";
+import { useHeld } from "@/core/draft/useHeld";
 import { IconButton } from "@/ui/Button";
 import { ComboBox } from "@/ui/ComboBox";
 import { Dialog } from "@/ui/Dialog";
@@ -19,7 +20,6 @@ import type { Offer } from "./readable";
 import { SchemaEditor } from "./SchemaEditor";
 import styles from "./Settings.module.css";
 import { useTargets } from "./targets";
-import { useHeld } from "./useHeld";
 
 interface Props {
   field: FlowField;
@@ -36,8 +36,8 @@ interface ControlProps extends Props {
 /** One field of a step's form, which edits the YAML as it is typed in. */
 export function SettingField(props: Props) {
   const { field, node } = props;
-  const { edit } = useEditing();
-  const [json, hold] = useHeld(field.value, (value) =>
+  const { draft, edit } = useEditing();
+  const [json, hold] = useHeld(draft, field.value, (value) =>
     edit({ set: [{ node: node?.id ?? "", path: field.path, value }] }, true),
   );
   const Control = controls[field.kind];

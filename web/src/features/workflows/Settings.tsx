@@ -7,6 +7,7 @@ import { Disclosure } from "@/ui/Disclosure";
 import { Notice } from "@/ui/Status";
 import { ActionButton } from "../commands/ActionButton";
 import inspector from "../forms/Inspector.module.css";
+import { FormFillingSetting } from "../scriptai/FormFillingSetting";
 import { useEditing } from "./context";
 import { holdsBranches, isLabel } from "./layout";
 import { NameField } from "./NameField";
@@ -14,6 +15,7 @@ import { useOffers } from "./readable";
 import { SettingField } from "./SettingField";
 import styles from "./Settings.module.css";
 import { describe, iconOf } from "./steps";
+import { flowFile } from "./useChecked";
 
 interface Props {
   /** Is undefined for the workflow's own settings. */
@@ -24,7 +26,7 @@ interface Props {
 
 /** The form of a step, a branch or the workflow. */
 export default function Settings({ node, form, onAdd }: Props) {
-  const { graph, checked, edit, selected, select, openForm, formRequest } = useEditing();
+  const { draft, graph, checked, edit, selected, select, openForm, formRequest } = useEditing();
   const offers = useOffers(form.readable);
   const body = useRef<HTMLDivElement>(null);
   const idField = useRef<HTMLInputElement>(null);
@@ -100,6 +102,9 @@ export default function Settings({ node, form, onAdd }: Props) {
                     </div>
                   )}
                   {fieldsOf(section)}
+                  {!node && section.fields.some(({ kind }) => kind === "schema") && (
+                    <FormFillingSetting draft={draft} file={flowFile} />
+                  )}
                 </div>
               </div>
             ),

@@ -1,24 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/errors";
-import { inPipeline } from "@/core/draft/open";
+import type { SentRequest } from "@/api/schema";
 import { Dialog } from "@/ui/Dialog";
 import { Loading, Notice } from "@/ui/Status";
 import { Request } from "../chat/SentDialog";
-import { useEditor } from "../editor/context";
 
-export default function SentSuggestions({ onClose }: { onClose(): void }) {
-  const { id } = useEditor().open.draft;
-  const { data, error, isPending } = useQuery({
-    queryKey: ["suggestion requests", id],
-    queryFn: () => unwrap(api.GET("/api/pipelines/{pipeline}/suggestions/requests", inPipeline(id))),
-    gcTime: 0,
-  });
+interface Props {
+  /** Tells one list of requests from another. */
+  of: string;
+  load(): Promise<{ requests: SentRequest[] }>;
+  onClose(): void;
+}
+
+/** The requests of a feature that is no chat, and so keeps only its last few. */
+export default function LatestSent({ of, load, onClose }: Props) {
+  const { data, error, isPending } = useQuery({ queryKey: ["latest sent", of], queryFn: load, gcTime: 0 });
   return (
     <Dialog title="What was sent" size="large" onClose={onClose}>
-      <p className="muted">
-        The last requests for suggestions, the latest first. Headers, which hold the key, are not kept.
-      </p>
+      <p className="muted">The last requests, the latest first. Headers, which hold the key, are not kept.</p>
       {isPending && <Loading>Loading…</Loading>}
       {error && <Notice tone="danger">{error.message}</Notice>}
       {data?.requests.length === 0 && <p className="muted">Nothing was sent.</p>}

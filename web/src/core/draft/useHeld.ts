@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { toast } from "@/ui/Toasts";
-import { useEditing } from "./context";
+import type { Draft } from "./draft";
 
 const typingPause = 300;
 /** Steady typing is written this often, so that it is saved. */
@@ -8,10 +8,13 @@ const longestHold = 1000;
 
 /**
  * A field's value as the user has it. That is written when typing pauses, before a save and when the
- * field goes, and is shown until the workflow itself has caught up or changes in some other way.
+ * field goes, and is shown until the item itself has caught up or changes in some other way.
  */
-export function useHeld(value: string | undefined, write: (value: string | undefined) => Promise<unknown>) {
-  const { draft } = useEditing();
+export function useHeld(
+  draft: Draft,
+  value: string | undefined,
+  write: (value: string | undefined) => Promise<unknown>,
+) {
   const [held, setHeld] = useState<{ value: string | undefined }>();
   const flight = useRef<{
     unwritten?: typeof held & { due: number };

@@ -1,0 +1,34 @@
+import { Sparkles } from "lucide-react";
+import type { ReactNode } from "react";
+import { Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { IconButton } from "@/ui/Button";
+import styles from "./Sentence.module.css";
+import { SentenceField, type SentenceProps } from "./SentenceField";
+
+/** A button that asks for a sentence, and closes once its answer has been used. */
+export function PromptPopover({ onAsk, ...props }: SentenceProps) {
+  return (
+    <AiPopover label={props.label} trigger={<IconButton icon={Sparkles} label={props.label} />}>
+      {(close) => (
+        <SentenceField {...props} autoFocus onAsk={(request, signal) => onAsk(request, signal).then(close)} />
+      )}
+    </AiPopover>
+  );
+}
+
+interface Props {
+  label: string;
+  trigger: ReactNode;
+  children(close: () => void): ReactNode;
+}
+
+export function AiPopover({ label, trigger, children }: Props) {
+  return (
+    <DialogTrigger>
+      {trigger}
+      <Popover className={styles.popover} placement="bottom end" offset={4}>
+        <Dialog aria-label={label}>{({ close }) => children(close)}</Dialog>
+      </Popover>
+    </DialogTrigger>
+  );
+}
