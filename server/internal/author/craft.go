@@ -6,8 +6,6 @@ import (
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/connect"
-	"headrace/server/internal/connector"
-	"headrace/server/internal/database"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -56,6 +54,8 @@ type Proposal struct {
 	Note diag.Text
 	// Topics are the guides that would help, if it has faults or fails its test.
 	Topics []string
+	// Uses are items that must exist.
+	Uses []Ref
 	// Pipeline is the new version of one.
 	Pipeline *change.Pipeline
 }
@@ -74,16 +74,9 @@ type Host struct {
 	Connections Connections
 }
 
-// Connections are a user's. The zero value has none.
-type Connections struct {
-	Resources connector.Resources
-	All       []agent.Connection
-	Schema    func(ctx context.Context, path string) ([]database.Table, error)
-}
-
 // Crafts returns the craft of each kind that a model can write or, if kinds are given, of those.
 func Crafts(host Host, kinds ...workspace.Kind) (crafts []Craft) {
-	for _, craft := range []Craft{scriptCraft(host)} {
+	for _, craft := range []Craft{scriptCraft(host), workflowCraft(host), pipelineCraft(host), scheduleCraft(), resourceCraft()} {
 		if len(kinds) == 0 || slices.Contains(kinds, craft.Kind) {
 			crafts = append(crafts, craft)
 		}

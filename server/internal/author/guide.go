@@ -25,9 +25,13 @@ func (g Guide) calledFor(request string) bool {
 //go:embed guides
 var guideFiles embed.FS
 
-var guideTemplates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").ParseFS(guideFiles, "guides/*.txt"))
-})
+// Templates returns the guides and their parts by file name, in a set of its own to which prompts may be added.
+func Templates() *template.Template {
+	functions := template.FuncMap{"methods": methodLists, "resourceFields": resourceFields}
+	return template.Must(template.New("").Funcs(functions).ParseFS(guideFiles, "guides/*.txt"))
+}
+
+var guideTemplates = sync.OnceValue(Templates)
 
 // GuideText returns the guide to a topic, for a task that needs it without the tools. A script's language is a topic.
 func GuideText(topic string) string {

@@ -116,7 +116,7 @@ func (s *Session) present(item Item, shown Shown, from int) (title, text string)
 	if end < len(lines) {
 		text += fmt.Sprintf("(It has %d lines. Read on with from=%d.)", len(lines), end+1)
 	}
-	return strings.TrimSpace(item.String()+" "+shown.About), text
+	return strings.TrimSpace(item.String() + " " + shown.About), text
 }
 
 // base returns the version that an edit starts from.

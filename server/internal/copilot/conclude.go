@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/shared/change"
 	"headrace/shared/diag"
 	"headrace/shared/grammar"
@@ -63,7 +64,7 @@ func (w *work) propose() {
 	}
 	result.State, result.Summary = Pending, change.Compare(w.saved, w.current).Summary
 	result.Before, result.After, result.Facts = w.saved.Files(), w.current.Files(), w.facts
-	result.HoldsCode = len(w.unapproved(w.current, ops.RunsCode)) > 0
+	result.HoldsCode = len(author.Unapproved(w.saved, w.current, ops.RunsCode)) > 0
 }
 
 // recordEdits puts in the result what the applied replies said, and what they have already changed.

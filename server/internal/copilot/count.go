@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/graph"
@@ -55,7 +56,7 @@ func (w *work) columnsOf(port graph.Port) []types.Column {
 // count returns a frame's counts, or a note that says why there are none.
 func (w *work) count(ctx context.Context, port graph.Port, columns []types.Column) agent.Observation {
 	name, step := w.names().of[port], w.current.Step(port.Node)
-	if w.current.Graph.Downstream(w.unapproved(w.current, ops.RunsCode)...)[port.Node] {
+	if w.current.Graph.Downstream(author.Unapproved(w.saved, w.current, ops.RunsCode)...)[port.Node] {
 		return agent.Observation{Note: diag.Textf("%s needs a code step that the user has not approved, so it cannot be counted.", name)}
 	}
 	if w.tallies++; w.tallies > maxTallies {
@@ -70,7 +71,7 @@ func (w *work) count(ctx context.Context, port graph.Port, columns []types.Colum
 		keys, labels = append(keys, column.Name), append(labels, column.Label())
 	}
 	frame := func(program *check.Program) *check.Frame { return program.Steps[step.Index].Outputs[port.Port] }
-	tally, failure := w.runner.Tally(ctx, w.request(w.current.Files()), frame, keys)
+	tally, failure := w.runner.Tally(ctx, w.checker().Request(w.current.Files()), frame, keys)
 	switch {
 	case failure != nil && ctx.Err() != nil:
 		return agent.Observation{Note: diag.Textf("Counting %s took too long.", name)}

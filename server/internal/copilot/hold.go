@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"headrace/server/internal/author"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -32,7 +33,7 @@ func (s *Service) ApproveCode(caller workspace.Caller, pipeline, id string) (tur
 // heldSteps keeps all unsaved code steps from running while a proposal has one that is not approved.
 // That covers each part, mending and merge of the proposal.
 func (s *Service) heldSteps(caller workspace.Caller, pipeline string, saved, asked *change.Pipeline) (held []string, err error) {
-	steps := unapproved(saved, asked, ops.RunsCode)
+	steps := author.Unapproved(saved, asked, ops.RunsCode)
 	if len(steps) == 0 {
 		return nil, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/runner"
 	"headrace/shared/change"
 	"headrace/shared/check"
@@ -43,7 +44,7 @@ func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 	if w.waited += time.Since(paused); err != nil {
 		return nil, err
 	}
-	saved, err := w.open(ctx, files)
+	saved, err := w.checker().Open(ctx, files)
 	if err != nil || maps.Equal(saved.Files(), known) {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 		w.start = change.Open(start, check.Options{Facts: w.facts})
 	}
 	if w.saved = saved; len(conflicts) == 0 {
-		both, err := w.open(ctx, merged)
+		both, err := w.checker().Open(ctx, merged)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func (w *work) catchUp(ctx context.Context) (*agent.Observation, error) {
 
 // applyLive saves the current pipeline and tries the steps that differ. If one fails, the edit is undone.
 func (w *work) applyLive(ctx context.Context) (seen agent.Observation, err error) {
-	if len(w.unapproved(w.current, ops.Writes, ops.RunsCode)) > 0 {
+	if len(author.Unapproved(w.saved, w.current, ops.Writes, ops.RunsCode)) > 0 {
 		w.tell("A writer or a code step needs your approval, so the rest is proposed as a change")
 		return agent.Observation{Pipeline: w.current, Note: diag.Textf("This waits for the user's approval, and has not run.")}, nil
 	}
@@ -146,7 +147,7 @@ func (w *work) trial(ctx context.Context, affected map[string]bool) (*runner.Fai
 // try computes the first rows of a step. Running out of time is no failure.
 func (w *work) try(ctx context.Context, pipeline *change.Pipeline, id string) *runner.Failure {
 	frame := func(program *check.Program) *check.Frame { return program.Steps[pipeline.Step(id).Index].Outputs[0] }
-	failure := w.runner.Preview(ctx, w.request(pipeline.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
+	failure := w.runner.Preview(ctx, w.checker().Request(pipeline.Files()), runner.View{Frame: frame, Limit: trialRows}).Record.Failure
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // the caller asks its own context
 	}
@@ -158,7 +159,7 @@ func (w *work) countRows(ctx context.Context, ids []string) []agent.Count {
 	ctx, stop := context.WithTimeout(ctx, countingTime)
 	defer stop()
 	rows := map[int]int64{}
-	w.runner.Counts(ctx, w.request(w.current.Files()), func(count runner.Count) {
+	w.runner.Counts(ctx, w.checker().Request(w.current.Files()), func(count runner.Count) {
 		if count.Port == 0 && count.Failure == nil {
 			rows[count.Step] = count.Rows
 		}

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
-	"headrace/server/internal/sandbox"
 	"headrace/shared/change"
-	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
@@ -21,7 +20,7 @@ import (
 // Builder carries out orders. It stores nothing, so the command line and the server share it.
 type Builder struct {
 	runner  *runner.Runner
-	folders folderIndex
+	folders author.FolderIndex
 }
 
 // NewBuilder returns a Builder that checks replies with r.
@@ -95,30 +94,17 @@ func (w *work) begin(ctx context.Context) (err error) {
 		return errNoPictures
 	}
 	maps.Copy(w.facts, w.Facts)
-	if w.start, err = w.open(ctx, w.Files); err != nil {
+	if w.start, err = w.checker().Open(ctx, w.Files); err != nil {
 		return err
 	}
 	w.saved, w.current = w.start, w.start
 	return w.check(w.start)
 }
 
-// open checks a version of the pipeline against the real files.
-func (w *work) open(ctx context.Context, files change.Files) (*change.Pipeline, error) {
-	checked, err := w.runner.Check(ctx, w.request(files))
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(w.facts, checked.Facts)
-	return change.Open(files, check.Options{Facts: w.facts}), nil
-}
+func (w *work) simple() bool { return w.Mode == SimpleBuild || w.Mode == "" }
 
-func (w *work) request(files change.Files) runner.Request {
-	request := runner.Request{Folder: w.Folder, Resources: w.Connections.Resources, Text: files[change.CodeFile], Facts: w.facts, NoWrites: true}
-	request.RunCode = sandbox.Available()
-	if w.saved != nil {
-		request.Approved = &w.saved.Text
-	}
-	return request
+func (w *work) checker() author.PipelineChecker {
+	return author.PipelineChecker{Runner: w.runner, Folder: w.Folder, Resources: w.Connections.Resources, Facts: w.facts, Simple: w.simple(), Saved: w.saved}
 }
 
 // scene returns what the order is about, without the files of the folder.
@@ -131,12 +117,15 @@ func (w *work) scene() agent.Scene {
 
 func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 	scene := w.scene()
-	tables, err := w.folders.tables(ctx, w.Folder, w.Request)
+	tables, err := w.folders.Tables(ctx, w.Folder, w.Request)
 	scene.Tables, scene.NoFiles = tables, false
 	// They are kept with the result, since a later message need not say so again.
 	cells := scene.FalseHeaders()
 	scene.Restored, w.result.Restored = slices.Concat(scene.Restored, cells), append(w.result.Restored, cells...)
-	err = cmp.Or(err, w.addConnections(ctx, &scene))
+	if err != nil || w.simple() { // which may not use any connection
+		return scene, err
+	}
+	err = w.Connections.AddTo(ctx, &scene, w.Folder)
 	return scene, err
 }
 

@@ -14,7 +14,7 @@ import (
 // The one file of each kind.
 const (
 	variableFile = "variable.yaml"
-	resourceFile = "resource.yaml"
+	ResourceFile = "resource.yaml"
 
 	blankVariable = "value: \"\"\ndescription: \"\"\nis_secret: false\n"
 	blankResource = "resource_type: \"\"\ndescription: \"\"\nvalue:\n"

@@ -35,7 +35,7 @@ func (f folder) variable(path string) (value string, secret bool, err error) {
 }
 
 func (f folder) resource(path string) (Resource, error) {
-	file, content, err := f.find(path, resourceFile)
+	file, content, err := f.find(path, ResourceFile)
 	if err != nil {
 		return Resource{}, err
 	}

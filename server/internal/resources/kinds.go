@@ -56,13 +56,13 @@ func (s *Service) bringSecret(tx *store.Tx, d workspace.Deployment) error {
 func resourceRules() workspace.KindRules {
 	return workspace.KindRules{
 		Kind: workspace.ResourceKind, MaxReleases: maxReleases,
-		Blank: change.Files{resourceFile: blankResource},
+		Blank: change.Files{ResourceFile: blankResource},
 		Check: checkResource, Prepare: prepareResource,
 		Follow: func(files change.Files, move workspace.Move) change.Files {
-			return FollowReferences(files, resourceFile, move)
+			return FollowReferences(files, ResourceFile, move)
 		},
 		Summary: func(files change.Files) string {
-			parsed, _, _ := parseResource(resourceFile, files[resourceFile])
+			parsed, _, _ := parseResource(ResourceFile, files[ResourceFile])
 			if parsed.Description == "" {
 				return parsed.Type
 			}
@@ -74,10 +74,10 @@ func resourceRules() workspace.KindRules {
 const typeSeparator = ": "
 
 func checkResource(files change.Files) error {
-	if err := checkOnly(files, workspace.ResourceKind, resourceFile); err != nil {
+	if err := checkOnly(files, workspace.ResourceKind, ResourceFile); err != nil {
 		return err
 	}
-	parsed, value, err := parseResource(resourceFile, files[resourceFile])
+	parsed, value, err := parseResource(ResourceFile, files[ResourceFile])
 	if spelt := spelledOut(parsed.Type, value); len(spelt) > 0 {
 		return workspace.Refuse(workspace.Invalid, "The %s cannot stand in a file. Keep it in a secret variable, and write %sPATH here.", spelt[0].name, variableMark)
 	}
@@ -92,14 +92,14 @@ func checkOnly(files change.Files, kind workspace.Kind, name string) error {
 }
 
 func prepareResource(_ context.Context, c workspace.Candidate) (workspace.Prepared, error) {
-	parsed, value, err := parseResource(resourceFile, c.Files[resourceFile])
+	parsed, value, err := parseResource(ResourceFile, c.Files[ResourceFile])
 	if err != nil {
 		return workspace.Prepared{}, err
 	}
-	if !isTypeName(parsed.Type) {
+	if !IsTypeName(parsed.Type) {
 		return workspace.Prepared{}, workspace.Refuse(workspace.Invalid, "A resource needs a type, in letters, digits, _ and -.")
 	}
-	problems := misfits(parsed.Type, value)
+	problems := Misfits(parsed.Type, value)
 	for _, reference := range references(value) {
 		mark, path := splitReference(reference.Text)
 		// Otherwise its author could send a secret that they may not read to a host of their choice,

@@ -61,7 +61,7 @@ func (s *Service) Resource(caller workspace.Caller, path string) (Resource, erro
 	if err != nil {
 		return Resource{}, nameMissing(err, workspace.ResourceKind, path)
 	}
-	found, _, err := parseResource(resourceFile, release.Files[resourceFile])
+	found, _, err := parseResource(ResourceFile, release.Files[ResourceFile])
 	found.Path = path
 	return found, err
 }

@@ -72,7 +72,7 @@ func TestACredentialIsStoredOnlyEncrypted(t *testing.T) {
 	if got := must(s.Variable(admin, "f/open/shop_password")); got.Value != nil || !got.Secret {
 		t.Errorf("the variable is %+v", got)
 	}
-	_, err := s.items.Create(admin, workspace.ResourceKind, "f/open/draft", change.Files{resourceFile: "value: {headers: {X-Api-Key: " + marker + "}}"})
+	_, err := s.items.Create(admin, workspace.ResourceKind, "f/open/draft", change.Files{ResourceFile: "value: {headers: {X-Api-Key: " + marker + "}}"})
 	refused(t, err, "headers_X-Api-Key cannot stand in a file")
 	_, err = s.items.Create(admin, workspace.VariableKind, "f/open/draft", change.Files{variableFile: "is_secret: true\nvalue: " + marker})
 	refused(t, err, "cannot stand in a file")

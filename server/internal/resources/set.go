@@ -32,8 +32,8 @@ func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, reso
 		return workspace.Refuse(workspace.Invalid, "A resource's value must be JSON of at most %d MB, with no key twice.", openflow.MaxTextBytes>>20)
 	}
 	batch := batch{Service: s, caller: caller}
-	deployed := batch.deployedText(workspace.ResourceKind, resource.Path, resourceFile)
-	_, before, _ := parseResource(resourceFile, deployed) // nil for one that is new
+	deployed := batch.deployedText(workspace.ResourceKind, resource.Path, ResourceFile)
+	_, before, _ := parseResource(ResourceFile, deployed) // nil for one that is new
 	for _, credential := range spelledOut(resource.Type, value) {
 		path, err := batch.placeFor(resource.Path+"_"+regexp.MustCompile(`[^\pL\pN_-]+`).ReplaceAllString(credential.name, "_"), before)
 		if err == nil {
@@ -49,7 +49,7 @@ func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, reso
 	if err != nil {
 		return err
 	}
-	batch.add(workspace.ResourceKind, resource.Path, change.Files{resourceFile: text}, secretChange{})
+	batch.add(workspace.ResourceKind, resource.Path, change.Files{ResourceFile: text}, secretChange{})
 	return batch.put(ctx)
 }
 

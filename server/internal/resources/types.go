@@ -92,12 +92,13 @@ func Types() []ResourceType {
 	}
 }
 
-func isTypeName(name string) bool {
+// IsTypeName reports whether a type may be called so.
+func IsTypeName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
 }
 
-// misfits says where a value does not fit its built-in type. What a reference stands for is not known yet.
-func misfits(typeName string, value *openflow.Node) (problems []string) {
+// Misfits says where a value does not fit its built-in type. What a reference stands for is not known yet.
+func Misfits(typeName string, value *openflow.Node) (problems []string) {
 	types := Types()
 	at := slices.IndexFunc(types, func(t ResourceType) bool { return t.Name == typeName })
 	if mark, _ := splitReference(textOf(value)); at < 0 || mark != "" {

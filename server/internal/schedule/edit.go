@@ -49,6 +49,6 @@ func Edit(edit SpecEdit) (EditedSpec, error) {
 		return EditedSpec{}, faultIn(name, err)
 	}
 	files := change.Files{name: text}
-	spec, err := parseSpec(edit.Kind, files)
+	spec, err := ParseSpec(edit.Kind, files)
 	return EditedSpec{files, spec}, err
 }

@@ -47,7 +47,7 @@ func (s *Service) rules(kind workspace.Kind, blank string) workspace.KindRules {
 
 func prepare(kind workspace.Kind, candidate workspace.Candidate) (workspace.Prepared, error) {
 	prepared := workspace.Prepared{Files: candidate.Files}
-	spec, err := parseSpec(kind, candidate.Files)
+	spec, err := ParseSpec(kind, candidate.Files)
 	if err != nil {
 		return prepared, err
 	}
@@ -72,7 +72,7 @@ func (s *Service) deployed(tx *store.Tx, kind workspace.Kind, deployment workspa
 		tx.OnCommit(func() { s.arm(key) })
 		return triggers.Delete(tx, key)
 	}
-	spec, err := parseSpec(kind, deployment.Release.Files)
+	spec, err := ParseSpec(kind, deployment.Release.Files)
 	if err != nil {
 		return err
 	}

@@ -76,8 +76,8 @@ func fileOf(kind workspace.Kind) string {
 	return WebhookFile
 }
 
-// parseSpec reads a file, and refuses one that could not be followed as it is written.
-func parseSpec(kind workspace.Kind, files change.Files) (Spec, error) {
+// ParseSpec reads a file, and refuses one that could not be followed as it is written.
+func ParseSpec(kind workspace.Kind, files change.Files) (Spec, error) {
 	name := fileOf(kind)
 	spec, err := decodeSpec(kind, files[name])
 	if err == nil {

@@ -1,4 +1,4 @@
-package copilot
+package author
 
 import (
 	"context"
@@ -20,15 +20,16 @@ const (
 	maxSheets = 24
 )
 
-// folderIndex lists a folder's tables with their columns. It remembers the files of its last listing.
-type folderIndex struct {
+// FolderIndex lists a folder's tables with their columns. It remembers the files of its last listing.
+type FolderIndex struct {
 	mu    sync.Mutex
 	known map[fileVersion][]agent.Table
 }
 
 type fileVersion struct{ dir, name, stamp string }
 
-func (c *folderIndex) tables(ctx context.Context, folder *connect.Folder, request string) ([]agent.Table, error) {
+// Tables opens the files that a request is likeliest to be about.
+func (c *FolderIndex) Tables(ctx context.Context, folder *connect.Folder, request string) ([]agent.Table, error) {
 	files, err := folder.List()
 	if err != nil {
 		return nil, fmt.Errorf("listing the data files: %w", err)

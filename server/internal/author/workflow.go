@@ -1,0 +1,232 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/script"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+	"headrace/shared/flowedit"
+	"headrace/shared/openflow"
+	"headrace/shared/yamltext"
+)
+
+// A workflow with more than wholeCode bytes of code is shown with only its scripts of up to shortCode.
+const (
+	wholeCode = 6000
+	shortCode = 160
+)
+
+func workflowCraft(host Host) Craft {
+	return Craft{
+		Kind: workspace.WorkflowKind,
+		Guides: append([]Guide{
+			guide("workflow", `workflow|flow|openflow`),
+			guide("options", `approv\w*|sign.?off|reject\w*|suspend\w*|resum\w*|wait\w*|sleep\w*|paus\w*|fail\w*|error|recover\w*|handler|while|until|repeat\w*|`+
+				`poll\w*|trigger|webhook|preprocess\w*|cach\w*|time ?out|concurren\w*|mock\w*|shared`),
+			guide("agents", `ai|llm|agent|aiagent`),
+		}, codeGuides()...),
+		Text: showWorkflow,
+		Build: func(ctx context.Context, item Item, text Writing) (Proposal, error) {
+			return buildWorkflow(ctx, host, item, text)
+		},
+		Code: func(files change.Files) []string {
+			document, err := yamltext.Parse(files[openflow.File])
+			if err != nil {
+				return nil
+			}
+			text, _ := render(terse{files: files}.flow(document.Root))
+			return []string{text}
+		},
+	}
+}
+
+func inlineStep(flow *openflow.Flow, id string) (*openflow.Step, error) {
+	if step := flow.Step(id); step != nil && step.Type == openflow.RawScript {
+		return step, nil
+	}
+	return nil, mistake("part must be the id of a step that has code, and %q is not", id)
+}
+
+func showWorkflow(item Item, part string) (Shown, error) {
+	flow, _ := openflow.Parse(item.Files)
+	if part != "" {
+		step, err := inlineStep(flow, part)
+		if err != nil {
+			return Shown{}, err
+		}
+		return Shown{Text: step.Content, About: "(the " + step.Language + " code of step " + part + ")", Topics: codeTopics(step.Language, step.Content)}, nil
+	}
+	document, err := yamltext.Parse(flow.Text)
+	switch {
+	case err != nil && strings.Contains(flow.Text, "return_value"):
+		return Shown{About: "(not valid YAML, which the user must mend: it holds results, so it is not shown)"}, nil
+	case err != nil:
+		return Shown{Text: flow.Text, About: "(not valid YAML)"}, nil
+	}
+	form, size, shown := terse{files: item.Files}, 0, Shown{Topics: workflowTopics(flow)}
+	for step := range flow.All() {
+		size += len(step.Content)
+	}
+	if size > wholeCode {
+		form.longest, shown.About = shortCode, "(to read, patch or write a step's code, pass its id as part; a <code of…> mark keeps it)"
+	}
+	shown.Text, err = render(form.flow(document.Root))
+	return shown, err
+}
+
+func workflowTopics(flow *openflow.Flow) (topics []string) {
+	for step := range flow.All() {
+		switch {
+		case step.Type == openflow.Agent:
+			topics = append(topics, "agents")
+		case step.Type == openflow.WhileLoop, step.Suspend != nil, step == flow.Failure, step == flow.Preprocessor:
+			topics = append(topics, "options")
+		}
+		if step.Type == openflow.RawScript {
+			topics = append(topics, codeTopics(step.Language, step.Content)...)
+		}
+	}
+	// The workflow's own guide covers TypeScript and Python.
+	return slices.DeleteFunc(topics, func(topic string) bool { return topic == "script" })
+}
+
+func buildWorkflow(ctx context.Context, host Host, item Item, text Writing) (Proposal, error) {
+	write := writeWorkflow
+	if text.Part != "" {
+		write = writeStepCode
+	}
+	files, faults, err := write(item.Files, text)
+	if errors.Is(err, yamltext.ErrLayout) {
+		return refuse("the user must make this edit: %s", err), nil
+	}
+	if err != nil || len(faults) > 0 {
+		return Proposal{Faults: faults}, err
+	}
+	return CheckWorkflow(ctx, host, item.Files, files)
+}
+
+func writeStepCode(before change.Files, text Writing) (change.Files, []change.Fault, error) {
+	flow, _ := openflow.Parse(before)
+	if _, err := inlineStep(flow, text.Part); err != nil {
+		return nil, nil, err
+	}
+	editor, err := flowedit.Open(before)
+	if err == nil {
+		editor, err = editor.Set(text.Part, pathOf("content"), yamltext.Text(unfenced(text.Code)).JSON())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := editor.Files()
+	return files, nil, err
+}
+
+func writeWorkflow(before change.Files, text Writing) (change.Files, []change.Fault, error) {
+	code := strings.TrimRight(unfenced(text.Code), "\n") + "\n"
+	parsed, fault := openflow.ParseYAML(code)
+	if fault != nil {
+		return nil, codeFaults(code, []diag.Diagnostic{fault.Diagnostic}), nil
+	}
+	written, err := yamltext.FromJSON(string(parsed.JSON()))
+	if err != nil {
+		return nil, refuse("the workflow is empty").Faults, nil
+	}
+	document, err := yamltext.Parse(before[openflow.File])
+	if err != nil || !document.Root.Is(yamltext.Mapping) {
+		document, _ = yamltext.Parse("summary: \"\"\n")
+	}
+	root, revised := revise(before, document.Root, written)
+	if len(revised.faults) > 0 {
+		return nil, revised.faults, nil
+	}
+	if text.Summary != "" {
+		root = with(root, "summary", yamltext.Text(text.Summary))
+	}
+	files := revised.files
+	if files[openflow.File], err = document.Write(root); err != nil {
+		return nil, nil, err
+	}
+	kept := namedFiles(files)
+	for _, name := range namedFiles(before) {
+		if name != openflow.File && !slices.Contains(kept, name) {
+			delete(files, name)
+		}
+	}
+	return files, nil, nil
+}
+
+func namedFiles(files change.Files) (names []string) {
+	flow, _ := openflow.Parse(files)
+	for step := range flow.All() {
+		names = append(names, step.ContentFile, step.LockFile)
+	}
+	return names
+}
+
+// CheckWorkflow wires by name what an edit left unset, and then refuses the edit if it adds a fault.
+func CheckWorkflow(ctx context.Context, host Host, before, after change.Files) (Proposal, error) {
+	facts, err := host.WorkflowFacts(ctx, after)
+	if err != nil {
+		return Proposal{}, err
+	}
+	old, _ := openflow.Parse(before)
+	files, wired := wire(old, after, facts)
+	flow, faults := workflowFaults(files, facts)
+	if len(faults) > 0 && len(old.Steps) > 0 {
+		if facts, err = host.WorkflowFacts(ctx, before); err != nil {
+			return Proposal{}, err
+		}
+		_, standing := workflowFaults(before, facts)
+		faults = slices.DeleteFunc(faults, func(f openflow.Diagnostic) bool {
+			return sameCode(old.Step(f.Step), flow.Step(f.Step)) && slices.ContainsFunc(standing, func(other openflow.Diagnostic) bool {
+				return other.Step == f.Step && other.Message.String() == f.Message.String()
+			})
+		})
+	}
+	proposal := Proposal{Topics: workflowTopics(flow)}
+	for _, fault := range faults {
+		proposal.Faults = append(proposal.Faults, stepFault(fault.Step, fault.Diagnostic))
+	}
+	for step := range flow.All() {
+		if step.Type == openflow.RawScript && !sameCode(old.Step(step.ID), step) && step != flow.Preprocessor && isLibrary(ctx, host.Runner.Scripts(), step.Language, step.Content) {
+			proposal.Faults = append(proposal.Faults, stepFault(step.ID, diag.Diagnostic{Message: diag.Textf("its code has no %s function", script.Main)}))
+		}
+	}
+	if len(proposal.Faults) > 0 {
+		return proposal, nil
+	}
+	if proposal.Files = maps.Clone(files); len(wired) > 0 {
+		proposal.Note = diag.Textf("Wired by name: %s.", strings.Join(wired, ", "))
+	}
+	return proposal, nil
+}
+
+func sameCode(a, b *openflow.Step) bool {
+	return a == b || a != nil && b != nil && a.Language == b.Language && a.Content == b.Content
+}
+
+// workflowFaults counts as faults the warnings that something has no effect, since a model would not notice.
+func workflowFaults(files change.Files, facts openflow.Facts) (*openflow.Flow, []openflow.Diagnostic) {
+	flow, found := openflow.Parse(files)
+	return flow, slices.DeleteFunc(openflow.Merge(found, openflow.Check(flow, facts)), func(d openflow.Diagnostic) bool {
+		return d.Severity == diag.Warning && !slices.Contains([]string{"unknown-input", "misspelt-option", "no-effect"}, d.Code)
+	})
+}
+
+// stepFault has no line, since the model has not seen the text that the checker read.
+func stepFault(id string, found diag.Diagnostic) change.Fault {
+	if found.Code == "unknown-name" || found.Code == "javascript" {
+		found.Hint = diag.Textf(`%s; a text constant needs quotes of its own, as in '"text"'`, cmp.Or(found.Hint.String(), "this is JavaScript"))
+	}
+	if id == "" {
+		return change.Fault{Diagnostic: found}
+	}
+	return change.Fault{Diagnostic: found, Name: "step " + id}
+}
