@@ -15,14 +15,17 @@ type Line struct {
 	After  int    `json:"after,omitempty"`
 }
 
-// compareLines reads the library's unified diff into lines.
-func compareLines(before, after string) []Line {
+// Unified returns the hunks of a unified diff, without its header.
+func Unified(before, after string) string {
 	const headerLines = 3
-	lines, next, seen := []Line{}, Line{}, 0
-	for text := range strings.Lines(string(diff.Diff("before", []byte(before), "after", []byte(after)))) {
-		if seen++; seen <= headerLines {
-			continue
-		}
+	parts := strings.SplitN(string(diff.Diff("before", []byte(before), "after", []byte(after))), "\n", headerLines+1)
+	return parts[len(parts)-1]
+}
+
+// compareLines reads a unified diff into lines.
+func compareLines(before, after string) []Line {
+	lines, next := []Line{}, Line{}
+	for text := range strings.Lines(Unified(before, after)) {
 		line := Line{Text: strings.TrimRight(text[1:], "\r\n")}
 		switch text[0] {
 		case '@': // @@ -1,4 +1,5 @@

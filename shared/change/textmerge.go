@@ -97,6 +97,15 @@ func hunksOf(before, after string, theirs bool) []hunk {
 
 // MergeLines is the classic three-way merge, in which edits to the same or neighbouring lines conflict.
 func MergeLines(file, base, ours, theirs string) (string, []Conflict) {
+	return mergeLines(file, base, ours, theirs, markDifferences)
+}
+
+// MergePreferringTheirs is MergeLines with their side of each conflict in place of markers.
+func MergePreferringTheirs(base, ours, theirs string) (string, []Conflict) {
+	return mergeLines("", base, ours, theirs, func(_, their string) string { return their })
+}
+
+func mergeLines(file, base, ours, theirs string, settle func(our, their string) string) (string, []Conflict) {
 	lines := slices.Collect(strings.Lines(base))
 	hunks := slices.Concat(hunksOf(base, ours, false), hunksOf(base, theirs, true))
 	slices.SortStableFunc(hunks, func(a, b hunk) int { return a.start - b.start })
@@ -120,7 +129,7 @@ func MergeLines(file, base, ours, theirs string) (string, []Conflict) {
 		was, our, their := strings.Join(lines[start:end], ""), version(false), version(true)
 		text, agreed := Choose(was, our, their)
 		if !agreed {
-			text = markDifferences(our, their)
+			text = settle(our, their)
 			conflicts = append(conflicts, Conflict{File: file, Message: "both sides changed the same lines", Base: was, Ours: our, Theirs: their})
 		}
 		out.WriteString(strings.Join(lines[done:start], "") + text)

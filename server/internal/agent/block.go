@@ -9,6 +9,8 @@ import (
 type Block struct {
 	// Label is the first word after the opening fence, and Text what lies between the fences.
 	Label, Text string
+	// Whole is the block with its fences.
+	Whole string
 }
 
 var openingFence = regexp.MustCompile("^ {0,3}(`{3,})[ \t]*([^`\\s]*)[^`]*$")
@@ -21,17 +23,17 @@ func (r Reply) Blocks() (blocks []Block, words string) {
 	for line := range strings.SplitSeq(r.Text.String(), "\n") {
 		switch opening := openingFence.FindStringSubmatch(line); {
 		case fence == "" && opening != nil:
-			fence, label, inside = opening[1], opening[2], nil
+			fence, label, inside = opening[1], opening[2], []string{line}
 		case fence == "":
 			prose = append(prose, line)
 		case opening != nil && opening[2] == "" && len(opening[1]) >= len(fence):
-			blocks, fence = append(blocks, Block{label, strings.Join(inside, "\n")}), ""
+			blocks, fence = append(blocks, Block{label, strings.Join(inside[1:], "\n"), strings.Join(append(inside, line), "\n")}), ""
 		default:
 			inside = append(inside, line)
 		}
 	}
 	if fence != "" {
-		blocks = append(blocks, Block{label, strings.Join(inside, "\n")})
+		blocks = append(blocks, Block{label, strings.Join(inside[1:], "\n"), strings.Join(inside, "\n")})
 	}
 	return blocks, strings.TrimSpace(strings.Join(prose, "\n"))
 }

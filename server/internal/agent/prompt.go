@@ -128,6 +128,9 @@ func (p *prompter) describeScene(budget int) string {
 	if scene.Failure != nil {
 		sections = append(sections, describeFailure(*scene.Failure, p.view))
 	}
+	if scene.Trial != nil {
+		sections = append(sections, p.describeTrial(*scene.Trial))
+	}
 	if len(scene.Details) > 0 {
 		sections = append(sections, p.describeDetails(budget))
 	}

@@ -29,6 +29,8 @@ type Scene struct {
 	Restored []string
 	// Failure is set if the task is about a failed run.
 	Failure *Failure
+	// Trial is set if it is about a failed run of a script or a workflow.
+	Trial *Trial
 	// Request and Images are the user's own, and are sent as they are.
 	Request string
 	Images  []llm.Image

@@ -40,15 +40,12 @@ type graphQLField struct {
 	Args []graphQLField
 }
 
-// GraphQLSchema asks an API for its schema, and returns a line for each operation and each type.
+// graphQLSchema asks an API for its schema, and returns a line for each operation and each type.
 // The error holds no word of the API's.
-func (s *Service) GraphQLSchema(ctx context.Context, caller workspace.Caller, path string) (string, error) {
-	resourceType, api, err := s.resources.For(caller).Resource(path)
+func (s *Service) graphQLSchema(ctx context.Context, caller workspace.Caller, path string) (string, error) {
+	_, api, err := s.resources.For(caller).Resource(path)
 	if err != nil {
 		return "", err
-	}
-	if resourceType != script.GraphQL {
-		return "", workspace.Refuse(workspace.Invalid, "%q is a %s resource, not a GraphQL API.", path, resourceType)
 	}
 	args, _ := json.Marshal(map[string]json.RawMessage{"api": api}) // the resolver gave JSON
 	job := script.Job{Language: script.GraphQL, Code: introspection, Args: args, Timeout: introspectionTime, Log: io.Discard}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -15,18 +16,19 @@ import (
 
 // Ask starts a turn.
 type Ask struct {
-	Request    string       `json:"request,omitempty" doc:"What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document."`
-	Mode       Mode         `json:"mode,omitempty" maxLength:"40" doc:"The feature. A pipeline's chat has build (the default, which is Simple build), agent, command, chat, auto, explain, describe, regenerate, lineage, diagnose and document. In any other chat the default is agent."`
-	Context    []Mention    `json:"context,omitempty" maxItems:"20" doc:"What the model is to be shown besides. Not for a pipeline's chat."`
-	Page       string       `json:"page,omitempty" maxLength:"500" doc:"In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID."`
-	Variant    Variant      `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
-	Verify     *bool        `json:"verify,omitempty" doc:"By default the caller's preference."`
-	Steps      []string     `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one."`
-	Runs       int          `json:"runs,omitempty" minimum:"0" maximum:"50" doc:"How many of the latest runs lineage looks at; by default 10."`
-	FixRun     string       `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
-	ShareError bool         `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
-	Images     []Attachment `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
-	Files      []TextFile   `json:"files,omitempty" maxItems:"8" doc:"Text files that the model may read for the rest of the chat. In a pipeline's chat, only for chat, agent and auto."`
+	Request    string            `json:"request,omitempty" doc:"What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document."`
+	Mode       Mode              `json:"mode,omitempty" maxLength:"40" doc:"The feature. A pipeline's chat has build (the default, which is Simple build), agent, command, chat, auto, explain, describe, regenerate, lineage, diagnose and document. In any other chat the default is agent."`
+	Context    []Mention         `json:"context,omitempty" maxItems:"20" doc:"What the model is to be shown besides. Not for a pipeline's chat."`
+	Place      *author.CodePlace `json:"place,omitempty" doc:"For the modes code, generate, edit and fix: which of the item's code they are about."`
+	Page       string            `json:"page,omitempty" maxLength:"500" doc:"In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID."`
+	Variant    Variant           `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
+	Verify     *bool             `json:"verify,omitempty" doc:"By default the caller's preference."`
+	Steps      []string          `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one."`
+	Runs       int               `json:"runs,omitempty" minimum:"0" maximum:"50" doc:"How many of the latest runs lineage looks at; by default 10."`
+	FixRun     string            `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
+	ShareError bool              `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`
+	Images     []Attachment      `json:"images,omitempty" maxItems:"8" doc:"Pictures that the model is to see."`
+	Files      []TextFile        `json:"files,omitempty" maxItems:"8" doc:"Text files that the model may read for the rest of the chat. In a pipeline's chat, only for chat, agent and auto."`
 }
 
 // wholePipeline in a request pins every step.

@@ -24,19 +24,12 @@ type Rejection struct {
 // Accept adds a pending change to its item as one undo step, merged with any edits made since.
 // If it cannot be merged, or would add an error, it stays pending.
 func (s *Service) Accept(ctx context.Context, caller workspace.Caller, chat, id string, part Acceptance) (Turn, workspace.Item, error) {
-	item, err := s.config.Workspace.Get(caller, chat)
+	item, pending, err := s.pendingChange(caller, chat, id)
 	if err != nil {
 		return Turn{}, workspace.Item{}, err
 	}
-	turn, err := s.turn(caller, chat, id)
-	if err == nil {
-		err = turn.checkPending()
-	}
-	if err != nil {
-		return Turn{}, workspace.Item{}, err
-	}
-	proposal := *turn.Change
-	proposal.Items[0].Path = item.Path // it may have been renamed
+	var turn Turn
+	proposal := change.Change{Items: []change.ItemChange{pending}}
 	if part.After != nil {
 		proposal.Items[0].After = part.After
 		if part.Before != nil {

@@ -35,7 +35,9 @@ type talk struct {
 	images []llm.Image
 	// sharedText is data, such as an error's text, that the user chose to send with this message. A mode's prepare sets it.
 	sharedText string
-	toolbox    *Toolbox
+	// mentioned holds what the request's context stands for.
+	mentioned agent.Scene
+	toolbox   *Toolbox
 	// reports is the job that the turn reports on, if the user did not start it.
 	reports *ChatJob
 
@@ -79,12 +81,15 @@ func (s *Service) newTalk(caller workspace.Caller, chat string, item workspace.I
 		return nil, Turn{}, err
 	}
 	t := &talk{Service: s, caller: caller, chat: chat, item: item, files: maps.Clone(item.Files), ask: ask, mode: mode, model: model.Model, images: images}
-	if t.toolbox, err = s.toolbox(caller, chatKey(caller, chat), ask.Files); err == nil && mode.prepare != nil {
+	if t.toolbox, err = s.toolbox(caller, chatKey(caller, chat), ask.Files); err == nil {
+		err = t.readMentions()
+	}
+	if err == nil && mode.prepare != nil {
 		err = mode.prepare(t)
 	}
 	t.ask.Images, t.ask.Files = nil, nil
 	return t, Turn{
-		Chat: chat, Started: time.Now(), Model: model.Name, Request: ask.Request, Mode: ask.Mode, Steps: ask.Steps, FixRun: ask.FixRun, Context: ask.Context,
+		Chat: chat, Started: time.Now(), Model: model.Name, Request: ask.Request, Mode: ask.Mode, Steps: ask.Steps, FixRun: ask.FixRun, Context: ask.Context, Place: ask.Place,
 		SharedError: t.sharedText, Images: len(images), Attached: attached, Answer: Answer{State: Running},
 	}, err
 }
@@ -133,12 +138,16 @@ func (t *talk) work(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	t.fetchMentions(ctx)
 	return t.mode.carryOut(t, ctx)
 }
 
-// scene returns what every mode shows: the request, its pictures and the chat so far.
+// scene returns what every mode shows: the request, its context, its pictures and the chat so far.
 func (t *talk) scene() agent.Scene {
-	return agent.Scene{NoFiles: true, History: t.history, Request: t.ask.Request, Images: t.images}
+	return agent.Scene{
+		NoFiles: true, History: t.history, Request: t.ask.Request, Images: t.images,
+		Excerpts: slices.Clone(t.mentioned.Excerpts), Trial: t.mentioned.Trial,
+	}
 }
 
 // run carries out a task, with the chat's tools and web search added, and streams it into the turn.

@@ -22,6 +22,8 @@ func modesOf(kind workspace.Kind) map[Mode]talkMode {
 	switch kind {
 	case "":
 		return workspaceModes()
+	case workspace.ScriptKind:
+		return scriptModes()
 	default:
 		return nil
 	}

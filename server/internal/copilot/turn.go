@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"headrace/plugins/sdk"
+	"headrace/server/internal/author"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -17,33 +18,35 @@ import (
 
 // Turn is one request in a chat, and what came of it.
 type Turn struct {
-	ID       string      `json:"id"`
-	Chat     string      `json:"chat"`
-	Pipeline string      `json:"pipeline" doc:"The chat's id if the chat is a pipeline's, and else empty."`
-	Started  time.Time   `json:"started"`
-	Model    string      `json:"model"`
-	Request  string      `json:"request"`
-	Mode     Mode        `json:"mode,omitempty" doc:"Missing means build. Auto becomes chat or agent, once routing is set."`
-	Routing  *Routing    `json:"routing,omitempty" doc:"Set if the mode was chosen for the user."`
-	Lineage  *RunHistory `json:"lineage,omitempty" doc:"The runs that a lineage turn is about."`
-	Variant  Variant     `json:"variant,omitempty" enum:"live,staged,single" doc:"How the agent worked, if it did."`
-	Steps    []string    `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
-	FixRun   string      `json:"fix_run,omitempty"`
-	Context  []Mention   `json:"context,omitempty" doc:"What the user added to the request."`
-	Job      *ChatJob    `json:"job,omitempty" doc:"Set if the turn is no message of the user's, but the report of a background job."`
+	ID       string            `json:"id"`
+	Chat     string            `json:"chat"`
+	Pipeline string            `json:"pipeline" doc:"The chat's id if the chat is a pipeline's, and else empty."`
+	Started  time.Time         `json:"started"`
+	Model    string            `json:"model"`
+	Request  string            `json:"request"`
+	Mode     Mode              `json:"mode,omitempty" doc:"Missing means build. Auto becomes chat or agent, once routing is set."`
+	Routing  *Routing          `json:"routing,omitempty" doc:"Set if the mode was chosen for the user."`
+	Lineage  *RunHistory       `json:"lineage,omitempty" doc:"The runs that a lineage turn is about."`
+	Variant  Variant           `json:"variant,omitempty" enum:"live,staged,single" doc:"How the agent worked, if it did."`
+	Steps    []string          `json:"steps,omitempty" doc:"The ids of the steps that were selected."`
+	FixRun   string            `json:"fix_run,omitempty"`
+	Context  []Mention         `json:"context,omitempty" doc:"What the user added to the request."`
+	Place    *author.CodePlace `json:"place,omitempty" doc:"The code that it is about."`
+	Job      *ChatJob          `json:"job,omitempty" doc:"Set if the turn is no message of the user's, but the report of a background job."`
 	// SharedError is data that the user chose to send.
 	SharedError string         `json:"shared_error,omitempty" doc:"The error text that was sent, if the user chose to."`
 	Images      int            `json:"images,omitempty" doc:"How many pictures the user attached."`
 	Attached    []sdk.Attached `json:"attached,omitempty" doc:"The text files that the user attached."`
 	Answer
 	Workings
-	Note       string         `json:"note,omitempty" doc:"Why the user rejected the change."`
-	Revertible bool           `json:"revertible,omitempty" doc:"The turn has applied edits, which one call takes back."`
-	HoldsCode  bool           `json:"holds_code,omitempty" doc:"The proposal has a code step, which does not run, even for a preview, until it is approved or accepted."`
-	Revision   int            `json:"revision,omitempty" doc:"Counts the events of a turn that is running or paused."`
-	Partial    string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
-	Change     *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
-	Facts      plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
+	Note          string         `json:"note,omitempty" doc:"Why the user rejected the change."`
+	Revertible    bool           `json:"revertible,omitempty" doc:"The turn has applied edits, which one call takes back."`
+	PartlyApplied bool           `json:"partly_applied,omitempty" doc:"Some hunks have been applied, and change holds the rest."`
+	HoldsCode     bool           `json:"holds_code,omitempty" doc:"The proposal has a code step, which does not run, even for a preview, until it is approved or accepted."`
+	Revision      int            `json:"revision,omitempty" doc:"Counts the events of a turn that is running or paused."`
+	Partial       string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
+	Change        *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
+	Facts         plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`
 }
 
 // UnmarshalJSON gives its chat to a turn from when only pipelines had chats.
@@ -132,6 +135,9 @@ func (s *Service) Follow(caller workspace.Caller, chat, id string) (turn Turn, e
 }
 
 func (t Turn) settled(state State) Turn {
+	if state == Dismissed && t.PartlyApplied {
+		state = Accepted
+	}
 	t.State, t.Change, t.Facts, t.HoldsCode = state, nil, nil, false
 	return t
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"strconv"
 
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
@@ -17,6 +19,17 @@ type Failure struct {
 	Message string `json:"message"`
 	Stack   string `json:"stack,omitempty"`
 	StepID  string `json:"step_id,omitempty"`
+}
+
+// Line is the innermost line of the script's own text in the stack, or 0.
+func (f Failure) Line() int {
+	// Python's innermost frame is its last, and the other languages' their first.
+	match := regexp.MustCompile(`(?s).*main\.py", line (\d+)|\bmain\.\w+:(\d+)`).FindStringSubmatch(f.Stack)
+	if match == nil {
+		return 0
+	}
+	line, _ := strconv.Atoi(match[1] + match[2])
+	return line
 }
 
 type failed struct {

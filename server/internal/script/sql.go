@@ -29,6 +29,25 @@ type Querier interface {
 
 const databaseParam = "database"
 
+// ConnectionParam is the parameter by which a language's scripts are given what they query, if there is one.
+func ConnectionParam(language string) string {
+	switch {
+	case language == GraphQL:
+		return apiParam
+	case isSQL(language):
+		return databaseParam
+	}
+	return ""
+}
+
+// DatabaseOf returns the path of the resource that a SQL script names in a comment, if it does.
+func DatabaseOf(language, code string) string {
+	if !isSQL(language) {
+		return ""
+	}
+	return parseSQL(language, code).database
+}
+
 func outlineSQL(language, code string) *outline {
 	s := parseSQL(language, code)
 	var params []param

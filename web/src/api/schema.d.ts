@@ -505,6 +505,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/turns/{turn}/hunks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what a pending change would do to one text of its item, as that now is */
+        get: operations["reviewCodeInChat"];
+        put?: never;
+        /** Apply some hunks of a pending change as one undo step, and drop others */
+        post: operations["decideCodeInChat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/turns/{turn}/icon": {
         parameters: {
             query?: never;
@@ -4554,6 +4572,8 @@ export interface components {
             mode?: string;
             /** @description In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID. */
             page?: string;
+            /** @description For the modes code, generate, edit and fix: which of the item's code they are about. */
+            place?: components["schemas"]["CodePlace"];
             /** @description What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document. */
             request?: string;
             /**
@@ -4860,10 +4880,29 @@ export interface components {
             entry?: "main" | "preprocessor";
             language: string;
         };
+        CodeDecision: {
+            /** @description The code that the hunks were applied to. */
+            before: string;
+            code: string;
+            place?: components["schemas"]["CodePlace"];
+            proposed: string;
+        };
         CodeFiles: {
             files: {
                 [key: string]: string;
             };
+        };
+        CodePlace: {
+            /** @description The name of an app's file. */
+            file?: string;
+            /** @description The id of a workflow's inline step. */
+            step?: string;
+        };
+        CodeReview: {
+            code: string;
+            /** @description Some lines were edited since, at or next to a change. Applying that change replaces the edit. */
+            overlaps?: boolean;
+            proposed: string;
         };
         CodeSummary: {
             summary: string;
@@ -5910,7 +5949,10 @@ export interface components {
         Mention: {
             /** @description Of an item or a run. */
             id?: string;
+            /** @description selection (text), schema (path of a database or GraphQL resource), diff (against the deployed version), item (id), failure (id of a run, and path of a step's key: where it failed and the error's class) or error (the same, with the error's text, which may hold data). */
             kind: string;
+            /** @description What the chat shows for it. It is not sent. */
+            label?: string;
             path?: string;
             text?: string;
         };
@@ -7931,8 +7973,12 @@ export interface components {
             notices?: string[];
             /** @description The reply so far, while the turn is running. */
             partial?: string;
+            /** @description Some hunks have been applied, and change holds the rest. */
+            partly_applied?: boolean;
             /** @description The chat's id if the chat is a pipeline's, and else empty. */
             pipeline: string;
+            /** @description The code that it is about. */
+            place?: components["schemas"]["CodePlace"];
             reasoning?: string;
             request: string;
             /** @description The turn has applied edits, which one call takes back. */
@@ -8319,7 +8365,10 @@ export type ClientResource = components['schemas']['ClientResource'];
 export type ClientUser = components['schemas']['ClientUser'];
 export type ClientVariable = components['schemas']['ClientVariable'];
 export type Code = components['schemas']['Code'];
+export type CodeDecision = components['schemas']['CodeDecision'];
 export type CodeFiles = components['schemas']['CodeFiles'];
+export type CodePlace = components['schemas']['CodePlace'];
+export type CodeReview = components['schemas']['CodeReview'];
 export type CodeSummary = components['schemas']['CodeSummary'];
 export type Column = components['schemas']['Column'];
 export type ColumnDiff = components['schemas']['ColumnDiff'];
@@ -9915,6 +9964,83 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["TurnEvents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    reviewCodeInChat: {
+        parameters: {
+            query?: {
+                /** @description The id of a workflow's inline step. */
+                step?: string;
+                /** @description The name of an app's file. */
+                file?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodeReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    decideCodeInChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The id of a workspace chat, or of the item that the chat is about. */
+                chat: string;
+                /** @description The turn's id. */
+                turn: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeDecision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcceptedTurn"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,115 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/script"
+	"headrace/shared/change"
+)
+
+// An editor's model answers in Markdown, not by a tool, so that one which calls none can edit too.
+
+// Guides returns the rules for changing the code as a request asks.
+func (s Source) Guides(request string) (texts []string) {
+	if s.Entry == "" {
+		return nil
+	}
+	topics := codeTopics(s.Language, s.Code)
+	for _, guide := range codeGuides() {
+		forLibraries := topics[0] == "script" && (guide.Topic == "client" || guide.Topic == "connections")
+		if forLibraries && guide.calledFor(request) && !slices.Contains(topics, guide.Topic) {
+			topics = append(topics, guide.Topic)
+		}
+	}
+	for _, topic := range topics {
+		texts = append(texts, GuideText(topic))
+	}
+	if s.Entry != script.Main {
+		texts = append(texts, "This code's entry is named "+s.Entry+", in place of main.")
+	}
+	return texts
+}
+
+const searchMark = "<<<<<<< SEARCH"
+
+// Proposed returns the blocks of a reply that are meant to change the code: its edits, or else its last whole version.
+func (s Source) Proposed(blocks []agent.Block) []agent.Block {
+	var edits, whole []agent.Block
+	for _, block := range blocks {
+		if strings.Contains(block.Text, searchMark) {
+			edits = append(edits, block)
+		} else if s.isLabel(block.Label) && (block.Label != "" || whole == nil) { // one with no label may be sample output
+			whole = []agent.Block{block}
+		}
+	}
+	if edits != nil {
+		return edits
+	}
+	return whole
+}
+
+func (s Source) isLabel(label string) bool {
+	family := func(name string) string {
+		language, _ := languageNamed(strings.TrimSuffix(name, "x")) // tsx is TypeScript too
+		if strings.HasSuffix(language.Extension, "sql") || strings.EqualFold(name, "sql") {
+			return "sql"
+		}
+		return cmp.Or(language.Name, name)
+	}
+	return label == "" || family(label) == family(s.Language)
+}
+
+// Rewritten returns the code as the proposed blocks leave it.
+func (s Source) Rewritten(blocks []agent.Block) (string, error) {
+	if code := blocks[0].Text; !strings.Contains(code, searchMark) {
+		elided := regexp.MustCompile(`(?im)^\W*(\.\.\.|…)? *\(?(the )?(rest of|existing code|remaining code|same as (before|above))\b.*$`)
+		if line := elided.FindString(code); line != "" && !strings.Contains(s.Code, strings.TrimSpace(line)) {
+			return "", mistake("it leaves out part of the code; write all of it, or use an edit block")
+		}
+		if code = strings.TrimRight(code, "\n") + "\n"; strings.Contains(s.Code, "\r\n") {
+			code = strings.ReplaceAll(code, "\n", "\r\n")
+		}
+		if strings.TrimRight(code, "\r\n") == strings.TrimRight(s.Code, "\r\n") {
+			return s.Code, nil
+		}
+		return code, nil
+	}
+	var edits []Replacement
+	pair := regexp.MustCompile(`(?ms)^` + searchMark + ` *\n(.*?)^======= *\n(.*?)^>>>>>>> REPLACE`)
+	for _, block := range blocks {
+		found := pair.FindAllStringSubmatch(block.Text, -1)
+		if len(found) != strings.Count(block.Text, searchMark) {
+			return "", mistake("each edit needs the lines %s, ======= and >>>>>>> REPLACE", searchMark)
+		}
+		for _, match := range found {
+			edits = append(edits, Replacement{Old: match[1], New: match[2]})
+		}
+	}
+	// An edit is of whole lines, and the last may have no end.
+	if !strings.HasSuffix(s.Code, "\n") {
+		code, err := Replace(s.Code+"\n", edits)
+		return strings.TrimSuffix(code, "\n"), err
+	}
+	return Replace(s.Code, edits)
+}
+
+// Faults are the mistakes in a new version of a script's code. The error means that it cannot be checked on this machine.
+func (s Source) Faults(ctx context.Context, runtime *script.Runtime, code string) ([]change.Fault, error) {
+	if strings.TrimSpace(code) == "" {
+		return refuse("the code is empty").Faults, nil
+	}
+	if s.Entry == "" {
+		return nil, nil
+	}
+	signature, err := runtime.Signature(ctx, s.Language, code, s.Entry)
+	faults := codeFaults(code, signature.Diagnostics)
+	if err == nil && len(faults) == 0 && !signature.HasEntry && (s.Entry != script.Main || !isLibrary(ctx, runtime, s.Language, s.Code)) {
+		faults = refuse("it has no %s function; if it was only an example, label its block example", s.Entry).Faults
+	}
+	return faults, err
+}

@@ -1,0 +1,158 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
+	"headrace/server/internal/script"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+)
+
+// The modes of a code editor. Each is about the code at Ask.Place.
+const (
+	// CodeChat answers, or proposes a change if it is asked for one.
+	CodeChat Mode = "code"
+	// GenerateCode writes the code afresh, and is not shown what is there.
+	GenerateCode Mode = "generate"
+	EditCode     Mode = "edit"
+	FixCode      Mode = "fix"
+)
+
+// codeModes serve a script, a workflow's inline step and an app's file alike.
+func codeModes() map[Mode]talkMode {
+	mode := talkMode{carryOut: (*talk).workOnCode, prepare: func(t *talk) error {
+		_, err := t.source()
+		return err
+	}}
+	generate, fix := mode, mode
+	generate.alone, fix.request = true, "Explain what is wrong, and fix it."
+	return map[Mode]talkMode{CodeChat: mode, EditCode: mode, GenerateCode: generate, FixCode: fix}
+}
+
+func scriptModes() map[Mode]talkMode {
+	modes := codeModes()
+	modes[Agent] = modes[CodeChat]
+	return modes
+}
+
+func (t *talk) place() author.CodePlace { return valueOr(t.ask.Place, author.CodePlace{}) }
+
+func (t *talk) source() (author.Source, error) { return t.place().Read(t.item.Kind, t.item.Files) }
+
+func (t *talk) workOnCode(ctx context.Context) error {
+	source, err := t.source()
+	if err != nil {
+		return err
+	}
+	task := agent.Task{
+		Instructions: strings.Join(append([]string{instructions("code")}, source.Guides(t.ask.Request)...), "\n\n"),
+		Scene:        t.codeScene(ctx, source), Verbatim: true,
+		Judge: func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+			return t.judgeCode(ctx, source, reply)
+		},
+	}
+	if t.model.Tools {
+		task.Instructions += "\n\nfind_tools has search_workspace, get_runnable_details and get_db_schema."
+		if slices.Contains([]string{"typescript", "tsx", "ts"}, fenceLabel(source.Language)) {
+			task.Instructions += " Before you import a package that you do not know well, use search_npm_packages."
+		}
+	}
+	outcome, err := t.run(ctx, task)
+	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp && len(outcome.Last.Faults) > 0 {
+		err = errors.New(err.Error() + " Its last reply was not accepted: " + outcome.Last.Faults[0].Message.String())
+	}
+	if err = t.conclude(outcome, err); err == nil && t.result.State == Pending {
+		t.setCodeApart(source, outcome.Reply)
+	}
+	return err
+}
+
+func (t *talk) codeScene(ctx context.Context, source author.Source) agent.Scene {
+	scene, label := t.scene(), fenceLabel(source.Language)
+	what := string(t.item.Kind) + " " + t.item.Path
+	if part := t.place().Step + t.place().File; part != "" {
+		what = part + " of the " + what
+	}
+	if language, known := script.LanguageNamed(source.Language); known {
+		what += ", in " + language.Title
+	}
+	own := agent.Excerpt{Title: "The code of " + what, Language: label, Text: source.Code, Cut: agent.KeepAll}
+	if t.ask.Mode == GenerateCode {
+		own.Title, own.Text = "Write all the code of "+what, ""
+	}
+	scene.Excerpts = slices.Insert(scene.Excerpts, 0, own)
+	if faults, _ := source.Faults(ctx, t.config.Runner.Scripts(), source.Code); len(faults) > 0 && own.Text != "" {
+		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "The checker says of it", Text: listFaults(faults)})
+	}
+	named := func(m Mention) bool { return m.Kind == schemaMention && m.Path == source.Connection }
+	if source.Connection != "" && !slices.ContainsFunc(t.ask.Context, named) {
+		t.addSchema(ctx, Mention{Path: source.Connection}, &scene)
+	}
+	return scene
+}
+
+func listFaults(faults []change.Fault) string {
+	var lines []string
+	for _, fault := range faults {
+		lines = append(lines, diag.Textf("line %d: %s", max(fault.Line, 1), fault.Message).String())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// judgeCode takes a reply's code into the turn's files, once it has passed the checker.
+func (t *talk) judgeCode(ctx context.Context, source author.Source, reply agent.Reply) (agent.Observation, error) {
+	blocks, _ := reply.Blocks()
+	if blocks = source.Proposed(blocks); len(blocks) == 0 {
+		if t.ask.Mode != CodeChat && t.ask.Mode != Agent {
+			t.notice("The model proposed no change to the code.")
+		}
+		return agent.Observation{Done: true}, nil
+	}
+	code, err := source.Rewritten(blocks)
+	if err != nil {
+		return agent.Mistake(diag.Textf("%s", err)), nil
+	}
+	if code == source.Code {
+		t.notice("The model's code is the same as yours, so there are no changes.")
+		return agent.Observation{Done: true}, nil
+	}
+	faults, err := source.Faults(ctx, t.config.Runner.Scripts(), code)
+	if err != nil {
+		t.notice("The code could not be checked: " + err.Error())
+	} else if len(faults) > 0 {
+		return agent.Observation{Faults: faults}, nil
+	}
+	files, err := t.place().Write(t.item.Kind, t.item.Files, code)
+	if err == nil {
+		t.files = files
+	}
+	return agent.Observation{Done: true}, err
+}
+
+// setCodeApart leaves only the words in the answer, since the review shows the code. Later turns recall all of it.
+func (t *talk) setCodeApart(source author.Source, reply agent.Reply) {
+	blocks, _ := reply.Blocks()
+	words := reply.Text.String()
+	for _, block := range source.Proposed(blocks) {
+		words = strings.Replace(words, block.Whole, "", 1)
+	}
+	t.say(diag.Textf("%s", strings.TrimSpace(words)))
+	t.result.Said = reply.Text
+}
+
+// fenceLabel is what Markdown calls a language of scripts. Any other name stays as it is.
+func fenceLabel(name string) string {
+	language, known := script.LanguageNamed(name)
+	switch {
+	case !known:
+		return name
+	case strings.HasSuffix(language.Extension, "sql"):
+		return "sql"
+	}
+	return strings.ToLower(language.Title)
+}
