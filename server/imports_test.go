@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"internal/drivers", "internal/bucket"},
 	{"internal/connector"},
 	{"internal/rest", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database", "internal/siteicon"},
-	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/schemas", "internal/npmregistry", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/servertest", "internal/testprog"},
+	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/schemas", "internal/npmregistry", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/servertest", "internal/pycode", "internal/testprog"},
 	{"internal/sandbox", "internal/tether"},
 }
 

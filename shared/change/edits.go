@@ -145,7 +145,7 @@ func (p *Pipeline) Rename(id, text string) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := identifier(text, "step")
+	name := Identifier(text, "step")
 	if name == "" {
 		return nil, errors.New("a name needs a letter or a digit")
 	}

@@ -9,5 +9,5 @@ import (
 // NameFor makes a variable's name from a file's or a sheet's.
 func NameFor(file string) string {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
-	return cmp.Or(identifier(strings.ToLower(stem), "table"), "table")
+	return cmp.Or(Identifier(strings.ToLower(stem), "table"), "table")
 }

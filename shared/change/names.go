@@ -95,9 +95,9 @@ func (n namespace) fresh(wanted string) string {
 	return n.claim(wanted, wanted)
 }
 
-// identifier makes a variable's name from any text, with prefix in front if it needs one.
+// Identifier makes a variable's name from any text, with prefix in front if it needs one.
 // It returns "" if the text has no letter or digit.
-func identifier(text, prefix string) string {
+func Identifier(text, prefix string) string {
 	if text = strings.TrimSpace(text); syntax.IsIdentifier(text) {
 		return text
 	}

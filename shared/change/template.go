@@ -121,6 +121,6 @@ func nameOfStep(op string) string {
 	case ops.Lookup("python", op) != nil:
 		return op + "_values"
 	default:
-		return cmp.Or(identifier(op, "step"), "step")
+		return cmp.Or(Identifier(op, "step"), "step")
 	}
 }

@@ -49,15 +49,15 @@ var formulaLogicOps = []Op{{
 }, {
 	Name: "formula.coalesce", Sig: "*values: any", Native: true,
 	Doc:  "Gives the first of the values that is not null.",
-	Expr: onValues("ff.coalesce(values)"), Example: "coalesce([amount], [id], 0)",
+	Expr: onValues, Means: "ff.coalesce(values)", Example: "coalesce([amount], [id], 0)",
 }, {
 	Name: "formula.greatest", Sig: "*values: any", Native: true,
 	Doc:  "Gives the largest of the values, skipping nulls.",
-	Expr: onValues("ff.max_horizontal(values)"), Example: "greatest([id], 2)",
+	Expr: onValues, Means: "ff.max_horizontal(values)", Example: "greatest([id], 2)",
 }, {
 	Name: "formula.least", Sig: "*values: any", Native: true,
 	Doc:  "Gives the smallest of the values, skipping nulls.",
-	Expr: onValues("ff.min_horizontal(values)"), Example: "least([id], 2)",
+	Expr: onValues, Means: "ff.min_horizontal(values)", Example: "least([id], 2)",
 }}
 
 var formulaConversionOps = []Op{{
@@ -90,18 +90,16 @@ var formulaConversionOps = []Op{{
 	Means: "text.str.to_datetime(format, strict=False)", Example: `to_datetime("2024-01-31 09:30:00")`,
 }}
 
-// onValues defines a function over any number of values, among which text is text and not a column's name.
-func onValues(code string) func(*Call) *plan.Expr {
-	return func(c *Call) *plan.Expr {
-		var values []Field
-		for _, value := range c.Arg("values").Items() {
-			values = append(values, c.one(value, false))
-		}
-		if values == nil {
-			c.Fail(Self, "missing-argument", "%s needs at least one value", c.Op.Title())
-		}
-		return c.ExprAs(code, map[string]any{"values": values})
+// onValues gives the Means of a function over any number of values, among which text is text and not a column's name.
+func onValues(c *Call) *plan.Expr {
+	var values []Field
+	for _, value := range c.Arg("values").Items() {
+		values = append(values, c.one(value, false))
 	}
+	if values == nil {
+		c.Fail(Self, "missing-argument", "%s needs at least one value", c.Op.Title())
+	}
+	return c.ExprAs(c.Op.Means, map[string]any{"values": values})
 }
 
 func toDecimal(c *Call) *plan.Expr {

@@ -5,7 +5,7 @@ import "headrace/shared/plan"
 var formulaTextOps = []Op{{
 	Name: "formula.concat", Sig: "*values: any", Native: true,
 	Doc:  "Joins the values as text. A null makes the result null.",
-	Expr: onValues("ff.concat_str(values)"), Example: `concat([customer], "-", [id])`,
+	Expr: onValues, Means: "ff.concat_str(values)", Example: `concat([customer], "-", [id])`,
 }, {
 	Name: "formula.length", Sig: "text: value text", Native: true,
 	Doc:   "Counts the characters of the text.",

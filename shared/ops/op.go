@@ -30,7 +30,7 @@ type Op struct {
 	SQL    string
 	Form   plan.Form // of SQL: RowCall unless set
 	Result Result
-	// Means defines the operation in FlowFrame itself, over its parameters.
+	// Means defines the operation in FlowFrame itself, over its parameters. An Expr beside it prepares those.
 	Means string
 	// Expr builds an expression whose SQL depends on its arguments.
 	Expr func(*Call) *plan.Expr

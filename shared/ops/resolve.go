@@ -220,17 +220,17 @@ func (c *Call) apply(first string) []Field {
 			return []Field{result}
 		}
 	}
-	if c.Op.Means != "" && first == "" && c.Op.Rename == nil {
+	if c.Op.Means != "" && c.Op.Expr == nil && first == "" && c.Op.Rename == nil {
 		return c.resolve(c.expand(c.Op.Means, nil), false)
 	}
 	var source *plan.Expr
 	c.attempt(func() {
 		source = c.sharedSource()
 		switch {
-		case c.Op.Means != "":
-			result.Expr = c.ExprAs(c.Op.Means, nil)
 		case c.Op.Expr != nil:
 			result.Expr = c.Op.Expr(c)
+		case c.Op.Means != "":
+			result.Expr = c.ExprAs(c.Op.Means, nil)
 		default:
 			result.Expr = c.fillTemplate()
 		}

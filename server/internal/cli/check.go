@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/diag"
@@ -19,16 +18,16 @@ func checkCommand(a *app) *cobra.Command {
 		Short: "Find a file's mistakes, and a pipeline's columns or a script's parameters, without running it",
 		Args:  oneArgument,
 		RunE: func(command *cobra.Command, args []string) error {
-			if localflow.Is(args[0]) {
+			if isWorkflow(args[0]) {
 				return a.checkWorkflow(command.Context(), args[0])
 			}
-			request, err := a.readRequest(args[0], inputs)
+			service := runner.New(a.runnerConfig())
+			defer service.Close()
+			request, _, err := a.readPipeline(command.Context(), service, args[0], inputs)
 			if err != nil {
 				return err
 			}
 			request.Simple, request.Exact = simple, true
-			service := runner.New(a.runnerConfig())
-			defer service.Close()
 			if script.IsFile(args[0], request.Text) && !simple {
 				return a.checkScript(command.Context(), service, args[0], request.Text)
 			}

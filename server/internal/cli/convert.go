@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"headrace/server/internal/export"
+	"headrace/server/internal/flowfile"
 	"headrace/server/internal/runner"
 	"headrace/shared/lang"
 )
@@ -23,27 +24,30 @@ func convertCommand(a *app) *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			request, err := a.readRequest(args[0], inputs)
+			service := runner.New(a.runnerConfig())
+			defer service.Close()
+			request, notes, err := a.readPipeline(command.Context(), service, args[0], inputs)
 			if err != nil {
 				return err
 			}
+			if target.Name == export.FlowFrame { // it is the text itself, which may be unfinished
+				return a.printExport(args[0], request.Text, request.Text, notes, nil)
+			}
 			request.Exact = true
-			service := runner.New(a.runnerConfig())
-			defer service.Close()
 			checked, err := service.Check(command.Context(), request)
 			if err != nil {
 				return err
 			}
 			code, err := target.Export(export.Pipeline{Program: checked.Program, Facts: checked.Facts, Inputs: request.Inputs})
-			return a.printExport(args[0], request.Text, code, err)
+			return a.printExport(args[0], request.Text, code, notes, err)
 		},
 	}
-	command.Flags().StringVar(&to, "to", "flowframe", "the `language`: "+strings.Join(export.Names(), ", "))
+	command.Flags().StringVar(&to, "to", export.FlowFrame, "the `language`: "+strings.Join(export.Names(), ", "))
 	inputFlag(command, &inputs)
 	return command
 }
 
-func (a *app) printExport(name, text, code string, err error) error {
+func (a *app) printExport(name, text, code string, notes []flowfile.ImportNote, err error) error {
 	refusal, refused := errors.AsType[export.Refusal](err)
 	switch {
 	case refused && a.json:
@@ -54,7 +58,7 @@ func (a *app) printExport(name, text, code string, err error) error {
 	case err != nil:
 		return err
 	case a.json:
-		return a.printJSON(fields{"code": code})
+		return a.printJSON(fields{"code": code, "notes": append([]flowfile.ImportNote{}, notes...)})
 	}
 	_, err = fmt.Fprint(a.stdout, code)
 	return err

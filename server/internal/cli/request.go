@@ -45,19 +45,24 @@ func (a *app) readRequest(path, inputs string) (runner.Request, error) {
 
 // readProgram reads a file, or standard input for "-".
 func readProgram(path string) (string, error) {
+	text, err := readStart(path, mostRead)
+	return string(text), err
+}
+
+func readStart(path string, limit int64) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
 		if file, err = os.Open(path); err != nil {
-			return "", cannotRead(path, err)
+			return nil, cannotRead(path, err)
 		}
 		defer file.Close()
 	}
-	text, err := io.ReadAll(io.LimitReader(file, mostRead))
+	text, err := io.ReadAll(io.LimitReader(file, limit))
 	if err != nil {
-		return "", cannotRead(path, err)
+		return nil, cannotRead(path, err)
 	}
-	return string(text), nil
+	return text, nil
 }
 
 func cannotRead(path string, err error) error {

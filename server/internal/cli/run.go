@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/lang"
@@ -39,14 +38,14 @@ func runCommand(a *app) *cobra.Command {
 			if run.rows < 1 {
 				return usagef("--rows must be at least 1")
 			}
-			if run.name, flow.inputs = args[0], inputs; localflow.Is(run.name) {
+			if run.name, flow.inputs = args[0], inputs; isWorkflow(run.name) {
 				return a.runWorkflow(command.Context(), run.name, flow)
-			}
-			if run.request, err = a.readRequest(args[0], inputs); err != nil {
-				return err
 			}
 			service := runner.New(a.runnerConfig())
 			defer service.Close()
+			if run.request, _, err = a.readPipeline(command.Context(), service, args[0], inputs); err != nil {
+				return err
+			}
 			if script.IsFile(run.name, run.request.Text) {
 				return a.runScript(command.Context(), service, run.name, run.request.Text, inputs)
 			}

@@ -27,10 +27,15 @@ type Target struct {
 	Write func(Pipeline) (string, error)
 }
 
+// FlowFrame is the target that pipelines are written in already.
+const FlowFrame = "flowframe"
+
 // Targets lists every language. The command line, the API and the editor all read it.
 func Targets() []Target {
 	return []Target{
-		{Name: "flowframe", Extension: ".py", Write: func(p Pipeline) (string, error) { return p.File.Text, nil }},
+		{Name: FlowFrame, Extension: ".py", Write: func(p Pipeline) (string, error) { return p.File.Text, nil }},
+		{Name: "polars", Extension: ".py", Write: polars},
+		{Name: "sql", Extension: ".sql", Write: duckDB},
 	}
 }
 

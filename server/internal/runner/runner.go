@@ -130,3 +130,18 @@ func (r *Runner) Check(ctx context.Context, request Request) (*Checked, error) {
 	checked := j.checked
 	return &checked, nil
 }
+
+// Checker returns a function that checks any text as Check would, with no connection and no code step.
+// Where the files cannot be read, the columns stay open.
+func (r *Runner) Checker(ctx context.Context, request Request) func(text string) *check.Program {
+	request.FilesOnly, request.RunCode = true, false
+	return func(text string) *check.Program {
+		request.Text = text
+		checked, err := r.Check(ctx, request)
+		if err != nil {
+			return check.Check(text, check.Options{})
+		}
+		request.Facts = checked.Facts
+		return checked.Program
+	}
+}
