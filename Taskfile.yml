@@ -136,6 +136,17 @@ tasks:
       HEADRACE_PYTHON: "{{.PYTHON}}"
     cmd: go test ./server/internal/conformance -run TestDifferential -count=1 -timeout 0 -v {{.CLI_ARGS}}
 
+  exports:
+    desc: Export every conformance case, and run it on real Polars and DuckDB; -corpus FOLDER goes after --
+    deps: [polars]
+    env:
+      HEADRACE_PYTHON: "{{.PYTHON}}"
+    cmd: go test ./server/internal/conformance -run TestExport -count=1 -v -cases 0 {{.CLI_ARGS}}
+
+  fuzz:flowfile:
+    desc: Fuzz the importer of Flowfile's flows for a minute
+    cmd: go test ./server/internal/flowfile -run - -fuzz FuzzImport -fuzztime 1m {{.CLI_ARGS}}
+
   kills:
     desc: Run 1,000 workflows while the server is killed 50 times; flags such as -seed 7 go after --
     deps: [quickjs]
@@ -160,12 +171,12 @@ tasks:
     cmd: npm run screenshot
 
   polars:
-    desc: Install Polars in .cache, for comparisons with it; needs Python
+    desc: Install Polars and DuckDB in .cache, for comparisons with them; needs Python
     status:
-      - '"{{.PYTHON}}" -c "import polars, openpyxl, xlsxwriter"'
+      - '"{{.PYTHON}}" -c "import polars, duckdb, openpyxl, xlsxwriter"'
     cmds:
       - python3 -m venv "{{.VENV}}"
-      - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}} openpyxl xlsxwriter tzdata'
+      - '"{{.PYTHON}}" -m pip install --quiet polars=={{.POLARS_VERSION}} duckdb==2.0.1 openpyxl xlsxwriter tzdata pytz'
 
   build:release:
     internal: true

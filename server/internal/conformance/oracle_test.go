@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,8 @@ import (
 // oracle is a Python process that runs programs on real Polars.
 type oracle struct {
 	python, dir string
+	// script answers in place of oracle.py.
+	script string
 
 	process *exec.Cmd
 	in      io.Writer
@@ -26,12 +29,12 @@ type answer struct {
 }
 
 func (o *oracle) start() error {
-	script, err := filepath.Abs(filepath.Join("testdata", "oracle.py"))
+	script, err := filepath.Abs(filepath.Join("testdata", cmp.Or(o.script, "oracle.py")))
 	if err != nil {
 		return err
 	}
 	process := exec.Command(o.python, script)
-	process.Dir, process.Env = o.dir, append(os.Environ(), "POLARS_MAX_THREADS=1")
+	process.Dir, process.Env = o.dir, append(os.Environ(), "POLARS_MAX_THREADS=1", "PYTHONDONTWRITEBYTECODE=1")
 	if o.in, err = process.StdinPipe(); err != nil {
 		return err
 	}

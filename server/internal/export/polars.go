@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,8 +22,9 @@ type polarsScript struct {
 	variables map[*syntax.Name]bool
 	stmt      syntax.Stmt // being written
 
-	selectors, openpyxl, xlsxwriter bool
-	functions                       []string
+	modules              map[string]bool // the imports besides Polars
+	openpyxl, xlsxwriter bool
+	functions            []string
 }
 
 // stepCall is one of the calls of a step.
@@ -32,7 +34,7 @@ type stepCall struct {
 }
 
 func polars(p Pipeline) (string, error) {
-	s := &polarsScript{Pipeline: p, members: map[string]string{}, calls: map[*syntax.Call]stepCall{}, variables: map[*syntax.Name]bool{}}
+	s := &polarsScript{Pipeline: p, modules: map[string]bool{}, members: map[string]string{}, calls: map[*syntax.Call]stepCall{}, variables: map[*syntax.Name]bool{}}
 	for _, step := range p.Steps {
 		for _, call := range step.Calls {
 			s.calls[call.Syntax] = stepCall{call, step}
@@ -73,7 +75,7 @@ func (s *polarsScript) header() string {
 }
 
 func (s *polarsScript) imports() string {
-	code := "import polars as pl\n" + pycode.If(s.selectors, "import polars.selectors as cs\n")
+	code := strings.Join(append([]string{pycode.PolarsImport}, slices.Sorted(maps.Keys(s.modules))...), "\n") + "\n"
 	for _, function := range s.functions {
 		code += "\n\n" + function + "\n"
 	}
@@ -197,7 +199,9 @@ func (s *polarsScript) memberCode(member string) string {
 	} else if t, isType := ops.TypeNamed(name); isType && (name == "Integer" || name == "Double") {
 		name = string(t.Kind)
 	}
-	s.selectors = s.selectors || module == "cs"
+	if module == "cs" {
+		s.modules[pycode.SelectorsImport] = true
+	}
 	return strings.TrimSuffix(strings.Replace(module, "ff", "pl", 1)+"."+name, ".")
 }
 
@@ -212,7 +216,7 @@ func (s *polarsScript) expr(node syntax.Node) string {
 		}
 		switch part := part.(type) {
 		case *syntax.Name:
-			return part.Name + "_", (s.Uses[part] != nil || s.variables[part]) && slices.Contains([]string{"pl", "cs", "saved"}, part.Name)
+			return part.Name + "_", (s.Uses[part] != nil || s.variables[part]) && slices.Contains([]string{"pl", "cs", "clock", "saved"}, part.Name)
 		case *syntax.Attr:
 			labels[part.Name] = part.Name.Name
 		case *syntax.Call:

@@ -191,7 +191,7 @@ func (s *polarsScript) refuse(c stepCall, format string) string {
 
 func (s *polarsScript) formulas(c stepCall, param string) []string {
 	return pycode.Map(s.texts(c, param), func(text string) string {
-		code, err := pycode.Formulas{Module: "pl", Text: syntax.Quote}.Expression(text)
+		code, err := pycode.Formulas{Module: "pl", Text: syntax.Quote, Imports: s.modules}.Expression(text)
 		if err != nil {
 			s.refusal.Add(c.given(param).Span(), "%s", err.Error())
 		}
@@ -252,7 +252,9 @@ func (s *polarsScript) codeFunction(c stepCall) string {
 	if !strings.Contains(code, "output_df") {
 		code = "output_df = " + code
 	}
-	s.selectors = s.selectors || strings.Contains(code, "cs.")
+	if strings.Contains(code, "cs.") {
+		s.modules[pycode.SelectorsImport] = true
+	}
 	if function := pycode.Call("def "+name, inputs...) + ":\n" + pycode.Indented(code+"\nreturn output_df.lazy()"); !slices.Contains(s.functions, function) {
 		s.functions = append(s.functions, function)
 	}

@@ -52,6 +52,9 @@ func duckDB(p Pipeline) (string, error) {
 func (s *sqlScript) query(node *plan.Node) string {
 	columns := make([]string, len(node.Columns))
 	for i, column := range node.Columns {
+		if column.Name == "" {
+			s.refusal.Add(stepOf(s.Program, node).Span, "SQL cannot give a column with an empty name; rename it")
+		}
 		columns[i] = sqlgen.Public(sqlgen.ResultColumn(i), column.Type) + " AS " + sqlgen.Ident(column.Name)
 	}
 	return "SELECT " + strings.Join(columns, ", ") + "\nFROM (\n" + sqlgen.Compile(node, sqlgen.Options{Table: s.table}) + "\n)"

@@ -13,10 +13,7 @@ import (
 	"headrace/shared/syntax"
 )
 
-const (
-	selectorsImport = "import polars.selectors as cs"
-	outputName      = "output_df"
-)
+const outputName = "output_df"
 
 func sqlQuery(s *step) {
 	arguments := []string{s.program.block(s.settings.in("sql_query_input").required("sql_code"))}
@@ -169,7 +166,7 @@ func (r renamer) finish(result syntax.Expr) {
 			return r.rewrite(arg.Value)
 		})})
 		if result = method.Of; readsCSV(method) {
-			r.program.imports[polarsImport], r.base, r.main = true, "pl", len(r.calls)-1
+			r.program.imports[pycode.PolarsImport], r.base, r.main = true, "pl", len(r.calls)-1
 			return
 		}
 	}
@@ -177,8 +174,6 @@ func (r renamer) finish(result syntax.Expr) {
 		r.base = "(" + r.base + ")"
 	}
 }
-
-const polarsImport = "import polars as pl"
 
 // readsCSV finds the one function whose defaults differ between pl and ff.
 func readsCSV(attr *syntax.Attr) bool {
@@ -192,7 +187,7 @@ func (r renamer) rewrite(node syntax.Node) string {
 		switch part := part.(type) {
 		case *syntax.Attr:
 			if labels[part.Name] = true; readsCSV(part) {
-				r.program.imports[polarsImport] = true
+				r.program.imports[pycode.PolarsImport] = true
 				return part.Span().Of(r.code), true
 			}
 		case *syntax.Call:
@@ -221,7 +216,7 @@ func (r renamer) name(name string) string {
 	case name == "col", name == "lit", isType && name[0] < 'a':
 		return "ff." + name
 	case name == "cs":
-		r.program.imports[selectorsImport] = true
+		r.program.imports[pycode.SelectorsImport] = true
 	case name == "datetime":
 		r.program.imports["import datetime"] = true
 	}

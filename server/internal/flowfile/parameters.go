@@ -124,7 +124,7 @@ func (p *program) replaceBare(parts *regexp.Regexp, text string, replace func(re
 // formulaAsExpression is for a formula with parameters, whose values must not be read as part of it.
 func (s *step) formulaAsExpression(formula string) string {
 	formula = s.program.replaceBare(quotedInFormula(), formula, func(reference string, _ parameter) string { return `"` + bareMark + reference + `"` })
-	code, err := pycode.Formulas{Module: "ff", Text: func(text string) string {
+	code, err := pycode.Formulas{Module: "ff", Imports: s.program.imports, Text: func(text string) string {
 		if param, whole := s.program.parameterIn(strings.TrimPrefix(text, bareMark)); whole && strings.HasPrefix(text, bareMark) {
 			return param.variable
 		}

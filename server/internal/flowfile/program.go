@@ -3,9 +3,11 @@ package flowfile
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"headrace/server/internal/pycode"
 	"headrace/shared/change"
@@ -19,6 +21,11 @@ const (
 	// A description of up to this many words names its variable.
 	nameWords = 4
 )
+
+// madeCaption matches the descriptions that Flowfile writes by itself, which make poor names.
+var madeCaption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(Sort by|By|Pivot|Sample|First) |join on|[^\pL\pN '&-]`)
+})
 
 // program is the pipeline's text, as it grows.
 type program struct {
@@ -45,7 +52,7 @@ func newProgram(f *flow, host Host) *program {
 		flow: f, host: host, imports: map[string]bool{"import flowfile as ff": true},
 		variables: map[port]string{}, subjects: map[*node]string{}, taken: map[string]bool{}, params: map[string]parameter{}, anchors: map[int]*node{},
 	}
-	for name := range strings.FieldsSeq("ff pl cs datetime result print len range list tuple set dict zip sorted min max sum round abs str int float bool") {
+	for name := range strings.FieldsSeq("ff pl cs clock datetime result print len range list tuple set dict zip sorted min max sum round abs str int float bool") {
 		p.taken[name] = true
 	}
 	p.declareParameters()
@@ -135,7 +142,7 @@ func (p *program) endStatement() {
 	var comments, before string
 	for _, s := range chain {
 		if before += s.before; len(s.calls) == 0 && s.before == "" {
-			comments += pycode.Comment(s.description)
+			comments += pycode.Comment(pycode.If(s.description != "", s.input(0)+": "+s.description))
 		}
 		for _, note := range s.notes {
 			comments += pycode.Comment("Flowfile " + note.String())
@@ -178,7 +185,7 @@ func (p *program) nameResults(chain []*step) []string {
 		ending = cmp.Or(s.name, ending)
 	}
 	stem := snake(subject + " " + ending)
-	if words := len(strings.Fields(last.description)); words > 0 && words <= nameWords && last.ports == nil && len(last.inputs) > 0 {
+	if words := len(strings.Fields(last.description)); words > 0 && words <= nameWords && !madeCaption().MatchString(last.description) && last.ports == nil && len(last.inputs) > 0 {
 		stem = cmp.Or(snake(last.description), stem)
 	} else if len(last.inputs) == 0 {
 		stem = snake(subject)

@@ -119,7 +119,7 @@ func unpivot(s *step) {
 	index, values := input.texts("index_columns"), input.texts("value_columns")
 	on := pycode.If(len(values) > 0, s.names(values))
 	if selector := input.choice("data_type_selector", "all", "float", "date", "numeric", "string"); input.choice("data_type_selector_mode", "column", "data_type") == "data_type" {
-		s.program.imports[selectorsImport], on = true, "cs."+selector+"()"
+		s.program.imports[pycode.SelectorsImport], on = true, "cs."+selector+"()"
 	}
 	s.call("unpivot", on, pycode.If(len(index) > 0, "index="+s.names(index)))
 }

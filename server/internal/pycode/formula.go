@@ -16,6 +16,7 @@ import (
 var withoutMeans = map[string]string{
 	"formula.repeat":     `text.repeat_by(count).list.join("", ignore_nulls=False)`,
 	"formula.to_decimal": "value.cast(ff.Float64).round(decimals)",
+	"formula.now":        "ff.lit(clock.datetime.now(clock.timezone.utc)).dt.replace_time_zone(None)",
 }
 
 // Formulas writes Flowfile's formulas as expressions.
@@ -24,6 +25,8 @@ type Formulas struct {
 	Module string
 	// Text writes a string of the formula.
 	Text func(string) string
+	// Imports gains the statements that the code needs.
+	Imports map[string]bool
 }
 
 // Expression returns code to which a method's call can be added.
@@ -71,6 +74,10 @@ func (w *formulaWriter) write(expr syntax.Expr, scope map[string]argument) (code
 	case *syntax.Literal:
 		return Value(e.Value, w.Text), false
 	case *syntax.Name:
+		if e.Name == "clock" {
+			w.Imports["import datetime as clock"] = true
+			return e.Name, false
+		}
 		return cmp.Or(scope[e.Name].plain, w.Module), false
 	case *syntax.Attr:
 		return w.operand(e.Of, scope) + "." + e.Name.Name, false

@@ -16,6 +16,12 @@ import (
 // Indent is one level of indentation.
 const Indent = "    "
 
+// The usual imports.
+const (
+	PolarsImport    = "import polars as pl"
+	SelectorsImport = "import polars.selectors as cs"
+)
+
 // width is the longest that a call or a list may be on one line, not counting what stands before it.
 const width = 88
 
