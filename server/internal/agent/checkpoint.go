@@ -19,6 +19,8 @@ type Checkpoint struct {
 	Loaded  []string         `json:"loaded,omitempty"`
 	Veiled  []veiled         `json:"veiled,omitempty"`
 	Copied  []string         `json:"copied,omitempty"`
+	Cells   []string         `json:"cells,omitempty"`
+	Digest  []string         `json:"digest,omitempty"`
 	Search  bool             `json:"search,omitempty"`
 	Usage   Usage            `json:"usage"`
 	Spent   int              `json:"spent"`
@@ -38,7 +40,8 @@ func (r *run) reach(calling *llm.Message, results []llm.ToolResult) error {
 	p := r.prompt
 	point := Checkpoint{
 		Messages: slices.Clone(p.messages), SceneAt: p.sceneAt, Calling: calling, Results: results,
-		Copied: slices.Sorted(maps.Keys(p.copied)), Search: p.task.Search, Usage: r.Usage, Spent: r.spent,
+		Copied: slices.Sorted(maps.Keys(p.copied)), Cells: slices.Sorted(maps.Keys(p.cells.values)),
+		Digest: p.digest, Search: p.task.Search, Usage: r.Usage, Spent: r.spent,
 	}
 	point.Messages[p.sceneAt].Images = nil
 	for _, tool := range p.loaded {
@@ -64,7 +67,11 @@ func (r *run) takeUp(point Checkpoint) {
 	for _, value := range point.Copied {
 		p.veil.restored.add(value)
 	}
+	for _, value := range point.Cells {
+		p.cells.add(value)
+	}
 	p.noteCopied(point.Copied)
+	p.digest = point.Digest
 	for _, tool := range p.task.Toolbox {
 		if slices.Contains(point.Loaded, tool.Name) {
 			p.load(tool)

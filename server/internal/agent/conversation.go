@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"headrace/server/internal/llm"
 	"headrace/shared/diag"
@@ -71,7 +72,11 @@ func (p *prompter) open(room int) error {
 	var latest string
 	if p.messages != nil {
 		last := p.messages[len(p.messages)-1]
-		latest = "\n\nYou have begun on this, and the pipeline above holds your edits. Your last reply came to:\n" + last.Text
+		latest = "\n\nYou have begun on this, and the pipeline above holds your edits. "
+		if p.pipeline == nil || p.task.Verbatim {
+			latest = "\n\nYou have begun on this. " + p.digestCalls(room/4)
+		}
+		latest += "Your last reply came to:\n" + last.Text
 		for _, result := range last.Results {
 			latest += result.Text + "\n"
 		}
@@ -94,6 +99,28 @@ func (p *prompter) open(room int) error {
 	p.messages = slices.Concat([]llm.Message{system}, examples, p.history(min((room-size(examples))/2, chatRoom)), []llm.Message{scene})
 	p.sceneAt = len(p.messages) - 1
 	return nil
+}
+
+// digestCalls recalls the calls made so far in a line each, the latest as far as there is room, so that none is made twice.
+func (p *prompter) digestCalls(room int) string {
+	const gist = 100
+	for i, message := range p.messages[:len(p.messages)-1] {
+		for j, call := range message.Calls {
+			line := fmt.Sprintf("%s %s -> %s", call.Name, shorten(call.Arguments, gist), shorten(p.messages[i+1].Results[j].Text, gist))
+			p.digest = append(p.digest, strings.Join(strings.Fields(line), " "))
+		}
+	}
+	lines := ""
+	for _, line := range slices.Backward(p.digest) {
+		if room -= estimateTokens(line); room < 0 {
+			break
+		}
+		lines = line + "\n" + lines
+	}
+	if lines == "" {
+		return ""
+	}
+	return "Your latest calls, cut short:\n" + lines
 }
 
 // history returns the newest exchanges whole, and those before them cut short, as far as there is room.

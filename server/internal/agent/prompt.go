@@ -26,6 +26,8 @@ type prompter struct {
 	window   int
 	grammar  *grammar.Writer // nil if the replies are free
 	messages []llm.Message
+	// digest has a line for each call that no longer fitted the window.
+	digest []string
 	// sceneAt is the place of the message that has the request.
 	sceneAt int
 	terms   terms

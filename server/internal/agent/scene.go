@@ -29,7 +29,7 @@ type Scene struct {
 	Restored []string
 	// Failure is set if the task is about a failed run.
 	Failure *Failure
-	// Trial is set if it is about a failed run of a script or a workflow.
+	// Trial is set if it is about a run that has ended.
 	Trial *Trial
 	// Request and Images are the user's own, and are sent as they are.
 	Request string

@@ -37,9 +37,15 @@ type Finding struct {
 	Failed bool
 	// Data means that the text may hold cell values. A model then gets it only if Shared, which only the user's own act may set.
 	Data, Shared bool
+	// Trial, if set, is the run that the text is about.
+	Trial *Trial
 }
 
 func (p *prompter) describeFinding(finding Finding) string {
+	if trial := finding.Trial; trial != nil {
+		finding.Trial = nil
+		return p.describeFinding(finding) + "\n" + p.describeTrial(*trial)
+	}
 	if finding.Data && !finding.Shared {
 		return "The tool ran, and the user keeps its result private. Do not try to get it another way."
 	}

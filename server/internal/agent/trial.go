@@ -16,6 +16,8 @@ type Trial struct {
 	// Step and Line say where it failed, and Class is the error's name.
 	Step, Class string
 	Line        int
+	// Rows are those of a pipeline's result.
+	Rows *int64
 	// Result, Message and Log are data.
 	Result       json.RawMessage
 	Message, Log string
@@ -42,7 +44,7 @@ func (t Trial) class() string {
 func (p *prompter) describeTrial(t Trial) string {
 	text := "Test " + t.Status
 	if t.Step != "" {
-		text += " at step " + t.Step
+		text += " at step " + cmp.Or(stepName(p.view, t.Step), t.Step)
 	}
 	if t.Line > 0 {
 		text += fmt.Sprintf(", line %d", t.Line)
@@ -52,7 +54,10 @@ func (p *prompter) describeTrial(t Trial) string {
 		text += ": " + cmp.Or(t.class(), "Error") + ": " + shorten(t.Message, sharedBytes)
 	case t.Failed():
 		text += ": " + cmp.Or(t.class(), "Error") + ". Its text is private."
-	case t.Result == nil:
+	case t.Rows != nil && p.counts < maxCounts:
+		p.counts++
+		text += fmt.Sprintf(" with %d rows.", *t.Rows)
+	case len(t.Result) == 0:
 		text += "."
 	case t.Shared:
 		text += ". Result: " + shorten(string(t.Result), sharedBytes)

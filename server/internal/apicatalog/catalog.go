@@ -22,8 +22,8 @@ const structure, data = "structure", "data"
 
 // redirections are for the exposures that are listed but not called. Any other is hidden.
 var redirections = map[string]string{
-	"authoring": "Items are not written through the API here. Change a draft with the edit tool, which the user can review and undo; if you lack it, tell the user what to change.",
-	"deleting":  "Nothing is deleted through the API here. Remove a part of a draft with the edit tool; for anything else, tell the user what to delete.",
+	"authoring": "Items are not written through the API here. Change a draft with the edit tool or the write tool, which the user can review and undo; if you lack them, tell the user what to change.",
+	"deleting":  "Nothing is deleted through the API here. Use delete_workspace_item or, for a step, the edit tool; if you lack them, tell the user what to delete.",
 }
 
 // Catalog is safe for concurrent use.

@@ -51,6 +51,7 @@ type Edit struct {
 	Before, After change.Files
 	// Restored are the cells that After holds in place of placeholders. Keep them, and return them from Read.
 	Restored []string
-	// Tests means that a Try follows at once, so one approval may cover both.
-	Tests bool
+	// Tests means that a Try follows at once with TestInput, so one approval may cover both.
+	Tests     bool
+	TestInput json.RawMessage
 }

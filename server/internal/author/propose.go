@@ -34,7 +34,7 @@ func (s *Session) propose(ctx context.Context, craft Craft, known *sighting, tex
 	}
 	tests := test != nil && craft.Code != nil
 	if seen.Note = diag.Textf("That changes nothing."); !maps.Equal(known.Files, proposal.Files) {
-		edit := Edit{Ref: known.Ref, Before: known.Files, After: proposal.Files, Restored: proposal.Restored, Tests: tests}
+		edit := Edit{Ref: known.Ref, Before: known.Files, After: proposal.Files, Restored: proposal.Restored, Tests: tests, TestInput: test}
 		if err := s.desk.Write(ctx, edit); err != nil {
 			known.wrote, seen.Note = nil, nil
 			return seen, err

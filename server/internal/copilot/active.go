@@ -36,7 +36,8 @@ type launch struct {
 	toolbox *Toolbox
 	// base is the item that a proposal changes.
 	base workspace.Item
-	// also, if set, writes other records with the new turn.
+	// first and also, if set, write other records before the turn is recorded and with it. Their errors refuse it.
+	first    func(*store.Tx) error
 	also     func(*store.Tx, Turn) error
 	carryOut func(context.Context, *activeTurn) Result
 }
@@ -67,7 +68,10 @@ func (s *Service) open(caller workspace.Caller, l launch) (Turn, error) {
 		return Turn{}, errBusy
 	}
 	err := s.config.Store.Update(func(tx *store.Tx) (err error) {
-		if turn.ID == "" {
+		if l.first != nil {
+			err = l.first(tx)
+		}
+		if err == nil && turn.ID == "" {
 			turn.ID, err = tx.NewID()
 			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), pruneChat(tx, key), keepImages(tx, caller, turn, l.images), keepFiles(tx, key, l.files))
 		}

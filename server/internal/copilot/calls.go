@@ -24,17 +24,20 @@ type ToolCall struct {
 	Input    string    `json:"input" doc:"In JSON."`
 	State    CallState `json:"state" enum:"asking,running,done,failed,declined,stopped"`
 	Question *Question `json:"question,omitempty" doc:"What the turn waits for the user to decide."`
-	Result   string    `json:"result,omitempty" doc:"JSON or text, as the model gets it if it may."`
+	Result   string    `json:"result,omitempty" doc:"JSON or text. If it is data, a model gets it only once it is shared."`
 	Log      string    `json:"log,omitempty" doc:"No model sees it."`
 	Allowed  Consent   `json:"allowed,omitempty" enum:"once,chat,deny" doc:"Whether the call might be made, if that took approval."`
 	Shared   Consent   `json:"shared,omitempty" enum:"once,chat,deny" doc:"Whether the model got the result, if that is data."`
 
 	Title    string                     `json:"title,omitempty" doc:"What the call does, in words that come from no model. Only the chat's own tools have it."`
-	Item     *ItemRef                   `json:"item,omitempty" doc:"The item that it writes, tests or deletes."`
+	Item     *ItemRef                   `json:"item,omitempty" doc:"The item that it writes, tests or deletes. The input of a write is that of the test which follows it."`
 	Diff     []change.FileDiff          `json:"diff,omitempty" doc:"What would be written, or the code that would run, while the user is asked."`
 	Run      string                     `json:"run,omitempty" doc:"The id of the run that it started."`
 	Page     *PageRef                   `json:"page,omitempty" doc:"The page to open. A tab that sees the call end goes there, and the card stays as a link."`
 	Artifact *artifacts.ArtifactVersion `json:"artifact,omitempty" doc:"The version that it wrote."`
+
+	// place is the call's among those of its turn.
+	place int
 }
 
 // ItemRef names an item.
@@ -70,62 +73,79 @@ var errCut = errors.New("The server restarted during this call, so it may or may
 
 // perform carries out a call once the user has answered its question, and shows them each stage of it.
 // An error of act's is the call's result. One that is returned ends the turn.
-func (b *Toolbox) perform(ctx context.Context, call ToolCall, question Question, act func(*ToolCall) (agent.Finding, error)) (finding agent.Finding, err error) {
-	place, call := b.place(call)
-	// A call that a restart cut short goes on from the stage that it had reached.
-	toShare := call.State == CallAsking && call.Question.About == Sharing
-	switch {
-	case call.State == CallDeclined:
-		return agent.Finding{Text: declined}, nil
-	case call.State == CallDone, call.State == CallFailed:
-		return b.found(call), nil
-	}
+func (b *Toolbox) perform(ctx context.Context, call *ToolCall, question Question, act func() (agent.Finding, error)) (finding agent.Finding, err error) {
+	b.place(call)
 	defer func() {
 		if call.Question, call.Diff = nil, nil; err != nil {
 			call.State = CallStopped
 		}
-		err = cmp.Or(err, b.show(place, call))
+		err = cmp.Or(err, b.show(*call))
 	}()
-	if !toShare {
-		if finding, err = b.carryOut(ctx, place, &call, question, act); err != nil || !finding.Data {
+	// A call that a restart cut short goes on from the stage that it had reached.
+	switch {
+	case call.State == CallDeclined:
+		return agent.Finding{Text: declined}, nil
+	case call.State == CallDone, call.State == CallFailed:
+		return b.found(*call), nil
+	case call.State == CallAsking && call.Question.About == Sharing:
+		finding = agent.Finding{Text: call.Result, Failed: call.Question.Failed}
+	default:
+		if finding, err = b.carryOut(ctx, call, question, act); err != nil || !finding.Data {
 			return finding, err
 		}
 	}
-	call.Shared, err = b.ask(ctx, place, call, Question{About: Sharing, ForChat: true})
-	if call.State = CallDone; finding.Failed {
-		call.State = CallFailed
-	}
-	shared := b.found(call)
-	shared.Text = cmp.Or(finding.Text, shared.Text)
-	return shared, err
+	call.Shared, err = b.ask(ctx, *call, Question{About: Sharing, Failed: finding.Failed, ForChat: true})
+	call.State = endState(finding)
+	return b.found(*call), err
 }
 
-func (b *Toolbox) carryOut(ctx context.Context, place int, call *ToolCall, question Question, act func(*ToolCall) (agent.Finding, error)) (finding agent.Finding, err error) {
+func (b *Toolbox) carryOut(ctx context.Context, call *ToolCall, question Question, act func() (agent.Finding, error)) (finding agent.Finding, err error) {
 	switch {
 	case call.State != CallRunning:
-		if call.Allowed, err = b.ask(ctx, place, *call, question); err != nil || call.Allowed == Deny {
+		if call.Allowed, err = b.ask(ctx, *call, question); err != nil || call.Allowed == Deny {
 			call.State = CallDeclined
 			return agent.Finding{Text: declined}, err
 		}
 	case call.Allowed != "" && call.Source != ownSource: // the chat's own tools can be repeated
-		act = func(*ToolCall) (agent.Finding, error) { return agent.Finding{}, errCut }
+		act = func() (agent.Finding, error) { return agent.Finding{}, errCut }
 	}
 	call.State, call.Question, call.Diff = CallRunning, nil, nil
-	if err := b.show(place, *call); err != nil {
+	if err := b.show(*call); err != nil {
 		return finding, err
 	}
-	if finding, err = act(call); err != nil {
+	if finding, err = act(); err != nil {
 		finding = agent.Finding{Text: err.Error(), Failed: true}
 	}
-	if call.State, call.Result = CallDone, clip(finding.Text); finding.Failed {
-		call.State = CallFailed
+	// What was done just as the turn was stopped is shown as done.
+	if finding.Failed && ctx.Err() != nil {
+		return finding, ctx.Err()
 	}
-	return finding, ctx.Err()
+	if finding.Data {
+		concealer, err := b.config.Resources.Concealer(b.caller)
+		if err != nil {
+			return agent.Finding{}, err
+		}
+		finding.Text = concealer.Mask(finding.Text)
+	}
+	call.State, call.Result = endState(finding), clip(finding.Text)
+	return finding, nil
+}
+
+func endState(finding agent.Finding) CallState {
+	if finding.Failed {
+		return CallFailed
+	}
+	return CallDone
+}
+
+// fail shows a call that cannot be made, so that nobody is asked to approve it.
+func (b *Toolbox) fail(ctx context.Context, call *ToolCall, reason error) (agent.Finding, error) {
+	return b.perform(ctx, call, Question{}, func() (agent.Finding, error) { return agent.Finding{}, reason })
 }
 
 // found returns what a model may have of a call that has ended.
 func (b *Toolbox) found(call ToolCall) agent.Finding {
-	finding := agent.Finding{Text: call.Result, Data: call.Shared != "", Shared: call.Shared == Once || call.Shared == ForChat}
+	finding := agent.Finding{Text: call.Result, Data: call.Shared != "", Shared: call.wasShared()}
 	if finding.Shared {
 		b.shared = append(b.shared, call.Result)
 	}
@@ -134,16 +154,20 @@ func (b *Toolbox) found(call ToolCall) agent.Finding {
 	return finding
 }
 
+func (c ToolCall) wasShared() bool { return c.Shared == Once || c.Shared == ForChat }
+
 // place gives a call its place in the turn: a new one, or that of the same call before a restart, with its progress.
-func (b *Toolbox) place(call ToolCall) (int, ToolCall) {
+func (b *Toolbox) place(call *ToolCall) {
 	for place := range b.calls {
 		if cut, was := b.cut[place]; was && cut.Name == call.Name && cut.Input == call.Input && cut.Item.is(call.Item) {
 			delete(b.cut, place)
-			return place, cut
+			*call = cut
+			call.place = place
+			return
 		}
 	}
+	call.place = b.calls
 	b.calls++
-	return b.calls - 1, call
 }
 
 func (r *ItemRef) is(other *ItemRef) bool {
@@ -158,11 +182,11 @@ func clip(text string) string {
 }
 
 // showCall is a Toolbox's show. The turn is stored with it, so that a restart loses no question and repeats no call.
-func (a *activeTurn) showCall(place int, call ToolCall) error {
+func (a *activeTurn) showCall(call ToolCall) error {
 	var turn Turn
 	a.update(func(t *Turn) {
 		// Published turns share their list, so it is copied.
-		t.Calls = slices.Concat(t.Calls[:place], []ToolCall{call}, t.Calls[min(place+1, len(t.Calls)):])
+		t.Calls = slices.Concat(t.Calls[:call.place], []ToolCall{call}, t.Calls[min(call.place+1, len(t.Calls)):])
 		turn = a.snapshot()
 	})
 	if turn.Pipeline != "" || call.State == CallStopped {
@@ -181,21 +205,22 @@ func (a *activeTurn) keep(tx *store.Tx, turn Turn) error {
 }
 
 // ownTool returns a tool of the chat's own, whose arguments are a struct with `jsonschema` tags.
-func ownTool[Arguments any](name, description string, run func(context.Context, Arguments, ToolCall) (agent.Finding, error)) agent.Findable {
+func ownTool[Arguments any](name, description string, run func(context.Context, Arguments, *ToolCall) (agent.Finding, error)) agent.Findable {
 	schema, read := schemas.For[Arguments]()
 	return agent.Findable{Tool: llm.Tool{Name: name, Description: description, Schema: schema}, Named: true, Run: func(ctx context.Context, written string) (agent.Finding, error) {
+		written = cmp.Or(strings.TrimSpace(written), "{}")
 		arguments, err := read([]byte(written))
 		if err != nil {
 			return agent.Finding{Text: fmt.Sprintf("The arguments do not fit: %s. Their schema is %s", err, schema), Failed: true}, nil
 		}
-		return run(ctx, arguments, ToolCall{Name: name, Source: ownSource, Input: unambiguous(written)})
+		return run(ctx, arguments, &ToolCall{Name: name, Source: ownSource, Input: unambiguous(written)})
 	}}
 }
 
 // lookup returns an ownTool that asks nobody, since it changes no item and its result holds no data. It sets its call's title.
 func lookup[Arguments any](b *Toolbox, name, description string, look func(context.Context, Arguments, *ToolCall) (string, error)) agent.Findable {
-	return ownTool(name, description, func(ctx context.Context, arguments Arguments, call ToolCall) (agent.Finding, error) {
-		return b.perform(ctx, call, Question{}, func(call *ToolCall) (agent.Finding, error) {
+	return ownTool(name, description, func(ctx context.Context, arguments Arguments, call *ToolCall) (agent.Finding, error) {
+		return b.perform(ctx, call, Question{}, func() (agent.Finding, error) {
 			text, err := look(ctx, arguments, call)
 			return agent.Finding{Text: text}, err
 		})

@@ -118,9 +118,9 @@ func (t *talk) holdsData() bool {
 	return len(t.toolbox.shared)+len(t.images) > 0 || t.sharedText != "" || t.toolbox.sharesData
 }
 
-func (t *talk) readArtifact(ctx context.Context, in readArtifactArguments, call ToolCall) (agent.Finding, error) {
+func (t *talk) readArtifact(ctx context.Context, in readArtifactArguments, call *ToolCall) (agent.Finding, error) {
 	call.Title = "Read a document"
-	return t.toolbox.perform(ctx, call, Question{}, func(*ToolCall) (agent.Finding, error) {
+	return t.toolbox.perform(ctx, call, Question{}, func() (agent.Finding, error) {
 		artifact, err := t.artifactTitled(in.Title, in.Version)
 		if err != nil || artifact.ID != "" {
 			rest := artifact.Text[min(max(in.Offset, 0), len(artifact.Text)):]

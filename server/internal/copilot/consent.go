@@ -19,6 +19,7 @@ type Question struct {
 	Mutates bool     `json:"mutates,omitempty" doc:"The call changes something."`
 	Runs    bool     `json:"runs,omitempty" doc:"It runs code that a model may have written."`
 	Hosts   []string `json:"hosts,omitempty" doc:"Its input may go to these hosts, which this chat has not allowed."`
+	Failed  bool     `json:"failed,omitempty" doc:"The result is an error."`
 	ForChat bool     `json:"for_chat" doc:"The answer may stand for the rest of the chat."`
 }
 
@@ -83,7 +84,7 @@ const dataNeed = "data from "
 func hostNeed(host string) string { return "requests to " + host }
 
 // ask waits for the user, unless the chat already has their answer. It returns "" if there is nothing to ask.
-func (b *Toolbox) ask(ctx context.Context, place int, call ToolCall, question Question) (Consent, error) {
+func (b *Toolbox) ask(ctx context.Context, call ToolCall, question Question) (Consent, error) {
 	if len(question.needs(call)) == 0 {
 		return "", nil
 	}
@@ -99,7 +100,7 @@ func (b *Toolbox) ask(ctx context.Context, place int, call ToolCall, question Qu
 	question.Hosts = slices.DeleteFunc(slices.Clone(question.Hosts), func(host string) bool { return slices.Contains(given, hostNeed(host)) })
 
 	call.State, call.Question = CallAsking, &question
-	if err := b.show(place, call); err != nil {
+	if err := b.show(call); err != nil {
 		return Deny, err
 	}
 	asked := time.Now()
@@ -110,6 +111,12 @@ func (b *Toolbox) ask(ctx context.Context, place int, call ToolCall, question Qu
 	case <-ctx.Done():
 		return Deny, ctx.Err()
 	}
+}
+
+// sharesAlways reports whether the chat lets the model have every result of a call's tool.
+func (b *Toolbox) sharesAlways(call ToolCall) bool {
+	given, _ := readConsents(b.config.Store, b.chat) // what cannot be read is not allowed
+	return containsAll(given, Question{About: Sharing}.needs(call))
 }
 
 func containsAll(given, needs []string) bool {
@@ -135,7 +142,7 @@ func (b *Toolbox) record(consent Consent, tool string, needs []string) error {
 // mayRecallCalls is false for a reply that may quote data which the chat has no standing consent for.
 func mayRecallCalls(calls []ToolCall, given []string) bool {
 	return !slices.ContainsFunc(calls, func(call ToolCall) bool {
-		return (call.Shared == Once || call.Shared == ForChat) && !containsAll(given, Question{About: Sharing}.needs(call))
+		return call.wasShared() && !containsAll(given, Question{About: Sharing}.needs(call))
 	})
 }
 
@@ -163,6 +170,9 @@ func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int
 			return Turn{}, err
 		}
 		return s.resumeTalk(caller, turn, verdict.Consent)
+	}
+	if err := active.admitsCaller(caller); err != nil {
+		return Turn{}, err
 	}
 	active.update(func(t *Turn) {
 		if err = t.admits(place, verdict); err == nil {

@@ -28,7 +28,7 @@ func (s *Service) Stop(caller workspace.Caller, chat, id string) (Turn, error) {
 	if turn = s.latest(caller, turn); err != nil || turn.State != Interrupted {
 		return turn, err
 	}
-	s.working.Go(func() { s.reportJobs(caller, chat) })
+	go s.reportJobs(caller, chat) // once this has let go of the mutex
 	err = s.config.Store.Update(func(tx *store.Tx) error { return s.abandonInterrupted(tx, caller, chat) })
 	return turn.abandoned(), err
 }
@@ -57,6 +57,14 @@ func withNoneOpen(calls []ToolCall) []ToolCall {
 	return calls
 }
 
+// admitsCaller keeps a token that cannot edit from steering a turn that can.
+func (a *activeTurn) admitsCaller(caller workspace.Caller) error {
+	if a.caller.Need(workspace.EditItems) == nil {
+		return caller.Need(workspace.EditItems)
+	}
+	return nil
+}
+
 // Resume lets a paused turn go on from the pipeline as the user has left it, or an interrupted one from where it stood.
 func (s *Service) Resume(caller workspace.Caller, chat, id string) (turn Turn, err error) {
 	notPaused := workspace.Refuse(workspace.Conflict, "This turn is not paused.")
@@ -66,6 +74,9 @@ func (s *Service) Resume(caller workspace.Caller, chat, id string) (turn Turn, e
 			return Turn{}, notPaused
 		}
 		return s.resumeTalk(caller, turn, "")
+	}
+	if err := active.admitsCaller(caller); err != nil {
+		return Turn{}, err
 	}
 	err = notPaused
 	active.update(func(t *Turn) {

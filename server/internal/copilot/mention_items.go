@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	"headrace/server/internal/agent"
@@ -17,7 +16,7 @@ func (t *talk) shown(kind workspace.Kind, path string, files change.Files) (auth
 	if kind == workspace.PipelineKind {
 		return author.Shown{About: "(its inputs, as JSON Schema)", Text: string(jobs.PipelineSchema(files))}, nil
 	}
-	crafts := author.Crafts(author.Host{Runner: t.config.Runner}, kind)
+	crafts := craftsOf(kind)
 	if len(crafts) == 0 || crafts[0].Text == nil {
 		return author.Shown{}, workspace.Refuse(workspace.Invalid, "A %s cannot be shown to a model.", kind)
 	}
@@ -40,7 +39,7 @@ func (t *talk) addDeployedDiff(_ Mention, scene *agent.Scene) error {
 		return workspace.Refuse(workspace.Invalid, "This chat is about no one item, so it has no deployed version to compare with.")
 	}
 	release, err := t.config.Workspace.Release(t.caller, t.item.ID, 0)
-	if refusal, _ := errors.AsType[*workspace.Error](err); refusal != nil && refusal.Reason == workspace.NotFound {
+	if isRefusal(err, workspace.NotFound) {
 		return workspace.Refuse(workspace.Invalid, "This %s has not been deployed yet, so there is nothing to compare it with.", t.item.Kind)
 	} else if err != nil {
 		return err
@@ -75,7 +74,9 @@ func (t *talk) addFailedRun(mention Mention, scene *agent.Scene) error {
 // addErrorText also sends the error's words. They are data, so only the user's own act leads here, and the turn shows them.
 func (t *talk) addErrorText(mention Mention, scene *agent.Scene) error {
 	trial, err := t.failedTrial(mention)
-	trial.Shared = true
+	if err == nil {
+		trial, err = t.share(trial)
+	}
 	scene.Trial, t.sharedText = &trial, trial.Class+": "+trial.Message
 	return err
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/markdown"
 	"headrace/server/internal/runner"
@@ -45,9 +47,11 @@ type talk struct {
 	turn    *activeTurn
 	show    func(render func() string)
 	history []agent.Exchange
-	// tasks counts the calls of run, and from is where one of them was cut short.
-	tasks int
-	from  *bookmark
+	// session is set if the model may write items.
+	session *author.Session
+	// tasks counts the calls of run, and marked is how far they have come, also before a restart.
+	tasks  int
+	marked bookmark
 	// written is as much of the last reply as has come.
 	written diag.Text
 	result  Result
@@ -156,15 +160,14 @@ func (t *talk) run(ctx context.Context, task agent.Task) (agent.Outcome, error) 
 	if t.model.Tools {
 		task.Toolbox = append(task.Toolbox, t.itemTools()...)
 		t.toolbox.equip(&task, t.item.ID == "")
+		offerLikely(&task)
 	} else if task.Tools, task.Toolbox = nil, nil; len(t.toolbox.attachments) > 0 {
 		t.notice("The attached files were not read: that takes a model which calls tools.")
 	}
 	// A search's query leaves for other hosts unseen, so it is held back where the model has data.
 	task.Search = !t.toolbox.sharesData && t.sharedText == "" && len(t.images)+len(t.toolbox.attachments) == 0
 	task.Limits.Waited = func() time.Duration { return t.toolbox.waited }
-	if t.tasks++; t.from != nil && t.from.Task == t.tasks {
-		task.From, t.files = t.from.Point, t.from.Files
-	}
+	t.takeUp(&task)
 	observer := t.turn.observer()
 	observer.Reached = t.mark
 	observer.Writing = func(text diag.Text) {
@@ -183,6 +186,7 @@ func (t *talk) conclude(outcome agent.Outcome, err error) error {
 		words = t.written
 	}
 	t.say(words)
+	t.sumUp()
 	switch edited := !maps.Equal(t.files, t.item.Files); {
 	case edited && !errors.Is(err, context.Canceled):
 		if err != nil {
@@ -198,6 +202,30 @@ func (t *talk) conclude(outcome agent.Outcome, err error) error {
 		t.result.State = Answered
 	}
 	return nil
+}
+
+// claimsEdit matches an answer in which the model says that it has changed something.
+const claimsEdit = `(?i)\bI(’ve|'ve| have)? (\w+ )?(added|built|changed|created|deleted|edited|fixed|removed|renamed|saved|updated|wrote|written)\b`
+
+// sumUp says what the turn did to drafts, going by its calls and never by the model's words.
+func (t *talk) sumUp() {
+	t.mu.Lock()
+	calls := t.turn.turn.Calls
+	t.mu.Unlock()
+	var changed []string
+	didSomething := false
+	for _, call := range calls {
+		didSomething = didSomething || call.State == CallDone && (call.Artifact != nil || call.Allowed != "" && call.Run == "")
+		if item := call.Item; item != nil && call.State == CallDone && call.Name != "test" && !slices.Contains(changed, string(item.Kind)+" "+item.Path) {
+			changed = append(changed, string(item.Kind)+" "+item.Path)
+		}
+	}
+	switch tried := t.session != nil && t.session.Proposals > 0; {
+	case len(changed) > 0:
+		t.result.Summary = "Changed: " + strings.Join(changed, ", ")
+	case !didSomething && (tried || regexp.MustCompile(claimsEdit).MatchString(t.result.Text)):
+		t.result.Summary = "No changes"
+	}
 }
 
 // say makes some Markdown the answer, which later turns recall.

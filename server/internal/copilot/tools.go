@@ -30,8 +30,8 @@ type Toolbox struct {
 	announced []agent.Attachment
 	// sharesData is set if the chat may recall replies to data.
 	sharesData bool
-	// show is told of each change to the call at a place.
-	show     func(place int, call ToolCall) error
+	// show is told of each change to a call.
+	show     func(ToolCall) error
 	verdicts chan Consent
 
 	// asksAgain sets aside what the chat has allowed for good, in a turn that the user did not start.
@@ -103,13 +103,13 @@ func unambiguous(input string) string {
 
 // use calls a plugin's tool.
 func (b *Toolbox) use(ctx context.Context, tool plugins.Tool, input string) (agent.Finding, error) {
-	call := ToolCall{Name: tool.Name, Source: tool.Source, Input: input}
+	call := &ToolCall{Name: tool.Name, Source: tool.Source, Input: input}
 	if tool.Check != nil {
 		if err := tool.Check(json.RawMessage(input)); err != nil {
-			return b.perform(ctx, call, Question{}, func(*ToolCall) (agent.Finding, error) { return agent.Finding{}, err })
+			return b.fail(ctx, call, err)
 		}
 	}
-	return b.perform(ctx, call, questionBefore(tool), func(call *ToolCall) (agent.Finding, error) {
+	return b.perform(ctx, call, questionBefore(tool), func() (agent.Finding, error) {
 		result, err := b.config.Plugins.Call(ctx, tool.Name, plugins.Call{
 			Caller: b.caller.Through(workspace.ViaCopilot), Input: json.RawMessage(input), Attachments: b.attachments, Approved: &tool,
 		})

@@ -76,6 +76,12 @@ func (r *reply) add(b *block, piece gjson.Result) {
 	r.attempt.Text(text)
 	r.attempt.Reasoning(thinking)
 	b.body.WriteString(text + thinking + piece.Get("partial_json").Str)
+	if piece.Get("partial_json").Str != "" && b.start.Get("type").Str == "server_tool_use" {
+		// Closing the string makes whole JSON of a query that is still being written.
+		if query := gjson.Get(b.body.String()+`"}`, "query").Str; query != "" {
+			r.attempt.Emit(llm.Event{Kind: llm.Searching, Text: query})
+		}
+	}
 	b.signature += piece.Get("signature").Str
 	if citation := piece.Get("citation"); citation.IsObject() {
 		b.citations = append(b.citations, json.RawMessage(citation.Raw))

@@ -38,6 +38,8 @@ func Responses(ctx context.Context, a *llm.Attempt) error {
 			}
 		case "response.output_text.annotation.added":
 			a.Searched(llm.Search{Sources: []llm.Source{source(event.Get("annotation"))}})
+		case "response.web_search_call.in_progress": // the query comes only with the item's end
+			a.Emit(llm.Event{Kind: llm.Searching, Text: "…"})
 		case "response.output_item.done":
 			if item := event.Get("item"); item.IsObject() {
 				items = append(items, json.RawMessage(item.Raw))
