@@ -16,7 +16,7 @@ import (
 var withoutMeans = map[string]string{
 	"formula.repeat":     `text.repeat_by(count).list.join("", ignore_nulls=False)`,
 	"formula.to_decimal": "value.cast(ff.Float64).round(decimals)",
-	"formula.now":        "ff.lit(clock.datetime.now(clock.timezone.utc)).dt.replace_time_zone(None)",
+	"formula.now":        "ff.lit(clock.datetime.now())",
 }
 
 // Formulas writes Flowfile's formulas as expressions.
