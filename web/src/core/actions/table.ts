@@ -129,6 +129,8 @@ const table = {
   "code.previous": { title: "Previous problem", icon: Code, keys: ["Shift+F8"], keysOnly: true },
 
   "copilot.instruct": { title: "Tell the copilot what to change", icon: Sparkles },
+  "copilot.ask": { title: "Ask about the code", icon: Sparkles, keys: ["$mod+L"], reach: "everywhere" },
+  "copilot.review": { title: "Review the proposed code", icon: Check, keys: ["F7"], reach: "everywhere" },
   "copilot.explain": {
     title: "Explain this step",
     icon: MessageCircleQuestionMark,

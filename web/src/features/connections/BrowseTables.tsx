@@ -4,10 +4,9 @@ import type { Table } from "@/api/schema";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Loading } from "@/ui/Status";
+import { databases } from "./names";
 
 const SchemaBrowser = lazy(async () => ({ default: (await import("./SchemaBrowser")).SchemaBrowser }));
-
-const databases = ["postgresql", "mysql", "ms_sql_server", "sqlite", "snowflake", "bigquery"];
 
 export const isDatabase = (resourceType: string) => databases.includes(resourceType);
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import type { Run } from "@/api/schema";
 import { formatDuration } from "@/core/format";
 import { Disclosure } from "@/ui/Disclosure";
@@ -28,6 +28,9 @@ interface Outcome {
   failure?: { name?: unknown; message?: unknown; stack?: unknown };
   reason?: string;
 }
+
+/** What an editor offers under an error. */
+export const Remedies = createContext<ReactNode>(undefined);
 
 /** How a run or a step ended, or that it has not. */
 function Result({
@@ -63,6 +66,7 @@ function Result({
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         <section className={styles.failure} aria-label="Error" tabIndex={0}>
           <Notice tone="danger">{[failure.name, failure.message].filter(Boolean).join(": ")}</Notice>
+          {use(Remedies)}
           {typeof failure.stack === "string" && failure.stack && (
             <Disclosure title="Where it happened" defaultExpanded>
               <pre>{failure.stack}</pre>

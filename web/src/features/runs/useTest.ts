@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Draft } from "@/core/draft/draft";
@@ -9,17 +9,25 @@ import { type RunRequest, runQuery, startRun } from "./queries";
 
 export type Test = ReturnType<typeof useTest>;
 
-/** An item's runs from its own page: the inputs as typed, and the user's latest run, from an earlier visit too. */
-export function useTest(draft: Draft) {
+function useLastTestId(item: string | undefined) {
   const { user } = useSession();
-  const { data: earlier } = useQuery({
-    queryKey: ["last test", draft.id],
+  return useQuery({
+    queryKey: ["last test", item, useId()],
     queryFn: async () => {
-      const query = { item: draft.id, user, trigger: ["manual" as const], limit: 1 };
+      const query = { item, user, trigger: ["manual" as const], limit: 1 };
       return (await unwrap(api.GET("/api/runs", { params: { query } }))).runs[0]?.id ?? "";
     },
+    enabled: item !== undefined,
     gcTime: 0,
-  });
+  }).data;
+}
+
+/** The user's latest run of an item, as of when the calling view was opened. */
+export const useLastTest = (item: string | undefined) => useQuery(runQuery(useLastTestId(item))).data;
+
+/** An item's runs from its own page: the inputs as typed, and the user's latest run, from an earlier visit too. */
+export function useTest(draft: Draft) {
+  const earlier = useLastTestId(draft.id);
   const [started, setStarted] = useState<string>();
   const start = useMutation({
     meta: { inline: true },

@@ -1,9 +1,11 @@
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
+import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
 import { useHeld } from "@/core/draft/useHeld";
 import { Notice } from "@/ui/Status";
 import { AssistButton } from "../assists/AssistButton";
+import { openChat } from "../chat/unsent";
 import { settingsFile } from "../scripts/LanguageChoice";
 import { ValueField } from "../values/ValueField";
 import { FormFillingSetting } from "./FormFillingSetting";
@@ -16,6 +18,7 @@ const aText = { type: "string" };
 export function ScriptSettings({ draft, language, code }: { draft: Draft; language: string; code: string }) {
   const { settings, error, change } = useItemSettings(draft, settingsFile);
   const [summary, hold] = useHeld(draft, settings?.summary, (text = "") => change({ summary: text }, true));
+  useAction("copilot.ask", () => openChat(draft.id));
 
   async function summarise(signal: AbortSignal) {
     const body = { language, code };
