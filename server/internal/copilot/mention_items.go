@@ -77,31 +77,31 @@ func (t *talk) addErrorText(mention Mention, scene *agent.Scene) error {
 	if err == nil {
 		trial, err = t.share(trial)
 	}
-	scene.Trial, t.sharedText = &trial, trial.Class+": "+trial.Message
+	trial.Message = clip(trial.Message)
+	scene.Trial, t.sharedText = &trial, dataOf(trial)
 	return err
 }
 
+// failedTrial has no log, which the user has not been asked about.
 func (t *talk) failedTrial(mention Mention) (agent.Trial, error) {
 	run, err := t.config.Workspace.FindRun(t.caller, mention.ID)
 	if err != nil {
 		return agent.Trial{}, err
 	}
-	failure, failed := jobs.FailureOf(run), run.Failure != nil
+	trial := t.trialOf(t.life, t.caller, run)
 	if mention.Path != "" {
 		step, err := t.config.Jobs.Step(t.caller, run.ID, mention.Path)
 		if err != nil {
 			return agent.Trial{}, err
 		}
-		if failed = step.Error != nil; failed {
-			failure = &jobs.Failure{Name: step.Error.Name, Message: step.Error.Message, Stack: step.Error.Stack, StepID: step.ID}
+		if trial = (agent.Trial{Status: string(step.Status), Step: step.ID}); step.Error != nil {
+			trial.Class, trial.Message, trial.Line = step.Error.Name, step.Error.Message, jobs.Failure{Stack: step.Error.Stack}.Line()
 		}
 	}
-	if !failed {
+	if !trial.Failed() {
 		return agent.Trial{}, workspace.Refuse(workspace.Invalid, "That run did not fail, so it has no error.")
 	}
-	trial := agent.Trial{Status: "failed", Step: failure.StepID, Class: failure.Name, Line: failure.Line(), Message: clip(failure.Message)}
-	if source, err := t.source(); err == nil {
-		trial.Known = []string{source.Code}
-	}
+	source, _ := t.source() // a chat may be about no code
+	trial.Log, trial.Known = "", append(trial.Known, source.Code)
 	return trial, nil
 }
