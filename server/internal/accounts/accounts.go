@@ -13,6 +13,7 @@ import (
 
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
+	"headrace/server/internal/throttle"
 	"headrace/server/internal/workspace"
 )
 
@@ -46,7 +47,7 @@ type Service struct {
 func Open(config Config) (*Service, error) {
 	s := &Service{
 		db: config.Store, vault: config.Vault, workspaces: config.Workspace, now: config.Now,
-		hasher: newHasher(), attempts: newAttempts(), flows: newCache[flow](), changed: make(chan struct{}),
+		hasher: newHasher(), attempts: newAttempts(), flows: throttle.Memory[flow](), changed: make(chan struct{}),
 	}
 	if s.now == nil {
 		s.now = time.Now

@@ -13,6 +13,7 @@ import (
 	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
+	"headrace/server/internal/throttle"
 	"headrace/server/internal/workspace"
 )
 
@@ -98,10 +99,10 @@ func TestAttemptsAreLimitedByAddressInBoundedMemory(t *testing.T) {
 	for range accountBurst {
 		must(a.begin(now, home, "dev1", true))
 	}
-	for i := range 2 * maxRemembered {
+	for i := range 2 * throttle.MaxRemembered {
 		must(a.begin(now, netip.AddrFrom4([4]byte{10, 0, byte(i >> 8), byte(i)}), fmt.Sprint("flood", i), false))
 	}
-	if _, err := a.begin(now, home, "dev1", true); err == nil || a.strangers.Len() > maxRemembered || a.addresses.Len() > maxRemembered {
+	if _, err := a.begin(now, home, "dev1", true); err == nil || a.strangers.Len() > throttle.MaxRemembered || a.addresses.Len() > throttle.MaxRemembered {
 		t.Errorf("after a flood: %v, with %d names and %d addresses", err, a.strangers.Len(), a.addresses.Len())
 	}
 

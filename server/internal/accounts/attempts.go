@@ -5,9 +5,7 @@ import (
 	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/time/rate"
-
+	"headrace/server/internal/throttle"
 	"headrace/server/internal/workspace"
 )
 
@@ -18,53 +16,27 @@ const (
 
 	// An address begins so many visits to the OpenID provider, each of which costs a request to it.
 	visitBurst, visitInterval = 60, time.Second
-
-	// maxRemembered bounds each table that strangers can add to.
-	maxRemembered = 10_000
-	// siteBits is the part of an IPv6 address that its holder cannot choose.
-	siteBits = 64
 )
-
-func newCache[V any]() *lru.Cache[string, V] {
-	cache, _ := lru.New[string, V](maxRemembered) // fails only for a size below 1
-	return cache
-}
-
-type limiters = *lru.Cache[string, *rate.Limiter]
 
 // attempts limits wrong guesses. Names without an account are limited alike, so that the limit tells
 // nothing, but in a table of their own, so that no flood of them makes a real account be forgotten.
 type attempts struct {
 	mu                                     sync.Mutex
-	accounts, strangers, addresses, visits limiters
+	accounts, strangers, addresses, visits throttle.Table
 }
 
 func newAttempts() *attempts {
-	table := newCache[*rate.Limiter]
-	return &attempts{accounts: table(), strangers: table(), addresses: table(), visits: table()}
-}
-
-func siteOf(from netip.Addr) string {
-	if from = from.Unmap(); from.Is6() {
-		from = netip.PrefixFrom(from, siteBits).Masked().Addr()
+	return &attempts{
+		accounts: throttle.New(accountInterval, accountBurst), strangers: throttle.New(accountInterval, accountBurst),
+		addresses: throttle.New(addressInterval, addressBurst), visits: throttle.New(visitInterval, visitBurst),
 	}
-	return from.String()
-}
-
-func limiterIn(table limiters, key string, interval time.Duration, burst int) *rate.Limiter {
-	limiter, known := table.Get(key)
-	if !known {
-		limiter = rate.NewLimiter(rate.Every(interval), burst)
-		table.Add(key, limiter)
-	}
-	return limiter
 }
 
 // begin counts a guess before it is checked, so that guesses made at once count too. A right one calls succeeded.
 func (a *attempts) begin(now time.Time, from netip.Addr, name string, exists bool) (succeeded func(), err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	byAddress := limiterIn(a.addresses, siteOf(from), addressInterval, addressBurst)
+	byAddress := a.addresses.Of(throttle.Site(from))
 	if byAddress.TokensAt(now) < 1 {
 		return nil, workspace.Refuse(workspace.TooMany, "Too many wrong passwords have come from your address; try again in a minute.")
 	}
@@ -73,7 +45,7 @@ func (a *attempts) begin(now time.Time, from netip.Addr, name string, exists boo
 	if exists {
 		table = a.accounts
 	}
-	if !limiterIn(table, digest(name), accountInterval, accountBurst).AllowN(now, 1) {
+	if !table.Of(digest(name)).AllowN(now, 1) {
 		return nil, workspace.Refuse(workspace.TooMany, "Too many wrong passwords were tried for this account; try again in a minute.")
 	}
 	return func() {
@@ -88,7 +60,7 @@ func (a *attempts) forgive(name string) { a.accounts.Remove(digest(name)) }
 func (a *attempts) visit(now time.Time, from netip.Addr) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !limiterIn(a.visits, siteOf(from), visitInterval, visitBurst).AllowN(now, 1) {
+	if !a.visits.Of(throttle.Site(from)).AllowN(now, 1) {
 		return workspace.Refuse(workspace.TooMany, "Too many sign-ins have come from your address; try again in a minute.")
 	}
 	return nil
