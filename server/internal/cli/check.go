@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/apps"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/diag"
@@ -14,12 +15,15 @@ func checkCommand(a *app) *cobra.Command {
 	var simple bool
 	var inputs string
 	command := &cobra.Command{
-		Use:   "check FILE",
-		Short: "Find a file's mistakes, and a pipeline's columns or a script's parameters, without running it",
+		Use:   "check FILE|DIR",
+		Short: "Find the mistakes in a file or an app's folder, and a pipeline's columns or a script's parameters, without running it",
 		Args:  oneArgument,
 		RunE: func(command *cobra.Command, args []string) error {
 			if isWorkflow(args[0]) {
 				return a.checkWorkflow(command.Context(), args[0])
+			}
+			if apps.IsFolder(args[0]) {
+				return a.checkApp(command.Context(), args[0])
 			}
 			service := runner.New(a.runnerConfig())
 			defer service.Close()

@@ -32,7 +32,9 @@ type browserKey struct{}
 // One that sets a cookie must be directly under /api/: a cookie's path is left to the browser, which takes
 // the route's folder, so that it holds behind a proxy at a sub-path.
 func browserRoute[In, Out any](s *server, op huma.Operation, handle func(context.Context, browser, workspace.Caller, *In) (Out, error)) {
-	op.MaxBodyBytes = maxCredentialBytes
+	if op.MaxBodyBytes == maxBodyBytes {
+		op.MaxBodyBytes = maxCredentialBytes
+	}
 	op.Middlewares = append(op.Middlewares, func(exchange huma.Context, next func(huma.Context)) {
 		if r, w := humago.Unwrap(exchange); fromOwnPage(r) {
 			next(huma.WithValue(exchange, browserKey{}, browser{s, w, r}))

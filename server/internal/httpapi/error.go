@@ -54,8 +54,10 @@ func newError(status int, message string, causes ...error) huma.StatusError {
 		return asAPIError(causes[0])
 	}
 	if status == http.StatusRequestEntityTooLarge {
-		if strings.Contains(message, fmt.Sprintf("limit=%d ", maxCredentialBytes)) {
-			return refuse(status, "The request is larger than %d KB.", maxCredentialBytes>>10)
+		for _, limit := range []int{maxCredentialBytes, maxStrangerBytes} {
+			if strings.Contains(message, fmt.Sprintf("limit=%d ", limit)) {
+				return refuse(status, "The request is larger than %d KB.", limit>>10)
+			}
 		}
 		return refuse(status, "The request is larger than %d MB.", maxBodyBytes>>20)
 	}

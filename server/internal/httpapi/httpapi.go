@@ -56,6 +56,8 @@ func New(config Config) http.Handler {
 		writeJSON(w, http.StatusOK, s.api.OpenAPI())
 	})
 	site.HandleFunc("GET "+signInPath, s.followLink)
+	site.HandleFunc("GET "+appFramePath, serveAppFrame)
+	site.HandleFunc("GET "+appAddressPath, followAppAddress)
 	site.Handle("/", uiHandler(config.UI))
 
 	// A health check comes by whatever name its orchestrator uses.
@@ -90,6 +92,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.runRoutes()
 	s.codeRoutes()
 	s.triggerRoutes()
+	s.appRoutes()
 	s.clientRoutes()
 	s.dataRoutes()
 	s.reviewRoutes()

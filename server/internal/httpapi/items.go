@@ -25,14 +25,14 @@ type itemRequest[T any] struct {
 
 type (
 	newItem struct {
-		Kind  workspace.Kind `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+		Kind  workspace.Kind `json:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 		Path  string         `json:"path,omitempty" doc:"A free name is picked if this is left out, or ends in a slash."`
 		Files change.Files   `json:"files,omitempty"`
 	}
 	foldersRequest struct {
 		store.OptionalPaging
 		Folder string           `query:"folder" maxLength:"200" doc:"By default the top."`
-		Kinds  []workspace.Kind `query:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+		Kinds  []workspace.Kind `query:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 	}
 	subfolderList struct {
 		Folders []string `json:"folders"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"headrace/server/internal/accounts"
+	"headrace/server/internal/apphost"
 	"headrace/server/internal/catalog"
 	"headrace/server/internal/connector"
 	"headrace/server/internal/copilot"
@@ -69,6 +70,7 @@ type Instance struct {
 	Plugins   *plugins.Service
 	Jobs      *jobs.Service
 	Schedule  *schedule.Service
+	Apps      *apphost.Service
 	Copilot   *copilot.Service
 
 	closers []func()
@@ -125,6 +127,7 @@ func (in *Instance) start(config Config) (err error) {
 	in.onClose(in.Plugins.Close)
 
 	in.openJobs(config)
+	in.Apps = apphost.New(apphost.Config{Store: in.Store, Workspace: in.Workspace, Jobs: in.Jobs, Scripts: in.Scripts})
 
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,

@@ -100,7 +100,7 @@ func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candida
 		return prepared, ctx.Err()
 	}
 	deployed, _ := s.space.Released(candidate.Caller, workspace.ScriptKind, candidate.Path, 0) // a new script has none
-	lock, err := s.lock(ctx, candidate, source, ScriptOf(candidate.Path, deployed.Files))
+	lock, err := s.Lock(ctx, candidate, source, ScriptOf(candidate.Path, deployed.Files))
 	if err != nil {
 		prepared.Problems = append(prepared.Problems, "Its dependencies could not be locked: "+err.Error())
 		return prepared, ctx.Err()
@@ -113,8 +113,8 @@ func (s *Service) prepareScript(ctx context.Context, candidate workspace.Candida
 	return prepared, nil
 }
 
-// lock pins a script's packages. It keeps the pins that came with the code, or else the deployed ones, while they fit.
-func (s *Service) lock(ctx context.Context, candidate workspace.Candidate, source, deployed workflow.Script) (string, error) {
+// Lock pins a script's packages. It keeps the pins that came with the code, or else the deployed ones, while they fit.
+func (s *Service) Lock(ctx context.Context, candidate workspace.Candidate, source, deployed workflow.Script) (string, error) {
 	imports := library{space: s.space, caller: candidate.Caller, peers: candidate.Peer}.importer
 	code := script.Source{Language: source.Language, Code: source.Code, Path: source.Path, Imports: imports}
 	return s.config.Scripts.Relock(ctx, code, cmp.Or(source.Lock, deployed.Lock))

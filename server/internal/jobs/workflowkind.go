@@ -77,7 +77,7 @@ func (s *Service) prepareWorkflow(ctx context.Context, candidate workspace.Candi
 		if step.Type != openflow.RawScript {
 			continue
 		}
-		lock, err := s.lock(ctx, candidate, inline(candidate.Path, step), inline(candidate.Path, before.Step(step.ID)))
+		lock, err := s.Lock(ctx, candidate, inline(candidate.Path, step), inline(candidate.Path, before.Step(step.ID)))
 		switch {
 		case err != nil:
 			prepared.Problems = append(prepared.Problems, fmt.Sprintf("The dependencies of step %s could not be locked: %s", step.ID, err))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"headrace/server/internal/apps"
 	"headrace/server/internal/script"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -30,8 +31,8 @@ const (
 	scriptStem, scriptAbout, scriptLock = "script.", "script.yaml", "script.lock"
 )
 
-// appSuffixes end the folders of Windmill's apps, whose code is no script.
-var appSuffixes = []string{".app", ".raw_app", "__app", "__raw_app"}
+// drawnAppSuffixes end the folders of Windmill's drag-and-drop apps, whose code is no script.
+var drawnAppSuffixes = []string{".app", "__app"}
 
 var oneFileKinds = []workspace.Kind{workspace.ScheduleKind, workspace.TriggerKind, workspace.ResourceKind, workspace.VariableKind}
 
@@ -44,6 +45,8 @@ func spread(key itemKey, files change.Files) change.Files {
 			spread[stem+pipelineSuffix+"/"+escapePath(name)] = text
 		case key.Kind == workspace.WorkflowKind:
 			spread[stem+workflowSuffix+"/"+escapePath(name)] = text
+		case key.Kind == workspace.AppKind:
+			spread[stem+apps.FolderSuffix+"/"+escapePath(name)] = text
 		case key.Kind == workspace.ScriptKind && name != scriptAbout && name != scriptLock:
 			spread[stem+"."+escapePath(strings.TrimPrefix(name, scriptStem))] = text
 		default:
@@ -77,12 +80,17 @@ func place(name string, exists func(string) bool) (key itemKey, file string, ok 
 	found := func(kind workspace.Kind, stem, file string) (itemKey, string, bool) {
 		return itemKey{kind, unescapePath(stem)}, unescapePath(file), true
 	}
+	for _, suffix := range []string{apps.FolderSuffix, apps.UndottedSuffix} {
+		if stem, file, inside := strings.Cut(name, suffix+"/"); inside {
+			return found(workspace.AppKind, stem, file)
+		}
+	}
 	for _, suffix := range []string{workflowSuffix, undottedWorkflowSuffix} {
 		if stem, file, inside := strings.Cut(name, suffix+"/"); inside {
 			return found(workspace.WorkflowKind, stem, file)
 		}
 	}
-	if slices.ContainsFunc(appSuffixes, func(suffix string) bool { return strings.Contains(name, suffix+"/") }) {
+	if slices.ContainsFunc(drawnAppSuffixes, func(suffix string) bool { return strings.Contains(name, suffix+"/") }) {
 		return itemKey{}, "", false
 	}
 	if stem, file, inside := strings.Cut(name, pipelineSuffix+"/"); inside {

@@ -66,7 +66,8 @@ func TestWindmillsLayoutIsRead(t *testing.T) {
 	for name, text := range map[string]string{
 		"f/a/x.bun.ts": "code", "f/a/x.script.yaml": "summary: x\nlock: '!inline f/a/x.script.lock'\nkind: script\n", "f/a/x.script.lock": "lock",
 		"u/dev1/q.pg.sql": "sql", "f/a/w__flow/flow.yaml": "flow", "f/a/db.resource.json": "{}", "f/a/x.schedule.yaml": "cron",
-		"f/a/folder.meta.yaml": "", "wmill.yaml": "", "build.sh": "", ".github/x.variable.yaml": "", "p.pipeline/data.csv": "", "f/a/app.raw_app/index.ts": "",
+		"f/a/folder.meta.yaml": "", "wmill.yaml": "", "build.sh": "", ".github/x.variable.yaml": "", "p.pipeline/data.csv": "", "f/a/drawn.app/run.ts": "",
+		"f/a/x.raw_app/index.tsx": "page", "f/a/x.raw_app/backend/q.pg.sql": "sql", "f/a/x.raw_app/node_modules/react/index.js": "",
 	} {
 		if err := f.write(name, text); err != nil {
 			t.Fatal(err)
@@ -76,6 +77,7 @@ func TestWindmillsLayoutIsRead(t *testing.T) {
 		{workspace.ScriptKind, "f/a/x"}:    {"script.ts": "code", scriptAbout: "summary: x\nkind: script\n", scriptLock: "lock"},
 		{workspace.ScriptKind, "u/dev1/q"}: {"script.pg.sql": "sql"},
 		{workspace.WorkflowKind, "f/a/w"}:  {"flow.yaml": "flow"},
+		{workspace.AppKind, "f/a/x"}:       {"index.tsx": "page", "backend/q.pg.sql": "sql"},
 		{workspace.ResourceKind, "f/a/db"}: {"resource.yaml": "{}"},
 		{workspace.ScheduleKind, "f/a/x"}:  {"schedule.yaml": "cron"},
 	})

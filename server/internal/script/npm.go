@@ -16,7 +16,11 @@ import (
 
 // npm manages TypeScript's packages. Its lock is a package.json, a line that is lockDivider,
 // and a package-lock.json. Of Windmill's locks, which go on with Bun's, it keeps the first part.
-type npm struct{ runtime *Runtime }
+type npm struct {
+	runtime *Runtime
+	// inert turns install scripts off even where the operator allows them.
+	inert bool
+}
 
 const lockDivider = "\n//package-lock.json\n"
 
@@ -66,7 +70,7 @@ func (m npm) resolve(ctx context.Context, wanted []requirement, earlier string, 
 	files := npmFiles(next, earlier)
 	call := toolCall{args: []string{"install", "--package-lock-only"}, files: files, collect: map[string]string{"package-lock.json": ""}}
 	if err := m.run(ctx, call); err != nil {
-		return "", fmt.Errorf("finding the script's packages: %w", err)
+		return "", fmt.Errorf("finding the packages: %w", err)
 	}
 	encoded, _ := json.Marshal(next)
 	return string(encoded) + lockDivider + call.collect["package-lock.json"], nil
@@ -102,7 +106,7 @@ func (m npm) install(ctx context.Context, wanted []requirement, job Job) (string
 		return m.run(ctx, toolCall{args: []string{"ci"}, dir: dir, files: npmFiles(readManifest(lock), lock)})
 	})
 	if err != nil {
-		return "", fmt.Errorf("installing the script's packages: %w", err)
+		return "", fmt.Errorf("installing the packages: %w", err)
 	}
 	return filepath.Join(dir, "node_modules"), nil
 }
@@ -115,9 +119,10 @@ func (m npm) run(ctx context.Context, call toolCall) error {
 	if err != nil {
 		return errors.New("npm is not installed, and TypeScript's packages need it: install Node from https://nodejs.org")
 	}
+	builds := m.runtime.config.BuildPackages && !m.inert
 	call.args = append(call.args, "--prefix=.", "--cache=~/npm", "--loglevel=error", "--logs-max=0", "--omit-lockfile-registry-resolved",
-		fmt.Sprint("--ignore-scripts=", !m.runtime.config.BuildPackages))
-	if !m.runtime.config.BuildPackages { // a dependency from Git is built, whatever the other flags say
+		fmt.Sprint("--ignore-scripts=", !builds))
+	if !builds { // a dependency from Git is built, whatever the other flags say
 		call.args = append(call.args, "--git=false")
 	}
 

@@ -115,7 +115,7 @@ func (r *Runtime) Relock(ctx context.Context, source Source, earlier string) (_ 
 		manager = uv{r}
 		_, wanted, err = r.linkPython(ctx, source)
 	case TypeScript:
-		manager = npm{r}
+		manager = npm{runtime: r}
 		var b *bundle
 		if b, err = bundleTypeScript(ctx, source); err == nil {
 			wanted = b.wanted

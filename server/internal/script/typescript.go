@@ -147,7 +147,7 @@ func (r *Runtime) buildTypeScript(ctx context.Context, source Source, job Job) (
 		locate: func(e *Error) { locateInBundle(e, b.sourceMap, strings.Count(head, "\n")) },
 	}
 	if len(b.wanted) > 0 {
-		p.nodeModules, err = npm{r}.install(ctx, b.wanted, job)
+		p.nodeModules, err = npm{runtime: r}.install(ctx, b.wanted, job)
 	}
 	return p, err
 }

@@ -12,7 +12,7 @@ import (
 // Difference is an item whose draft, or whose version in a fork, is not what is deployed.
 type Difference struct {
 	ID      string      `json:"id"`
-	Kind    Kind        `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+	Kind    Kind        `json:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 	Path    string      `json:"path"`
 	OldPath string      `json:"old_path,omitempty" doc:"Where it is deployed now, if it is to move."`
 	Change  change.Kind `json:"change" enum:"added,removed,changed,renamed,kept"`

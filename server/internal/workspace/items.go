@@ -19,7 +19,7 @@ type Summary struct {
 	// ID stays when the item is renamed, so its history, runs and chat are kept under it.
 	ID      string    `json:"id"`
 	Path    string    `json:"path"`
-	Kind    Kind      `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+	Kind    Kind      `json:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 	Summary string    `json:"summary,omitempty"`
 	Version int64     `json:"version" doc:"Of the caller's draft, or else of what is deployed. It only grows."`
 	Updated time.Time `json:"updated"`

@@ -22,6 +22,7 @@ const (
 	PipelineKind Kind = "pipeline"
 	ScriptKind   Kind = "script"
 	WorkflowKind Kind = "workflow"
+	AppKind      Kind = "app"
 	ScheduleKind Kind = "schedule"
 	TriggerKind  Kind = "trigger"
 	ResourceKind Kind = "resource"

@@ -13,7 +13,7 @@ import (
 
 // Placement says what is to be deployed at a path.
 type Placement struct {
-	Kind   Kind         `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+	Kind   Kind         `json:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 	Path   string       `json:"path"`
 	Files  change.Files `json:"files,omitempty"`
 	Delete bool         `json:"delete,omitempty" doc:"Sends the item to the trash instead."`

@@ -25,7 +25,7 @@ type ReleaseSummary struct {
 // Release is a deployed version with its contents.
 type Release struct {
 	ID   string `json:"id" doc:"The item's."`
-	Kind Kind   `json:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable"`
+	Kind Kind   `json:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable"`
 	Path string `json:"path"`
 	ReleaseSummary
 	Files change.Files `json:"files"`

@@ -57,15 +57,18 @@ const (
 	ByRun TriggerType = "run"
 	// ByNotice is a handler that tells of another run.
 	ByNotice TriggerType = "notice"
+	// ByApp was started from an app's page.
+	ByApp TriggerType = "app"
 )
 
 // RunTrigger is what started a run.
 type RunTrigger struct {
-	Type TriggerType `json:"type" enum:"manual,schedule,webhook,run,notice"`
-	Via  Via         `json:"via,omitempty" doc:"What acted for the user, such as the copilot."`
-	Item string      `json:"item,omitempty" doc:"The id of the schedule or webhook."`
-	Path string      `json:"path,omitempty" doc:"Its path."`
-	Slot time.Time   `json:"slot,omitzero" doc:"When the schedule was due."`
+	Type   TriggerType `json:"type" enum:"manual,schedule,webhook,run,notice,app"`
+	Via    Via         `json:"via,omitempty" doc:"What acted for the user, such as the copilot."`
+	Item   string      `json:"item,omitempty" doc:"The id of the schedule, webhook or app."`
+	Path   string      `json:"path,omitempty" doc:"Its path."`
+	Viewer string      `json:"viewer,omitempty" doc:"Who used the app, if they were signed in."`
+	Slot   time.Time   `json:"slot,omitzero" doc:"When the schedule was due."`
 }
 
 // RunHead says what ran, for whom and why. It does not change.

@@ -99,7 +99,7 @@ type RunFilter struct {
 	store.Paging
 	Kind        []string  `query:"kind" enum:"pipeline,script,workflow"`
 	Status      []string  `query:"status" enum:"queued,running,waiting,succeeded,failed,cancelled,interrupted,skipped,missed"`
-	Trigger     []string  `query:"trigger" enum:"manual,schedule,webhook,run,notice"`
+	Trigger     []string  `query:"trigger" enum:"manual,schedule,webhook,run,notice,app"`
 	Source      []string  `query:"source" enum:"release,draft,unsaved"`
 	Path        string    `query:"path" doc:"An item's path, or that of a folder above it."`
 	Search      string    `query:"search" doc:"Text that the path holds, in any letter case."`

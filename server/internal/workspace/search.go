@@ -15,7 +15,7 @@ import (
 type Query struct {
 	store.Paging
 	Search   string `query:"search" maxLength:"200" doc:"Words that must all be in the path, the summary or the contents, in any letter case. Matches by path and summary come first."`
-	Kinds    []Kind `query:"kind" enum:"pipeline,script,workflow,schedule,trigger,resource,variable" doc:"By default all."`
+	Kinds    []Kind `query:"kind" enum:"pipeline,script,workflow,app,schedule,trigger,resource,variable" doc:"By default all."`
 	Folder   string `query:"folder" maxLength:"200" doc:"Keeps what is in this folder or below it."`
 	Direct   bool   `query:"direct" doc:"Leaves out what is in folders further down."`
 	Drafts   bool   `query:"drafts" doc:"Keeps only the caller's drafts."`

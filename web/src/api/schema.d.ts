@@ -89,6 +89,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/apps/backend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check an app's runnables, and get its typed client */
+        post: operations["checkAppBackend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/apps/build": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Bundle an app's files for a preview */
+        post: operations["buildApp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/apps/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a deployed app's page, by its id or custom path */
+        get: operations["openApp"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/apps/{item}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start one of a deployed app's runnables */
+        post: operations["callApp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/apps/{item}/jobs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a job that you started through an app */
+        get: operations["getAppJob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/apps/{item}/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a runnable of an app that is being edited */
+        post: operations["tryAppRunnable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assists/completion": {
         parameters: {
             query?: never;
@@ -2892,6 +2994,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/public/{workspace}/apps/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a public app's page */
+        get: operations["openPublicApp"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/public/{workspace}/apps/{item}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start one of a public app's runnables */
+        post: operations["callPublicApp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/public/{workspace}/apps/{item}/jobs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a job that you started through a public app */
+        get: operations["getPublicAppJob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/reset": {
         parameters: {
             query?: never;
@@ -4512,6 +4665,56 @@ export interface components {
             status: number;
             title: string;
         };
+        AppCall: {
+            args?: {
+                [key: string]: unknown;
+            };
+            runnable: string;
+        };
+        AppJob: {
+            completed: boolean;
+            error?: components["schemas"]["AppJobError"];
+            id: string;
+            new_result_stream?: string;
+            result?: unknown;
+            /** @enum {string} */
+            status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "interrupted" | "skipped";
+            /** Format: int64 */
+            stream_offset?: number;
+            success: boolean;
+        };
+        AppJobError: {
+            message: string;
+            name: string;
+        };
+        AppPage: {
+            bundle: components["schemas"]["Bundle"];
+            id: string;
+            /** @description The end of its address, which is /a/WORKSPACE/NAME. */
+            name: string;
+            public: boolean;
+            title: string;
+        };
+        AppPreview: {
+            /** @description Absent while the front end has errors. */
+            bundle?: components["schemas"]["Bundle"];
+            diagnostics: components["schemas"]["FileDiagnostic"][];
+        };
+        AppStarted: {
+            /** @description Gives the result, through this app and to this visitor alone. */
+            job: string;
+            run: string;
+        };
+        AppTrial: {
+            args?: {
+                [key: string]: unknown;
+            };
+            /** @description The backend folder as it is on screen. */
+            files: {
+                [key: string]: string;
+            };
+            runnable: string;
+        };
         ApprovalPage: {
             approvals: components["schemas"]["PendingApproval"][];
             next?: string;
@@ -4678,6 +4881,13 @@ export interface components {
             manifest: components["schemas"]["Manifest"];
             /** Format: date-time */
             uploaded?: string;
+        };
+        Bundle: {
+            /** @description The script's source map, in a preview. */
+            map?: string;
+            /** @description An ES module. */
+            script: string;
+            style: string;
         };
         CancelReason: {
             reason?: string;
@@ -5138,7 +5348,7 @@ export interface components {
             change: "added" | "removed" | "changed" | "renamed" | "kept";
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             /** @description Where it is deployed now, if it is to move. */
             old_path?: string;
             path: string;
@@ -5370,6 +5580,22 @@ export interface components {
             problems: string[];
             /** @description All the sheets of a workbook. */
             sheets?: string[];
+        };
+        FileDiagnostic: {
+            code: string;
+            /** Format: int64 */
+            column: number;
+            /** @description It may be one that is missing. */
+            file: string;
+            fixes?: components["schemas"]["Fix"][];
+            hint?: string;
+            /** Format: int64 */
+            line: number;
+            message: string;
+            node?: string;
+            /** @enum {string} */
+            severity: "error" | "incomplete" | "warning";
+            span: components["schemas"]["Span"];
         };
         FileDiff: {
             /** @enum {string} */
@@ -5673,6 +5899,11 @@ export interface components {
         InputSchema: {
             schema: unknown;
         };
+        Inspection: {
+            /** @description The text of wmill.ts, which declares the app's runnables. */
+            client: string;
+            diagnostics: components["schemas"]["FileDiagnostic"][];
+        };
         InstallOrder: {
             /** @description Makes it the server's default, and not the workspace's. */
             for_server?: boolean;
@@ -5753,7 +5984,7 @@ export interface components {
             };
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
             /** @description The caller may not change it. */
             read_only?: boolean;
@@ -6129,7 +6360,7 @@ export interface components {
                 [key: string]: string;
             };
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             /** @description A free name is picked if this is left out, or ends in a slash. */
             path?: string;
         };
@@ -6504,7 +6735,7 @@ export interface components {
                 [key: string]: string;
             };
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
         };
         Plugin: {
@@ -6786,7 +7017,7 @@ export interface components {
             /** @description The item's. */
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             message?: string;
             /**
              * Format: int64
@@ -6812,7 +7043,7 @@ export interface components {
             /** @description The item's. */
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             message?: string;
             /**
              * Format: int64
@@ -6982,7 +7213,7 @@ export interface components {
             draft?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
             /**
              * Format: int64
@@ -7056,7 +7287,7 @@ export interface components {
             diff: components["schemas"]["FileDiff"][];
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             /** @description Both, with git's markers around the conflicts; ours is what is deployed. */
             marked?: {
                 [key: string]: string;
@@ -7252,7 +7483,7 @@ export interface components {
             version: number;
         };
         RunTrigger: {
-            /** @description The id of the schedule or webhook. */
+            /** @description The id of the schedule, webhook or app. */
             item?: string;
             /** @description Its path. */
             path?: string;
@@ -7262,9 +7493,11 @@ export interface components {
              */
             slot?: string;
             /** @enum {string} */
-            type: "manual" | "schedule" | "webhook" | "run" | "notice";
+            type: "manual" | "schedule" | "webhook" | "run" | "notice" | "app";
             /** @description What acted for the user, such as the copilot. */
             via?: string;
+            /** @description Who used the app, if they were signed in. */
+            viewer?: string;
         };
         Runtimes: {
             languages: components["schemas"]["Availability"][];
@@ -7685,7 +7918,7 @@ export interface components {
             draft?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
             /**
              * Format: int64
@@ -7882,7 +8115,7 @@ export interface components {
             expires: string;
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
             /**
              * Format: int64
@@ -8137,7 +8370,7 @@ export interface components {
             draft?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable";
+            kind: "pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable";
             path: string;
             /**
              * Format: int64
@@ -8322,6 +8555,13 @@ export type Activity = components['schemas']['Activity'];
 export type AddReader = components['schemas']['AddReader'];
 export type AddStep = components['schemas']['AddStep'];
 export type ApiError = components['schemas']['ApiError'];
+export type AppCall = components['schemas']['AppCall'];
+export type AppJob = components['schemas']['AppJob'];
+export type AppJobError = components['schemas']['AppJobError'];
+export type AppPage = components['schemas']['AppPage'];
+export type AppPreview = components['schemas']['AppPreview'];
+export type AppStarted = components['schemas']['AppStarted'];
+export type AppTrial = components['schemas']['AppTrial'];
 export type ApprovalPage = components['schemas']['ApprovalPage'];
 export type Artifact = components['schemas']['Artifact'];
 export type ArtifactList = components['schemas']['ArtifactList'];
@@ -8339,6 +8579,7 @@ export type Break = components['schemas']['Break'];
 export type BreakList = components['schemas']['BreakList'];
 export type BucketChoice = components['schemas']['BucketChoice'];
 export type Build = components['schemas']['Build'];
+export type Bundle = components['schemas']['Bundle'];
 export type CancelReason = components['schemas']['CancelReason'];
 export type Change = components['schemas']['Change'];
 export type Changed = components['schemas']['Changed'];
@@ -8424,6 +8665,7 @@ export type Failure = components['schemas']['Failure'];
 export type Field = components['schemas']['Field'];
 export type File = components['schemas']['File'];
 export type FileDescription = components['schemas']['FileDescription'];
+export type FileDiagnostic = components['schemas']['FileDiagnostic'];
 export type FileDiff = components['schemas']['FileDiff'];
 export type FileList = components['schemas']['FileList'];
 export type FileUse = components['schemas']['FileUse'];
@@ -8472,6 +8714,7 @@ export type HubCode = components['schemas']['HubCode'];
 export type HubSetting = components['schemas']['HubSetting'];
 export type Ideas = components['schemas']['Ideas'];
 export type InputSchema = components['schemas']['InputSchema'];
+export type Inspection = components['schemas']['Inspection'];
 export type InstallOrder = components['schemas']['InstallOrder'];
 export type Installation = components['schemas']['Installation'];
 export type Invitation = components['schemas']['Invitation'];
@@ -8871,6 +9114,215 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    checkAppBackend: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeFiles"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inspection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    buildApp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeFiles"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    openApp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    callApp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppStarted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getAppJob: {
+        parameters: {
+            query?: {
+                /** @description Waits up to 25 seconds for the end or, with stream, for more text. */
+                wait?: boolean;
+                /** @description Adds what a script has streamed since offset. */
+                stream?: boolean;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppJob"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    tryAppRunnable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The item's id. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppTrial"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppStarted"];
+                };
             };
             /** @description Error */
             default: {
@@ -11547,7 +11999,7 @@ export interface operations {
                 cursor?: string;
                 /** @description By default the top. */
                 folder?: string;
-                kind?: ("pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable")[];
+                kind?: ("pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable")[];
             };
             header?: never;
             path?: never;
@@ -11584,7 +12036,7 @@ export interface operations {
                 /** @description Words that must all be in the path, the summary or the contents, in any letter case. Matches by path and summary come first. */
                 search?: string;
                 /** @description By default all. */
-                kind?: ("pipeline" | "script" | "workflow" | "schedule" | "trigger" | "resource" | "variable")[];
+                kind?: ("pipeline" | "script" | "workflow" | "app" | "schedule" | "trigger" | "resource" | "variable")[];
                 /** @description Keeps what is in this folder or below it. */
                 folder?: string;
                 /** @description Leaves out what is in folders further down. */
@@ -15850,6 +16302,116 @@ export interface operations {
             };
         };
     };
+    openPublicApp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                /** @description The app's id or, to open it, its custom path. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    callPublicApp: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                /** @description The app's id or, to open it, its custom path. */
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppCall"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppStarted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    getPublicAppJob: {
+        parameters: {
+            query?: {
+                /** @description Waits up to 25 seconds for the end or, with stream, for more text. */
+                wait?: boolean;
+                /** @description Adds what a script has streamed since offset. */
+                stream?: boolean;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                workspace: string;
+                /** @description The app's id or, to open it, its custom path. */
+                item: string;
+                job: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppJob"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     finishReset: {
         parameters: {
             query?: never;
@@ -16051,7 +16613,7 @@ export interface operations {
                 cursor?: string;
                 kind?: ("pipeline" | "script" | "workflow")[];
                 status?: ("queued" | "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "interrupted" | "skipped" | "missed")[];
-                trigger?: ("manual" | "schedule" | "webhook" | "run" | "notice")[];
+                trigger?: ("manual" | "schedule" | "webhook" | "run" | "notice" | "app")[];
                 source?: ("release" | "draft" | "unsaved")[];
                 /** @description An item's path, or that of a folder above it. */
                 path?: string;

@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   CalendarClock,
   FileCode,
   type LucideIcon,
@@ -19,6 +20,7 @@ export const kinds: Record<Kind, { title: string; page: string; icon: LucideIcon
   pipeline: { title: "Pipeline", page: "pipelines", icon: Workflow },
   script: { title: "Script", page: "scripts", icon: FileCode },
   workflow: { title: "Workflow", page: "workflows", icon: Network },
+  app: { title: "App", page: "apps", icon: AppWindow },
   schedule: { title: "Schedule", page: "schedules", icon: CalendarClock },
   trigger: { title: "Webhook", page: "triggers", icon: Webhook },
   resource: { title: "Resource", page: "resources", icon: Plug },

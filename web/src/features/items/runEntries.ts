@@ -13,9 +13,10 @@ export interface Entry {
 export function runEntries({ id, kind, path, release }: Summary, mayEdit: boolean): Entry[] {
   const runs = kind === "pipeline" || kind === "script" || kind === "workflow";
   const offered = runs && release && mayEdit;
+  const listed = runsHref(kind === "app" ? { trigger: "app" } : { item: id });
   const go = (address: string) => () => location.assign(address);
   return [
-    { title: "Runs", icon: Activity, act: go(runsHref({ item: id })), offered: runs },
+    { title: "Runs", icon: Activity, act: go(listed), offered: runs || kind === "app" },
     { title: "Schedule", icon: CalendarClock, act: go(href("schedules", "new", kind, path)), offered },
     { title: "Add a webhook", icon: Webhook, act: go(href("triggers", "new", kind, path)), offered },
   ];

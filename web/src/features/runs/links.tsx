@@ -20,12 +20,20 @@ export const causes: Record<RunTrigger["type"], string> = {
   webhook: "Webhook",
   run: "Another run",
   notice: "Notice",
+  app: "App",
 };
 
 const helpers = { mcp: "MCP", copilot: "Copilot" };
 
 /** What started a run, with a link to its schedule or webhook. */
-export function Cause({ trigger: { type, via, item, path } }: { trigger: RunTrigger }) {
+export function Cause({ trigger: { type, via, item, path, viewer } }: { trigger: RunTrigger }) {
+  if (item && type === "app") {
+    return (
+      <a className="link" title={path} href={href("apps", item)}>
+        App, for {viewer ?? "a visitor"}
+      </a>
+    );
+  }
   if (item && (type === "schedule" || type === "webhook")) {
     return (
       <a className="link" title={path} href={href(type === "schedule" ? "schedules" : "triggers", item)}>
@@ -36,7 +44,9 @@ export function Cause({ trigger: { type, via, item, path } }: { trigger: RunTrig
   return type === "manual" && (via === "mcp" || via === "copilot") ? helpers[via] : causes[type];
 }
 
-export function versionOf({ source, release }: { source: string; release?: number }): string {
+export function versionOf(run: { source: string; release?: number; trigger?: RunTrigger }): string {
+  const { source, release, trigger } = run;
+  if (source === "unsaved" && trigger?.type === "app") return "Inline";
   if (source === "release") return release ? `v${release}` : "";
   return source === "draft" ? "Draft" : "Test";
 }
