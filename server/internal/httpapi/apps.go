@@ -51,6 +51,10 @@ func (s *server) appRoutes() {
 		func(ctx context.Context, caller workspace.Caller, in *body[codeFiles]) (apps.Inspection, error) {
 			return s.Apps.CheckBackend(ctx, caller, in.Body.Files)
 		})
+	route(s, withoutData(operation("settleAppSettings", http.MethodPost, "/api/apps/settings", "Read or rewrite the text of an app's settings", mayEdit, hidden)),
+		func(_ context.Context, _ workspace.Caller, in *body[apphost.AppSettingsText]) (apphost.AppSettingsText, error) {
+			return in.Body.Settled()
+		})
 	route(s, operation("tryAppRunnable", http.MethodPost, appPath+"/trials", "Start a runnable of an app that is being edited", mayEdit, hidden),
 		func(ctx context.Context, caller workspace.Caller, in *itemRequest[appTrial]) (apphost.AppStarted, error) {
 			return s.Apps.Try(ctx, caller, in.Item, in.Body.Files, in.Body.AppCall)

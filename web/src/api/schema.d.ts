@@ -123,6 +123,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/apps/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read or rewrite the text of an app's settings */
+        post: operations["settleAppSettings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/apps/{item}": {
         parameters: {
             query?: never;
@@ -4700,6 +4717,18 @@ export interface components {
             bundle?: components["schemas"]["Bundle"];
             diagnostics: components["schemas"]["FileDiagnostic"][];
         };
+        AppSettings: {
+            /** @description Takes the place of the app's id in its address. */
+            custom_path: string;
+            /** @description Anyone may open the app, with no login. */
+            public: boolean;
+            summary: string;
+        };
+        AppSettingsText: {
+            /** @description In a request, what to write into the text. */
+            settings?: components["schemas"]["AppSettings"];
+            text: string;
+        };
         AppStarted: {
             /** @description Gives the result, through this app and to this visitor alone. */
             job: string;
@@ -6974,6 +7003,8 @@ export interface components {
              * @enum {string}
              */
             about: "call" | "result";
+            /** @description The result is an error. */
+            failed?: boolean;
             /** @description The answer may stand for the rest of the chat. */
             for_chat: boolean;
             /** @description Its input may go to these hosts, which this chat has not allowed. */
@@ -8034,7 +8065,7 @@ export interface components {
             diff?: components["schemas"]["FileDiff"][];
             /** @description In JSON. */
             input: string;
-            /** @description The item that it writes, tests or deletes. */
+            /** @description The item that it writes, tests or deletes. The input of a write is that of the test which follows it. */
             item?: components["schemas"]["ItemRef"];
             /** @description No model sees it. */
             log?: string;
@@ -8043,7 +8074,7 @@ export interface components {
             page?: components["schemas"]["PageRef"];
             /** @description What the turn waits for the user to decide. */
             question?: components["schemas"]["Question"];
-            /** @description JSON or text, as the model gets it if it may. */
+            /** @description JSON or text. If it is data, a model gets it only once it is shared. */
             result?: string;
             /** @description The id of the run that it started. */
             run?: string;
@@ -8560,6 +8591,8 @@ export type AppJob = components['schemas']['AppJob'];
 export type AppJobError = components['schemas']['AppJobError'];
 export type AppPage = components['schemas']['AppPage'];
 export type AppPreview = components['schemas']['AppPreview'];
+export type AppSettings = components['schemas']['AppSettings'];
+export type AppSettingsText = components['schemas']['AppSettingsText'];
 export type AppStarted = components['schemas']['AppStarted'];
 export type AppTrial = components['schemas']['AppTrial'];
 export type ApprovalPage = components['schemas']['ApprovalPage'];
@@ -9179,6 +9212,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AppPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    settleAppSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppSettingsText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppSettingsText"];
                 };
             };
             /** @description Error */
