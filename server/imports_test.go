@@ -18,8 +18,8 @@ import (
 var layers = [][]string{
 	{"cmd"},
 	{"internal/cli", "internal/httpapi"},
-	{"internal/mcpserver", "internal/instance"},
 	{"internal/eval"},
+	{"internal/mcpserver", "internal/instance"},
 	{"internal/copilot", "internal/aistep", "internal/plugins"},
 	{"internal/flowassist", "internal/author"},
 	{"internal/accounts", "internal/apphost", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},

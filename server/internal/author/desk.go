@@ -6,8 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/plan"
@@ -54,4 +58,20 @@ type Edit struct {
 	// Tests means that a Try follows at once with TestInput, so one approval may cover both.
 	Tests     bool
 	TestInput json.RawMessage
+}
+
+// Source returns all that a person must read to know what an item does: a script's code, or else each file but the locks.
+func Source(item Item) string {
+	if item.Kind == workspace.ScriptKind {
+		return jobs.ScriptOf(item.Path, item.Files).Code
+	}
+	var texts []string
+	for _, name := range slices.Sorted(maps.Keys(item.Files)) {
+		if len(item.Files) == 1 {
+			return item.Files[name]
+		} else if !strings.HasSuffix(name, ".lock") {
+			texts = append(texts, "# "+name+"\n"+item.Files[name])
+		}
+	}
+	return strings.Join(texts, "\n")
 }

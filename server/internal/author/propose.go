@@ -32,20 +32,20 @@ func (s *Session) propose(ctx context.Context, craft Craft, known *sighting, tex
 		seen.Texts = append(seen.Texts, s.unsent(topics...)...)
 		return seen, nil
 	}
-	tests := test != nil && craft.Code != nil
+	tests := test != nil && craft.Code != nil && !s.untested
 	if seen.Note = diag.Textf("That changes nothing."); !maps.Equal(known.Files, proposal.Files) {
 		edit := Edit{Ref: known.Ref, Before: known.Files, After: proposal.Files, Restored: proposal.Restored, Tests: tests, TestInput: test}
 		if err := s.desk.Write(ctx, edit); err != nil {
 			known.wrote, seen.Note = nil, nil
 			return seen, err
 		}
-		known.Files, known.Restored = proposal.Files, slices.Concat(known.Restored, proposal.Restored)
+		known.Files, known.Restored, known.trial = proposal.Files, slices.Concat(known.Restored, proposal.Restored), nil
 		if !slices.Contains(s.Written, known.Ref) {
 			s.Written = append(s.Written, known.Ref)
 		}
 		seen.Pipeline, seen.Note = proposal.Pipeline, diag.Textf("Saved. %s", proposal.Note)
 	}
-	if !tests {
+	if seen.Done = s.untested; !tests {
 		return seen, nil
 	}
 	err = s.try(ctx, craft, known.Item, test, topics, &seen)
@@ -93,6 +93,9 @@ func (s *Session) try(ctx context.Context, craft Craft, item Item, input json.Ra
 		return err
 	}
 	trial.Known = slices.Concat(trial.Known, craft.Code(item.Files), []string{string(input), s.request})
+	if known := s.seen[item.Ref]; known != nil {
+		known.trial = &trial
+	}
 	if seen.Trial = &trial; trial.Failed() {
 		seen.Texts = append(seen.Texts, s.unsent(topics...)...)
 	}

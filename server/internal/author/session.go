@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +26,8 @@ type Session struct {
 	seen map[Ref]*sighting
 	// looking is the item whose scene the model was last shown.
 	looking Ref
+	// untested is set if nothing may be run, so that the task ends with its first item.
+	untested bool
 
 	// Written lists the items that were changed, in the order of their first edits.
 	Written []Ref
@@ -41,6 +42,8 @@ type sighting struct {
 	wrote *Writing
 	// cut is set if it was shown only a part of a long text.
 	cut bool
+	// trial is the latest test of this version.
+	trial *agent.Trial
 }
 
 // NewSession returns a session for one task.
@@ -66,13 +69,18 @@ func (s *Session) Open(ctx context.Context, task *agent.Task, ref Ref) error {
 	if err != nil || craft.Text == nil {
 		return err
 	}
+	s.teach(task, craft.Guides[0].Topic)
+	if item.Files == nil {
+		task.Scene.Details = append(task.Scene.Details, diag.Textf("Its path is %s.", ref.Path))
+		return nil
+	}
 	shown, err := craft.Text(item, "")
 	if err != nil {
 		return err
 	}
 	title, text := s.present(item, shown, 1)
 	task.Scene.Excerpts = append(task.Scene.Excerpts, agent.Excerpt{Title: "The user has open the " + title, Text: text, Cut: agent.KeepAll})
-	s.teach(task, append(shown.Topics, craft.Guides[0].Topic)...)
+	s.teach(task, shown.Topics...)
 	for _, guide := range craft.Guides[1:] {
 		if guide.calledFor(task.Scene.Request) {
 			s.teach(task, guide.Topic)
@@ -112,7 +120,11 @@ func (s *Session) present(item Item, shown Shown, from int) (title, text string)
 	}
 	text = strings.Join(lines[first:end], "")
 	text = strings.ToValidUTF8(text[:min(len(text), 2*shownBytes)], "")
-	s.seen[item.Ref] = &sighting{Item: item, cut: len(text) < len(shown.Text)}
+	seen := &sighting{Item: item, cut: len(text) < len(shown.Text)}
+	if earlier := s.seen[item.Ref]; earlier != nil {
+		seen.trial = earlier.trial
+	}
+	s.seen[item.Ref] = seen
 	if end < len(lines) {
 		text += fmt.Sprintf("(It has %d lines. Read on with from=%d.)", len(lines), end+1)
 	}
@@ -121,7 +133,7 @@ func (s *Session) present(item Item, shown Shown, from int) (title, text string)
 
 // base returns the version that an edit starts from.
 func (s *Session) base(now Item) *sighting {
-	if known := s.seen[now.Ref]; known == nil || maps.Equal(known.Files, now.Files) && known.wrote == nil && !known.cut {
+	if known := s.seen[now.Ref]; known == nil {
 		s.seen[now.Ref] = &sighting{Item: now}
 	}
 	return s.seen[now.Ref]

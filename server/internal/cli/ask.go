@@ -22,20 +22,22 @@ import (
 func askCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   `ask "SENTENCE"`,
-		Short: "Have a model build a pipeline over your files, then show it and run it",
+		Short: "Have a model build a pipeline over your files and run it, or write a script or workflow",
 		Long: "Have a model build a pipeline over your files, then show it and run it.\n" +
-			"The model is sent file names and columns, never rows. No file is changed.",
+			"The model is sent file names and columns, never rows. No file is changed.\n\n" +
+			"With --kind and --out, it writes that item's files instead. Its code runs only if you agree, or with --test.",
 		Args: oneArgument,
 	}
 	dir := command.Flags().String("data", ".", "the `folder` of data files; the pipeline can read no others")
 	from := command.Flags().String("from", "", "a pipeline `file` to build on")
 	showSent := command.Flags().Bool("show-sent", false, "print each request to the model on standard error, exactly as sent")
 	verify := command.Flags().Bool("verify", false, "with --agent, add a round that checks the result against the request")
+	item := addItemFlags(command)
 	way := addWayFlags(command)
 	flags := addModelFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		order, err := readOrder(args[0], *dir, *from)
-		if err = cmp.Or(err, way.check()); err != nil {
+		if err = cmp.Or(item.check(command), err, way.check()); err != nil {
 			return err
 		}
 		if way.variant != "" {
@@ -49,6 +51,9 @@ func askCommand(a *app) *cobra.Command {
 		}
 		defer closeModel()
 		model.Model = way.limit(command.Context(), model.Model)
+		if item.kind != "pipeline" {
+			return a.askItem(command.Context(), model, order.Request, item, agent.Observer{Sending: a.showingSent(*showSent)})
+		}
 		return a.ask(command.Context(), model, order, *showSent)
 	}
 	return command
@@ -85,12 +90,8 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 			notices = append(notices, event.Text)
 		}
 	}}
-	if showSent {
+	if observer.Sending = a.showingSent(showSent); showSent {
 		progress.stop()
-		observer.Sending = func(request agent.Request) error {
-			_, err := fmt.Fprintf(a.stderr, "POST %s\n%s\n", request.URL, strings.Join(request.Pieces, ""))
-			return err
-		}
 	}
 	result := copilot.NewBuilder(service).Build(ctx, model.Model, order, observer)
 	progress.stop()
@@ -117,6 +118,16 @@ func (a *app) ask(ctx context.Context, model copilot.NamedModel, order copilot.O
 		"code": code, "usage": result.Usage, "replies": replies(result), "summary": result.Summary,
 		"assumptions": append([]string{}, result.Assumptions...), "warnings": a.warn(ctx, service, request),
 	}})
+}
+
+func (a *app) showingSent(wanted bool) func(agent.Request) error {
+	if !wanted {
+		return nil
+	}
+	return func(request agent.Request) error {
+		_, err := fmt.Fprintf(a.stderr, "POST %s\n%s\n", request.URL, strings.Join(request.Pieces, ""))
+		return err
+	}
 }
 
 // warn tries the model's guesses on the data, and tells the user what does not fit.

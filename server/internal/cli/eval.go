@@ -2,26 +2,35 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"headrace/server/internal/eval"
-	"headrace/server/internal/runner"
+	"headrace/server/internal/httpapi"
+	"headrace/server/internal/sandbox"
+	"headrace/server/internal/workspace"
 )
 
 func evalCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "eval",
-		Short: "Score a model by the rows that it gets on bundled tasks",
-		Long: "Score a model by the rows that it gets on bundled tasks.\n" +
-			"Some tasks cannot be answered, and are right if declined. None of your data is used.",
+		Short: "Score a model by running what it writes for bundled tasks",
+		Long: "Score a model by running the pipelines, scripts and workflows that it writes for bundled tasks.\n" +
+			"None of your data is used. Its code runs in the sandbox; where there is none, only if --kind names scripts or workflows.",
 		Args: cobra.NoArgs,
 	}
 	only := command.Flags().String("only", "", "run only the tasks whose request holds this `text`")
+	kinds := command.Flags().StringSlice("kind", nil, "run only the tasks of these `kinds`: pipeline, script, workflow")
 	way := addWayFlags(command)
 	flags := addModelFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		options := eval.Options{Runner: a.runnerConfig(), Serve: httpapi.ForScripts, Variant: way.variant, Only: *only, Scored: a.printAttempt}
+		var err error
+		if options.Kinds, err = a.evalKinds(*kinds); err != nil {
+			return err
+		}
 		if err := way.check(); err != nil {
 			return err
 		}
@@ -30,13 +39,11 @@ func evalCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		service := runner.New(a.runnerConfig())
-		defer service.Close()
-		score, err := eval.Run(command.Context(), service, way.limit(command.Context(), model.Model), eval.Options{Variant: way.variant, Only: *only, Scored: a.printAttempt})
+		score, err := eval.Run(command.Context(), way.limit(command.Context(), model.Model), options)
 		switch {
 		case err != nil:
 			return err
-		case score.Tasks == 0:
+		case score.Tasks+len(score.Skipped) == 0:
 			return usagef("no task's request holds %q", *only)
 		case a.json:
 			return a.printJSON(fields{"model": model.Name, "score": score})
@@ -47,10 +54,29 @@ func evalCommand(a *app) *cobra.Command {
 	return command
 }
 
+func (a *app) evalKinds(names []string) (kinds []workspace.Kind, _ error) {
+	for _, name := range names {
+		if kinds = append(kinds, workspace.Kind(name)); !slices.Contains(eval.Kinds(), workspace.Kind(name)) {
+			return nil, usagef("--kind takes any of %v, not %q", eval.Kinds(), name)
+		}
+	}
+	switch {
+	case kinds != nil:
+		return kinds, nil
+	case sandbox.Available():
+		return eval.Kinds(), nil
+	}
+	fmt.Fprintln(a.stderr, "headrace: there is no sandbox here, so only pipelines are scored; to run the model's code anyway, pass --kind script,workflow")
+	return []workspace.Kind{workspace.PipelineKind}, nil
+}
+
 func (a *app) printAttempt(score eval.Score) {
 	if done := len(score.Attempts); done > 0 {
 		last := score.Attempts[done-1]
-		fmt.Fprintf(a.stderr, "%2d/%d %-8s %s\n", done, score.Tasks, last.Verdict, last.Request)
+		fmt.Fprintf(a.stderr, "%2d/%d %-8s %.110s\n", done, score.Tasks, last.Verdict, last.Request)
+		if last.Verdict != eval.Right && last.Message != "" {
+			fmt.Fprintf(a.stderr, "%15s%.300s\n", "", printable(last.Message))
+		}
 	}
 }
 
@@ -61,6 +87,14 @@ func (a *app) printScore(model string, score eval.Score) {
 	verdicts := score.Verdicts
 	fmt.Fprintf(a.stdout, "%s: %d of %d right (%d wrong, %d declined, %d failed)\n",
 		printable(model), verdicts[eval.Right], score.Tasks, verdicts[eval.Wrong], verdicts[eval.Declined], verdicts[eval.Failed])
+	for _, kind := range eval.Kinds() {
+		if right, all := score.Of(kind); all > 0 && all < score.Tasks {
+			fmt.Fprintf(a.stdout, "  %ss: %d of %d\n", kind, right, all)
+		}
+	}
+	for _, reason := range score.Skipped {
+		fmt.Fprintln(a.stdout, "A task was left out:", reason)
+	}
 	fmt.Fprintf(a.stdout, "%d of %d replies with code passed the checker; %d named what does not exist\n", score.Replies-score.Refused, score.Replies, score.Misnamed)
 	fmt.Fprintf(a.stdout, "%s, %s\n", describeUsage(score.Usage), time.Duration(score.Seconds*float64(time.Second)).Round(100*time.Millisecond))
 }

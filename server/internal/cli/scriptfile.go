@@ -7,11 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"headrace/server/internal/jobs"
-	"headrace/server/internal/resources"
+	"headrace/server/internal/localflow"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/server/internal/workspace"
@@ -21,27 +20,14 @@ import (
 
 // runScript runs a script's file, with its log on standard error.
 func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code, inputs string) error {
-	job := script.JobOfFile(name, code)
-	resolver := resources.InFolder(filepath.Dir(name))
-	log := resolver.Masking(a.stderr)
-	job.Log = log
-	job.Resource = func(path string) (json.RawMessage, error) {
-		_, value, err := resolver.Resource(path)
-		return value, err
-	}
-	signature, err := service.Scripts().Signature(ctx, job.Language, code, script.Main)
+	signature, err := service.Scripts().Signature(ctx, script.JobOfFile(name, code).Language, code, script.Main)
 	if err == nil && !diag.HasErrors(signature.Diagnostics) { // the run tells of a broken script
 		if err := checkInputs(signature.Schema, inputs); err != nil {
 			return err
 		}
 	}
-	if job.Args, err = resolver.Resolve(json.RawMessage(cmp.Or(inputs, "{}"))); err != nil {
-		return err
-	}
-	result, err := service.Scripts().RunAlone(ctx, job, script.SessionOptions{DataDir: "."})
-	_ = log.Close()
+	result, err := localflow.RunScript(ctx, service.Scripts(), name, code, inputs, a.stderr)
 	if failure, ok := errors.AsType[*script.Error](err); ok {
-		failure.Message, failure.Stack = resolver.Mask(failure.Message), resolver.Mask(failure.Stack)
 		return a.printScriptError(name, failure)
 	} else if err != nil {
 		return err

@@ -1,41 +1,28 @@
-// Package eval scores a model by the rows that its pipelines give on bundled tasks.
+// Package eval scores a model on bundled tasks, by running the pipelines, scripts and workflows that it writes.
 package eval
 
 import (
+	"cmp"
 	"context"
-	"embed"
 	"fmt"
-	"io/fs"
 	"iter"
+	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"headrace/server/internal/agent"
-	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
+	"headrace/server/internal/instance"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/runner"
-	"headrace/shared/change"
+	"headrace/server/internal/workspace"
 )
 
-var (
-	//go:embed data
-	data embed.FS
-	// tasksText has a paragraph for each task: the request, then a pipeline that meets it, or `cannot`.
-	//
-	//go:embed tasks.txt
-	tasksText string
-)
-
-type task struct{ request, reference string }
-
-func tasks() (all []task) {
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(tasksText, "\r", "")), "\n\n") {
-		request, reference, _ := strings.Cut(paragraph, "\n")
-		all = append(all, task{request, reference})
-	}
-	return all
+// Kinds are those that there are tasks for.
+func Kinds() []workspace.Kind {
+	return []workspace.Kind{workspace.PipelineKind, workspace.ScriptKind, workspace.WorkflowKind}
 }
 
 // Verdict is how a task went.
@@ -43,25 +30,29 @@ type Verdict string
 
 // The verdicts.
 const (
-	Right    Verdict = "right"    // the right rows, or declined where the data cannot answer
-	Wrong    Verdict = "wrong"    // other rows, or any where the data cannot answer
+	Right    Verdict = "right"    // the right rows or results, or declined where the data cannot answer
+	Wrong    Verdict = "wrong"    // others, or any where the data cannot answer
 	Declined Verdict = "declined" // although the data can answer
-	Failed   Verdict = "failed"   // no pipeline that runs
+	Failed   Verdict = "failed"   // nothing that runs
 )
 
 // Attempt is what a model made of one task.
 type Attempt struct {
-	Request string      `json:"request"`
-	Verdict Verdict     `json:"verdict" enum:"right,wrong,declined,failed"`
-	Message string      `json:"message,omitempty"`
-	Code    string      `json:"code,omitempty"`
-	Usage   agent.Usage `json:"usage"`
-	Seconds float64     `json:"seconds"`
+	Kind    workspace.Kind `json:"kind"`
+	Request string         `json:"request"`
+	Verdict Verdict        `json:"verdict" enum:"right,wrong,declined,failed"`
+	Message string         `json:"message,omitempty"`
+	Code    string         `json:"code,omitempty"`
+	Usage   agent.Usage    `json:"usage"`
+	Seconds float64        `json:"seconds"`
+
+	replies, refused, misnamed int
 }
 
 // Score sums up the attempts so far.
 type Score struct {
 	Tasks    int             `json:"tasks" doc:"How many there will be."`
+	Skipped  []string        `json:"skipped,omitempty" doc:"For each task that is left out, what this machine lacks for it."`
 	Attempts []Attempt       `json:"attempts"`
 	Verdicts map[Verdict]int `json:"verdicts"`
 	Grammar  bool            `json:"grammar" doc:"The replies were held to a grammar."`
@@ -74,7 +65,11 @@ type Score struct {
 
 // Options choose what is scored.
 type Options struct {
-	// Variant is that of the agent, or empty for Simple build.
+	Kinds []workspace.Kind
+	// Runner sets up the engines and scripts of a server that lasts for the test, and Serve returns its routes, which scripts call.
+	Runner runner.Config
+	Serve  func(*instance.Instance) http.Handler
+	// Variant is that of the agent that builds pipelines, or empty for Simple build.
 	Variant copilot.Variant
 	// Only keeps the tasks whose request holds it.
 	Only string
@@ -82,26 +77,44 @@ type Options struct {
 	Scored func(Score)
 }
 
+// exam is a task of any kind.
+type exam struct {
+	kind    workspace.Kind
+	request string
+	// lacks says why it cannot run on this machine.
+	lacks string
+	sit   func(context.Context, *Attempt) error
+}
+
 // Run scores a model. It fails if the model cannot be reached or used at all, since no score would then be true.
-func Run(ctx context.Context, engines *runner.Runner, model llm.Model, options Options) (Score, error) {
+func Run(ctx context.Context, model llm.Model, options Options) (Score, error) {
 	dir, err := os.MkdirTemp("", "headrace-eval-")
 	if err != nil {
 		return Score{}, err
 	}
 	defer os.RemoveAll(dir)
-	files, _ := fs.Sub(data, "data") // it is embedded
-	if err := os.CopyFS(dir, files); err != nil {
-		return Score{}, fmt.Errorf("writing the tasks' data: %w", err)
+	server, err := openScratch(filepath.Join(dir, "server"), options)
+	if err != nil {
+		return Score{}, fmt.Errorf("starting the tasks' server: %w", err)
 	}
-	var chosen []task
-	for _, t := range tasks() {
-		if strings.Contains(strings.ToLower(t.request), strings.ToLower(options.Only)) {
-			chosen = append(chosen, t)
+	defer server.close()
+	model = withoutSearch(model.Learnt(ctx))
+	all, err := pipelineExams(server.Runner, filepath.Join(dir, "data"), model, options.Variant)
+	if err != nil {
+		return Score{}, err
+	}
+	score := Score{Attempts: []Attempt{}, Verdicts: map[Verdict]int{}, Grammar: model.Grammar}
+	var chosen []exam
+	for _, e := range append(all, codeExams(server, model, options.Kinds)...) {
+		switch {
+		case !slices.Contains(options.Kinds, e.kind) || !strings.Contains(strings.ToLower(e.request), strings.ToLower(options.Only)):
+		case e.lacks != "":
+			score.Skipped = append(score.Skipped, e.lacks)
+		default:
+			chosen = append(chosen, e)
 		}
 	}
-	model = withoutSearch(model.Learnt(ctx))
-	e := examiner{engines, copilot.NewBuilder(engines), &connect.Folder{Dir: dir}, model, options.Variant}
-	score := Score{Tasks: len(chosen), Attempts: []Attempt{}, Verdicts: map[Verdict]int{}, Grammar: model.Grammar}
+	score.Tasks = len(chosen)
 	for i := 0; ; i++ {
 		if options.Scored != nil {
 			options.Scored(score)
@@ -109,10 +122,32 @@ func Run(ctx context.Context, engines *runner.Runner, model llm.Model, options O
 		if i == len(chosen) {
 			return score, nil
 		}
-		if err := e.examine(ctx, chosen[i], &score); err != nil {
+		attempt := Attempt{Kind: chosen[i].kind, Request: chosen[i].request}
+		if err := cmp.Or(chosen[i].sit(ctx, &attempt), ctx.Err()); err != nil {
 			return score, err
 		}
+		score.add(attempt)
 	}
+}
+
+// Of counts the attempts at one kind of task.
+func (s Score) Of(kind workspace.Kind) (right, all int) {
+	for _, attempt := range s.Attempts {
+		if attempt.Kind != kind {
+			continue
+		}
+		if all++; attempt.Verdict == Right {
+			right++
+		}
+	}
+	return right, all
+}
+
+func (s *Score) add(attempt Attempt) {
+	s.Attempts = append(s.Attempts, attempt)
+	s.Verdicts[attempt.Verdict]++
+	s.Usage, s.Seconds = s.Usage.Plus(attempt.Usage), s.Seconds+attempt.Seconds
+	s.Replies, s.Refused, s.Misnamed = s.Replies+attempt.replies, s.Refused+attempt.refused, s.Misnamed+attempt.misnamed
 }
 
 // withoutSearch keeps a test from being billed for searches, and its score from depending on them.
@@ -126,68 +161,7 @@ func withoutSearch(model llm.Model) llm.Model {
 	return model
 }
 
-type examiner struct {
-	runner  *runner.Runner
-	builder *copilot.Builder
-	folder  *connect.Folder
-	model   llm.Model
-	variant copilot.Variant
-}
-
 // fatal are the failures that say nothing about a model's skill.
 var fatal = map[llm.ErrorKind]bool{
 	llm.BadSettings: true, llm.Unreachable: true, llm.BadKey: true, llm.UnknownModel: true, llm.NotAnAPI: true, llm.Limited: true, llm.Silent: true,
-}
-
-func (e examiner) examine(ctx context.Context, t task, score *Score) error {
-	order := copilot.Order{Request: t.request, Folder: e.folder, Files: change.Files{}, Variant: e.variant}
-	if e.variant != "" {
-		order.Mode = copilot.Agent
-	}
-	started := time.Now()
-	result := e.builder.Build(ctx, e.model, order, agent.Observer{})
-	attempt := Attempt{Request: t.request, Message: result.Message, Code: result.Code, Usage: result.Usage, Seconds: time.Since(started).Seconds()}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if fatal[llm.KindOf(result.Err)] {
-		return result.Err
-	}
-	if err := e.judge(ctx, t, result, &attempt); err != nil {
-		return err
-	}
-	score.Attempts = append(score.Attempts, attempt)
-	score.Verdicts[attempt.Verdict]++
-	score.Usage, score.Seconds = score.Usage.Plus(attempt.Usage), score.Seconds+attempt.Seconds
-	score.Replies, score.Refused, score.Misnamed = score.Replies+result.Proposals, score.Refused+result.Refused, score.Misnamed+result.Misnamed
-	return nil
-}
-
-func (e examiner) judge(ctx context.Context, t task, result copilot.Result, attempt *Attempt) error {
-	answerable := t.reference != "cannot"
-	switch {
-	case result.State == copilot.Declined && answerable:
-		attempt.Verdict = Declined
-	case result.State == copilot.Declined:
-		attempt.Verdict = Right
-	case result.After == nil:
-		attempt.Verdict = Failed
-	case !answerable:
-		attempt.Verdict, attempt.Message = Wrong, "The data cannot answer this."
-	default:
-		want, err := e.rows(ctx, "import flowfile as ff\nresult = "+t.reference)
-		if err != nil {
-			return err
-		}
-		switch got, err := e.rows(ctx, result.After[change.CodeFile]); {
-		case err != nil:
-			attempt.Verdict, attempt.Message = Failed, err.Error()
-		case want.matches(got, strings.Contains(t.reference, ".sort(")):
-			attempt.Verdict = Right
-		default:
-			attempt.Verdict = Wrong
-			attempt.Message = fmt.Sprintf("Its %s are not the expected %s.", got.size(), want.size())
-		}
-	}
-	return nil
 }

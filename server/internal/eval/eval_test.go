@@ -2,26 +2,30 @@ package eval
 
 import (
 	"maps"
+	"net/http"
 	"strings"
 	"testing"
 
 	"headrace/server/internal/engine"
+	"headrace/server/internal/instance"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/llm/providers"
-	"headrace/server/internal/runner"
+	"headrace/server/internal/script"
+	"headrace/server/internal/workspace"
 )
 
 func TestMain(m *testing.M) {
+	script.ServeIfChild()
 	engine.ServeIfChild()
 	m.Run()
 }
 
 func score(t *testing.T, only string, answer func(task) llmtest.Reply) (Score, error) {
 	t.Helper()
-	script := llmtest.Start()
-	defer script.Close()
-	script.Answer = func(request llmtest.Request) llmtest.Reply {
+	scripted := llmtest.Start()
+	defer scripted.Close()
+	scripted.Answer = func(request llmtest.Request) llmtest.Reply {
 		for _, asked := range tasks() {
 			if strings.HasSuffix(request.Messages[1].Content, asked.request) {
 				return answer(asked)
@@ -29,13 +33,11 @@ func score(t *testing.T, only string, answer func(task) llmtest.Reply) (Score, e
 		}
 		return llmtest.Reply{}
 	}
-	model, err := providers.Connect(llm.Config{Provider: "custom", Model: "scripted", BaseURL: script.URL})
+	model, err := providers.Connect(llm.Config{Provider: "custom", Model: "scripted", BaseURL: scripted.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
-	engines := runner.New(runner.Config{})
-	defer engines.Close()
-	return Run(t.Context(), engines, model, Options{Only: only})
+	return Run(t.Context(), model, Options{Kinds: []workspace.Kind{workspace.PipelineKind}, Only: only, Serve: func(*instance.Instance) http.Handler { return nil }})
 }
 
 func TestEveryTaskCanBeMet(t *testing.T) {

@@ -1,11 +1,14 @@
 package httpapi
 
 import (
+	"crypto/rand"
+	"embed"
 	"maps"
 	"net/http"
 
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/eval"
+	"headrace/server/internal/instance"
 	"headrace/server/internal/workspace"
 )
 
@@ -16,7 +19,13 @@ type evalEvents struct {
 }
 
 type evalRequest struct {
-	Model string `query:"model" doc:"A saved model, as PROVIDER/NAME; the default one if left out."`
+	Model string           `query:"model" doc:"A saved model, as PROVIDER/NAME; the default one if left out."`
+	Kinds []workspace.Kind `query:"kind" enum:"pipeline,script,workflow" doc:"The kinds of task; pipeline if left out. The others run the code that the model writes."`
+}
+
+// ForScripts returns the routes of a server that nobody can sign in to, and that only its own runs call.
+func ForScripts(services *instance.Instance) http.Handler {
+	return New(Config{Instance: services, UI: embed.FS{}, Access: Access{LinkToken: rand.Text(), LocalToken: rand.Text()}})
 }
 
 func (s *server) evalRoutes() {
@@ -30,6 +39,9 @@ func (s *server) evalRoutes() {
 			if err != nil {
 				return err
 			}
+			if len(in.Kinds) == 0 {
+				in.Kinds = []workspace.Kind{workspace.PipelineKind}
+			}
 			events := make(chan workspace.Event)
 			send := func(kind string, data any) {
 				select {
@@ -39,7 +51,7 @@ func (s *server) evalRoutes() {
 			}
 			go func() {
 				defer close(events)
-				_, err := eval.Run(r.Context(), s.Runner, model.Model, eval.Options{Scored: func(score eval.Score) {
+				_, err := eval.Run(r.Context(), model.Model, eval.Options{Kinds: in.Kinds, Runner: s.RunnerConfig, Serve: ForScripts, Scored: func(score eval.Score) {
 					score.Verdicts = maps.Clone(score.Verdicts)
 					send("score", score)
 				}})

@@ -56,6 +56,8 @@ type Config struct {
 // Instance holds the services of one data folder.
 type Instance struct {
 	PublicURL string
+	// RunnerConfig is what Runner was made with.
+	RunnerConfig runner.Config
 
 	Store     *store.Store
 	Vault     *secrets.Vault
@@ -101,10 +103,10 @@ func (in *Instance) start(config Config) (err error) {
 
 	config.Runner.CacheDir = in.Store.Path(store.SourceCacheDir)
 	scripts := &config.Runner.Scripts
-	scripts.CacheDir, scripts.WorkDir = in.Store.Path(store.CacheDir, "scripts"), in.Store.Path(store.TempDir, "scripts")
+	scripts.CacheDir, scripts.WorkDir = cmp.Or(scripts.CacheDir, in.Store.Path(store.CacheDir, "scripts")), in.Store.Path(store.TempDir, "scripts")
 	scripts.Private = append(scripts.Private, config.Dir, config.KeyFile)
 	config.Runner.Drivers, config.Runner.RowsDir = drivers.All(), in.Store.Path(store.TempDir)
-	in.Runner = runner.New(config.Runner)
+	in.Runner, in.RunnerConfig = runner.New(config.Runner), config.Runner
 	in.Scripts = in.Runner.Scripts()
 	in.onClose(in.Runner.Close)
 

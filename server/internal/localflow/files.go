@@ -44,11 +44,20 @@ type Workflow struct {
 
 // Load reads a workflow's file or folder, and the files that it names by `!inline`.
 func Load(name string) (*Workflow, error) {
-	w := &Workflow{File: name}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		w.File = filepath.Join(name, openflow.File)
+		name = filepath.Join(name, openflow.File)
 	}
-	file, err := filepath.Abs(w.File)
+	files, err := readFiles(name)
+	if err != nil {
+		return nil, err
+	}
+	return Unsaved(name, files)
+}
+
+// Unsaved returns a workflow as it would be if its text were in the file of that name.
+func Unsaved(name string, files map[string]string) (*Workflow, error) {
+	w := &Workflow{File: name, Files: files}
+	file, err := filepath.Abs(name)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +65,7 @@ func Load(name string) (*Workflow, error) {
 		file, w.inFolder = strings.TrimSuffix(w.dir, "__flow"), true
 	}
 	w.root, w.path = script.Locate(file)
-	w.Files, err = readFiles(w.File)
-	return w, err
+	return w, nil
 }
 
 func readFiles(file string) (map[string]string, error) {

@@ -43,6 +43,14 @@ func (w *Workflow) Check(ctx context.Context, service *runner.Runner) (*openflow
 	return flow, found, err
 }
 
+// Facts finds out what checking the workflow needs.
+func (w *Workflow) Facts(ctx context.Context, service *runner.Runner) (openflow.Facts, error) {
+	engine := workflow.New(workflow.Config{CacheDir: machineCodeDir()})
+	defer engine.Close()
+	flow, _ := openflow.Parse(w.Files) // whoever checks it reports its shape
+	return engine.Facts(ctx, flow, w, w.signatures(service))
+}
+
 // mayBeElsewhere reports whether a diagnostic is about a file that is missing only because the
 // workflow has been taken out of its own folder, or out of its workspace's.
 func (w *Workflow) mayBeElsewhere(flow *openflow.Flow, found openflow.Diagnostic) bool {

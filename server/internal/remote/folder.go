@@ -74,7 +74,8 @@ func (f folder) list() ([]string, error) {
 	return names, err
 }
 
-func (f folder) readItems() (map[itemKey]localItem, error) {
+// readItems reads all, or only those that are named.
+func (f folder) readItems(only ...itemKey) (map[itemKey]localItem, error) {
 	names, err := f.list()
 	if err != nil {
 		return nil, err
@@ -85,7 +86,7 @@ func (f folder) readItems() (map[itemKey]localItem, error) {
 			_, found := slices.BinarySearch(names, other)
 			return found
 		})
-		if !ok {
+		if !ok || len(only) > 0 && !slices.Contains(only, key) {
 			continue
 		}
 		item := items[key]

@@ -1,0 +1,52 @@
+package remote
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+)
+
+// Names returns what an item's files are called in a folder, in order.
+func Names(kind workspace.Kind, path string, files change.Files) []string {
+	return slices.Sorted(maps.Keys(spread(itemKey{kind, path}, files)))
+}
+
+// ReadItem returns the files of one item in a folder. It has none if it, or the folder, is not there.
+func ReadItem(dir string, kind workspace.Kind, path string) (change.Files, error) {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	item, err := folder{root}.readItem(itemKey{kind, path})
+	return item.files, err
+}
+
+// WriteItem puts an item in a folder as `pull` would, in the place of the one that is there.
+func WriteItem(dir string, kind workspace.Kind, path string, files change.Files) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	old, err := folder{root}.readItem(itemKey{kind, path})
+	if err != nil {
+		return err
+	}
+	return folder{root}.replace(itemKey{kind, path}, old, files)
+}
+
+func (f folder) readItem(key itemKey) (localItem, error) {
+	items, err := f.readItems(key)
+	return items[key], err
+}
