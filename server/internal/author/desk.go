@@ -60,8 +60,8 @@ type Edit struct {
 	TestInput json.RawMessage
 }
 
-// Source returns all that a person must read to know what an item does: a script's code, or else each file but the locks.
-func Source(item Item) string {
+// Listing returns all that a person must read to know what an item does: a script's code, or else each file but the locks.
+func Listing(item Item) string {
 	if item.Kind == workspace.ScriptKind {
 		return jobs.ScriptOf(item.Path, item.Files).Code
 	}

@@ -68,7 +68,7 @@ func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request str
 	craft := author.Crafts(folder.Host(), kind)[0]
 	folder.MayRun = func(ctx context.Context, item author.Item, input json.RawMessage) bool {
 		if !flags.test {
-			fmt.Fprintln(a.stderr, printableLines(author.Source(item)))
+			fmt.Fprintln(a.stderr, printableLines(author.Listing(item)))
 		}
 		return flags.test || a.confirm(ctx, "Run this with "+printable(string(input))+"?")
 	}
@@ -94,7 +94,7 @@ func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request str
 		return a.printUnwritten(done, cmp.Or(ctx.Err(), err))
 	}
 	if err := folder.Save(done.Item); err != nil {
-		fmt.Fprintln(a.stderr, printableLines(author.Source(done.Item)))
+		fmt.Fprintln(a.stderr, printableLines(author.Listing(done.Item)))
 		return fmt.Errorf("nothing was written: %w", err)
 	}
 	if err == nil && done.Trial != nil && done.Trial.Failed() {
@@ -126,7 +126,7 @@ func (a *app) printUnwritten(done author.Composition, err error) error {
 func (a *app) printWritten(folder *author.Folder, done author.Composition, unfinished error) (err error) {
 	if a.json {
 		result := fields{
-			"kind": done.Kind, "path": done.Path, "file": folder.Entry(done.Item), "files": folder.Names(done.Item), "code": author.Source(done.Item),
+			"kind": done.Kind, "path": done.Path, "file": folder.Entry(done.Item), "files": folder.Names(done.Item), "code": author.Listing(done.Item),
 			"summary": done.Said, "usage": done.Usage, "replies": replies(copilot.Result{Proposals: done.Proposals, Refused: done.Refused}),
 		}
 		if done.Trial != nil {
@@ -137,7 +137,7 @@ func (a *app) printWritten(folder *author.Folder, done author.Composition, unfin
 		}
 		err = a.printJSON(result)
 	} else {
-		fmt.Fprintln(a.stdout, printableLines(strings.TrimRight(author.Source(done.Item), "\n")))
+		fmt.Fprintln(a.stdout, printableLines(strings.TrimRight(author.Listing(done.Item), "\n")))
 		fmt.Fprintln(a.stderr, printableLines(strings.TrimSpace(done.Said+" ("+describeUsage(done.Usage)+")")))
 		for _, name := range folder.Names(done.Item) {
 			fmt.Fprintln(a.stderr, "wrote", printable(name))

@@ -106,7 +106,7 @@ func (s *scratch) examine(ctx context.Context, model llm.Model, t codeTask, atte
 	done, err := author.Compose(ctx, model, author.Commission{
 		Desk: &desk{s, author.Item{Ref: t.ref(), Files: t.Start}}, Craft: author.Crafts(s.host(), t.kind)[0], Request: t.Request, Path: t.ref().Path, Tests: true,
 	}, agent.Observer{})
-	attempt.Code, attempt.Usage, attempt.Seconds = author.Source(done.Item), done.Usage, time.Since(started).Seconds()
+	attempt.Code, attempt.Usage, attempt.Seconds = author.Listing(done.Item), done.Usage, time.Since(started).Seconds()
 	attempt.replies, attempt.refused = done.Proposals, done.Refused
 	switch {
 	case fatal[llm.KindOf(err)]:
