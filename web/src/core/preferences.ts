@@ -1,6 +1,6 @@
-import { useSyncExternalStore } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useMediaQuery } from "./useMediaQuery";
 
 export type Theme = "system" | "light" | "dark";
 export type Panes = "canvas" | "both" | "code";
@@ -38,21 +38,18 @@ export function showCode() {
 }
 
 /** Such a window has room for the sidebar or the chat beside the editor, and the chat comes first. */
-const narrow = matchMedia("(width < 1240px)");
-
-function onResize(listener: () => void) {
-  narrow.addEventListener("change", listener);
-  return () => narrow.removeEventListener("change", listener);
-}
+const narrow = "(width < 1240px)";
 
 export function useSidebarShown(): boolean {
-  const isNarrow = useSyncExternalStore(onResize, () => narrow.matches);
+  const isNarrow = useMediaQuery(narrow);
   return usePreferences(({ sidebarOpen, chatOpen }) => sidebarOpen && !(isNarrow && chatOpen));
 }
 
 export function toggleSidebar() {
   usePreferences.setState(({ sidebarOpen, chatOpen }) =>
-    narrow.matches && chatOpen ? { sidebarOpen: true, chatOpen: false } : { sidebarOpen: !sidebarOpen },
+    matchMedia(narrow).matches && chatOpen
+      ? { sidebarOpen: true, chatOpen: false }
+      : { sidebarOpen: !sidebarOpen },
   );
 }
 

@@ -23,6 +23,7 @@ import {
   Maximize,
   Menu,
   MessageCircleQuestionMark,
+  MessagesSquare,
   Monitor,
   Moon,
   Move,
@@ -174,6 +175,13 @@ const table = {
   "view.system": { title: "Use the system's theme", icon: Monitor },
 
   "app.commands": { title: "Commands", icon: Command, keys: ["$mod+K"], reach: "everywhere", keysOnly: true },
+  "app.chat": {
+    title: "Show or hide the workspace chat",
+    icon: MessagesSquare,
+    keys: ["$mod+E"],
+    reach: "everywhere",
+  },
+  "app.ask": { title: "New chat", icon: MessagesSquare },
   "app.models": { title: "Model settings", icon: Settings2 },
   "app.help": { title: "Keyboard shortcuts", icon: Keyboard, keys: ["?", "Shift+?"] },
 } satisfies Record<`${keyof typeof areas}.${string}`, Action>;

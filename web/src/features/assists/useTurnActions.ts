@@ -33,8 +33,8 @@ export function useFailureToasts(id: string, enabled: boolean) {
   useEffect(() => {
     if (!enabled) return;
     const listening = new AbortController();
-    function tell({ pipeline, state, message }: Turn) {
-      if (pipeline !== id || !message || state === "stopped" || state === "reverted") return;
+    function tell({ chat, state, message }: Turn) {
+      if (chat !== id || !message || state === "stopped" || state === "reverted") return;
       toast(state === "failed" ? "danger" : "warning", message);
     }
     onEvent("turn", tell, listening.signal);

@@ -1,58 +1,122 @@
-import { Eye, FileText, X } from "lucide-react";
+import { Database, Eye, FileText, Table2, X } from "lucide-react";
+import type { ReactNode } from "react";
 import { formatBytes } from "@/core/format";
-import { IconButton } from "@/ui/Button";
-import { detach, useAttached } from "./attachments";
-import styles from "./Composer.module.css";
-import { detachText, useTextFiles } from "./textFiles";
+import { useMay } from "@/core/session";
+import { Button, IconButton } from "@/ui/Button";
+import { upload } from "../files/uploads";
+import styles from "./Attached.module.css";
+import { admitAll } from "./admit";
+import { type Attachment, detach, useAttached } from "./attachments";
+import { Thumbnail } from "./Thumbnail";
+import { addText, focusChat } from "./unsent";
 
-/** The pictures that will go with the next message. */
-export function Attached({ pipeline, unseen }: { pipeline: string; unseen: boolean }) {
-  const pictures = useAttached(pipeline);
-  if (pictures.length === 0) return null;
+/** What will go with the next message, and what the model will see of it. */
+export default function Attached({ chat, unseen }: { chat: string; unseen: boolean }) {
+  const {
+    picture: pictures,
+    text: texts,
+    table: tables,
+  } = Object.groupBy(useAttached(chat), ({ kind }) => kind);
   return (
     <div className={styles.attached}>
-      <ul aria-label="Attached pictures">
-        {pictures.map((picture) => (
-          <li key={picture.id}>
-            <img src={picture.url} alt={picture.name} />
-            <IconButton
-              icon={X}
-              label={`Remove ${picture.name}`}
-              onPress={() => detach(pipeline, [picture])}
-            />
-          </li>
-        ))}
-      </ul>
-      <p className={styles.caution} role="status">
-        <Eye />
-        {unseen
-          ? "This model reads only text. Remove the pictures, or switch the model."
-          : "The model will see all that a picture shows, data included."}
-      </p>
+      {tables && <TableOffer chat={chat} tables={tables} />}
+      {pictures && (
+        <ul aria-label="Attached pictures">
+          {pictures.map((picture) => (
+            <li key={picture.id} className={styles.picture}>
+              <Thumbnail url={picture.url ?? ""} name={picture.file.name} />
+              <Remove chat={chat} attachment={picture} />
+            </li>
+          ))}
+        </ul>
+      )}
+      {texts && (
+        <ul aria-label="Attached files">
+          {texts.map((text) => (
+            <FileChip key={text.id} name={text.file.name} bytes={text.file.size}>
+              <Remove chat={chat} attachment={text} />
+            </FileChip>
+          ))}
+        </ul>
+      )}
+      {(pictures || texts) && (
+        <p className={styles.caution} role="status">
+          <Eye />
+          {unseen
+            ? "This model reads only text. Remove the pictures, or switch the model."
+            : cautionOf(pictures, texts)}
+        </p>
+      )}
     </div>
   );
 }
 
-/** The text files that will go with the next message. */
-export function AttachedText({ chat }: { chat: string }) {
-  const files = useTextFiles(chat);
-  if (files.length === 0) return null;
+function cautionOf(pictures?: Attachment[], texts?: Attachment[]): string {
+  if (!texts) return "The model will see all that a picture shows, data included.";
+  return `The model may read all of a file, for the rest of this chat${pictures ? ", and sees all that a picture shows" : ""}.`;
+}
+
+export function FileChip({ name, bytes, children }: { name: string; bytes: number; children?: ReactNode }) {
   return (
-    <div className={styles.attached}>
-      <ul aria-label="Attached files">
-        {files.map((file) => (
-          <li key={file.name} className={styles.chip}>
-            <FileText />
-            <span className="truncate">{file.name}</span>
-            <small>{formatBytes(file.size)}</small>
-            <IconButton icon={X} label={`Remove ${file.name}`} onPress={() => detachText(chat, [file])} />
-          </li>
-        ))}
-      </ul>
-      <p className={styles.caution} role="status">
-        <Eye />
-        The model may read all of a file, for the rest of this chat.
+    <li className={styles.chip} title={name}>
+      <FileText />
+      <span className="truncate">{name}</span>
+      <small>{formatBytes(bytes)}</small>
+      {children}
+    </li>
+  );
+}
+
+function Remove({ chat, attachment }: { chat: string; attachment: Attachment }) {
+  return (
+    <IconButton
+      icon={X}
+      label={`Remove ${attachment.file.name}`}
+      onPress={() => settle(chat, [attachment])}
+    />
+  );
+}
+
+/** The button that was pressed goes too, so the focus returns to the message. */
+function settle(chat: string, gone: Attachment[]) {
+  detach(chat, gone);
+  focusChat(chat);
+}
+
+function TableOffer({ chat, tables }: { chat: string; tables: Attachment[] }) {
+  const mayUpload = useMay("edit");
+  const files = tables.map(({ file }) => file);
+  const names = files.map(({ name }) => name).join(", ");
+  function addAsData() {
+    settle(chat, tables);
+    addText(chat, `${names} `, " ");
+    upload(files);
+  }
+  function attachAsText() {
+    settle(chat, tables);
+    admitAll(chat, files, "text");
+  }
+  return (
+    <section className={styles.offer} aria-label="Table files" data-tone="accent">
+      <header>
+        <Table2 />
+        <strong className="truncate spacer" title={names}>
+          {names}
+        </strong>
+        <IconButton icon={X} label={`Remove ${names}`} onPress={() => settle(chat, tables)} />
+      </header>
+      <p role="status">
+        {mayUpload && "Of a data source, the model sees only the columns. "}Of a text file, it may read every
+        row.
       </p>
-    </div>
+      <footer>
+        {mayUpload && (
+          <Button variant="primary" icon={Database} onPress={addAsData}>
+            Add as data
+          </Button>
+        )}
+        <Button onPress={attachAsText}>Attach as text</Button>
+      </footer>
+    </section>
   );
 }

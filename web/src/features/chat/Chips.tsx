@@ -6,16 +6,18 @@ import { changeUnsent, useUnsent } from "./unsent";
 interface Props {
   icon: LucideIcon;
   label: string;
+  note?: string;
   /** Names the button that takes it away. */
   verb?: string;
   onRemove(): void;
 }
 
-export function Pill({ icon: Icon, label, verb = "Remove", onRemove }: Props) {
+export function Pill({ icon: Icon, label, note, verb = "Remove", onRemove }: Props) {
   return (
     <li className={styles.pin} data-tone="accent" title={label}>
       <Icon />
       <span className="truncate">{label}</span>
+      {note && <small>{note}</small>}
       <Button aria-label={`${verb} ${label}`} onPress={onRemove}>
         <X />
       </Button>

@@ -1,108 +1,80 @@
-import { useQuery } from "@tanstack/react-query";
-import { ArrowUp, AtSign, Paperclip, Square } from "lucide-react";
-import { type ClipboardEvent, type KeyboardEvent, Suspense, useEffect, useRef, useState } from "react";
-import { FileTrigger, TextArea } from "react-aria-components";
+import { useIsMutating, useQuery } from "@tanstack/react-query";
+import { ArrowUp, Square } from "lucide-react";
+import { type KeyboardEvent, lazy, Suspense, useEffect, useRef, useState } from "react";
+import { TextArea } from "react-aria-components";
 import type { Turn } from "@/api/schema";
 import { IconButton } from "@/ui/Button";
 import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
-import { Attached, AttachedText } from "./Attached";
-import { attach, detach, useAttached } from "./attachments";
+import { AttachMenu } from "./AttachMenu";
+import { attachPasted, useAttached } from "./attachments";
 import { Chips } from "./Chips";
 import styles from "./Composer.module.css";
-import { useAsk, useStopTurn } from "./queries";
+import { FolderChips } from "./FolderChips";
+import { useStopTurn } from "./queries";
 import { type Composing, useSubject } from "./subject";
-import { detachText, useTextFiles } from "./textFiles";
+import { isActive } from "./transcript";
 import { addChips, changeUnsent, focusChat, useUnsent, useWantedFocus } from "./unsent";
+import { sendKey, useSend } from "./useSend";
 
-export function Composer({
-  running,
-  placeholder,
-  pins,
-  modes,
-  Mentions,
-  ...composing
-}: Composing & { running?: Turn }) {
-  const { id, draft } = useSubject();
-  const { text: request, chips } = useUnsent(id);
+const Attached = lazy(() => import("./Attached"));
+
+export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Composing & { last?: Turn }) {
+  const { id } = useSubject();
+  const { text } = useUnsent(id);
+  const attached = useAttached(id);
   const { data: model } = useQuery(modelQuery);
-  const ask = useAsk(draft ?? { id });
+  const { mutate } = useSend();
+  const isSending = useIsMutating({ mutationKey: sendKey }) > 0;
   const stop = useStopTurn();
   const field = useFocusWhenWanted(id);
   const [mentioning, setMentioning] = useState(false);
-  const pictures = useAttached(id);
-  const texts = useTextFiles(id);
-  const unseen = pictures.length > 0 && model?.active?.images === false;
-  const canSend = request.trim() !== "" && !running && !ask.isPending && !unseen;
+  const running = isActive(last) ? last : undefined;
+  const has = (wanted: string) => attached.some(({ kind }) => kind === wanted);
+  const unseen = has("picture") && model?.active?.images === false;
+  const canSend = (text.trim() !== "" || attached.length > 0) && !running && !unseen && !has("table");
+  const write = (typed: string) => changeUnsent(id, () => ({ text: typed }));
 
   function send() {
-    if (!canSend) return;
+    if (!canSend || isSending) return;
     if (model?.configured === false) return showModelSettings();
-    // The text stays until it has arrived, and whatever is typed meanwhile stays after that.
-    function clear() {
-      changeUnsent(id, (now) => ({
-        text: now.text.replace(request, ""),
-        chips: now.chips.filter((chip) => !chips.includes(chip)),
-      }));
-      detach(id, pictures);
-      detachText(id, texts);
-    }
-    const images = pictures.map(({ data }) => ({ data }));
-    const files = texts.map(({ name, data }) => ({ name, data }));
-    const context = chips.length > 0 ? { context: chips.map(({ mention }) => mention) } : {};
-    ask.mutate({ request, images, files, ...context, ...composing.ask?.(request) }, { onSuccess: clear });
-  }
-
-  // Cells copied from a spreadsheet come with a picture of themselves, which must not be attached.
-  function onPaste(event: ClipboardEvent) {
-    const { files, types } = event.clipboardData;
-    if (files.length === 0 || types.includes("text/plain")) return;
-    event.preventDefault();
-    attach(id, [...files]);
+    mutate(ask?.(text) ?? {});
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    const { key, shiftKey, nativeEvent, currentTarget } = event;
+    if (nativeEvent.isComposing) return;
+    if (key === "Enter" && !shiftKey) send();
+    else if (key === "Escape" && running) stop.mutate(running);
+    else if (key === "ArrowUp" && last && !last.job && text === "") write(last.request);
     // Within a word, as in an address, it is only a character.
-    if (
-      event.key === "@" &&
-      Mentions &&
-      /(^|\s)$/.test(request.slice(0, event.currentTarget.selectionStart))
-    ) {
-      event.preventDefault();
+    else if (key === "@" && Mentions && /(^|\s)$/.test(text.slice(0, currentTarget.selectionStart)))
       setMentioning(true);
-    }
-    if (event.key === "Escape" && running) stop.mutate(running);
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    else return;
     event.preventDefault();
-    send();
   }
 
   return (
     <div className={styles.composer}>
       {pins}
       <Chips chat={id} />
-      <Attached pipeline={id} unseen={unseen} />
-      <AttachedText chat={id} />
+      <Suspense>{attached.length > 0 && <Attached chat={id} unseen={unseen} />}</Suspense>
       <TextArea
         ref={field}
         aria-label="Message to the copilot"
         placeholder={placeholder}
         rows={3}
-        value={request}
-        onChange={(event) => changeUnsent(id, () => ({ text: event.target.value }))}
+        value={text}
+        onChange={(event) => write(event.target.value)}
         onKeyDown={onKeyDown}
-        onPaste={onPaste}
+        onPaste={(event) => attachPasted(id, event)}
       />
+      <FolderChips />
       <div className={styles.tools}>
         {modes}
         <ModelSwitcher />
         <span className="spacer" />
-        {Mentions && (
-          <IconButton icon={AtSign} label="Add context" shortcut="@" onPress={() => setMentioning(true)} />
-        )}
-        <FileTrigger allowsMultiple onSelect={(files) => attach(id, [...(files ?? [])])}>
-          <IconButton icon={Paperclip} label="Attach a picture or a text file" />
-        </FileTrigger>
+        <AttachMenu onMention={Mentions && (() => setMentioning(true))} />
         {running ? (
           <IconButton
             variant="secondary"
@@ -118,6 +90,7 @@ export function Composer({
             label="Send"
             shortcut="Enter"
             isDisabled={!canSend}
+            isPending={isSending}
             onPress={send}
           />
         )}

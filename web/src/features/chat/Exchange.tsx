@@ -7,7 +7,7 @@ import { Prose } from "../prose/Prose";
 import { Change } from "./Change";
 import styles from "./Chat.module.css";
 import { useAnswerInstead } from "./control";
-import { Mishap } from "./Mishap";
+import { Interrupted, Mishap } from "./Mishap";
 import { PausedActions, whyPaused } from "./Paused";
 import { Activity, Doing } from "./Progress";
 import { Request } from "./Request";
@@ -52,6 +52,8 @@ function Outcome(props: TurnProps) {
           {whyPaused}
         </Notice>
       );
+    case "interrupted":
+      return <Interrupted turn={turn} />;
     case "answered":
       return null;
     case "pending":

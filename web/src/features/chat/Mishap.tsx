@@ -1,10 +1,13 @@
-import { RotateCw, Settings2 } from "lucide-react";
+import { Play, RotateCw, Settings2 } from "lucide-react";
+import type { Turn } from "@/api/schema";
 import { Button } from "@/ui/Button";
 import { CodeBlock } from "@/ui/CodeBlock";
+import { Notice } from "@/ui/Status";
 import { showModelSettings } from "../settings/queries";
 import { Revert } from "./Change";
 import styles from "./Chat.module.css";
-import { useAskAgain } from "./control";
+import { useAskAgain, useResume } from "./control";
+import { useStopTurn } from "./queries";
 import { Reason } from "./Reason";
 import { type TurnProps, useSubject } from "./subject";
 
@@ -14,7 +17,7 @@ export function Mishap({ turn, isLast }: TurnProps) {
   const retry = useAskAgain(draft, turn);
   const { state, code, line, revertible, summary } = turn;
   const failed = state === "failed";
-  const mayRetry = isLast && (failed || state === "stopped");
+  const mayRetry = isLast && !turn.job && (failed || state === "stopped");
   return (
     <>
       <Reason turn={turn} />
@@ -24,9 +27,7 @@ export function Mishap({ turn, isLast }: TurnProps) {
           <CodeBlock label="The model’s code" text={code} faultyLine={line} />
         </>
       )}
-      {revertible && (
-        <p className="muted">Its edits so far are in the pipeline{summary && `: ${summary}`}.</p>
-      )}
+      {revertible && <p className="muted">Its edits so far are in the draft{summary && `: ${summary}`}.</p>}
       {(mayRetry || revertible) && (
         <div className={styles.actions}>
           {mayRetry && (
@@ -43,5 +44,25 @@ export function Mishap({ turn, isLast }: TurnProps) {
         </div>
       )}
     </>
+  );
+}
+
+/** A turn that a restart of the server cut short. One that had a question goes on with the answer. */
+export function Interrupted({ turn }: { turn: Turn }) {
+  const resume = useResume(useSubject().draft);
+  const stop = useStopTurn();
+  if (turn.calls?.at(-1)?.question) return null;
+  const actions = (
+    <>
+      <Button variant="primary" icon={Play} isPending={resume.isPending} onPress={() => resume.mutate(turn)}>
+        Resume
+      </Button>
+      <Button onPress={() => stop.mutate(turn)}>Leave it</Button>
+    </>
+  );
+  return (
+    <Notice tone="warning" actions={actions}>
+      {turn.message}
+    </Notice>
   );
 }

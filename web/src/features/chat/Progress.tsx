@@ -16,8 +16,17 @@ const writing: Partial<Record<NonNullable<Turn["mode"]>, string>> = {
 };
 
 /** What a running turn is doing now. */
-export function doingOf({ mode = "build", partial, html, reasoning, activity, calls }: Turn): string {
+export function doingOf({
+  mode = "build",
+  partial,
+  html,
+  reasoning,
+  activity,
+  calls,
+  searching,
+}: Turn): string {
   if (calls?.at(-1)?.question) return "Waiting for your approval in the chat…";
+  if (searching) return "Searching the web…";
   if (mode === "auto") return "Reading your message…";
   if (partial || html || activity || calls) return writing[mode] ?? "Answering…";
   return reasoning ? "Thinking…" : "Waiting for the model…";

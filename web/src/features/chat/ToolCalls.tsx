@@ -1,61 +1,108 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Eye, EyeOff, Wrench } from "lucide-react";
-import { api } from "@/api/client";
-import { unwrap } from "@/api/errors";
-import type { Question, ToolCall, Turn, Verdict } from "@/api/schema";
-import { inPipeline } from "@/core/draft/open";
-import { Button } from "@/ui/Button";
-import { CodeBlock } from "@/ui/CodeBlock";
-import { Disclosure } from "@/ui/Disclosure";
+import {
+  ArrowUpRight,
+  Ban,
+  Check,
+  CircleX,
+  Eye,
+  EyeOff,
+  FileText,
+  type LucideIcon,
+  ShieldQuestion,
+  Wrench,
+} from "lucide-react";
+import { Button as AriaButton, Disclosure, DisclosurePanel } from "react-aria-components";
+import type { ToolCall, Turn } from "@/api/schema";
 import { Badge, Spinner, type Tone } from "@/ui/Status";
-import { parseJson, toJson } from "../values/json";
+import { itemHref, type Kind } from "../items/kinds";
+import { runHref } from "../runs/links";
+import { Asking, Standing } from "./Approval";
+import { CallPart } from "./CallPart";
 import chat from "./Chat.module.css";
-import { inTurn, recordTurn } from "./queries";
+import { useSubject } from "./subject";
 import styles from "./ToolCalls.module.css";
 
-const endings: Partial<Record<ToolCall["state"], [Tone, string]>> = {
-  asking: ["accent", "Waiting for you"],
-  failed: ["danger", "Failed"],
-  declined: ["neutral", "Declined"],
-  stopped: ["neutral", "Stopped"],
+const looks: Partial<Record<ToolCall["state"], { icon: LucideIcon; tone?: Tone; word?: string }>> = {
+  asking: { icon: ShieldQuestion, tone: "accent" },
+  done: { icon: Check },
+  failed: { icon: CircleX, tone: "danger", word: "Failed" },
+  declined: { icon: Ban, tone: "neutral", word: "Declined" },
+  stopped: { icon: Ban, tone: "neutral", word: "Stopped" },
 };
 
 /** The tools that a turn has used, and the question that it waits on. */
 export function ToolCalls({ turn }: { turn: Turn }) {
-  return turn.calls?.map((call, place) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: the list only grows
-    <Card key={place} turn={turn} call={call} place={place} />
-  ));
-}
-
-interface Props {
-  turn: Turn;
-  call: ToolCall;
-  place: number;
-}
-
-function Card(props: Props) {
-  const { name, source, state, question, input, result, log, allowed, shared } = props.call;
-  const [tone, ending] = endings[state] ?? [];
+  if (!turn.calls) return null;
+  const standing = turn.calls.some(({ allowed, shared }) => allowed === "chat" || shared === "chat");
   return (
-    <section className={styles.card} aria-label={`Tool ${name}`} data-pending={state === "asking"}>
-      <header>
-        {state === "running" ? <Spinner /> : <Wrench />}
-        <code className="truncate">{name}</code>
-        <small className="truncate spacer">{source}</small>
-        {tone && <Badge tone={tone}>{ending}</Badge>}
-      </header>
-      {question ? (
-        <Asking key={question.about} {...props} question={question} />
+    <div className={styles.calls}>
+      {turn.calls.map((call, place) => (
+        <section
+          // biome-ignore lint/suspicious/noArrayIndexKey: the list only grows
+          key={place}
+          className={call.question ? styles.asking : styles.call}
+          aria-label={`Tool ${call.name}`}
+        >
+          {call.question ? (
+            <>
+              <header className={styles.heading}>
+                <Heading call={call} />
+              </header>
+              <Asking key={call.question.about} {...{ turn, call, place }} question={call.question} />
+            </>
+          ) : (
+            <Made call={call} halted={turn.state !== "running"} />
+          )}
+        </section>
+      ))}
+      {standing && <Standing chat={turn.chat} />}
+    </div>
+  );
+}
+
+function Heading({ call: { name, title, source, state }, halted }: { call: ToolCall; halted?: boolean }) {
+  const { icon: Icon = Wrench, tone, word } = looks[state] ?? {};
+  return (
+    <>
+      {state === "running" && !halted ? <Spinner /> : <Icon data-tone={tone} />}
+      {title ? (
+        <span className={styles.title}>{title}</span>
       ) : (
-        <Disclosure title="Details">
-          <div className={styles.details}>
-            <Part title="Input" text={input} />
-            <Part title={state === "failed" ? "Error" : "Result"} text={result} />
-            <Part title="Log" text={log} />
-          </div>
-        </Disclosure>
+        <>
+          <code className="truncate">{name}</code>
+          <small className="truncate">{source}</small>
+        </>
       )}
+      {tone && word && <Badge tone={tone}>{word}</Badge>}
+    </>
+  );
+}
+
+/** One line, which opens to what went in and came out. */
+function Made({ call, halted }: { call: ToolCall; halted: boolean }) {
+  const { state, input, result, log, shared } = call;
+  return (
+    <>
+      <Disclosure>
+        {({ isExpanded }) => (
+          <>
+            <div className={styles.line}>
+              <AriaButton slot="trigger" className={styles.heading}>
+                <Heading call={call} halted={halted} />
+              </AriaButton>
+              <Destination call={call} />
+            </div>
+            <DisclosurePanel>
+              {isExpanded && (
+                <div className={styles.details}>
+                  <CallPart title="Input" text={input} />
+                  <CallPart title={state === "failed" ? "Error" : "Result"} text={result} />
+                  <CallPart title="Log" text={log} />
+                </div>
+              )}
+            </DisclosurePanel>
+          </>
+        )}
+      </Disclosure>
       {shared === "deny" && (
         <p className={styles.kept}>
           <EyeOff /> The model did not see the result
@@ -66,87 +113,40 @@ function Card(props: Props) {
           <Eye /> You shared the result {shared === "chat" ? "for this chat" : "once"}
         </p>
       )}
-      {(allowed === "chat" || shared === "chat") && !question && <Standing pipeline={props.turn.pipeline} />}
-    </section>
+    </>
   );
 }
 
-function Part({ title, text }: { title: string; text?: string }) {
-  return (
-    text && (
-      <div>
-        <p className={chat.label}>{title}</p>
-        <CodeBlock label={title} text={indent(text)} />
-      </div>
-    )
-  );
-}
-
-/** Lays JSON out over lines. Any other text, such as an error or a result that was cut, stays as it is. */
-function indent(text: string): string {
-  try {
-    return toJson(parseJson(text), 2);
-  } catch {
-    return text;
-  }
-}
-
-function why({ about, mutates, hosts }: Question): string {
-  if (about === "result") return "This result may hold your data. Show it to the model?";
-  const effects = [mutates && "changes something", hosts && `can send its input to ${hosts.join(", ")}`];
-  return `This call ${effects.filter(Boolean).join(", and ")}. Allow it?`;
-}
-
-function Asking({ turn, call, place, question }: Props & { question: Question }) {
-  const { about, for_chat } = question;
-  const answer = useMutation({
-    async mutationFn(consent: Verdict["consent"]) {
-      const params = { path: { ...inTurn(turn).params.path, call: place } };
-      const request = { params, body: { about, consent } };
-      recordTurn(await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/calls/{call}", request)));
-    },
-  });
-  const choice = (consent: Verdict["consent"]) => ({
-    isPending: answer.isPending,
-    onPress: () => answer.mutate(consent),
-  });
-  const verb = about === "result" ? "Share" : "Allow";
-  return (
-    <div className={styles.details}>
-      <p role="alert">{why(question)}</p>
-      <Part title="Input" text={call.input} />
-      {about === "result" && <Part title="Result" text={call.result} />}
-      <div className={chat.actions}>
-        <Button variant="primary" {...choice("once")}>
-          {verb} once
-        </Button>
-        {for_chat && <Button {...choice("chat")}>For this chat</Button>}
-        <Button variant="quiet" {...choice("deny")}>
-          {about === "result" ? "Keep private" : "Decline"}
-        </Button>
-      </div>
-    </div>
-  );
-}
-
-/** Offers to take back what was approved for the whole chat. */
-function Standing({ pipeline }: { pipeline: string }) {
-  const standing = useQuery({
-    queryKey: ["consents", pipeline],
-    queryFn: () => unwrap(api.GET("/api/pipelines/{pipeline}/consents", inPipeline(pipeline))),
-    staleTime: 0,
-  });
-  const withdraw = useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/pipelines/{pipeline}/consents", inPipeline(pipeline))),
-    onSuccess: () => standing.refetch(),
-  });
-  if (!standing.data?.consents.length) return null;
-  return (
-    <p className={chat.usage} title={standing.data.consents.join("\n")}>
-      Approved for this chat
-      <button type="button" onClick={() => withdraw.mutate()}>
-        Ask me again
+/** The way to what a call made or found. */
+function Destination({ call: { page, run, item, artifact, state } }: { call: ToolCall }) {
+  const { onDocument } = useSubject();
+  if (artifact && onDocument) {
+    return (
+      <button
+        type="button"
+        className={styles.destination}
+        aria-label={`Read ${artifact.title}`}
+        onClick={() => onDocument(artifact)}
+      >
+        <FileText /> v{artifact.version}
       </button>
-    </p>
+    );
+  }
+  const [word, address] = run
+    ? ["Run", runHref(run)]
+    : [
+        "Open",
+        page?.link ?? (item?.id && state === "done" && itemHref({ kind: item.kind as Kind, id: item.id })),
+      ];
+  return (
+    address && (
+      <a
+        className={styles.destination}
+        href={address}
+        aria-label={`${word} ${page?.title ?? item?.path ?? run}`}
+      >
+        {word} <ArrowUpRight />
+      </a>
+    )
   );
 }

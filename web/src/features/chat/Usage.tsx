@@ -1,6 +1,7 @@
 import { lazy, Suspense, useState } from "react";
 import type { Turn } from "@/api/schema";
 import { formatCount, formatNumber } from "@/core/format";
+import { CopyButton } from "@/ui/CopyButton";
 import { variants } from "../settings/preferences";
 import styles from "./Chat.module.css";
 
@@ -13,7 +14,8 @@ export function Usage({ turn }: { turn: Turn }) {
   const tokens = input_tokens + output_tokens > 0;
   return (
     <div className={styles.usage}>
-      <span title={turn.model}>
+      {turn.text && turn.html && <CopyButton label="Copy the answer" text={turn.text} />}
+      <span className="spacer" title={turn.model}>
         {turn.variant && `${variants[turn.variant].title} · `}
         {formatCount(rounds, "round")}
         {tokens && ` · ${formatNumber(input_tokens)} tokens in, ${formatNumber(output_tokens)} out`}

@@ -1,98 +1,68 @@
-import { type DragEvent, useState } from "react";
+import { type ClipboardEvent, type DragEvent, useState } from "react";
 import { create } from "zustand";
-import { queryClient } from "@/api/queries";
-import { toast } from "@/ui/Toasts";
-import { upload } from "../files/uploads";
-import { modelQuery } from "../settings/queries";
-import { readEncoded } from "./dataUrl";
-import { attachText } from "./textFiles";
 
-export interface Picture {
+/** A file that waits in the composer. A table goes nowhere until the user has said how. */
+export interface Attachment {
+  kind: "picture" | "text" | "table";
+  file: File;
+  /** Tells it from others with its name: every pasted screenshot has the same. */
   id: number;
-  name: string;
-  size: number;
-  /** A data URL, and its base64 alone. */
-  url: string;
-  data: string;
+  /** A picture's data URL. */
+  url?: string;
 }
 
-const pictureTypes = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-const mostPictures = 8;
-const mostBytes = 20 * 2 ** 20;
+const useWaiting = create<Record<string, Attachment[]>>(() => ({}));
+const none: Attachment[] = [];
 
-/** The pictures that wait to be sent, by pipeline. */
-const useWaiting = create<Record<string, Picture[]>>(() => ({}));
-const none: Picture[] = [];
-let lastId = 0;
+export const useAttached = (chat: string) => useWaiting((waiting) => waiting[chat] ?? none);
 
-export const useAttached = (pipeline: string) => useWaiting((waiting) => waiting[pipeline] ?? none);
-
-const attachedTo = (pipeline: string) => useWaiting.getState()[pipeline] ?? none;
-
-const isPicture = ({ type }: File) => type.startsWith("image/");
-
-/** Attaches pictures and text files to the next message. */
-export async function attach(pipeline: string, files: File[]) {
-  for (const file of files) {
-    try {
-      await (isPicture(file) ? attachPicture : attachText)(pipeline, file);
-    } catch (error) {
-      toast("warning", (error as Error).message);
-    }
-  }
+export function changeAttached(chat: string, change: (attached: Attachment[]) => Attachment[]) {
+  useWaiting.setState((waiting) => ({ [chat]: change(waiting[chat] ?? none) }));
 }
 
-async function attachPicture(pipeline: string, file: File) {
-  const refusal = refusalOf(file, attachedTo(pipeline));
-  if (refusal) throw new Error(refusal);
-  const picture = { id: ++lastId, name: file.name, size: file.size, ...(await readEncoded(file)) };
-  useWaiting.setState({ [pipeline]: [...attachedTo(pipeline), picture] });
+export function moveAttached(from: string, to: string) {
+  useWaiting.setState(({ [from]: attached = none }) => ({ [from]: none, [to]: attached }));
 }
 
-function refusalOf({ name, type, size }: File, attached: Picture[]): string | undefined {
-  const settings = queryClient.getQueryData(modelQuery.queryKey);
-  if (settings?.active?.images === false) {
-    return `${settings.active.title} reads only text. Switch to another model to attach a picture.`;
-  }
-  if (!pictureTypes.includes(type)) return `“${name}” is not a PNG, JPEG, GIF or WebP picture.`;
-  if (attached.reduce((total, picture) => total + picture.size, size) > mostBytes) {
-    return `“${name}” is too large: a message takes 20 MB of pictures in all.`;
-  }
-  if (attached.length >= mostPictures) return `A message takes at most ${mostPictures} pictures.`;
+export function detach(chat: string, gone: Attachment[]) {
+  changeAttached(chat, (attached) => attached.filter((kept) => !gone.includes(kept)));
 }
 
-export function detach(pipeline: string, pictures: Picture[]) {
-  useWaiting.setState({ [pipeline]: attachedTo(pipeline).filter((kept) => !pictures.includes(kept)) });
+export async function attach(chat: string, files: File[]) {
+  await (await import("./admit")).admitAll(chat, files);
 }
 
-/** Gets a picture back from the server, to send it again. */
-export async function fetchAttachment(url: string) {
-  const { data } = await readEncoded(await (await fetch(url)).blob());
-  return { data };
+/** Cells copied from a spreadsheet come with a picture of themselves, which must not be attached. */
+export function attachPasted(chat: string, event: ClipboardEvent) {
+  const { files, types } = event.clipboardData;
+  if (files.length === 0 || types.includes("text/plain")) return;
+  event.preventDefault();
+  attach(chat, [...files]);
 }
 
-const isTable = ({ name }: File) => /\.([ctp]sv|tab|xls[xm]?|parquet|pq|(nd)?json|jsonl)$/i.test(name);
-
-/** Props for an element on which dropped files are attached. Tables are data, as anywhere, so no model reads them. */
-export function useChatDrop(pipeline: string) {
+/** Props for an element on which dropped files and folders are attached. */
+export function useChatDrop(chat: string, onFolder: (folder: FileSystemDirectoryEntry) => void) {
   const [dropping, setDropping] = useState(false);
-  const withFiles = (handle: (files: File[]) => void) => (event: DragEvent) => {
+  const withFiles = (handle?: (items: DataTransferItem[]) => void) => (event: DragEvent) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     setDropping(event.type === "dragover");
-    handle([...event.dataTransfer.files]);
+    handle?.([...event.dataTransfer.items]);
   };
+  function take(items: DataTransferItem[]) {
+    const files: File[] = [];
+    for (const item of items) {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      if (entry?.isDirectory) onFolder(entry as FileSystemDirectoryEntry);
+      else if (file) files.push(file);
+    }
+    attach(chat, files);
+  }
   return {
     "data-takes-drops": true,
     "data-dropping": dropping,
-    onDragOver: withFiles(() => {}),
+    onDragOver: withFiles(),
     onDragLeave: () => setDropping(false),
-    onDrop: withFiles((files) => {
-      attach(
-        pipeline,
-        files.filter((file) => !isTable(file)),
-      );
-      if (files.some(isTable)) upload(files.filter(isTable));
-    }),
+    onDrop: withFiles(take),
   };
 }

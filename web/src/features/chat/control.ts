@@ -3,20 +3,20 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Ask, Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
-import { fetchAttachment } from "./attachments";
-import { imageUrls, inTurn, recordTurn, startTurn, stopTurn } from "./queries";
+import { encode } from "./encode";
+import { imageUrls, inTurn, recordOwnTurn, recordTurn, startTurn, stopTurn } from "./queries";
 
 /** Ends a turn, and leaves nothing of it: neither its edits nor its proposal. The user's own edits stay. */
 async function takeBack(draft: Draft | undefined, turn: Turn) {
   const { revertible, state } = await stopTurn(turn);
   if (revertible) {
     await draft?.save();
-    const reverted = await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/revert", inTurn(turn)));
+    const reverted = await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/revert", inTurn(turn)));
     recordTurn(reverted.turn);
     draft?.receive(reverted.item);
   } else if (state === "pending") {
     const request = { ...inTurn(turn), body: {} };
-    recordTurn(await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/dismiss", request)));
+    recordTurn(await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/dismiss", request)));
   }
 }
 
@@ -28,21 +28,27 @@ export function useResume(draft: Draft | undefined) {
   return useMutation({
     async mutationFn(turn: Turn) {
       await draft?.save();
-      recordTurn(await unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/resume", inTurn(turn))));
+      recordOwnTurn(
+        await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/resume", inTurn(turn))),
+        turn.calls?.length,
+      );
     },
   });
 }
 
 async function askAgain(draft: Draft | undefined, turn: Turn, changes?: Ask) {
-  const { request, steps, fix_run, shared_error, routing, lineage } = turn;
-  return startTurn(draft ?? { id: turn.pipeline }, {
+  const { request, steps, fix_run, shared_error, routing, lineage, context } = turn;
+  return startTurn(draft ?? { id: turn.chat }, {
     request,
     steps,
     fix_run,
+    context,
     mode: (routing?.asked ?? turn.mode) as Ask["mode"],
     share_error: Boolean(shared_error),
     runs: lineage?.runs.length,
-    images: await Promise.all(imageUrls(turn).map(fetchAttachment)),
+    images: await Promise.all(
+      imageUrls(turn).map(async (url) => encode(await (await fetch(url)).blob(), "")),
+    ),
     ...changes,
   });
 }

@@ -1,5 +1,5 @@
 import { type ComponentType, createContext, type ReactNode, use } from "react";
-import type { Ask, Turn } from "@/api/schema";
+import type { ArtifactVersion, Ask, Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
 import type { Chip } from "./unsent";
 
@@ -17,6 +17,8 @@ export interface MentionsProps {
 export interface Subject {
   /** The id of an item, or of a workspace chat. */
   id: string;
+  /** Is set while a chat is yet to be made, and its id only a name for what is unsent. It makes the chat, and returns its id. */
+  begin?(): Promise<string>;
   /** The open item. It is saved before each request, since the copilot reads what is saved. */
   draft?: Draft;
   /** The modes whose replies are code, which streams into a window of its own. */
@@ -29,6 +31,8 @@ export interface Subject {
   Decision?: ComponentType<{ draft: Draft; turn: Turn }>;
   /** Follows an answer's link to a step. */
   onStep?(id: string): void;
+  /** Shows a document that the model wrote. */
+  onDocument?(version: ArtifactVersion): void;
 }
 
 /** What a subject adds to the box in which a message is written. */

@@ -7,6 +7,7 @@ const turn = (id: string, state: Turn["state"], more?: Partial<Turn>) => ({ id, 
 const numbered = (...deltas: [TurnDelta["kind"], string, number?][]) =>
   deltas.map(([kind, text, keep], index) => ({
     turn: "1",
+    chat: "1",
     pipeline: "p",
     kind,
     text,
@@ -23,6 +24,11 @@ test("a turn pauses and goes on, and late news of the pause is ignored", () => {
   const [paused, resumed] = [turn("1", "paused", { revision: 3 }), turn("1", "running", { revision: 4 })];
   expect([turn("1", "running"), paused].reduce(withTurn, [])).toEqual([paused]);
   expect([paused, resumed, paused].reduce(withTurn, [])).toEqual([resumed]);
+});
+
+test("a turn that a restart interrupted goes on from a lower revision", () => {
+  const resumed = turn("1", "running", { revision: 1 });
+  expect([turn("1", "interrupted", { revision: 9 }), resumed].reduce(withTurn, [])).toEqual([resumed]);
 });
 
 test("approved code stays approved", () => {

@@ -4,7 +4,7 @@ export const isActive = (turn: Turn | undefined) => turn?.state === "running" ||
 
 /** A turn only moves forward: from being active, perhaps through a proposal, to an end, which may be reverted. */
 function stageOf(turn: Turn): number {
-  if (isActive(turn)) return 0;
+  if (isActive(turn) || turn.state === "interrupted") return 0;
   if (turn.state === "pending") return turn.holds_code ? 1 : 2;
   return turn.state === "reverted" ? 4 : 3;
 }
@@ -15,7 +15,9 @@ const revisionOf = ({ revision = 0 }: Turn) => revision;
 export function withTurn(turns: Turn[], heard: Turn): Turn[] {
   const known = turns.find(({ id }) => id === heard.id);
   if (!known) return [...turns, heard].sort((a, b) => (a.id < b.id ? -1 : 1));
-  const lead = stageOf(heard) - stageOf(known) || revisionOf(heard) - revisionOf(known);
+  // A restart counts revisions anew.
+  const isResumed = known.state === "interrupted" && isActive(heard);
+  const lead = isResumed ? 1 : stageOf(heard) - stageOf(known) || revisionOf(heard) - revisionOf(known);
   return lead > 0 ? turns.with(turns.indexOf(known), heard) : turns;
 }
 

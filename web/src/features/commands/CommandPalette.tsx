@@ -14,6 +14,10 @@ function instruction(text: string): Choice {
   };
 }
 
+function question(text: string): Choice {
+  return { ...instruction(text), title: "Ask in a new chat", choose: () => perform("app.ask", { text }) };
+}
+
 export function CommandPalette({ onClose }: { onClose: () => void }) {
   const enabled = useEnabled();
   const choices = actionIds
@@ -35,7 +39,7 @@ export function CommandPalette({ onClose }: { onClose: () => void }) {
       title="Commands"
       placeholder={instructs ? "Type a command, or say what to change…" : "Type a command…"}
       choices={choices}
-      otherwise={instructs ? instruction : undefined}
+      otherwise={instructs ? instruction : enabled["app.ask"] && question}
       onClose={onClose}
     />
   );

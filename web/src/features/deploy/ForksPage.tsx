@@ -7,15 +7,14 @@ import { href } from "@/core/route";
 import { useMay, useSession } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
 import { Confirm } from "@/ui/Dialog";
-import { TextField } from "@/ui/Field";
 import { Page } from "@/ui/Page";
-import { FormDialog } from "../admin/dialogs";
 import { ListTable, When } from "../admin/ListTable";
 import { useChange, usePaged } from "../admin/paged";
 import { compareHref } from "../items/kinds";
 import styles from "../items/Lists.module.css";
 import { Name } from "../items/Name";
 import { currentFork } from "./fork";
+import { NewFork } from "./NewFork";
 
 const about =
   "A fork is a branch of this workspace in which to try changes. Its items, data files and secrets change only there, and its schedules do not fire.";
@@ -55,7 +54,7 @@ export default function ForksPage() {
           empty={{ icon: GitFork, title: "No forks yet", text: about }}
         />
       </div>
-      {creating && <NewFork onClose={() => setCreating(false)} />}
+      {creating && <NewFork route={href("items")} onClose={() => setCreating(false)} />}
     </Page>
   );
 }
@@ -94,26 +93,5 @@ function Actions({ fork }: { fork: Fork }) {
         </Confirm>
       )}
     </div>
-  );
-}
-
-function NewFork({ onClose }: { onClose: () => void }) {
-  const [name, setName] = useState("");
-  async function create() {
-    const { id } = await unwrap(api.POST("/api/forks", { body: { name } }));
-    location.assign(workspaceHref(id, href("items")));
-  }
-  return (
-    <FormDialog title="New fork" action="Create" submit={create} onClose={onClose}>
-      <TextField
-        label="Name"
-        description="It starts from what is deployed, and has the same members."
-        placeholder="new-pricing"
-        autoFocus
-        isRequired
-        value={name}
-        onChange={(typed) => setName(typed.toLowerCase().replaceAll(" ", "-"))}
-      />
-    </FormDialog>
   );
 }

@@ -31,7 +31,7 @@ export function useDecision(draft: Draft, turn: Turn) {
       const move = placementOf(draft.id).unpinned;
       const { files: after } = await lang.edit({ files: latest.version.files, move });
       const body = { before: latest.before, after };
-      return unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/accept", { ...inTurn(turn), body }));
+      return unwrap(api.POST("/api/chats/{chat}/turns/{turn}/accept", { ...inTurn(turn), body }));
     },
     onSuccess(accepted) {
       recordTurn(accepted.turn);
@@ -40,7 +40,7 @@ export function useDecision(draft: Draft, turn: Turn) {
   });
   const reject = useMutation({
     mutationFn: (note?: string) =>
-      unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/dismiss", { ...inTurn(turn), body: { note } })),
+      unwrap(api.POST("/api/chats/{chat}/turns/{turn}/dismiss", { ...inTurn(turn), body: { note } })),
     onSuccess: recordTurn,
   });
   return {
@@ -56,7 +56,7 @@ export function useDecision(draft: Draft, turn: Turn) {
 /** Lets previews run the code in a change. */
 export function useApprove(turn: Turn) {
   return useMutation({
-    mutationFn: () => unwrap(api.POST("/api/pipelines/{pipeline}/turns/{turn}/approve", inTurn(turn))),
+    mutationFn: () => unwrap(api.POST("/api/chats/{chat}/turns/{turn}/approve", inTurn(turn))),
     onSuccess(approved) {
       recordTurn(approved);
       // Every answer about the data so far was a refusal.

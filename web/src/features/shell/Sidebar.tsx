@@ -1,5 +1,5 @@
 import { Monitor, Moon, Sun } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { type ComponentType, lazy, Suspense } from "react";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
@@ -22,7 +22,7 @@ const themes = {
   dark: { label: "Dark", icon: Moon },
 };
 
-export function Sidebar({ current }: { current?: string }) {
+export function Sidebar({ current, Aside }: { current?: string; Aside?: ComponentType }) {
   const hasCanvas = useIsEnabled("canvas.focus");
   const theme = usePreferences((preferences) => preferences.theme);
   const fork = currentFork();
@@ -40,11 +40,13 @@ export function Sidebar({ current }: { current?: string }) {
       <div className={styles.lists}>
         <Suspense>{fork && <ForkBanner fork={fork} />}</Suspense>
         <PageLinks />
+        <Suspense>{Aside && <Aside />}</Suspense>
         <ItemTree />
         <FileList pipeline={current} />
       </div>
       <div className={styles.footer}>
         <ModelButton />
+        <ActionButton id="app.chat" label="Workspace chat" />
         <ActionButton id="app.help" />
         <Menu
           trigger={<IconButton icon={themes[theme].icon} label="Theme" />}

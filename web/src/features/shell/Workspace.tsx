@@ -6,6 +6,7 @@ import { useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { href, pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
 import { useMay } from "@/core/session";
+import { SidePanel } from "../chats/SidePanel";
 import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
 import { FileDrop } from "../files/FileDrop";
@@ -41,7 +42,7 @@ export function Workspace() {
   return (
     <div className={styles.workspace}>
       {/* Only an editor has a button that brings the sidebar back. */}
-      {(sidebarOpen || (page && !editing)) && <Sidebar current={pipeline} />}
+      {(sidebarOpen || (page && !editing)) && <Sidebar current={pipeline} Aside={page?.Aside} />}
       {pipeline && <Editor key={pipeline} id={pipeline} />}
       {page && (
         <Suspense>
@@ -49,6 +50,7 @@ export function Workspace() {
         </Suspense>
       )}
       {!pipeline && !page && <Home />}
+      <SidePanel />
       <Commands />
       <Suspense>{finding && <ItemFinder onClose={() => setFinding(false)} />}</Suspense>
       <FileDrop />

@@ -5,12 +5,14 @@ import {
   Inbox,
   LayoutList,
   type LucideIcon,
+  MessagesSquare,
   Plug,
   Rocket,
   Settings,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Permission } from "@/core/session";
+import { WaitingCount } from "../chats/WaitingCount";
 import { InboxCount } from "../inbox/InboxCount";
 
 export interface PageEntry {
@@ -20,6 +22,8 @@ export interface PageEntry {
   needs?: Permission;
   /** Goes at the end of that link. */
   Count?: ComponentType;
+  /** Goes under the links while the page is open. */
+  Aside?: ComponentType;
   View: ComponentType;
 }
 
@@ -29,6 +33,14 @@ const TriggersPage = lazy(() => import("../triggers/TriggersPage"));
 /** Each page by the first part of its address. It reads the rest with `useRoute`. */
 export const pages: Record<string, PageEntry> = {
   items: { title: "Items", icon: LayoutList, View: lazy(() => import("../items/ItemsPage")) },
+  chats: {
+    title: "Chats",
+    icon: MessagesSquare,
+    needs: "edit",
+    Count: WaitingCount,
+    Aside: lazy(() => import("../chats/RecentChats")),
+    View: lazy(() => import("../chats/ChatsPage")),
+  },
   item: { title: "Item", View: lazy(() => import("../items/ItemView")) },
   scripts: { title: "Script", View: lazy(() => import("../scripts/ScriptPage")) },
   workflows: { title: "Workflow", View: lazy(() => import("../workflows/WorkflowPage")) },

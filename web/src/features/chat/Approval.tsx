@@ -1,0 +1,99 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
+import { queryClient } from "@/api/queries";
+import type { Question, ToolCall, Turn, Verdict } from "@/api/schema";
+import { Button } from "@/ui/Button";
+import { Disclosure } from "@/ui/Disclosure";
+import { FileDiffs } from "../deploy/FileDiffs";
+import { CallPart } from "./CallPart";
+import chatStyles from "./Chat.module.css";
+import { inChat, inTurn, recordOwnTurn } from "./queries";
+import styles from "./ToolCalls.module.css";
+import { focusChat } from "./unsent";
+
+const consentsQuery = (chat: string) => ({
+  queryKey: ["chat", chat, "consents"],
+  queryFn: () => unwrap(api.GET("/api/chats/{chat}/consents", inChat(chat))),
+  staleTime: 0,
+});
+
+function why({ about, mutates, runs, hosts }: Question, { item, diff }: ToolCall): string {
+  if (about === "result") return "This result may hold your data. Show it to the model?";
+  const effects = [
+    mutates && (item && diff ? "changes your draft" : "changes something"),
+    runs && "runs code that a model may have written",
+    hosts && `can send its input to ${hosts.join(", ")}`,
+  ];
+  return `This call ${effects.filter(Boolean).join(", and ")}. Allow it?`;
+}
+
+interface Props {
+  turn: Turn;
+  call: ToolCall;
+  place: number;
+  question: Question;
+}
+
+/** What a call would do or tell the model, in full, and the user's three answers. */
+export function Asking({ turn, call, place, question }: Props) {
+  const { about, for_chat } = question;
+  const answer = useMutation({
+    async mutationFn(consent: Verdict["consent"]) {
+      const params = { path: { ...inTurn(turn).params.path, call: place } };
+      const request = { params, body: { about, consent } };
+      focusChat(turn.chat);
+      recordOwnTurn(await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/calls/{call}", request)), place);
+      queryClient.invalidateQueries(consentsQuery(turn.chat));
+    },
+  });
+  const choice = (consent: Verdict["consent"]) => ({
+    isPending: answer.isPending,
+    onPress: () => answer.mutate(consent),
+  });
+  const input = <CallPart title="Input" text={call.input} />;
+  return (
+    <div className={styles.details}>
+      <p role="alert">{why(question, call)}</p>
+      {call.diff ? (
+        <>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+          <section className={styles.diff} aria-label="What is asked for" tabIndex={0}>
+            <FileDiffs diff={call.diff} />
+          </section>
+          <Disclosure title="The whole call">{input}</Disclosure>
+        </>
+      ) : (
+        input
+      )}
+      {about === "result" && <CallPart title="Result" text={call.result} />}
+      <div className={chatStyles.actions}>
+        <Button variant="primary" {...choice("once")}>
+          {about === "result" ? "Share" : "Allow"} once
+        </Button>
+        {for_chat && <Button {...choice("chat")}>For this chat</Button>}
+        <Button variant="quiet" {...choice("deny")}>
+          {about === "result" ? "Keep private" : "Decline"}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+/** Offers to take back what was approved for the whole chat. */
+export function Standing({ chat }: { chat: string }) {
+  const standing = useQuery(consentsQuery(chat));
+  const withdraw = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/chats/{chat}/consents", inChat(chat))),
+    onSuccess: () => standing.refetch(),
+  });
+  if (!standing.data?.consents.length) return null;
+  return (
+    <p className={chatStyles.usage} title={standing.data.consents.join("\n")}>
+      Approved for this chat
+      <button type="button" onClick={() => withdraw.mutate()}>
+        Ask me again
+      </button>
+    </p>
+  );
+}
