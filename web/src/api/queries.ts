@@ -1,4 +1,4 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryClient, type QueryFilters } from "@tanstack/react-query";
 import { toast } from "@/ui/Toasts";
 import { api } from "./client";
 import { isSignedOut } from "./errors";
@@ -23,6 +23,12 @@ export const queryClient = new QueryClient({
     },
   }),
 });
+
+/** Fetches again, even if a first fetch is under way: its answer may predate the news. */
+export async function refresh(filters: QueryFilters) {
+  await queryClient.cancelQueries(filters);
+  await queryClient.invalidateQueries(filters);
+}
 
 export const sessionKey = ["session"];
 

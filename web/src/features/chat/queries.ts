@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { api, apiUrl } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
-import { queryClient } from "@/api/queries";
+import { queryClient, refresh } from "@/api/queries";
 import type { Ask, Turn, TurnDelta } from "@/api/schema";
 import { withDelta, withTurn } from "./transcript";
 
@@ -43,9 +43,7 @@ export function recordOwnTurn(turn: Turn, firstCall = 0) {
 }
 
 onEvent("turn", recordTurn);
-onEvent("chat_changed", ({ chat, list }) =>
-  queryClient.invalidateQueries({ queryKey: ["chat", chat, list] }),
-);
+onEvent("chat_changed", ({ chat, list }) => refresh({ queryKey: ["chat", chat, list] }));
 onEvent("turn_delta", (delta) => {
   queryClient.setQueryData(turnsQuery(delta.chat).queryKey, (turns) => turns && withDelta(turns, delta));
 });

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, GitFork } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { lazy, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { api, tab, workspaceHref } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { queryClient } from "@/api/queries";
@@ -17,6 +17,8 @@ import { Place, placeName } from "./Place";
 import { unsentKey } from "./panel";
 import { chatQuery, recordChat } from "./queries";
 import { Tray } from "./Tray";
+
+const Mentions = lazy(() => import("../mentions/MentionMenu"));
 
 interface Props {
   /** Empty for a chat that is yet to be made. */
@@ -74,6 +76,7 @@ export function Conversation({ chat, onShow, onPage, onDocument, showsEdits }: P
         welcome={<Greeting chat={subject.id} />}
         placeholder="Ask a question, or say what you want…"
         ask={() => ({ page: location.hash })}
+        Mentions={Mentions}
         modes={<Place isNew={!chat} />}
         tray={<Tray chat={chat} showsEdits={showsEdits} />}
       />

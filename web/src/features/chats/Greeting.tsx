@@ -7,7 +7,7 @@ import styles from "./Chats.module.css";
 
 const questions = ["Which runs failed today?", "What is waiting in the queue?"];
 const forBuilders = [
-  "Write a script that checks whether a web page is up",
+  "Write a script that checks if a site is up",
   "Build a workflow that posts each new item of a feed to a webhook",
   "Which runs failed today?",
 ];

@@ -2,7 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, tab, workspaceHref } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
-import { queryClient } from "@/api/queries";
+import { queryClient, refresh } from "@/api/queries";
 import type { WorkspaceChat } from "@/api/schema";
 import { href } from "@/core/route";
 import { inChat } from "../chat/queries";
@@ -24,13 +24,13 @@ export const chatQuery = (chat: string) =>
 
 export function recordChat(chat: WorkspaceChat) {
   queryClient.setQueryData(chatQuery(chat.id).queryKey, chat);
-  queryClient.invalidateQueries(recentChatsQuery);
+  refresh(recentChatsQuery);
 }
 
 onEvent("chat", recordChat);
 onEvent("chat_deleted", ({ id }) => {
   queryClient.resetQueries(chatQuery(id));
-  queryClient.invalidateQueries(recentChatsQuery);
+  refresh(recentChatsQuery);
 });
 
 export const titleOf = (chat?: WorkspaceChat) => chat?.title || "New chat";

@@ -2,7 +2,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
-import { queryClient } from "@/api/queries";
+import { refresh } from "@/api/queries";
 import type { ChatEdit } from "@/api/schema";
 import { inChat } from "../chat/queries";
 import { compareHref, type Kind } from "../items/kinds";
@@ -32,11 +32,10 @@ export const documentsQuery = (chat: string) =>
 
 /** Fetches again the lists that hold an item or a run. */
 function refreshHolding({ id }: { id: string }, list: "edits" | "jobs") {
-  queryClient.invalidateQueries({
+  const holds = (rows?: { id: string }[]) => rows?.some((row) => row.id === id) ?? false;
+  refresh({
     queryKey: ["chat"],
-    predicate: ({ queryKey, state }) =>
-      queryKey[2] === list &&
-      Boolean((state.data as { id: string }[] | undefined)?.some((row) => row.id === id)),
+    predicate: ({ queryKey, state }) => queryKey[2] === list && holds(state.data as Edit[] | undefined),
   });
 }
 
