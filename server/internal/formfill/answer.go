@@ -73,7 +73,7 @@ func (c checker) value(schema field, value any) string {
 			return "it takes a time such as 2027-01-31T09:00:00+01:00"
 		}
 	}
-	if fault := c.parts(schema, value); fault != "" {
+	if fault := c.parts(schema, value); fault != "" || schema == nil {
 		return fault
 	}
 	// The parts have been checked, and a reference among them would not fit its type.

@@ -18,6 +18,20 @@ import (
 	"headrace/server/internal/llm/llmtest"
 )
 
+// sqliteFile returns the bytes of a database in which a statement has run.
+func (s *site) sqliteFile(statement string) string {
+	local := connect.Folder{Dir: s.t.TempDir()}
+	conn, err := drivers.OpenDatabase(s.t.Context(), database.SQLite, []byte(`{"path": "shop.db"}`), database.Options{Resolve: local.Resolve})
+	s.must(err)
+	for _, err := range conn.Query(s.t.Context(), statement) {
+		s.must(err)
+	}
+	s.must(conn.Close())
+	file, err := os.ReadFile(filepath.Join(local.Dir, "shop.db"))
+	s.must(err)
+	return string(file)
+}
+
 func TestConnectionsOverTheAPI(t *testing.T) {
 	const cell, token = "MARKER-CELL", "MARKER-TOKEN"
 	var calls atomic.Int32
@@ -32,23 +46,15 @@ func TestConnectionsOverTheAPI(t *testing.T) {
 	)
 	defer model.Close()
 	s := newSite(t)
-	local := connect.Folder{Dir: t.TempDir()}
-	conn, err := drivers.OpenDatabase(t.Context(), database.SQLite, []byte(`{"path": "shop.db"}`), database.Options{Resolve: local.Resolve})
-	s.must(err)
-	for _, err := range conn.Query(t.Context(), "CREATE TABLE orders AS SELECT 1 AS id, 'paid' AS status, '"+cell+"' AS buyer") {
-		s.must(err)
-	}
-	s.must(conn.Close())
-	file, err := os.ReadFile(filepath.Join(local.Dir, "shop.db"))
-	s.must(err)
+	file := s.sqliteFile("CREATE TABLE orders AS SELECT 1 AS id, 'paid' AS status, '" + cell + "' AS buyer")
 	for _, upload := range []struct {
 		query, content string
 		want           int
 	}{
 		{"shop.db", "id\n1\n", http.StatusUnprocessableEntity},
-		{"shop.db", string(file), http.StatusNoContent},
-		{"shop.db", string(file), http.StatusConflict},
-		{"shop.db&replace=true", string(file), http.StatusNoContent},
+		{"shop.db", file, http.StatusNoContent},
+		{"shop.db", file, http.StatusConflict},
+		{"shop.db&replace=true", file, http.StatusNoContent},
 	} {
 		if got := s.call("POST", "/api/files/sqlite?name="+upload.query, upload.content); got.status != upload.want {
 			t.Errorf("uploading %s gives %d, want %d", upload.query, got.status, upload.want)
