@@ -63,7 +63,10 @@ func Open(schema json.RawMessage) (*Form, error) {
 		maps.DeleteFunc(f, func(keyword string, setting any) bool {
 			return setting == nil || setting == "" || slices.Contains([]string{schemas.FillingKeyword, "$schema", "order", "required"}, keyword)
 		})
-		if _, isResource := f.resourceType(); isResource { // an author may have written a whole value there
+		if name, isResource := f.resourceType(); name == "s3_object" { // which is a file's key, and no resource
+			delete(f, "format")
+			f["properties"] = map[string]any{"s3": map[string]any{"type": "string"}}
+		} else if isResource { // an author may have written a whole value there
 			delete(f, "default")
 		}
 	})

@@ -8,6 +8,7 @@ import (
 const schema = `{"type": "object", "prompt_for_ai": "The key is $var:f/shop/key.", "required": ["count"], "properties": {
 	"count": {"type": "integer", "minimum": 1}, "note": {"type": "string", "description": ""}, "since": {"type": "string", "format": "date-time"},
 	"tags": {"type": "array", "items": {"type": "string", "enum": ["a", "b"]}}, "extra": {"type": "object"},
+	"file": {"type": "object", "format": "resource-s3_object"},
 	"target": {"type": "object", "required": ["table"], "properties": {
 		"db": {"type": "object", "format": "resource-postgresql", "default": {"password": "hidden"}},
 		"table": {"type": "string"}, "pin": {"type": "string", "password": true, "default": "hidden"}}}}}`
@@ -26,6 +27,7 @@ func TestAnswers(t *testing.T) {
 		`{"target": {"db": "$res:f/shop/db"}, "extra": {"a": 1}}`: "",
 		`{"since": "2027-01-31T09:00:00+01:00"}`:                  "",
 		`{"note": "$var:f/shop/key"}`:                             "",
+		`{"file": {"s3": "in/a.csv"}}`:                            "",
 		`{"note": "$5 each"}`:                                     "",
 
 		`count = 2`:                                 "not one JSON object",
