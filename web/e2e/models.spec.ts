@@ -198,8 +198,7 @@ test("the chat switches models, takes pictures and shows a reply's workings", as
   expect(requests[0]?.match(/image\/png/g)).toHaveLength(2);
   await app.button("Thinking").click();
   await expect(app.chat).toContainText("so I keep the first three");
-  await app.chat.getByRole("button", { name: "Searched the web" }).click();
-  await expect(app.chat).toContainText("busiest bike docks");
+  await expect(app.chat.getByRole("region", { name: "Web search" })).toContainText("busiest bike docks");
   await expect(app.chat.getByRole("link", { name: "<b>Docks</b> by use" })).toHaveAttribute(
     "rel",
     "noreferrer",

@@ -84,7 +84,7 @@ test("a plugin is written, approved, tried and used in the chat", async ({ app, 
   await app.button("Share once").click();
   await expect(asking).toContainText("You shared the result once");
   await app.button("Ask me again").click();
-  await expect(app.chat).not.toContainText("Approved for this chat");
+  await expect(app.chat).not.toContainText("approved for this chat");
 
   await app.chat.getByRole("link", { name: "take that back" }).click();
   expect(model.requests.join()).toContain("Sleet");

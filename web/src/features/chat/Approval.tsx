@@ -1,22 +1,15 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { ShieldCheck } from "lucide-react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import { queryClient } from "@/api/queries";
 import type { Question, ToolCall, Turn, Verdict } from "@/api/schema";
 import { Button } from "@/ui/Button";
-import { Disclosure } from "@/ui/Disclosure";
 import { FileDiffs } from "../deploy/FileDiffs";
 import { CallPart } from "./CallPart";
 import chatStyles from "./Chat.module.css";
 import { inChat, inTurn, recordOwnTurn } from "./queries";
 import styles from "./ToolCalls.module.css";
 import { focusChat } from "./unsent";
-
-const consentsQuery = (chat: string) => ({
-  queryKey: ["chat", chat, "consents"],
-  queryFn: () => unwrap(api.GET("/api/chats/{chat}/consents", inChat(chat))),
-  staleTime: 0,
-});
 
 function why({ about, mutates, runs, hosts }: Question, { item, diff }: ToolCall): string {
   if (about === "result") return "This result may hold your data. Show it to the model?";
@@ -44,28 +37,22 @@ export function Asking({ turn, call, place, question }: Props) {
       const request = { params, body: { about, consent } };
       focusChat(turn.chat);
       recordOwnTurn(await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/calls/{call}", request)), place);
-      queryClient.invalidateQueries(consentsQuery(turn.chat));
     },
   });
   const choice = (consent: Verdict["consent"]) => ({
     isPending: answer.isPending,
     onPress: () => answer.mutate(consent),
   });
-  const input = <CallPart title="Input" text={call.input} />;
   return (
     <div className={styles.details}>
       <p role="alert">{why(question, call)}</p>
-      {call.diff ? (
-        <>
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-          <section className={styles.diff} aria-label="What is asked for" tabIndex={0}>
-            <FileDiffs diff={call.diff} />
-          </section>
-          <Disclosure title="The whole call">{input}</Disclosure>
-        </>
-      ) : (
-        input
+      {call.diff && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        <section className={styles.diff} aria-label="What is asked for" tabIndex={0}>
+          <FileDiffs diff={call.diff} />
+        </section>
       )}
+      {call.input !== "{}" && <CallPart title="Input" text={call.input} />}
       {about === "result" && <CallPart title="Result" text={call.result} />}
       <div className={chatStyles.actions}>
         <Button variant="primary" {...choice("once")}>
@@ -81,17 +68,22 @@ export function Asking({ turn, call, place, question }: Props) {
 }
 
 /** Offers to take back what was approved for the whole chat. */
-export function Standing({ chat }: { chat: string }) {
-  const standing = useQuery(consentsQuery(chat));
+export function Standing({ chat, approvals }: { chat: string; approvals: number }) {
+  const standing = useQuery({
+    queryKey: ["chat", chat, "consents", approvals],
+    queryFn: () => unwrap(api.GET("/api/chats/{chat}/consents", inChat(chat))),
+    placeholderData: keepPreviousData,
+    staleTime: 0,
+  });
   const withdraw = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/chats/{chat}/consents", inChat(chat))),
     onSuccess: () => standing.refetch(),
   });
   if (!standing.data?.consents.length) return null;
   return (
-    <p className={chatStyles.usage} title={standing.data.consents.join("\n")}>
-      Approved for this chat
-      <button type="button" onClick={() => withdraw.mutate()}>
+    <p className={styles.standing} title={standing.data.consents.join("\n")}>
+      <ShieldCheck /> Some calls are approved for this chat.
+      <button type="button" className="link" onClick={() => withdraw.mutate()}>
         Ask me again
       </button>
     </p>

@@ -62,7 +62,9 @@ export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Comp
       <TextArea
         ref={field}
         aria-label="Message to the copilot"
-        placeholder={placeholder}
+        placeholder={
+          running?.calls?.at(-1)?.question ? "The copilot waits for your answer above…" : placeholder
+        }
         rows={3}
         value={text}
         onChange={(event) => write(event.target.value)}

@@ -29,7 +29,7 @@ export const Exchange = memo(function Exchange(props: TurnProps) {
       <Request turn={turn} />
       {turn.routing?.chosen === "agent" && <Switched {...props} />}
       {turn.routing?.by === "fallback" && <p className="muted">{turn.routing.reason}</p>}
-      <Workings turn={turn} />
+      <Workings {...props} />
       <Activity turn={turn} />
       <ToolCalls turn={turn} />
       {turn.mode !== "document" && turn.html && <Prose html={turn.html} pipeline={id} onStep={onStep} />}

@@ -1,4 +1,4 @@
-import { Eye } from "lucide-react";
+import { AtSign, Eye } from "lucide-react";
 import type { Turn } from "@/api/schema";
 import { formatCount } from "@/core/format";
 import { FileChip } from "./Attached";
@@ -35,6 +35,12 @@ export function Request({ turn }: { turn: Turn }) {
       )}
       <div className={styles.request}>
         {About && <About turn={turn} />}
+        {turn.context?.map(({ kind, label = kind }) => (
+          <p key={label} className={styles.about}>
+            <AtSign />
+            <span className="truncate">{label}</span>
+          </p>
+        ))}
         {turn.request}
         {turn.shared_error && <Shared>You shared: {turn.shared_error}</Shared>}
         {shared.length > 0 && <Shared>You shared {shared.join(" and ")}</Shared>}

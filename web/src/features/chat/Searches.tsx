@@ -9,9 +9,9 @@ import styles from "./Searches.module.css";
 
 const mostStacked = 4;
 
-/** A turn's web searches: the query as the model writes it, and then what each found. A turn seen at work keeps them open. */
-export function Searches({ turn }: { turn: Turn }) {
-  const { searches = [], searching, state } = turn;
+/** A turn's web searches: the query as the model writes it, and then what each found. */
+export function Searches({ turn, isOpen }: { turn: Turn; isOpen?: boolean }) {
+  const { searches = [], searching } = turn;
   const queries = new Set(searches.flatMap((search) => search.queries ?? []));
   // A page may be found without its title, and cited with it later.
   const titles = new Map<string, string | undefined>();
@@ -31,7 +31,7 @@ export function Searches({ turn }: { turn: Turn }) {
   );
   return (
     <section className={styles.card} aria-label="Web search">
-      <Disclosure title={title} defaultExpanded={state === "running"}>
+      <Disclosure title={title} defaultExpanded={isOpen}>
         <ul className={styles.sources}>
           {[...queries].map((query) => (
             <li key={query}>

@@ -15,7 +15,7 @@ import type { ToolCall, Turn } from "@/api/schema";
 import { Badge, Spinner, type Tone } from "@/ui/Status";
 import { itemHref, type Kind } from "../items/kinds";
 import { runHref } from "../runs/links";
-import { Asking, Standing } from "./Approval";
+import { Asking } from "./Approval";
 import { CallPart } from "./CallPart";
 import chat from "./Chat.module.css";
 import { useSubject } from "./subject";
@@ -32,7 +32,6 @@ const looks: Partial<Record<ToolCall["state"], { icon: LucideIcon; tone?: Tone; 
 /** The tools that a turn has used, and the question that it waits on. */
 export function ToolCalls({ turn }: { turn: Turn }) {
   if (!turn.calls) return null;
-  const standing = turn.calls.some(({ allowed, shared }) => allowed === "chat" || shared === "chat");
   return (
     <div className={styles.calls}>
       {turn.calls.map((call, place) => (
@@ -54,7 +53,6 @@ export function ToolCalls({ turn }: { turn: Turn }) {
           )}
         </section>
       ))}
-      {standing && <Standing chat={turn.chat} />}
     </div>
   );
 }

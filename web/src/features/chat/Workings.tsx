@@ -5,7 +5,7 @@ import styles from "./Chat.module.css";
 import { Searches } from "./Searches";
 
 /** What the model did on the way to its reply. */
-export function Workings({ turn }: { turn: Turn }) {
+export function Workings({ turn, isLast }: { turn: Turn; isLast?: boolean }) {
   const { notices, reasoning, searches, searching } = turn;
   return (
     <>
@@ -22,7 +22,7 @@ export function Workings({ turn }: { turn: Turn }) {
           </section>
         </Disclosure>
       )}
-      {(searches || searching) && <Searches turn={turn} />}
+      {(searches || searching) && <Searches turn={turn} isOpen={isLast} />}
     </>
   );
 }

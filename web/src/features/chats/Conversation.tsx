@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, GitFork } from "lucide-react";
-import { lazy, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { api, tab, workspaceHref } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { queryClient } from "@/api/queries";
@@ -12,13 +12,12 @@ import { Chat } from "../chat/Chat";
 import { turnsQuery, useOwnTurns } from "../chat/queries";
 import type { Subject } from "../chat/subject";
 import { focusChat, moveUnsent } from "../chat/unsent";
+import { Mentions } from "../mentions/mentions";
 import { Greeting } from "./Greeting";
 import { Place, placeName } from "./Place";
 import { unsentKey } from "./panel";
 import { chatQuery, recordChat } from "./queries";
 import { Tray } from "./Tray";
-
-const Mentions = lazy(() => import("../mentions/MentionMenu"));
 
 interface Props {
   /** Empty for a chat that is yet to be made. */

@@ -19,32 +19,34 @@ export default function RecentChats() {
     .filter(({ status }, place) => place < mostShown || status !== "idle")
     .toSorted((a, b) => Date.parse(b.started) - Date.parse(a.started));
   return (
-    <NavList label="Recent chats">
-      <a href={chatHref()} aria-current={current === "new" ? "page" : undefined}>
-        <SquarePen /> New chat
-      </a>
-      {shown.map((chat) => {
-        const mark = chatMarks[chat.status];
-        const fork = forkOf(chat.workspace);
-        const Icon = mark?.icon ?? (fork ? GitFork : MessageSquare);
-        const label = [titleOf(chat), fork && `in ${fork.name}`, mark?.word].filter(Boolean).join(", ");
-        return (
-          <a
-            key={chat.id}
-            href={chatHref(chat)}
-            title={label}
-            aria-label={label}
-            aria-current={chat.id === current ? "page" : undefined}
-          >
-            {chat.status === "running" ? (
-              <Spinner />
-            ) : (
-              <Icon className={styles.mark} data-tone={mark?.tone} />
-            )}
-            <span className="truncate">{titleOf(chat)}</span>
-          </a>
-        );
-      })}
-    </NavList>
+    <div className={styles.recent}>
+      <NavList label="Recent chats">
+        <a href={chatHref()} aria-current={current === "new" ? "page" : undefined}>
+          <SquarePen /> New chat
+        </a>
+        {shown.map((chat) => {
+          const mark = chatMarks[chat.status];
+          const fork = forkOf(chat.workspace);
+          const Icon = mark?.icon ?? (fork ? GitFork : MessageSquare);
+          const label = [titleOf(chat), fork && `in ${fork.name}`, mark?.word].filter(Boolean).join(", ");
+          return (
+            <a
+              key={chat.id}
+              href={chatHref(chat)}
+              title={label}
+              aria-label={label}
+              aria-current={chat.id === current ? "page" : undefined}
+            >
+              {chat.status === "running" ? (
+                <Spinner />
+              ) : (
+                <Icon className={styles.mark} data-tone={mark?.tone} />
+              )}
+              <span className="truncate">{titleOf(chat)}</span>
+            </a>
+          );
+        })}
+      </NavList>
+    </div>
   );
 }

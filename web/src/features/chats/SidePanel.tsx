@@ -1,6 +1,6 @@
 import { lazy, Suspense } from "react";
 import { useAction } from "@/core/actions/registry";
-import { href, useRoutedPage } from "@/core/route";
+import { href, useRoute } from "@/core/route";
 import { addText } from "../chat/unsent";
 import { closePanel, openPanel, unsentKey, usePanel } from "./panel";
 
@@ -9,7 +9,7 @@ const ChatPanel = lazy(() => import("./ChatPanel"));
 /** The workspace's chat beside every page but its own. */
 export function SidePanel() {
   const isOpen = usePanel((panel) => panel.isOpen);
-  const onFullPage = useRoutedPage() === "chats";
+  const onFullPage = Boolean(useRoute("chats")?.[0]);
   useAction("app.chat", () => (isOpen ? closePanel() : openPanel()), !onFullPage);
   useAction("app.ask", ({ text = "" }) => {
     addText(unsentKey(""), text);

@@ -30,7 +30,7 @@ usePreferences.subscribe(({ chatOpen }, before) => chatOpen && !before.chatOpen 
 let behind = "";
 addEventListener("hashchange", ({ oldURL }) => {
   const { hash } = new URL(oldURL);
-  if (!hash.startsWith(href("chats"))) behind = hash;
+  if (!hash.startsWith(href("chats", ""))) behind = hash;
 });
 
 /** The page that the user left for the chats. */
