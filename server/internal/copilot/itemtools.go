@@ -118,12 +118,11 @@ func (t *talk) runnableDetails(ctx context.Context, in itemArguments, call *Tool
 	call.Title = "Read the " + ref.String()
 	text := describeItem(item.Summary) + "\nid: " + item.ID
 	// A draft that is half typed has no schema.
-	schema, _ := t.config.Jobs.Inputs(ctx, t.caller, jobs.Request{Item: item.ID})
-	if item.Kind == workspace.PipelineKind {
-		return text + "\nInputs: " + parametersOf(schema) + "\nIts code is shown by the read tool, if you have that.", nil
+	if schema, err := t.config.Jobs.Inputs(ctx, t.caller, jobs.Request{Item: item.ID}); err == nil && item.Kind != workspace.PipelineKind {
+		text += "\nInputs: " + string(schema)
 	}
 	shown, err := t.shown(item.Kind, item.Path, item.Files)
-	return fmt.Sprintf("%s\nInputs: %s\nCode %s:\n%s", text, schema, shown.About, shown.Text), err
+	return fmt.Sprintf("%s\nCode %s:\n%s", text, shown.About, shown.Text), err
 }
 
 // parametersOf leaves out the defaults and choices, which in a pipeline may be cells.

@@ -14,7 +14,7 @@ import (
 // shown returns an item as its craft lets a model read it. Of a pipeline, whose code may hold cells, that is only what it takes.
 func (t *talk) shown(kind workspace.Kind, path string, files change.Files) (author.Shown, error) {
 	if kind == workspace.PipelineKind {
-		return author.Shown{About: "(its inputs, as JSON Schema)", Text: string(jobs.PipelineSchema(files))}, nil
+		return author.Shown{About: "(only its inputs)", Text: parametersOf(jobs.PipelineSchema(files))}, nil
 	}
 	crafts := craftsOf(kind)
 	if len(crafts) == 0 || crafts[0].Text == nil {

@@ -196,7 +196,7 @@ func TestNoRouteShowsOrChangesWhatIsNotGranted(t *testing.T) {
 	socket := s.listen()
 	turn := decoded[copilot.Turn](owner.call("POST", "/api/pipelines/"+id+"/turns", copilot.Ask{Request: "the first " + marker}))
 	awaitEvent(s, socket, "turn", func(turn copilot.Turn) bool { return turn.State != copilot.Running })
-	values := map[string]string{"pipeline": id, "item": id, "run": run.ID, "turn": turn.ID, "path": path, "kind": "pipeline"}
+	values := map[string]string{"pipeline": id, "item": id, "chat": id, "run": run.ID, "turn": turn.ID, "path": path, "kind": "pipeline"}
 
 	state := func() (all string) {
 		for _, route := range []string{"/api/deployed", "/api/items/" + id, "/api/pipelines/" + id + "/runs", "/api/pipelines/" + id + "/turns"} {

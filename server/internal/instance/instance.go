@@ -23,6 +23,7 @@ import (
 	"headrace/server/internal/schedule"
 	"headrace/server/internal/script"
 	"headrace/server/internal/secrets"
+	"headrace/server/internal/siteicon"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 )
@@ -51,6 +52,8 @@ type Config struct {
 	Models copilot.ModelConfig
 	// ShortWait is how long a chat waits for a test before that becomes a background job. Zero means the default.
 	ShortWait time.Duration
+	// Icons fetches those of a web search's sources. Nil means the default.
+	Icons *siteicon.Fetcher
 }
 
 // Instance holds the services of one data folder.
@@ -133,7 +136,7 @@ func (in *Instance) start(config Config) (err error) {
 
 	in.Copilot = copilot.New(copilot.Config{
 		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
-		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models, ShortWait: config.ShortWait,
+		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models, ShortWait: config.ShortWait, Icons: config.Icons,
 	})
 	in.onClose(in.Copilot.Close)
 	in.Accounts.OnDemotion(in.Copilot.StopDemoted)
