@@ -142,7 +142,7 @@ func TestASearchStreamsItsQueryAndKeepsItsSources(t *testing.T) {
 	r := newRoom(t, func(s *setup) {
 		s.Model.Provider, s.Model.Key, s.Icons = "anthropic", "key", &siteicon.Fetcher{Transport: http.DefaultTransport}
 	})
-	r.model.Protocol = llm.Anthropic
+	r.model.Protocol = llm.Messages
 	var stream strings.Builder
 	for _, event := range []string{
 		`{"type":"message_start","message":{}}`,
