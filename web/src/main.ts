@@ -1,6 +1,6 @@
 import "./styles/base.css";
 import { preloadLang } from "./core/lang/client";
 
-// The language module takes longest to arrive, so it does not wait for the page's own code.
-preloadLang();
+// The language module takes longest to arrive, so it does not wait for the page's own code. A deployed app has no use for it.
+if (!location.hash.startsWith("#/app/")) preloadLang();
 import("./render");

@@ -29,7 +29,7 @@ async function graphql() {
   return [StreamLanguage.define(simpleMode({ start })), twoSpaces];
 }
 
-/** Each by its name in OpenFlow. */
+/** Each by its name in OpenFlow, and those of an app's files by their extensions. */
 const loaders: Record<string, () => Promise<Extension>> = {
   bun: typescript,
   deno: typescript,
@@ -47,6 +47,12 @@ const loaders: Record<string, () => Promise<Extension>> = {
   bigquery: sql("StandardSQL"),
   snowflake: sql("StandardSQL"),
   graphql,
+  tsx: async () => [
+    (await import("@codemirror/lang-javascript")).javascript({ typescript: true, jsx: true }),
+    twoSpaces,
+  ],
+  css: async () => [(await import("@codemirror/lang-css")).css(), twoSpaces],
+  json: async () => [(await import("@codemirror/lang-json")).json(), twoSpaces],
   yaml: async () => [(await import("@codemirror/lang-yaml")).yaml(), twoSpaces],
 };
 

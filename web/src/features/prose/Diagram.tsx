@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Code, Maximize2 } from "lucide-react";
 import { useState } from "react";
-import { useIsDark } from "@/core/colors";
+import { useIsDark } from "@/core/useIsDark";
 import { useSettled } from "@/core/useSettled";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";

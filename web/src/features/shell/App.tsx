@@ -10,6 +10,7 @@ import styles from "./Shell.module.css";
 import { Workspace } from "./Workspace";
 
 const Door = lazy(() => import("../account/Door"));
+const AppViewer = lazy(() => import("../apps/AppViewer"));
 
 /** The pages of links that come from an admin or from the OpenID provider. */
 const doorPages = ["join", "reset", "denied"];
@@ -32,6 +33,13 @@ export function App() {
           {session.error?.message}
         </Empty>
       </main>
+    );
+  }
+  if (page === "app") {
+    return (
+      <Suspense>
+        <AppViewer session={signedOut ? undefined : session.data} />
+      </Suspense>
     );
   }
   const atDoor = signedOut || !session.data?.workspace || doorPages.includes(page);

@@ -44,6 +44,7 @@ export const pages: Record<string, PageEntry> = {
   item: { title: "Item", View: lazy(() => import("../items/ItemView")) },
   scripts: { title: "Script", View: lazy(() => import("../scripts/ScriptPage")) },
   workflows: { title: "Workflow", View: lazy(() => import("../workflows/WorkflowPage")) },
+  apps: { title: "App", View: lazy(() => import("../apps/AppPage")) },
   runs: { title: "Runs", icon: Activity, View: lazy(() => import("../runs/RunsPage")) },
   inbox: { title: "Inbox", icon: Inbox, Count: InboxCount, View: lazy(() => import("../inbox/InboxPage")) },
   schedules: { title: "Schedules", icon: CalendarClock, View: TriggersPage },

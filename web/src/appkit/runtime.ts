@@ -1,0 +1,87 @@
+// All that runs in an app's frame before the app does. It is built as one file, which the page around the frame sends it.
+import font from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline";
+import React from "react";
+import jsxRuntime from "react/jsx-runtime";
+import ReactDOM from "react-dom";
+import ReactDOMClient from "react-dom/client";
+import tokens from "@/styles/tokens.css?inline";
+import * as client from "./client";
+import { askHost, frameMethods } from "./host";
+import { kit } from "./kit";
+import kitStyle from "./kit/kit.css?inline";
+import { jsxDEV, pick, stopPicking } from "./pick";
+import type { FrameMethods } from "./protocol";
+import { reportBlankness, reportOutput } from "./report";
+
+function add(tag: "style" | "script", textContent: string, type?: string) {
+  document.head.append(Object.assign(document.createElement(tag), { textContent }, type && { type }));
+}
+
+const evaluated = Promise.withResolvers<void>();
+
+/** The names here are those of server/internal/apps/builtin.go. */
+const modules = {
+  react: React,
+  "react-dom": ReactDOM,
+  "react-dom/client": ReactDOMClient,
+  "react/jsx-runtime": jsxRuntime,
+  "react/jsx-dev-runtime": { Fragment: React.Fragment, jsxDEV },
+  "@headrace/kit": kit,
+  wmill: client,
+};
+Object.assign(window, { __headrace: { modules, evaluated: evaluated.resolve } });
+
+/** React draws in a task of its own, which was queued before this one. */
+const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+
+/** Scrolls to where the last version was, as soon as the page is long enough. */
+function restoreScroll(top: number) {
+  const observer = new ResizeObserver(() => {
+    scrollTo({ top });
+    if (scrollY >= top - 1) observer.disconnect();
+  });
+  observer.observe(document.body);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => observer.disconnect());
+}
+
+Object.assign(frameMethods, {
+  async run({ script, style }, scrolled) {
+    addEventListener("error", () => evaluated.resolve());
+    add("style", style);
+    add("script", `${script}\n;__headrace.evaluated()\n//# sourceURL=app.js`, "module");
+    // An app may await its back end before it draws.
+    await Promise.race([evaluated.promise, new Promise((resolve) => setTimeout(resolve, 300))]);
+    await nextTask();
+    reportBlankness();
+    if (scrolled > 0) restoreScroll(scrolled);
+  },
+  theme(theme) {
+    document.documentElement.dataset.theme = theme;
+  },
+  scrolled: () => scrollY,
+  pick,
+  stopPicking,
+} satisfies FrameMethods);
+
+// The frame may not leave its document, so the page around it offers the link.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+  const address = link?.getAttribute("href") ?? "#";
+  if (event.defaultPrevented || /^(#|blob:|data:)/.test(address)) return;
+  event.preventDefault();
+  askHost("open", address);
+});
+
+document.querySelector("body > script")?.remove();
+add(
+  "style",
+  `@font-face{font-family:"Inter Variable";font-weight:100 900;src:url(${font})}${tokens}${kitStyle}`,
+);
+// The font is decoded while the frame waits for its app.
+document.fonts.load('1em "Inter Variable"');
+reportOutput();

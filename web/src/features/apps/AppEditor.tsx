@@ -1,0 +1,132 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { useStore } from "zustand";
+import type { FileDiagnostic, Span } from "@/api/schema";
+import type { Picked } from "@/appkit/protocol";
+import type { Draft } from "@/core/draft/draft";
+import { Split } from "@/ui/Split";
+import { LanguagePane } from "../code/LanguagePane";
+import layout from "../editor/Editor.module.css";
+import { ItemBar } from "../items/ItemBar";
+import { SaveNotices } from "../items/SaveNotices";
+import runs from "../runs/Runs.module.css";
+import { languagesQuery } from "../scripts/languages";
+import { AddressButton } from "./AddressButton";
+import { FileTree } from "./FileTree";
+import { backendFolder, clientFile, grammarOf, isGenerated, scriptLanguageOf, treeOf } from "./files";
+import { Panel } from "./Panel";
+import { PreviewPane } from "./PreviewPane";
+import { type Place, spanOfLine } from "./places";
+import { useBackendCheck, usePreview } from "./usePreview";
+
+export default function AppEditor({ draft }: { draft: Draft }) {
+  const saved = useStore(draft.store, (state) => state.files);
+  const preview = usePreview(draft);
+  const built = useStore(preview.store, (state) => state.built);
+  const buildProblems = useStore(preview.store, (state) => state.diagnostics);
+  const backend = useBackendCheck(saved);
+  const diagnostics = useMemo(
+    () => [...buildProblems, ...(backend?.diagnostics ?? [])],
+    [buildProblems, backend],
+  );
+
+  const files: Record<string, string> = { ...saved, [clientFile]: backend?.client ?? "" };
+  const names = Object.keys(files);
+  const [shown, show] = useState<{ file: string; cursor?: Span }>({ file: "App.tsx" });
+  const file =
+    shown.file in files ? shown.file : (treeOf(names).find(({ children }) => !children)?.path ?? clientFile);
+
+  function reveal({ file, line, span }: Place) {
+    if (Object.hasOwn(files, file))
+      show({ file, cursor: span ? { ...span } : spanOfLine(files[file] ?? "", line ?? 1) });
+  }
+  function pick({ file, line }: Picked) {
+    if (file) reveal({ file, line });
+  }
+
+  const faulty = diagnostics.flatMap((found) => (found.severity === "error" ? found.file : []));
+  const tree = <FileTree {...{ draft, names, faulty }} open={file} onOpen={(name) => show({ file: name })} />;
+  const checked = file.startsWith(backendFolder) ? backend?.checked : built;
+  const code = (
+    <Code
+      key={file}
+      {...{ draft, file, diagnostics }}
+      text={files[file] ?? ""}
+      checkedText={checked?.[file] ?? ""}
+      cursor={shown.cursor}
+    />
+  );
+  const source = (
+    <Split
+      name="files and code"
+      orientation="horizontal"
+      first={{ id: "files", size: 176, minSize: 120, content: tree }}
+      second={{ id: "code", minSize: 200, content: code }}
+    />
+  );
+  const result = (
+    <Split
+      name="preview and panel"
+      orientation="vertical"
+      first={{
+        id: "preview",
+        minSize: 160,
+        content: <PreviewPane preview={preview} onReveal={reveal} onPick={pick} />,
+      }}
+      second={{
+        id: "panel",
+        size: "26%",
+        minSize: 39,
+        content: <Panel {...{ preview, diagnostics }} onReveal={reveal} />,
+      }}
+    />
+  );
+  return (
+    <main className={layout.editor}>
+      <ItemBar draft={draft}>
+        <AddressButton draft={draft} />
+      </ItemBar>
+      <SaveNotices draft={draft} />
+      <Split
+        name="code and preview"
+        orientation="horizontal"
+        first={{ id: "source", minSize: 320, content: source }}
+        second={{ id: "result", size: "46%", minSize: 280, content: result }}
+      />
+    </main>
+  );
+}
+
+interface CodeProps {
+  draft: Draft;
+  file: string;
+  text: string;
+  checkedText: string;
+  diagnostics: FileDiagnostic[];
+  cursor?: Span;
+}
+
+function Code({ draft, file, diagnostics, ...props }: CodeProps) {
+  const { data: languages = [] } = useQuery(languagesQuery);
+  const language = scriptLanguageOf(file, languages);
+  const own = useMemo(() => diagnostics.filter((found) => found.file === file), [diagnostics, file]);
+  const type = (typed: string) => draft.typeFiles({ ...draft.state.files, [file]: typed });
+  const note = isGenerated(file)
+    ? "Written by Headrace"
+    : file.startsWith(backendFolder) && (language?.missing ?? "Runs on the server");
+  return (
+    <div className={runs.pane}>
+      <div className={runs.bar}>
+        <h2 className="truncate">{file}</h2>
+        <span className="muted spacer truncate">{note}</span>
+      </div>
+      <LanguagePane
+        {...props}
+        label="Code"
+        language={language?.name ?? grammarOf(file)}
+        diagnostics={own}
+        onChange={isGenerated(file) ? undefined : type}
+      />
+    </div>
+  );
+}

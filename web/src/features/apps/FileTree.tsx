@@ -1,0 +1,114 @@
+import {
+  ChevronRight,
+  CircleAlert,
+  Ellipsis,
+  FileCode,
+  FileLock,
+  FilePlus,
+  Pencil,
+  Plus,
+  Server,
+  Trash2,
+} from "lucide-react";
+import { useState } from "react";
+import { Button as AriaButton, Tree, TreeItem, TreeItemContent } from "react-aria-components";
+import type { Draft } from "@/core/draft/draft";
+import { IconButton } from "@/ui/Button";
+import { Menu, MenuItem } from "@/ui/Menu";
+import runs from "../runs/Runs.module.css";
+import styles from "./Apps.module.css";
+import { NameDialog, RunnableDialog } from "./FileDialogs";
+import { type Entry, isGenerated, treeOf, within } from "./files";
+
+interface Props {
+  draft: Draft;
+  names: string[];
+  open: string;
+  /** The files that have errors. */
+  faulty: string[];
+  onOpen(name: string): void;
+}
+
+export function FileTree({ draft, names, open, faulty, onOpen }: Props) {
+  const [asking, ask] = useState<"file" | "runnable" | Entry>();
+  const [collapsed, setCollapsed] = useState<string[]>([]);
+  const folders = [
+    ...new Set(
+      names.flatMap((name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1))),
+    ),
+  ];
+  const remove = (path: string) =>
+    draft.change(async (files) =>
+      Object.fromEntries(Object.entries(files).filter(([name]) => !within(path)(name))),
+    );
+
+  function row(entry: Entry) {
+    const { path, name, children } = entry;
+    const Icon = isGenerated(path) ? FileLock : FileCode;
+    return (
+      <TreeItem key={path} id={path} textValue={name} className={styles.file}>
+        <TreeItemContent>
+          {children ? (
+            <AriaButton slot="chevron">
+              <ChevronRight />
+            </AriaButton>
+          ) : (
+            <Icon />
+          )}
+          <span className="truncate spacer">{name}</span>
+          {faulty.some(within(path)) && <CircleAlert data-tone="danger" role="img" aria-label="has errors" />}
+          {!isGenerated(path) && (
+            <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
+              <MenuItem icon={Pencil} onAction={() => ask(entry)}>
+                Rename
+              </MenuItem>
+              <MenuItem icon={Trash2} tone="danger" onAction={() => remove(path)}>
+                Delete
+              </MenuItem>
+            </Menu>
+          )}
+        </TreeItemContent>
+        {children?.map(row)}
+      </TreeItem>
+    );
+  }
+  function choose(path: string) {
+    if (!path.endsWith("/")) onOpen(path);
+    else
+      setCollapsed(
+        collapsed.includes(path) ? collapsed.filter((other) => other !== path) : [...collapsed, path],
+      );
+  }
+  const dialog = { draft, onOpen, onClose: () => ask(undefined) };
+  return (
+    <div className={runs.pane}>
+      <div className={runs.bar}>
+        <h2 className="spacer">Files</h2>
+        <Menu trigger={<IconButton icon={Plus} label="Add" />}>
+          <MenuItem icon={FilePlus} onAction={() => ask("file")}>
+            New file
+          </MenuItem>
+          <MenuItem icon={Server} onAction={() => ask("runnable")}>
+            New runnable
+          </MenuItem>
+        </Menu>
+      </div>
+      <Tree
+        aria-label="Files"
+        className={styles.tree}
+        selectionMode="single"
+        disallowEmptySelection
+        selectedKeys={[open]}
+        onSelectionChange={([path]) => choose(String(path))}
+        expandedKeys={folders.filter((folder) => !collapsed.includes(folder))}
+        onExpandedChange={(expanded) => setCollapsed(folders.filter((folder) => !expanded.has(folder)))}
+      >
+        {treeOf(names).map(row)}
+      </Tree>
+      {asking === "runnable" && <RunnableDialog {...dialog} />}
+      {asking && asking !== "runnable" && (
+        <NameDialog {...dialog} renamed={asking === "file" ? undefined : asking.path} />
+      )}
+    </div>
+  );
+}

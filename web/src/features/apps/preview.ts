@@ -1,0 +1,148 @@
+import { createStore } from "zustand/vanilla";
+import { api } from "@/api/client";
+import { unwrap } from "@/api/errors";
+import type { AppJob, AppStarted, FileDiagnostic } from "@/api/schema";
+import type { Following } from "@/appkit/protocol";
+import { inItem } from "@/core/draft/drafts";
+import { type Files, sameFiles } from "@/core/draft/files";
+import { memberJob } from "./deployed";
+import { backendOf, packageFile } from "./files";
+import { type Backend, Stage } from "./Stage";
+
+/** A call of the back end by the preview. */
+export interface Call extends Partial<AppStarted> {
+  id: number;
+  runnable: string;
+  args: Record<string, unknown>;
+  /** Set once it has ended, or could not start. */
+  outcome?: Pick<AppJob, "status" | "result" | "error">;
+  began: number;
+  milliseconds?: number;
+}
+
+export interface PreviewState {
+  /** The files that the diagnostics are about. */
+  built?: Files;
+  diagnostics: FileDiagnostic[];
+  /** The latest files did not build, so an earlier version is on show, if any. */
+  behind?: boolean;
+  building?: boolean;
+  /** Why the server could not be asked. */
+  error?: string;
+  /** The latest first. */
+  calls: Call[];
+}
+
+const mostCalls = 100;
+/** Half-typed names are not looked up in the registry, and half-typed scripts are not run. */
+const longPause = 800;
+
+/** Keeps an app that is being edited on a stage: it builds each version, and runs its back end as it is on screen. */
+export class Preview implements Backend {
+  readonly store = createStore<PreviewState>(() => ({ diagnostics: [], calls: [] }));
+  readonly stage = new Stage(this, { warm: true });
+  #item: string;
+  #files?: Files;
+  #timer?: ReturnType<typeof setTimeout>;
+  #building = false;
+  /** The back end that the calls so far have run. */
+  #backend: Files = {};
+  /** What the app read, which the versions after an edit get without another run. */
+  #reads = new Map<string, Promise<string>>();
+  #lastCall = 0;
+
+  constructor(item: string) {
+    this.#item = item;
+  }
+
+  /** Shows these files as soon as it can. */
+  update(files: Files) {
+    const { built } = this.store.getState();
+    const slow =
+      built && (files[packageFile] !== built[packageFile] || !sameFiles(backendOf(files), this.#backend));
+    this.#files = files;
+    clearTimeout(this.#timer);
+    if (slow) this.#timer = setTimeout(() => this.#build(), longPause);
+    else this.#build();
+  }
+
+  /** Starts the app again, and has it read everything anew. */
+  reload() {
+    this.#reads.clear();
+    this.stage.restart();
+    this.#build();
+  }
+
+  async #build() {
+    const files = this.#files;
+    if (this.#building || !files) return;
+    this.#building = true;
+    this.store.setState({ building: true });
+    try {
+      const { bundle, diagnostics } = await unwrap(api.POST("/api/apps/build", { body: { files } }));
+      const first = !this.store.getState().built;
+      const backendChanged = !sameFiles(backendOf(files), this.#backend);
+      this.#backend = backendOf(files);
+      if (backendChanged) this.#reads.clear();
+      if (bundle) this.stage.show(bundle);
+      if (backendChanged && !first) this.stage.restart();
+      this.store.setState({ built: files, diagnostics, behind: !bundle, error: undefined });
+    } catch (error) {
+      this.store.setState({ error: (error as Error).message });
+    }
+    this.#building = false;
+    this.store.setState({ building: false });
+    if (this.#files && this.#files !== files) this.update(this.#files);
+  }
+
+  start(runnable: string, args: Record<string, unknown>, reads: boolean): Promise<string> {
+    const key = JSON.stringify([runnable, args]);
+    // Any other call may change what there is to read.
+    if (!reads) this.#reads.clear();
+    const job = (reads && this.#reads.get(key)) || this.#start(runnable, args, () => this.#reads.delete(key));
+    if (reads) this.#reads.set(key, job);
+    return job;
+  }
+
+  async #start(runnable: string, args: Record<string, unknown>, onFailure: () => void): Promise<string> {
+    const call: Call = { id: ++this.#lastCall, runnable, args, began: performance.now() };
+    this.store.setState(({ calls }) => ({ calls: [call, ...calls.slice(0, mostCalls - 1)] }));
+    const note = (change: Partial<Call>) =>
+      this.store.setState(({ calls }) => ({
+        calls: calls.map((each) => (each.id === call.id ? { ...each, ...change } : each)),
+      }));
+    function end(outcome: Call["outcome"]) {
+      if (outcome?.error) onFailure();
+      note({ outcome, milliseconds: performance.now() - call.began });
+    }
+    const fail = ({ message }: Error) => end({ status: "failed", error: { name: "Refused", message } });
+    const body = { runnable, args, files: this.#backend };
+    const starting = unwrap(api.POST("/api/apps/{item}/trials", { ...inItem(this.#item), body }));
+    starting
+      .then((started) => {
+        note(started);
+        return this.#outcomeOf(started.job).then(end);
+      })
+      .catch(fail);
+    return (await starting).job;
+  }
+
+  /** One request follows each job, for the app and the list of calls alike. */
+  #outcomes = new Map<string, Promise<AppJob>>();
+
+  #outcomeOf(job: string): Promise<AppJob> {
+    const follow = async (): Promise<AppJob> => {
+      const state = await memberJob(this.#item, job, { wait: true });
+      return state.completed ? state : follow();
+    };
+    const outcome = this.#outcomes.get(job) ?? follow();
+    this.#outcomes.set(job, outcome);
+    outcome.catch(() => this.#outcomes.delete(job));
+    for (const old of [...this.#outcomes.keys()].slice(0, -mostCalls)) this.#outcomes.delete(old);
+    return outcome;
+  }
+
+  job(id: string, following: Following): Promise<AppJob> {
+    return following.wait && !following.stream ? this.#outcomeOf(id) : memberJob(this.#item, id, following);
+  }
+}
