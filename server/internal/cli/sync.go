@@ -91,7 +91,11 @@ func (a *app) printSteps(words syncWords, dryRun bool, steps []remote.Step, conf
 	reasons := map[remote.Action]string{remote.Skip: " (" + words.skipped + ")", remote.Keep: " (needs --delete)"}
 	sent := 0
 	for _, step := range steps {
-		fmt.Fprintf(a.stdout, "%-8s  %-8s  %s%s\n", step.Action, step.Kind, printable(step.Path), reasons[step.Action])
+		reason := reasons[step.Action]
+		if step.Note != "" {
+			reason += " (" + step.Note + ")"
+		}
+		fmt.Fprintf(a.stdout, "%-8s  %-8s  %s%s\n", step.Action, printable(string(step.Kind)), printable(step.Path), reason)
 		for _, problem := range step.Problems {
 			fmt.Fprintf(a.stderr, "  with the error: %s\n", printable(problem))
 		}

@@ -21,10 +21,11 @@ type Pipeline struct {
 
 // Target is a language that a pipeline can be written in.
 type Target struct {
-	Name      string
-	Extension string
+	Name      string `json:"name"`
+	Title     string `json:"title"`
+	Extension string `json:"extension"`
 	// Write returns the text, or a Refusal.
-	Write func(Pipeline) (string, error)
+	Write func(Pipeline) (string, error) `json:"-"`
 }
 
 // FlowFrame is the target that pipelines are written in already.
@@ -33,9 +34,9 @@ const FlowFrame = "flowframe"
 // Targets lists every language. The command line, the API and the editor all read it.
 func Targets() []Target {
 	return []Target{
-		{Name: FlowFrame, Extension: ".py", Write: func(p Pipeline) (string, error) { return p.File.Text, nil }},
-		{Name: "polars", Extension: ".py", Write: polars},
-		{Name: "sql", Extension: ".sql", Write: duckDB},
+		{Name: FlowFrame, Title: "FlowFrame", Extension: ".py", Write: func(p Pipeline) (string, error) { return p.File.Text, nil }},
+		{Name: "polars", Title: "Polars", Extension: ".py", Write: polars},
+		{Name: "sql", Title: "DuckDB SQL", Extension: ".sql", Write: duckDB},
 	}
 }
 

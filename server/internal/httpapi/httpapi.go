@@ -96,6 +96,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.clientRoutes()
 	s.dataRoutes()
 	s.reviewRoutes()
+	s.movingRoutes()
 	s.fileRoutes()
 	s.swapRoutes()
 	s.chatRoutes()

@@ -34,10 +34,15 @@ type lock map[string]map[string]agreed
 type localItem struct {
 	files change.Files
 	names []string
+	// note tells of a part that is not sent.
+	note string
 }
 
 // folder cannot be left, by any name or link.
-type folder struct{ *os.Root }
+type folder struct {
+	*os.Root
+	config
+}
 
 func (f folder) readLock() (lock, error) {
 	state := lock{}
@@ -107,6 +112,9 @@ func (f folder) readItems(only ...itemKey) (map[itemKey]localItem, error) {
 				delete(item.files, file)
 			}
 		}
+		if open := withoutSecret(item.files); key.Kind == workspace.VariableKind && !maps.Equal(open, item.files) {
+			item.files, item.note = open, "without its value, which is a secret: set it on the Resources page"
+		}
 		items[key] = item
 	}
 	return items, nil
@@ -116,7 +124,7 @@ func (f folder) readItems(only ...itemKey) (map[itemKey]localItem, error) {
 func (f folder) replace(key itemKey, old localItem, files change.Files) error {
 	var written change.Files
 	if files != nil {
-		written = spread(key, files)
+		written = f.spelled(key, old, spread(key, complete(key.Kind, files)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		if err := f.write(name, written[name]); err != nil {

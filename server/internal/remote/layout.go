@@ -13,6 +13,7 @@ import (
 	"headrace/server/internal/script"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/openflow"
 )
 
 // itemKey is what makes an item unique in a workspace.
@@ -33,6 +34,9 @@ const (
 
 // drawnAppSuffixes end the folders of Windmill's drag-and-drop apps, whose code is no script.
 var drawnAppSuffixes = []string{".app", "__app"}
+
+// typeScriptRuntimes may come before .ts in the name of one of Windmill's scripts.
+var typeScriptRuntimes = []string{".bun", ".deno", ".fetch"}
 
 var oneFileKinds = []workspace.Kind{workspace.ScheduleKind, workspace.TriggerKind, workspace.ResourceKind, workspace.VariableKind}
 
@@ -87,6 +91,9 @@ func place(name string, exists func(string) bool) (key itemKey, file string, ok 
 	}
 	for _, suffix := range []string{workflowSuffix, undottedWorkflowSuffix} {
 		if stem, file, inside := strings.Cut(name, suffix+"/"); inside {
+			if file == "flow.json" && !exists(stem+suffix+"/"+openflow.File) {
+				file = openflow.File // which JSON is too
+			}
 			return found(workspace.WorkflowKind, stem, file)
 		}
 	}
@@ -109,12 +116,17 @@ func place(name string, exists func(string) bool) (key itemKey, file string, ok 
 			return found(workspace.ScriptKind, stem, file)
 		}
 	}
+	if stem, is := strings.CutSuffix(name, ".script.json"); is {
+		return found(workspace.ScriptKind, stem, scriptAbout)
+	} else if strings.Contains(name, "__mod/") || strings.Contains(name, ".resource.file.") {
+		return itemKey{}, "", false // Windmill's, and no script
+	}
 	language, isCode := script.LanguageOf(name)
 	stem, is := strings.CutSuffix(name, "."+language.Extension)
 	if !is {
 		stem = strings.TrimSuffix(name, path.Ext(name))
-	} else if language.Name == script.TypeScript {
-		stem = strings.TrimSuffix(strings.TrimSuffix(stem, ".bun"), ".deno")
+	} else if language.Name == script.TypeScript && slices.Contains(typeScriptRuntimes, path.Ext(stem)) {
+		stem = strings.TrimSuffix(stem, path.Ext(stem))
 	}
 	// Elsewhere, code with nothing beside it is the repository's own, such as a build script.
 	if !isCode || !exists(stem+"."+scriptAbout) && !strings.HasPrefix(name, "f/") && !strings.HasPrefix(name, "u/") {
@@ -131,7 +143,7 @@ func isIgnored(base string) bool {
 // unsafeInName matches what some file system refuses, and what would be read back as something else.
 var unsafeInName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)[%\\:*?"<>|\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^(node_modules|__pycache__)$|` +
-		`(\.(pipeline|bun|deno|pg|my|ms|bq|sf|odb|duckdb|sqlite)|(\.|__)(flow|app|raw_app))$`)
+		`(\.(pipeline|bun|deno|fetch|pg|my|ms|bq|sf|odb|duckdb|sqlite)|(\.|__)(flow|app|raw_app)|__mod)$`)
 })
 
 // escapePath spells a path so that it is valid on every system, and stays inside the folder.

@@ -35,6 +35,8 @@ const (
 	Keep Action = "keep"
 	// Skip leaves an item that only the receiving side has changed.
 	Skip Action = "skip"
+	// Omit leaves an item that is not synced, for the reason in the step's note.
+	Omit Action = "omit"
 	// Conflict is an item that both sides have changed. It stops everything.
 	Conflict Action = "conflict"
 )
@@ -43,6 +45,7 @@ const (
 type Step struct {
 	itemKey
 	Action Action `json:"action"`
+	Note   string `json:"note,omitempty"`
 	// Problems are the errors with which a push deployed it.
 	Problems []string `json:"problems,omitempty"`
 }
@@ -142,6 +145,7 @@ const pushing, pulling direction = true, false
 func (s Sync) run(ctx context.Context, way direction, take func(*sides, []Step) error) ([]Step, error) {
 	found := &sides{lock: lock{}}
 	var session struct{ Workspace string }
+	var foreign []Step
 	err := s.Client.Call(ctx, http.MethodGet, "/api/session", nil, &session)
 	if err == nil {
 		found.deployed, err = s.deployed(ctx)
@@ -154,9 +158,7 @@ func (s Sync) run(ctx context.Context, way direction, take func(*sides, []Step) 
 	}
 	if found.folder.Root, err = os.OpenRoot(s.Dir); err == nil {
 		defer found.folder.Close()
-		if found.lock, err = found.folder.readLock(); err == nil {
-			found.local, err = found.folder.readItems()
-		}
+		foreign, err = found.readFolder(way)
 	} else if way == pulling && errors.Is(err, os.ErrNotExist) { // a dry run, which makes no folder
 		err = nil
 	}
@@ -168,7 +170,9 @@ func (s Sync) run(ctx context.Context, way direction, take func(*sides, []Step) 
 		found.agreed = map[string]agreed{}
 	}
 
-	steps := s.plan(found, way)
+	omitted := append(found.narrow(way), foreign...)
+	slices.SortFunc(omitted, func(a, b Step) int { return byPath(a.itemKey, b.itemKey) })
+	steps := append(s.plan(found, way), omitted...)
 	if slices.ContainsFunc(steps, func(step Step) bool { return step.Action == Conflict }) {
 		return steps, ErrConflict
 	}
@@ -179,6 +183,22 @@ func (s Sync) run(ctx context.Context, way direction, take func(*sides, []Step) 
 	}
 	found.lock[target] = found.agreed
 	return steps, found.folder.writeLock(found.lock)
+}
+
+// readFolder returns a step for each item in it that a push could not send, whatever it held.
+func (found *sides) readFolder(way direction) (foreign []Step, err error) {
+	var failures [3]error
+	found.lock, failures[0] = found.folder.readLock()
+	found.folder.config, failures[1] = found.folder.readConfig()
+	found.local, failures[2] = found.folder.readItems()
+	if err := cmp.Or(failures[:]...); err != nil || way == pulling {
+		return nil, err
+	}
+	return found.folder.foreign()
+}
+
+func byPath(a, b itemKey) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
 }
 
 func (s Sync) deployed(ctx context.Context) (map[itemKey]workspace.Release, error) {
@@ -211,13 +231,13 @@ func (found *sides) agree(key itemKey) {
 // plan returns a step for each item that differs, and records those that do not as agreed.
 func (s Sync) plan(found *sides, way direction) []Step {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(found.local)), maps.Keys(found.deployed))
-	slices.SortFunc(keys, func(a, b itemKey) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind)) })
+	slices.SortFunc(keys, byPath)
 	steps, before := []Step{}, maps.Clone(found.agreed)
 	clear(found.agreed) // of what has gone from both sides
 	for _, key := range slices.Compact(keys) {
 		now := found.now(key)
 		last, known := before[key.String()]
-		if now.Folder == now.Server {
+		if now.Folder == now.Server || now.Folder == workspace.Digest(complete(key.Kind, found.deployed[key].Files)) {
 			found.agree(key)
 			continue
 		} else if known {
@@ -232,6 +252,9 @@ func (s Sync) plan(found *sides, way direction) []Step {
 		// If neither has changed, the server has only added to what was pushed, which a pull brings.
 		if from.changed || to.changed || way == pulling {
 			steps = append(steps, Step{itemKey: key, Action: s.decide(from, to)})
+			if way == pushing {
+				steps[len(steps)-1].Note = found.local[key].note
+			}
 		}
 	}
 	return steps

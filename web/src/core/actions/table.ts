@@ -14,6 +14,7 @@ import {
   Command,
   Copy,
   CopyPlus,
+  FileCode,
   Flag,
   History,
   Keyboard,
@@ -157,6 +158,7 @@ const table = {
   "pipeline.rename": { title: "Rename or move", icon: Pencil },
   "pipeline.deploy": { title: "Deploy", icon: Rocket },
   "pipeline.releases": { title: "Deployed versions", icon: History },
+  "pipeline.export": { title: "Export as code", icon: FileCode },
   "pipeline.new": { title: "New pipeline", icon: Plus },
   "pipeline.switch": { title: "Go to an item", icon: Search, keys: ["$mod+P"], reach: "everywhere" },
 

@@ -2,24 +2,28 @@ import { Upload } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { Empty } from "@/ui/Status";
 import styles from "./Files.module.css";
-import { upload, useUploads } from "./uploads";
+import { useUploads } from "./uploads";
 
 const SwapDialog = lazy(() => import("./SwapDialog"));
+const ImportReport = lazy(() => import("../moving/ImportReport"));
+
+const take = async (files: File[]) => (await import("../moving/imports")).takeFiles(files);
 
 /** Takes files dropped anywhere on the page, and shows what a replacement would change before it is made. */
 export function FileDrop() {
-  const dragging = useWindowDrop(upload);
+  const dragging = useWindowDrop(take);
   const replacement = useUploads(({ replacements }) => replacements[0]);
+  const imported = useUploads(({ imported }) => imported[0]);
   return (
     <>
       {dragging && (
         <div className={styles.drop}>
           <Empty icon={Upload} tone="accent" title="Drop to add your files">
-            CSV, TSV, Excel, Parquet, JSON or NDJSON
+            CSV, TSV, Excel, Parquet, JSON, NDJSON, or a flow from Flowfile
           </Empty>
         </div>
       )}
-      <Suspense>{replacement && <SwapDialog key={replacement.id} replacement={replacement} />}</Suspense>
+      <Suspense>{replacement ? <SwapDialog key={replacement.id} replacement={replacement} /> : imported && <ImportReport {...imported} />}</Suspense>
     </>
   );
 }

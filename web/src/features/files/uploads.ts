@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { api } from "@/api/client";
 import { Refused, unwrap } from "@/api/errors";
 import { queryClient } from "@/api/queries";
+import type { ImportedFlow } from "@/api/schema";
 import { usePreferences } from "@/core/preferences";
 import { toast } from "@/ui/Toasts";
 import { filesQuery, named, refreshFiles } from "./queries";
@@ -19,9 +20,11 @@ interface Uploads {
   replacements: Replacement[];
   /** The names of the files whose columns are on show. A new file opens by itself. */
   expanded: string[];
+  /** The flows whose import has something to tell. They too come one at a time. */
+  imported: ImportedFlow[];
 }
 
-export const useUploads = create<Uploads>(() => ({ sending: [], replacements: [], expanded: [] }));
+export const useUploads = create<Uploads>(() => ({ sending: [], replacements: [], expanded: [], imported: [] }));
 
 export function setExpanded(name: string, isExpanded: boolean) {
   useUploads.setState(({ expanded }) => ({

@@ -42,6 +42,8 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
   useAction("pipeline.rename", () => ask("rename"), !readOnly);
   useAction("pipeline.deploy", () => ask("deploy"), deployable);
   useAction("pipeline.releases", () => ask("releases"));
+  const exports = item.kind === "pipeline" && !readOnly;
+  useAction("pipeline.export", () => ask("export"), exports);
   useEffect(() => {
     useOpenItem.setState({ id, path });
     return () => useOpenItem.setState({}, true);
@@ -73,6 +75,7 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
         <span className={styles.optional}>
           <ActionButton id="app.commands" />
         </span>
+        {exports && <span className={styles.optional}><ActionButton id="pipeline.export" /></span>}
         {!readOnly && <UndoRedo draft={draft} frozen={frozen} />}
         {history ?? (
           <IconButton icon={History} label="History" onPress={() => ask(readOnly ? "releases" : "saves")} />

@@ -6,10 +6,11 @@ import { inItem, openDrafts } from "@/core/draft/drafts";
 import { Confirm } from "@/ui/Dialog";
 import { DeployDialog } from "../deploy/DeployDialog";
 import { VersionsDialog } from "../deploy/VersionsDialog";
+import { ExportDialog } from "../moving/ExportDialog";
 import { discardDraft } from "./queries";
 import { RenameDialog } from "./RenameDialog";
 
-export type Asking = "rename" | "delete" | "discard" | "deploy" | "releases" | "saves";
+export type Asking = "rename" | "delete" | "discard" | "deploy" | "releases" | "saves" | "export";
 
 interface Props {
   item: Summary;
@@ -19,7 +20,7 @@ interface Props {
 /** The dialog for one of the things that can be done to any item. */
 export default function ItemDialog({ asking, ...props }: Props & { asking: Asking }) {
   if (asking === "releases" || asking === "saves") return <VersionsDialog showing={asking} {...props} />;
-  const Dialog = { rename: RenameDialog, delete: Delete, discard: Discard, deploy: DeployDialog }[asking];
+  const Dialog = { rename: RenameDialog, delete: Delete, discard: Discard, deploy: DeployDialog, export: ExportDialog }[asking];
   return <Dialog {...props} />;
 }
 

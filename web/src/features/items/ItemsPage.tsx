@@ -14,6 +14,7 @@ import { ItemMenu } from "./ItemMenu";
 import { folderHref, itemHref, type Kind, kinds, nameOf } from "./kinds";
 import styles from "./Lists.module.css";
 import { Name } from "./Name";
+import { ImportButton } from "../moving/ImportButton";
 import { NewMenu } from "./NewMenu";
 import { foldersQuery, listItems } from "./queries";
 import { Standing } from "./Standing";
@@ -67,6 +68,7 @@ export default function ItemsPage() {
           Trash
         </Button>
       )}
+      {mayEdit && <ImportButton folder={folder} />}
       <NewMenu
         folder={folder}
         trigger={
