@@ -14,7 +14,9 @@ test("a flow from Flowfile moves in, and out again as code", async ({ app, page 
   await app.newPipeline();
   await app.drop({ "cities.yaml": flow, "cities.csv": "city,amount\nOslo,1\nOslo,41\n" });
   const report = page.getByRole("dialog", { name: "Imported “Cities”" });
-  await expect(report.getByRole("listitem").first()).toContainText(/<b>Publish<\/b>.*catalog_writer.*Not converted/);
+  await expect(report.getByRole("listitem").first()).toContainText(
+    /<b>Publish<\/b>.*catalog_writer.*Not converted/,
+  );
   await app.expectAccessible();
   await app.button("Show the pipeline").click();
   await expect(app.steps).toHaveCount(2);

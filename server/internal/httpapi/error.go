@@ -34,6 +34,7 @@ func (e *apiError) GetStatus() int { return e.Status }
 
 var statuses = map[workspace.Reason]int{
 	workspace.Invalid:     http.StatusUnprocessableEntity,
+	workspace.NotAFlow:    http.StatusUnprocessableEntity,
 	workspace.Forbidden:   http.StatusForbidden,
 	workspace.NotFound:    http.StatusNotFound,
 	workspace.Exists:      http.StatusConflict,

@@ -74,7 +74,7 @@ func TestWindmillFolder(t *testing.T) {
 	s.must(os.WriteFile(filepath.Join(theirs.Dir, "wmill.yaml"), []byte("nonDottedPaths: true\n"), 0o600))
 	theirs.pull("add f/a/daily, add f/a/daily, add f/a/greet, add f/a/key, add u/admin/mine")
 	for name, want := range map[string]string{
-		"f/a/daily__flow/flow.yaml": "value:\n  modules:\n    # The only step\n    - id: a\n      value: {type: rawscript, language: bash, content: '!inline a.sh', input_transforms: {}}\nsummary: \"\"\n",
+		"f/a/daily__flow/flow.yaml": "value:\n  modules:\n    # The only step\n    - id: a\n      value: {type: rawscript, language: bash, content: '!inline a.sh', input_transforms: {}}\nsummary: ''\n",
 		"f/a/daily.schedule.yaml":   "schedule: 0 0 9 1 1 *\nscript_path: f/a/daily\nkind: workflow\ntimezone: UTC\nenabled: true\nis_flow: true\n",
 	} {
 		if got, _ := os.ReadFile(filepath.Join(theirs.Dir, name)); string(got) != want {

@@ -17,7 +17,7 @@ func newFolder(t *testing.T) folder {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { root.Close() })
-	return folder{root}
+	return folder{Root: root}
 }
 
 func (f folder) expect(t *testing.T, want map[itemKey]change.Files) {

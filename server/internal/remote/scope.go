@@ -49,7 +49,7 @@ func (f folder) readConfig() (c config, err error) {
 // covers reports whether an item that has these files is synced.
 func (c config) covers(kind workspace.Kind, names []string) bool {
 	skipped := map[workspace.Kind]bool{
-		workspace.ScriptKind: c.SkipScripts, workspace.WorkflowKind: c.SkipFlows, workspace.AppKind: c.SkipApps,
+		workspace.ScriptKind: c.SkipScripts, workspace.WorkflowKind: c.SkipFlows, "app": c.SkipApps,
 		workspace.ResourceKind: c.SkipResources, workspace.VariableKind: c.SkipVariables,
 	}
 	matches := func(patterns []string) bool {
@@ -71,7 +71,7 @@ func (found *sides) narrow(way direction) (omitted []Step) {
 	for key, item := range found.local {
 		if delete(reasons, key); !found.folder.covers(key.Kind, item.names) {
 			reasons[key] = configFile + " leaves it out"
-		} else if lack := lackOf(key, item); lack != "" {
+		} else if lack := lackOf(key, item); lack != "" && way == pushing {
 			reasons[key] = lack
 		}
 	}

@@ -23,7 +23,13 @@ export function FileDrop() {
           </Empty>
         </div>
       )}
-      <Suspense>{replacement ? <SwapDialog key={replacement.id} replacement={replacement} /> : imported && <ImportReport {...imported} />}</Suspense>
+      <Suspense>
+        {replacement ? (
+          <SwapDialog key={replacement.id} replacement={replacement} />
+        ) : (
+          imported && <ImportReport {...imported} />
+        )}
+      </Suspense>
     </>
   );
 }

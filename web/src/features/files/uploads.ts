@@ -24,7 +24,12 @@ interface Uploads {
   imported: ImportedFlow[];
 }
 
-export const useUploads = create<Uploads>(() => ({ sending: [], replacements: [], expanded: [], imported: [] }));
+export const useUploads = create<Uploads>(() => ({
+  sending: [],
+  replacements: [],
+  expanded: [],
+  imported: [],
+}));
 
 export function setExpanded(name: string, isExpanded: boolean) {
   useUploads.setState(({ expanded }) => ({

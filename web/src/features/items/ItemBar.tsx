@@ -75,7 +75,11 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
         <span className={styles.optional}>
           <ActionButton id="app.commands" />
         </span>
-        {exports && <span className={styles.optional}><ActionButton id="pipeline.export" /></span>}
+        {exports && (
+          <span className={styles.optional}>
+            <ActionButton id="pipeline.export" />
+          </span>
+        )}
         {!readOnly && <UndoRedo draft={draft} frozen={frozen} />}
         {history ?? (
           <IconButton icon={History} label="History" onPress={() => ask(readOnly ? "releases" : "saves")} />

@@ -20,7 +20,13 @@ interface Props {
 /** The dialog for one of the things that can be done to any item. */
 export default function ItemDialog({ asking, ...props }: Props & { asking: Asking }) {
   if (asking === "releases" || asking === "saves") return <VersionsDialog showing={asking} {...props} />;
-  const Dialog = { rename: RenameDialog, delete: Delete, discard: Discard, deploy: DeployDialog, export: ExportDialog }[asking];
+  const Dialog = {
+    rename: RenameDialog,
+    delete: Delete,
+    discard: Discard,
+    deploy: DeployDialog,
+    export: ExportDialog,
+  }[asking];
   return <Dialog {...props} />;
 }
 

@@ -18,7 +18,12 @@ export function ItemMenu({ item }: { item: Summary }) {
     ...runEntries(item, mayEdit),
     { title: "Rename", icon: Pencil, act: () => ask("rename"), offered: mayEdit },
     { title: "Download", icon: Download, act: () => download.mutate(), offered: item.kind === "pipeline" },
-    { title: "Export as code", icon: FileCode, act: () => ask("export"), offered: mayEdit && item.kind === "pipeline" },
+    {
+      title: "Export as code",
+      icon: FileCode,
+      act: () => ask("export"),
+      offered: mayEdit && item.kind === "pipeline",
+    },
     { title: "Discard draft", icon: Undo2, act: () => ask("discard"), offered: item.draft && item.release },
     { title: "Delete", icon: Trash2, act: () => ask("delete"), offered: mayEdit, tone: "danger" },
   ];

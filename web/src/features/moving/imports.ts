@@ -22,7 +22,7 @@ export async function takeFiles(files: File[], folder?: string) {
       await importFlow(file, folder);
     } catch (error) {
       const refusal = error instanceof Refused ? error : undefined;
-      if (refusal?.code === "not-a-flow" && /\.json$/i.test(file.name)) await upload([file]);
+      if (refusal?.answer.code === "not-a-flow" && /\.json$/i.test(file.name)) await upload([file]);
       else toast("danger", refusal?.message ?? `“${file.name}” could not be imported.`);
     }
   }
