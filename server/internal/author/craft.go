@@ -6,6 +6,7 @@ import (
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/connect"
+	"headrace/server/internal/hub"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -69,6 +70,8 @@ type Host struct {
 	Runner *runner.Runner
 	// WorkflowFacts finds the signatures of a workflow's steps.
 	WorkflowFacts func(ctx context.Context, files change.Files) (openflow.Facts, error)
+	// Hub returns the ready-made scripts that a step may name. Without it they are the built-in ones.
+	Hub func(context.Context) (hub.Scripts, error)
 	// Folder and Connections are what pipelines read.
 	Folder      *connect.Folder
 	Connections Connections

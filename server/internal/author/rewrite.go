@@ -108,7 +108,7 @@ func (s Source) Faults(ctx context.Context, runtime *script.Runtime, code string
 	}
 	signature, err := runtime.Signature(ctx, s.Language, code, s.Entry)
 	faults := codeFaults(code, signature.Diagnostics)
-	if err == nil && len(faults) == 0 && !signature.HasEntry && (s.Entry != script.Main || !isLibrary(ctx, runtime, s.Language, s.Code)) {
+	if err == nil && len(faults) == 0 && !signature.HasEntry && (s.Entry != script.Main || !IsLibrary(ctx, runtime, s.Language, s.Code)) {
 		faults = refuse("it has no %s function; if it was only an example, label its block example", s.Entry).Faults
 	}
 	return faults, err

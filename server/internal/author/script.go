@@ -96,7 +96,7 @@ func buildScript(ctx context.Context, runtime *script.Runtime, item Item, text W
 		return refuse("%s", err), ctx.Err()
 	}
 	proposal := Proposal{Topics: codeTopics(language.Name, code), Faults: codeFaults(code, signature.Diagnostics)}
-	if len(proposal.Faults) == 0 && !signature.HasEntry && !isLibrary(ctx, runtime, before.Language, before.Code) {
+	if len(proposal.Faults) == 0 && !signature.HasEntry && !IsLibrary(ctx, runtime, before.Language, before.Code) {
 		proposal.Faults = refuse("it has no main function").Faults
 	}
 	if strings.TrimSpace(code) == "" {
@@ -113,8 +113,8 @@ func buildScript(ctx context.Context, runtime *script.Runtime, item Item, text W
 	return proposal, nil
 }
 
-// isLibrary reports whether code is a script that others only import.
-func isLibrary(ctx context.Context, runtime *script.Runtime, language, code string) bool {
+// IsLibrary reports whether code is a script that others only import.
+func IsLibrary(ctx context.Context, runtime *script.Runtime, language, code string) bool {
 	if strings.TrimSpace(code) == "" {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"headrace/server/internal/hub"
 	"headrace/server/internal/script"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -109,7 +110,23 @@ func buildWorkflow(ctx context.Context, host Host, item Item, text Writing) (Pro
 	if err != nil || len(faults) > 0 {
 		return Proposal{Faults: faults}, err
 	}
+	if files, err = withHubCopies(ctx, host, files); err != nil {
+		return refuse("%s", err), ctx.Err()
+	}
 	return CheckWorkflow(ctx, host, item.Files, files)
+}
+
+func withHubCopies(ctx context.Context, host Host, files change.Files) (_ change.Files, err error) {
+	if !strings.Contains(files[openflow.File], hub.Prefix) {
+		return files, nil
+	}
+	scripts := hub.Builtin()
+	if host.Hub != nil {
+		if scripts, err = host.Hub(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return scripts.Inline(files)
 }
 
 func writeStepCode(before change.Files, text Writing) (change.Files, []change.Fault, error) {
@@ -195,7 +212,7 @@ func CheckWorkflow(ctx context.Context, host Host, before, after change.Files) (
 		proposal.Faults = append(proposal.Faults, stepFault(fault.Step, fault.Diagnostic))
 	}
 	for step := range flow.All() {
-		if step.Type == openflow.RawScript && !sameCode(old.Step(step.ID), step) && step != flow.Preprocessor && isLibrary(ctx, host.Runner.Scripts(), step.Language, step.Content) {
+		if step.Type == openflow.RawScript && !sameCode(old.Step(step.ID), step) && step != flow.Preprocessor && IsLibrary(ctx, host.Runner.Scripts(), step.Language, step.Content) {
 			proposal.Faults = append(proposal.Faults, stepFault(step.ID, diag.Diagnostic{Message: diag.Textf("its code has no %s function", script.Main)}))
 		}
 	}

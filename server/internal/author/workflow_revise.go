@@ -251,7 +251,7 @@ func (r *revision) branches(id string, old, written *node) *node {
 	var entries []*yamltext.Entry
 	for _, item := range written.Items() {
 		branch, entry := item.Value, &yamltext.Entry{Value: mapping()}
-		r.refuseUnknown(id, branch, []string{"summary", "expr", "modules", "skip_failure", "parallel"})
+		r.refuseUnknown(id, branch, []string{"summary", "instructions", "expr", "modules", "skip_failure", "parallel"})
 		if at := slices.IndexFunc(unused, func(other *yamltext.Entry) bool {
 			return yamltext.Equal(firstID(other.Value), firstID(branch))
 		}); at >= 0 {

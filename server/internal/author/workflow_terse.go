@@ -26,7 +26,7 @@ func valueKeys() []string {
 }
 
 func optionKeys() []string {
-	return strings.Fields(`id summary description skip_if mock retry continue_on_error stop_after_if stop_after_all_iters_if
+	return strings.Fields(`id summary description instructions skip_if mock retry continue_on_error stop_after_if stop_after_all_iters_if
 		sleep timeout cache_ttl suspend delete_after_secs`)
 }
 

@@ -24,6 +24,7 @@ type Ask struct {
 	Variant    Variant           `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
 	Verify     *bool             `json:"verify,omitempty" doc:"By default the caller's preference."`
 	Steps      []string          `json:"steps,omitempty" maxItems:"1000" doc:"The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one."`
+	Script     string            `json:"script,omitempty" maxLength:"500" doc:"In a workflow's mode step, the path of a script from /api/hub that the step is to run, in place of new code."`
 	Runs       int               `json:"runs,omitempty" minimum:"0" maximum:"50" doc:"How many of the latest runs lineage looks at; by default 10."`
 	FixRun     string            `json:"fix_run,omitempty" doc:"The id of a failed run. The model is told its step and the error's class."`
 	ShareError bool              `json:"share_error,omitempty" doc:"Also sends the error's full text, which may hold cell values."`

@@ -48,6 +48,19 @@ func (s *Service) runAssist(ctx context.Context, caller workspace.Caller, a assi
 	if err != nil {
 		return err
 	}
+	_, err = a.put(func(task agent.Task) (agent.Outcome, error) {
+		return agent.Run(ctx, brief(model.Learnt(ctx), cmp.Or(a.window, assistWindow), cmp.Or(a.reply, assistReply)), task, agent.Observer{
+			Sending: func(sent agent.Request) error { return s.keepAssistRequest(caller, a.name, sent) },
+		})
+	})
+	if err != nil {
+		return cmp.Or(ctx.Err(), invalid(err))
+	}
+	return nil
+}
+
+// put has run carry out the question as a task.
+func (a assist) put(run func(agent.Task) (agent.Outcome, error)) (agent.Outcome, error) {
 	var refused error
 	task := agent.Task{
 		Instructions: instructions(a.name), Verbatim: true, Limits: agent.Limits{Rounds: assistRounds},
@@ -64,16 +77,11 @@ func (s *Service) runAssist(ctx context.Context, caller workspace.Caller, a assi
 			return agent.Observation{Done: true}, nil
 		},
 	}
-	_, err = agent.Run(ctx, brief(model.Learnt(ctx), cmp.Or(a.window, assistWindow), cmp.Or(a.reply, assistReply)), task, agent.Observer{
-		Sending: func(sent agent.Request) error { return s.keepAssistRequest(caller, a.name, sent) },
-	})
-	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp {
-		return workspace.Refuse(workspace.Invalid, "The model's answer could not be used: %s", refused)
+	outcome, err := run(task)
+	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp && refused != nil {
+		err = errors.New("The model's answer could not be used: " + refused.Error())
 	}
-	if err != nil && (!a.optional || llm.KindOf(err) != llm.Empty) {
-		return cmp.Or(ctx.Err(), invalid(err))
-	}
-	return nil
+	return outcome, err
 }
 
 // brief holds a model to a short prompt and a short reply, in tokens.

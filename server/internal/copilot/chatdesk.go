@@ -9,6 +9,7 @@ import (
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/author"
+	"headrace/server/internal/hub"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -32,6 +33,10 @@ func (t *talk) authoring(kinds ...workspace.Kind) *author.Session {
 func (s *Service) hostOf(caller workspace.Caller) author.Host {
 	return author.Host{
 		Runner: s.config.Runner, Folder: s.config.Workspace.Folder(caller), Connections: s.connectionsOf(caller),
+		Hub: func(ctx context.Context) (hub.Scripts, error) {
+			offer, err := s.config.Hub.Offer(ctx, caller)
+			return offer.Scripts, err
+		},
 		WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
 			return s.config.Jobs.WorkflowFacts(ctx, caller, files)
 		},

@@ -37,10 +37,10 @@ type (
 
 // itemTools are those that every chat has for finding items.
 func (t *talk) itemTools() []agent.Findable {
-	return []agent.Findable{
+	return append([]agent.Findable{
 		lookup(t.toolbox, "search_workspace", "Finds items of any kind by keywords.", t.searchWorkspace),
 		lookup(t.toolbox, "get_runnable_details", "Shows the inputs and the code of a script, workflow or pipeline.", t.runnableDetails),
-	}
+	}, t.hubTools()...)
 }
 
 func (t *talk) searchWorkspace(_ context.Context, in searchArguments, call *ToolCall) (string, error) {

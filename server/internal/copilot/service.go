@@ -9,6 +9,7 @@ import (
 
 	"headrace/server/internal/artifacts"
 	"headrace/server/internal/catalog"
+	"headrace/server/internal/hub"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/plugins"
@@ -28,6 +29,7 @@ type Config struct {
 	// Catalog may be nil.
 	Catalog   *catalog.Service
 	Runner    *runner.Runner
+	Hub       *hub.Service
 	Plugins   *plugins.Service
 	Jobs      *jobs.Service
 	Resources *resources.Service

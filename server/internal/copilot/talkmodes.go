@@ -24,6 +24,8 @@ func modesOf(kind workspace.Kind) map[Mode]talkMode {
 		return workspaceModes()
 	case workspace.ScriptKind:
 		return scriptModes()
+	case workspace.WorkflowKind:
+		return workflowModes()
 	default:
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/agent"
+	"headrace/shared/change"
 	"headrace/shared/openflow"
 )
 
@@ -65,4 +66,24 @@ func (s *Spot) aftermath() []agent.Excerpt {
 		return nil
 	}
 	return []agent.Excerpt{{Title: "Later steps, which are not yours to write", Text: strings.Join(lines, "\n")}}
+}
+
+// Results tells a model the shapes of what a workflow's steps last gave. It returns nothing if none has run.
+func Results(host Host, files change.Files, request string) []agent.Excerpt {
+	s := &Spot{host: host, request: request}
+	s.flow, _ = openflow.Parse(files)
+	var lines []string
+	known := s.vocabulary()
+	for step := range s.flow.All() {
+		if len(lines) == mostResults {
+			break
+		}
+		if shape, _ := host.Shapes(step, known); shape != nil {
+			lines = append(lines, source{expression: member("results", step.ID), shape: shape}.String())
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return []agent.Excerpt{{Title: "The shapes of the latest results", Text: strings.Join(lines, "\n"), Cut: agent.KeepRelevant}}
 }

@@ -26,12 +26,15 @@ type source struct {
 	format string
 }
 
+// mostResults bounds the steps whose results are read for their shapes.
+const mostResults = 30
+
 // sourcesOf returns what a form's expressions may read, the nearest first.
 func (s *Spot) sourcesOf(form flowedit.FlowForm) (sources []source) {
-	for _, readable := range form.Readable {
+	for i, readable := range form.Readable {
 		one := source{expression: readable.Expression, about: readable.Title}
 		switch step, loop := s.flow.Step(readable.Step), s.flow.Step(readable.Loop); {
-		case readable.Step != "" && step != nil:
+		case readable.Step != "" && step != nil && i < mostResults:
 			one = s.resultOf(step, one.expression)
 		case readable.Loop != "" && loop != nil && loop.Iterator != nil:
 			one = s.itemOf(loop, one.expression)

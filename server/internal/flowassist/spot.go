@@ -18,6 +18,8 @@ import (
 // Host knows what a workflow's text does not.
 type Host struct {
 	Facts func(context.Context, change.Files) (openflow.Facts, error)
+	// IsLibrary reports whether code has no main function, which the checker lets pass.
+	IsLibrary func(ctx context.Context, language, code string) bool
 	// Code returns that of the deployed script which a step runs.
 	Code func(*openflow.Step) (language, code string)
 	// Shapes are those of a step's latest result and of a loop's items, or nil if it has not run as it

@@ -68,10 +68,10 @@ func (s *Spot) with(ctx context.Context, files change.Files) (*Spot, error) {
 		return nil, err
 	}
 	signature := next.facts.Signatures[s.node]
-	parameters, known := openflow.Parameters(signature.Schema)
+	parameters, _ := openflow.Parameters(signature.Schema)
 	if signature.Error != "" {
 		return nil, errors.New(signature.Error)
-	} else if !known {
+	} else if language, code := next.codeOf(next.step); s.host.IsLibrary(ctx, language, code) {
 		return nil, errors.New("the code has no main function")
 	}
 	var spent []lang.SetField

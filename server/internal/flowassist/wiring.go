@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"headrace/shared/change"
-	"headrace/shared/diag"
 	"headrace/shared/flowedit"
 	"headrace/shared/lang"
 	"headrace/shared/openflow"
@@ -137,7 +136,8 @@ func (s *Spot) newProblems(ctx context.Context, files change.Files) error {
 		old := slices.ContainsFunc(s.checked.Diagnostics, func(d openflow.Diagnostic) bool {
 			return d.Step == found.Step && d.Message.String() == found.Message.String()
 		})
-		if !old && (found.Severity == diag.Error || found.Step == s.node) {
+		// Declaring a first input brings warnings about those that other steps read, which are not this edit's fault.
+		if !old && found.Code != "unknown-input" {
 			problems = append(problems, errors.New(strings.TrimSuffix(found.Message.String()+"; "+found.Hint.String(), "; ")))
 		}
 	}

@@ -29,6 +29,7 @@ func (s *server) assistRoutes() {
 	assist(s, "summariseCode", "summary", "Have a model say in a line what some code does", mayEdit, (*copilot.Service).Summarise)
 	assist(s, "completeCode", "completion", "Have a model go on from the cursor; closing the request stops it", mayEdit, (*copilot.Service).Complete)
 	assist(s, "writeCron", "cron", "Have a model turn a sentence into a cron expression, with its next five times", mayEdit, (*copilot.Service).WriteCron)
+	assist(s, "wireStep", "wiring", "Suggest a step's inputs, a loop's items or a condition, from the shapes of earlier results", mayEdit, (*copilot.Service).Wire)
 	assist(s, "fillForm", "form", "Have a model read a run's inputs from a sentence", mayRun, (*copilot.Service).FillForm)
 	route(s, anyChat.shared("reviewCode", http.MethodGet, turnPath+"/hunks", "Get what a pending change would do to one text of its item, as that now is", mayEdit),
 		func(_ context.Context, caller workspace.Caller, in *placeRef) (copilot.CodeReview, error) {

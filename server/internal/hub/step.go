@@ -13,9 +13,6 @@ import (
 // Inline copies each script of the hub that a step names by its path into that step, so that the
 // workflow never changes when the hub does.
 func (all Scripts) Inline(files change.Files) (change.Files, error) {
-	if !strings.Contains(files[openflow.File], Prefix) {
-		return files, nil
-	}
 	w, err := flowedit.Open(files)
 	if err != nil {
 		return files, nil //nolint:nilerr // the checker says what is wrong with the text

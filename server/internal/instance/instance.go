@@ -135,7 +135,7 @@ func (in *Instance) start(config Config) (err error) {
 	in.Apps = apphost.New(apphost.Config{Store: in.Store, Workspace: in.Workspace, Jobs: in.Jobs, Scripts: in.Scripts})
 
 	in.Copilot = copilot.New(copilot.Config{
-		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog,
+		Store: in.Store, Vault: in.Vault, Workspace: in.Workspace, Runner: in.Runner, Plugins: in.Plugins, Catalog: in.Catalog, Hub: in.Hub,
 		Jobs: in.Jobs, Resources: in.Resources, Default: config.Model, Models: config.Models, ShortWait: config.ShortWait, Icons: config.Icons,
 	})
 	in.onClose(in.Copilot.Close)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"headrace/server/internal/script"
 	"headrace/server/internal/workflow"
@@ -75,6 +76,9 @@ func (s *Service) signatures(items library) workflow.Signatures {
 	return func(ctx context.Context, step *openflow.Step, source workflow.Script, entry string) (json.RawMessage, error) {
 		switch step.Type {
 		case openflow.RawScript, openflow.Script:
+			if strings.TrimSpace(source.Code) == "" && !step.Node.Get("instructions").IsNull() {
+				return nil, errors.New("this step has instructions, and is yet to be written")
+			}
 			return ScriptSchema(ctx, s.config.Scripts, source, entry)
 		case openflow.Subflow, openflow.Pipeline:
 			release, err := items.find(namedKinds[step.Type], step.Path)

@@ -1,0 +1,115 @@
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"headrace/server/internal/agent"
+	"headrace/server/internal/author"
+	"headrace/server/internal/flowassist"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/diag"
+)
+
+// WriteStep is the mode of the step-by-step builder.
+const WriteStep Mode = "step"
+
+func workflowModes() map[Mode]talkMode {
+	modes := codeModes()
+	modes[Agent] = talkMode{carryOut: (*talk).editWorkflow}
+	modes[WriteStep] = talkMode{carryOut: (*talk).writeStep, prepare: (*talk).prepareStep, request: "Write this step.", alone: true}
+	return modes
+}
+
+func (t *talk) editWorkflow(ctx context.Context) error {
+	task := agent.Task{Instructions: instructions("workflow-chat"), Scene: t.scene(), Verbatim: true}
+	if !t.model.Tools {
+		task.Instructions, task.Judge = instructions("workflow-reply"), t.takeWorkflow
+	}
+	session := t.authoring(workspace.WorkflowKind)
+	if err := session.Open(ctx, &task, author.Ref{Kind: workspace.WorkflowKind, Path: t.item.Path}); err != nil {
+		return err
+	}
+	session.Equip(&task)
+	ready, err := t.readyScripts(ctx, t.ask.Request)
+	if err != nil {
+		return err
+	}
+	scene := &task.Scene
+	scene.Excerpts = append(scene.Excerpts, flowassist.Results(t.flowHost(t.caller, t.item.ID, t.files), t.files, t.ask.Request)...)
+	if ready != "" {
+		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "Scripts that may fit. " + howToUseScripts, Text: ready})
+	}
+	if len(t.ask.Steps) > 0 {
+		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "The user has selected", Text: strings.Join(t.ask.Steps, ", ")})
+	}
+	return t.conclude(t.run(ctx, task))
+}
+
+// takeWorkflow lets a model that cannot call tools edit, by replying with the whole workflow.
+func (t *talk) takeWorkflow(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+	if blocks, _ := reply.Blocks(); len(blocks) == 0 {
+		return agent.Observation{Done: true}, nil
+	}
+	craft := author.Crafts(t.hostOf(t.caller), workspace.WorkflowKind)[0]
+	proposal, err := craft.Build(ctx, author.Item{Files: t.files}, author.Writing{Code: reply.Bare()})
+	if err == nil && len(proposal.Faults) == 0 {
+		t.files = proposal.Files
+	}
+	return agent.Observation{Done: len(proposal.Faults) == 0, Faults: proposal.Faults}, err
+}
+
+// prepareStep makes the node's instructions the turn's request, so that the chat shows what was asked.
+func (t *talk) prepareStep() error {
+	if len(t.ask.Steps) != 1 {
+		return workspace.Refuse(workspace.Invalid, "Name exactly one step or branch to write.")
+	}
+	spot, err := flowassist.At(t.life, t.flowHost(t.caller, t.item.ID, t.files), t.files, t.ask.Steps[0], "")
+	switch {
+	case err != nil:
+		return err
+	case spot.Instructions == "" && t.ask.Script == "":
+		return workspace.Refuse(workspace.Invalid, "Say first what %s should do.", t.ask.Steps[0])
+	}
+	t.ask.Request = cmp.Or(spot.Instructions, "Use "+t.ask.Script+".")
+	return nil
+}
+
+func (t *talk) writeStep(ctx context.Context) error {
+	var outcome agent.Outcome
+	host := t.flowHost(t.caller, t.item.ID, t.files)
+	host.Ask = func(ctx context.Context, question flowassist.Question) (err error) {
+		outcome, err = assistOf(question).put(func(task agent.Task) (agent.Outcome, error) {
+			// A step may first look things up, such as a database's schema.
+			task.Limits = agent.Limits{Failures: assistRounds}
+			for _, topic := range question.Guides {
+				task.Instructions += "\n\n" + author.GuideText(topic)
+			}
+			return t.run(ctx, task)
+		})
+		return err
+	}
+	spot, err := flowassist.At(ctx, host, t.files, t.ask.Steps[0], "")
+	if err != nil {
+		return err
+	}
+	write := spot.Write
+	if t.ask.Script != "" {
+		offer, err := t.config.Hub.Offer(ctx, t.caller)
+		script, found := offer.Scripts.At(t.ask.Script)
+		if err != nil || !found {
+			return cmp.Or[error](err, workspace.Refuse(workspace.NotFound, "Neither the hub nor the workspace has a script %q.", t.ask.Script))
+		}
+		write = func(ctx context.Context) (change.Files, error) { return spot.Use(ctx, script) }
+	}
+	files, err := write(ctx)
+	if err == nil {
+		t.files = files
+	}
+	if err == nil && outcome.Usage.Rounds == 0 {
+		outcome.Reply.Text = diag.Textf("That needed no model: the step's required inputs are set, or match by name and type.")
+	}
+	return t.conclude(outcome, err)
+}

@@ -1,0 +1,283 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"headrace/server/internal/copilot"
+	"headrace/server/internal/hub"
+	"headrace/server/internal/jobs"
+	"headrace/server/internal/llm"
+	"headrace/server/internal/llm/llmtest"
+	"headrace/server/internal/runner"
+	"headrace/server/internal/testprog"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+	"headrace/shared/openflow"
+)
+
+// flowEditor is a workflow that is open, with a scripted model.
+type flowEditor struct {
+	*site
+	model *llmtest.Server
+	id    string
+}
+
+func openFlow(t *testing.T, text string) flowEditor {
+	e := flowEditor{site: newSite(t), model: llmtest.Start()}
+	t.Cleanup(e.model.Close)
+	e.owner().does("PUT", modelPath, map[string]string{"provider": "custom", "model": "tiny", "base_url": e.model.URL})
+	item, err := e.Workspace.Create(workspace.Owner, workspace.WorkflowKind, "f/ops/flow", change.Files{openflow.File: text})
+	e.must(err)
+	e.id = item.ID
+	return e
+}
+
+func (e flowEditor) item() workspace.Item {
+	return decoded[workspace.Item](e.call("GET", "/api/items/"+e.id, nil))
+}
+
+func (e flowEditor) replace(old, text string) {
+	item := e.item()
+	after := change.Files{openflow.File: strings.Replace(item.Files[openflow.File], old, text, 1)}
+	e.owner().does("PUT", "/api/items/"+e.id, map[string]any{"base": item.Version, "after": after})
+}
+
+func (e flowEditor) says(texts ...string) {
+	for _, text := range texts {
+		e.model.Add(llmtest.Reply{Text: text})
+	}
+}
+
+// turn asks, and checks how the turn ends and that the workflow is as it was.
+func (e flowEditor) turn(ask copilot.Ask, want copilot.State) copilot.Turn {
+	e.t.Helper()
+	before, socket := e.item().Files, e.listen()
+	started := decoded[copilot.Turn](e.call("POST", "/api/chats/"+e.id+"/turns", ask))
+	turn := awaitEvent(e.site, socket, "turn", func(turn copilot.Turn) bool { return turn.ID == started.ID && turn.State != copilot.Running })
+	if turn.State != want || !maps.Equal(before, e.item().Files) {
+		e.t.Fatalf("the turn is %s: %s\nlast sent: %s", turn.State, turn.Message, e.lastSent())
+	}
+	return turn
+}
+
+func (e flowEditor) accept(turn copilot.Turn) {
+	e.t.Helper()
+	e.owner().does("POST", "/api/chats/"+e.id+"/turns/"+turn.ID+"/accept", "{}")
+}
+
+func stepAsk(node, script string) copilot.Ask {
+	return copilot.Ask{Mode: copilot.WriteStep, Steps: []string{node}, Script: script}
+}
+
+func (e flowEditor) lastSent() (text string) {
+	if requests := e.model.Requests(); len(requests) > 0 {
+		for _, message := range requests[len(requests)-1].Messages {
+			text += message.Content + "\n"
+		}
+	}
+	return text
+}
+
+func (e flowEditor) sent(phrases ...string) {
+	e.t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(e.lastSent(), phrase) {
+			e.t.Errorf("the last request lacks %q:\n%s", phrase, e.lastSent())
+		}
+	}
+}
+
+func (e flowEditor) test(inputs string, want runner.Status) json.RawMessage {
+	e.t.Helper()
+	request := jobs.Request{Item: e.id}
+	e.must(json.Unmarshal([]byte(inputs), &request.Inputs))
+	return e.owner().awaitEnd(e.owner().launch(request).ID, want).Value
+}
+
+func (e flowEditor) wire(request copilot.WiringRequest) string {
+	e.t.Helper()
+	request.Item = e.id
+	var found []string
+	for _, wiring := range decoded[copilot.Wirings](e.call("POST", "/api/assists/wiring", request)).Wirings {
+		for _, wire := range wiring.Wires {
+			found = append(found, wire.Name+"="+wire.Expression)
+		}
+	}
+	return strings.Join(found, " ")
+}
+
+func serving(t *testing.T, body string) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) }))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+const outlinedFlow = `value:
+  modules:
+    - id: a
+      instructions: new orders in our API
+      value: { type: rawscript, language: bun, is_trigger: true, content: "" }
+      stop_after_if: { expr: result.length === 0, skip_if_stopped: true }
+    - id: b
+      instructions: new order
+      value:
+        type: forloopflow
+        iterator: { type: javascript, expr: "[]" }
+        modules:
+          - id: c
+            value:
+              type: branchone
+              default: []
+              branches:
+                - instructions: the total is over 100
+                  expr: "false"
+                  modules:
+                    - id: d
+                      instructions: double the total
+                      value: { type: rawscript, language: bun, content: "" }
+`
+
+func TestAnOutlineIsWrittenStepByStep(t *testing.T) {
+	testprog.Need(t, "python3")
+	testprog.Need(t, "node")
+	e := openFlow(t, outlinedFlow)
+	e.call("POST", "/api/chats/"+e.id+"/turns", stepAsk("c", "")).refused(422, "Say first what c should do")
+	e.call("POST", "/api/chats/"+e.id+"/turns", stepAsk("c/7", "")).refused(422, "no step or branch")
+	if problems, _ := e.Jobs.Problems(t.Context(), workspace.Owner, workspace.WorkflowKind, e.item().Files); len(problems) != 2 {
+		t.Errorf("the unwritten steps would be deployed: %q", problems)
+	}
+	e.turn(stepAsk("a", "hub/gone"), copilot.Failed)
+
+	e.says("cannot: no such API")
+	e.turn(stepAsk("a", ""), copilot.Failed)
+	e.sent("This step is a trigger", "getState", "d is to: double the total")
+
+	offered := decoded[hub.Matches](e.call("GET", "/api/hub?search=new+orders+in+our+API", nil)).Scripts[0]
+	e.says("url: flow_input.orders_url")
+	e.accept(e.turn(stepAsk("a", offered.Path), copilot.Pending))
+
+	e.says("results.d", "`results.a`")
+	e.accept(e.turn(stepAsk("b", ""), copilot.Pending))
+	e.sent("Step a has not run", "def unseen", `step "d" has not finished`)
+
+	e.says("flow_input.iter.value.total >", "flow_input.iter.value.total > flow_input.limit", "flow_input.iter.value.total > 100")
+	e.accept(e.turn(stepAsk("c/0", ""), copilot.Pending))
+	e.sent("not valid JavaScript", `no input "limit"`, "one item of results.a")
+
+	const doubling = "```ts\nexport async function main(total: number) {\n  return total * 2;\n}\n```\ntotal: flow_input.iter.value.total"
+	e.says("```ts\nexport const total = 1;\n```", doubling)
+	written := e.turn(stepAsk("d", ""), copilot.Pending)
+	e.sent("no main function")
+	e.replace("    - id: a\n", "    # Typed meanwhile.\n    - id: a\n")
+	e.accept(written)
+
+	inputs := fmt.Sprintf(`{"orders_url": %q}`, serving(t, `[{"id": 1, "total": 150}]`))
+	expectValue(t, e.test(inputs, runner.Succeeded), "[300]")
+	e.test(inputs, workspace.Skipped)
+
+	e.replace("double the total", "name the order")
+	before := e.item().Files
+	e.says("```ts\nexport async function main(id: number, prefix: string) {\n  return prefix + id;\n}\n```")
+	e.accept(e.turn(stepAsk("d", ""), copilot.Pending))
+	e.sent("name the order", "total * 2", "flow_input.iter.value: {id: number, total: number}")
+	flow, _ := openflow.Parse(e.item().Files)
+	const wired = `{"id":{"type":"javascript","expr":"flow_input.iter.value.id"},"prefix":{"type":"javascript","expr":"flow_input.prefix"}}`
+	if inputs, _ := openflow.Parameters(flow.Schema); len(inputs) != 2 || !inputs[1].Required || !strings.Contains(flow.Text, "# Typed meanwhile.") {
+		t.Errorf("got\n%s", flow.Text)
+	}
+	expectValue(t, flow.Step("d").Node.Get("value", "input_transforms").JSON(), wired)
+	if e.owner().does("POST", "/api/items/"+e.id+"/undo", nil); !maps.Equal(before, e.item().Files) {
+		t.Errorf("one undo left\n%s", e.item().Files[openflow.File])
+	}
+}
+
+const markedFlow = `schema:
+  properties:
+    url: { type: string }
+    key: { type: string }
+value:
+  modules:
+    - id: a
+      value:
+        type: rawscript
+        language: bun
+        content: "export async function main(url: string, key: string) { return { ...(await (await fetch(url)).json()), key }; }"
+        input_transforms:
+          url: { type: javascript, expr: flow_input.url }
+          key: { type: javascript, expr: flow_input.key }
+    - id: m
+      mock: { enabled: true, return_value: { ZQXmocked: ZQXpinned } }
+      value: { type: identity }
+    - id: b
+      instructions: each item
+      value:
+        type: forloopflow
+        iterator: { type: javascript, expr: results.a.items }
+        modules:
+          - id: c
+            instructions: greet the customer
+            mock: { enabled: true, return_value: 1 }
+            value: { type: rawscript, language: bun, content: "export async function main(email: string, who: string) {}" }
+`
+
+func TestNoMarkerReachesAModelFromTheWorkflowEditor(t *testing.T) {
+	testprog.Need(t, "node")
+	e := openFlow(t, markedFlow)
+	e.keepSecret("f/ops/key")
+	data := serving(t, `{"items": [{"email": "ZQXcell", "ZQXcolumn": 1}], "ZQXcustomer": [7]}`)
+	e.test(fmt.Sprintf(`{"url": %q, "key": "$var:f/ops/key"}`, data+"/ZQXinput"), runner.Succeeded)
+
+	iterator := []string{"value", "iterator"}
+	for want, request := range map[string]copilot.WiringRequest{
+		"email=flow_input.iter.value.email": {Node: "c"},
+		"items=results.a.items":             {Node: "b", Field: iterator, Ask: true},
+	} {
+		if got := e.wire(request); got != want || len(e.model.Requests()) > 0 {
+			t.Errorf("with no model, got %q, want %q", got, want)
+		}
+	}
+	e.says("who: results.a.items", "who: results.a.key")
+	if got := e.wire(copilot.WiringRequest{Node: "c", Ask: true}); got != "email=flow_input.iter.value.email who=results.a.key" {
+		t.Errorf("got %q", got)
+	}
+	e.sent("results.a.items is {email: string, [key: string]: number}[], but this takes string")
+	e.says("results.a.items.slice(1)", `flow_input.iter.value.email === ""`, "flow_input.url", "results.a.items.reverse()", "```ts\nexport async function main() {}\n```", "Fine.")
+	e.wire(copilot.WiringRequest{Node: "b", Field: iterator, Request: "all but the first"})
+	e.wire(copilot.WiringRequest{Node: "c", Field: []string{"skip_if", "expr"}, Request: "there is no email"})
+	e.turn(stepAsk("b", ""), copilot.Pending)
+	e.turn(stepAsk("c", ""), copilot.Pending)
+	e.turn(copilot.Ask{Request: "What does it return?", Steps: []string{"c"}}, copilot.Answered)
+	e.sent("results.a: {items: {email: string")
+	for _, request := range e.model.Requests() {
+		if strings.Contains(request.Body, "ZQX") || strings.Contains(request.Body, markerSecret) {
+			t.Errorf("a marker was sent: %s", request.Body)
+		}
+	}
+}
+
+func TestTheWorkflowChatUsesReadyMadeScripts(t *testing.T) {
+	testprog.Need(t, "node")
+	e := openFlow(t, "value:\n  modules: []\n")
+	e.ship(workspace.ScriptKind, "f/ops/count", "script.ts", "export async function main(list: any[]) { return list.length; }", "script.yaml", "summary: Count invoices")
+	const steps = "modules:\n  - {id: get, type: script, path: hub/http/get_json, input_transforms: {url: flow_input.url}}\n" +
+		"  - {id: count, type: script, path: f/ops/count, instructions: count them, input_transforms: {list: results.get}}\n"
+	calls := func(name string, arguments map[string]string) llmtest.Reply {
+		encoded, _ := json.Marshal(arguments)
+		return llmtest.Reply{Calls: []llm.ToolCall{{Name: name, Arguments: string(encoded)}}}
+	}
+	e.model.Add(calls("search_hub", map[string]string{"query": "slack"}), calls("write", map[string]string{"code": strings.Replace(steps, "get_json", "gone", 1)}),
+		calls("write", map[string]string{"code": steps}), llmtest.Reply{Text: "Done."})
+	e.accept(e.turn(copilot.Ask{Request: "Get the invoices from an API and count them"}, copilot.Pending))
+	e.sent("f/ops/count(list", "hub/http/get_json(url", "hub/chat/slack(webhook_url", `the hub has no script "hub/http/gone"`)
+	if text := e.item().Files[openflow.File]; strings.Contains(text, "hub/") || !strings.Contains(text, "instructions: count them") {
+		t.Errorf("got\n%s", text)
+	}
+	expectValue(t, e.test(fmt.Sprintf(`{"url": %q}`, serving(t, "[1, 2]")), runner.Succeeded), "2")
+}
