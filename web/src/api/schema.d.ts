@@ -276,6 +276,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/assists/wiring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Suggest a step's inputs, a loop's items or a condition, from the shapes of earlier results */
+        post: operations["wireStep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/assists/{assist}/requests": {
         parameters: {
             query?: never;
@@ -4813,6 +4830,8 @@ export interface components {
              * @description How many of the latest runs lineage looks at; by default 10.
              */
             runs?: number;
+            /** @description In a workflow's mode step, the path of a script from /api/hub that the step is to run, in place of new code. */
+            script?: string;
             /** @description Also sends the error's full text, which may hold cell values. */
             share_error?: boolean;
             /** @description The ids of the selected steps. Only they and their upstream are sent, unless the request holds @flow. Explain, describe and regenerate take exactly one. */
@@ -4838,6 +4857,7 @@ export interface components {
         };
         Attempt: {
             code?: string;
+            kind: string;
             message?: string;
             request: string;
             /** Format: double */
@@ -7574,6 +7594,8 @@ export interface components {
             replies: number;
             /** Format: double */
             seconds: number;
+            /** @description For each task that is left out, what this machine lacks for it. */
+            skipped?: string[];
             /**
              * Format: int64
              * @description How many there will be.
@@ -8467,6 +8489,38 @@ export interface components {
             token: string;
             url: string;
         };
+        Wire: {
+            expression: string;
+            /** @description It was found by name and type, with no model. */
+            matched?: boolean;
+            name: string;
+        };
+        Wiring: {
+            /** @description Those that it adds to the workflow. */
+            new_inputs?: string[];
+            /** @description What workflow_edit takes to make it. */
+            set: components["schemas"]["SetField"][];
+            wires: components["schemas"]["Wire"][];
+        };
+        WiringRequest: {
+            /** @description Lets a model find what names and types do not. A request implies it. */
+            ask?: boolean;
+            /** @description The path of a loop's iterator or of a condition, as in the node's form. Without it, the step's inputs are wired. */
+            field?: string[];
+            /** @description Any version of it, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            /** @description The workflow's id. Your runs of it give the shapes of results. */
+            item: string;
+            /** @description The id of a step or a branch. */
+            node: string;
+            /** @description What is wanted. A condition needs it. */
+            request?: string;
+        };
+        Wirings: {
+            wirings: components["schemas"]["Wiring"][];
+        };
         WorkflowCheckRequest: {
             facts?: components["schemas"]["Facts"];
             files: {
@@ -8982,6 +9036,10 @@ export type Version = components['schemas']['Version'];
 export type VersionSummary = components['schemas']['VersionSummary'];
 export type Warnings = components['schemas']['Warnings'];
 export type WebhookAccess = components['schemas']['WebhookAccess'];
+export type Wire = components['schemas']['Wire'];
+export type Wiring = components['schemas']['Wiring'];
+export type WiringRequest = components['schemas']['WiringRequest'];
+export type Wirings = components['schemas']['Wirings'];
 export type WorkflowCheckRequest = components['schemas']['WorkflowCheckRequest'];
 export type WorkflowCheckResponse = components['schemas']['WorkflowCheckResponse'];
 export type WorkflowCopyRequest = components['schemas']['WorkflowCopyRequest'];
@@ -9520,6 +9578,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CodeSummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    wireStep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WiringRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Wirings"];
                 };
             };
             /** @description Error */
@@ -13781,6 +13872,8 @@ export interface operations {
             query?: {
                 /** @description A saved model, as PROVIDER/NAME; the default one if left out. */
                 model?: string;
+                /** @description The kinds of task; pipeline if left out. The others run the code that the model writes. */
+                kind?: ("pipeline" | "script" | "workflow")[];
             };
             header?: never;
             path?: never;

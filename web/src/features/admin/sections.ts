@@ -5,6 +5,7 @@ import {
   FolderLock,
   HardDrive,
   KeyRound,
+  Library,
   LogIn,
   type LucideIcon,
   Puzzle,
@@ -40,6 +41,7 @@ export const sections: Record<string, Section> = {
     needs: "administer",
     View: lazy(async () => ({ default: (await import("./Ai")).WorkspaceAi })),
   },
+  hub: { title: "Hub", icon: Library, needs: "administer", View: lazy(() => import("../hub/HubSettings")) },
   plugins: {
     title: "Plugins",
     icon: Puzzle,

@@ -14,7 +14,6 @@ const ConflictDialog = lazy(() => import("./ConflictDialog"));
 /** The answers to a pending change: Accept or Reject, and after drift Resume or Discard. */
 export function Decision({ draft, turn }: { draft: Draft; turn: Turn }) {
   const { review, accept, reject, accepting, rejecting, blocked } = useDecision(draft, turn);
-  const [explaining, setExplaining] = useState(false);
   if (review?.state === "drifted") return <DriftDecision drift={review} onDiscard={() => reject()} />;
 
   const all = review ? nodesOf(review.whole).length : 0;
@@ -30,10 +29,20 @@ export function Decision({ draft, turn }: { draft: Draft; turn: Turn }) {
       >
         Accept{part}
       </Button>
-      <Button isPending={rejecting} onPress={() => setExplaining(true)}>
+      <RejectButton onReject={reject} isPending={rejecting} />
+    </>
+  );
+}
+
+/** Rejects a change, with a note if the user likes. */
+export function RejectButton({ onReject, isPending }: { onReject(note: string): void; isPending: boolean }) {
+  const [explaining, setExplaining] = useState(false);
+  return (
+    <>
+      <Button isPending={isPending} onPress={() => setExplaining(true)}>
         Reject
       </Button>
-      {explaining && <RejectDialog onReject={reject} onClose={() => setExplaining(false)} />}
+      {explaining && <RejectDialog onReject={onReject} onClose={() => setExplaining(false)} />}
     </>
   );
 }

@@ -10,6 +10,7 @@ import { placementOf } from "../canvas/placement";
 import { inTurn, recordTurn } from "../chat/queries";
 import { advance } from "./progress";
 import { type Drift, latestReview, nodesOf, type Proposal, useReview } from "./proposal";
+import { useVerdict } from "./verdict";
 
 /** Why a change cannot be accepted as it stands, if it cannot. */
 function obstacle(review: Drift | Proposal): string | undefined {
@@ -22,35 +23,15 @@ function obstacle(review: Drift | Proposal): string | undefined {
 /** The answers to a pending change, for every place that offers them. */
 export function useDecision(draft: Draft, turn: Turn) {
   const { review } = useReview(draft);
-  const accept = useMutation({
-    async mutationFn() {
-      await draft.save();
-      const latest = await latestReview(draft, turn);
-      if (latest.state === "drifted" || obstacle(latest)) throw new Error(obstacle(latest));
-      // The new steps are stored where they were drawn, for every browser to show them there.
-      const move = placementOf(draft.id).unpinned;
-      const { files: after } = await lang.edit({ files: latest.version.files, move });
-      const body = { before: latest.before, after };
-      return unwrap(api.POST("/api/chats/{chat}/turns/{turn}/accept", { ...inTurn(turn), body }));
-    },
-    onSuccess(accepted) {
-      recordTurn(accepted.turn);
-      draft.receive(accepted.item);
-    },
+  const verdict = useVerdict(draft, turn, async () => {
+    const latest = await latestReview(draft, turn);
+    if (latest.state === "drifted" || obstacle(latest)) throw new Error(obstacle(latest));
+    // The new steps are stored where they were drawn, for every browser to show them there.
+    const move = placementOf(draft.id).unpinned;
+    const { files: after } = await lang.edit({ files: latest.version.files, move });
+    return { before: latest.before, after };
   });
-  const reject = useMutation({
-    mutationFn: (note?: string) =>
-      unwrap(api.POST("/api/chats/{chat}/turns/{turn}/dismiss", { ...inTurn(turn), body: { note } })),
-    onSuccess: recordTurn,
-  });
-  return {
-    review,
-    accept: () => accept.mutate(),
-    reject: (note?: string) => reject.mutate(note),
-    accepting: accept.isPending,
-    rejecting: reject.isPending,
-    blocked: review && obstacle(review),
-  };
+  return { review, ...verdict, blocked: review && obstacle(review) };
 }
 
 /** Lets previews run the code in a change. */

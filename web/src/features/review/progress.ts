@@ -13,7 +13,7 @@ export interface Progress {
   unticked?: string[];
 }
 
-// One entry per pipeline, so that a new proposal clears away the last. It outlasts a reload.
+// One entry per item, so that a new proposal clears away the last. It outlasts a reload.
 const useReviews = create(
   persist<Record<string, Progress & { turn: string }>>(() => ({}), { name: "headrace.reviews" }),
 );
@@ -21,7 +21,7 @@ const useReviews = create(
 const untouched: Progress = {};
 
 export function progressOf(turn: Turn | undefined, reviews = useReviews.getState()): Progress {
-  const progress = turn && reviews[turn.pipeline];
+  const progress = turn && reviews[turn.chat];
   return progress && progress.turn === turn.id ? progress : untouched;
 }
 
@@ -30,5 +30,5 @@ export function useProgress(turn: Turn | undefined): Progress {
 }
 
 export function advance(turn: Turn, progress: Progress) {
-  useReviews.setState({ [turn.pipeline]: { ...progressOf(turn), ...progress, turn: turn.id } });
+  useReviews.setState({ [turn.chat]: { ...progressOf(turn), ...progress, turn: turn.id } });
 }

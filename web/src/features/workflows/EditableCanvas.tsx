@@ -11,15 +11,11 @@ import type { Point } from "../canvas/geometry";
 import { elementId } from "../canvas/Surface";
 import { languagesQuery } from "../scripts/languages";
 import { type Edit, useEditing } from "./context";
-import { holdsBranches, holdsSteps, isLabel, start } from "./layout";
+import { childrenOf, holdsBranches, holdsSteps, isLabel, start } from "./layout";
 import { Palette } from "./Palette";
 import { draw } from "./steps";
 import { useStale } from "./useStale";
 import { type Gestures, WorkflowCanvas } from "./WorkflowCanvas";
-
-function childrenOf(graph: Graph, parent: string): Node[] {
-  return graph.nodes.filter((node) => (node.parent ?? "") === parent && !node.op.endsWith("_module"));
-}
 
 function placeOf(graph: Graph, { id, parent = "" }: Node): StepPlace {
   return { parent, index: childrenOf(graph, parent).findIndex((node) => node.id === id) };
@@ -141,9 +137,7 @@ export function EditableCanvas({ diff, adding, setAdding }: Props) {
       <WorkflowCanvas {...{ steps, selected, select }} gestures={editable ? gestures : undefined} inEditor>
         {!checked.graph && <Outdated />}
       </WorkflowCanvas>
-      {adding && (
-        <Palette at={adding} onAdd={(add) => make({ add }, openForm)} onClose={() => setAdding(undefined)} />
-      )}
+      {adding && <Palette at={adding} onClose={() => setAdding(undefined)} />}
       {menu && <ContextMenu of={node ? "steps" : "canvas"} at={menu} onClose={() => setMenu(undefined)} />}
     </ReactFlowProvider>
   );

@@ -1,15 +1,18 @@
-import { useQuery } from "@tanstack/react-query";
-import { Box } from "lucide-react";
-import type { NewStep, StepPlace } from "@/api/schema";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Box, Library, Sparkles } from "lucide-react";
+import type { NewStep, Script, StepPlace } from "@/api/schema";
 import { type Choice, Picker } from "../commands/Picker";
+import { openBuilder } from "../flowai/building";
+import { plan } from "../flowai/outline";
+import { hubCode, hubQuery } from "../hub/queries";
 import { handlerStarters, languagesQuery, type Purpose } from "../scripts/languages";
 import { useEditing } from "./context";
+import { editWorkflow } from "./edit";
 import { kinds } from "./steps";
 import { type TargetKind, useTargets } from "./targets";
 
 interface Props {
   at: StepPlace;
-  onAdd(step: NewStep): void;
   onClose(): void;
 }
 
@@ -33,8 +36,10 @@ const groups: Record<TargetKind, string> = {
 const handlers: Record<string, Purpose> = { "/failure": "failure", "/preprocessor": "preprocessor" };
 
 /** Every step that can be added at a place. */
-export function Palette({ at, onAdd, onClose }: Props) {
-  const { graph } = useEditing();
+export function Palette({ at, onClose }: Props) {
+  const { draft, graph, edit, openAdded } = useEditing();
+  const { mutate: attempt } = useMutation({ mutationFn: (act: () => Promise<unknown>) => act() });
+  const { data: hub } = useQuery(hubQuery());
   const { data: languages = [] } = useQuery(languagesQuery);
   const targets = useTargets();
   const purpose = handlers[at.parent];
@@ -45,12 +50,11 @@ export function Palette({ at, onAdd, onClose }: Props) {
     title: string,
     detail: string | undefined,
     step: Omit<NewStep, "at">,
-    place = at,
   ): Choice => ({
     ...{ id: `${group} ${title}`, group, title, detail },
     icon: kinds[step.kind]?.icon ?? Box,
     keywords: [step.kind, step.language ?? "", group],
-    choose: () => onAdd({ ...step, at: place }),
+    choose: () => attempt(async () => openAdded((await edit({ add: { ...step, at } })).node ?? "")),
   });
   const started = (wanted: Purpose) =>
     languages.flatMap(({ name, title }) => {
@@ -85,17 +89,42 @@ export function Palette({ at, onAdd, onClose }: Props) {
       step,
     ),
   );
+  async function copyIn({ path, language, summary, trigger }: Script) {
+    const add = { kind: trigger ? "trigger" : "rawscript", at, language, code: await hubCode(path) } as const;
+    return editWorkflow(draft, async (apply) => {
+      const { node = "" } = await apply({ add });
+      // A tool's summary is its name.
+      if (!isTool) await apply({ set: [{ node, path: ["summary"], value: JSON.stringify(summary) }] });
+      return node;
+    });
+  }
+  const ready = (hub?.scripts ?? [])
+    .filter(({ trigger }) => !(trigger && isTool))
+    .map(
+      (script): Choice => ({
+        ...{ id: `${script.path} ${script.language}`, group: "Hub", icon: Library },
+        ...{ title: script.summary, detail: script.description, keywords: [script.path] },
+        choose: () => attempt(() => copyIn(script).then(openAdded)),
+      }),
+    );
+  const described: Choice = {
+    ...{ id: "describe", group: "Copilot", icon: Sparkles, keywords: ["ai", "generate"] },
+    ...{ title: "Describe a step", detail: "Say what it does, and have it written and wired" },
+    choose: () => attempt(async () => openBuilder(draft.id, await plan(draft, graph, "step", at))),
+  };
   const mcp = choice("Tools", "MCP tools", "Those of an MCP connection", { kind: "mcp" });
   const search = choice("Tools", "Web search", "The model provider’s own", { kind: "websearch" });
 
   let choices = [
     ...inline.slice(0, 2),
+    described,
     ...control,
     ...triggers,
     ...deployed,
+    ...ready,
     ...inline.slice(2).map((rest) => ({ ...rest, group: "Other languages" })),
   ];
-  if (isTool) choices = [...inline, ...deployed, search, mcp];
+  if (isTool) choices = [...inline, ...deployed, search, mcp, ...ready];
   if (purpose)
     choices = [
       ...started(purpose).map(({ title, step }) => choice("Inline script", title, undefined, step)),

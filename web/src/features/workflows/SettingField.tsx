@@ -8,6 +8,7 @@ import { ComboBox } from "@/ui/ComboBox";
 import { Dialog } from "@/ui/Dialog";
 import { Select } from "@/ui/Select";
 import { toast } from "@/ui/Toasts";
+import { ConditionAssist, SummaryAssist } from "../flowai/FieldAssists";
 import { languagesQuery } from "../scripts/languages";
 import { ScriptSource } from "../scripts/ScriptSource";
 import { isRecord, parseJson, toJson } from "../values/json";
@@ -66,7 +67,7 @@ function schemaOf({ schema, help }: FlowField): Schema {
 
 const textOf = (value: unknown) => (typeof value === "string" ? value : toJson(value));
 
-function Constant({ field, value, onChange }: ControlProps) {
+function Constant({ field, node, value, onChange }: ControlProps) {
   // An option that is turned off is left out, as it was before it was turned on.
   const change = (next: unknown) =>
     onChange(next === false && field.schema !== "{}" && field.path[0] !== "value" ? undefined : next);
@@ -77,17 +78,22 @@ function Constant({ field, value, onChange }: ControlProps) {
       required={field.required}
       value={value}
       onChange={change}
+      actions={
+        field.label === "Summary" && node?.op === "rawscript" && <SummaryAssist {...{ node, field }} />
+      }
       plain
     />
   );
 }
 
-function Condition({ field: { label, help, required }, value, onChange, offers }: ControlProps) {
+function Condition({ field, node, value, onChange, offers }: ControlProps) {
+  const { label, help, required } = field;
   return (
     <ExpressionInput
       {...{ label, help, required, offers }}
       value={textOf(value)}
       onChange={(text) => onChange(text || (required ? "" : undefined))}
+      actions={node && <ConditionAssist {...{ node, field }} />}
     />
   );
 }

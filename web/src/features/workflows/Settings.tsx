@@ -1,11 +1,14 @@
-import { FlaskConical, Plus, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { FlaskConical, ListOrdered, Plus, X } from "lucide-react";
+import { Fragment, useEffect, useRef } from "react";
 import type { FlowForm, FlowSection, Node, StepPlace } from "@/api/schema";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { Button, IconButton } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Notice } from "@/ui/Status";
 import { ActionButton } from "../commands/ActionButton";
+import { openBuilder } from "../flowai/building";
+import { subjectOf } from "../flowai/outline";
+import { Suggestions } from "../flowai/Suggestions";
 import inspector from "../forms/Inspector.module.css";
 import { FormFillingSetting } from "../scriptai/FormFillingSetting";
 import { useEditing } from "./context";
@@ -52,7 +55,12 @@ export default function Settings({ node, form, onAdd }: Props) {
     (found) => found.node === node?.id && !shown.some((problem) => problem.startsWith(found.message)),
   );
   const fieldsOf = ({ fields }: FlowSection) =>
-    fields.map((field) => <SettingField key={field.path.join(".")} {...{ field, node, offers }} />);
+    fields.map((field) => (
+      <Fragment key={field.path.join(".")}>
+        <SettingField {...{ field, node, offers }} />
+        {node && field.path[1] === "iterator" && <Suggestions node={node} fields={[]} />}
+      </Fragment>
+    ));
   const adder = (label: string, parent: string, index = 0) => (
     <Button icon={Plus} onPress={() => onAdd({ parent, index })}>
       {label}
@@ -69,6 +77,13 @@ export default function Settings({ node, form, onAdd }: Props) {
         <Icon />
         <h2 className="truncate">{title}</h2>
         <span className={styles.kind}>{node && isLabel(node) ? "" : opTitle}</span>
+        {node && subjectOf(node, graph) && !node.parent?.startsWith("/") && (
+          <IconButton
+            icon={ListOrdered}
+            label="Write it from instructions"
+            onPress={() => openBuilder(draft.id, node.id)}
+          />
+        )}
         {node && <ActionButton id="step.delete" />}
         <IconButton icon={X} label="Close the settings" onPress={() => select(undefined)} />
       </div>
@@ -100,6 +115,9 @@ export default function Settings({ node, form, onAdd }: Props) {
                     <div data-id>
                       <NameField ref={idField} label="Id" name={node.id} onRename={rename} />
                     </div>
+                  )}
+                  {node && node.op !== "aiagent" && section.title === "Inputs" && (
+                    <Suggestions node={node} fields={section.fields} />
                   )}
                   {fieldsOf(section)}
                   {!node && section.fields.some(({ kind }) => kind === "schema") && (

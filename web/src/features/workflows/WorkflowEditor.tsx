@@ -1,24 +1,28 @@
 import { CircleAlert, GitCompareArrows } from "lucide-react";
-import { lazy, useMemo, useState } from "react";
+import { lazy, useCallback, useMemo, useState } from "react";
 import { useStore } from "zustand";
-import type { EditResponse, Graph, Span, StepPlace } from "@/api/schema";
+import type { Graph, Span, StepPlace } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
-import { lang } from "@/core/lang/client";
 import { showCode } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { Split } from "@/ui/Split";
 import { Empty, Loading, Notice } from "@/ui/Status";
+import { ChatButton } from "../chat/ItemChat";
+import { ActionButton } from "../commands/ActionButton";
 import styles from "../editor/Editor.module.css";
 import { Compare } from "../editor/Notices";
 import { ViewSwitch } from "../editor/ViewSwitch";
 import { Views } from "../editor/Views";
+import { Copilot, CopilotBar, useBuilderShown } from "../flowai/Copilot";
+import { useProposal } from "../flowai/proposal";
 import { ItemBar } from "../items/ItemBar";
 import { SaveNotices } from "../items/SaveNotices";
 import { NotRun, TestButton, TestForm } from "../runs/TestControls";
 import { parseJson } from "../values/json";
 import type { Schema } from "../values/schema";
-import { type Edit, type Editing, EditingContext, useEditing } from "./context";
+import { type Editing, EditingContext, useEditing } from "./context";
 import { EditableCanvas } from "./EditableCanvas";
+import { editWorkflow } from "./edit";
 import { end, start } from "./layout";
 import { Review, useChanges } from "./Review";
 import { StepTest } from "./StepTest";
@@ -36,6 +40,7 @@ interface Chosen {
   /** A step that is selected by the cursor in the YAML opens no form, which would push that away. */
   showsForm?: boolean;
   formRequest?: Editing["formRequest"];
+  added?: Editing["added"];
 }
 
 /** The node whose form goes with a selection. What is no step has the workflow's. */
@@ -44,31 +49,23 @@ function formOf(selected: string | undefined): string | undefined {
   return selected?.startsWith("/") ? "" : selected;
 }
 
-async function makeEdit(draft: Draft, edit: Edit, typing?: boolean): Promise<EditResponse> {
-  let made: EditResponse | undefined;
-  await draft.change(
-    async (files) => {
-      made = await lang.workflow_edit({ files, ...edit });
-      return made.files;
-    },
-    { typing },
-  );
-  return made as EditResponse;
-}
-
 export function WorkflowEditor({ draft }: { draft: Draft }) {
   const files = useStore(draft.store, (state) => state.files);
   const deployed = useStore(draft.store, ({ item }) => item.release !== undefined);
-  const [{ selected, showsForm, formRequest }, choose] = useState<Chosen>({});
+  const [{ selected, showsForm, formRequest, added }, choose] = useState<Chosen>({});
   const [cursor, setCursor] = useState<Span>();
   const [adding, setAdding] = useState<StepPlace>();
   const [reviewing, setReviewing] = useState(false);
-  const { checked, error } = useChecked(files, formOf(selected));
-  const diff = useChanges(draft, reviewing);
+  const { shown: proposed } = useProposal(draft);
+  const { checked, error } = useChecked(proposed?.files ?? files, formOf(selected));
+  const changes = useChanges(draft, reviewing);
+  const diff = proposed?.diff ?? changes;
+  const select = useCallback((id?: string) => choose({ selected: id, showsForm: true }), []);
+  const building = useBuilderShown(draft.id);
   const tests = useTests(draft);
 
   const bar = (
-    <ItemBar draft={draft}>
+    <ItemBar draft={draft} frozen={Boolean(proposed)}>
       {deployed && (
         <IconButton
           icon={GitCompareArrows}
@@ -78,7 +75,9 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
         />
       )}
       <ViewSwitch code="YAML" />
-      <TestButton test={tests} word="Test" enabled={checked?.graph !== undefined} />
+      <TestButton test={tests} word="Test" enabled={checked?.graph !== undefined && !proposed} />
+      <ActionButton id="copilot.build" pressed={building} />
+      <ChatButton />
     </ItemBar>
   );
   if (!checked) {
@@ -99,11 +98,12 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
   const exists =
     node || selected === start || selected === end || diff?.steps.some(({ id }) => id === selected);
   const editing: Editing = {
-    ...{ draft, checked, graph, tests, formRequest },
-    editable: checked.graph !== undefined && !reviewing,
-    edit: (edit, typing) => makeEdit(draft, edit, typing),
+    ...{ draft, checked, graph, tests, formRequest, added, select },
+    editable: checked.graph !== undefined && !reviewing && !proposed,
+    edit: (edit, typing) => editWorkflow(draft, (apply) => apply(edit), typing),
     selected: exists ? selected : undefined,
-    select: (id) => choose({ selected: id, showsForm: true }),
+    openAdded: (id) =>
+      choose({ selected: id, showsForm: true, formRequest: {}, added: { id, at: Date.now() } }),
     openForm: (id, field) => choose({ selected: id, showsForm: true, formRequest: { field } }),
     reveal(span) {
       showCode();
@@ -119,7 +119,13 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
   const views = (
     <Views
       canvas={<EditableCanvas {...{ diff, adding, setAdding }} />}
-      code={<YamlView {...{ cursor, diff }} onStep={(id) => choose({ selected: id, showsForm })} />}
+      code={
+        <YamlView
+          {...{ cursor, diff }}
+          proposed={proposed?.files}
+          onStep={(id) => choose({ selected: id, showsForm })}
+        />
+      }
       panel={diff ? <Review diff={diff} /> : settings}
       problems={<ProblemList />}
       hasMistakes={!checked.graph}
@@ -132,6 +138,7 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
         <SaveNotices draft={draft} onConflict={<Compare draft={draft} />}>
           {error && <Notice tone="danger">{error.message}</Notice>}
         </SaveNotices>
+        <CopilotBar />
         <Split
           name="workflow and test"
           orientation="vertical"
@@ -139,6 +146,7 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
           second={{ id: "test", size: "28%", minSize: 80, content: <Trial /> }}
         />
       </main>
+      <Copilot />
     </EditingContext>
   );
 }

@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import { useStore } from "zustand";
 import type { Diff, Fix, Span } from "@/api/schema";
+import type { Files } from "@/core/draft/files";
 import { applyFix } from "../code/fix";
 import { LanguagePane } from "../code/LanguagePane";
 import { Problems } from "../code/Problems";
@@ -10,13 +11,15 @@ import { flowFile } from "./useChecked";
 interface Props {
   cursor?: Span;
   diff?: Diff;
+  /** Is shown in place of the draft, and cannot be edited. */
+  proposed?: Files;
   /** Hears which step the user has put the cursor in. */
   onStep(id: string): void;
 }
 
-export function YamlView({ cursor, diff, onStep }: Props) {
+export function YamlView({ cursor, diff, proposed, onStep }: Props) {
   const { draft, checked, selected } = useEditing();
-  const text = useStore(draft.store, ({ files }) => files[flowFile] ?? "");
+  const text = useStore(draft.store, ({ files }) => (proposed ?? files)[flowFile] ?? "");
   const checkedText = checked.request.files[flowFile] ?? "";
   const nodes = checked.graph?.nodes ?? [];
   const proposedLines = useMemo(() => {
@@ -31,7 +34,9 @@ export function YamlView({ cursor, diff, onStep }: Props) {
       label="YAML"
       language="yaml"
       {...{ text, checkedText, cursor, proposedLines }}
-      onChange={(typed) => draft.typeFiles({ ...draft.state.files, [flowFile]: typed })}
+      onChange={
+        proposed ? undefined : (typed) => draft.typeFiles({ ...draft.state.files, [flowFile]: typed })
+      }
       diagnostics={checked.diagnostics}
       selected={nodes.find(({ id }) => id === selected)?.span}
       onCursor={(offset) => {

@@ -22,6 +22,9 @@ export interface Editing {
   openForm(id: string, field?: "id"): void;
   /** A new object for each such request. */
   formRequest?: { field?: "id" };
+  /** Opens the form of a step that the user has just added. */
+  openAdded(id: string): void;
+  added?: { id: string; at: number };
   reveal(span: Span): void;
   tests: Tests;
 }

@@ -1,4 +1,4 @@
-import type { Node, StepPlace } from "@/api/schema";
+import type { Graph, Node, StepPlace } from "@/api/schema";
 import { gap, nodeSize, type Point, type Positions } from "../canvas/geometry";
 import { pathOf } from "../canvas/routing";
 
@@ -130,4 +130,9 @@ export function layOut(nodes: Nested[]): Layout {
   put(end, { x: 0, y: last.y }, last.ids);
   handler("failure_module", { y: last.y + labelSize.height + link, ids: [end] });
   return layout;
+}
+
+/** The steps or branches right inside a node, or with "" the workflow's own. */
+export function childrenOf(graph: Graph, parent: string): Node[] {
+  return graph.nodes.filter((node) => (node.parent ?? "") === parent && !node.op.endsWith("_module"));
 }

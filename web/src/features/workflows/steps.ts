@@ -72,6 +72,20 @@ const labels: Record<string, string> = {
   preprocessor_module: "On an outside event",
 };
 
+export const settingOf = ({ settings }: Node, name: string) =>
+  settings.find(({ param }) => param === name)?.code ?? "";
+
+/** What the user has said that a step or a branch should do. */
+export const instructionsOf = (node: Node) => settingOf(node, "instructions");
+
+/** A step with no code, a loop over nothing and a branch that is never taken stand for what is yet to be written. */
+export function isUnwritten(node: Node): boolean {
+  if (node.op === "rawscript") return settingOf(node, "content").trim() === "";
+  return (
+    settingOf(node, "iterator") === "[]" || (node.op === "branch" && settingOf(node, "expr") === "false")
+  );
+}
+
 export function describe(node: Node, languages: Availability[] = []) {
   const has = (option: string) => node.settings.some(({ param }) => param.startsWith(option));
   const isOn = (option: string) =>
@@ -81,7 +95,12 @@ export function describe(node: Node, languages: Availability[] = []) {
   const number = Number(node.id.split("/").at(-1)) + 1;
   return {
     kind,
-    title: node.name || labels[node.op] || node.description || (number ? `Branch ${number}` : "Branch"),
+    title:
+      node.name ||
+      labels[node.op] ||
+      node.description ||
+      instructionsOf(node) ||
+      (number ? `Branch ${number}` : "Branch"),
     opTitle:
       languages.find(({ name }) => kind === "rawscript" && name === node.language)?.title ??
       kinds[kind]?.title ??
@@ -132,7 +151,8 @@ export function draw(
   });
 
   const steps = nodes.map((node): DrawnStep => {
-    const { id, op, parent, language, gist, description, status } = node;
+    const { id, op, parent, language, gist, status } = node;
+    const description = node.description || instructionsOf(node);
     const step = {
       id,
       op,
@@ -145,6 +165,8 @@ export function draw(
       ...troubles(id),
       change: changes.get(id),
     };
+    if (isUnwritten(node) && (node.op === "rawscript" || instructionsOf(node)))
+      return { ...step, problem: undefined, mark: markOf({ ...step, status: "incomplete" }) };
     const record = records?.[id];
     if (record && stale?.includes(id)) return { ...step, mark: markOf({ ...step, activity: "stale" }) };
     return { ...step, record, mark: record && status !== "error" ? runMarks[record.status] : markOf(step) };
