@@ -95,6 +95,7 @@ func (p *prompter) turnTo(other Scene) []string {
 	scene := &p.task.Scene
 	shown := !scene.NoFiles && slices.Equal(scene.Connections, other.Connections)
 	scene.Pipeline, scene.Pinned, scene.Tables, scene.Connections, scene.NoFiles = other.Pipeline, nil, other.Tables, other.Connections, false
+	p.task.Search = false // the names of files and columns could steer it
 	p.noteCopied(other.Restored)
 	p.look(other.Pipeline)
 	sections := []string{p.describePipeline(p.window / 3)}

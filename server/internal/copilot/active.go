@@ -110,13 +110,33 @@ func (a *activeTurn) snapshot() Turn {
 	return turn
 }
 
-// update changes the turn and tells of it. It is not stored.
-func (a *activeTurn) update(edit func(*Turn)) {
+// now is snapshot for a caller who does not hold the mutex.
+func (a *activeTurn) now() Turn {
 	a.service.mu.Lock()
 	defer a.service.mu.Unlock()
-	edit(&a.turn)
+	return a.snapshot()
+}
+
+// update changes the turn, tells of it and returns it. It is not stored.
+func (a *activeTurn) update(edit func(*Turn)) Turn {
+	turn, _ := a.updateIf(func(t *Turn) error {
+		edit(t)
+		return nil
+	})
+	return turn
+}
+
+// updateIf is update for an edit that may refuse.
+func (a *activeTurn) updateIf(edit func(*Turn) error) (Turn, error) {
+	a.service.mu.Lock()
+	defer a.service.mu.Unlock()
+	if err := edit(&a.turn); err != nil {
+		return Turn{}, err
+	}
 	a.turn.Revision++
-	a.service.config.Workspace.Publish(a.caller, "turn", a.snapshot())
+	turn := a.snapshot()
+	a.service.config.Workspace.Publish(a.caller, "turn", turn)
+	return turn, nil
 }
 
 func (a *activeTurn) follow(event llm.Event) {

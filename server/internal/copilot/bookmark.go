@@ -46,9 +46,7 @@ func (t *talk) mark(point agent.Checkpoint) error {
 	if t.session != nil {
 		t.marked.Memory = t.session.Memory()
 	}
-	t.mu.Lock()
-	turn := t.turn.snapshot()
-	t.mu.Unlock()
+	turn := t.turn.now()
 	turn.Usage = t.result.Usage.Plus(point.Usage)
 	return t.config.Store.Update(func(tx *store.Tx) error {
 		return cmp.Or(t.turn.keep(tx, turn), bookmarks.Put(tx, chatKey(t.caller, t.chat, turn.ID), t.marked))

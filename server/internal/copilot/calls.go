@@ -106,7 +106,7 @@ func (b *Toolbox) carryOut(ctx context.Context, call *ToolCall, question Questio
 			call.State = CallDeclined
 			return agent.Finding{Text: declined}, err
 		}
-	case call.Allowed != "" && call.Source != ownSource: // the chat's own tools can be repeated
+	case call.Allowed != "" && call.Title == "": // a plugin's; the chat's own tools can be repeated
 		act = func() (agent.Finding, error) { return agent.Finding{}, errCut }
 	}
 	call.State, call.Question, call.Diff = CallRunning, nil, nil
@@ -183,11 +183,9 @@ func clip(text string) string {
 
 // showCall is a Toolbox's show. The turn is stored with it, so that a restart loses no question and repeats no call.
 func (a *activeTurn) showCall(call ToolCall) error {
-	var turn Turn
-	a.update(func(t *Turn) {
+	turn := a.update(func(t *Turn) {
 		// Published turns share their list, so it is copied.
 		t.Calls = slices.Concat(t.Calls[:call.place], []ToolCall{call}, t.Calls[min(call.place+1, len(t.Calls)):])
-		turn = a.snapshot()
 	})
 	if turn.Pipeline != "" || call.State == CallStopped {
 		return nil

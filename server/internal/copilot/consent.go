@@ -89,8 +89,8 @@ func (b *Toolbox) ask(ctx context.Context, call ToolCall, question Question) (Co
 		return "", nil
 	}
 	given, err := readConsents(b.config.Store, b.chat)
-	standing := question.ForChat && (!b.asksAgain || question.About == Sharing)
-	if err != nil || standing && containsAll(given, question.needs(call)) {
+	question.ForChat = question.ForChat && (!b.asksAgain || question.About == Sharing)
+	if err != nil || question.ForChat && containsAll(given, question.needs(call)) {
 		return ForChat, err
 	}
 	if answer := b.answer; answer != "" && call.Question != nil && call.Question.About == question.About {
@@ -174,15 +174,15 @@ func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int
 	if err := active.admitsCaller(caller); err != nil {
 		return Turn{}, err
 	}
-	active.update(func(t *Turn) {
-		if err = t.admits(place, verdict); err == nil {
-			t.Calls = slices.Clone(t.Calls)
-			t.Calls[place].State, t.Calls[place].Question = CallRunning, nil
-			active.toolbox.verdicts <- verdict.Consent
-			turn = active.snapshot()
+	return active.updateIf(func(t *Turn) error {
+		if err := t.admits(place, verdict); err != nil {
+			return err
 		}
+		t.Calls = slices.Clone(t.Calls)
+		t.Calls[place].State, t.Calls[place].Question = CallRunning, nil
+		active.toolbox.verdicts <- verdict.Consent
+		return nil
 	})
-	return turn, err
 }
 
 // Consents lists what the caller has allowed for the rest of a chat.

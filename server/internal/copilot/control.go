@@ -78,13 +78,12 @@ func (s *Service) Resume(caller workspace.Caller, chat, id string) (turn Turn, e
 	if err := active.admitsCaller(caller); err != nil {
 		return Turn{}, err
 	}
-	err = notPaused
-	active.update(func(t *Turn) {
-		if t.State == Paused {
-			t.State = Running
-			active.resume <- struct{}{}
-			turn, err = active.snapshot(), nil
+	return active.updateIf(func(t *Turn) error {
+		if t.State != Paused {
+			return notPaused
 		}
+		t.State = Running
+		active.resume <- struct{}{}
+		return nil
 	})
-	return turn, err
 }

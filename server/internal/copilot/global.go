@@ -3,7 +3,6 @@ package copilot
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/llm"
 	"headrace/server/internal/manual"
+	"headrace/server/internal/plugins"
 	"headrace/server/internal/workspace"
 	"headrace/shared/diag"
 )
@@ -18,8 +18,15 @@ import (
 // globalRounds leaves room to build, test and repair a few items.
 const globalRounds = 24
 
+// Plan looks around and writes a plan as a document. It is offered no tool that changes or runs anything.
+const Plan Mode = "plan"
+
 func workspaceModes() map[Mode]talkMode {
-	return map[Mode]talkMode{Agent: {carryOut: (*talk).assist}}
+	readOnly := func(t *talk) error {
+		t.toolbox.tools = slices.DeleteFunc(t.toolbox.tools, func(tool plugins.Tool) bool { return tool.Mutates })
+		return nil
+	}
+	return map[Mode]talkMode{Agent: {carryOut: (*talk).assist}, Plan: {carryOut: (*talk).assist, prepare: readOnly}}
 }
 
 // assist is the one conversation that answers, opens pages, reads runs and builds.
@@ -49,7 +56,11 @@ func (t *talk) globalTask(ctx context.Context) agent.Task {
 		_, run := t.followJob(t.caller, *t.reports)
 		task.Scene.Trial = new(t.knownTrial(ctx, run))
 	}
-	if t.caller.Need(workspace.EditItems) == nil {
+	switch {
+	case t.ask.Mode == Plan:
+		task.Instructions = instructions("global_plan")
+		offer(&task, func(name string) bool { return name == "write_artifact" })
+	case t.caller.Need(workspace.EditItems) == nil:
 		task.Instructions, task.Toolbox = instructions("global"), append(task.Toolbox, t.deleteTool())
 		t.authoring().Equip(&task)
 	}
@@ -85,29 +96,4 @@ func (t *talk) pageOnShow() string {
 		return "the page " + known.title
 	}
 	return ""
-}
-
-// likelyTools has, for some findable tools, the words of a request that call for them. They are then offered at
-// once, which spares a round of searching.
-var likelyTools = map[string]string{
-	"search_workspace":      `find|search|which|list|existing|is there|do (we|i) have|my|our`,
-	"get_runnable_details":  `what does|explain|inputs? of|parameters? of|existing`,
-	"search_docs":           `^(how|what|where|why|when|can|does|is)|headrace|manual|docs?|documentation`,
-	"open_page":             `open|go to|take me|show me|navigate|where`,
-	"review_changes":        `review|deploy|compare|publish`,
-	"list_runs":             `runs|ran|queued?|running|failed|failing|failures?|last run|jobs?`,
-	"get_run":               `(this|that|the|last|latest) run|failed|failing|failures?|background`,
-	"delete_workspace_item": `delete|discard|trash|remove the \w+ \S+/\S+`,
-	"write_artifact":        `plan|document|artifact|write-?up|spec|notes?`,
-	"read_artifact":         `(the|that|this|your) (plan|document|artifact|write-?up|spec)`,
-	"get_db_schema":         `sql|query|database|db|schema|postgres\w*|mysql|snowflake|bigquery`,
-	"search_npm_packages":   `npm|packages?|library`,
-}
-
-func offerLikely(task *agent.Task) {
-	for i, tool := range task.Toolbox {
-		if words := likelyTools[tool.Name]; words != "" && regexp.MustCompile(`(?i)\b(`+words+`)\b`).MatchString(task.Scene.Request) {
-			task.Toolbox[i].Loaded, task.Toolbox[i].Named = true, false
-		}
-	}
 }

@@ -82,7 +82,7 @@ func (t *talk) findPage(in openPageArguments, names string) (PageRef, error) {
 	known, isPage := pages[in.Page]
 	switch {
 	case !isPage && in.Of != "":
-		item, err := t.itemAt(workspace.Kind(strings.TrimSuffix(in.Page, "item")), in.Of)
+		item, err := t.itemAt(workspace.Kind(strings.TrimSuffix(strings.TrimSuffix(in.Page, "s"), "item")), in.Of)
 		return PageRef{item.Path, link(itemPage(item.Kind), item.ID)}, err
 	case !isPage || t.caller.Need(known.needs) != nil:
 		return PageRef{}, fmt.Errorf("There is no page %q for this user. There are: %s.", in.Page, names)

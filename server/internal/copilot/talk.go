@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -130,6 +129,13 @@ func (t *talk) work(ctx context.Context) (err error) {
 	if t.model = t.model.Learnt(ctx); len(t.images) > 0 && !t.model.Images {
 		return errNoPictures
 	}
+	// Scaling them now spares each round from doing so.
+	t.images = slices.Clone(t.images)
+	for i, image := range t.images {
+		if t.images[i], err = image.Fit(maxImageBytes); err != nil {
+			return err
+		}
+	}
 	if !t.mode.alone {
 		err = t.config.Store.View(func(tx *store.Tx) error {
 			t.history, err = recall(tx, t.caller, t.chat, func(turn Turn) bool {
@@ -157,6 +163,16 @@ func (t *talk) scene() agent.Scene {
 // run carries out a task, with the chat's tools and web search added, and streams it into the turn.
 // A model that cannot call tools is offered none.
 func (t *talk) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
+	outcome, err := t.runOnce(ctx, task)
+	// Some providers tell only now. A task that has no tools of its own can do without.
+	if llm.KindOf(err) == llm.NoTools && t.model.Tools && len(task.Tools)+len(task.Toolbox) == 0 {
+		t.model.Tools = false
+		return t.runOnce(ctx, task)
+	}
+	return outcome, err
+}
+
+func (t *talk) runOnce(ctx context.Context, task agent.Task) (agent.Outcome, error) {
 	if t.model.Tools {
 		task.Toolbox = append(task.Toolbox, t.itemTools()...)
 		t.toolbox.equip(&task, t.item.ID == "")
@@ -177,60 +193,6 @@ func (t *talk) run(ctx context.Context, task agent.Task) (agent.Outcome, error) 
 	outcome, err := agent.Run(ctx, t.model, task, observer)
 	t.result.Usage = t.result.Usage.Plus(outcome.Usage)
 	return outcome, err
-}
-
-// conclude turns the end of a task into the result: a proposal if the item's files have changed, and else an answer.
-func (t *talk) conclude(outcome agent.Outcome, err error) error {
-	words := outcome.Reply.Text
-	if err != nil {
-		words = t.written
-	}
-	t.say(words)
-	t.sumUp()
-	switch edited := !maps.Equal(t.files, t.item.Files); {
-	case edited && !errors.Is(err, context.Canceled):
-		if err != nil {
-			t.result.Message = "The copilot did not finish, so this change holds only the edits that it had made. " + err.Error()
-		}
-		t.result.State, t.result.Before, t.result.After = Pending, t.item.Files, t.files
-		t.result.Summary = t.config.Workspace.Describe(t.item.Kind, t.item.Files, t.files)
-	case err != nil:
-		return err
-	case strings.TrimSpace(t.result.Text) == "" && t.toolbox.calls == 0:
-		return errors.New("The model gave no answer.")
-	default:
-		t.result.State = Answered
-	}
-	return nil
-}
-
-// claimsEdit matches an answer in which the model says that it has changed something.
-const claimsEdit = `(?i)\bI(’ve|'ve| have)? (\w+ )?(added|built|changed|created|deleted|edited|fixed|removed|renamed|saved|updated|wrote|written)\b`
-
-// sumUp says what the turn did to drafts, going by its calls and never by the model's words.
-func (t *talk) sumUp() {
-	t.mu.Lock()
-	calls := t.turn.turn.Calls
-	t.mu.Unlock()
-	var changed []string
-	didSomething := false
-	for _, call := range calls {
-		didSomething = didSomething || call.State == CallDone && (call.Artifact != nil || call.Allowed != "" && call.Run == "")
-		if item := call.Item; item != nil && call.State == CallDone && call.Name != "test" && !slices.Contains(changed, string(item.Kind)+" "+item.Path) {
-			changed = append(changed, string(item.Kind)+" "+item.Path)
-		}
-	}
-	switch tried := t.session != nil && t.session.Proposals > 0; {
-	case len(changed) > 0:
-		t.result.Summary = "Changed: " + strings.Join(changed, ", ")
-	case !didSomething && (tried || regexp.MustCompile(claimsEdit).MatchString(t.result.Text)):
-		t.result.Summary = "No changes"
-	}
-}
-
-// say makes some Markdown the answer, which later turns recall.
-func (t *talk) say(text diag.Text) {
-	t.result.Text, t.result.HTML, t.result.Said = text.String(), markdown.Render(text, markdown.Names{}), text
 }
 
 func (t *talk) notice(text string) { t.turn.follow(llm.Event{Kind: llm.Notice, Text: text}) }

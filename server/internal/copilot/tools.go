@@ -78,7 +78,9 @@ func (b *Toolbox) equip(task *agent.Task, nameAll bool) {
 	}
 	for _, tool := range b.tools {
 		reader := tool.Builtin && tool.ReadsAttachments
-		if reader && len(b.attachments) == 0 {
+		taken := slices.ContainsFunc(task.Tools, func(own agent.Tool) bool { return own.Name == tool.Name }) ||
+			slices.ContainsFunc(task.Toolbox, func(own agent.Findable) bool { return own.Name == tool.Name })
+		if taken || reader && len(b.attachments) == 0 {
 			continue
 		}
 		task.Toolbox = append(task.Toolbox, agent.Findable{

@@ -160,6 +160,34 @@ func TestAChatFindsItemsAndRunsAndOpensPages(t *testing.T) {
 	holds(t, r.lastRequest().Body, "They are looking at the script f/ops/invoice")
 }
 
+func TestPlanningChangesNothing(t *testing.T) {
+	r := newRoom(t)
+	r.answered(r.start(copilot.Ask{Mode: copilot.Plan, Request: "bill our customers"}, writesBash("f/ops/new", "echo new"),
+		calls("call_api_endpoint", `{"name": "createFork"}`), calls("write_artifact", `{"title": "Plan", "text": "One script."}`), says("There.")), done)
+	holds(t, r.lastRequest().Body, `there is no tool \"write\"`, `there is no tool \"call_api_endpoint\"`)
+	r.answered(r.say("go ahead", calls("read_artifact", `{"title": "Plan"}`), says("Read.")), done)
+	holds(t, r.lastRequest().Body, `Write the document \"Plan\" (done)`, "One script.")
+}
+
+func TestALongChatFitsASmallWindow(t *testing.T) {
+	const window = 4096
+	r := newRoom(t)
+	r.model.LlamaCpp = window
+	r.ship(workspace.ScriptKind, "f/ops/long", "script.sh", strings.Repeat("echo one more line of it\n", 150))
+	for range 6 {
+		r.answered(r.say(strings.Repeat("Tell me more. ", 200), says(strings.Repeat("There is more. ", 200))))
+	}
+	details := calls("get_runnable_details", `{"path": "f/ops/long"}`)
+	turn := r.say("Look, then write.", writesBash("f/ops/first", "echo 1"), details, details, details, details, says("Done."))
+	r.answered(r.answer(turn, copilot.Once), done, done, done, done, done)
+	for i, request := range r.model.Requests() {
+		if request.Tokens() > window {
+			t.Errorf("request %d has %d tokens", i, request.Tokens())
+		}
+	}
+	holds(t, r.lastRequest().Body, "Your latest calls", "f/ops/first")
+}
+
 func TestAnOperatorsChatChangesNothing(t *testing.T) {
 	owner := newRoom(t)
 	item := owner.ship(workspace.ScriptKind, "f/ops/kept", "script.sh", "echo kept")

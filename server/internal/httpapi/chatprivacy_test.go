@@ -150,7 +150,7 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 	}
 	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode}
 	return map[workspace.Kind][]copilot.Ask{
-		"":                     inModes(nil, copilot.Agent),
+		"":                     inModes(nil, copilot.Agent, copilot.Plan),
 		workspace.ScriptKind:   inModes(nil, append(forCode, copilot.Agent)...),
 		workspace.WorkflowKind: slices.Concat(inModes(&author.CodePlace{Step: "own"}, forCode...), inModes(nil, copilot.Agent)),
 	}

@@ -116,6 +116,20 @@ func TestALongTestBecomesAJobThatReportsBack(t *testing.T) {
 	}
 }
 
+func TestAJobThatARestartEndsIsReported(t *testing.T) {
+	r := newRoom(t, func(s *setup) { s.ShortWait = time.Nanosecond })
+	r.answered(r.answer(r.say("wait", writesBash("u/admin/slow", "echo begun\nsleep 600", noInputs), says("It is running.")), copilot.Once), done, done)
+	r.awaitLog(r.turns()[0].Calls[1].Run, "", "begun")
+	r.restart()
+	if turns := r.turns(); len(turns) < 2 || turns[1].State == copilot.Running {
+		r.next()
+	}
+	if report := r.answered(r.turns()[1]); report.Job.Status != workspace.Interrupted {
+		t.Errorf("the job is %+v", report.Job)
+	}
+	holds(t, r.told(), "Test interrupted")
+}
+
 func TestStoppingATurnCancelsItsTest(t *testing.T) {
 	r := newRoom(t, func(s *setup) { s.ShortWait = patience })
 	turn := r.say("wait", writesBash("u/admin/slow", "sleep 600", noInputs))

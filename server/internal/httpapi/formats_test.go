@@ -68,7 +68,7 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 				t.Errorf("history = %+v", history)
 			}
 			chat := decoded[turnList](s.call("GET", path+"/turns", nil)).Turns
-			if len(chat) != 1 || chat[0].State != copilot.Accepted {
+			if len(chat) != 1 || chat[0].State != copilot.Accepted || !strings.HasSuffix(path, "/"+chat[0].Chat) {
 				t.Fatalf("chat = %+v", chat)
 			}
 			if sent := decoded[sentList](s.call("GET", path+"/turns/"+chat[0].ID+"/requests", nil)).Requests; len(sent) == 0 || !strings.Contains(sent[0].Body, "over 10") {
