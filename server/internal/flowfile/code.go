@@ -166,11 +166,11 @@ func (r renamer) finish(result syntax.Expr) {
 			return r.rewrite(arg.Value)
 		})})
 		if result = method.Of; readsCSV(method) {
-			r.program.imports[pycode.PolarsImport], r.base, r.main = true, "pl", len(r.calls)-1
+			r.program.imports[pycode.PolarsImport], r.base, r.main = true, "pl", max(len(r.calls)-1, 0)
 			return
 		}
 	}
-	if r.base, r.main = r.rewrite(result), len(r.calls)-1; strings.Contains(r.base, "\n") {
+	if r.base, r.main = r.rewrite(result), max(len(r.calls)-1, 0); strings.Contains(r.base, "\n") {
 		r.base = "(" + r.base + ")"
 	}
 }

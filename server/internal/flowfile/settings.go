@@ -145,11 +145,11 @@ func (s settings) whole(key string, unset int) int { return int(s.number(key, fl
 
 func (s settings) wholes(key string) (numbers []int) {
 	for _, text := range s.texts(key) {
-		number, err := strconv.Atoi(text)
-		if err != nil {
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || number != math.Trunc(number) {
 			s.misfit(key, "a whole number")
 		}
-		numbers = append(numbers, number)
+		numbers = append(numbers, int(number))
 	}
 	return numbers
 }

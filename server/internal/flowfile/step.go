@@ -74,7 +74,8 @@ func (s *step) allInputs() []string { return pycode.Map(s.inputs, s.program.vari
 
 // schema returns the columns of the node's first input after the calls so far, if the data tells them.
 func (s *step) schema() (types.Schema, bool) {
-	return s.program.schemaOf(s.before, s.program.expression(s))
+	before := pycode.Map(s.program.chain, func(earlier *step) string { return earlier.before })
+	return s.program.schemaOf(strings.Join(before, "")+s.before, s.program.expression(s))
 }
 
 // text writes a setting's text, with the flow's parameters filled in.

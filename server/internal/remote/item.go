@@ -25,7 +25,7 @@ func ReadItem(dir string, kind workspace.Kind, path string) (change.Files, error
 		return nil, err
 	}
 	defer root.Close()
-	item, err := folder{root}.readItem(itemKey{kind, path})
+	item, err := folder{Root: root}.readItem(itemKey{kind, path})
 	return item.files, err
 }
 
@@ -39,11 +39,11 @@ func WriteItem(dir string, kind workspace.Kind, path string, files change.Files)
 		return err
 	}
 	defer root.Close()
-	old, err := folder{root}.readItem(itemKey{kind, path})
+	old, err := folder{Root: root}.readItem(itemKey{kind, path})
 	if err != nil {
 		return err
 	}
-	return folder{root}.replace(itemKey{kind, path}, old, files)
+	return folder{Root: root}.replace(itemKey{kind, path}, old, files)
 }
 
 func (f folder) readItem(key itemKey) (localItem, error) {

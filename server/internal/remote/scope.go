@@ -49,7 +49,7 @@ func (f folder) readConfig() (c config, err error) {
 // covers reports whether an item that has these files is synced.
 func (c config) covers(kind workspace.Kind, names []string) bool {
 	skipped := map[workspace.Kind]bool{
-		workspace.ScriptKind: c.SkipScripts, workspace.WorkflowKind: c.SkipFlows, "app": c.SkipApps,
+		workspace.ScriptKind: c.SkipScripts, workspace.WorkflowKind: c.SkipFlows, workspace.AppKind: c.SkipApps,
 		workspace.ResourceKind: c.SkipResources, workspace.VariableKind: c.SkipVariables,
 	}
 	matches := func(patterns []string) bool {

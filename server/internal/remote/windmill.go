@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"headrace/server/internal/apps"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/openflow"
@@ -17,7 +18,7 @@ const variableFile, scheduleFile = "variable.yaml", "schedule.yaml"
 func (f folder) spelled(key itemKey, old localItem, files change.Files) change.Files {
 	stem, named := escapePath(key.Path), change.Files{}
 	for name, text := range files {
-		for dotted, undotted := range map[string]string{workflowSuffix: undottedWorkflowSuffix, ".raw_app": "__raw_app"} {
+		for dotted, undotted := range map[string]string{workflowSuffix: undottedWorkflowSuffix, apps.FolderSuffix: apps.UndottedSuffix} {
 			rest, inside := strings.CutPrefix(name, stem+dotted+"/")
 			if inside && (old.names == nil && f.NonDottedPaths || old.names != nil && strings.HasPrefix(old.names[0], stem+undotted+"/")) {
 				name = stem + undotted + "/" + rest
