@@ -149,10 +149,9 @@ func (s *Service) report(caller workspace.Caller, chat string, job ChatJob) erro
 	request := fmt.Sprintf("The background test of the %s %s has ended (run %s).", job.Item.Kind, job.Item.Path, job.ID)
 	l := launch{turn: Turn{Chat: chat, Started: time.Now(), Request: request, Answer: Answer{State: Running}}, base: item}
 	l.carryOut = func(context.Context, *activeTurn) Result {
-		var told talk
-		told.say(diag.Textf("The test ended as %s after %.0f s.", job.Status, job.Seconds))
-		told.result.State = Answered
-		return told.result
+		result := Result{Answer: Answer{State: Answered}}
+		result.say(diag.Text{{Text: fmt.Sprintf("It ended after %.0f seconds: %s.", job.Seconds, job.Status)}})
+		return result
 	}
 	// The model carries on only with work that the user has left standing, and then asks again for each change.
 	origin, _ := s.turn(caller, chat, job.Turn)

@@ -141,7 +141,7 @@ func (t *talk) setCodeApart(source author.Source, reply agent.Reply) {
 	for _, block := range source.Proposed(blocks) {
 		words = strings.Replace(words, block.Whole, "", 1)
 	}
-	t.say(diag.Textf("%s", strings.TrimSpace(words)))
+	t.result.say(diag.Textf("%s", strings.TrimSpace(words)))
 	t.result.Said = reply.Text
 }
 

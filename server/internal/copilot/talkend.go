@@ -19,7 +19,7 @@ func (t *talk) conclude(outcome agent.Outcome, err error) error {
 	if err != nil {
 		words = t.written
 	}
-	t.say(words)
+	t.result.say(words)
 	t.sumUp()
 	switch edited := !maps.Equal(t.files, t.item.Files); {
 	case edited && !errors.Is(err, context.Canceled):
@@ -60,6 +60,6 @@ func (t *talk) sumUp() {
 }
 
 // say makes some Markdown the answer, which later turns recall.
-func (t *talk) say(text diag.Text) {
-	t.result.Text, t.result.HTML, t.result.Said = text.String(), markdown.Render(text, markdown.Names{}), text
+func (r *Result) say(text diag.Text) {
+	r.Text, r.HTML, r.Said = text.String(), markdown.Render(text, markdown.Names{}), text
 }

@@ -110,7 +110,7 @@ func TestALongTestBecomesAJobThatReportsBack(t *testing.T) {
 	asked := len(r.model.Requests())
 	list := decoded[chatJobList](r.call("GET", r.path("/jobs"), nil)).Jobs
 	cancelled := decoded[copilot.ChatJob](r.call("POST", r.path("/jobs/%s/cancel", list[1].ID), nil))
-	holds(t, r.answered(r.next()).Text, "cancelled")
+	holds(t, r.answered(r.next()).Text, " seconds: cancelled.")
 	if r.restart(); !list[0].Reported || cancelled.Status != runner.Cancelled || len(r.turns()) != 3 || len(r.model.Requests()) != asked {
 		t.Errorf("jobs %+v, then %+v; %d turns", list, cancelled, len(r.turns()))
 	}
