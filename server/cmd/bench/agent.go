@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,8 +88,7 @@ func agentCosts(ctx context.Context, b *bench) error {
 }
 
 func editCall(lines []string) llmtest.Reply {
-	arguments, _ := json.Marshal(map[string]string{"code": strings.Join(lines, "\n")}) // strings always encode
-	return llmtest.Reply{Calls: []llm.ToolCall{{Name: "edit", Arguments: string(arguments)}}}
+	return toolCall("edit", map[string]any{"code": strings.Join(lines, "\n")})
 }
 
 func measureOrder(ctx context.Context, builder *copilot.Builder, order copilot.Order, replies []llmtest.Reply) (rounds, tokens int, err error) {

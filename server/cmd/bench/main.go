@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"headrace/server/internal/engine"
+	"headrace/server/internal/script"
 )
 
 // section is one group of targets.
@@ -40,6 +41,7 @@ var sections = []section{
 	{"postgres", "Loading a table from PostgreSQL, against psql copying it out", loadPostgres},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
+	{"authoring", "A script and a workflow, built and tested in the global chat, with a scripted model", authoringCosts},
 	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},
 }
@@ -69,6 +71,7 @@ type bench struct {
 }
 
 func main() {
+	script.ServeIfChild()
 	engine.ServeIfChild()
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

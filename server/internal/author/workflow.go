@@ -13,7 +13,6 @@ import (
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/diag"
-	"headrace/shared/flowedit"
 	"headrace/shared/openflow"
 	"headrace/shared/yamltext"
 )
@@ -48,21 +47,11 @@ func workflowCraft(host Host) Craft {
 	}
 }
 
-func inlineStep(flow *openflow.Flow, id string) (*openflow.Step, error) {
-	if step := flow.Step(id); step != nil && step.Type == openflow.RawScript {
-		return step, nil
-	}
-	return nil, mistake("part must be the id of a step that has code, and %q is not", id)
-}
-
 func showWorkflow(item Item, part string) (Shown, error) {
 	flow, _ := openflow.Parse(item.Files)
 	if part != "" {
-		step, err := inlineStep(flow, part)
-		if err != nil {
-			return Shown{}, err
-		}
-		return Shown{Text: step.Content, About: "(the " + step.Language + " code of step " + part + ")", Topics: codeTopics(step.Language, step.Content)}, nil
+		step, err := readStep(item.Files, part)
+		return Shown{Text: step.Code, About: "(the " + step.Language + " code of step " + part + ")", Topics: codeTopics(step.Language, step.Code)}, err
 	}
 	document, err := yamltext.Parse(flow.Text)
 	switch {
@@ -130,18 +119,7 @@ func withHubCopies(ctx context.Context, host Host, files change.Files) (_ change
 }
 
 func writeStepCode(before change.Files, text Writing) (change.Files, []change.Fault, error) {
-	flow, _ := openflow.Parse(before)
-	if _, err := inlineStep(flow, text.Part); err != nil {
-		return nil, nil, err
-	}
-	editor, err := flowedit.Open(before)
-	if err == nil {
-		editor, err = editor.Set(text.Part, pathOf("content"), yamltext.Text(unfenced(text.Code)).JSON())
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := editor.Files()
+	files, err := CodePlace{Step: text.Part}.Write(workspace.WorkflowKind, before, unfenced(text.Code))
 	return files, nil, err
 }
 

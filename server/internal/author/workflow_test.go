@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"headrace/server/internal/engine"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
@@ -20,6 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	script.ServeIfChild()
+	engine.ServeIfChild()
 	os.Exit(m.Run())
 }
 

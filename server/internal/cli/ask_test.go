@@ -30,16 +30,26 @@ func ordersFolder(t *testing.T) string {
 }
 
 func askWith(t *testing.T, reply string, args ...string) asked {
-	model := llmtest.Start(llmtest.Reply{Text: reply})
+	return askReplying(t, []llmtest.Reply{{Text: reply}}, args...)
+}
+
+func askReplying(t *testing.T, replies []llmtest.Reply, args ...string) asked {
+	model := llmtest.Start(replies...)
 	defer model.Close()
 	t.Setenv("HEADRACE_MODEL", "custom/tiny")
 	t.Setenv("HEADRACE_BASE_URL", model.URL)
 	t.Setenv("HEADRACE_API_KEY", "sk-test")
+	got := command(t, append([]string{"ask"}, args...)...)
+	got.requests = model.Requests()
+	return got
+}
+
+func command(t *testing.T, args ...string) asked {
 	var stdout, stderr strings.Builder
 	root := (&app{stdout: &stdout, stderr: &stderr}).rootCommand()
-	root.SetArgs(append([]string{"ask"}, args...))
+	root.SetArgs(args)
 	err := root.ExecuteContext(t.Context())
-	return asked{stdout.String(), stderr.String(), err, model.Requests()}
+	return asked{stdout.String(), stderr.String(), err, nil}
 }
 
 func TestAskPrintsCodeUsageAndRows(t *testing.T) {

@@ -1,12 +1,14 @@
 import { FlaskConical, Square } from "lucide-react";
+import { useState } from "react";
 import type { Attempt, ModelInfo, Score } from "@/api/schema";
 import { formatCount, formatDuration, formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { ProgressBar } from "@/ui/ProgressBar";
+import { Segmented } from "@/ui/Segmented";
 import { Badge, Notice, type Tone } from "@/ui/Status";
 import styles from "./Settings.module.css";
-import { startTrial, useTrials } from "./trials";
+import { startTrial, type TaskKind, taskKinds, useTrials } from "./trials";
 
 const verdicts: Record<Attempt["verdict"], { title: string; tone: Tone }> = {
   right: { title: "Right", tone: "success" },
@@ -17,29 +19,37 @@ const verdicts: Record<Attempt["verdict"], { title: string; tone: Tone }> = {
 
 /** Scores a model on the bundled tasks. */
 export function Trial({ model }: { model: ModelInfo }) {
-  const { score, error, stop } = useTrials((all) => all[model.id]) ?? {};
+  const { kind = "pipeline", score, error, stop } = useTrials((all) => all[model.id]) ?? {};
+  const [chosen, choose] = useState<TaskKind>(kind);
   const done = score?.attempts?.length ?? 0;
   return (
     <>
       <div className={styles.row}>
-        <Button icon={stop ? Square : FlaskConical} onPress={() => (stop ? stop() : startTrial(model.id))}>
+        <Button
+          icon={stop ? Square : FlaskConical}
+          onPress={() => (stop ? stop() : startTrial(model.id, chosen))}
+        >
           {stop ? "Stop the test" : "Test this model"}
         </Button>
         {stop ? (
           <ProgressBar
-            label="Building pipelines"
+            label={`Building ${kind}s`}
             value={done}
             max={score?.tasks ?? 0}
             detail={score && `${done} of ${score.tasks}`}
           />
         ) : (
-          <p className={styles.hint}>
-            Runs sample tasks, on none of your data. A provider charges for their tokens.
-          </p>
+          <Segmented label="What to test it on" options={taskKinds} value={chosen} onChange={choose} />
         )}
       </div>
+      <p className={styles.hint}>
+        Runs sample tasks, on none of your data. A provider charges for their tokens.
+        {chosen !== "pipeline" && " The code that the model writes is run on this server, as any script is."}
+      </p>
       {error && <Notice tone="danger">{error}</Notice>}
-      {score && done > 0 && <Results score={score} isCutShort={!stop && done < score.tasks} />}
+      {score && (done > 0 || score.skipped) && (
+        <Results score={score} isCutShort={!stop && done < score.tasks} />
+      )}
     </>
   );
 }
@@ -70,6 +80,11 @@ function Results({
       {isCutShort && (
         <p className={styles.hint}>
           Ended early, with {formatCount(score.tasks - attempts.length, "task")} untried.
+        </p>
+      )}
+      {score.skipped && (
+        <p className={styles.hint}>
+          Left out {formatCount(score.skipped.length, "task")}: {[...new Set(score.skipped)].join("; ")}
         </p>
       )}
       <Disclosure title="Each task">

@@ -5,6 +5,7 @@ import { unwrap } from "@/api/errors";
 import type { Score } from "@/api/schema";
 
 interface Trial {
+  kind?: TaskKind;
   score?: Score;
   error?: string;
   /** Set while it runs. */
@@ -14,14 +15,17 @@ interface Trial {
 /** Each model's latest test, which goes on while the settings are closed. */
 export const useTrials = create<Record<string, Trial | undefined>>(() => ({}));
 
-export async function startTrial(model: string) {
+export const taskKinds = { pipeline: "Pipelines", script: "Scripts", workflow: "Workflows" };
+export type TaskKind = keyof typeof taskKinds;
+
+export async function startTrial(model: string, kind: TaskKind) {
   const tell = (news: Trial) => useTrials.setState((all) => ({ [model]: { ...all[model], ...news } }));
   const running = new AbortController();
-  tell({ score: undefined, error: undefined, stop: () => running.abort() });
+  tell({ kind, score: undefined, error: undefined, stop: () => running.abort() });
   try {
     const body = await unwrap(
       api.POST("/api/model/eval", {
-        params: { query: { model } },
+        params: { query: { model, kind: [kind] } },
         parseAs: "stream",
         signal: running.signal,
       }),
