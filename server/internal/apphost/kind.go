@@ -85,7 +85,9 @@ func (s *Service) prepare(ctx context.Context, candidate workspace.Candidate) (p
 		prepared.Problems = append(prepared.Problems, found.String())
 	}
 	files[apps.ClientFile] = checked.Client
-	setLock(files, apps.LockFile, checked.Bundle.Lock)
+	if checked.Bundle.Script != "" || files[apps.LockFile] == "" {
+		setLock(files, apps.LockFile, checked.Bundle.Lock)
+	}
 
 	backend, before := apps.BackendOf(files), apps.BackendOf(live.Files)
 	for _, id := range backend.IDs() {

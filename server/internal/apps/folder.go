@@ -26,9 +26,10 @@ func IsFolder(dir string) bool {
 		names[entry.Name()] = ""
 	}
 	_, hasSettings := names[SettingsFile]
+	_, hasPackages := names[PackageFile]
 	_, hasEntry := entryOf(names)
 	dir = filepath.Clean(dir)
-	return err == nil && (hasSettings || hasEntry || strings.HasSuffix(dir, FolderSuffix) || strings.HasSuffix(dir, UndottedSuffix))
+	return err == nil && (hasSettings || hasPackages || hasEntry || strings.HasSuffix(dir, FolderSuffix) || strings.HasSuffix(dir, UndottedSuffix))
 }
 
 // ReadFolder returns the text files of an app. A link that leads out of the folder is refused.

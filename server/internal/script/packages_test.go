@@ -147,6 +147,13 @@ export const main = () => join(kit.version === require("greeting-kit").version &
 			version, strings.TrimSuffix(versions["1.0.0"]+","+versions["1.1.0"], ",")))
 	})
 	expectFailure(t, r.Session(SessionOptions{}), jobOf("node", `import "jsr:@std/path"`, ""), "only npm packages and other scripts")
+	t.Run("for a browser", func(t *testing.T) {
+		building := newRuntime(t, "node", Config{BuildPackages: true})
+		folder, lock, err := building.InstallForBrowser(t.Context(), map[string]string{"greeting-kit": "*"}, job.Lock)
+		if code, _ := os.ReadFile(filepath.Join(folder, "node_modules/greeting-kit/index.js")); lock != job.Lock || !strings.Contains(string(code), "1.0.0") {
+			t.Errorf("installed %q, %v", code, err)
+		}
+	})
 	t.Run("bun", func(t *testing.T) {
 		expect(t, newRuntime(t, "bun", Config{CacheDir: r.config.CacheDir}).Session(SessionOptions{}), job, `"1.0.0"`)
 	})

@@ -11,6 +11,8 @@ import { Server } from "./server";
 interface Fixtures {
   /** Puts the server behind a proxy at a sub-path. BEHIND_PROXY=1 does so for every test. */
   behindProxy: boolean;
+  /** Lets the code in an app's frame throw, and run into its policy. */
+  appsMayFail: boolean;
   server: Server;
   /** The page, signed in to a new server that has no model. */
   app: App;
@@ -35,9 +37,10 @@ export const test = base.extend<Fixtures>({
   ],
 
   behindProxy: [process.env.BEHIND_PROXY === "1", { option: true }],
+  appsMayFail: [false, { option: true }],
 
   // Every test also holds that the page throws nothing, keeps to its policy, and calls no other host.
-  async server({ context, behindProxy }, use) {
+  async server({ context, behindProxy, appsMayFail }, use) {
     const dir = await mkdtemp(path.join(tmpdir(), "headrace-e2e-"));
     const proxy = behindProxy ? new SubPathProxy() : undefined;
     await proxy?.start();
@@ -56,7 +59,8 @@ export const test = base.extend<Fixtures>({
     await use(server);
     await server.stop();
     await rm(dir, { recursive: true });
-    expect(faults).toEqual([]);
+    const isApps = (fault: string) => /\bapp\.js:|default-src 'none'|document's Content Security|\?probe/.test(fault);
+    expect(faults.filter((fault) => !(appsMayFail && isApps(fault)))).toEqual([]);
   },
 
   async app({ page, server }, use) {

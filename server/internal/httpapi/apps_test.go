@@ -1,0 +1,154 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"headrace/server/internal/apphost"
+	"headrace/server/internal/apps"
+	"headrace/server/internal/testprog"
+	"headrace/server/internal/workspace"
+	"headrace/shared/change"
+)
+
+const (
+	emptyPage = "export default () => null"
+	// pausing is a workflow that goes on until the test ends.
+	pausing = "value:\n  modules:\n    - {id: a, value: {type: identity}, sleep: {type: static, value: 600}}\n    - {id: b, value: {type: identity}}\n"
+)
+
+func (p person) pushApp(path string, files change.Files) answer {
+	return p.call("POST", "/api/deployed", map[string]any{"items": []any{map[string]any{"kind": "app", "path": path, "files": files}}})
+}
+
+func (p person) callApp(app, runnable, args string) answer {
+	return p.call("POST", app+"/jobs", fmt.Sprintf(`{"runnable": %q, "args": %s}`, runnable, args))
+}
+
+// awaitJob follows a job to its end, and gathers what it streams.
+func (p person) awaitJob(app string, started answer) (job apphost.AppJob) {
+	p.t.Helper()
+	for path, streamed := app+"/jobs/"+decoded[apphost.AppStarted](started).Job, ""; !job.Completed; job.Stream = streamed {
+		job = decoded[apphost.AppJob](p.call("GET", fmt.Sprint(path, "?wait=true&stream=true&offset=", job.Offset), nil))
+		streamed += job.Stream
+	}
+	return job
+}
+
+func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
+	testprog.Need(t, "bash")
+	s := newSite(t)
+	owner := s.owner()
+	owner.restrict("f/private")
+	s.keepSecret("f/private/key")
+	rows := s.ship(workspace.PipelineKind, "f/private/rows", change.CodeFile, code(`rows = ff.from_dict({"n": [1, 2, 3]}).filter(ff.col("n") > ff.param("least", 0))`)[change.CodeFile])
+	app := s.ship(workspace.AppKind, "f/sales/app", "App.tsx", emptyPage,
+		"backend/rows.yaml", "type: pipeline\npath: f/private/rows\nfields: {least: {type: static, value: 1}}\n",
+		"backend/tell.sh", "text=\"$1\"\nkey=\"$2\"\nwho=\"$3\"\necho private\necho 'WM_STREAM: a\\nb'\necho \"$text ${#key} $who $WM_USERNAME\"\n",
+		"backend/tell.yaml", "fields: {key: {type: static, value: $var:f/private/key}, who: {type: ctx, ctx: username}}\n")
+	path, operator := "/api/apps/"+app.ID, owner.invite("operator1", workspace.Operator)
+	if !strings.Contains(app.Files[apps.ClientFile], "tell(args: { text: string })") {
+		t.Errorf("the client is %s", app.Files[apps.ClientFile])
+	}
+
+	started := operator.callApp(path, "tell", `{"text": "$var:f/private/key", "who": "admin"}`)
+	job := operator.awaitJob(path, started)
+	if expectValue(t, job.Result, fmt.Sprintf(`"$var:f/private/key %d operator1 admin"`, len(markerSecret))); job.Stream != "a\nb" {
+		t.Errorf("it streamed %q", job.Stream)
+	}
+	owner.call("GET", path+"/jobs/"+job.ID, nil).refused(404, "no such job")
+	operator.call("GET", "/api/runs/"+decoded[apphost.AppStarted](started).Run, nil).refused(404, "no such run")
+
+	owner.does("PATCH", "/api/items/"+rows.ID, newName{"f/private/moved"})
+	expectValue(t, operator.awaitJob(path, operator.callApp(path, "rows", `{"least": 0}`)).Result, `[{"n":2},{"n":3}]`)
+	operator.callApp(path, "f/private/moved", "{}").refused(404, "no runnable")
+
+	// In the editor, only what the user has changed gets their rights.
+	developer := owner.invite("dev1", workspace.Developer)
+	edited := maps.Clone(app.Files)
+	try := func() apphost.AppJob {
+		call := apphost.AppCall{Runnable: "tell", Args: workspace.Inputs{"text": json.RawMessage(`"x"`)}}
+		return developer.awaitJob(path, developer.call("POST", path+"/trials", appTrial{call, edited}))
+	}
+	expectValue(t, try().Result, fmt.Sprintf(`"x %d dev1 admin"`, len(markerSecret)))
+	edited["backend/tell.sh"] += "# edited\n"
+	if job := try(); job.Error == nil || !strings.Contains(job.Error.Message, "f/private/key") {
+		t.Errorf("edited code gave %s, %v", job.Result, job.Error)
+	}
+
+	owner.restrict("f/sales")
+	operator.call("GET", path, nil).refused(404, "")
+	operator.call("GET", path+"/jobs/"+job.ID, nil).refused(404, "")
+}
+
+func TestOnlyAnAdminOpensAnAppToAnyone(t *testing.T) {
+	s := newSite(t)
+	owner, stranger := s.owner(), s.stranger()
+	admin, developer := owner.invite("admin1", workspace.Admin), owner.invite("dev1", workspace.Developer)
+	s.ship(workspace.WorkflowKind, "f/a/pause", "flow.yaml", pausing)
+	files := change.Files{"App.tsx": emptyPage, "backend/pause.yaml": "type: flow\npath: f/a/pause\n", apps.SettingsFile: "custom_path: shop\n"}
+	const address = "/api/public/default/apps/shop"
+	decoded[any](developer.pushApp("f/a/app", files))
+	developer.pushApp("f/a/twin", files).refused(409, "another app has it")
+	stranger.call("GET", address, nil).refused(404, "no such app")
+	stranger.callApp(address, "pause", "{}").refused(404, "no such app")
+
+	files[apps.SettingsFile] += "public: true\n"
+	developer.pushApp("f/a/app", files).refused(403, "only an admin")
+	decoded[any](admin.pushApp("f/a/app", files))
+	id := decoded[apphost.AppPage](stranger.call("GET", address, nil)).ID
+	stranger.with("Origin", "null").callApp(address, "pause", "{}").refused(403, "other sites")
+	stranger.callApp(address, "pause", `{"a": "`+strings.Repeat("a", maxStrangerBytes)+`"}`).refused(413, "256 KB")
+
+	var started apphost.AppStarted
+	for range 10 {
+		started = decoded[apphost.AppStarted](stranger.callApp(address, "pause", "{}"))
+	}
+	stranger.callApp(address, "pause", "{}").refused(429, "your address")
+	decoded[any](stranger.with("X-Forwarded-For", "192.0.2.1").callApp(address, "pause", "{}"))
+	jobs := "/api/public/default/apps/" + id + "/jobs/"
+	stranger.call("GET", jobs+started.Run, nil).refused(404, "no such job")
+	owner.does("POST", "/api/runs/"+started.Run+"/cancel", nil)
+	if job := decoded[apphost.AppJob](stranger.call("GET", jobs+started.Job, nil)); !job.Completed || job.Error == nil {
+		t.Errorf("a cancelled job is %+v", job)
+	}
+	decoded[any](stranger.callApp(address, "pause", "{}"))
+
+	admin.does("DELETE", "/api/items/"+id, nil)
+	developer.does("POST", "/api/trash/"+id+"/restore", restoration{})
+	stranger.call("GET", address, nil).refused(404, "no such app")
+	admin.does("DELETE", "/api/items/"+id, nil)
+	admin.does("POST", "/api/trash/"+id+"/restore", restoration{})
+	stranger.does("GET", address, nil)
+	owner.does("DELETE", "/api/members/admin1", nil)
+	stranger.call("GET", address, nil).refused(404, "no such app")
+	developer.callApp("/api/apps/"+id, "pause", "{}").refused(403, "deployed again")
+}
+
+func TestAnAppIsPulledPushedAndForked(t *testing.T) {
+	s := newSite(t)
+	owner, c := s.owner(), s.checkout()
+	app := s.ship(workspace.AppKind, "f/a/app", "App.tsx", emptyPage, "parts/a.css", "")
+	c.pull("create f/a/app")
+	dir := filepath.Join(c.Dir, "f/a/app.raw_app")
+	if files, err := apps.ReadFolder(dir); err != nil || !maps.Equal(files, app.Files) {
+		t.Errorf("pulled %v, %v", files, err)
+	}
+	s.must(os.WriteFile(filepath.Join(dir, "App.tsx"), []byte(`export default () => "pushed"`), 0o600))
+	c.push("update f/a/app")
+	owner.pushApp("f/a/app", change.Files{"App.tsx": "\nexport default <"}).refused(409, "App.tsx:2: ")
+
+	owner.does("POST", "/api/forks", newFork{"trial"})
+	fork := owner.in("default~trial")
+	decoded[any](fork.pushApp("f/a/app", change.Files{"App.tsx": `export default () => "forked"`, apps.SettingsFile: "public: true\n"}))
+	for want, viewer := range map[string]person{"pushed": owner, "forked": fork} {
+		if page := decoded[apphost.AppPage](viewer.call("GET", "/api/apps/"+app.ID, nil)); page.Public || !strings.Contains(page.Bundle.Script, want) {
+			t.Errorf("got %+v, want %s", page, want)
+		}
+	}
+}
