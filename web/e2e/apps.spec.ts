@@ -36,9 +36,17 @@ export default function App() {
 }
 `;
 
-test("an app is written beside its preview, deployed, and opened to anyone", async ({ app, page, server, browser }) => {
+test("an app is written beside its preview, deployed, and opened to anyone", async ({
+  app,
+  page,
+  server,
+  browser,
+}) => {
   const api = await Api.beside(page, server);
-  await api.deploy("f/sales/totals", 'import flowfile as ff\ntotals = ff.from_dict({"city": ["Oslo", "Lima"], "amount": [5, 12]})\n');
+  await api.deploy(
+    "f/sales/totals",
+    'import flowfile as ff\ntotals = ff.from_dict({"city": ["Oslo", "Lima"], "amount": [5, 12]})\n',
+  );
   const frame = frameOf(page);
   const preview = page.getByRole("region", { name: "Preview" });
 
@@ -76,7 +84,9 @@ test("an app is written beside its preview, deployed, and opened to anyone", asy
     await expect(frame.getByText("6 sales")).toBeVisible();
     await expect(page.getByRole("list", { name: "Console" })).toContainText('drawn {"rows":2}');
     await page.getByRole("radio", { name: /^Runs/ }).click();
-    await expect(page.getByRole("list", { name: "Runs" })).toContainText('sales({"region":"South"})Succeeded');
+    await expect(page.getByRole("list", { name: "Runs" })).toContainText(
+      'sales({"region":"South"})Succeeded',
+    );
   });
 
   await test.step("an element leads to its line, and a crash to its own", async () => {
@@ -113,13 +123,17 @@ test("an app is written beside its preview, deployed, and opened to anyone", asy
 test("an app reaches only its own runnables, with their fixed arguments", async ({ page, server }) => {
   const api = await Api.signIn(page, server);
   await api.send("PUT", "variable", { path: "f/keys/token", value: "marker-secret", secret: true });
-  const echo = "export function main(text: string = '', limit: number = 0, who: string = '') { return { text, limit, who } }";
+  const echo =
+    "export function main(text: string = '', limit: number = 0, who: string = '') { return { text, limit, who } }";
   const deploy = async (kind: string, path: string, files: Files): Promise<string> => {
     await api.send("POST", "deployed", { items: [{ kind, path, files }] });
     return (await api.send("GET", `items?kind=${kind}&search=${path}`)).items[0].id;
   };
   await deploy("script", "f/other/script", { "script.ts": echo });
-  const other = await deploy("app", "f/other/app", { "App.tsx": "export default () => 1", "backend/echo.ts": echo });
+  const other = await deploy("app", "f/other/app", {
+    "App.tsx": "export default () => 1",
+    "backend/echo.ts": echo,
+  });
   const theirs = await api.send("POST", `apps/${other}/jobs`, { runnable: "echo" });
   const id = await deploy("app", "f/tests/prober", {
     "App.tsx": await readFile(new URL("support/prober.txt", import.meta.url), "utf8"),
@@ -129,7 +143,9 @@ test("an app reaches only its own runnables, with their fixed arguments", async 
   });
 
   const answered: string[] = [];
-  page.context().on("response", (response) => response.url().includes("probe") && answered.push(response.url()));
+  page
+    .context()
+    .on("response", (response) => response.url().includes("probe") && answered.push(response.url()));
   await page.goto(`${server.url}/a/default/${id}`);
   const frame = frameOf(page);
   const blocked = "blocked";

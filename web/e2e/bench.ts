@@ -141,3 +141,84 @@ test("first rows", async ({ page, server }) => {
     await record("editedRows", await timeRows("Enter"));
   }
 });
+
+/** Twenty files: a page with a chart, its back end, and parts that each draw a card with a table. */
+function twentyFileApp() {
+  const parts = Array.from({ length: 17 }, (_, index) => `Part${index}`);
+  const part = (name: string) => `import { Card, Stat, Table } from "@headrace/kit";
+import { useMemo, useState } from "react";
+export function ${name}({ rows = [] }: { rows?: { month: string; revenue: number }[] }) {
+  const [least, setLeast] = useState(0);
+  const kept = useMemo(() => rows.filter((row) => row.revenue >= least), [rows, least]);
+  return (
+    <Card title="${name}" actions={<button onClick={() => setLeast(least + 100)}>Fewer</button>}>
+      <Stat label="Total" value={kept.reduce((sum, row) => sum + row.revenue, 0)} format="USD" />
+      <Table rows={kept} pageSize={5} />
+    </Card>
+  );
+}
+`;
+  return {
+    ...Object.fromEntries(parts.map((name) => [`parts/${name}.tsx`, part(name)])),
+    "index.css": "h1 { text-transform: none }",
+    "backend/sales.ts":
+      "export const main = () => Array.from({ length: 12 }, (_, n) => ({ month: String(n + 1), revenue: 100 * n }));",
+    "App.tsx": `const title = "Sales";
+import { Chart, Page, useBackend } from "@headrace/kit";
+import { backend } from "./wmill";
+${parts.map((name) => `import { ${name} } from "./parts/${name}";`).join("\n")}
+export default function App() {
+  const { data } = useBackend(backend.sales);
+  return <Page title={title}><Chart rows={data} x="month" y="revenue" />${parts.map((name) => `<${name} rows={data} />`).join("")}</Page>;
+}
+`,
+  };
+}
+
+test("an app's preview", async ({ page, server }) => {
+  const api = await Api.signIn(page, server);
+  const { id } = await api.send("POST", "items", { kind: "app", files: twentyFileApp() });
+  // In each frame: when the rows were first on the page, by the clock that frames and their page share.
+  await page.addInitScript(() => {
+    const drawn = new MutationObserver(() => {
+      if (!document.querySelector(".kit-chart svg")) return;
+      drawn.disconnect();
+      document.body.dataset.drawn = String(Date.now());
+    });
+    if (parent !== window) drawn.observe(document, { subtree: true, childList: true });
+    else
+      addEventListener("keydown", () => Object.assign(document.body.dataset, { pressed: Date.now() }), true);
+  });
+  await page.goto(`${server.url}/#/apps/${id}`);
+  const frame = page.frameLocator("iframe:not([inert])");
+  await new App(page).code.getByText('"Sales"').dblclick();
+  await page.keyboard.press("ArrowRight");
+  await expect(frame.locator("body[data-drawn]")).toBeVisible();
+  let title = "Sales";
+  for (const letter of "abcdefghijklmnopqrstu") {
+    await page.waitForTimeout(1000);
+    const shown = page.evaluate(
+      () =>
+        new Promise<number>((resolve) =>
+          new MutationObserver(() => resolve(Date.now())).observe(
+            document.querySelector("iframe")?.parentNode as Node,
+            {
+              subtree: true,
+              attributeFilter: ["title"],
+            },
+          ),
+        ),
+    );
+    await page.waitForTimeout(betweenKeys);
+    await page.keyboard.press(letter);
+    const swapped = await shown;
+    // Looking into the frame would take its thread.
+    await page.waitForTimeout(500);
+    title += letter;
+    await expect(frame.getByRole("heading", { level: 1 })).toHaveText(title);
+    const pressed = Number(await page.locator("body").getAttribute("data-pressed"));
+    const drawn = Number(await frame.locator("body[data-drawn]").getAttribute("data-drawn"));
+    await record("appShown", swapped - pressed);
+    await record("appDrawn", Math.max(swapped, drawn) - pressed);
+  }
+});

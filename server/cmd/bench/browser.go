@@ -62,6 +62,8 @@ func (b *bench) reportBrowser(rows string) error {
 		{"opening", "ms from the address to a drawn pipeline of 200 steps, on a second visit", median, 1000},
 		{"selectedRows", "ms from selecting a filter over " + rows + " known rows to its first rows", median, 200},
 		{"editedRows", "ms from changing that filter in its form to its first rows", median, 200},
+		{"appShown", "ms from a keystroke in an app of 20 files to its new preview", median, 200},
+		{"appDrawn", "ms from that keystroke to the preview with its chart and tables filled", median, 200},
 	} {
 		sorted := slices.Sorted(slices.Values(samples[target.figure]))
 		if len(sorted) == 0 {

@@ -55,6 +55,6 @@ export class Api {
       body: body instanceof Blob ? body : JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${route}: ${await response.text()}`);
-    return response.json();
+    return response.status === 204 ? undefined : response.json();
   }
 }

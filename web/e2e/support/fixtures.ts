@@ -59,7 +59,8 @@ export const test = base.extend<Fixtures>({
     await use(server);
     await server.stop();
     await rm(dir, { recursive: true });
-    const isApps = (fault: string) => /\bapp\.js:|default-src 'none'|document's Content Security|\?probe/.test(fault);
+    const isApps = (fault: string) =>
+      /\bapp\.js:|default-src 'none'|document's Content Security|\?probe/.test(fault);
     expect(faults.filter((fault) => !(appsMayFail && isApps(fault)))).toEqual([]);
   },
 

@@ -22,6 +22,7 @@ export class Frame {
   readonly element = document.createElement("iframe");
   /** Calls the runtime's methods, once that has started. */
   readonly ask: Ask<FrameMethods>;
+  readonly started: Promise<void>;
   #port: MessagePort;
 
   /** `onLeft` is called if the app reloads its frame or takes it elsewhere. */
@@ -37,6 +38,7 @@ export class Frame {
     started.catch(() => {}); // told to whoever asks
     const ask = connect<FrameMethods>(port1, methods);
     this.ask = (name, ...args) => started.then(() => ask(name, ...args));
+    this.started = started;
     this.#port = port1;
     element.sandbox.value = "allow-scripts allow-forms allow-modals allow-downloads";
     element.src = `${baseUrl}app-frame`;

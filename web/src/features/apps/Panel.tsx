@@ -15,7 +15,7 @@ import styles from "./Apps.module.css";
 import { type Place, placeOf, spell } from "./places";
 import type { Call, Preview } from "./preview";
 
-export type PanelTab = "console" | "problems" | "runs";
+type PanelTab = "console" | "problems" | "runs";
 
 interface Props {
   preview: Preview;

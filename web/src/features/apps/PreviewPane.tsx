@@ -20,10 +20,12 @@ interface Props {
 /** The app as its files now make it or, while they do not build, as they last did. */
 export function PreviewPane({ preview, onReveal, onPick }: Props) {
   const { stage } = preview;
-  const fault = useStore(preview.store, ({ behind, diagnostics }) =>
-    behind ? diagnostics.find(({ severity }) => severity === "error") : undefined,
+  const fault = useStore(preview.store, ({ diagnostics }) =>
+    diagnostics.find(({ severity }) => severity === "error"),
   );
+  const behind = useStore(preview.store, (state) => state.behind);
   const error = useStore(preview.store, (state) => state.error);
+  const allow = useStore(preview.store, (state) => state.allow);
   const building = useStore(preview.store, (state) => state.building);
   const slow = useSettled(building, 600) && building;
   const started = useStore(stage.store, ({ bundle }) => bundle !== undefined);
@@ -31,13 +33,14 @@ export function PreviewPane({ preview, onReveal, onPick }: Props) {
     place && onReveal && <Button onPress={() => onReveal(place)}>{spell(place)}</Button>;
   const problem = error ?? fault?.message;
   const remedy = error ? <Button onPress={() => preview.reload()}>Try again</Button> : reveal(fault);
-  const waiting = problem ? (
-    <Empty icon={CircleAlert} tone="danger" title="The app does not build" actions={remedy}>
-      {problem}
-    </Empty>
-  ) : (
-    <Loading>Building…</Loading>
-  );
+  const waiting =
+    behind || error ? (
+      <Empty icon={CircleAlert} tone="danger" title="The app does not build" actions={remedy}>
+        {problem}
+      </Empty>
+    ) : (
+      <Loading>Building…</Loading>
+    );
   return (
     <section className={runs.pane} aria-label="Preview">
       <div className={runs.bar}>
@@ -48,7 +51,7 @@ export function PreviewPane({ preview, onReveal, onPick }: Props) {
               <Spinner /> Building…
             </span>
           ) : (
-            problem && started && "The last version that built"
+            (behind || error) && started && "The last version that built"
           )}
         </span>
         {onPick && <PickButton preview={preview} onPick={onPick} />}
@@ -61,6 +64,13 @@ export function PreviewPane({ preview, onReveal, onPick }: Props) {
           waiting={waiting}
           actions={(thrown) => reveal(placeOf(thrown.stack, stage.store.getState().bundle))}
         />
+        {allow && !problem && (
+          <div className={styles.thrown}>
+            <Notice tone="accent" actions={<Button onPress={() => allow()}>Let it run</Button>}>
+              The app wants to call its back end, with your rights.
+            </Notice>
+          </div>
+        )}
         {problem && started && (
           <div className={styles.thrown}>
             <Notice tone="danger" actions={remedy}>

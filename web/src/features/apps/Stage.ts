@@ -1,45 +1,20 @@
 import { createStore } from "zustand/vanilla";
-import type { AppJob, Bundle } from "@/api/schema";
-import type { Following, HostMethods, Level } from "@/appkit/protocol";
+import type { Bundle } from "@/api/schema";
 import { usePreferences } from "@/core/preferences";
-import { Frame } from "./Frame";
+import type { Frame } from "./Frame";
+import { type Backend, Scene, type SceneState, within } from "./Scene";
 
-/** How an app's calls reach the server. */
-export interface Backend {
-  start(runnable: string, args: Record<string, unknown>, reads: boolean): Promise<string>;
-  job(id: string, following: Following): Promise<AppJob>;
-}
-
-export interface Line {
-  id: number;
-  level: Level;
-  text: string;
-  /** Of an error that nothing caught, in the bundle's terms. */
-  stack?: string;
-}
-
-export interface StageState {
+export interface StageState extends SceneState {
   /** The bundle on show. */
   bundle?: Bundle;
-  /** Its console, the latest last. */
-  lines: Line[];
-  /** The latest error that nothing caught. */
-  thrown?: Line;
-  blank?: boolean;
-  /** Why the frame shows no app at all. */
+  /** Why no app is on show at all. */
   failure?: string;
-  /** A link that was clicked, for the user to follow or not. */
-  link?: string;
 }
 
-const mostLines = 300;
-const mostCalls = 100;
-/** An app that takes longer to answer is taken to be in an endless loop. */
-const patience = 10_000;
-const stalled = "It does not respond; it may be in an endless loop.";
+const shortPatience = 2000;
 
 /**
- * Shows an app, and is all that stands between it and the page. Each version starts in a hidden frame of its
+ * Shows an app. Each version starts in a hidden frame of its
  * own and replaces the last once it has drawn. With `warm`, the next frame is made ahead of time.
  */
 export class Stage {
@@ -52,7 +27,6 @@ export class Stage {
   #shown?: Scene;
   #spare?: Scene;
   #starting?: Scene;
-  #lastLine = 0;
 
   constructor(backend: Backend, { warm = false } = {}) {
     this.#backend = backend;
@@ -76,11 +50,14 @@ export class Stage {
     };
   }
 
-  show(bundle: Bundle) {
-    const same = bundle.script === this.#wanted?.script && bundle.style === this.#wanted.style;
-    this.#wanted = bundle;
-    if (!same) this.#advance();
-    else if (this.#shown && !this.#starting) this.store.setState({ bundle });
+  /** An edit that changes no code, such as one of a comment, leaves the app running, unless it is to run again. */
+  show(bundle: Bundle, again = false) {
+    if (!again && bundle.script === this.#wanted?.script && bundle.style === this.#wanted.style) {
+      this.#wanted.map = bundle.map;
+    } else {
+      this.#wanted = bundle;
+      this.#advance();
+    }
   }
 
   /** Starts the app anew, in frames that owe nothing to the last. */
@@ -101,9 +78,13 @@ export class Stage {
     if (!bundle || !place || this.#starting) return;
     const scene = this.#spare ?? this.#newScene(place);
     [this.#starting, this.#spare] = [scene, undefined];
-    const failure = await within(patience, this.#run(scene, bundle));
+    const answered = await within(shortPatience, this.frame?.ask("scrolled")).catch(() => "never");
     if (this.#starting !== scene) return;
-    if (failure) this.#fail(failure);
+    // Frames share a thread, so none can start beside one that is stuck.
+    if (answered === "never") return this.restart();
+    const failure = await scene.run(bundle, Number(answered) || 0).catch((error: Error) => error);
+    if (this.#starting !== scene) return;
+    if (failure) this.#fail(failure.message);
     else {
       this.#shown?.frame.close();
       [this.#shown, this.#starting] = [scene, undefined];
@@ -114,13 +95,7 @@ export class Stage {
     else if (this.#warm && !failure) this.#prepareSpare(scene);
   }
 
-  async #run({ frame }: Scene, { script, style }: Bundle) {
-    frame.ask("theme", usePreferences.getState().theme).catch(() => {}); // as the next call fails
-    const scrolled = (await this.frame?.ask("scrolled")) ?? 0;
-    await frame.ask("run", { script, style }, Number(scrolled));
-  }
-
-  /** Frames share a thread, so the next one waits until this one has been painted. */
+  /** The next frame waits until this one has been painted. */
   #prepareSpare(after: Scene) {
     setTimeout(() => {
       if (this.#place && this.#shown === after && !this.#starting)
@@ -134,67 +109,10 @@ export class Stage {
   }
 
   #newScene(place: HTMLElement): Scene {
-    const tell = (change: Partial<StageState>) => {
-      scene.state = { ...scene.state, ...change };
-      if (scene === this.#shown) this.store.setState(change);
-    };
-    const print = (level: Level, text: unknown, stack?: string) => {
-      const line = { id: ++this.#lastLine, level, text: String(text).slice(0, 4000), stack };
-      tell({ lines: [...scene.state.lines.slice(1 - mostLines), line] });
-      return line;
-    };
-    let calls = 0;
-    const counted = async <T>(call: () => Promise<T>) => {
-      if (calls >= mostCalls) throw new Error(`This app already has ${mostCalls} calls under way.`);
-      calls++;
-      return call().finally(() => calls--);
-    };
-    // The app can send anything, so nothing is taken for the type that it should have.
-    const methods: HostMethods = {
-      start: (runnable, args, reads) =>
-        counted(async () => this.#backend.start(String(runnable), JSON.parse(args), Boolean(reads))),
-      job: (id, { stream, wait, offset }) =>
-        counted(async () => {
-          if (typeof id !== "string" || !/^[\w-]+$/.test(id)) throw new Error("That is not a job's id.");
-          return this.#backend.job(id, {
-            stream: Boolean(stream),
-            wait: Boolean(wait),
-            offset: Number(offset) || 0,
-          });
-        }),
-      log: (level, text) => void print(level === "warn" || level === "error" ? level : "log", text),
-      thrown: (message, stack) => tell({ thrown: print("error", message, String(stack)) }),
-      blank: (blank) => tell({ blank: Boolean(blank) }),
-      open(url) {
-        if (/^(https?|mailto):/i.test(String(url))) tell({ link: String(url) });
-        else
-          print(
-            "warn",
-            `The link to ${url} leads nowhere: an app is one page, and can link to whole addresses.`,
-          );
-      },
-    };
-    const left = () => this.#fail("It tried to reload its page or to go to another, which an app cannot do.");
-    const scene: Scene = { frame: new Frame(place, methods, left), state: { lines: [] } };
+    const scene: Scene = new Scene(place, this.#backend, {
+      onChange: (change) => scene === this.#shown && this.store.setState(change),
+      onLeft: () => this.#fail("It tried to reload its page or to go to another, which an app cannot do."),
+    });
     return scene;
   }
-}
-
-/** A frame, with what it has reported. */
-interface Scene {
-  frame: Frame;
-  state: StageState;
-}
-
-/** Returns why work did not end well in time, if it did not. */
-function within(milliseconds: number, work: Promise<void>): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, milliseconds, stalled);
-    work
-      .then(
-        () => resolve(undefined),
-        (error: Error) => resolve(error.message),
-      )
-      .finally(() => clearTimeout(timer));
-  });
 }

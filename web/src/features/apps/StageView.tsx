@@ -6,7 +6,8 @@ import { Button, IconButton } from "@/ui/Button";
 import { Dialog, DialogActions } from "@/ui/Dialog";
 import { Empty, Loading, Notice } from "@/ui/Status";
 import styles from "./Apps.module.css";
-import type { Line, Stage } from "./Stage";
+import type { Line } from "./Scene";
+import type { Stage } from "./Stage";
 
 interface Props {
   stage: Stage;

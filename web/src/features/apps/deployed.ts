@@ -1,18 +1,35 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, baseUrl, tab } from "@/api/client";
 import { unwrap } from "@/api/errors";
-import type { AppPage } from "@/api/schema";
+import type { AppJob, AppPage } from "@/api/schema";
 import type { Following } from "@/appkit/protocol";
 import { inItem } from "@/core/draft/drafts";
-import type { Backend } from "./Stage";
+import type { Backend } from "./Scene";
 
 export interface Deployed {
   page: AppPage;
   backend: Backend;
 }
 
-export const memberJob = (item: string, job: string, query: Following) =>
-  unwrap(api.GET("/api/apps/{item}/jobs/{job}", { params: { path: { item, job }, query } }));
+/** A browser has six connections to a server, and waiting for jobs must not take them all. */
+const mostWaiting = 3;
+const pollDelay = 300;
+let waiting = 0;
+
+async function sparingly(following: Following, get: (query: Following) => Promise<AppJob>): Promise<AppJob> {
+  if (!following.wait) return get(following);
+  if (waiting >= mostWaiting) {
+    await new Promise((resolve) => setTimeout(resolve, pollDelay));
+    return get({ ...following, wait: false });
+  }
+  waiting++;
+  return get(following).finally(() => waiting--);
+}
+
+export const memberJob = (item: string, job: string, following: Following) =>
+  sparingly(following, (query) =>
+    unwrap(api.GET("/api/apps/{item}/jobs/{job}", { params: { path: { item, job }, query } })),
+  );
 
 async function asMember(name: string): Promise<Deployed> {
   const page = await unwrap(api.GET("/api/apps/{item}", inItem(name)));
@@ -40,11 +57,13 @@ async function asStranger(name: string): Promise<Deployed> {
           }),
         )
       ).job,
-    job: (job, query) =>
-      unwrap(
-        api.GET("/api/public/{workspace}/apps/{item}/jobs/{job}", {
-          params: { path: { ...path, job }, query },
-        }),
+    job: (job, following) =>
+      sparingly(following, (query) =>
+        unwrap(
+          api.GET("/api/public/{workspace}/apps/{item}/jobs/{job}", {
+            params: { path: { ...path, job }, query },
+          }),
+        ),
       ),
   };
   return { page, backend };

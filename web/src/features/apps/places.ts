@@ -8,13 +8,14 @@ export interface Place {
   span?: Span;
 }
 
-const maps = new WeakMap<Bundle, TraceMap>();
+/** The map that was read last. */
+let latest: { text: string; map: TraceMap } | undefined;
 
 /** Finds the first of the app's own lines in the stack of an error. */
 export function placeOf(stack: string | undefined, bundle: Bundle | undefined): Place | undefined {
   if (!stack || !bundle?.map) return undefined;
-  const map = maps.get(bundle) ?? new TraceMap(bundle.map);
-  maps.set(bundle, map);
+  if (latest?.text !== bundle.map) latest = { text: bundle.map, map: new TraceMap(bundle.map) };
+  const { map } = latest;
   for (const [, row, column] of stack.matchAll(/app\.js:([1-9]\d*):([1-9]\d*)/g)) {
     const { source, line } = originalPositionFor(map, { line: Number(row), column: Number(column) - 1 });
     if (source?.startsWith("app:")) return { file: decodeURI(source.slice("app:".length)), line };

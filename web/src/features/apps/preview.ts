@@ -7,7 +7,8 @@ import { inItem } from "@/core/draft/drafts";
 import { type Files, sameFiles } from "@/core/draft/files";
 import { memberJob } from "./deployed";
 import { backendOf, packageFile } from "./files";
-import { type Backend, Stage } from "./Stage";
+import type { Backend } from "./Scene";
+import { Stage } from "./Stage";
 
 /** A call of the back end by the preview. */
 export interface Call extends Partial<AppStarted> {
@@ -29,6 +30,8 @@ export interface PreviewState {
   building?: boolean;
   /** Why the server could not be asked. */
   error?: string;
+  /** Set while a call waits for the user's leave, which it gives. */
+  allow?(): void;
   /** The latest first. */
   calls: Call[];
 }
@@ -49,10 +52,17 @@ export class Preview implements Backend {
   #backend: Files = {};
   /** What the app read, which the versions after an edit get without another run. */
   #reads = new Map<string, Promise<string>>();
+  /** One request follows each job, for the app and the list of calls alike. */
+  #outcomes = new Map<string, Promise<AppJob>>();
   #lastCall = 0;
+  #asks: boolean;
+  /** The user's leave to run this back end, once it has been asked for. */
+  #leave?: Promise<void>;
 
-  constructor(item: string) {
+  /** With `asks`, for code that the user did not write, each version of the back end waits for their leave. */
+  constructor(item: string, { asks = false } = {}) {
     this.#item = item;
+    this.#asks = asks;
   }
 
   /** Shows these files as soon as it can. */
@@ -80,12 +90,14 @@ export class Preview implements Backend {
     this.store.setState({ building: true });
     try {
       const { bundle, diagnostics } = await unwrap(api.POST("/api/apps/build", { body: { files } }));
-      const first = !this.store.getState().built;
-      const backendChanged = !sameFiles(backendOf(files), this.#backend);
-      this.#backend = backendOf(files);
-      if (backendChanged) this.#reads.clear();
-      if (bundle) this.stage.show(bundle);
-      if (backendChanged && !first) this.stage.restart();
+      const newBackend = !sameFiles(backendOf(files), this.#backend);
+      if (newBackend) {
+        this.#backend = backendOf(files);
+        this.#reads.clear();
+        this.#leave = undefined;
+        this.store.setState({ allow: undefined });
+      }
+      if (bundle) this.stage.show(bundle, newBackend);
       this.store.setState({ built: files, diagnostics, behind: !bundle, error: undefined });
     } catch (error) {
       this.store.setState({ error: (error as Error).message });
@@ -105,6 +117,7 @@ export class Preview implements Backend {
   }
 
   async #start(runnable: string, args: Record<string, unknown>, onFailure: () => void): Promise<string> {
+    if (this.#asks) await this.#askLeave();
     const call: Call = { id: ++this.#lastCall, runnable, args, began: performance.now() };
     this.store.setState(({ calls }) => ({ calls: [call, ...calls.slice(0, mostCalls - 1)] }));
     const note = (change: Partial<Call>) =>
@@ -127,8 +140,12 @@ export class Preview implements Backend {
     return (await starting).job;
   }
 
-  /** One request follows each job, for the app and the list of calls alike. */
-  #outcomes = new Map<string, Promise<AppJob>>();
+  #askLeave(): Promise<void> {
+    this.#leave ??= new Promise<void>((allow) => this.store.setState({ allow })).then(() =>
+      this.store.setState({ allow: undefined }),
+    );
+    return this.#leave;
+  }
 
   #outcomeOf(job: string): Promise<AppJob> {
     const follow = async (): Promise<AppJob> => {

@@ -9,8 +9,8 @@ import { backendOf, settingsFile } from "./files";
 import { Preview } from "./preview";
 
 /** A preview that follows a draft. It hears of an edit at once, before anything is drawn for it. */
-export function usePreview(draft: Draft): Preview {
-  const [preview] = useState(() => new Preview(draft.id));
+export function usePreview(draft: Draft, options?: { asks: boolean }): Preview {
+  const [preview] = useState(() => new Preview(draft.id, options));
   useEffect(() => {
     preview.update(draft.state.files);
     return draft.store.subscribe(({ files }, before) => files !== before.files && preview.update(files));

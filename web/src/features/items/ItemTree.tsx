@@ -16,7 +16,7 @@ import { foldersQuery, itemsQuery } from "./queries";
 export const useOpenItem = create<{ id?: string; path?: string }>(() => ({}));
 
 /** What one works on. The other kinds, and the rest of a long folder, are on the Items page. */
-const listedKinds: Kind[] = ["pipeline", "script", "workflow"];
+const listedKinds: Kind[] = ["pipeline", "script", "workflow", "app"];
 const mostListed = 25;
 
 export function ItemTree() {

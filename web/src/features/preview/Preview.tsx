@@ -20,6 +20,7 @@ const previews: Partial<Record<Kind, ComponentType<PreviewProps>>> = {
   pipeline: lazy(() => import("./PipelinePreview")),
   workflow: lazy(() => import("./WorkflowPreview")),
   script: lazy(() => import("./ScriptPreview")),
+  app: lazy(() => import("./AppPreview")),
   schedule: lazy(() => import("./SchedulePreview")),
 };
 
