@@ -919,6 +919,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the languages that a pipeline exports to */
+        get: operations["listExportTargets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/files": {
         parameters: {
             query?: never;
@@ -1210,6 +1227,23 @@ export interface paths {
         /** Add a hub, or read it again; only a superadmin may name a folder */
         put: operations["setHubSetting"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/flowfile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a pipeline of a flow that Flowfile saved */
+        post: operations["importFlow"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2422,6 +2456,23 @@ export interface paths {
         put?: never;
         /** Try a change on the data, writing nothing */
         post: operations["findEffect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{pipeline}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write a pipeline as code that runs without Headrace */
+        post: operations["exportPipeline"];
         delete?: never;
         options?: never;
         head?: never;
@@ -5157,6 +5208,17 @@ export interface components {
             /** @description The id of a workflow's inline step. */
             step?: string;
         };
+        CodeRequest: {
+            /** @description Any version of the pipeline, saved or not; by default the current one. */
+            files?: {
+                [key: string]: string;
+            };
+            inputs?: {
+                [key: string]: unknown;
+            };
+            /** @description The name of a language, such as polars or sql. */
+            to: string;
+        };
         CodeReview: {
             code: string;
             /** @description Some lines were edited since, at or next to a change. Applying that change replaces the edit. */
@@ -5568,6 +5630,15 @@ export interface components {
             items: components["schemas"]["Release"][];
             next?: string;
         };
+        ExportTargets: {
+            targets: components["schemas"]["Target"][];
+        };
+        ExportedCode: {
+            code: string;
+            /** @description The pipeline's parameters, whose values the code holds. */
+            params?: components["schemas"]["Parameter"][];
+            problems?: components["schemas"]["Diagnostic"][];
+        };
         Fact: {
             columns?: components["schemas"]["Column"][];
             layout?: components["schemas"]["Layout"];
@@ -5716,6 +5787,13 @@ export interface components {
         FlowForm: {
             readable: components["schemas"]["Readable"][];
             sections: components["schemas"]["FlowSection"][];
+        };
+        FlowImport: {
+            /** @description The folder for the new pipeline. */
+            folder?: string;
+            /** @description The file's name. */
+            name: string;
+            text: string;
         };
         FlowRequest: {
             /** @description The secret of an invitation to accept. */
@@ -5944,6 +6022,23 @@ export interface components {
             formulas?: components["schemas"]["FormulaIdea"][];
             keys?: components["schemas"]["KeyPair"][];
             steps?: components["schemas"]["NextStep"][];
+        };
+        ImportNote: {
+            message: string;
+            /** @description The node was not converted. */
+            missing: boolean;
+            /** @description The node's description or reference. */
+            name?: string;
+            /**
+             * Format: int64
+             * @description The node's id in the flow.
+             */
+            node: number;
+            type: string;
+        };
+        ImportedFlow: {
+            item: components["schemas"]["Item"];
+            notes: components["schemas"]["ImportNote"][];
         };
         InputSchema: {
             schema: unknown;
@@ -8035,6 +8130,11 @@ export interface components {
             after: components["schemas"]["Port"];
             step: components["schemas"]["NextStep"];
         };
+        Target: {
+            extension: string;
+            name: string;
+            title: string;
+        };
         TextFile: {
             /** @description Text in UTF-8, of up to 1 MB. */
             data: string;
@@ -8696,6 +8796,7 @@ export type Code = components['schemas']['Code'];
 export type CodeDecision = components['schemas']['CodeDecision'];
 export type CodeFiles = components['schemas']['CodeFiles'];
 export type CodePlace = components['schemas']['CodePlace'];
+export type CodeRequest = components['schemas']['CodeRequest'];
 export type CodeReview = components['schemas']['CodeReview'];
 export type CodeSummary = components['schemas']['CodeSummary'];
 export type Column = components['schemas']['Column'];
@@ -8744,6 +8845,8 @@ export type EventDataFilesStruct = components['schemas']['EventDataFilesStruct']
 export type EventDataModelsStruct = components['schemas']['EventDataModelsStruct'];
 export type Explanation = components['schemas']['Explanation'];
 export type Export = components['schemas']['Export'];
+export type ExportTargets = components['schemas']['ExportTargets'];
+export type ExportedCode = components['schemas']['ExportedCode'];
 export type Fact = components['schemas']['Fact'];
 export type Facts = components['schemas']['Facts'];
 export type FactsRequest = components['schemas']['FactsRequest'];
@@ -8765,6 +8868,7 @@ export type Fix = components['schemas']['Fix'];
 export type Flow = components['schemas']['Flow'];
 export type FlowField = components['schemas']['FlowField'];
 export type FlowForm = components['schemas']['FlowForm'];
+export type FlowImport = components['schemas']['FlowImport'];
 export type FlowRequest = components['schemas']['FlowRequest'];
 export type FlowSection = components['schemas']['FlowSection'];
 export type FlowStart = components['schemas']['FlowStart'];
@@ -8800,6 +8904,8 @@ export type HoverResponse = components['schemas']['HoverResponse'];
 export type HubCode = components['schemas']['HubCode'];
 export type HubSetting = components['schemas']['HubSetting'];
 export type Ideas = components['schemas']['Ideas'];
+export type ImportNote = components['schemas']['ImportNote'];
+export type ImportedFlow = components['schemas']['ImportedFlow'];
 export type InputSchema = components['schemas']['InputSchema'];
 export type Inspection = components['schemas']['Inspection'];
 export type InstallOrder = components['schemas']['InstallOrder'];
@@ -9000,6 +9106,7 @@ export type Table = components['schemas']['Table'];
 export type TableChange = components['schemas']['TableChange'];
 export type TableColumn = components['schemas']['TableColumn'];
 export type Take = components['schemas']['Take'];
+export type Target = components['schemas']['Target'];
 export type TextFile = components['schemas']['TextFile'];
 export type Token = components['schemas']['Token'];
 export type TokenList = components['schemas']['TokenList'];
@@ -11232,6 +11339,35 @@ export interface operations {
             };
         };
     };
+    listExportTargets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportTargets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     listFiles: {
         parameters: {
             query?: {
@@ -12038,6 +12174,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HubSetting"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    importFlow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FlowImport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedFlow"];
                 };
             };
             /** @description Error */
@@ -15046,6 +15215,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Effect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    exportPipeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The pipeline's id. */
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportedCode"];
                 };
             };
             /** @description Error */
