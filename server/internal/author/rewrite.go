@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/apps"
 	"headrace/server/internal/script"
 	"headrace/shared/change"
 )
@@ -98,18 +99,24 @@ func (s Source) Rewritten(blocks []agent.Block) (string, error) {
 	return Replace(s.Code, edits)
 }
 
-// Faults are the mistakes in a new version of a script's code. The error means that it cannot be checked on this machine.
-func (s Source) Faults(ctx context.Context, runtime *script.Runtime, code string) ([]change.Fault, error) {
+// Faults are the mistakes in the code at a place. It runs and installs nothing. The error means that it cannot be checked on this machine.
+func (p CodePlace) Faults(ctx context.Context, runtime *script.Runtime, was Source, files change.Files, code string) (faults []change.Fault, _ error) {
 	if strings.TrimSpace(code) == "" {
 		return refuse("the code is empty").Faults, nil
 	}
-	if s.Entry == "" {
-		return nil, nil
+	if was.Entry == "" {
+		_, found := apps.Build(ctx, files, apps.Options{})
+		for _, one := range apps.Errors(found) {
+			if one.File == p.File && one.Code != "packages" {
+				faults = append(faults, change.Fault{Diagnostic: one.Found, Line: one.Line})
+			}
+		}
+		return faults, nil
 	}
-	signature, err := runtime.Signature(ctx, s.Language, code, s.Entry)
-	faults := codeFaults(code, signature.Diagnostics)
-	if err == nil && len(faults) == 0 && !signature.HasEntry && (s.Entry != script.Main || !IsLibrary(ctx, runtime, s.Language, s.Code)) {
-		faults = refuse("it has no %s function; if it was only an example, label its block example", s.Entry).Faults
+	signature, err := runtime.Signature(ctx, was.Language, code, was.Entry)
+	faults = codeFaults(code, signature.Diagnostics)
+	if err == nil && len(faults) == 0 && !signature.HasEntry && (was.Entry != script.Main || !isLibrary(ctx, runtime, was.Language, was.Code)) {
+		faults = refuse("it has no %s function; if it was only an example, label its block example", was.Entry).Faults
 	}
 	return faults, err
 }

@@ -86,7 +86,7 @@ func (t *talk) codeScene(ctx context.Context, source author.Source) agent.Scene 
 		own.Title, own.Text = "Write all the code of "+what, ""
 	}
 	scene.Excerpts = slices.Insert(scene.Excerpts, 0, own)
-	if faults, _ := source.Faults(ctx, t.config.Runner.Scripts(), source.Code); len(faults) > 0 && own.Text != "" {
+	if faults, _ := t.place().Faults(ctx, t.config.Runner.Scripts(), source, t.item.Files, source.Code); len(faults) > 0 && own.Text != "" {
 		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "The checker says of it", Text: listFaults(faults)})
 	}
 	named := func(m Mention) bool { return m.Kind == schemaMention && m.Path == source.Connection }
@@ -121,17 +121,18 @@ func (t *talk) judgeCode(ctx context.Context, source author.Source, reply agent.
 		t.notice("The model's code is the same as yours, so there are no changes.")
 		return agent.Observation{Done: true}, nil
 	}
-	faults, err := source.Faults(ctx, t.config.Runner.Scripts(), code)
+	files, err := t.place().Write(t.item.Kind, t.item.Files, code)
+	if err != nil {
+		return agent.Observation{}, err
+	}
+	faults, err := t.place().Faults(ctx, t.config.Runner.Scripts(), source, files, code)
 	if err != nil {
 		t.notice("The code could not be checked: " + err.Error())
 	} else if len(faults) > 0 {
 		return agent.Observation{Faults: faults}, nil
 	}
-	files, err := t.place().Write(t.item.Kind, t.item.Files, code)
-	if err == nil {
-		t.files = files
-	}
-	return agent.Observation{Done: true}, err
+	t.files = files
+	return agent.Observation{Done: true}, nil
 }
 
 // setCodeApart leaves only the words in the answer, since the review shows the code. Later turns recall all of it.

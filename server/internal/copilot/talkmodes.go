@@ -26,6 +26,8 @@ func modesOf(kind workspace.Kind) map[Mode]talkMode {
 		return scriptModes()
 	case workspace.WorkflowKind:
 		return workflowModes()
+	case workspace.AppKind:
+		return codeModes()
 	default:
 		return nil
 	}

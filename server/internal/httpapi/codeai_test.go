@@ -194,6 +194,19 @@ func TestAnInlineStepIsFixedLikeAScript(t *testing.T) {
 	}
 }
 
+func TestAnAppsFileIsEditedLikeAScript(t *testing.T) {
+	c := newCodeChat(t)
+	const page = "export default function App() {\n  return <h1>Sales</h1>;\n}\n"
+	c.open(workspace.AppKind, "f/team/board", "App.tsx", page)
+	renamed := strings.Replace(page, "Sales", "Revenue", 1)
+	turn := c.expectTurn(copilot.Pending, copilot.Ask{Mode: copilot.EditCode, Request: "call it Revenue", Place: &author.CodePlace{File: "App.tsx"}},
+		fenced("tsx", strings.Replace(renamed, "</h1>", "</h2>", 1)), fenced("tsx", renamed))
+	holds(t, c.sent(), "That was not applied:\n- line 2:")
+	if review := decoded[copilot.CodeReview](c.call("GET", c.path+"/turns/"+turn.ID+"/hunks?file=App.tsx", nil)); review.Code != page || review.Proposed != renamed {
+		t.Errorf("got %+v", review)
+	}
+}
+
 const shopSchema = `{"data": {"__schema": {"queryType": {"name": "Root"}, "mutationType": null, "types": [
 	{"kind": "OBJECT", "name": "Root", "fields": [{"name": "orders", "args": [{"name": "first", "type": {"kind": "NON_NULL", "ofType": {"kind": "SCALAR", "name": "Int"}}}],
 		"type": {"kind": "LIST", "ofType": {"kind": "OBJECT", "name": "Order"}}}]},

@@ -37,12 +37,13 @@ export function useResume(draft: Draft | undefined) {
 }
 
 async function askAgain(draft: Draft | undefined, turn: Turn, changes?: Ask) {
-  const { request, steps, fix_run, shared_error, routing, lineage, context } = turn;
+  const { request, steps, fix_run, shared_error, routing, lineage, context, place } = turn;
   return startTurn(draft ?? { id: turn.chat }, {
     request,
     steps,
     fix_run,
     context,
+    place,
     mode: (routing?.asked ?? turn.mode) as Ask["mode"],
     share_error: Boolean(shared_error),
     runs: lineage?.runs.length,

@@ -93,6 +93,9 @@ const look = EditorView.theme({
   "&.cm-merge-b .cm-deletedChunk .cm-chunkButtons button[name]:hover": { borderColor: "var(--accent)" },
 });
 
+/** The default gives up by size, and would make one hunk of many small changes to a long file. */
+const diffConfig = { timeout: 300 };
+
 /** Shows an editor's text as hunks against `code`, each of which can be applied or discarded. */
 export function hunks(code: string, decideAll: (applied: boolean) => void): Extension {
   const all = (applied: boolean) => () => {
@@ -100,7 +103,12 @@ export function hunks(code: string, decideAll: (applied: boolean) => void): Exte
     return true;
   };
   return [
-    unifiedMergeView({ original: Text.of(code.split("\n")), mergeControls: control, gutter: false }),
+    unifiedMergeView({
+      original: Text.of(code.split("\n")),
+      mergeControls: control,
+      gutter: false,
+      diffConfig,
+    }),
     currentHunk,
     look,
     Prec.highest(

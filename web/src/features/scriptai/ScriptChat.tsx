@@ -28,7 +28,7 @@ export function ScriptChat({ draft, place, implied = [] }: CodeSubject) {
     <ItemChat
       {...{ subject, pins, Mentions }}
       welcome={<ScriptWelcome />}
-      placeholder="Ask about the code, or say what to change. @ adds context…"
+      placeholder="Ask about the code, or say what to change…"
       ask={() => ({ mode: "code", place, context: [...chips.map(({ mention }) => mention), ...unnamed] })}
       tray={
         <div className={styles.tray}>
