@@ -4,6 +4,7 @@ import { usePreferences } from "@/core/preferences";
 import { TurnBar } from "../assists/TurnBar";
 import { useFailureToasts, useTurnActions } from "../assists/useTurnActions";
 import { useLastTurn, usePendingTurn } from "../chat/queries";
+import { useReviewAction } from "../scriptai/editing";
 import { useEditing } from "../workflows/context";
 import { changeBuilding, openBuilder, useBuilding } from "./building";
 import { ProposalBar } from "./ProposalBar";
@@ -33,9 +34,13 @@ export function Copilot() {
 
   // A change to one step's code is reviewed in that step's form.
   const edited = usePendingTurn(draft.id)?.place?.step;
+  const isAskedFor = useReviewAction(draft);
   useEffect(() => {
     if (edited) select(edited);
   }, [edited, select]);
+  useEffect(() => {
+    if (edited && isAskedFor) select(edited);
+  }, [edited, isAskedFor, select]);
   return (
     <>
       <WorkflowChat />

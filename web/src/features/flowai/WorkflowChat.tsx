@@ -1,7 +1,9 @@
 import { EyeOff, GitCompareArrows, ListOrdered, Pin, Sparkles, Undo2 } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
+import { create } from "zustand";
 import type { Turn } from "@/api/schema";
 import { perform } from "@/core/actions/registry";
+import type { Draft } from "@/core/draft/draft";
 import { Button } from "@/ui/Button";
 import { Segmented } from "@/ui/Segmented";
 import { Empty } from "@/ui/Status";
@@ -10,16 +12,25 @@ import { Pill } from "../chat/Chips";
 import composer from "../chat/Composer.module.css";
 import { ItemChat } from "../chat/ItemChat";
 import { Welcome } from "../chat/Welcome";
+import { Mentions } from "../mentions/mentions";
+import { CodeDecision } from "../scriptai/CodeDecision";
+import { QuickTray } from "../scriptai/QuickActions";
 import { useEditing } from "../workflows/context";
-import { Decision } from "./ProposalBar";
+import { Decision as CanvasDecision } from "./ProposalBar";
 
 const modes = { workflow: "Workflow", script: "Script" };
+
+export const useChatAbout = create<{ mode: keyof typeof modes }>(() => ({ mode: "workflow" }));
+
+function Decision(props: { draft: Draft; turn: Turn }) {
+  return props.turn.place ? <CodeDecision {...props} /> : <CanvasDecision {...props} />;
+}
 
 /** The workflow's chat. With an inline step selected, it can be about that step's code alone. */
 export function WorkflowChat() {
   const { draft, graph, selected, select } = useEditing();
   const subject = useMemo(() => ({ id: draft.id, draft, About, Decision, onStep: select }), [draft, select]);
-  const [mode, setMode] = useState<keyof typeof modes>("workflow");
+  const { mode } = useChatAbout();
   const node = graph.nodes.find(({ id }) => id === selected);
   const step = node?.op === "rawscript" && mode === "script" ? node.id : undefined;
   const pins = node && (
@@ -34,9 +45,16 @@ export function WorkflowChat() {
       placeholder={step ? `Ask about the code of ${step}, or change it…` : "Say what the workflow should do…"}
       ask={() => (step ? { mode: "code", place: { step } } : { mode: "agent", steps: node && [node.id] })}
       pins={pins}
+      Mentions={Mentions}
+      tray={step && <QuickTray draft={draft} place={{ step }} />}
       modes={
         node?.op === "rawscript" && (
-          <Segmented label="About" options={modes} value={mode} onChange={setMode} />
+          <Segmented
+            label="About"
+            options={modes}
+            value={mode}
+            onChange={(mode) => useChatAbout.setState({ mode })}
+          />
         )
       }
     />

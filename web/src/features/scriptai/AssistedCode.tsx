@@ -46,7 +46,6 @@ export function AssistedCode({ draft, place, language, onAsk, children }: Props)
   const { host, isShown, focus, putOff } = useReview(turn?.id);
 
   useEffect(() => () => useCodeEditor.setState({ state: undefined }), []);
-  useAction("copilot.review", showReview, turn !== undefined);
   useAction("copilot.ask", () => {
     onAsk?.();
     openChat(draft.id, { chips: isShown ? [] : selectionIn().map(chipOf) });

@@ -51,3 +51,12 @@ export function QuickActions({ onAsked, ...subject }: CodeSubject & { onAsked?()
     </fieldset>
   );
 }
+
+/** The same, above a chat's message. */
+export function QuickTray(subject: CodeSubject) {
+  return (
+    <div className={styles.tray}>
+      <QuickActions {...subject} />
+    </div>
+  );
+}

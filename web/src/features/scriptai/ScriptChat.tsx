@@ -9,8 +9,7 @@ import { Welcome } from "../chat/Welcome";
 import { Mentions } from "../mentions/mentions";
 import { CodeDecision } from "./CodeDecision";
 import type { CodeSubject } from "./editing";
-import { QuickActions } from "./QuickActions";
-import styles from "./ScriptAi.module.css";
+import { QuickTray } from "./QuickActions";
 
 export function ScriptChat({ draft, place, implied = [] }: CodeSubject) {
   const subject = useMemo(() => ({ id: draft.id, draft, Decision: CodeDecision }), [draft]);
@@ -30,11 +29,7 @@ export function ScriptChat({ draft, place, implied = [] }: CodeSubject) {
       welcome={<ScriptWelcome />}
       placeholder="Ask about the code, or say what to change…"
       ask={() => ({ mode: "code", place, context: [...chips.map(({ mention }) => mention), ...unnamed] })}
-      tray={
-        <div className={styles.tray}>
-          <QuickActions {...{ draft, place, implied }} />
-        </div>
-      }
+      tray={<QuickTray {...{ draft, place, implied }} />}
     />
   );
 }

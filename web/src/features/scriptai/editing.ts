@@ -1,11 +1,12 @@
 import type { EditorState } from "@codemirror/state";
 import { create } from "zustand";
 import type { CodePlace, Mention, Turn } from "@/api/schema";
+import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
 import { usePreferences } from "@/core/preferences";
 import { toast } from "@/ui/Toasts";
 import { useModelLack } from "../assists/useModelCall";
-import { useAsk, useLastTurn } from "../chat/queries";
+import { useAsk, useLastTurn, usePendingTurn } from "../chat/queries";
 import { isActive } from "../chat/transcript";
 import { showModelSettings } from "../settings/queries";
 
@@ -24,6 +25,12 @@ export const isAbout = (turn: Turn | undefined, { step, file }: CodePlace): turn
 export const useCodeEditor = create<{ state?: EditorState; reviews: number }>(() => ({ reviews: 0 }));
 
 export const showReview = () => useCodeEditor.setState(({ reviews }) => ({ reviews: reviews + 1 }));
+
+/** Binds the key that goes to a pending change to an item's code. Returns whether its review has been asked for. */
+export function useReviewAction(draft: Draft): boolean {
+  useAction("copilot.review", showReview, usePendingTurn(draft.id)?.place !== undefined);
+  return useCodeEditor(({ reviews }) => reviews > 0);
+}
 
 const longestSelection = 100_000;
 

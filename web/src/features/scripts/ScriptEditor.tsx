@@ -21,7 +21,7 @@ import { type Test, useTest } from "../runs/useTest";
 import { AiFix } from "../scriptai/AiFix";
 import { AssistedCode } from "../scriptai/AssistedCode";
 import { CodeAi } from "../scriptai/CodeAi";
-import { type CodeSubject, useCodeEditor } from "../scriptai/editing";
+import { type CodeSubject, useCodeEditor, useReviewAction } from "../scriptai/editing";
 import { ScriptChat } from "../scriptai/ScriptChat";
 import { ScriptSettings } from "../scriptai/ScriptSettings";
 import { useItemSettings } from "../scriptai/settings";
@@ -102,7 +102,7 @@ function Source({ subject, languages, language }: SourceProps) {
   const files = useStore(draft.store, (state) => state.files);
   const [tab, setTab] = useState("code");
   // A review that is asked for is of the code.
-  if (useCodeEditor(({ reviews }) => reviews > 0) && tab !== "code") setTab("code");
+  if (useReviewAction(draft) && tab !== "code") setTab("code");
   const tabs: Record<string, string> = {
     code: "Code",
     [settingsFile]: "Settings",

@@ -1,16 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { Maximize2, SquareFunction } from "lucide-react";
+import { SquareFunction } from "lucide-react";
 import { useState } from "react";
 import type { FlowField, Node } from "@/api/schema";
 import { useHeld } from "@/core/draft/useHeld";
 import { IconButton } from "@/ui/Button";
 import { ComboBox } from "@/ui/ComboBox";
-import { Dialog } from "@/ui/Dialog";
 import { Select } from "@/ui/Select";
 import { toast } from "@/ui/Toasts";
 import { ConditionAssist, SummaryAssist } from "../flowai/FieldAssists";
 import { languagesQuery } from "../scripts/languages";
-import { ScriptSource } from "../scripts/ScriptSource";
 import { isRecord, parseJson, toJson } from "../values/json";
 import type { Schema } from "../values/schema";
 import { ValueField } from "../values/ValueField";
@@ -20,6 +18,7 @@ import { ExpressionInput, InputPicker } from "./ExpressionInput";
 import type { Offer } from "./readable";
 import { SchemaEditor } from "./SchemaEditor";
 import styles from "./Settings.module.css";
+import { StepCode } from "./StepCode";
 import { useTargets } from "./targets";
 
 interface Props {
@@ -157,36 +156,7 @@ function Transform({ field, value, onChange, offers }: ControlProps) {
 }
 
 function Code({ node, value, onChange }: ControlProps) {
-  const [enlarged, setEnlarged] = useState(false);
-  const source = (
-    <ScriptSource
-      label={`Code of ${node?.id}`}
-      language={node?.language ?? ""}
-      entry={node?.parent === "/preprocessor" ? "preprocessor" : undefined}
-      code={textOf(value)}
-      onChange={onChange}
-    />
-  );
-  return (
-    <div className={values.field}>
-      <span className={values.label}>Code</span>
-      <div className={styles.code}>{!enlarged && source}</div>
-      <div className={values.actions}>
-        <IconButton
-          icon={Maximize2}
-          label="Edit the code in a larger window"
-          onPress={() => setEnlarged(true)}
-        />
-      </div>
-      {enlarged && (
-        <Dialog title={`Code of ${node?.id}`} size="large" onClose={() => setEnlarged(false)}>
-          <div className={styles.code} data-large>
-            {source}
-          </div>
-        </Dialog>
-      )}
-    </div>
-  );
+  return node && <StepCode node={node} code={textOf(value)} onChange={onChange} />;
 }
 
 /** Code that is still the old language's starter becomes the new one's. */

@@ -17,7 +17,9 @@ import { Copilot, CopilotBar, useBuilderShown } from "../flowai/Copilot";
 import { useProposal } from "../flowai/proposal";
 import { ItemBar } from "../items/ItemBar";
 import { SaveNotices } from "../items/SaveNotices";
+import { Remedies } from "../runs/Output";
 import { NotRun, TestButton, TestForm } from "../runs/TestControls";
+import { AiFix } from "../scriptai/AiFix";
 import { parseJson } from "../values/json";
 import type { Schema } from "../values/schema";
 import { type Editing, EditingContext, useEditing } from "./context";
@@ -157,8 +159,14 @@ function Trial() {
   const form = (
     <TestForm test={tests} schema={schema} hint="The workflow has no inputs. Select Start to add some." />
   );
+  const record = tests.latest[selected ?? ""];
+  const fix = record?.step.type === "rawscript" && (
+    <AiFix draft={tests.draft} place={{ step: record.step.id }} run={record.run} step={record.step.key} />
+  );
   const output = tests.run ? (
-    <WorkflowOutput run={tests.run} record={tests.latest[selected ?? ""]} select={select} />
+    <Remedies value={fix}>
+      <WorkflowOutput run={tests.run} record={record} select={select} />
+    </Remedies>
   ) : (
     <NotRun word="Test">Each step then shows how it went, and its result and log appear here.</NotRun>
   );
