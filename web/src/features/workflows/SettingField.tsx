@@ -12,7 +12,6 @@ import { languagesQuery } from "../scripts/languages";
 import { isRecord, parseJson, toJson } from "../values/json";
 import type { Schema } from "../values/schema";
 import { ValueField } from "../values/ValueField";
-import values from "../values/Values.module.css";
 import { useEditing } from "./context";
 import { ExpressionInput, InputPicker } from "./ExpressionInput";
 import type { Offer } from "./readable";
