@@ -115,7 +115,7 @@ func (p CodePlace) Faults(ctx context.Context, runtime *script.Runtime, was Sour
 	}
 	signature, err := runtime.Signature(ctx, was.Language, code, was.Entry)
 	faults = codeFaults(code, signature.Diagnostics)
-	if err == nil && len(faults) == 0 && !signature.HasEntry && (was.Entry != script.Main || !isLibrary(ctx, runtime, was.Language, was.Code)) {
+	if err == nil && len(faults) == 0 && !signature.HasEntry && (was.Entry != script.Main || !IsLibrary(ctx, runtime, was.Language, was.Code)) {
 		faults = refuse("it has no %s function; if it was only an example, label its block example", was.Entry).Faults
 	}
 	return faults, err
