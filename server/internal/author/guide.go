@@ -4,6 +4,7 @@ import (
 	"embed"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"text/template"
@@ -61,7 +62,7 @@ func (s *Session) guides() (all []Guide) {
 func (s *Session) unsent(topics ...string) (texts []string) {
 	for _, guide := range s.guides() {
 		if slices.Contains(topics, guide.Topic) && !s.sent[guide.Topic] {
-			s.sent[guide.Topic], texts = true, append(texts, guide.Text())
+			s.sent[guide.Topic], texts = true, append(texts, "Guide "+strconv.Quote(guide.Topic)+": "+guide.Text())
 		}
 	}
 	return texts

@@ -208,14 +208,15 @@ func TestFaultyWorkflowsAreRefused(t *testing.T) {
 	for code, want := range map[string]string{
 		"":            "modules",
 		"modules: [a": "",
-		"modules: [{id: a, type: identity, inputs: {}}]":                                  `no field "inputs"`,
-		"modules: [{id: a, language: bun, content: 'export function main( {'}]":           "line 1",
-		"modules: [{id: a, language: bun, content: 'export const x = 1'}]":                "main",
-		"modules: [{id: a, language: bun, content: 'export function main(x: 1) {}'}]":     `input "x"`,
-		"modules: [{id: a, language: bun, content: '<code of b, 3 lines>'}]":              "no code of b",
-		"modules: [{id: a, type: identity, skip_if: results.b}, {id: b, type: identity}]": `"b"`,
-		"modules: [{id: a, type: identity}, {id: a, type: identity}]":                     "another step",
-		"modules: [3, {id: a, type: branchone, branches: [7]}]":                           "mapping",
+		"modules: [{id: a, type: identity, suspend: {}}, {id: b, type: identity}, {id: c, type: identity, skip_if: resume.x}]": "resume is null",
+		"modules: [{id: a, type: identity, inputs: {}}]":                                                                       `no field "inputs"`,
+		"modules: [{id: a, language: bun, content: 'export function main( {'}]":                                                "line 1",
+		"modules: [{id: a, language: bun, content: 'export const x = 1'}]":                                                     "main",
+		"modules: [{id: a, language: bun, content: 'export function main(x: 1) {}'}]":                                          `input "x"`,
+		"modules: [{id: a, language: bun, content: '<code of b, 3 lines>'}]":                                                   "no code of b",
+		"modules: [{id: a, type: identity, skip_if: results.b}, {id: b, type: identity}]":                                      `"b"`,
+		"modules: [{id: a, type: identity}, {id: a, type: identity}]":                                                          "another step",
+		"modules: [3, {id: a, type: branchone, branches: [7]}]":                                                                "mapping",
 	} {
 		proposal, err := craft.Build(t.Context(), Item{}, Writing{Code: code})
 		if err != nil || len(proposal.Faults) == 0 || proposal.Files != nil || !strings.Contains(fmt.Sprint(proposal.Faults), want) {
