@@ -103,6 +103,9 @@ test("a developer joins, outlasts an expired login, and loses rights at once", a
     await dev.page.getByRole("link", { name: "Report" }).click();
     await dev.button("Run").click();
     await dev.expectCells("Result", [["7"]]);
+    await dev.page.goto(dev.page.url().replace(/#.*/, "#/chats"));
+    await expect(dev.page.getByRole("complementary", { name: "Workspace chat" })).toBeVisible();
+    await expect(dev.button("Open as a full page")).toBeHidden();
     await dev.expectAccessible();
     await openSection(page, "Users");
     await app.button("Actions for dev1").click();

@@ -35,7 +35,7 @@ export const Exchange = memo(function Exchange(props: TurnProps) {
       {turn.mode !== "document" && turn.html && <Prose html={turn.html} pipeline={id} onStep={onStep} />}
       {Cards && <Cards {...props} />}
       <Outcome {...props} />
-      {!isActive(turn) && <Usage turn={turn} />}
+      {!isActive(turn) && !(turn.job && turn.usage.rounds === 0) && <Usage turn={turn} />}
     </article>
   );
 });
@@ -55,7 +55,7 @@ function Outcome(props: TurnProps) {
     case "interrupted":
       return <Interrupted turn={turn} />;
     case "answered":
-      return null;
+      return turn.summary && <p className={styles.deeds}>{turn.summary}</p>;
     case "pending":
     case "accepted":
     case "dismissed":

@@ -5,17 +5,20 @@ import { api, tab, workspaceHref } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { queryClient } from "@/api/queries";
 import type { ArtifactVersion } from "@/api/schema";
+import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { Empty } from "@/ui/Status";
 import { moveAttached } from "../chat/attachments";
 import { Chat } from "../chat/Chat";
+import { ModeSwitch } from "../chat/ModeSwitch";
 import { turnsQuery, useOwnTurns } from "../chat/queries";
 import type { Subject } from "../chat/subject";
 import { focusChat, moveUnsent } from "../chat/unsent";
 import { Mentions } from "../mentions/mentions";
 import { Greeting } from "./Greeting";
+import { BuildPlan, modes } from "./modes";
 import { Place, placeName } from "./Place";
-import { unsentKey } from "./panel";
+import { unsentKey, usePanel } from "./panel";
 import { chatQuery, recordChat } from "./queries";
 import { Tray } from "./Tray";
 
@@ -33,9 +36,11 @@ interface Props {
 /** A workspace chat, in the side panel or on its page. */
 export function Conversation({ chat, onShow, onPage, onDocument, showsEdits }: Props) {
   const { data: record, error } = useQuery(chatQuery(chat));
+  const builds = useMay("edit");
+  const mode = usePanel((panel) => (builds ? panel.mode : "agent"));
   const subject = useMemo((): Subject => {
     const begin = chat ? undefined : () => createChat(onShow);
-    return { id: unsentKey(chat), begin, onDocument };
+    return { id: unsentKey(chat), begin, onDocument, Cards: BuildPlan };
   }, [chat, onShow, onDocument]);
   const startAnew = <Button onPress={() => onShow("")}>Start a new chat</Button>;
   if (error && !record) {
@@ -73,10 +78,17 @@ export function Conversation({ chat, onShow, onPage, onDocument, showsEdits }: P
       <Chat
         subject={subject}
         welcome={<Greeting chat={subject.id} />}
-        placeholder="Ask a question, or say what you want…"
-        ask={() => ({ page: location.hash })}
+        placeholder={builds ? modes[mode].prompt : "Ask a question…"}
+        ask={() => ({ mode, page: location.hash })}
         Mentions={Mentions}
-        modes={<Place isNew={!chat} />}
+        modes={
+          <>
+            {builds && (
+              <ModeSwitch modes={modes} mode={mode} onPick={(mode) => usePanel.setState({ mode })} />
+            )}
+            <Place isNew={!chat} />
+          </>
+        }
         tray={<Tray chat={chat} showsEdits={showsEdits} />}
       />
       {chat && <PageFollower chat={chat} onPage={onPage} />}

@@ -3,7 +3,6 @@ import { useCallback, useEffect, useState } from "react";
 import { VisuallyHidden } from "react-aria-components";
 import type { ArtifactVersion } from "@/api/schema";
 import { shortcutLabel } from "@/core/actions/keys";
-import { useAction } from "@/core/actions/registry";
 import { href } from "@/core/route";
 import { useMediaQuery } from "@/core/useMediaQuery";
 import { Button, IconButton } from "@/ui/Button";
@@ -14,7 +13,7 @@ import { ChatMenu } from "./ChatMenu";
 import { ChatSwitcher } from "./ChatSwitcher";
 import styles from "./Chats.module.css";
 import { Conversation } from "./Conversation";
-import { openPanel, pageBehind, unsentKey, usePanel } from "./panel";
+import { moveToPanel, unsentKey, usePanel } from "./panel";
 import { useWork } from "./work";
 
 const show = (chat: string) => location.assign(href("chats", chat || "new"));
@@ -28,15 +27,10 @@ export function FullChat({ chat }: { chat: string }) {
   const hasWork = work.edits.length + work.documents.length > 0;
   const benchOpen = hasWork && (wanted ?? !isNarrow);
   useEffect(() => {
-    usePanel.setState({ chat });
+    usePanel.setState({ chat, isOpen: false });
     focusChat(unsentKey(chat));
   }, [chat]);
 
-  function moveToPanel(link = pageBehind()) {
-    openPanel(chat);
-    location.assign(link);
-  }
-  useAction("app.chat", () => moveToPanel());
   const read = useCallback(
     ({ id, version }: ArtifactVersion) => {
       choose({ tab: "documents", id, version });

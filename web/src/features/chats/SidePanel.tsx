@@ -2,7 +2,7 @@ import { lazy, Suspense } from "react";
 import { useAction } from "@/core/actions/registry";
 import { href, useRoute } from "@/core/route";
 import { addText } from "../chat/unsent";
-import { closePanel, openPanel, unsentKey, usePanel } from "./panel";
+import { closePanel, moveToPanel, openPanel, unsentKey, usePanel } from "./panel";
 
 const ChatPanel = lazy(() => import("./ChatPanel"));
 
@@ -10,7 +10,7 @@ const ChatPanel = lazy(() => import("./ChatPanel"));
 export function SidePanel() {
   const isOpen = usePanel((panel) => panel.isOpen);
   const onFullPage = Boolean(useRoute("chats")?.[0]);
-  useAction("app.chat", () => (isOpen ? closePanel() : openPanel()), !onFullPage);
+  useAction("app.chat", () => (onFullPage ? moveToPanel() : isOpen ? closePanel() : openPanel()));
   useAction("app.ask", ({ text = "" }) => {
     addText(unsentKey(""), text);
     if (onFullPage) location.assign(href("chats", "new"));

@@ -5,9 +5,11 @@ import { usePreferences } from "@/core/preferences";
 import { href } from "@/core/route";
 import { focusChat } from "../chat/unsent";
 
-/** This tab's side panel. With no chat's id, it shows a new one. */
-export const usePanel = create<{ isOpen: boolean; chat: string }>()(
-  persist(() => ({ isOpen: false as boolean, chat: "" }), {
+export type Mode = "agent" | "plan";
+
+/** This tab's chat, in the side panel or on its page. With no id, it is a new one. */
+export const usePanel = create<{ isOpen: boolean; chat: string; mode: Mode }>()(
+  persist(() => ({ isOpen: false as boolean, chat: "", mode: "agent" as Mode }), {
     name: "headrace.panel",
     storage: createJSONStorage(() => sessionStorage),
   }),
@@ -33,5 +35,8 @@ addEventListener("hashchange", ({ oldURL }) => {
   if (!hash.startsWith(href("chats", ""))) behind = hash;
 });
 
-/** The page that the user left for the chats. */
-export const pageBehind = () => behind || href("items");
+/** Leaves the full page for a link, or for the page that the user came from, and takes its chat along. */
+export function moveToPanel(link = behind || href("items")) {
+  openPanel();
+  location.assign(link);
+}

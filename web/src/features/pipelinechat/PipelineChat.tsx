@@ -1,16 +1,23 @@
 import { lazy, useMemo } from "react";
-import { usePreferences } from "@/core/preferences";
+import { type ChatMode, usePreferences } from "@/core/preferences";
 import { ItemChat } from "../chat/ItemChat";
+import { ModeSwitch, type Modes } from "../chat/ModeSwitch";
 import { usePendingTurn } from "../chat/queries";
 import { useUnsent } from "../chat/unsent";
 import { ActionButton } from "../commands/ActionButton";
 import { useEditor } from "../editor/context";
 import { Decision } from "../review/Decision";
-import { chatModes, ModeSwitch } from "./ModeSwitch";
 import { About, Pins, useSelectedSteps } from "./Pins";
 import { PipelineWelcome } from "./PipelineWelcome";
 
 const Cards = lazy(() => import("./Cards"));
+
+const chatModes: Modes<ChatMode> = {
+  auto: { label: "Auto", note: "Chooses Chat or Agent", prompt: "Ask a question, or say what you want…" },
+  chat: { label: "Chat", note: "Answers, and changes nothing", prompt: "Ask about this pipeline…" },
+  agent: { label: "Agent", note: "Edits in several rounds", prompt: "Say what to build or change…" },
+  build: { label: "Simple build", note: "One reply, to review", prompt: "Say what you want…" },
+};
 
 const codeModes = ["build", "command", "regenerate"];
 
@@ -37,7 +44,13 @@ export function PipelineChat() {
       }
       ask={() => ({ mode, steps: pinned.map(({ id }) => id) })}
       pins={<Pins steps={pinned} />}
-      modes={<ModeSwitch />}
+      modes={
+        <ModeSwitch
+          modes={chatModes}
+          mode={mode}
+          onPick={(chatMode) => usePreferences.setState({ chatMode })}
+        />
+      }
     />
   );
 }
