@@ -104,7 +104,7 @@ const found = (url: string, title: string) => ({
   title,
   encrypted_content: "x",
 });
-const researched: Block[] = [
+const researched = (source: string): Block[] => [
   [
     { type: "thinking", thinking: "" },
     { type: "thinking_delta", thinking: "The picture lists three docks, so I keep the first three." },
@@ -118,10 +118,7 @@ const researched: Block[] = [
     {
       type: "web_search_tool_result",
       tool_use_id: "search",
-      content: [
-        found("https://docks.example/top", "<b>Docks</b> by use"),
-        found("javascript:void(0)", "No address"),
-      ],
+      content: [found(source, "<b>Docks</b> by use"), found("javascript:void(0)", "No address")],
     },
   ],
   [
@@ -139,7 +136,7 @@ test("the chat switches models, takes pictures and shows a reply's workings", as
       return;
     }
     requests.push(await readText(request));
-    streamMessage(response, researched);
+    streamMessage(response, researched(`http://${request.headers.host}/top`));
   });
   await app.button("Connect a model").click();
   await page.getByRole("tab", { name: "DeepSeek" }).click();

@@ -93,7 +93,7 @@ function Switched({ turn, isLast }: TurnProps) {
 function Running({ turn }: { turn: Turn }) {
   const { mode = "build", html, partial, calls } = turn;
   const { codeModes } = useSubject();
-  if (calls?.at(-1)?.question) return null;
+  if (calls?.at(-1)?.question || turn.searching) return null;
   const writesCode = codeModes?.includes(mode) || (mode === "agent" && partial && !html);
   if (!writesCode) return <Doing turn={turn} />;
   return (

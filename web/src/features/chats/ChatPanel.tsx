@@ -12,10 +12,13 @@ import { ChatSwitcher } from "./ChatSwitcher";
 import styles from "./Chats.module.css";
 import { Conversation } from "./Conversation";
 import { DocumentView } from "./DocumentView";
-import { closePanel, openPanel, usePanel } from "./panel";
+import { closePanel, openPanel, uncoverPage, usePanel } from "./panel";
 import { chatHref } from "./queries";
 
-const go = (link: string) => location.assign(link);
+function go(link: string) {
+  location.assign(link);
+  uncoverPage();
+}
 
 export default function ChatPanel() {
   const chat = usePanel((panel) => panel.chat);
@@ -24,7 +27,11 @@ export default function ChatPanel() {
   const show = useCallback((id: string) => openPanel(id), []);
   const expand = () => go(chatHref(chat ? { id: chat, workspace: tab.workspace } : undefined));
   return (
-    <aside className={`${chatStyles.panel} ${styles.panel}`} aria-label="Workspace chat">
+    <aside
+      className={`${chatStyles.panel} ${styles.panel}`}
+      aria-label="Workspace chat"
+      onClickCapture={({ target }) => (target as Element).closest("a[href^='#/']") && setTimeout(uncoverPage)}
+    >
       <div className={styles.header}>
         <ChatSwitcher chat={chat} onShow={show} />
         <IconButton icon={SquarePen} label="New chat" onPress={() => show("")} />

@@ -9,7 +9,13 @@ import { MenuChoices } from "@/ui/MenuChoices";
 import { forkOf } from "../deploy/fork";
 import { chatMarks } from "./ChatStatus";
 import styles from "./Chats.module.css";
+import { closePanel } from "./panel";
 import { chatQuery, recentChatsQuery, titleOf } from "./queries";
+
+function showAll() {
+  closePanel();
+  location.assign(href("chats"));
+}
 
 /** A chat's title, which opens the list of recent ones. */
 export function ChatSwitcher({ chat, onShow }: { chat: string; onShow(chat: string): void }) {
@@ -44,7 +50,7 @@ export function ChatSwitcher({ chat, onShow }: { chat: string; onShow(chat: stri
           New chat
         </MenuItem>
         {hasList && (
-          <MenuItem icon={MessagesSquare} onAction={() => location.assign(href("chats"))}>
+          <MenuItem icon={MessagesSquare} onAction={showAll}>
             All chats
           </MenuItem>
         )}

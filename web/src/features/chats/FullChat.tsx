@@ -13,10 +13,15 @@ import { ChatMenu } from "./ChatMenu";
 import { ChatSwitcher } from "./ChatSwitcher";
 import styles from "./Chats.module.css";
 import { Conversation } from "./Conversation";
-import { moveToPanel, unsentKey, usePanel } from "./panel";
+import { moveToPanel, uncoverPage, unsentKey, usePanel } from "./panel";
 import { useWork } from "./work";
 
 const show = (chat: string) => location.assign(href("chats", chat || "new"));
+
+function follow(link: string) {
+  moveToPanel(link);
+  uncoverPage();
+}
 
 /** A chat with what it has made beside it. A narrow window shows one of the two. */
 export function FullChat({ chat }: { chat: string }) {
@@ -56,7 +61,7 @@ export function FullChat({ chat }: { chat: string }) {
           </Button>
         )}
       </div>
-      <Conversation chat={chat} onShow={show} onPage={moveToPanel} onDocument={read} />
+      <Conversation chat={chat} onShow={show} onPage={follow} onDocument={read} />
     </div>
   );
   const bench = <Bench {...{ chat, work, shown, choose }} onClose={() => setWanted(false)} />;

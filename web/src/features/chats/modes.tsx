@@ -8,7 +8,7 @@ import { type Mode, usePanel } from "./panel";
 
 export const modes: Modes<Mode> = {
   agent: {
-    label: "Build",
+    label: "Agent",
     note: "Answers, and edits once you allow it",
     prompt: "Ask a question, or say what you want…",
   },

@@ -29,6 +29,11 @@ export const closePanel = () => usePanel.setState({ isOpen: false });
 
 usePreferences.subscribe(({ chatOpen }, before) => chatOpen && !before.chatOpen && closePanel());
 
+/** On a phone the panel would hide the page that a link in it leads to. */
+export function uncoverPage() {
+  if (matchMedia("(width < 560px)").matches) closePanel();
+}
+
 let behind = "";
 addEventListener("hashchange", ({ oldURL }) => {
   const { hash } = new URL(oldURL);

@@ -6,6 +6,7 @@ import { refresh } from "@/api/queries";
 import type { ChatEdit } from "@/api/schema";
 import { inChat } from "../chat/queries";
 import { compareHref, type Kind } from "../items/kinds";
+import { uncoverPage } from "./panel";
 
 export type Edit = ChatEdit & { kind: Kind };
 
@@ -53,10 +54,12 @@ export function useWork(chat: string) {
 export const draftsOf = (edits: Edit[]) => edits.filter(({ state }) => state === "draft");
 
 /** Opens Compare and deploy with exactly these drafts chosen. */
-export const review = (drafts: Edit[]) =>
+export function review(drafts: Edit[]) {
+  uncoverPage();
   location.assign(
     compareHref(
       "drafts",
       drafts.map(({ id }) => id),
     ),
   );
+}
