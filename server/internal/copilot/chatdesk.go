@@ -84,7 +84,7 @@ func (d *chatDesk) Write(ctx context.Context, edit author.Edit) error {
 	}
 	call := itemCall("write", "Change", edit.Ref, edit.After, edit.TestInput)
 	if edit.Before == nil {
-		call.Title = "Create the " + edit.Ref.String()
+		call.Title = "Create the " + edit.String()
 	}
 	call.Diff = change.CompareFiles(edit.Before, edit.After)
 	var failure error

@@ -80,7 +80,7 @@ func TestAnEditDuringAFailingTrialPausesTheTurn(t *testing.T) {
 	d := newDesk(t)
 	const failing = `n = orders.select(ff.col("status").cast(ff.Int64))`
 	id, own := d.pipeline(readOrders, keepLarge), strings.Replace(keepLarge, "15", "25", 1)
-	active := &activeTurn{service: d.Service, caller: owner, turn: Turn{ID: "1", Pipeline: id}}
+	active := &activeTurn{service: d.Service, caller: owner, turn: Turn{ID: "1", Chat: id, Pipeline: id}}
 	d.must(d.config.Store.Update(func(tx *store.Tx) error { return d.putTurn(tx, owner, active.turn) }))
 	order, err := d.order(owner, d.item(id), agentAsk(Live, "go"))
 	d.must(err)
@@ -171,7 +171,8 @@ func TestDeletingAPipelineEndsItsTurn(t *testing.T) {
 
 func TestStoppingATurnThatACrashEnded(t *testing.T) {
 	d := newDesk(t)
-	left := Turn{ID: "1", Pipeline: d.pipeline(readOrders), Answer: Answer{State: Running}}
+	id := d.pipeline(readOrders)
+	left := Turn{ID: "1", Chat: id, Pipeline: id, Answer: Answer{State: Running}}
 	d.must(d.config.Store.Update(func(tx *store.Tx) error { return d.putTurn(tx, owner, left) }))
 	if turn, err := d.Stop(owner, left.Pipeline, left.ID); err != nil || turn.State != Stopped {
 		t.Errorf("the turn is %s: %v", turn.State, err)

@@ -97,7 +97,7 @@ func TestARestartKeepsAnUnfinishedRequest(t *testing.T) {
 	id := d.pipeline(readOrders)
 	d.startHanging(id)
 	d.must(d.config.Store.Update(func(tx *store.Tx) error { // as a killed server leaves one
-		return d.putTurn(tx, owner, Turn{ID: "0", Pipeline: id, Request: "large orders", Answer: Answer{State: Running}})
+		return d.putTurn(tx, owner, Turn{ID: "0", Chat: id, Pipeline: id, Request: "large orders", Answer: Answer{State: Running}})
 	}))
 	d.restart()
 	chat := d.chat(id)
