@@ -112,9 +112,17 @@ func (c *composer) judge(ctx context.Context, reply agent.Reply) (agent.Observat
 		c.reminded = true
 		return agent.Mistake(diag.Textf("nothing is written yet; write the %s, or reply `cannot: REASON`", c.Craft.Kind)), nil
 	}
+	return c.Take(ctx, cmp.Or(c.Path, "f/drafts/"+nameFor(c.Request)), blocks)
+}
+
+// Take writes an item from the longest block of a reply, for a model that cannot call tools. With no block it ends the task.
+func (s *Session) Take(ctx context.Context, path string, blocks []agent.Block) (agent.Observation, error) {
+	if len(blocks) == 0 {
+		return agent.Observation{Done: true}, nil
+	}
 	block := slices.MaxFunc(blocks, func(a, b agent.Block) int { return len(a.Text) - len(b.Text) })
-	call := writeCall{target: target{Path: cmp.Or(c.Path, "f/drafts/"+nameFor(c.Request))}, Code: block.Text, Language: block.Label}
-	seen, err := observed(c.write(ctx, call, agent.Hidden{}))
+	call := writeCall{target: target{Path: path}, Code: block.Text, Language: block.Label}
+	seen, err := observed(s.write(ctx, call, agent.Hidden{}))
 	seen.Done = len(seen.Faults) == 0
 	return seen, err
 }

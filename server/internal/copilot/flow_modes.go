@@ -8,6 +8,7 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/author"
 	"headrace/server/internal/flowassist"
+	"headrace/server/internal/llm"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/diag"
@@ -25,10 +26,15 @@ func workflowModes() map[Mode]talkMode {
 
 func (t *talk) editWorkflow(ctx context.Context) error {
 	task := agent.Task{Instructions: instructions("workflow-chat"), Scene: t.scene(), Verbatim: true}
-	if !t.model.Tools {
-		task.Instructions, task.Judge = instructions("workflow-reply"), t.takeWorkflow
-	}
 	session := t.authoring(workspace.WorkflowKind)
+	if !t.model.Tools {
+		t.notice("This model cannot call tools, so it rewrites the whole workflow and tests nothing. Building step by step suits it better.")
+		task.Instructions = instructions("workflow-reply")
+		task.Judge = func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
+			blocks, _ := reply.Blocks()
+			return session.Take(ctx, t.item.Path, blocks)
+		}
+	}
 	if err := session.Open(ctx, &task, author.Ref{Kind: workspace.WorkflowKind, Path: t.item.Path}); err != nil {
 		return err
 	}
@@ -45,20 +51,12 @@ func (t *talk) editWorkflow(ctx context.Context) error {
 	if len(t.ask.Steps) > 0 {
 		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "The user has selected", Text: strings.Join(t.ask.Steps, ", ")})
 	}
-	return t.conclude(t.run(ctx, task))
-}
-
-// takeWorkflow lets a model that cannot call tools edit, by replying with the whole workflow.
-func (t *talk) takeWorkflow(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
-	if blocks, _ := reply.Blocks(); len(blocks) == 0 {
-		return agent.Observation{Done: true}, nil
+	outcome, err := t.run(ctx, task)
+	if llm.KindOf(err) == llm.NoTools && t.model.Tools { // some providers tell only now
+		t.model.Tools = false
+		return t.editWorkflow(ctx)
 	}
-	craft := author.Crafts(t.hostOf(t.caller), workspace.WorkflowKind)[0]
-	proposal, err := craft.Build(ctx, author.Item{Files: t.files}, author.Writing{Code: reply.Bare()})
-	if err == nil && len(proposal.Faults) == 0 {
-		t.files = proposal.Files
-	}
-	return agent.Observation{Done: len(proposal.Faults) == 0, Faults: proposal.Faults}, err
+	return t.conclude(outcome, err)
 }
 
 // prepareStep makes the node's instructions the turn's request, so that the chat shows what was asked.

@@ -56,6 +56,7 @@ func newMarked(t *testing.T) *marked {
       mock: {enabled: true, return_value: zqCellPinned}
       value: {type: identity}
     - id: own
+      instructions: tell the pinned result
       value:
         type: rawscript
         language: bash
@@ -117,6 +118,7 @@ func (m *marked) probes() map[string][]string {
 		"search_workspace":      {`{}`, `{"query": "zq"}`},
 		"get_runnable_details":  each(`{%s}`, refs...),
 		"delete_workspace_item": each(`{%s, "draft_only": true}`, refs[3:]...),
+		"search_hub":            {`{"query": "spill"}`, `{"query": "hub/chat/slack"}`},
 		"list_runs":             {`{}`},
 		"get_run":               slices.Concat(each(`{"id": %q}`, runs...), each(`{"id": %q, "values": true}`, runs...)),
 		"open_page":             {`{"page": "variables", "of": "f/m/plain"}`},
@@ -152,7 +154,7 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 	return map[workspace.Kind][]copilot.Ask{
 		"":                     inModes(nil, copilot.Agent, copilot.Plan),
 		workspace.ScriptKind:   inModes(nil, append(forCode, copilot.Agent)...),
-		workspace.WorkflowKind: slices.Concat(inModes(&author.CodePlace{Step: "own"}, forCode...), inModes(nil, copilot.Agent)),
+		workspace.WorkflowKind: slices.Concat(inModes(&author.CodePlace{Step: "own"}, forCode...), inModes(nil, copilot.Agent), []copilot.Ask{stepAsk("own", "")}),
 	}
 }
 

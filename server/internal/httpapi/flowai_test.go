@@ -13,7 +13,6 @@ import (
 	"headrace/server/internal/copilot"
 	"headrace/server/internal/hub"
 	"headrace/server/internal/jobs"
-	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/testprog"
@@ -23,20 +22,13 @@ import (
 )
 
 // flowEditor is a workflow that is open, with a scripted model.
-type flowEditor struct {
-	*site
-	model *llmtest.Server
-	id    string
-}
+type flowEditor struct{ *room }
 
 func openFlow(t *testing.T, text string) flowEditor {
-	e := flowEditor{site: newSite(t), model: llmtest.Start()}
-	t.Cleanup(e.model.Close)
-	e.owner().does("PUT", modelPath, map[string]string{"provider": "custom", "model": "tiny", "base_url": e.model.URL})
-	item, err := e.Workspace.Create(workspace.Owner, workspace.WorkflowKind, "f/ops/flow", change.Files{openflow.File: text})
-	e.must(err)
-	e.id = item.ID
-	return e
+	r := newRoom(t)
+	item, err := r.Workspace.Create(workspace.Owner, workspace.WorkflowKind, "f/ops/flow", change.Files{openflow.File: text})
+	r.must(err)
+	return flowEditor{r.enter(r.person, item.ID)}
 }
 
 func (e flowEditor) item() workspace.Item {
@@ -46,21 +38,19 @@ func (e flowEditor) item() workspace.Item {
 func (e flowEditor) replace(old, text string) {
 	item := e.item()
 	after := change.Files{openflow.File: strings.Replace(item.Files[openflow.File], old, text, 1)}
-	e.owner().does("PUT", "/api/items/"+e.id, map[string]any{"base": item.Version, "after": after})
+	e.does("PUT", "/api/items/"+e.id, map[string]any{"base": item.Version, "after": after})
 }
 
 func (e flowEditor) says(texts ...string) {
 	for _, text := range texts {
-		e.model.Add(llmtest.Reply{Text: text})
+		e.model.Add(says(text))
 	}
 }
 
 // turn asks, and checks how the turn ends and that the workflow is as it was.
 func (e flowEditor) turn(ask copilot.Ask, want copilot.State) copilot.Turn {
 	e.t.Helper()
-	before, socket := e.item().Files, e.listen()
-	started := decoded[copilot.Turn](e.call("POST", "/api/chats/"+e.id+"/turns", ask))
-	turn := awaitEvent(e.site, socket, "turn", func(turn copilot.Turn) bool { return turn.ID == started.ID && turn.State != copilot.Running })
+	before, turn := e.item().Files, e.start(ask)
 	if turn.State != want || !maps.Equal(before, e.item().Files) {
 		e.t.Fatalf("the turn is %s: %s\nlast sent: %s", turn.State, turn.Message, e.lastSent())
 	}
@@ -69,7 +59,8 @@ func (e flowEditor) turn(ask copilot.Ask, want copilot.State) copilot.Turn {
 
 func (e flowEditor) accept(turn copilot.Turn) {
 	e.t.Helper()
-	e.owner().does("POST", "/api/chats/"+e.id+"/turns/"+turn.ID+"/accept", "{}")
+	e.does("POST", e.path("/turns/%s/accept", turn.ID), "{}")
+	e.next()
 }
 
 func stepAsk(node, script string) copilot.Ask {
@@ -98,7 +89,7 @@ func (e flowEditor) test(inputs string, want runner.Status) json.RawMessage {
 	e.t.Helper()
 	request := jobs.Request{Item: e.id}
 	e.must(json.Unmarshal([]byte(inputs), &request.Inputs))
-	return e.owner().awaitEnd(e.owner().launch(request).ID, want).Value
+	return e.awaitEnd(e.launch(request).ID, want).Value
 }
 
 func (e flowEditor) wire(request copilot.WiringRequest) string {
@@ -148,8 +139,8 @@ func TestAnOutlineIsWrittenStepByStep(t *testing.T) {
 	testprog.Need(t, "python3")
 	testprog.Need(t, "node")
 	e := openFlow(t, outlinedFlow)
-	e.call("POST", "/api/chats/"+e.id+"/turns", stepAsk("c", "")).refused(422, "Say first what c should do")
-	e.call("POST", "/api/chats/"+e.id+"/turns", stepAsk("c/7", "")).refused(422, "no step or branch")
+	e.call("POST", e.path("/turns"), stepAsk("c", "")).refused(422, "Say first what c should do")
+	e.call("POST", e.path("/turns"), stepAsk("c/7", "")).refused(422, "no step or branch")
 	if problems, _ := e.Jobs.Problems(t.Context(), workspace.Owner, workspace.WorkflowKind, e.item().Files); len(problems) != 2 {
 		t.Errorf("the unwritten steps would be deployed: %q", problems)
 	}
@@ -193,7 +184,7 @@ func TestAnOutlineIsWrittenStepByStep(t *testing.T) {
 		t.Errorf("got\n%s", flow.Text)
 	}
 	expectValue(t, flow.Step("d").Node.Get("value", "input_transforms").JSON(), wired)
-	if e.owner().does("POST", "/api/items/"+e.id+"/undo", nil); !maps.Equal(before, e.item().Files) {
+	if e.does("POST", "/api/items/"+e.id+"/undo", nil); !maps.Equal(before, e.item().Files) {
 		t.Errorf("one undo left\n%s", e.item().Files[openflow.File])
 	}
 }
@@ -268,16 +259,35 @@ func TestTheWorkflowChatUsesReadyMadeScripts(t *testing.T) {
 	e.ship(workspace.ScriptKind, "f/ops/count", "script.ts", "export async function main(list: any[]) { return list.length; }", "script.yaml", "summary: Count invoices")
 	const steps = "modules:\n  - {id: get, type: script, path: hub/http/get_json, input_transforms: {url: flow_input.url}}\n" +
 		"  - {id: count, type: script, path: f/ops/count, instructions: count them, input_transforms: {list: results.get}}\n"
-	calls := func(name string, arguments map[string]string) llmtest.Reply {
-		encoded, _ := json.Marshal(arguments)
-		return llmtest.Reply{Calls: []llm.ToolCall{{Name: name, Arguments: string(encoded)}}}
-	}
-	e.model.Add(calls("search_hub", map[string]string{"query": "slack"}), calls("write", map[string]string{"code": strings.Replace(steps, "get_json", "gone", 1)}),
-		calls("write", map[string]string{"code": steps}), llmtest.Reply{Text: "Done."})
+	e.model.Add(calls("search_hub", `{"query": "slack"}`), uses("write", map[string]any{"code": strings.Replace(steps, "get_json", "gone", 1)}),
+		uses("write", map[string]any{"code": steps}), says("Done."))
 	e.accept(e.turn(copilot.Ask{Request: "Get the invoices from an API and count them"}, copilot.Pending))
 	e.sent("f/ops/count(list", "hub/http/get_json(url", "hub/chat/slack(webhook_url", `the hub has no script "hub/http/gone"`)
 	if text := e.item().Files[openflow.File]; strings.Contains(text, "hub/") || !strings.Contains(text, "instructions: count them") {
 		t.Errorf("got\n%s", text)
 	}
 	expectValue(t, e.test(fmt.Sprintf(`{"url": %q}`, serving(t, "[1, 2]")), runner.Succeeded), "2")
+}
+
+func TestASmallModelWithoutToolsBuildsAWorkflow(t *testing.T) {
+	testprog.Need(t, "node")
+	e := openFlow(t, outlinedFlow)
+	e.does("PUT", modelPath, map[string]any{"provider": "ollama", "model": "small", "base_url": e.model.URL}) // whose window is 4,096
+	replies := []string{"```ts\nexport async function main() { return []; }\n```", "```yaml\nmodules: [{id: only, type: identity}]\n```"}
+	e.model.Answer = func(request llmtest.Request) llmtest.Reply {
+		if len(request.Tools) > 0 {
+			return llmtest.Reply{Status: http.StatusBadRequest, Body: `{"error": {"message": "This model does not support tools"}}`}
+		}
+		if request.Tokens() > 3000 {
+			t.Errorf("a request of %d tokens leaves no room for its reply", request.Tokens())
+		}
+		reply := says(replies[0])
+		replies = replies[1:]
+		return reply
+	}
+	e.accept(e.turn(stepAsk("a", ""), copilot.Pending))
+	e.accept(e.turn(copilot.Ask{Request: "Keep one step that passes its input on"}, copilot.Pending))
+	if flow, _ := openflow.Parse(e.item().Files); len(flow.Steps) != 1 || flow.Step("only") == nil {
+		t.Errorf("got\n%s", flow.Text)
+	}
 }
