@@ -9,7 +9,7 @@ const script = (code: string, inputs = "") => ({ text: `\`\`\`ts\n${code}\n\`\`\
 async function newWorkflow(app: App) {
   await app.button("New item").click();
   await app.page.getByRole("menuitem", { name: "Workflow" }).click();
-  await expect(app.step("Start")).toBeVisible();
+  await expect(app.step("Start")).toContainText("No inputs");
 }
 
 async function pick(page: Page, words: string) {
@@ -137,6 +137,12 @@ test("the chat's change is reviewed on the canvas, merged and undone", async ({ 
     await bar.getByRole("radio", { name: "Current" }).click();
     await app.step("a").click();
     await field(page, "Summary").fill("Watch the blog");
+    await app.step("b").click();
+    await page.keyboard.press("Delete");
+    await bar.getByRole("button", { name: "Compare" }).click();
+    await expect(page.getByRole("dialog")).toContainText("Nothing has been overwritten");
+    await app.button("Back to the workflow").click();
+    await app.button("Undo").click();
     await bar.getByRole("radio", { name: "Proposed" }).click();
     await expect(app.step("a")).toContainText("Watch the blog");
     await app.expectSaved();
@@ -147,5 +153,18 @@ test("the chat's change is reviewed on the canvas, merged and undone", async ({ 
     await app.button("Undo").click();
     await expect(app.step("tell")).toBeHidden();
     await expect(app.step("a")).toContainText("Watch the blog");
+  });
+
+  await test.step("the trigger template comes with its loop, and is offered only scripts that keep state", async () => {
+    await newWorkflow(app);
+    await app.button("Build step by step").first().click();
+    await app.button("Start from a trigger").click();
+    await field(page, "Check for a").fill("email");
+    await expect(page.getByRole("list", { name: "Ready-made scripts" }).getByRole("button")).toHaveText([
+      /unread email/,
+    ]);
+    await expect(page.getByRole("list", { name: "In b" }).getByRole("textbox")).toHaveAccessibleName(
+      "Step c",
+    );
   });
 });

@@ -59,6 +59,9 @@ func (s *Spot) parameters() (parameters []openflow.Parameter) {
 		for _, field := range section.Fields {
 			if len(field.Path) == 3 && field.Path[1] == "input_transforms" && field.Schema != "" {
 				schema, _ := openflow.ParseYAML(field.Schema)
+				if schema != nil && s.step.Type == openflow.Pipeline { // whose defaults and choices may be cells
+					schema.Entries = slices.DeleteFunc(schema.Entries, func(e openflow.Entry) bool { return e.Key.Text != "type" })
+				}
 				parameters = append(parameters, openflow.Parameter{Name: field.Path[2], Required: field.Required, Schema: schema})
 			}
 		}

@@ -52,14 +52,28 @@ func (s *Spot) resultOf(step *openflow.Step, expression string) source {
 	if result.shape, _ = s.host.Shapes(step, s.known); result.shape == nil {
 		result.makers = lastSteps(step)
 	}
-	if len(step.Bodies()) > 0 && step.Type != openflow.Agent {
-		how := "a list of what each round or branch ends with"
-		if step.Type == openflow.BranchOne {
-			how = "what the chosen branch ends with"
-		}
+	if how := howItEnds(step.Type); how != "" {
 		result.about = strings.TrimPrefix(result.about+"; "+how, "; ")
 	}
 	return result
+}
+
+// howItEnds says what a type of step gives, where no code of its own tells.
+func howItEnds(kind openflow.StepType) string {
+	switch kind {
+	case openflow.ForLoop, openflow.WhileLoop, openflow.BranchAll:
+		return "a list of what each round or branch ends with"
+	case openflow.BranchOne:
+		return "what the chosen branch ends with"
+	case openflow.Pipeline:
+		return "a list of rows, as objects"
+	case openflow.Agent:
+		return "its answer is in .output"
+	case openflow.Identity:
+		return "the result before it"
+	default:
+		return ""
+	}
 }
 
 // lastSteps returns those whose results make up a step's.

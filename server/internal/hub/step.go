@@ -45,7 +45,8 @@ func (s Script) Become(w *flowedit.Workflow, step *openflow.Step) (_ *flowedit.W
 			w, err = w.Set(step.ID, field, string(encoded))
 		}
 	}
-	if step.Summary == "" && s.Summary != "" {
+	// Instructions say more of this step than the script's summary, and stay true when it is written anew.
+	if step.Summary == "" && s.Summary != "" && step.Node.Get("instructions").IsNull() {
 		set(s.Summary, "summary")
 	}
 	set(nil, "value", "hash")

@@ -13,6 +13,7 @@ const writing: Partial<Record<NonNullable<Turn["mode"]>, string>> = {
   describe: "Writing a description…",
   document: "Writing the documentation…",
   agent: "Working…",
+  step: "Writing the step…",
 };
 
 /** What a running turn is doing now. */

@@ -188,7 +188,7 @@ function Instructions({
           className={styles.instructions}
           rows={1}
           maxLength={4000}
-          placeholder={example}
+          placeholder={`Such as “${example}”`}
         />
       </TextField>
       {isCurrent && <StepWork {...{ node, build }} instructions={text.trim()} />}

@@ -1,5 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { FileCode, Library, RefreshCw, Sparkles } from "lucide-react";
+import { useState } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import type { Node } from "@/api/schema";
 import { useSettled } from "@/core/useSettled";
@@ -63,7 +64,8 @@ function Offers({ node, instructions, build }: Props) {
     ...offersQuery(node, settled),
     placeholderData: keepPreviousData,
   });
-  if (scripts.length === 0 || !isUnwritten(node)) return null;
+  const [first] = useState(instructions);
+  if (scripts.length === 0 || !(isUnwritten(node) || instructions !== first)) return null;
   return (
     <ul className={styles.offers} aria-label="Ready-made scripts">
       {scripts.map(({ path, summary, source, description }) => (

@@ -17,7 +17,7 @@ export function subjectOf(node: Node, graph: Graph): { label: string; example: s
   if (node.op === "whileloopflow") return { label: "Repeat until", example: "there is no next page" };
   if (node.op === "rawscript") return { label: "Step", example: "Get the orders from our API" };
   if (["script", "flow", "pipeline", "tool"].includes(node.op))
-    return { label: "Step", example: "What to pass to it" };
+    return { label: "Step", example: "Pass it the open orders" };
   return undefined;
 }
 
@@ -32,6 +32,7 @@ export function plan(draft: Draft, graph: Graph, part: Part, at: StepPlace): Pro
     if (part === "step") return (await step(at)).node ?? "";
     if (part === "trigger") {
       const { node = "", files } = await step(at, "trigger");
+      await apply({ set: [{ node, path: ["summary"] }] }); // the instructions will say more
       const { graph } = await lang.workflow_check({ files });
       await step({ parent: graph?.nodes.find(({ inputs }) => inputs[0]?.node === node)?.id ?? "", index: 0 });
       return node;

@@ -33,7 +33,8 @@ export function useBuild() {
   const ask = useAsk(draft, { inline: true });
 
   function write(id: string, script?: string) {
-    changeBuilding(draft.id, { current: id, turn: undefined });
+    // The button that was pressed is about to go, and Accept will follow the instructions.
+    changeBuilding(draft.id, { current: id, turn: undefined, wantsFocus: true });
     ask.mutate(
       { mode: "step", steps: [id], script },
       { onSuccess: (started) => changeBuilding(draft.id, { turn: started.id }) },

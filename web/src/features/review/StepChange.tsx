@@ -110,16 +110,20 @@ function Setting({ name, children }: { name: string; children: ReactNode }) {
   );
 }
 
-/** Versions of one piece of code, beside each other. */
+/** Versions of one piece of code, beside or above each other. */
 export function Sides({ sides }: { sides: { label: string; code?: string; tone: Tone }[] }) {
+  // A script needs the panel's whole width, and no empty side above it.
+  const stacked = sides.some(({ code = "" }) => code.trim().includes("\n"));
   return (
-    <div className={styles.sides}>
-      {sides.map(({ label, code, tone }) => (
-        <div key={label} className={styles.value} data-tone={code ? tone : "neutral"}>
-          <small>{label}</small>
-          {code ? <code>{unfolded(code)}</code> : <span className="muted">not set</span>}
-        </div>
-      ))}
+    <div className={styles.sides} data-stacked={stacked}>
+      {sides
+        .filter(({ code }) => code || !stacked || !sides.at(-1)?.code)
+        .map(({ label, code, tone }) => (
+          <div key={label} className={styles.value} data-tone={code ? tone : "neutral"}>
+            <small>{label}</small>
+            {code ? <code>{unfolded(code)}</code> : <span className="muted">not set</span>}
+          </div>
+        ))}
     </div>
   );
 }

@@ -166,7 +166,7 @@ export function draw(
       change: changes.get(id),
     };
     if (isUnwritten(node) && (node.op === "rawscript" || instructionsOf(node)))
-      return { ...step, problem: undefined, mark: markOf({ ...step, status: "incomplete" }) };
+      return { ...step, problem: undefined, gist: "", mark: markOf({ ...step, status: "incomplete" }) };
     const record = records?.[id];
     if (record && stale?.includes(id)) return { ...step, mark: markOf({ ...step, activity: "stale" }) };
     return { ...step, record, mark: record && status !== "error" ? runMarks[record.status] : markOf(step) };
