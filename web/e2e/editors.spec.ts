@@ -50,7 +50,7 @@ test("a script is written, tested with a 64-bit integer, and cancelled", async (
   await field(page, "id").fill("7");
   await page.getByRole("checkbox", { name: "wait" }).press("Space");
   await app.button("Test").click();
-  await expect(page.getByRole("log")).toHaveText("looking up 7");
+  await expect(page.getByRole("log", { name: "Log" })).toHaveText("looking up 7");
   await app.button("Cancel").click();
   await expect(page.getByText("Cancelled", { exact: true })).toBeVisible();
 });

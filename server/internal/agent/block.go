@@ -33,7 +33,9 @@ func (r Reply) Blocks() (blocks []Block, words string) {
 		}
 	}
 	if fence != "" {
-		blocks = append(blocks, Block{label, strings.Join(inside[1:], "\n"), strings.Join(inside, "\n")})
+		// Some models close a block at the end of its last line.
+		text, _, _ := strings.Cut(strings.Join(inside[1:], "\n")+"\n", fence+"\n")
+		blocks = append(blocks, Block{label, strings.TrimSuffix(text, "\n"), strings.Join(inside, "\n")})
 	}
 	return blocks, strings.TrimSpace(strings.Join(prose, "\n"))
 }

@@ -72,13 +72,14 @@ func (s Source) Rewritten(blocks []agent.Block) (string, error) {
 		if line := elided.FindString(code); line != "" && !strings.Contains(s.Code, strings.TrimSpace(line)) {
 			return "", mistake("it leaves out part of the code; write all of it, or use an edit block")
 		}
-		if code = strings.TrimRight(code, "\n") + "\n"; strings.Contains(s.Code, "\r\n") {
+		// Line ends stay as they were, so that they make no hunk.
+		if code = strings.TrimRight(code, "\n"); strings.Contains(s.Code, "\r\n") {
 			code = strings.ReplaceAll(code, "\n", "\r\n")
 		}
-		if strings.TrimRight(code, "\r\n") == strings.TrimRight(s.Code, "\r\n") {
-			return s.Code, nil
+		if s.Code == "" {
+			return code + "\n", nil
 		}
-		return code, nil
+		return code + s.Code[len(strings.TrimRight(s.Code, "\r\n")):], nil
 	}
 	var edits []Replacement
 	pair := regexp.MustCompile(`(?ms)^` + searchMark + ` *\n(.*?)^======= *\n(.*?)^>>>>>>> REPLACE`)

@@ -18,6 +18,7 @@ func TestTheCodeInAReply(t *testing.T) {
 		{"python3", "a\n", "````python\ns = '''\n```\n'''\n````", "s = '''\n```\n'''\n"},
 		{"python3", "a\r\n", "```python\nb\nc\n```", "b\r\nc\r\n"},
 		{"python3", "a", "```python\na\n```", "a"},
+		{"python3", "a\n", "```python\nb```\nThat is all.", "b\n"},
 		{"postgresql", "a\n", "```sql\nb\n```", "b\n"},
 		{"tsx", "a\n", "```typescript\nb\n```", "b\n"},
 		{"bun", "a\nb\nc", "```edit\n" + edit("a\n", "") + edit("c\n", "d\n") + "```", "b\nd"},

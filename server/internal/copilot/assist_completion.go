@@ -14,11 +14,10 @@ import (
 )
 
 const (
-	completion = "completion"
-	// Only this many bytes around the cursor are sent, which fits the smallest usual window.
-	completionBefore, completionAfter = 4500, 1500
-	completionReply                   = 600 // tokens, some of which a model may spend on reasoning
-	completionLines                   = 12
+	completion      = "completion"
+	completionBytes = 6000 // around the cursor, three quarters of them before it
+	completionReply = 600  // tokens, some of which a model may spend on reasoning
+	completionLines = 12
 )
 
 // Cursor is a place in code that is being typed.
@@ -42,7 +41,7 @@ func (s *Service) Complete(ctx context.Context, caller workspace.Caller, cursor 
 	if err != nil {
 		return Filling{}, err
 	}
-	cursor = cursor.near()
+	cursor = cursor.near(min(completionBytes, choice.traits().Window*3/4)) // in dense code a byte is nearly a token
 	server := choice.BaseURL + " " + meter.model
 	if _, refused := s.noMiddle.Load(server); choice.Traits().Fills && !refused {
 		text, err := s.fillMiddle(ctx, choice, meter, Gap{Before: cursor.Before, After: cursor.After})
@@ -82,9 +81,9 @@ func refusesMiddle(err error) bool {
 	return failure != nil && (failure.Kind == llm.NotAnAPI || slices.Contains([]int{http.StatusBadRequest, http.StatusNotImplemented}, failure.Status))
 }
 
-func (c Cursor) near() Cursor {
-	c.Before = strings.ToValidUTF8(c.Before[max(len(c.Before)-completionBefore, 0):], "")
-	c.After = strings.ToValidUTF8(c.After[:min(len(c.After), completionAfter)], "")
+func (c Cursor) near(bytes int) Cursor {
+	c.Before = strings.ToValidUTF8(c.Before[max(len(c.Before)-bytes*3/4, 0):], "")
+	c.After = strings.ToValidUTF8(c.After[:min(len(c.After), bytes/4)], "")
 	return c
 }
 

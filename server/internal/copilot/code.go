@@ -3,12 +3,14 @@ package copilot
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/author"
 	"headrace/server/internal/script"
+	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/diag"
 )
@@ -26,6 +28,9 @@ const (
 // codeModes serve a script, a workflow's inline step and an app's file alike.
 func codeModes() map[Mode]talkMode {
 	mode := talkMode{carryOut: (*talk).workOnCode, prepare: func(t *talk) error {
+		if t.item.Kind == workspace.ScriptKind { // so that every turn of these modes has a place
+			t.ask.Place = &author.CodePlace{}
+		}
 		_, err := t.source()
 		return err
 	}}
@@ -61,6 +66,8 @@ func (t *talk) workOnCode(ctx context.Context) error {
 		if slices.Contains([]string{"typescript", "tsx", "ts"}, fenceLabel(source.Language)) {
 			task.Instructions += " Before you import a package that you do not know well, use search_npm_packages."
 		}
+	} else if regexp.MustCompile(`(?i)\b(npm|package|library|workspace)`).MatchString(t.ask.Request) {
+		t.notice("This model cannot call tools, so it could not search npm or the workspace.")
 	}
 	outcome, err := t.run(ctx, task)
 	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp && len(outcome.Last.Faults) > 0 {
@@ -109,7 +116,7 @@ func (t *talk) judgeCode(ctx context.Context, source author.Source, reply agent.
 	blocks, _ := reply.Blocks()
 	if blocks = source.Proposed(blocks); len(blocks) == 0 {
 		if t.ask.Mode != CodeChat && t.ask.Mode != Agent {
-			t.notice("The model proposed no change to the code.")
+			t.notice("The model proposed no change.")
 		}
 		return agent.Observation{Done: true}, nil
 	}

@@ -92,7 +92,7 @@ func (s *Service) newTalk(caller workspace.Caller, chat string, item workspace.I
 	}
 	t.ask.Images, t.ask.Files = nil, nil
 	return t, Turn{
-		Chat: chat, Started: time.Now(), Model: model.Name, Request: t.ask.Request, Mode: ask.Mode, Steps: ask.Steps, FixRun: ask.FixRun, Context: ask.Context, Place: ask.Place,
+		Chat: chat, Started: time.Now(), Model: model.Name, Request: t.ask.Request, Mode: ask.Mode, Steps: ask.Steps, FixRun: ask.FixRun, Context: ask.Context, Place: t.ask.Place,
 		SharedError: t.sharedText, Images: len(images), Attached: attached, Answer: Answer{State: Running},
 	}, err
 }

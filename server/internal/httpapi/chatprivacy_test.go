@@ -66,6 +66,7 @@ func newMarked(t *testing.T) *marked {
         input_transforms:
           text: {type: javascript, expr: "results.pinned + variable('f/m/plain')"}
 `).ID
+	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n").ID
 	for _, kind := range []workspace.Kind{workspace.ResourceKind, workspace.VariableKind} {
 		listed, err := m.Workspace.List(workspace.Owner, kind)
 		m.must(err)
@@ -153,6 +154,7 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode}
 	return map[workspace.Kind][]copilot.Ask{
 		"":                     inModes(nil, copilot.Agent, copilot.Plan),
+		workspace.AppKind:      inModes(&author.CodePlace{File: "App.tsx"}, forCode...),
 		workspace.ScriptKind:   inModes(nil, append(forCode, copilot.Agent)...),
 		workspace.WorkflowKind: slices.Concat(inModes(&author.CodePlace{Step: "own"}, forCode...), inModes(nil, copilot.Agent), []copilot.Ask{stepAsk("own", "")}),
 	}

@@ -147,9 +147,15 @@ func TestRepliesThatChangeNoCode(t *testing.T) {
 		t.Error("generating was shown the old code")
 	}
 
+	// The docs say how much code fits the on-device model's window.
+	c.retype("script.ts", sums, strings.Repeat("const total = rows.reduce((sum, row) => sum + row.amount, 0);\n", 80))
+	c.expectTurn(copilot.Answered, copilot.Ask{Request: "what is this?"}, "Sums.")
+	c.retype("script.ts", "", strings.Repeat(sums, 100))
+	holds(t, c.expectTurn(copilot.Failed, copilot.Ask{Request: "and this?"}).Message, "does not fit the model's window of 4096")
+
 	for refusal, mention := range map[string]copilot.Mention{
 		`no context of kind "table"`: {Kind: "table"},
-		"did not fail":               {Kind: "error", ID: c.owner().awaitEnd(c.owner().launch(jobs.Request{Item: c.item.ID, Inputs: workspace.Inputs{"a": []byte("1")}}).ID, runner.Succeeded).ID},
+		"did not fail":               {Kind: "error", ID: c.owner().awaitEnd(c.owner().launch(jobs.Request{Item: c.item.ID, Deployed: true, Inputs: workspace.Inputs{"a": []byte("1")}}).ID, runner.Succeeded).ID},
 	} {
 		c.call("POST", c.path+"/turns", copilot.Ask{Request: "look", Context: []copilot.Mention{mention}}).refused(422, refusal)
 	}

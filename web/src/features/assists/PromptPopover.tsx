@@ -19,14 +19,15 @@ export function PromptPopover({ onAsk, ...props }: SentenceProps) {
 interface Props {
   label: string;
   trigger: ReactNode;
+  placement?: "bottom start" | "bottom end";
   children(close: () => void): ReactNode;
 }
 
-export function AiPopover({ label, trigger, children }: Props) {
+export function AiPopover({ label, trigger, placement = "bottom end", children }: Props) {
   return (
     <DialogTrigger>
       {trigger}
-      <Popover className={styles.popover} placement="bottom end" offset={4}>
+      <Popover className={styles.popover} placement={placement} offset={4}>
         <Dialog aria-label={label}>{({ close }) => children(close)}</Dialog>
       </Popover>
     </DialogTrigger>

@@ -29,7 +29,11 @@ export function CodeAi({ compact, ...props }: Props) {
       AI
     </Button>
   );
-  return <AiPopover {...{ label, trigger }}>{(close) => <Choices {...props} close={close} />}</AiPopover>;
+  return (
+    <AiPopover {...{ label, trigger }} placement="bottom start">
+      {(close) => <Choices {...props} close={close} />}
+    </AiPopover>
+  );
 }
 
 const modes = { generate: "Generate", edit: "Edit" };
