@@ -145,7 +145,8 @@ func (f *Folder) Try(ctx context.Context, ref Ref, input json.RawMessage) (agent
 		return agent.Trial{}, ErrDeclined
 	}
 	var log bytes.Buffer
-	trial, failure := agent.Trial{Status: string(workflow.Succeeded)}, error(nil)
+	var failure error
+	trial := agent.Trial{Status: string(workflow.Succeeded)}
 	if ref.Kind == workspace.ScriptKind {
 		code := jobs.ScriptOf(ref.Path, item.Files).Code
 		trial.Result, failure = localflow.RunScript(ctx, f.Runner.Scripts(), f.Entry(item), code, string(input), io.MultiWriter(&log, f.Log))

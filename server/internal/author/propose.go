@@ -26,7 +26,7 @@ func (s *Session) propose(ctx context.Context, craft Craft, known *sighting, tex
 	if err != nil {
 		return seen, err
 	}
-	topics := append(proposal.Topics, craft.Guides[0].Topic)
+	topics := append([]string{craft.Guides[0].Topic}, proposal.Topics...)
 	if seen.Faults = proposal.Faults; len(seen.Faults) > 0 {
 		s.Refused++
 		seen.Texts = append(seen.Texts, s.unsent(topics...)...)

@@ -50,11 +50,10 @@ func showWorkflow(item Item, part string) (Shown, error) {
 		step, err := readStep(item.Files, part)
 		return Shown{Text: step.Code, About: "(the " + step.Language + " code of step " + part + ")", Topics: codeTopics(step.Language, step.Code)}, err
 	}
-	document, err := yamltext.Parse(flow.Text)
 	switch {
-	case err != nil && strings.Contains(flow.Text, "return_value"):
+	case flow.Root == nil && strings.Contains(flow.Text, "return_value"):
 		return Shown{About: "(not valid YAML, which the user must mend: it holds results, so it is not shown)"}, nil
-	case err != nil:
+	case flow.Root == nil:
 		return Shown{Text: flow.Text, About: "(not valid YAML)"}, nil
 	}
 	form, size, shown := terse{files: item.Files}, 0, Shown{Topics: workflowTopics(flow)}
@@ -64,7 +63,8 @@ func showWorkflow(item Item, part string) (Shown, error) {
 	if size > wholeCode {
 		form.longest, shown.About = shortCode, "(to read, patch or write a step's code, pass its id as part; a <code of…> mark keeps it)"
 	}
-	shown.Text, err = render(form.flow(document.Root))
+	text, err := render(form.flow(yamltext.Read(flow.Text, flow.Root).Root))
+	shown.Text = text
 	return shown, err
 }
 
@@ -128,7 +128,7 @@ func writeWorkflow(before change.Files, text Writing) (change.Files, []change.Fa
 	}
 	written, err := yamltext.FromJSON(string(parsed.JSON()))
 	if err != nil {
-		return nil, refuse("the workflow is empty").Faults, nil
+		return nil, nil, mistake("the workflow cannot be read: %s", err)
 	}
 	document, err := yamltext.Parse(before[openflow.File])
 	if err != nil || !document.Root.Is(yamltext.Mapping) {
