@@ -175,7 +175,9 @@ test("an app reaches only its own runnables, with their fixed arguments", async 
   const [cookie] = await page.context().cookies();
   expect(await page.frames()[1]?.content()).not.toContain(cookie?.value);
 
+  const left = page.waitForResponse(/probe/);
   await frame.getByRole("button", { name: "Leave" }).click();
+  expect((await left).status()).toBe(403);
   await expect(page.getByRole("alert")).toContainText("The app was stopped");
 
   await page.goto(`${server.url}/app-frame`);

@@ -46,7 +46,7 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	owner := s.owner()
 	owner.restrict("f/private")
 	s.keepSecret("f/private/key")
-	rows := s.ship(workspace.PipelineKind, "f/private/rows", change.CodeFile, code(`rows = ff.from_dict({"n": [1, 2, 3]}).filter(ff.col("n") > ff.param("least", 0))`)[change.CodeFile])
+	rows := s.ship(workspace.PipelineKind, "f/private/rows", change.CodeFile, code(`rows = ff.from_dict({"n": [1, 2, 3]}).filter(ff.col("n") > ff.param("least", ff.Int64, 0))`)[change.CodeFile])
 	app := s.ship(workspace.AppKind, "f/sales/app", "App.tsx", emptyPage,
 		"backend/rows.yaml", "type: pipeline\npath: f/private/rows\nfields: {least: {type: static, value: 1}}\n",
 		"backend/tell.sh", "text=\"$1\"\nkey=\"$2\"\nwho=\"$3\"\necho private\necho 'WM_STREAM: a\\nb'\necho \"$text ${#key} $who $WM_USERNAME\"\n",
@@ -134,7 +134,7 @@ func TestAnAppIsPulledPushedAndForked(t *testing.T) {
 	s := newSite(t)
 	owner, c := s.owner(), s.checkout()
 	app := s.ship(workspace.AppKind, "f/a/app", "App.tsx", emptyPage, "parts/a.css", "")
-	c.pull("create f/a/app")
+	c.pull("add f/a/app")
 	dir := filepath.Join(c.Dir, "f/a/app.raw_app")
 	if files, err := apps.ReadFolder(dir); err != nil || !maps.Equal(files, app.Files) {
 		t.Errorf("pulled %v, %v", files, err)

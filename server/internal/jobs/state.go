@@ -24,7 +24,7 @@ const (
 // stateScope keeps each schedule's state apart, and each user's tests from all that is deployed.
 func (x *execution) stateScope() string {
 	switch {
-	case x.run.Source != workspace.FromRelease:
+	case x.run.Source != workspace.FromRelease && x.run.Trigger.Via != workspace.ViaTrigger: // which a deployed app's own scripts have
 		return "test-" + x.run.Author
 	case x.ticket.StateOf != "":
 		return triggerScope + x.ticket.StateOf
@@ -41,6 +41,9 @@ func (x *execution) statePath(task workflow.Task) string {
 	step := task.StepID
 	if task.FlowPath != "" && task.FlowPath != x.run.Path {
 		step = task.FlowPath + "/" + step
+	}
+	if trigger := x.run.Trigger; trigger.Type == workspace.ByApp && trigger.Item == x.run.Item {
+		step = strings.TrimPrefix(x.run.Path, trigger.Path) // an app's scripts are all of one item
 	}
 	return x.stateRoot() + "step-" + plain(step)
 }

@@ -60,7 +60,7 @@ export const test = base.extend<Fixtures>({
     await server.stop();
     await rm(dir, { recursive: true });
     const isApps = (fault: string) =>
-      /\bapp\.js:|default-src 'none'|document's Content Security|\?probe/.test(fault);
+      /\bapp\.js:|Content Security Policy|\?probe/.test(fault);
     expect(faults.filter((fault) => !(appsMayFail && isApps(fault)))).toEqual([]);
   },
 
