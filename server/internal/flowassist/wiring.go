@@ -77,11 +77,12 @@ func (s *Spot) declare(wiring *Wiring, w Wire) error {
 			continue
 		}
 		schema := `{"type":"string"}`
-		if w.Expression == member("flow_input", name) && w.schema != nil {
+		switch {
+		case w.Expression == member("flow_input", name) && w.schema != nil:
 			schema = string(w.schema.JSON())
-		} else if w.bare && !strings.Contains(plainName(s.request), plainName(name)) {
+		case w.bare && !strings.Contains(plainName(s.request), plainName(name)):
 			return fmt.Errorf("the workflow has no input %q", name)
-		} else if w.bare {
+		case w.bare:
 			schema = "{}"
 		}
 		wiring.NewInputs = append(wiring.NewInputs, name)

@@ -118,7 +118,7 @@ func newSite(t *testing.T, body string) *site {
 		s.heard = append(s.heard, strings.Join([]string{r.Method, r.RequestURI, r.Header.Get("Authorization"), string(must(io.ReadAll(r.Body)))}, "|"))
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(s.status)
-		io.WriteString(w, s.body)
+		_, _ = io.WriteString(w, s.body)
 	}))
 	t.Cleanup(s.Close)
 	return s

@@ -72,14 +72,14 @@ var addedFiles = fstest.MapFS{
 func zipped(files fstest.MapFS) string {
 	var archive strings.Builder
 	w := zip.NewWriter(&archive)
-	w.AddFS(files)
+	_ = w.AddFS(files)
 	w.Close()
 	return archive.String()
 }
 
 func TestAddedHub(t *testing.T) {
 	s, dir, server := newService(t), t.TempDir(), newSite(t, zipped(addedFiles))
-	os.CopyFS(dir, addedFiles)
+	_ = os.CopyFS(dir, addedFiles)
 	first := func(search string) (Script, string) {
 		offer := must(s.Search(t.Context(), workspace.Owner, Query{Search: search, Limit: 1}))
 		return offer.Scripts[0], offer.Problem

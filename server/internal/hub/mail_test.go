@@ -16,10 +16,10 @@ func mailServer(t *testing.T, greeting string, answer func(line string) string) 
 	go func() {
 		for socket, err := listener.Accept(); err == nil; socket, err = listener.Accept() {
 			conn, lines := textproto.NewConn(socket), ""
-			conn.PrintfLine("%s", greeting)
+			_ = conn.PrintfLine("%s", greeting)
 			for line, err := conn.ReadLine(); err == nil; line, err = conn.ReadLine() {
 				if lines += line + "\n"; answer(line) != "" {
-					conn.PrintfLine("%s", answer(line))
+					_ = conn.PrintfLine("%s", answer(line))
 				}
 			}
 			conn.Close()

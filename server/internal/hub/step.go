@@ -15,7 +15,7 @@ import (
 func (all Scripts) Inline(files change.Files) (change.Files, error) {
 	w, err := flowedit.Open(files)
 	if err != nil {
-		return files, nil //nolint:nilerr // the checker says what is wrong with the text
+		return files, nil // the checker says what is wrong with the text
 	}
 	flow, _ := openflow.Parse(files)
 	for step := range flow.All() {

@@ -47,14 +47,14 @@ func (b *bench) withState() {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /api/w/main/resources/get_value/state/a", func(w http.ResponseWriter, r *http.Request) {
 		if kept := state.Load(); kept != nil {
-			w.Write(*kept)
+			_, _ = w.Write(*kept)
 		} else {
 			http.NotFound(w, r)
 		}
 	})
 	routes.HandleFunc("POST /api/w/main/resources/update_value/state/a", func(_ http.ResponseWriter, r *http.Request) {
 		var given struct{ Value json.RawMessage }
-		json.NewDecoder(r.Body).Decode(&given)
+		_ = json.NewDecoder(r.Body).Decode(&given)
 		state.Store(&given.Value)
 	})
 	server := httptest.NewServer(routes)
