@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"internal/llm"},
 	{"internal/drivers", "internal/bucket"},
 	{"internal/connector"},
-	{"internal/rest", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database", "internal/siteicon"},
+	{"internal/rest", "internal/spark", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database", "internal/siteicon"},
 	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/schemas", "internal/npmregistry", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/throttle", "internal/servertest", "internal/pycode", "internal/testprog"},
 	{"internal/sandbox", "internal/tether"},
 }
@@ -46,6 +46,7 @@ var (
 // heavy lists the dependencies that only one package may import.
 var heavy = []string{
 	"github.com/anthropics/anthropic-sdk-go",
+	"github.com/apache/spark-connect-go",
 	"github.com/aws",
 	"github.com/danielgtaylor/huma",
 	"github.com/duckdb/duckdb-go",

@@ -136,6 +136,9 @@ func (c *checker) invoke(callee function, expr *syntax.Call, arguments []ops.Arg
 	}
 	call := &ops.Call{Op: callee.op, Span: callee.span, Polars: callee.polars}
 	bound := call.Bind(c, callee.self, arguments)
+	if c.expanded == nil || callee.op.Receiver() == "formula" {
+		c.Operations = append(c.Operations, Operation{callee.op, callee.span})
+	}
 	if c.expanded == nil {
 		for i, origin := range origins {
 			written.Params[origin] = arguments[i].Param

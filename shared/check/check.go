@@ -60,6 +60,7 @@ func checkAfresh(text string, options Options) *Program {
 	c.unknownInputs()
 	c.explainGaps()
 	c.findCells()
+	c.askEngine()
 	if _, usual := c.names["ff"]; !usual && c.alias != "" {
 		for i, problem := range c.Diagnostics {
 			c.Diagnostics[i] = respelled(problem, c.alias)

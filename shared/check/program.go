@@ -19,6 +19,8 @@ type Options struct {
 	Simple bool
 	// Inputs holds values for ff.param, as decoded from JSON with numbers kept as json.Number.
 	Inputs map[string]any
+	// Engine, if set, takes the place of the one that the text names.
+	Engine string
 }
 
 // Program is a checked pipeline.
@@ -43,6 +45,18 @@ type Program struct {
 	BuiltCells []string
 	// Comparisons are the tests against fixed values, for a host to try on the data.
 	Comparisons []ops.Comparison
+	// Engine names the cluster that the pipeline runs on, and is empty for the host's own machine.
+	Engine string
+	// EngineSpan is where the text names one, if it does.
+	EngineSpan diag.Span
+	// Operations are those that the text and its formulas call.
+	Operations []Operation
+}
+
+// Operation is a use of an operation, at its name.
+type Operation struct {
+	*ops.Op
+	Span diag.Span
 }
 
 // Step is one call that yields a frame. `group_by().agg()` is one step of two calls.

@@ -13,7 +13,7 @@ import (
 // SQL builds a value computed from one row. In the template {0}, {1}... stand for args.
 // The program's text must reach it as an argument, never as part of the template.
 func (c *Call) SQL(t types.Type, template string, args ...*plan.Expr) *plan.Expr {
-	call := &plan.Expr{Form: plan.RowCall, Type: t, SQL: template, Step: c.host.Step()}
+	call := &plan.Expr{Form: plan.RowCall, Type: t, SQL: template, Step: c.host.Step(), Span: c.Span}
 	call.Args, call.Rows = c.align(args)
 	for _, arg := range args {
 		call.Shape = max(call.Shape, arg.Shape)
@@ -99,7 +99,7 @@ func (c *Call) perRow(e *plan.Expr, span diag.Span) *plan.Expr {
 		})
 	}
 	return &plan.Expr{
-		Form: plan.WinCall, Shape: plan.Series, Type: e.Type, Args: []*plan.Expr{e, c.rowIndex(nil)},
+		Form: plan.WinCall, Shape: plan.Series, Type: e.Type, Args: []*plan.Expr{e, c.rowIndex(nil)}, Span: c.Span,
 		SQL: "nth_value({0}, {1} + 1) OVER ({window} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)",
 	}
 }

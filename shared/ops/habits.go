@@ -73,7 +73,7 @@ var unsupported = map[string]string{
 		"group_by.map_groups group_by.apply expr.pipe expr.apply expr.map_elements expr.map_batches name.map " +
 		"ff.map_batches ff.fold ff.reduce",
 	"use a file, read_database, read_from_cloud_storage or read_api": "ff.read_database_uri ff.read_kafka ff.scan_delta ff.read_delta " +
-		"ff.read_catalog_table ff.write_catalog_table ff.read_catalog_sql frame.write_catalog_table frame.write_delta",
+		"ff.read_catalog_sql frame.write_delta",
 	"use CSV, Excel, Parquet or JSON": "ff.read_ipc ff.scan_ipc ff.read_avro frame.write_ipc frame.sink_ipc frame.write_avro",
 	`values cannot be taken out of a frame; use an aggregate in place, as in ff.col("a") > ff.col("a").mean(), ` +
 		`or join with the other frame, with how="semi" or how="cross"`: "frame.item frame.to_series frame.get_column frame.to_list frame.row",

@@ -26,6 +26,7 @@ func Sections() []Section {
 		{"Python", codeOps},
 		{"Writing files", writerOps},
 		{"Connections", connectionOps},
+		{"Spark's catalog", catalogOps},
 		{"Columns and selectors", columnOps},
 		{"Operators", operatorOps},
 		{"Conditions and nulls", conditionOps},

@@ -48,7 +48,7 @@ func overElements(list, aggregate *plan.Expr) *plan.Expr {
 		Op:     &plan.Aggregate{Values: []*plan.Expr{aggregate}},
 		Inputs: []*plan.Node{elementsOf(list)}, Columns: []types.Column{{Type: aggregate.Type}},
 	}
-	return &plan.Expr{Form: plan.PerList, Shape: list.Shape, Rows: list.Rows, Type: aggregate.Type, Args: []*plan.Expr{list}, Table: table}
+	return &plan.Expr{Form: plan.PerList, Shape: list.Shape, Rows: list.Rows, Type: aggregate.Type, Args: []*plan.Expr{list}, Table: table, Span: aggregate.Span}
 }
 
 // unpack returns the field whose values are the elements of list, which is a single value.

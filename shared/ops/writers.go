@@ -83,6 +83,7 @@ func (c *Call) write(target plan.Target) *plan.Node {
 	if target.Path = c.Text(param); target.Path == "" {
 		c.Fail(param, "argument-value", "%s needs the name of a file", c.Op.Title())
 	}
+	target.AnyOrder = c.Op.Param("maintain_order") >= 0 && c.Arg("maintain_order").Data == false
 	return c.writeTo(target)
 }
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"headrace/shared/diag"
 	"headrace/shared/types"
 )
 
@@ -23,6 +24,7 @@ type Expr struct {
 	Order []SortKey // of an Over: the order of rows within its groups, before that of the frame
 	Table *Node     // of a PerList
 	Step  int       // the step that a run-time failure in a call is blamed on
+	Span  diag.Span // of the name of the operation that a call comes from
 }
 
 // Form is how an expression is computed.

@@ -8,7 +8,7 @@ import (
 // Facts holds what the checker cannot work out from the text, by Need.Key.
 type Facts map[string]Fact
 
-// Need is a question that the checker has for its host. One of Source, Rows, Describe and Code is set.
+// Need is a question that the checker has for its host. One of Source, Rows, Describe, Code and Verdict is set.
 type Need struct {
 	// Key is a hash of the call and of everything upstream, the Stamps of its files included.
 	Key string
@@ -20,6 +20,8 @@ type Need struct {
 	Describe *Node
 	// Code asks for what a code step gives.
 	Code *Code
+	// Verdict asks what the program's engine cannot run, or runs badly, as Problems with a Span.
+	Verdict bool
 }
 
 // Fact answers a Need.
@@ -47,6 +49,8 @@ type Problem struct {
 	Param string `json:"param,omitempty"`
 	// Line, from 1, narrows the blame to a line of that argument's text.
 	Line int `json:"line,omitempty"`
+	// Span is the place in the text, for a problem in a verdict.
+	Span diag.Span `json:"span,omitzero"`
 	// Remedies are offered as fixes, each on its own.
 	Remedies []Remedy `json:"remedies,omitempty"`
 }

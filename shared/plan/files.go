@@ -15,6 +15,8 @@ const (
 	Excel   = "excel"
 	JSON    = "json"
 	NDJSON  = "ndjson"
+	// Catalog is a table of a cluster, whose name is the Path.
+	Catalog = "catalog"
 )
 
 // FormatOf returns the format that a file's name suggests, or "". Its reader is "read_" + format.
@@ -117,6 +119,16 @@ type Layout struct {
 	Fields    []Field `json:"fields,omitempty"`
 	// Picks gives the position among Fields of each column that comes from one.
 	Picks []int `json:"picks,omitempty"`
+	// Cluster is set if a cluster described the source.
+	Cluster *ClusterFiles `json:"cluster,omitempty"`
+}
+
+// ClusterFiles is how a cluster finds a source's rows.
+type ClusterFiles struct {
+	Path    string `json:"path"`
+	OneFile bool   `json:"one_file,omitempty"`
+	// Lines means that each line is a row, so that a file can be read in parts.
+	Lines bool `json:"lines,omitempty"`
 }
 
 // Field is a column as a file holds it.
@@ -152,6 +164,10 @@ type Target struct {
 	NoHeader    bool    `json:"no_header,omitempty"`
 	Sheet       string  `json:"sheet,omitempty"`
 	Remote      *Remote `json:"remote,omitempty"`
+	// WriteMode is what a write does to a table of a catalog that exists: overwrite, append or error.
+	WriteMode string `json:"write_mode,omitempty"`
+	// AnyOrder lets a cluster write the rows as they come.
+	AnyOrder bool `json:"any_order,omitempty"`
 
 	Separator      string `json:"separator,omitempty"`
 	Quote          string `json:"quote,omitempty"`
@@ -167,3 +183,9 @@ type Target struct {
 	// KeepFormulas writes text such as =A1 as it is, where a spreadsheet would run it.
 	KeepFormulas bool `json:"keep_formulas,omitempty"`
 }
+
+// A spreadsheet runs text that has the start of a formula, unless it is only a signed number or a dash.
+const (
+	FormulaStart = `^[=+\-@\t\r]`
+	Harmless     = `^[+-]+$|^[+-][0-9., ]+([eE][+-]?[0-9]+|%)?$`
+)

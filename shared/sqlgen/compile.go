@@ -29,7 +29,8 @@ type compiler struct {
 	notes   map[*plan.Node]*notes
 	tables  []string // the common table expressions so far
 	names   int
-	list    string // the column whose elements a PerList is compiled over
+	node    *plan.Node // the one being compiled
+	list    string     // the column whose elements a PerList is compiled over
 }
 
 // fresh returns a name that nothing else in the query has.
@@ -70,7 +71,11 @@ func (c *compiler) compile(node *plan.Node, notes *notes) *relation {
 	}
 	switch op := node.Op.(type) {
 	case *plan.Scan:
-		return c.scan(c.options.Table(node))
+		table := c.options.Table(node)
+		if c.partitioned() && !notes.ordered { // numbering rows would keep filters from reaching the files
+			table.Position = nil
+		}
+		return c.scan(table)
 	case *plan.Values:
 		return c.values(op, node)
 	case *plan.Elements:
@@ -84,6 +89,7 @@ func (c *compiler) compile(node *plan.Node, notes *notes) *relation {
 	}
 	input := c.relation(node.Inputs[0])
 	inputOrdered := c.notes[node.Inputs[0]].ordered
+	c.node = node
 	switch op := node.Op.(type) {
 	case *plan.Project:
 		input.project(op, notes.ordered)

@@ -21,6 +21,7 @@ import (
 //	{keys}        the group's keys, each followed by a comma
 //	{table}       the rows that the call is computed over, for a subquery
 //	{position}    a single value that sorts as {order} does
+//	{mask}        for a Dialect, whose {each} does not filter: whether the row is among those covered
 //
 // An aggregate or window covers the rows of its first argument.
 
@@ -80,14 +81,14 @@ func (s *scope) value(e *plan.Expr) value {
 	case plan.Column:
 		return s.column(e.Index)
 	case plan.Literal:
-		return literal(e)
+		return s.literal(e)
 	case plan.Lambda:
 		element := value{sql: s.fresh("x"), simple: true, inline: true}
 		inner := *s
 		inner.values, inner.inLambda = maps.Clone(s.values), true
 		inner.values[e.Args[1]] = element
 		body := inner.value(e.Args[0])
-		return value{sql: "lambda " + element.sql + ": " + body.sql, layer: body.layer, inline: s.inLambda}
+		return value{sql: s.lambda(element.sql, body.sql), layer: body.layer, inline: s.inLambda}
 	case plan.PerList:
 		known = s.perList(e)
 	case plan.Over:
@@ -164,8 +165,9 @@ func reversed(keys []key) []key {
 // filling is a template being filled in.
 type filling struct {
 	*scope
-	call   *plan.Expr
-	result value
+	call     *plan.Expr
+	template string
+	result   value
 	// group is how an aggregate that is not a window covers its rows: by the GROUP BY.
 	group bool
 }
@@ -181,7 +183,10 @@ func (s *scope) call(e *plan.Expr) value {
 		return f.value(e.Args[0])
 	}
 	var sql strings.Builder
-	rest := e.SQL
+	if f.template = e.SQL; s.partitioned() {
+		f.template = s.options.Dialect.Template(e)
+	}
+	rest := f.template
 	for {
 		before, after, opened := strings.Cut(rest, "{")
 		name, after, closed := strings.Cut(after, "}")
@@ -197,7 +202,7 @@ func (s *scope) call(e *plan.Expr) value {
 		rest = after
 	}
 	result := f.result
-	result.sql = "(" + sql.String() + ")::" + TypeName(e.Type)
+	result.sql = s.cast(sql.String(), e.Type)
 	switch {
 	case f.group:
 		return result
@@ -227,7 +232,7 @@ func (f *filling) hole(name string) string {
 	if i, err := strconv.Atoi(name); err == nil && i < len(f.call.Args) {
 		arg := f.call.Args[i]
 		v := f.value(arg)
-		if strings.Count(f.call.SQL, "{"+name+"}") > 1 {
+		if strings.Count(f.template, "{"+name+"}") > 1 {
 			v = f.share(arg, v)
 		}
 		if f.call.Form == plan.WinCall && strings.Contains(v.sql, "error(") { // which a window's keys may not hold
@@ -243,6 +248,8 @@ func (f *filling) hole(name string) string {
 		return TypeName(f.call.Type)
 	case "each":
 		return f.each()
+	case "mask":
+		return f.use(*f.covered().mask)
 	case "group":
 		return f.partition(f.covered().mask)
 	case "order":
@@ -273,19 +280,20 @@ func (f *filling) covered() *rows {
 
 func (f *filling) each() string {
 	sql := ""
-	if mask := f.covered().mask; mask != nil {
+	if mask := f.covered().mask; mask != nil && !f.partitioned() {
 		sql = " FILTER (" + f.use(*mask) + ")"
 	}
 	if f.group {
 		return sql
 	}
-	if len(f.groups) == 0 {
-		return sql + " OVER ()"
-	}
 	return sql + " OVER (" + f.partition(nil) + ")"
 }
 
 func (f *filling) partition(mask *value) string {
+	hasOwnKeys := strings.Contains(f.template, "{group},")
+	if len(f.groups) == 0 && !hasOwnKeys {
+		f.gather()
+	}
 	var terms []string
 	for _, group := range f.groups {
 		terms = append(terms, f.use(group))
@@ -296,7 +304,7 @@ func (f *filling) partition(mask *value) string {
 	if terms != nil {
 		return "PARTITION BY " + strings.Join(terms, ", ")
 	}
-	if strings.Contains(f.call.SQL, "{group},") {
+	if hasOwnKeys {
 		return "PARTITION BY true"
 	}
 	return ""
@@ -314,8 +322,11 @@ func (f *filling) position() string {
 	if len(covered.order) == 1 && covered.order[0].ordinal && !covered.order[0].descending {
 		return f.use(covered.order[0].value)
 	}
+	if f.partitioned() && !slices.ContainsFunc(covered.order, func(k key) bool { return k.descending || k.nullsLast && !k.ordinal }) {
+		return f.keysAsOne(covered.order)
+	}
 	if covered.position == nil {
-		inner := &filling{scope: f.scope, call: f.call}
+		inner := &filling{scope: f.scope, call: f.call, template: f.template}
 		sql := "row_number() OVER (" + inner.partition(nil) + " ORDER BY " + inner.orderList(false) + ")"
 		covered.position = new(f.once(value{sql: sql, layer: inner.result.layer}))
 	}

@@ -11,7 +11,15 @@ import (
 )
 
 // literal spells a constant with its type, since SQL would read 1.1 as a decimal and 1 as 32 bits.
-func literal(e *plan.Expr) value {
+func (c *compiler) literal(e *plan.Expr) value {
+	list, _ := e.Value.([]*plan.Expr)
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = c.constant(item)
+	}
+	if c.partitioned() {
+		return named(c.options.Dialect.Literal(e, items))
+	}
 	sql := "NULL"
 	switch data := e.Value.(type) {
 	case bool:
@@ -26,10 +34,6 @@ func literal(e *plan.Expr) value {
 	case int64:
 		sql = integer(data, e.Type)
 	case []*plan.Expr:
-		items := make([]string, len(data))
-		for i, item := range data {
-			items[i] = constant(item)
-		}
 		sql = "[" + strings.Join(items, ", ") + "]"
 	}
 	return named(sql + "::" + TypeName(e.Type))
@@ -49,11 +53,11 @@ func integer(n int64, t types.Type) string {
 }
 
 // constant spells an expression that refers to no column.
-func constant(e *plan.Expr) string {
+func (c *compiler) constant(e *plan.Expr) string {
 	if e.Form == plan.Literal {
-		return literal(e).sql
+		return c.literal(e).sql
 	}
-	alone := (&relation{compiler: &compiler{}}).newScope(nil, nil)
+	alone := (&relation{compiler: &compiler{options: c.options}}).newScope(nil, nil)
 	alone.inline = true
 	return alone.value(e).sql
 }

@@ -140,6 +140,10 @@ func (r *relation) pin() {
 
 // number makes the rows' position their only key.
 func (r *relation) number() {
+	if r.partitioned() {
+		r.breakTies()
+		return
+	}
 	if r.large && r.orderBy() == "" {
 		// Numbering a stream takes one thread. This keeps what feeds it, such as parsing, on all of them.
 		r.from = r.tableAs("MATERIALIZED ", r.query(r.export(), ""))

@@ -11,7 +11,7 @@ import (
 var positionType = types.Of(types.Int64)
 
 func (c *compiler) scan(table Table) *relation {
-	r := &relation{compiler: c, from: table.From, intact: true, total: len(table.Position) > 0}
+	r := &relation{compiler: c, from: table.From, intact: !table.Scattered, total: len(table.Position) > 0}
 	for _, column := range table.Columns {
 		r.columns = append(r.columns, value{sql: column})
 	}
@@ -23,10 +23,14 @@ func (c *compiler) scan(table Table) *relation {
 }
 
 func (c *compiler) values(op *plan.Values, node *plan.Node) *relation {
-	table := Table{From: "(SELECT 1)", Position: []string{"unnest(range(" + strconv.Itoa(len(op.Columns[0])) + "))"}}
+	rows := strconv.Itoa(len(op.Columns[0]))
+	table, open, end := Table{From: "(SELECT 1)", Position: []string{"unnest(range(" + rows + "))"}}, "unnest(", ")"
+	if c.partitioned() {
+		table, open, end = Table{From: "range(0, " + rows + ", 1, 1)", Position: []string{"id"}}, "get(", ", id)"
+	}
 	for i, column := range op.Columns {
-		list := literal(&plan.Expr{Type: types.ListOf(node.Columns[i].Type), Value: column})
-		table.Columns = append(table.Columns, "unnest("+list.sql+")")
+		list := c.literal(&plan.Expr{Type: types.ListOf(node.Columns[i].Type), Value: column})
+		table.Columns = append(table.Columns, open+list.sql+end)
 	}
 	return c.scan(table)
 }
@@ -88,6 +92,9 @@ func (c *compiler) concat(node *plan.Node) *relation {
 		result.columns = append(result.columns, named(c.fresh("c")))
 	}
 	if c.notes[node].ordered && !intact {
+		if c.partitioned() {
+			return result.stackInOrder(inputs)
+		}
 		result.order, result.total = []key{{value: named(c.fresh("c")), ordinal: true}, {value: named(c.fresh("c")), ordinal: true}}, true
 	}
 	parts := make([]string, len(inputs))
@@ -113,6 +120,7 @@ var mirroredJoins = map[string]string{"inner": "inner", "left": "right", "right"
 func (c *compiler) join(op *plan.Join, node *plan.Node) *relation {
 	sides := []*relation{c.relation(node.Inputs[0]), c.relation(node.Inputs[1])}
 	result := &relation{compiler: c}
+	c.node = node
 	order := c.joinOrder(op, node)
 	for _, i := range order {
 		sides[i].pin()
@@ -133,6 +141,10 @@ func (c *compiler) join(op *plan.Join, node *plan.Node) *relation {
 		result.order = append(result.order, sides[i].order...)
 	}
 	result.total = len(order) == 2 || (len(order) == 1 && (op.AsOf || mirroredJoins[op.How] == ""))
+
+	if op.AsOf && c.partitioned() {
+		return result.joinNearest(op, sides[0], sides[1])
+	}
 
 	on := result.newScope(nil, nil)
 	on.inline = true

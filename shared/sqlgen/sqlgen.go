@@ -1,4 +1,4 @@
-// Package sqlgen compiles a plan to one DuckDB query that gives the rows Polars would.
+// Package sqlgen compiles a plan to one query that gives the rows Polars would: DuckDB's, unless a Dialect overrides it.
 package sqlgen
 
 import "headrace/shared/plan"
@@ -19,6 +19,8 @@ type Table struct {
 	Columns []string
 	// Position are cheap expressions over From that sort the rows in file order, if there are any.
 	Position []string
+	// Scattered means that From yields the rows in any order, which Position restores.
+	Scattered bool
 }
 
 // Options adapt a query to its host.
@@ -31,6 +33,8 @@ type Options struct {
 	AnyOrder bool
 	// Repeatable fixes the order of rows, whatever that costs, also where Polars leaves it free, so that pages fit together.
 	Repeatable bool
+	// Dialect is set for an engine that holds a table in partitions.
+	Dialect Dialect
 }
 
 // FaultPrefix starts the text of each error that a compiled query raises itself:

@@ -72,6 +72,10 @@ func (r *relation) slice(op *plan.Slice) {
 		r.reverse()
 		return
 	}
+	if r.partitioned() {
+		r.slicePartitions(offset, length)
+		return
+	}
 	clauses := r.orderBy()
 	if length >= 0 {
 		clauses += " LIMIT " + strconv.FormatInt(length, 10)
@@ -99,9 +103,15 @@ func (r *relation) distinct(op *plan.Distinct, byOrder, ordered bool) {
 		test = "count(*) OVER (PARTITION BY " + groups + ") = 1"
 	case byOrder:
 		test = "row_number() OVER (PARTITION BY " + groups + " ORDER BY " + orderList(r.order, op.Keep == "last") + ") = 1"
+	case r.partitioned(): // where a window must have an order
+		test = "row_number() OVER (PARTITION BY " + groups + " ORDER BY " + groups + ") = 1"
 	}
 	if !byOrder || !ordered {
 		r.order, r.total = nil, false
+	}
+	if r.partitioned() {
+		r.keepWhere(test)
+		return
 	}
 	r.settle(" QUALIFY " + test)
 }
@@ -115,6 +125,10 @@ func sqlList(values []value) string {
 }
 
 func (r *relation) explode(op *plan.Explode) {
+	if r.partitioned() {
+		r.explodePartitions(op)
+		return
+	}
 	var list string
 	for _, index := range op.Columns {
 		list = r.column(index).sql
@@ -168,10 +182,11 @@ func (r *relation) aggregate(op *plan.Aggregate, ordered bool) *relation {
 			gather(arg)
 		}
 	}
+	byKeys := ordered && !byAppearance && (!r.partitioned() || r.ordersFully(r.node.Inputs[0]))
 	for _, by := range keys {
 		column := add(by)
 		result.columns = append(result.columns, column)
-		if ordered && !byAppearance { // any order would do, but this one is the same in every run
+		if byKeys { // any order would do, but this one is the same in every run
 			result.order, result.total = append(result.order, key{value: column}), true
 		}
 	}

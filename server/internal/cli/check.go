@@ -47,6 +47,7 @@ func checkCommand(a *app) *cobra.Command {
 	}
 	command.Flags().BoolVar(&simple, "simple", false, "also refuse what a model may not write in Simple build")
 	inputFlag(command, &inputs)
+	a.engineFlag(command)
 	return command
 }
 

@@ -44,6 +44,7 @@ func convertCommand(a *app) *cobra.Command {
 	}
 	command.Flags().StringVar(&to, "to", export.FlowFrame, "the `language`: "+strings.Join(export.Names(), ", "))
 	inputFlag(command, &inputs)
+	a.engineFlag(command)
 	return command
 }
 

@@ -24,9 +24,17 @@ func inputFlag(command *cobra.Command, inputs *string) {
 	command.Flags().StringVar(inputs, "input", "", "values for ff.param, main or flow_input, as a `JSON` object such as '{\"limit\": 10}'")
 }
 
+func (a *app) engineFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.engine, "engine", "",
+		"where a pipeline runs: local, a Spark cluster's `address` such as sc://HOST:PORT, or its resource; else as its text says, or HEADRACE_ENGINE")
+}
+
 // readRequest loads a pipeline that its own author runs: its paths start at the working folder and may lead anywhere.
 func (a *app) readRequest(path, inputs string) (runner.Request, error) {
 	request := runner.Request{Folder: &connect.Folder{Dir: ".", Unconfined: a.mcp == nil}, Resources: resources.InFolder(filepath.Dir(path)), RunCode: true}
+	if a.mcp == nil {
+		request.Engine, request.DefaultEngine = a.engine, os.Getenv("HEADRACE_ENGINE")
+	}
 	if inputs != "" {
 		decoder := json.NewDecoder(strings.NewReader(inputs))
 		decoder.UseNumber()

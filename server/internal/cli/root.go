@@ -43,7 +43,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // app is what every command shares.
 type app struct {
 	stdout, stderr io.Writer
-	json           bool  // --format json
+	json           bool // --format json
+	engine         string
 	memoryLimit    int64 // in bytes; 0 for the default
 	scripts        script.Config
 	mcp            *mcpCall // set if a model has called the command

@@ -53,6 +53,7 @@ func runCommand(a *app) *cobra.Command {
 		},
 	}
 	inputFlag(command, &inputs)
+	a.engineFlag(command)
 	command.Flags().BoolVar(&run.profile, "profile", false, "run the steps one at a time, and report the rows and time of each")
 	command.Flags().Int64Var(&run.rows, "rows", defaultRows, "how many rows to show as text; JSON has them all")
 	command.Flags().StringVar(&flow.event, "event", "", "an event for a workflow's preprocessor, as a `JSON` object")

@@ -19,10 +19,16 @@ var (
 	pipelines *runner.Runner
 	// dataFolder is unconfined, as on the command line.
 	dataFolder = &connect.Folder{Dir: filepath.Join("testdata", "data"), Unconfined: true}
+	// defaultEngine is where programs run. With the build tag spark, startEngine makes that a cluster.
+	defaultEngine string
+	startEngine   = func() (address string, stop func()) { return "", func() {} }
 )
 
 func TestMain(m *testing.M) {
 	engine.ServeIfChild()
+	var stop func()
+	defaultEngine, stop = startEngine()
+	defer stop()
 	pipelines = runner.New(runner.Config{KeepSpare: true, Drivers: exampleDrivers})
 	defer pipelines.Close()
 	m.Run()
@@ -34,6 +40,7 @@ func run(ctx context.Context, folder *connect.Folder, text string) (table, error
 }
 
 func runRequest(ctx context.Context, request runner.Request) (table, error) {
+	request.DefaultEngine = defaultEngine
 	outcome := pipelines.Run(ctx, request, runner.RunOptions{Head: math.MaxInt32})
 	failure := outcome.Record.Failure
 	switch {

@@ -19,6 +19,7 @@ import (
 
 	"headrace/server/internal/testprog"
 	"headrace/shared/ops"
+	"headrace/shared/sparksql"
 )
 
 var (
@@ -48,7 +49,9 @@ func TestDifferential(t *testing.T) {
 		testprog.Missing(t, `HEADRACE_PYTHON does not name a Python that has Polars; "task differential" sets one up`)
 	}
 	pattern := regexp.MustCompile(*only)
-	chosen := slices.DeleteFunc(slices.Clone(polarsOps), func(op *ops.Op) bool { return !pattern.MatchString(op.Name) })
+	chosen := slices.DeleteFunc(slices.Clone(polarsOps), func(op *ops.Op) bool {
+		return !pattern.MatchString(op.Name) || defaultEngine != "" && (!sparksql.Tested(op) || op.Effect == ops.Writes)
+	})
 	if len(chosen) == 0 {
 		t.Fatalf("no operation matches %s", pattern)
 	}

@@ -16,6 +16,7 @@ import (
 	"headrace/server/internal/runner"
 	"headrace/shared/check"
 	"headrace/shared/diag"
+	"headrace/shared/sparksql"
 	"headrace/shared/sqlgen"
 	"headrace/shared/types"
 )
@@ -131,7 +132,7 @@ func (t *trial) expect(reply answer) bool {
 func (t *trial) compare() {
 	refusal, wasRefused := errors.AsType[refusal](t.err)
 	switch {
-	case wasRefused && (refusal.Code == "unsupported" || refusal.Code == "no-columns"):
+	case wasRefused && (refusal.Code == "unsupported" || refusal.Code == "no-columns" || refusal.Code == sparksql.Refused):
 		t.verdict, t.detail = unsupported, refusal.Error()
 	case wasRefused && !t.want.hasValue(len(t.want.Columns)-1): // where a program puts what it computes
 		t.verdict, t.detail = dropped, "Polars may have accepted it for want of values: "+refusal.Error()
@@ -177,7 +178,7 @@ func (j *judge) run(ctx context.Context, text string) (_ table, err error) {
 	if i := slices.IndexFunc(program.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }); i >= 0 {
 		return table{}, refusal{program.Diagnostics[i]}
 	}
-	if program.Result == nil || program.Result.Node == nil || len(program.Result.Node.Columns) == 0 || len(program.Writes()) > 0 {
+	if defaultEngine != "" || program.Result == nil || program.Result.Node == nil || len(program.Result.Node.Columns) == 0 || len(program.Writes()) > 0 {
 		return run(ctx, j.folder, text)
 	}
 	if j.session == nil {

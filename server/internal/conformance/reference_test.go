@@ -61,8 +61,8 @@ func TestReference(t *testing.T) {
 			rows[op] = row
 			t.Run(op.Name, func(t *testing.T) {
 				t.Parallel()
-				if program := check.Check(exampleProgram(op), check.Options{}); len(program.Needs) == 1 && program.Needs[0].Code != nil {
-					*row = referenceRow(op, table{}) // it needs Python, so it is only checked
+				if program := check.Check(exampleProgram(op), check.Options{}); len(program.Needs) == 1 && program.Needs[0].Code != nil || strings.HasSuffix(op.Name, "_catalog_table") {
+					*row = referenceRow(op, table{}) // it needs Python or Spark, so it is only checked
 					return
 				}
 				result, err := runRequest(t.Context(), runner.Request{Folder: folder, Resources: resources, Text: exampleProgram(op)})
@@ -147,9 +147,12 @@ func referenceRow(op *ops.Op, result table) string {
 	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 
+func isChanging(op *ops.Op) bool {
+	return strings.HasSuffix(op.Name, ".now") || strings.HasSuffix(op.Name, ".today") || strings.Contains(op.Name, "random_int")
+}
+
 // shortResult spells a result column by column.
 func shortResult(op *ops.Op, result table) string {
-	changing := strings.HasSuffix(op.Name, ".now") || strings.HasSuffix(op.Name, ".today") || strings.Contains(op.Name, "random_int")
 	var columns []string
 	for i, column := range result.Columns {
 		var cells []string
@@ -157,7 +160,7 @@ func shortResult(op *ops.Op, result table) string {
 			cells = append(cells, encode(roundedFloat(row[i])))
 		}
 		text := column.Type + " `" + strings.Join(cells, ", ") + "`"
-		if changing || cells == nil {
+		if isChanging(op) || cells == nil {
 			text = column.Type
 		}
 		if len(result.Columns) > 1 || op.IsStep() || op.Rename != nil {

@@ -19,12 +19,6 @@ import (
 	"headrace/shared/types"
 )
 
-// A spreadsheet runs text that has the start of a formula, unless it is only a signed number or a dash.
-const (
-	formulaStart = `^[=+\-@\t\r]`
-	harmless     = `^[+-]+$|^[+-][0-9., ]+([eE][+-]?[0-9]+|%)?$`
-)
-
 func (o *Output) prepareCSV() error {
 	t := &o.target
 	t.Separator, t.Quote, t.LineTerminator = cmp.Or(t.Separator, ","), cmp.Or(t.Quote, `"`), cmp.Or(t.LineTerminator, "\n")
@@ -76,7 +70,7 @@ func (o *Output) prepareCSV() error {
 
 func (o *Output) csvHeader() string {
 	t := o.target
-	isFormula, isHarmless := regexp.MustCompile(formulaStart), regexp.MustCompile(harmless)
+	isFormula, isHarmless := regexp.MustCompile(plan.FormulaStart), regexp.MustCompile(plan.Harmless)
 	return strings.Join(mapped(o.columns, func(column types.Column) string {
 		name := column.Name
 		if !t.KeepFormulas && isFormula.MatchString(name) && !isHarmless.MatchString(name) {
@@ -126,7 +120,7 @@ func (o *Output) csvValue(column string, t types.Type) string {
 	case isText(t) && !o.target.KeepFormulas:
 		// Most text is told apart by the comparisons, which cost far less than the patterns.
 		return fmt.Sprintf("CASE WHEN %s >= 'A' OR %[1]s >= '.' AND %[1]s < '=' THEN %[1]s "+
-			"WHEN regexp_matches(%[1]s, '%s') AND NOT regexp_matches(%[1]s, '%[3]s') THEN '''' || %[1]s ELSE %[1]s END", column, formulaStart, harmless)
+			"WHEN regexp_matches(%[1]s, '%s') AND NOT regexp_matches(%[1]s, '%[3]s') THEN '''' || %[1]s ELSE %[1]s END", column, plan.FormulaStart, plan.Harmless)
 	case t.IsFloat() && o.target.FloatPrecision != nil:
 		text = fmt.Sprintf("CASE WHEN isnan(%s) THEN 'NaN' ELSE printf('%%.%df', %[1]s) END", column, *o.target.FloatPrecision)
 	case t.IsFloat():

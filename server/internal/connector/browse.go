@@ -8,12 +8,13 @@ import (
 	"headrace/server/internal/database"
 	"headrace/server/internal/reach"
 	"headrace/server/internal/rest"
+	"headrace/server/internal/spark"
 	"headrace/shared/diag"
 )
 
 // IsConnection reports whether resources of a type can be tested.
 func IsConnection(resourceType string) bool {
-	return database.IsDatabase(resourceType) || resourceType == S3 || resourceType == rest.Type
+	return database.IsDatabase(resourceType) || resourceType == S3 || resourceType == rest.Type || resourceType == spark.Type
 }
 
 // Schema lists a database's tables. With fresh set, all that was kept of the connection is read anew.
@@ -33,14 +34,14 @@ func (a *Access) Schema(ctx context.Context, path string, fresh bool) ([]databas
 		defer conn.Close()
 		return conn.Schema(ctx)
 	})
-	return tables, a.explain(err, diag.Textf("list the tables of %q", path))
+	return tables, a.Explain(err, diag.Textf("list the tables of %q", path))
 }
 
 // Test connects and signs in with a resolved value, which need not be saved.
 func (a *Access) Test(ctx context.Context, resourceType string, value json.RawMessage) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*reach.Timeout)
 	defer cancel()
-	return a.explain(a.test(ctx, link{kind: resourceType, value: value}), diag.Textf("connect"))
+	return a.Explain(a.test(ctx, link{kind: resourceType, value: value}), diag.Textf("connect"))
 }
 
 func (a *Access) test(ctx context.Context, l link) error {
@@ -52,6 +53,12 @@ func (a *Access) test(ctx context.Context, l link) error {
 		}
 		defer bucket.Close()
 		return bucket.Ping(ctx)
+	case spark.Type:
+		cluster, err := spark.FromResource(l.value)
+		if err != nil {
+			return err
+		}
+		return spark.Ping(ctx, cluster)
 	case rest.Type:
 		client, err := rest.Open(json.RawMessage(cmp.Or(string(l.value), "{}")))
 		if err != nil {
@@ -66,4 +73,16 @@ func (a *Access) test(ctx context.Context, l link) error {
 		}
 		return conn.Close()
 	}
+}
+
+// Cluster returns how to reach the Spark cluster that a resource names.
+func (a *Access) Cluster(path string) (spark.Cluster, error) {
+	l, err := a.link(path)
+	if err != nil {
+		return spark.Cluster{}, err
+	}
+	if l.kind != spark.Type {
+		return spark.Cluster{}, &Error{Code: "wrong-connection", Message: diag.Textf("%q is a %s resource, and an engine is a spark one", path, l.kind)}
+	}
+	return spark.FromResource(l.value)
 }

@@ -126,7 +126,7 @@ func (a *Access) link(path string) (link, error) {
 			l.kind, l.value, err = a.resources.Resource(path)
 		}
 		if err != nil {
-			return l, &Error{Code: "unknown-connection", Param: connectionParam, Message: diag.Textf("cannot use the connection %q: %s", path, a.mask(err.Error()))}
+			return l, &Error{Code: "unknown-connection", Param: connectionParam, Message: diag.Textf("cannot use the connection %q: %s", path, a.Mask(err.Error()))}
 		}
 	}
 	l.id = digest(a.folder.Dir, l.kind, l.value)
@@ -190,7 +190,8 @@ func (a *Access) state(l link) (state string) {
 	return state
 }
 
-func (a *Access) mask(text string) string {
+// Mask hides the secrets of the resources that have been used.
+func (a *Access) Mask(text string) string {
 	if a.resources == nil {
 		return text
 	}
@@ -200,17 +201,17 @@ func (a *Access) mask(text string) string {
 var hints = map[reach.Reason]string{
 	reach.Unreachable:     "check the host and port, and that the server is running",
 	reach.BadCertificate:  "give the resource the certificate of the authority that signed the server's",
-	reach.BadLogin:        "check the resource's user and password, or its key",
+	reach.BadLogin:        "check the resource's user and password, or its key or token",
 	reach.UnknownDatabase: "check the name in the resource, and that the login has rights to it",
 }
 
-// explain makes an Error of what went wrong while doing something.
-func (a *Access) explain(err error, doing diag.Text) error {
+// Explain makes an Error of what went wrong while doing something.
+func (a *Access) Explain(err error, doing diag.Text) error {
 	const longest = 600
 	if _, known := errors.AsType[*Error](err); known || err == nil || errors.Is(err, connect.ErrStale) {
 		return err
 	}
-	said, reason := []rune(a.mask(err.Error())), reach.ReasonOf(err)
+	said, reason := []rune(a.Mask(err.Error())), reach.ReasonOf(err)
 	if len(said) > longest {
 		said = append(said[:longest], '…')
 	}

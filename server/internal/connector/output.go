@@ -36,17 +36,17 @@ func (a *Access) Create(node *plan.Node, scratch string) (Output, error) {
 	}
 	name, key := splitAddress(w.target.Path)
 	if key == "" || strings.HasSuffix(key, "/") {
-		return nil, w.explain(errors.New("it is a folder, not an object"))
+		return nil, w.Explain(errors.New("it is a folder, not an object"))
 	}
 	o, local := &objectOutput{writing: w, key: key}, w.target
 	if o.bucket, err = a.openBucket(w.link, name); err != nil {
-		return nil, w.explain(err)
+		return nil, w.Explain(err)
 	}
 	a.cleanups = append(a.cleanups, o.bucket.Close)
 	local.Remote, local.Path = nil, newVersion()+path.Ext(key)
 	o.path = filepath.Join(scratch, local.Path)
 	o.Output, err = connect.Folder{Dir: scratch}.Create(&plan.Node{Op: &plan.Write{Target: local}, Columns: node.Columns})
-	return o, w.explain(err)
+	return o, w.Explain(err)
 }
 
 type writing struct {
@@ -56,17 +56,17 @@ type writing struct {
 	link   link
 }
 
-func (w writing) explain(err error) error {
-	return w.access.explain(err, diag.Textf("write %q to %q", w.target.Path, w.link.path))
+func (w writing) Explain(err error) error {
+	return w.access.Explain(err, diag.Textf("write %q to %q", w.target.Path, w.link.path))
 }
 
 // commit runs the step that makes a write visible. Names that are cell values must stay hidden when they are read back.
 func (w writing) commit(step func() error) error {
 	if err := w.access.folder.NoteWithheld(w.node.Columns); err != nil {
-		return w.explain(err)
+		return w.Explain(err)
 	}
 	defer w.access.hub.shelf.forget(w.link.id)
-	return w.explain(step())
+	return w.Explain(step())
 }
 
 // transaction holds all of a run's writes to one database.
@@ -85,15 +85,15 @@ func (o *tableOutput) Finish(ctx context.Context) error {
 	if a.txs[o.link.id] == nil {
 		db, err := a.openDriver(ctx, o.link, true)
 		if err != nil {
-			return o.explain(err)
+			return o.Explain(err)
 		}
 		tx, err := database.Begin(ctx, db)
 		if err != nil {
-			return o.explain(err)
+			return o.Explain(err)
 		}
 		a.txs[o.link.id] = &transaction{Tx: tx}
 	}
-	return o.explain(a.txs[o.link.id].Write(ctx, database.Write{
+	return o.Explain(a.txs[o.link.id].Write(ctx, database.Write{
 		Table: database.Name{Schema: remote.Schema, Table: o.target.Path}, Columns: o.node.Columns,
 		IfExists: remote.IfExists, Keys: remote.Keys, Rows: o.Rows(),
 	}))
@@ -125,7 +125,7 @@ type objectOutput struct {
 	key, path string
 }
 
-func (o *objectOutput) Finish(ctx context.Context) error { return o.explain(o.Output.Commit(ctx)) }
+func (o *objectOutput) Finish(ctx context.Context) error { return o.Explain(o.Output.Commit(ctx)) }
 
 func (o *objectOutput) Commit(ctx context.Context) error {
 	return o.commit(func() error {

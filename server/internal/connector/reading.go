@@ -51,7 +51,7 @@ func (a *Access) Look(ctx context.Context, source plan.Source, want Want) (*Read
 	if ctx.Err() != nil || errors.Is(err, ErrUnapproved) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	if failure, failed := errors.AsType[*Error](a.explain(err, r.doing())); failed {
+	if failure, failed := errors.AsType[*Error](a.Explain(err, r.doing())); failed {
 		r.Fact = plan.Fact{Stamp: failure.Code, Problems: []plan.Problem{{
 			Code: failure.Code, Severity: diag.Error, Message: failure.Message, Hint: failure.Hint, Param: failure.Param,
 		}}}
@@ -99,7 +99,7 @@ func (a *Access) Open(ctx context.Context, r *Reading) (connect.Input, error) {
 		scan := &plan.Node{Op: &plan.Scan{Source: r.mirror.source, Fact: r.local}, Columns: r.local.Columns}
 		return r.mirror.folder.Open(ctx, scan, dir)
 	})
-	return input, a.explain(err, r.doing())
+	return input, a.Explain(err, r.doing())
 }
 
 func newVersion() string { return rand.Text() }

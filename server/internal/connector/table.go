@@ -124,13 +124,13 @@ func (a *Access) Snapshot(ctx context.Context, r *Reading, part database.Part) (
 			Hint: diag.Textf("preview a filter or head() after it, or read a query; a run has no such limit"),
 		}
 	}
-	return input, a.explain(err, r.doing())
+	return input, a.Explain(err, r.doing())
 }
 
 // Load brings a part of a database's rows to a file in scratch. The columns that are left out are null.
 func (a *Access) Load(ctx context.Context, r *Reading, part database.Part, scratch string) (connect.Input, error) {
 	input, err := a.unload(ctx, r, part, scratch, -1)
-	return input, a.explain(err, r.doing())
+	return input, a.Explain(err, r.doing())
 }
 
 func (a *Access) unload(ctx context.Context, r *Reading, part database.Part, dir string, mostBytes int64) (connect.Input, error) {

@@ -37,6 +37,7 @@ func Targets() []Target {
 		{Name: FlowFrame, Title: "FlowFrame", Extension: ".py", Write: func(p Pipeline) (string, error) { return p.File.Text, nil }},
 		{Name: "polars", Title: "Polars", Extension: ".py", Write: polars},
 		{Name: "sql", Title: "DuckDB SQL", Extension: ".sql", Write: duckDB},
+		{Name: "spark-sql", Title: "Spark SQL", Extension: ".sql", Write: sparkSQL},
 	}
 }
 

@@ -88,6 +88,11 @@ func Types() []ResourceType {
 			optional("api_key", "API key", line), optional("api_key_name", "Name of the API key", line),
 			choice("api_key_location", "Place of the API key", "header", "query"), headers, authority,
 		}},
+		{"spark", "Spark cluster", []ResourceField{
+			required("host", "Host", "spark.example.com"), {Name: "port", Title: "Port", Shape: integer, Example: "15002"},
+			optional("use_ssl", "Use TLS", toggle), optional("token", "Token", line), optional("user_id", "User", line),
+			{Name: "folder", Title: "Folder of relative paths", Shape: line, Example: "s3a://lake/sales"}, headers, authority,
+		}},
 		{"graphql", "GraphQL API", []ResourceField{required("base_url", "Address", "https://api.example.com/graphql"), bearer, headers}},
 	}
 }

@@ -123,7 +123,7 @@ func (j *job) writeInputs(ctx context.Context, code *plan.Code, dir string) (inp
 		if err != nil {
 			return nil, err
 		}
-		if err := j.prepare(ctx, write.Inputs, output.Temp); err != nil {
+		if err := j.backend.prepare(ctx, write.Inputs, output.Temp); err != nil {
 			return nil, err
 		}
 		if _, err := j.session.Exec(ctx, output.Copy(j.compile(write.Inputs[0]))); err != nil {

@@ -37,7 +37,7 @@ func (r *Runner) CompareRows(ctx context.Context, before, after Side, limit int6
 				nodes = append(nodes, unwritten(old.Node))
 			}
 		}
-		if err := j.prepare(ctx, nodes); err != nil {
+		if err := j.backend.prepare(ctx, nodes); err != nil {
 			return err
 		}
 		diff = &RowDiff{}

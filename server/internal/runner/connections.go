@@ -62,7 +62,7 @@ func needsRowsOf(sourceHash string, needs []plan.Need) bool {
 }
 
 func (j *job) leavesAlone(need plan.Need) bool {
-	return j.request.FilesOnly && need.Source != nil && need.Source.Remote != nil
+	return j.request.FilesOnly && need.Source != nil && (need.Source.Remote != nil || j.checked.Program.Engine != "")
 }
 
 func (j *job) isUnapproved(need plan.Need) bool {

@@ -45,7 +45,7 @@ func (r *Runner) countWhere(ctx context.Context, request Request, wanted func(ke
 	j.background = true
 	return j.execute(ctx, func(*Outcome) error {
 		frames := slices.DeleteFunc(framesOf(j.checked.Program), func(frame *check.Frame) bool { return !wanted(j.planKey(frame.Node)) })
-		return j.countFrames(ctx, frames, found)
+		return j.backend.countFrames(ctx, frames, found)
 	})
 }
 
@@ -62,9 +62,9 @@ type counter struct {
 	unchained map[*plan.Node]bool
 }
 
-func (j *job) countFrames(ctx context.Context, frames []*check.Frame, found func(Count)) error {
+func (j local) countFrames(ctx context.Context, frames []*check.Frame, found func(Count)) error {
 	c := &counter{
-		job: j, wanted: map[*plan.Node]bool{}, readers: map[*plan.Node][]*plan.Node{},
+		job: j.job, wanted: map[*plan.Node]bool{}, readers: map[*plan.Node][]*plan.Node{},
 		failed: map[*plan.Node]*Failure{}, passes: map[*plan.Node]int{}, unchained: map[*plan.Node]bool{},
 	}
 	var roots []*plan.Node
@@ -95,7 +95,7 @@ func (j *job) countFrames(ctx context.Context, frames []*check.Frame, found func
 		return nil
 	}
 	// One session for all is the aim. A source that cannot be opened fails again with the steps that read it.
-	_ = j.prepare(ctx, roots)
+	_ = j.backend.prepare(ctx, roots)
 	j.runner.pool.Warm() // for the next preview
 	for _, node := range c.nodes {
 		if len(frames) == 0 {
@@ -146,7 +146,7 @@ func (c *counter) compute(ctx context.Context, node *plan.Node) error {
 	if err := c.runner.previews.wait(ctx); err != nil {
 		return err
 	}
-	if err := c.prepare(ctx, []*plan.Node{node}); err != nil {
+	if err := c.backend.prepare(ctx, []*plan.Node{node}); err != nil {
 		return err
 	}
 	if worthStoring {
@@ -168,7 +168,7 @@ func (c *counter) compute(ctx context.Context, node *plan.Node) error {
 	if counted, err := c.countChain(ctx, node); counted || err != nil {
 		return err
 	}
-	rows, err := c.count(ctx, node)
+	rows, err := c.backend.count(ctx, node)
 	if err == nil {
 		c.remember(node, rows)
 	}

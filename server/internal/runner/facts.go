@@ -89,8 +89,10 @@ func (j *job) meetNeeds(ctx context.Context) error {
 	maps.DeleteFunc(facts, func(_ string, fact plan.Fact) bool { return hasError(fact) })
 	current := map[string]bool{}
 	for exact := j.request.Exact; ; exact = j.request.Exact {
-		program := check.Check(j.request.Text, check.Options{Facts: facts, Simple: j.request.Simple, Inputs: j.request.Inputs})
-		j.checked.Program = program
+		program := check.Check(j.request.Text, check.Options{Facts: facts, Simple: j.request.Simple, Inputs: j.request.Inputs, Engine: j.request.Engine})
+		if j.checked.Program = program; !j.chooseBackend(program) {
+			continue
+		}
 		needs := slices.Concat(program.Used, program.Needs)
 
 		// Files come first, since the other facts are computed from what they hold.
@@ -100,7 +102,7 @@ func (j *job) meetNeeds(ctx context.Context) error {
 				continue
 			}
 			saved, had := facts[need.Key]
-			if need.Source.Remote != nil {
+			if need.Source.Remote != nil && program.Engine == "" {
 				fact, known, err := j.remoteFact(ctx, need, needs)
 				if err != nil {
 					return err
@@ -111,7 +113,7 @@ func (j *job) meetNeeds(ctx context.Context) error {
 				changed = changed || known != had || !reflect.DeepEqual(fact, saved)
 				continue
 			}
-			fact, isNew, err := j.sourceFact(ctx, need, saved, had)
+			fact, isNew, err := j.backend.sourceFact(ctx, need, saved, had)
 			if err != nil {
 				return err
 			}
@@ -122,7 +124,15 @@ func (j *job) meetNeeds(ctx context.Context) error {
 			if changed || need.Source != nil || slices.ContainsFunc(needs, j.leavesAlone) {
 				continue
 			}
-			if need.Code != nil {
+			if need.Verdict {
+				saved, had := facts[need.Key]
+				if !current[need.Key] {
+					facts[need.Key], current[need.Key] = plan.Fact{Problems: j.backend.verdict(program)}, true
+					changed = !had || !reflect.DeepEqual(saved, facts[need.Key])
+				}
+			} else if program.Engine != "" && need.Rows == nil { // the verdict refuses code and SQL steps
+				continue
+			} else if need.Code != nil {
 				var err error
 				if changed, err = j.meetCodeNeed(ctx, need, facts); err != nil {
 					return err
@@ -162,13 +172,11 @@ func (j *job) stampOf(need plan.Need) string {
 	return hashOf(versions)
 }
 
-// sourceFact returns the best current fact about a source, and whether that is not the saved one.
-func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, had bool) (plan.Fact, bool, error) {
-	folder := *j.request.Folder
-	stamp := folder.Stamp(*need.Source)
+// currentFact is a backend's sourceFact for a source with that stamp, which describe is asked about if it must be.
+func (j *job) currentFact(need plan.Need, stamp string, saved plan.Fact, had bool, describe func() (plan.Fact, error)) (plan.Fact, bool, error) {
 	serves := func(fact plan.Fact) bool { return fact.Stamp == stamp && (!j.request.Exact || !isGuess(fact)) }
 
-	key := keyOfFact(folder, need.Key)
+	key := keyOfFact(*j.request.Folder, need.Key)
 	cached, ok := j.runner.facts.Get(key)
 	ok = ok && serves(cached)
 	switch outdone := ok && isGuess(saved) && !isGuess(cached); {
@@ -178,12 +186,8 @@ func (j *job) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, h
 		return cached, true, nil
 	}
 
-	effort := connect.Sample
-	if j.request.Exact {
-		effort = connect.Whole
-	}
 	j.report("reading "+need.Source.Path, -1)
-	fact, err := folder.Describe(ctx, *need.Source, effort)
+	fact, err := describe()
 	if err == nil && (j.request.Exact || !hasError(fact)) {
 		j.runner.facts.Add(key, fact)
 	}
@@ -206,7 +210,8 @@ func (j *job) computedFact(ctx context.Context, need plan.Need, stamp string) (p
 	} else if err != nil {
 		failure := j.explain(ctx, err)
 		kind, fromEngine := engine.KindOf(err)
-		if inData := fromEngine && kind == engine.BadValue || errors.Is(err, connect.ErrStale); !inData {
+		if inData := fromEngine && kind == engine.BadValue || errors.Is(err, connect.ErrStale) || mayBeMisread(err) ||
+			failure.Class == ClassCheck || failure.Class == ClassTooLarge; !inData {
 			return plan.Fact{}, failure
 		}
 		message := failure.Message
@@ -229,7 +234,7 @@ func problem(code string, message diag.Text) plan.Fact {
 
 func (j *job) rowsFact(ctx context.Context, node *plan.Node) (plan.Fact, error) {
 	j.report("finding the columns", -1)
-	if err := j.prepare(ctx, []*plan.Node{node}); err != nil {
+	if err := j.backend.prepare(ctx, []*plan.Node{node}); err != nil {
 		return plan.Fact{}, err
 	}
 	rows, err := j.collect(ctx, j.compile(slice(node, 0, maxFactRows+1)), node.Columns)
@@ -253,7 +258,7 @@ func (j *job) columnsFact(ctx context.Context, node *plan.Node) (plan.Fact, erro
 	if j.willRun && !slices.ContainsFunc(upstream(node), readsDatabase) { // asking for the inputs' files now lets the run use the same session
 		roots = node.Inputs
 	}
-	if err := j.prepare(ctx, roots); err != nil {
+	if err := j.backend.prepare(ctx, roots); err != nil {
 		return plan.Fact{}, err
 	}
 	columns, err := j.session.Describe(ctx, node)

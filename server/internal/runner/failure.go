@@ -14,10 +14,12 @@ import (
 	"headrace/server/internal/connect"
 	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/spark"
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/ops"
 	"headrace/shared/plan"
+	"headrace/shared/sparksql"
 	"headrace/shared/sqlgen"
 )
 
@@ -64,10 +66,10 @@ func RecoverInto(err *error) {
 
 // guardFault matches what a compiled query raises itself. It is anchored, so a cell that
 // DuckDB quotes in another error cannot pass for one.
-var guardFault = regexp.MustCompile(`(?s)^Invalid Input Error: ` + sqlgen.FaultPrefix + `([a-z_-]+):(\d*):?(.*)$`)
+var guardFault = regexp.MustCompile(`(?s)^(?:Invalid Input Error: )?` + sqlgen.FaultPrefix + `([a-z_-]+):(\d*):?(.*)$`)
 
-// locate finds the step behind an error that does not name one, by running the steps in turn.
-func (j *job) locate(ctx context.Context, err error) error {
+// locate runs the steps in turn.
+func (j local) locate(ctx context.Context, err error) error {
 	kind, fromEngine := engine.KindOf(err)
 	culprit, isBlamed := errors.AsType[*blamed](err)
 	_, isLocated := errors.AsType[*located](err)
@@ -113,6 +115,12 @@ func (j *job) explain(ctx context.Context, err error) *Failure {
 func (j *job) classify(err error) *Failure {
 	if outside, ok := errors.AsType[*connector.Error](err); ok {
 		return &Failure{Class: ClassConnection, Message: outside.Message, Hint: outside.Hint}
+	}
+	if said, ok := errors.AsType[*spark.Error](err); ok {
+		return j.sparkFailure(said)
+	}
+	if refusal, ok := errors.AsType[*sparksql.Refusal](err); ok {
+		return &Failure{Class: ClassCheck, Message: refusal.Message("a step")}
 	}
 	said := diag.Data(plainly(err.Error()))
 	kind, fromEngine := engine.KindOf(err)

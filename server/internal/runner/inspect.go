@@ -45,7 +45,7 @@ func (r *Runner) Inspect(ctx context.Context, request Request) (*Inspection, err
 		findings = nil
 		for _, look := range slices.Concat(j.literalChecks(), j.joinChecks(), j.emptyChecks()) {
 			found, err := look(ctx)
-			if err != nil && !j.failsOnData(err) {
+			if err != nil && !j.failsOnData(err) && !isTooLarge(err) {
 				return err
 			}
 			for _, finding := range found {
@@ -77,7 +77,7 @@ func (f Finding) repeats(other Finding) bool {
 // failsOnData reports whether err is a value's own fault, which exact types would not mend.
 func (j *job) failsOnData(err error) bool {
 	kind, fromEngine := engine.KindOf(err)
-	return fromEngine && kind == engine.BadValue && !j.guessing()
+	return (fromEngine && kind == engine.BadValue || mayBeMisread(err)) && !j.guessing()
 }
 
 // probe runs a query with few rows, all of text, over the tables input_0, input_1... which are the
@@ -94,7 +94,7 @@ func (j *job) probe(ctx context.Context, sql string, nodes ...*plan.Node) ([][]*
 	if err := j.runner.previews.wait(ctx); err != nil {
 		return nil, err
 	}
-	if err := j.prepare(ctx, nodes); err != nil {
+	if err := j.backend.prepare(ctx, nodes); err != nil {
 		return nil, err
 	}
 	tables := make([]string, len(nodes))

@@ -21,12 +21,14 @@ import (
 type job struct {
 	runner     *Runner
 	request    Request
+	backend    backend
 	checked    Checked
 	record     Record
 	onProgress func(Progress)
 	willRun    bool // rows are wanted, and not just a check
 	isRun      bool // connections are read anew
 	isQuestion bool // the rows that it prepares serve only the frame that was asked about
+	isPreview  bool // of those it needs one page
 	profiling  bool
 	background bool // nobody waits on it, so it leaves cores to others
 	keys       map[*plan.Node]string
@@ -66,12 +68,14 @@ func (t storedTable) relation(columns []types.Column) relation {
 }
 
 func (r *Runner) newJob(request Request) *job {
-	return &job{
+	j := &job{
 		runner: r, request: request, checked: Checked{Facts: request.Facts},
 		record: Record{Status: Running, Started: time.Now(), Stages: []Stage{}},
 		inputs: map[string]connect.Input{}, scans: map[*plan.Node]connect.Input{}, vetted: map[string]bool{},
 		keys: map[*plan.Node]string{}, looks: map[string]look{}, coded: plan.Facts{},
 	}
+	j.backend = local{j}
+	return j
 }
 
 // close ends the session first, so that nothing writes to what is then removed.
@@ -121,8 +125,7 @@ func (j *job) scratchDir() (string, error) {
 	return j.scratch, nil
 }
 
-// prepare readies a session that can compute the roots and write the outputs, and nothing else.
-func (j *job) prepare(ctx context.Context, roots []*plan.Node, outputs ...string) error {
+func (j local) prepare(ctx context.Context, roots []*plan.Node, outputs ...string) error {
 	var files []string
 	var queries []*plan.Query
 	var parts []*plan.Node
@@ -241,10 +244,14 @@ func (j *job) store(ctx context.Context, node *plan.Node) (storedTable, error) {
 	if table, ok := j.stored[node]; ok {
 		return table, nil
 	}
+	return j.storeQuery(ctx, node, j.compile(node))
+}
+
+func (j *job) storeQuery(ctx context.Context, node *plan.Node, sql string) (storedTable, error) {
 	j.queries++
 	table := storedTable{name: fmt.Sprintf("memory.main.stored_%d", j.queries)}
 	var err error
-	if table.rows, err = j.session.Exec(ctx, "CREATE TABLE "+table.name+" AS "+j.compile(node)); err != nil {
+	if table.rows, err = j.session.Exec(ctx, "CREATE TABLE "+table.name+" AS "+sql); err != nil {
 		return table, blame(node, err)
 	}
 	j.stored[node] = table

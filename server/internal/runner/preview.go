@@ -10,7 +10,9 @@ import (
 func (r *Runner) Preview(ctx context.Context, request Request, options View) *Outcome {
 	defer r.previews.begin()()
 	var page *Page
-	outcome := r.ask(ctx, request, options.Frame, func(j *job, node *plan.Node) (err error) {
+	j := r.newJob(request)
+	j.isPreview = true
+	outcome := j.ask(ctx, options.Frame, func(j *job, node *plan.Node) (err error) {
 		page, err = j.view(ctx, node, options)
 		return err
 	})

@@ -20,7 +20,10 @@ type Pick func(*check.Program) *check.Frame
 // No writer runs, errors in other steps do not stop it, and it ends with ctx. question is called
 // a second time if a guessed type proves wrong.
 func (r *Runner) ask(ctx context.Context, request Request, pick Pick, question func(*job, *plan.Node) error) *Outcome {
-	j := r.newJob(request)
+	return r.newJob(request).ask(ctx, pick, question)
+}
+
+func (j *job) ask(ctx context.Context, pick Pick, question func(*job, *plan.Node) error) *Outcome {
 	j.isQuestion, j.wantsCode = true, &codeWanted{pick: pick}
 	return j.execute(ctx, func(*Outcome) error {
 		frame := j.checked.Program.Result
@@ -34,7 +37,7 @@ func (r *Runner) ask(ctx context.Context, request Request, pick Pick, question f
 			return &Failure{Class: ClassNoResult, Message: diag.Textf("there is no frame to show")}
 		}
 		node := unwritten(frame.Node)
-		if err := j.stage(openingStage, func() error { return j.prepare(ctx, []*plan.Node{node}) }); err != nil {
+		if err := j.stage(openingStage, func() error { return j.backend.prepare(ctx, []*plan.Node{node}) }); err != nil {
 			return err
 		}
 		return j.stage("preview", func() error { return blame(node, question(j, node)) })
@@ -60,8 +63,8 @@ func decodeRows[Row any](ctx context.Context, j *job, sql string) ([]Row, error)
 	return rows, err
 }
 
-func (j *job) count(ctx context.Context, node *plan.Node) (int64, error) {
-	rows, err := decodeRows[[1]int64](ctx, j, "SELECT count(*) FROM "+j.from(node))
+func (j local) count(ctx context.Context, node *plan.Node) (int64, error) {
+	rows, err := decodeRows[[1]int64](ctx, j.job, "SELECT count(*) FROM "+j.from(node))
 	if err != nil {
 		return 0, err
 	}

@@ -82,6 +82,8 @@ const (
 	ClassFile       = "file"       // a file could not be read or written
 	ClassConnection = "connection" // a database, a bucket or an API failed
 	ClassData       = "data"       // DuckDB refused a value
+	ClassCluster    = "cluster"    // Spark failed, for another reason than a value or a file
+	ClassTooLarge   = "too-large"  // more rows than come back from a cluster
 	ClassInternal   = "internal"
 )
 

@@ -53,7 +53,7 @@ type Outcome struct {
 	Record Record
 	// Page holds the rows that were asked for. It is nil after a failure.
 	Page *Page
-	// Table is set if RunOptions.Keep was.
+	// Table is set if RunOptions.Keep was, unless a cluster has saved a result that is too large to come back.
 	Table *Table
 	// Report has an entry for each step, if RunOptions.Report was set and the text could be checked.
 	Report []StepReport
@@ -85,7 +85,8 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 		return attempt(outcome)
 	}
 	err := try()
-	if kind, ok := engine.KindOf(err); ok && kind == engine.BadValue && j.stopGuessing() || errors.Is(err, connect.ErrStale) {
+	if kind, ok := engine.KindOf(err); ok && kind == engine.BadValue && j.stopGuessing() || errors.Is(err, connect.ErrStale) ||
+		mayBeMisread(err) && j.record.Written == nil && j.stopGuessing() {
 		j.request.Exact = true
 		j.record.Steps, j.computed, j.thinned = nil, nil, nil
 		clear(j.looks)
@@ -96,7 +97,7 @@ func (j *job) execute(ctx context.Context, attempt func(*Outcome) error) *Outcom
 	j.record.Status = Succeeded
 	if err != nil {
 		*outcome = Outcome{}
-		j.record.Status, j.record.Failure = Failed, j.explain(ctx, j.locate(ctx, err))
+		j.record.Status, j.record.Failure = Failed, j.explain(ctx, j.backend.locate(ctx, err))
 		if j.record.Failure.Class == ClassCancelled {
 			j.record.Status = Cancelled
 		}
@@ -129,9 +130,15 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 	if j.request.NoWrites {
 		writes = nil
 	}
-	roots := append(slices.Clone(writes), result)
-	saved := slices.ContainsFunc(writes, func(write *plan.Node) bool { return unwritten(write) == result })
+	return j.backend.runPlans(ctx, writes, result, options, outcome)
+}
 
+func isSaved(result *plan.Node, writes []*plan.Node) bool {
+	return slices.ContainsFunc(writes, func(write *plan.Node) bool { return unwritten(write) == result })
+}
+
+func (j local) runPlans(ctx context.Context, writes []*plan.Node, result *plan.Node, options RunOptions, outcome *Outcome) error {
+	roots := append(slices.Clone(writes), result)
 	outputs, temporary, err := j.createOutputs(writes)
 	if err != nil {
 		return err
@@ -147,10 +154,10 @@ func (j *job) run(ctx context.Context, options RunOptions, outcome *Outcome) err
 			}
 		})
 	}
-	if err := j.stage(openingStage, func() error { return j.prepare(ctx, roots, temporary...) }); err != nil {
+	if err := j.stage(openingStage, func() error { return j.backend.prepare(ctx, roots, temporary...) }); err != nil {
 		return err
 	}
-	wantsResult := options.Keep != "" || options.Stream != nil || !saved || sourceRows(result) <= largeSource
+	wantsResult := options.Keep != "" || options.Stream != nil || !isSaved(result, writes) || sourceRows(result) <= largeSource
 	if !wantsResult {
 		roots = writes
 	}

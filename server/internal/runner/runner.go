@@ -42,7 +42,8 @@ type Runner struct {
 	facts    *lru.Cache[factKey, plan.Fact]
 	sources  *sourceCache
 	hub      *connector.Hub
-	counts   *lru.Cache[string, int64] // by plan key
+	listings *lru.Cache[string, listed] // of sources on clusters
+	counts   *lru.Cache[string, int64]  // by plan key
 	profiles *lru.Cache[string, ColumnProfile]
 	drawings *lru.Cache[string, *chart.Drawing]
 	previews activity
@@ -57,6 +58,7 @@ func New(config Config) *Runner {
 		pool:     engine.NewPool(engine.Options{MemoryLimit: config.MemoryLimit, KeepSpare: config.KeepSpare}),
 		hub:      connector.NewHub(config.Drivers, config.RowsDir),
 		facts:    newCache[factKey, plan.Fact](cachedFacts),
+		listings: newCache[string, listed](cachedListings),
 		counts:   newCache[string, int64](cachedCounts),
 		profiles: newCache[string, ColumnProfile](cachedProfiles),
 		drawings: newCache[string, *chart.Drawing](cachedDrawings),
@@ -94,6 +96,9 @@ type Request struct {
 	// Resources are the connections that it may use. It may be nil.
 	Resources connector.Resources
 	Text      string
+	// Engine, if set, overrides the text's own choice, and DefaultEngine serves a text that makes none.
+	// Each is a cluster's address, the path of its resource, or check.LocalEngine.
+	Engine, DefaultEngine string
 	// Approved, if set, is the last text that the user has accepted. No query is run, and no API is called, that it lacks.
 	Approved *string
 	// Facts were saved from an earlier check. Those whose files have changed are found out again.

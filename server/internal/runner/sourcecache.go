@@ -146,7 +146,7 @@ func (c *sourceCache) build(ctx context.Context, folder connect.Folder, scan *pl
 	defer os.Remove(partial(path))
 	j := c.runner.newJob(Request{Folder: &folder})
 	defer j.close()
-	if os.MkdirAll(c.dir, 0o700) != nil || j.prepare(ctx, []*plan.Node{scan}, partial(path)) != nil {
+	if os.MkdirAll(c.dir, 0o700) != nil || j.backend.prepare(ctx, []*plan.Node{scan}, partial(path)) != nil {
 		return
 	}
 	// An entry is read far more often than it is written, and decompressing is a fifth of a typical query.

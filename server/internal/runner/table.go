@@ -71,16 +71,20 @@ func (r relation) selectRows(offset, limit int64) string {
 
 // parquetType is t with text for 128-bit integers, which DuckDB would write as floats.
 func parquetType(t types.Type) types.Type {
-	switch t.Kind {
-	case types.Int128:
-		return types.Of(types.String)
-	case types.List:
-		return types.ListOf(parquetType(*t.Elem))
-	case types.Struct:
-		t.Fields = slices.Clone(t.Fields)
-		for i := range t.Fields {
-			t.Fields[i].Type = parquetType(t.Fields[i].Type)
-		}
+	return replaceKinds(t, map[types.Kind]types.Kind{types.Int128: types.String})
+}
+
+// replaceKinds returns t with other kinds in the place of some, at any depth.
+func replaceKinds(t types.Type, instead map[types.Kind]types.Kind) types.Type {
+	if kind, ok := instead[t.Kind]; ok {
+		return types.Of(kind)
+	}
+	if t.Is(types.List) {
+		return types.ListOf(replaceKinds(*t.Elem, instead))
+	}
+	t.Fields = slices.Clone(t.Fields)
+	for i := range t.Fields {
+		t.Fields[i].Type = replaceKinds(t.Fields[i].Type, instead)
 	}
 	return t
 }

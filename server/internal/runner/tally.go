@@ -39,7 +39,7 @@ func (r *Runner) Tally(ctx context.Context, request Request, pick Pick, columns 
 			tally, err = j.tallyColumns(ctx, node, columns)
 			return err
 		}
-		if tally.Rows, err = j.count(ctx, node); err == nil {
+		if tally.Rows, err = j.backend.count(ctx, node); err == nil {
 			tally.Sides, err = j.tallySides(ctx, pick(j.checked.Program).Step)
 		}
 		return err

@@ -77,7 +77,11 @@ func (j *job) view(ctx context.Context, node *plan.Node, view View) (*Page, erro
 	}
 	page, offset := view.newPage(shown.Columns), min(max(view.Offset, 0), math.MaxInt64/4)
 	// One row more than was asked for tells whether these are the last.
-	if shown = slice(shown, offset, page.Limit+1); view.Compact {
+	shown = slice(shown, offset, page.Limit+1)
+	if err := j.backend.preparePage(ctx, shown); err != nil {
+		return nil, err
+	}
+	if view.Compact {
 		shown = shortened(shown)
 	}
 	options := j.sqlOptions()
@@ -94,7 +98,7 @@ func (j *job) view(ctx context.Context, node *plan.Node, view View) (*Page, erro
 		total = offset + got
 	case known:
 	case view.Count:
-		if total, err = j.count(ctx, found); err != nil {
+		if total, err = j.backend.count(ctx, found); err != nil {
 			return nil, err
 		}
 	default:

@@ -190,6 +190,9 @@ func (s *Service) execute(ctx context.Context, caller Caller, start PipelineRun,
 	run.Stamps = pipeline.Stamps()
 	switch run.Status {
 	case runner.Succeeded:
+		if outcome.Table == nil { // a cluster has saved it, and it is too large to come back
+			break
+		}
 		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}
 		if start.WantsRows {
 			run.Value = outcome.Page.Value()
