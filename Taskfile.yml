@@ -9,10 +9,13 @@ vars:
   RELEASE: dist/headrace{{exeExt}}
   LINT_VERSION: v2.16.0
   POLARS_VERSION: 1.44.2
+  SPARK_VERSION: 4.3.0
   TOOLS: "{{.ROOT_DIR}}/.cache"
   GOLANGCI_LINT: "{{.TOOLS}}/golangci-lint-{{.LINT_VERSION}}/golangci-lint{{exeExt}}"
   VENV: "{{.TOOLS}}/polars-{{.POLARS_VERSION}}"
   PYTHON: '{{.VENV}}/{{if eq OS "windows"}}Scripts{{else}}bin{{end}}/python{{exeExt}}'
+  SPARK_VENV: "{{.TOOLS}}/spark-{{.SPARK_VERSION}}"
+  PYSPARK: "{{.SPARK_VENV}}/bin/python"
   # These packages take little of a check's time, so the WebAssembly is smaller and no slower without their inlining.
   WASM_FLAGS: >-
     -trimpath -ldflags="-s -w"
@@ -101,6 +104,12 @@ tasks:
     desc: Run the MCP conformance suite against the server; needs Node 22
     cmd: go test -tags mcpconformance -count=1 -v -run MCPConformance ./server/internal/httpapi
 
+  test:spark:
+    desc: Test on a Spark master with two workers, on loopback; needs Java 17 and Python; flags go after --
+    deps: [pyspark, polars, quickjs]
+    env: { HEADRACE_PYSPARK: "{{.PYSPARK}}", HEADRACE_PYTHON: "{{.PYTHON}}" }
+    cmd: go test -tags spark -count=1 -timeout 0 ./server/internal/conformance -run TestSpark {{.CLI_ARGS}}
+
   test:llama:
     desc: Test against the llama-server on PATH, with the chat model that HEADRACE_TEST_GGUF names
     cmd: go test -tags llama -count=1 ./server/internal/llm/local
@@ -120,6 +129,18 @@ tasks:
     desc: Measure speed against the targets; needs Python and Chromium; flags go after --
     deps: [build]
     cmd: go run ./server/cmd/bench {{.CLI_ARGS}}
+
+  bench:spark:
+    desc: Measure jobs on Spark against hand-written PySpark; needs Java 17 and Python; flags go after --
+    deps: [build, pyspark]
+    env: { HEADRACE_PYSPARK: "{{.PYSPARK}}" }
+    cmd: go run ./server/cmd/bench -sections spark {{.CLI_ARGS}}
+
+  spark:
+    desc: Start a Spark master with two workers on loopback, and print its address and resource; needs Java 17 and Python
+    deps: [pyspark]
+    env: { HEADRACE_PYSPARK: "{{.PYSPARK}}" }
+    cmd: go run ./server/cmd/servers -spark
 
   servers:
     desc: Start PostgreSQL, MariaDB and SeaweedFS on loopback, and print their resources
@@ -182,6 +203,14 @@ tasks:
     internal: true
     deps: [build:web, quickjs, build:plugins]
     cmd: go build -trimpath -buildvcs=auto -ldflags="-s -w" -o {{.RELEASE}} ./server/cmd/headrace
+
+  pyspark:
+    desc: Install Spark in .cache, from PyPI; needs Python
+    status:
+      - '"{{.PYSPARK}}" -c "import pyspark, grpc"'
+    cmds:
+      - python3 -m venv "{{.SPARK_VENV}}"
+      - '"{{.PYSPARK}}" -m pip install --quiet "pyspark[connect]=={{.SPARK_VERSION}}"'
 
   # Compiles the server while the UI is being built.
   build:packages:

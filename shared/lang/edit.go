@@ -30,6 +30,8 @@ type EditRequest struct {
 	Rename       *Rename       `json:"rename,omitempty"`
 	Describe     *SetCaption   `json:"describe,omitempty"`
 	SetResult    *graph.Port   `json:"set_result,omitempty"`
+	// SetEngine names the Spark resource that the pipeline runs on, or is empty for the server itself.
+	SetEngine *string `json:"set_engine,omitempty"`
 	// Reply is code in the form that a model writes.
 	Reply string `json:"reply,omitempty"`
 }
@@ -133,7 +135,7 @@ func Edit(request EditRequest) (EditResponse, error) {
 func (r EditRequest) edits() (n int) {
 	for _, asked := range []bool{
 		r.Tidy, r.SetArguments != nil, r.AddReader != nil, r.AddStep != nil, r.Take != nil, r.Connect != nil, r.Disconnect != nil,
-		r.Delete != nil, r.Paste != nil, r.Rename != nil, r.Describe != nil, r.SetResult != nil, r.Reply != "",
+		r.Delete != nil, r.Paste != nil, r.Rename != nil, r.Describe != nil, r.SetResult != nil, r.SetEngine != nil, r.Reply != "",
 	} {
 		if asked {
 			n++
@@ -169,6 +171,8 @@ func (r EditRequest) apply(p *change.Pipeline) (files change.Files, added []stri
 		files, err = p.Describe(r.Describe.Node, r.Describe.Text)
 	case r.SetResult != nil:
 		files, err = p.SetResult(*r.SetResult)
+	case r.SetEngine != nil:
+		files = p.SetEngine(*r.SetEngine)
 	case r.Reply != "":
 		var edit *change.Edit
 		if edit, err = p.ApplyReply(r.Reply); err == nil {

@@ -29,6 +29,8 @@ type CheckResponse struct {
 	Layout      string          `json:"layout"`
 	Diagnostics []Diagnostic    `json:"diagnostics"`
 	Params      []ops.Parameter `json:"params"`
+	// Engine is the Spark resource that the pipeline runs on, if it names one.
+	Engine string `json:"engine,omitempty"`
 	// Needs are the keys of the facts that were missing, which only a server can find out.
 	Needs []string `json:"needs"`
 }
@@ -47,6 +49,7 @@ func Describe(pipeline *change.Pipeline) CheckResponse {
 		Layout:      pipeline.Files()[change.LayoutFile],
 		Diagnostics: locate(pipeline, ruler, program.Diagnostics),
 		Params:      append([]ops.Parameter{}, program.Params...),
+		Engine:      program.Engine,
 		Needs:       make([]string, len(program.Needs)),
 	}
 	for i, need := range program.Needs {

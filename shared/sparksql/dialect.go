@@ -50,14 +50,14 @@ func (dialect) Literal(e *plan.Expr, items []string) string {
 // a datetime as a timestamp in UTC, and a time as one on the first day of 1970.
 var typeNames = map[types.Kind]string{
 	types.Null: "INT", types.Boolean: "BOOLEAN",
-	types.Int8: "TINYINT", types.Int16: "SMALLINT", types.Int32: "INT", types.Int64: "BIGINT",
+	types.Int8: "TINYINT", types.Int16: "SMALLINT", types.Int32: "INT", types.Int64: "BIGINT", types.Int128: "DECIMAL(38,0)",
 	types.UInt8: "SMALLINT", types.UInt16: "INT", types.UInt32: "BIGINT",
 	types.Float32: "FLOAT", types.Float64: "DOUBLE", types.String: "STRING", types.Categorical: "STRING",
 	types.Date: "DATE", types.Time: "TIMESTAMP", types.Datetime: "TIMESTAMP", types.Duration: "BIGINT",
 }
 
 // lackedKinds are the others.
-var lackedKinds = []types.Kind{types.UInt64, types.Int128, types.Enum, types.Binary}
+var lackedKinds = []types.Kind{types.UInt64, types.Enum, types.Binary}
 
 // TypeName returns the type that holds t inside a query.
 func TypeName(t types.Type) string { return spellType(t, nil) }

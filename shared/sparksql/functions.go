@@ -1,6 +1,7 @@
 package sparksql
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,11 @@ func (t *translator) function(name string) term {
 	if name == "list" && len(args) == 1 {
 		panic(unmatched(""))
 	}
-	form, overridden := functions[name+"/"+strconv.Itoa(len(args))]
+	key := name + "/" + strconv.Itoa(len(args))
+	form := functions[key]
+	if len(args) > 0 && isDecimal(args[0].t) {
+		form = cmp.Or(decimalFunctions[key], form)
+	}
 	switch computed := computedFunctions[name]; {
 	case computed != nil:
 		return term{sql: computed(args)}
@@ -30,7 +35,7 @@ func (t *translator) function(name string) term {
 		panic(unmatched("a distinct count of lists or structs"))
 	case distinct: // which a window cannot count. In a set, floats are equal only as text
 		return term{sql: "size(collect_set(" + asKey(args[0]) + ")" + rows + ")"}
-	case overridden:
+	case form != "":
 		return term{sql: fill(form, rows, grouped(args)...)}
 	case name == "length" && args[0].t.Is(types.List):
 		return term{sql: "size(" + args[0].sql + ")"}
@@ -74,6 +79,8 @@ func (t *translator) mask(args []term) {
 	}
 }
 
+func isDecimal(t types.Type) bool { return t.Is(types.Decimal, types.Int128) }
+
 func asKey(value term) string {
 	if value.t.IsFloat() {
 		return "string(" + value.sql + " + 0)"
@@ -85,16 +92,11 @@ func asKey(value term) string {
 func grouped(args []term) []string {
 	all := texts(args)
 	for i, sql := range all {
-		if strings.Contains(sql, " ") && !isLambda(sql) {
+		if strings.Contains(sql, " ") && !args[i].lambda {
 			all[i] = "(" + sql + ")"
 		}
 	}
 	return all
-}
-
-func isLambda(sql string) bool {
-	params, _, found := strings.Cut(sql, ") -> ")
-	return found && strings.LastIndex(params, "(") == 0
 }
 
 // computedFunctions are those whose constant arguments are in a language of their own.

@@ -10,7 +10,7 @@ import (
 const (
 	sameWords = " AND OR NOT IS NULL TRUE true false DISTINCT FROM IN BETWEEN LIKE WHEN THEN ELSE INTERVAL YEAR DAY " +
 		"ORDER BY DESC NULLS LAST ROWS UNBOUNDED PRECEDING FOLLOWING "
-	sameFunctions = " coalesce nullif if least greatest abs sign sqrt cbrt exp sin cos tan asin acos atan atan2 sinh cosh tanh degrees radians " +
+	sameFunctions = " coalesce nullif if least greatest abs sqrt cbrt exp sin cos tan asin acos atan atan2 sinh cosh tanh degrees radians " +
 		"upper lower replace repeat substring instr contains ascii lpad concat_ws " +
 		"year quarter month day dayofyear last_day make_date hour minute second now " +
 		"count sum avg min max bool_or bool_and var_pop covar_samp row_number rank dense_rank lag lead "
@@ -28,6 +28,7 @@ var functions = map[string]string{
 	"floor/1":      "if(abs($0) < 4.5e15, floor($0), $0)",
 	"ceil/1":       "if(abs($0) < 4.5e15, ceil($0), $0)",
 	"trunc/1":      "if(abs($0) < 4.5e15, bigint($0), $0)",
+	"sign/1":       "int(sign($0))",
 	"round/1":      "round($0)",
 	"round_even/2": "rint($0)",
 	"ln/1":         "CASE WHEN $0 = 0 THEN double('-inf') WHEN $0 < 0 THEN double('NaN') ELSE ln($0) END",
@@ -63,22 +64,26 @@ var functions = map[string]string{
 	"to_months/1":       "make_ym_interval(0, $0)",
 	"timezone/2":        "from_utc_timestamp($1, $0)",
 
-	"len/1":             "size($0)",
-	"range/1":           "CASE WHEN $0 > 0 THEN sequence(0L, $0 - 1) WHEN $0 <= 0 THEN array() END",
-	"flatten/1":         "flatten(array_compact($0))",
-	"array_to_string/2": "array_join($0, $1)",
-	"list_aggregate/3":  "array_join($0, $2)",
-	"list_transform/2":  "transform($0, $1)",
-	"list_filter/2":     "filter($0, $1)",
-	"list_reduce/2":     "reduce(slice($0, 2, size($0)), get($0, 0), $1)",
-	"list_resize/3":     "concat($0, array_repeat($2, int($1) - size($0)))",
-	"list_reverse/1":    "reverse($0)",
-	"list_zip/2":        "arrays_zip($0, $1)",
-	"list_count/1":      "size(array_compact($0))",
-	"list_contains/2":   "array_contains(array_compact($0), $1)",
-	"list_position/2":   "nullif(array_position(transform($0, el -> el <=> $1), true), 0)",
-	"list_min/1":        "array_min($0)",
-	"list_avg/1":        "try_divide(reduce(array_compact($0), 0D, (total, el) -> total + el), size(array_compact($0)))",
+	"len/1":              "size($0)",
+	"range/1":            "CASE WHEN $0 > 0 THEN sequence(0L, $0 - 1) WHEN $0 <= 0 THEN array() END",
+	"flatten/1":          "flatten(array_compact($0))",
+	"array_to_string/2":  "array_join($0, $1)",
+	"list_aggregate/3":   "array_join($0, $2)",
+	"list_transform/2":   "transform($0, $1)",
+	"list_filter/2":      "filter($0, $1)",
+	"list_reduce/2":      "reduce(slice($0, 2, size($0)), get($0, 0), $1)",
+	"list_resize/3":      "concat($0, array_repeat($2, int($1) - size($0)))",
+	"list_reverse/1":     "reverse($0)",
+	"list_zip/2":         "arrays_zip($0, $1)",
+	"list_count/1":       "size(array_compact($0))",
+	"list_contains/2":    "array_contains(array_compact($0), $1)",
+	"list_position/2":    "nullif(array_position(transform($0, el -> el <=> $1), true), 0)",
+	"list_min/1":         "array_min($0)",
+	"list_avg/1":         listMean,
+	"list_var_samp/1":    listVariance,
+	"list_stddev_samp/1": "sqrt(" + listVariance + ")",
+	"list_median/1": "transform(array(sort_array(array_compact($0))), el -> " +
+		"if(size(el) % 2 = 1, get(el, size(el) div 2), (get(el, size(el) div 2 - 1) + get(el, size(el) div 2)) / 2))[0]",
 	"list_sort/3": "concat(filter($0, el -> el IS NULL AND $2 = 'NULLS FIRST'), sort_array(array_compact($0), $1 = 'ASC'), " +
 		"filter($0, el -> el IS NULL AND $2 = 'NULLS LAST'))",
 	"struct_extract/2": "($0)[$1]",
@@ -96,6 +101,15 @@ var functions = map[string]string{
 	"string_agg/3": "array_join(transform(sort_array(collect_list(if($2 IS NULL, NULL, named_struct('p', $2, 'v', $0)))@), el -> el.v), $1)",
 	"last_value/1": "last_value($0, true)@",
 }
+
+const (
+	listMean     = "try_divide(reduce(array_compact($0), 0D, (total, el) -> total + el), size(array_compact($0)))"
+	listVariance = "transform(array(" + listMean + "), mean -> try_divide(reduce(array_compact($0), 0D, (total, el) -> total + pow(el - mean, 2)), " +
+		"greatest(size(array_compact($0)) - 1, 0)))[0]"
+)
+
+// decimalFunctions come first for decimals, which those would make floats of.
+var decimalFunctions = map[string]string{"floor/1": "floor($0)", "ceil/1": "ceil($0)", "trunc/1": "($0 - $0 % 1)"}
 
 // templates gives those that are replaced whole.
 var templates = map[string]string{
@@ -116,7 +130,7 @@ var templates = map[string]string{
 
 // sqlTypes gives the types that templates name.
 var sqlTypes = map[string]string{
-	"BOOLEAN": "BOOLEAN", "INTEGER": "INT", "BIGINT": "BIGINT", "HUGEINT": "BIGINT", "FLOAT": "FLOAT", "DOUBLE": "DOUBLE",
+	"BOOLEAN": "BOOLEAN", "INTEGER": "INT", "BIGINT": "BIGINT", "HUGEINT": "DECIMAL(38,0)", "FLOAT": "FLOAT", "DOUBLE": "DOUBLE",
 	"VARCHAR": "STRING", "TIMESTAMP": "TIMESTAMP", "TIMESTAMPTZ": "TIMESTAMP",
 }
 

@@ -140,7 +140,7 @@ func refuseSource(source plan.Source, layout *plan.Layout) *Refusal {
 	}
 	return refuseOptions(
 		option{"lists of paths", len(source.MorePaths) > 0}, option{"encodings other than UTF-8", !isUTF8(source.Encoding)},
-		option{"n_rows", source.MaxRows != nil}, option{"row_index_name", source.RowIndex != ""}, option{"include_file_paths", source.PathColumn != ""},
+		option{"row_index_name", source.RowIndex != ""}, option{"include_file_paths", source.PathColumn != ""},
 		option{"skip_rows", source.SkipRows != nil && *source.SkipRows > 0}, option{"skip_lines", source.SkipLines > 0},
 		option{"skip_footer", source.SkipFooter != nil && *source.SkipFooter > 0}, option{"skip_rows_after_header", source.SkipAfterHeader > 0},
 		option{"header_rows", source.HeaderRows > 1}, option{"comment_prefix", source.CommentPrefix != ""},

@@ -77,10 +77,14 @@ func csvValue(column string, t types.Type, target plan.Target) string {
 }
 
 func jsonValue(column string, t types.Type) string {
-	if t.IsFloat() { // JSON has no NaN and no infinity
+	switch {
+	case t.IsFloat(): // JSON has no NaN and no infinity
 		return fill("if(abs($0) < double('inf'), $0, NULL)", "", column)
+	case t.Is(types.Datetime) && t.Zone == "":
+		return fill(`regexp_replace(date_format($0, 'yyyy-MM-dd HH:mm:ss.SSSSSS'), '(\\.000)?000$', '')`, "", column)
+	default:
+		return storedValue(column, t)
 	}
-	return storedValue(column, t)
 }
 
 // Statements returns SQL that saves the rows as the target says.

@@ -84,8 +84,8 @@ func AsJSON(node *plan.Node, options sqlgen.Options, most int64) (string, error)
 
 // digitsAsText keeps decimals from being read back as floats.
 func digitsAsText(sql string, t types.Type) string {
-	if !holds(t, types.Decimal) {
+	if !holds(t, types.Decimal) && !holds(t, types.Int128) {
 		return sql
 	}
-	return "CAST(" + sql + " AS " + spellType(t, map[types.Kind]string{types.Decimal: "STRING"}) + ")"
+	return "CAST(" + sql + " AS " + spellType(t, map[types.Kind]string{types.Decimal: "STRING", types.Int128: "STRING"}) + ")"
 }

@@ -23,9 +23,10 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 type term struct {
 	sql string
 	// t is its type, where that is plain to see, and value that of a constant.
-	t     types.Type
-	value any
-	items []any // of a constant list
+	t      types.Type
+	value  any
+	items  []any // of a constant list
+	lambda bool
 }
 
 // translator reads the default template of a call. It parses no more than the overrides need:
@@ -147,8 +148,8 @@ func (t *translator) product() term {
 	for slices.Contains([]string{"*", "/", "//", "%"}, t.peek()) {
 		operator, right := t.next(), t.postfix()
 		switch fixed := right.value != nil && right.value != 0.0 && right.value != int64(0); {
-		case operator == "//" && (left.t.Is(types.Decimal) || t.call.Type.Is(types.Decimal)):
-			panic(unmatched("exact products and quotients of decimals"))
+		case operator == "//" && isDecimal(t.call.Type): // div gives 64 bits
+			left = term{sql: fill("(($0 - $0 % $1) / $1)", "", left.sql, right.sql)}
 		case operator == "//":
 			left = term{sql: left.sql + " div " + right.sql}
 		case operator == "/" && !fixed:
@@ -190,6 +191,8 @@ func (t *translator) convert(cast string, from term) term {
 		return term{sql: `TRY_CAST(regexp_replace('000' || ` + from.sql + `, '^0*(?=\\d\\d\\d\\d-)', '') AS DATE)`}
 	case name == "{type}":
 		to = name
+	case name == "DECIMAL" && t.take("("):
+		to = "DECIMAL(" + joined(t.list(")")) + ")"
 	case to == "":
 		panic(unmatched(""))
 	case t.take("[", "]"):
@@ -288,14 +291,14 @@ func (t *translator) lambda() term {
 	params, outer := t.next(), t.index
 	if t.take(",") {
 		second := t.next()
-		if params += ", " + second; second == "i" {
+		if params = "(" + params + ", " + second + ")"; second == "i" {
 			t.index = second
 		}
 	}
 	t.expect(":")
 	body := t.sequence()
 	t.index = outer
-	return term{sql: "(" + params + ") -> " + body.sql}
+	return term{sql: params + " -> " + body.sql, lambda: true}
 }
 
 func joined(terms []term) string { return strings.Join(texts(terms), ", ") }

@@ -71,11 +71,10 @@ func (c *compiler) compile(node *plan.Node, notes *notes) *relation {
 	}
 	switch op := node.Op.(type) {
 	case *plan.Scan:
-		table := c.options.Table(node)
-		if c.partitioned() && !notes.ordered { // numbering rows would keep filters from reaching the files
-			table.Position = nil
+		if c.partitioned() {
+			return c.scanPartitions(op, node)
 		}
-		return c.scan(table)
+		return c.scan(c.options.Table(node))
 	case *plan.Values:
 		return c.values(op, node)
 	case *plan.Elements:

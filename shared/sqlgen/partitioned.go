@@ -38,10 +38,14 @@ func (c *compiler) gather() {
 }
 
 func (c *compiler) cast(sql string, t types.Type) string {
-	if c.partitioned() {
+	switch {
+	case t.Is(types.Unknown): // a position, which may be several keys in one
+		return sql
+	case c.partitioned():
 		return "CAST(" + sql + " AS " + c.options.Dialect.TypeName(t) + ")"
+	default:
+		return "(" + sql + ")::" + TypeName(t)
 	}
-	return "(" + sql + ")::" + TypeName(t)
 }
 
 func (c *compiler) lambda(element, body string) string {
@@ -49,6 +53,19 @@ func (c *compiler) lambda(element, body string) string {
 		return element + " -> " + body
 	}
 	return "lambda " + element + ": " + body
+}
+
+// scanPartitions also applies a source's limit on rows, which a dialect's Table leaves to it.
+func (c *compiler) scanPartitions(op *plan.Scan, node *plan.Node) *relation {
+	table, most := c.options.Table(node), op.Source.MaxRows
+	if !c.notes[node].ordered && most == nil { // numbering rows would keep filters from reaching the files
+		table.Position = nil
+	}
+	r := c.scan(table)
+	if c.node = node; most != nil {
+		r.slicePartitions(0, *most)
+	}
+	return r
 }
 
 // breakTies makes the order total. A table with such ids is shuffled if it is read twice, so the stream's order is given up.

@@ -8,8 +8,6 @@ import (
 	"headrace/shared/types"
 )
 
-var positionType = types.Of(types.Int64)
-
 func (c *compiler) scan(table Table) *relation {
 	r := &relation{compiler: c, from: table.From, intact: !table.Scattered, total: len(table.Position) > 0}
 	for _, column := range table.Columns {

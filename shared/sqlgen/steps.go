@@ -196,7 +196,7 @@ func (r *relation) aggregate(op *plan.Aggregate, ordered bool) *relation {
 	if byAppearance {
 		across := r.newScope(nil, r.order)
 		across.grouped = true
-		first := across.call(&plan.Expr{Form: plan.AggCall, Type: positionType, SQL: "min({position})"})
+		first := across.call(&plan.Expr{Form: plan.AggCall, SQL: "min({position})"})
 		result.order, result.total = []key{{value: add(first), ordinal: true}}, true
 	}
 	clauses := ""

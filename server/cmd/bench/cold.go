@@ -25,18 +25,20 @@ var (
 	aggregation = workload{name: "filter, join, group", code: `orders.filter(pl.col("status") == "paid")
 		.join(customers, on="customer_id").group_by("city")
 		.agg(total=(pl.col("quantity") * pl.col("amount")).sum(), orders=pl.len()).sort("city")`}
+	runningSum   = workload{name: "window", code: `orders.with_columns(running=pl.col("amount").cum_sum().over("customer_id"))`}
+	textCleaning = workload{name: "strings", code: `orders.with_columns(
+			clean=pl.col("note").str.strip_chars().str.to_uppercase(),
+			ref=pl.col("note").str.extract(r"ref (\d+)"),
+			sku=pl.col("sku").str.replace("SKU", "ITEM"))`}
 	stableSort = workload{name: "stable sort", code: `orders.sort("amount", maintain_order=True)`}
 	leftJoin   = workload{name: "left join", code: `orders.join(customers, on="customer_id", how="left", maintain_order="left")`}
 
 	workloads = []workload{
 		aggregation,
-		{name: "window", code: `orders.with_columns(running=pl.col("amount").cum_sum().over("customer_id"))`},
+		runningSum,
 		stableSort,
 		{name: "unique", code: `orders.unique("customer_id", keep="first", maintain_order=True)`},
-		{name: "strings", code: `orders.with_columns(
-			clean=pl.col("note").str.strip_chars().str.to_uppercase(),
-			ref=pl.col("note").str.extract(r"ref (\d+)"),
-			sku=pl.col("sku").str.replace("SKU", "ITEM"))`},
+		textCleaning,
 		leftJoin,
 		{name: "write Parquet", code: "orders", input: "csv"},
 		{name: "write CSV", code: "orders", input: "parquet", writesCSV: true},

@@ -48,6 +48,7 @@ var sections = []section{
 
 // longSections run only when they are named.
 var longSections = []section{
+	{"spark", "Jobs on Spark, against hand-written PySpark and against one machine", onSpark},
 	{"stress", "Many users at once", stress(nil)},
 	{"stress-kills", "Many users, while the server is killed", stress((*crowd).killServer)},
 	{"stress-model", "Many users, while the provider stalls and drops", stress((*crowd).spoilModel)},

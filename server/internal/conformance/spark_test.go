@@ -65,7 +65,7 @@ func TestSparkExamples(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, op := range ops.All() {
-		if !sparksql.Tested(op) || op.IsPython() || op.Effect != ops.Pure || isChanging(op) { // writers and tables have tests of their own
+		if !sparksql.Tested(op) || sparksql.IsWorkedOut(op) || op.Effect != ops.Pure || isChanging(op) { // writers and tables have tests of their own
 			continue
 		}
 		t.Run(op.Name, func(t *testing.T) {

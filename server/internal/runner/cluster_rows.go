@@ -53,14 +53,14 @@ func (c *cluster) load(ctx context.Context, node *plan.Node) error {
 		held = append(held, name+": "+sqlgen.Quote(sqlgen.TypeName(sentAs(column.Type))))
 		values = append(values, name+"::"+sqlgen.TypeName(column.Type)+" AS "+name)
 	}
-	_, err := c.storeQuery(ctx, node, fmt.Sprintf("SELECT %s FROM read_json(%s, format='newline_delimited', columns={%s}, hive_partitioning=false)",
+	_, err := c.storeQuery(ctx, node, fmt.Sprintf("SELECT %s FROM read_json(%s, format='newline_delimited', records=true, columns={%s}, hive_partitioning=false)",
 		strings.Join(values, ", "), sqlgen.Quote(sqlgen.Pattern(c.brought[node])), strings.Join(held, ", ")))
 	return err
 }
 
 // sentAs is the type that a column has in the JSON from a cluster.
 func sentAs(t types.Type) types.Type {
-	return replaceKinds(t, map[types.Kind]types.Kind{types.Time: types.Datetime, types.Decimal: types.String})
+	return replaceKinds(t, map[types.Kind]types.Kind{types.Time: types.Datetime, types.Decimal: types.String, types.Int128: types.String})
 }
 
 // bring computes a node on the cluster, and saves its rows in a file as they arrive.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/connector"
@@ -62,7 +63,15 @@ func needsRowsOf(sourceHash string, needs []plan.Need) bool {
 }
 
 func (j *job) leavesAlone(need plan.Need) bool {
-	return j.request.FilesOnly && need.Source != nil && (need.Source.Remote != nil || j.checked.Program.Engine != "")
+	onCluster := j.checked.Program.Engine != ""
+	return need.Source != nil && (j.request.FilesOnly && (need.Source.Remote != nil || onCluster) || onCluster && j.isUnapprovedHost(need.Source.Path))
+}
+
+// isUnapprovedHost reports whether a path would send a cluster to a bucket or a host that the approved text does not name.
+func (j *job) isUnapprovedHost(path string) bool {
+	scheme, rest, isAddress := strings.Cut(path, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return (isAddress || strings.HasPrefix(path, "//")) && j.request.Approved != nil && !strings.Contains(*j.request.Approved, scheme+"://"+host+"/")
 }
 
 func (j *job) isUnapproved(need plan.Need) bool {

@@ -33,6 +33,7 @@ const (
 // The cluster picks out the lines that decide the types: the first, and examples of those that differ from them. The
 // rules that are applied to these are the ones for local files. Unless exact is set, a large CSV file is guessed from its start.
 func (s *Session) Describe(ctx context.Context, source plan.Source, listing Listing, exact bool) (plan.Fact, error) {
+	source.MaxRows = nil // it changes no column
 	d := description{Session: s, source: source, listing: listing, files: plan.ClusterFiles{Path: listing.Path, OneFile: listing.Files == 1}}
 	switch {
 	case source.Format == plan.Catalog:

@@ -1,4 +1,5 @@
 import { Play, Square } from "lucide-react";
+import { lazy, Suspense } from "react";
 import type { Run } from "@/api/schema";
 import { shortcutLabel } from "@/core/actions/keys";
 import { useAction } from "@/core/actions/registry";
@@ -9,6 +10,8 @@ import { ItemBar } from "../items/ItemBar";
 import { useCancelRun } from "../results/runs";
 import { HistoryButton } from "../review/HistoryButton";
 import { ViewSwitch } from "./ViewSwitch";
+
+const EnginePicker = lazy(() => import("./EnginePicker"));
 
 interface Props {
   draft: Draft;
@@ -23,6 +26,9 @@ export function Toolbar({ draft, reviewing, run, canRun, onRun }: Props) {
   return (
     <ItemBar draft={draft} frozen={reviewing} history={<HistoryButton />}>
       <ViewSwitch />
+      <Suspense>
+        <EnginePicker />
+      </Suspense>
       <RunButton run={run} canRun={canRun && !reviewing} onRun={onRun} />
       <ChatButton />
     </ItemBar>

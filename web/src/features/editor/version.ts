@@ -13,6 +13,8 @@ export interface Version {
   parses: boolean;
   diagnostics: Diagnostic[];
   params: Parameter[];
+  /** The Spark resource that it runs on, if it names one. */
+  engine?: string;
   /** What a proposal changes, and the files that it starts from. */
   review?: { diff: Diff; before: Files };
 }

@@ -1,0 +1,67 @@
+//go:build spark
+
+package conformance
+
+import (
+	"crypto/tls"
+	"encoding/pem"
+	"io"
+	"maps"
+	"net"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"headrace/server/internal/runner"
+	"headrace/server/internal/servertest"
+	"headrace/server/internal/spark"
+)
+
+// behindTLS puts a gateway in front of the cluster, as is usual: Spark Connect has no TLS of its own.
+func behindTLS(t *testing.T, address string) (port int, authority string) {
+	web := httptest.NewTLSServer(nil) // for its certificate
+	web.Close()
+	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: web.TLS.Certificates, NextProtos: []string{"h2"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	relay := func(to, from net.Conn) {
+		_, _ = io.Copy(to, from)
+		to.Close()
+	}
+	go func() {
+		for outer, err := listener.Accept(); err == nil; outer, err = listener.Accept() {
+			if inner, err := net.Dial("tcp", address); err == nil {
+				go relay(inner, outer)
+				go relay(outer, inner)
+			}
+		}
+	}()
+	return listener.Addr().(*net.TCPAddr).Port, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
+}
+
+func TestSparkSignIn(t *testing.T) {
+	if sparkCluster == nil {
+		t.Skip("the cluster is not this test's own")
+	}
+	cluster, _ := spark.FromAddress(defaultEngine, "")
+	port, authority := behindTLS(t, cluster.Address())
+	for want, changes := range map[string]map[string]any{
+		"":                       {},
+		"Invalid authentication": {"token": "another"},
+		"unknown authority":      {"root_certificate_pem": ""},
+	} {
+		value := map[string]any{"host": "127.0.0.1", "port": port, "use_ssl": true, "token": servertest.Password, "root_certificate_pem": authority}
+		maps.Copy(value, changes)
+		request := newWorkbench(t).request("", "__engine__ = \"f/team/spark\"\n"+mixedRows)
+		request.Resources = servertest.Resources{"f/team/spark": {Type: spark.Type, Value: value}}
+		failure := pipelines.Run(t.Context(), request, runner.RunOptions{}).Record.Failure
+		if (failure == nil) != (want == "") || failure != nil && (failure.Class != runner.ClassConnection || !strings.Contains(failure.Error(), want)) {
+			t.Errorf("with %v: got %v, want %q", changes, failure, want)
+		}
+	}
+	if err := spark.Ping(t.Context(), cluster); err != nil {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,45 @@
+import { useQuery } from "@tanstack/react-query";
+import { Network, Server } from "lucide-react";
+import { Button } from "@/ui/Button";
+import { Chooser } from "@/ui/Chooser";
+import { toast } from "@/ui/Toasts";
+import { connectionsQuery } from "../connections/queries";
+import { useEditor } from "./context";
+
+/** Not a resource's path, which has a slash. */
+const here = "local";
+
+/** Where the pipeline runs. The choice is a line of its code, so it is undone, reviewed and deployed with the rest. */
+export default function EnginePicker() {
+  const { open, version, editable, edit } = useEditor();
+  const { data: clusters = [] } = useQuery(connectionsQuery(["spark"]));
+  const engine = version?.engine;
+  if (!engine && clusters.length === 0) return null;
+
+  async function choose(id: string) {
+    try {
+      await edit({ set_engine: id === here ? "" : id });
+      // The same path may hold other columns there.
+      await open.checker.refreshFacts();
+    } catch (error) {
+      toast("danger", (error as Error).message);
+    }
+  }
+
+  const name = engine ? `Spark: ${engine.split("/").at(-1)}` : "This server";
+  return (
+    <Chooser
+      label="Where the pipeline runs"
+      choices={() => [
+        { id: here, label: "This server", detail: "DuckDB" },
+        ...clusters.map(({ path }) => ({ id: path, label: path, detail: "Spark" })),
+      ]}
+      selected={[engine ?? here]}
+      onChoose={([id = here]) => choose(id)}
+    >
+      <Button variant="quiet" icon={engine ? Network : Server} aria-label={`Engine: ${name}`} isDisabled={!editable}>
+        {name}
+      </Button>
+    </Chooser>
+  );
+}
