@@ -69,7 +69,7 @@ const (
 )
 
 var (
-	overflowError = regexp.MustCompile(`(?i)overflow|HR:product:|too large for exact integers|can't be cast because the value is out of range|` +
+	overflowError = regexp.MustCompile(`(?i)overflow|Invalid value for \w+ \(valid values|HR:product:|too large for exact integers|can't be cast because the value is out of range|` +
 		`(Date|Time) out of range|HR:microsecond:|must be from 0 to 999999`)
 	nanosecondUse = regexp.MustCompile(`"ns"|nanoseconds=`)
 	mixedTypes    = []*regexp.Regexp{

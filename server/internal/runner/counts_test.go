@@ -24,7 +24,7 @@ func (f fixture) counts(steps string) (map[string]int64, int) {
 	got := map[string]int64{}
 	j := f.newJob(f.request(steps))
 	outcome := j.execute(f.Context(), func(*Outcome) error {
-		return j.countFrames(f.Context(), framesOf(j.checked.Program), func(count Count) {
+		return j.backend.countFrames(f.Context(), framesOf(j.checked.Program), func(count Count) {
 			if count.Failure != nil {
 				count.Rows = -1
 			}
