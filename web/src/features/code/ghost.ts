@@ -140,6 +140,10 @@ export function ghostText(complete: Completer): Extension {
         { key: "Escape", run: dismiss },
       ]),
     ),
-    EditorView.theme({ ".cm-ghost": { color: "var(--text-muted)", fontStyle: "italic" } }),
+    EditorView.theme({
+      ".cm-ghost": { color: "var(--text-muted)", fontStyle: "italic" },
+      // Its further lines would hang like wrapped ones, and show the wrong indent.
+      ".cm-line:has(.cm-ghost)": { paddingLeft: "8px", textIndent: "0" },
+    }),
   ];
 }
