@@ -141,7 +141,7 @@ func TestAnOutlineIsWrittenStepByStep(t *testing.T) {
 	e := openFlow(t, outlinedFlow)
 	e.call("POST", e.path("/turns"), stepAsk("c", "")).refused(422, "Say first what c should do")
 	e.call("POST", e.path("/turns"), stepAsk("c/7", "")).refused(422, "no step or branch")
-	if problems, _ := e.Jobs.Problems(t.Context(), workspace.Owner, workspace.WorkflowKind, e.item().Files); len(problems) != 2 {
+	if problems, _ := e.Jobs.Problems(t.Context(), workspace.Owner, workspace.WorkflowKind, e.item().Files); len(problems) != 4 {
 		t.Errorf("the unwritten steps would be deployed: %q", problems)
 	}
 	e.turn(stepAsk("a", "hub/gone"), copilot.Failed)

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"headrace/server/internal/script"
 	"headrace/server/internal/workflow"
@@ -44,5 +45,19 @@ func (s *Service) checkWorkflow(ctx context.Context, items library, files change
 			problems = append(problems, placed(flow.Text, one.Diagnostic))
 		}
 	}
+	for step := range flow.All() {
+		if isOnlyOutlined(step) {
+			problems = append(problems, "step "+step.ID+" has instructions for its items or a condition, and is yet to be written")
+		}
+	}
 	return flow, problems, err
+}
+
+// isOnlyOutlined is true of a loop or a branch that the builder has yet to write, which would quietly do nothing.
+func isOnlyOutlined(step *openflow.Step) bool {
+	standsIn := func(node *openflow.Node, expression *openflow.Expr, placeholder string) bool {
+		return !node.Get("instructions").IsNull() && expression != nil && expression.Code == placeholder
+	}
+	return step.Iterator != nil && standsIn(step.Node, step.Iterator.Expr, "[]") ||
+		slices.ContainsFunc(step.Branches, func(branch *openflow.Branch) bool { return standsIn(branch.Node, branch.If, "false") })
 }
