@@ -72,7 +72,7 @@ func (a assist) put(run func(agent.Task) (agent.Outcome, error)) (agent.Outcome,
 				return agent.Observation{}, errors.New("The model could not do that: " + strings.TrimSpace(reason))
 			}
 			if refused = a.read(reply); refused != nil {
-				return agent.Mistake(diag.Textf("%s", refused)), nil
+				return agent.Mistake(diag.Textf("%s", refused)), nil //nolint:nilerr // the model is told, and tries again
 			}
 			return agent.Observation{Done: true}, nil
 		},

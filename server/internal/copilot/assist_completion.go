@@ -128,5 +128,5 @@ func opens(text, closing string) bool {
 	if opening, isBracket := map[string]string{")": "(", "]": "[", "}": "{"}[mark]; isBracket {
 		return strings.Count(text, opening) >= strings.Count(text, mark)
 	}
-	return strings.Contains("\"'`", mark) && strings.Count(text, mark)%2 == 0
+	return strings.ContainsAny(mark, "\"'`") && strings.Count(text, mark)%2 == 0
 }
