@@ -103,6 +103,8 @@ func (s *Service) follow(ctx context.Context, owner workspace.Caller, id string,
 		job.Error = &AppJobError{failure.Name, failure.Message}
 	case run.Result != nil && run.Result.Rows > runner.MaxValueRows:
 		job.Error = &AppJobError{"TooManyRows", fmt.Sprintf("The pipeline gave %d rows, and an app gets at most %d; filter or group them in the pipeline.", run.Result.Rows, runner.MaxValueRows)}
+	case run.Result != nil:
+		job.Success, job.Result = true, withNumbers(value, run.Result.Columns)
 	default:
 		job.Success, job.Result = true, value
 	}

@@ -46,7 +46,7 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	owner := s.owner()
 	owner.restrict("f/private")
 	s.keepSecret("f/private/key")
-	rows := s.ship(workspace.PipelineKind, "f/private/rows", change.CodeFile, code(`rows = ff.from_dict({"n": [1, 2, 3]}).filter(ff.col("n") > ff.param("least", ff.Int64, 0))`)[change.CodeFile])
+	rows := s.ship(workspace.PipelineKind, "f/private/rows", change.CodeFile, code(`rows = ff.from_dict({"n": [1, 2, 3]}).filter(ff.col("n") > ff.param("least", ff.Int64, 0)).with_columns(d=ff.col("n").cast(ff.Decimal(9, 2)))`)[change.CodeFile])
 	app := s.ship(workspace.AppKind, "f/sales/app", "App.tsx", emptyPage,
 		"backend/rows.yaml", "type: pipeline\npath: f/private/rows\nfields: {least: {type: static, value: 1}}\n",
 		"backend/tell.sh", "text=\"$1\"\nkey=\"$2\"\nwho=\"$3\"\necho private\necho 'WM_STREAM: a\\nb'\necho \"$text ${#key} $who $WM_USERNAME\"\n",
@@ -65,7 +65,7 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	operator.call("GET", "/api/runs/"+decoded[apphost.AppStarted](started).Run, nil).refused(404, "no such run")
 
 	owner.does("PATCH", "/api/items/"+rows.ID, newName{"f/private/moved"})
-	expectValue(t, operator.awaitJob(path, operator.callApp(path, "rows", `{"least": 0}`)).Result, `[{"n":2},{"n":3}]`)
+	expectValue(t, operator.awaitJob(path, operator.callApp(path, "rows", `{"least": 0}`)).Result, `[{"n":2,"d":2.00},{"n":3,"d":3.00}]`)
 	operator.callApp(path, "f/private/moved", "{}").refused(404, "no runnable")
 
 	// In the editor, only what the user has changed gets their rights.

@@ -59,8 +59,7 @@ export const test = base.extend<Fixtures>({
     await use(server);
     await server.stop();
     await rm(dir, { recursive: true });
-    const isApps = (fault: string) =>
-      /\bapp\.js:|Content Security Policy|\?probe/.test(fault);
+    const isApps = (fault: string) => /\bapp\.js:|Content Security Policy|\?probe/.test(fault);
     expect(faults.filter((fault) => !(appsMayFail && isApps(fault)))).toEqual([]);
   },
 

@@ -28,9 +28,16 @@ function byName<T>(make: (id: string) => Call<T>): Record<string, Call<T>> {
 /** For each of `backend`'s functions, the same call made only for its result. */
 export const readers = new WeakMap<object, Call<unknown>>();
 
+/** Those of their calls that are under way. */
+export const reading = new Set<Promise<unknown>>();
+
 export const backend = byName((id) => {
   const call: Call<unknown> = async (args) => waitJob(await start(id, args));
-  readers.set(call, async (args) => waitJob(await start(id, args, true)));
+  readers.set(call, (args) => {
+    const result = start(id, args, true).then(waitJob);
+    reading.add(result);
+    return result.finally(() => reading.delete(result));
+  });
   return call;
 });
 

@@ -37,6 +37,8 @@ export type HostMethods = {
 export type FrameMethods = {
   /** Ends once the app has first drawn, or failed to. A frame runs one bundle in its life. */
   run(bundle: Pick<Bundle, "script" | "style">, scrollY: number): Promise<void>;
+  /** Uses the wait for a bundle to make its first drawing quicker. */
+  rehearse(): void;
   theme(theme: string): void;
   scrolled(): number;
   /** Lets the user click an element. Escape, or `stopPicking`, gives nothing. */

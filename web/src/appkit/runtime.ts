@@ -11,6 +11,7 @@ import { kit } from "./kit";
 import kitStyle from "./kit/kit.css?inline";
 import { jsxDEV, pick, stopPicking } from "./pick";
 import type { FrameMethods } from "./protocol";
+import { rehearse } from "./rehearse";
 import { reportBlankness, reportOutput } from "./report";
 
 function add(tag: "style" | "script", textContent: string, type?: string) {
@@ -39,6 +40,11 @@ const nextTask = () =>
     port2.postMessage(null);
   });
 
+/** Its effects run in the task after that. */
+const drawn = () => nextTask().then(nextTask);
+
+const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 /** Scrolls to where the last version was, as soon as the page is long enough. */
 function restoreScroll(top: number) {
   const observer = new ResizeObserver(() => {
@@ -55,8 +61,11 @@ Object.assign(frameMethods, {
     add("style", style);
     add("script", `${script}\n;__headrace.evaluated()\n//# sourceURL=app.js`, "module");
     // An app may await its back end before it draws.
-    await Promise.race([evaluated.promise, new Promise((resolve) => setTimeout(resolve, 300))]);
-    await nextTask();
+    await Promise.race([evaluated.promise, pause(300)]);
+    await drawn();
+    // What was read before an edit comes at once, and waiting for it spares a flash of spinners.
+    await Promise.race([Promise.allSettled(client.reading), pause(60)]);
+    await drawn();
     reportBlankness();
     if (scrolled > 0) restoreScroll(scrolled);
   },
@@ -64,6 +73,7 @@ Object.assign(frameMethods, {
     document.documentElement.dataset.theme = theme;
   },
   scrolled: () => scrollY,
+  rehearse,
   pick,
   stopPicking,
 } satisfies FrameMethods);

@@ -8,6 +8,9 @@ export function Table({ rows, ...props }: Props<"Table">) {
   return <WithRows rows={rows}>{(found) => <Rows {...props} rows={found} />}</WithRows>;
 }
 
+/** 2026 is not 2,026. */
+const namesNoAmount = /(^|[_ ])(id|year|zip|code)$|[a-z]Id$|^(ID|Year)$/;
+
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** Empty cells come last, whichever way the rest go. */
@@ -99,7 +102,11 @@ function Rows({
               >
                 {shown.map(({ key, format: as, render, numeric }) => (
                   <td key={key} data-numeric={numeric}>
-                    {render ? render(row) : format(row[key], as)}
+                    {render
+                      ? render(row)
+                      : !as && namesNoAmount.test(key)
+                        ? String(row[key] ?? "")
+                        : format(row[key], as)}
                   </td>
                 ))}
               </tr>

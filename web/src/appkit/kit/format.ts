@@ -1,3 +1,10 @@
+/** Two decimals, or more where they would round a small number to nothing. */
+const plain = {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+} as const;
+
 const numberFormats = new Map<string, Intl.NumberFormat>();
 
 function numberFormat(as: string): Intl.NumberFormat {
@@ -6,14 +13,12 @@ function numberFormat(as: string): Intl.NumberFormat {
     percent: { style: "percent", maximumFractionDigits: 1 },
   };
   const currency = /^[A-Z]{3}$/.test(as) && ({ style: "currency", currency: as } as const);
-  const made =
-    numberFormats.get(as) ??
-    new Intl.NumberFormat(undefined, currency || (named[as] ?? { maximumFractionDigits: 2 }));
+  const made = numberFormats.get(as) ?? new Intl.NumberFormat(undefined, currency || (named[as] ?? plain));
   numberFormats.set(as, made);
   return made;
 }
 
-/** Decimals and very large integers come as text. */
+/** A database's decimals come as text. */
 export const isNumeric = (value: unknown) =>
   typeof value === "number" || (typeof value === "string" && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(value));
 
@@ -29,11 +34,9 @@ export function format(value: unknown, as?: string): string {
       ? String(value)
       : moment.toLocaleString(undefined, { dateStyle: "medium", timeStyle });
   }
-  if (as && isNumeric(value)) return numberFormat(as).format(value as number);
-  if (typeof value !== "number") return typeof value === "object" ? JSON.stringify(value) : String(value);
-  // Left as it is, a year or an id reads better, and a small fraction is not rounded to nothing.
-  if (Number.isInteger(value) && Math.abs(value) < 10_000) return String(value);
-  return Math.abs(value) < 1 ? String(Number(value.toPrecision(4))) : numberFormat("number").format(value);
+  if (as ? isNumeric(value) : typeof value === "number")
+    return numberFormat(as ?? "number").format(value as number);
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
 /** order_date as Order date. */

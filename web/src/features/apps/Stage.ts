@@ -56,6 +56,9 @@ export class Stage {
       this.#wanted.map = bundle.map;
     } else {
       this.#wanted = bundle;
+      // The edit may mend a version that will never finish starting.
+      const earlier = this.#starting;
+      if (earlier) setTimeout(() => this.#starting === earlier && this.restart(), shortPatience);
       this.#advance();
     }
   }
@@ -98,8 +101,11 @@ export class Stage {
   /** The next frame waits until this one has been painted. */
   #prepareSpare(after: Scene) {
     setTimeout(() => {
-      if (this.#place && this.#shown === after && !this.#starting)
-        this.#spare ??= this.#newScene(this.#place);
+      if (!this.#place || this.#shown !== after || this.#starting || this.#spare) return;
+      const spare = this.#newScene(this.#place);
+      this.#spare = spare;
+      // A frame that fails to start says so when it is run.
+      spare.frame.started.then(() => spare === this.#spare && spare.frame.ask("rehearse")).catch(() => {});
     }, 100);
   }
 

@@ -27,11 +27,13 @@ export function plot(drawing: Drawing, title: string, { width, height }: Size, w
   // Labels that would overlap even when slanted stand upright, and past that some are left out.
   const crowded = band * characterWidth < 20;
   const labelEvery = Math.ceil(10 / (band * characterWidth));
-  const marginBottom = (slanted ? 72 : 36) + notes.length * lineHeight;
+  // The ticks of dates take two lines.
+  const axisHeight = slanted ? 72 : drawing.scale === "moment" ? 48 : 36;
+  const marginBottom = axisHeight + notes.length * lineHeight;
   const sideBySide = drawing.kind === "bar" && series.length > 1 && !drawing.stacked;
 
   const label = cut(drawing.x_title, 60);
-  const axis = { label, labelAnchor: "center", labelArrow: false, labelOffset: slanted ? 68 : 32 } as const;
+  const axis = { label, labelAnchor: "center", labelArrow: false, labelOffset: axisHeight - 4 } as const;
   const categoryAxis = {
     ...axis,
     type: "band",
