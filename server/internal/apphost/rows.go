@@ -10,7 +10,7 @@ import (
 )
 
 func isDecimal(column types.Column) bool {
-	return column.Type.Is(types.Decimal) || column.Type.IsInteger()
+	return column.Type.Is(types.Decimal)
 }
 
 // withNumbers turns a pipeline's decimals, which come as text, into numbers. A page would otherwise join what it means to add.
