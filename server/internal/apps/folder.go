@@ -13,7 +13,10 @@ import (
 )
 
 // FolderSuffix ends the name of an app's folder among other items, and UndottedSuffix is Windmill's other spelling.
-const FolderSuffix, UndottedSuffix = ".raw_app", "__raw_app"
+const (
+	FolderSuffix   = ".raw_app"
+	UndottedSuffix = "__raw_app"
+)
 
 // These are above what an item may hold. They stop a walk of what is not an app.
 const mostFiles, mostBytes = 5000, 64 << 20

@@ -105,7 +105,9 @@ export class Stage {
       const spare = this.#newScene(this.#place);
       this.#spare = spare;
       // A frame that fails to start says so when it is run.
-      spare.frame.started.then(() => spare === this.#spare && spare.frame.ask("rehearse")).catch(() => {});
+      spare.frame.started
+        .then(() => (spare === this.#spare ? spare.frame.ask("rehearse") : undefined))
+        .catch(() => {});
     }, 100);
   }
 
