@@ -48,6 +48,7 @@ var heavy = []string{
 	"github.com/anthropics/anthropic-sdk-go",
 	"github.com/apache/spark-connect-go",
 	"github.com/aws",
+	"github.com/chromedp",
 	"github.com/danielgtaylor/huma",
 	"github.com/duckdb/duckdb-go",
 	"github.com/go-sql-driver/mysql",

@@ -48,6 +48,15 @@ func (r Runnable) Declaration(schema json.RawMessage) string {
 	return fmt.Sprintf("%s(%s): Promise<%s>", memberName(r.ID), args, result)
 }
 
+// InputType spells the inputs of a JSON Schema as a TypeScript type.
+func InputType(schema json.RawMessage) string {
+	parameters, _ := openflow.Parameters(schema)
+	if text, _ := objectType(parameters, 0); len(parameters) > 0 {
+		return text
+	}
+	return "{}"
+}
+
 var identifier = pattern(`^[A-Za-z_$][\w$]*$`)
 
 func memberName(name string) string {

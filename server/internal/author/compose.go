@@ -25,6 +25,8 @@ type Commission struct {
 	Tests bool
 	// Setting tells the model about where the item will run.
 	Setting string
+	// Toolbox has further tools, which ask nobody.
+	Toolbox []agent.Findable
 }
 
 // Composition is what came of a Commission.
@@ -59,10 +61,11 @@ type composer struct {
 
 func compose(ctx context.Context, model llm.Model, commission Commission, observer agent.Observer) (Composition, error) {
 	c := &composer{Commission: commission, Session: NewSession(commission.Desk, []Craft{commission.Craft})}
+	c.Tests = c.Tests && c.Craft.Code != nil
 	c.untested = !c.Tests
 	task := agent.Task{
 		Instructions: c.instructions(model.Tools), Scene: agent.Scene{NoFiles: true, Request: c.Request},
-		Verbatim: true, Judge: c.judge, Limits: agent.Limits{Rounds: 10},
+		Toolbox: c.Toolbox, Verbatim: true, Judge: c.judge, Limits: agent.Limits{Rounds: 10},
 	}
 	if c.Path != "" {
 		if err := c.Open(ctx, &task, Ref{c.Craft.Kind, c.Path}); err != nil {
@@ -70,7 +73,10 @@ func compose(ctx context.Context, model llm.Model, commission Commission, observ
 		}
 	}
 	if c.Equip(&task); !model.Tools {
-		task.Tools = nil
+		task.Tools, task.Toolbox = nil, nil
+	}
+	if err := c.Brief(ctx, &task); err != nil {
+		return Composition{}, err
 	}
 	outcome, err := agent.Run(ctx, model, task, observer)
 	done := Composition{Usage: outcome.Usage, Proposals: c.Proposals, Refused: c.Refused}

@@ -25,6 +25,10 @@ type Craft struct {
 	Build func(ctx context.Context, item Item, text Writing) (Proposal, error)
 	// Code is set for a kind that can be run. It returns the texts, free of cells, whose words may be named as a result's keys.
 	Code func(change.Files) []string
+	// Adds, if set, reports whether a text only adds parts, and so is safe from a model that has not seen all of the item.
+	Adds func(item Item, text Writing) bool
+	// Brief, if set, returns what a model needs to know besides an item's text. The item has no files if it is yet to be written.
+	Brief func(ctx context.Context, item Item, request string) ([]agent.Excerpt, error)
 	// Scene is set in place of Text for a kind whose code may hold cells, which only the prompter can hide.
 	Scene func(ctx context.Context, item Item, request string) (agent.Scene, error)
 }
@@ -53,6 +57,8 @@ type Proposal struct {
 	Faults   []change.Fault
 	// Note tells the model what was computed, or is left for the user.
 	Note diag.Text
+	// Unfinished means that it still has errors which it had before.
+	Unfinished bool
 	// Topics are the guides that would help, if it has faults or fails its test.
 	Topics []string
 	// Uses are items that must exist.
@@ -75,11 +81,12 @@ type Host struct {
 	// Folder and Connections are what pipelines read.
 	Folder      *connect.Folder
 	Connections Connections
+	Library     Library
 }
 
 // Crafts returns the craft of each kind that a model can write or, if kinds are given, of those.
 func Crafts(host Host, kinds ...workspace.Kind) (crafts []Craft) {
-	for _, craft := range []Craft{scriptCraft(host), workflowCraft(host), pipelineCraft(host), scheduleCraft(), resourceCraft()} {
+	for _, craft := range []Craft{scriptCraft(host), workflowCraft(host), pipelineCraft(host), appCraft(host), scheduleCraft(), resourceCraft()} {
 		if len(kinds) == 0 || slices.Contains(kinds, craft.Kind) {
 			crafts = append(crafts, craft)
 		}

@@ -46,15 +46,32 @@ type Folder struct {
 // FolderSetting tells a model what differs with no server.
 const FolderSetting = "It is run from files, where Windmill's client does not work: use that only for S3 or state, which then cannot be tested."
 
-// Host checks workflows against the scripts in the folder.
+// Host checks workflows and apps against the items in the folder.
 func (f *Folder) Host() Host {
-	return Host{Runner: f.Runner, WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
+	return Host{Runner: f.Runner, Library: f.library(), WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
 		flow, err := f.workflow(Item{Ref: Ref{workspace.WorkflowKind, "f/drafts/new"}, Files: files})
 		if err != nil {
 			return openflow.Facts{}, err
 		}
 		return flow.Facts(ctx, f.Runner)
 	}}
+}
+
+func (f *Folder) library() Library {
+	inputs := localflow.InputsNear(filepath.Join(f.Dir, "app"), f.Runner.Scripts())
+	return Library{
+		List: func() ([]workspace.Summary, error) { return remote.ListItems(f.Dir, RunnableKinds()...) },
+		Schema: func(ctx context.Context, ref Ref) (json.RawMessage, error) {
+			return inputs(ctx, string(ref.Kind), ref.Path)
+		},
+		Read: func(_ context.Context, ref Ref) (Item, error) {
+			files, err := remote.ReadItem(f.Dir, ref.Kind, ref.Path)
+			if err != nil || files == nil {
+				return Item{}, mistake("the folder has no %s", ref)
+			}
+			return Item{Ref: ref, Files: files}, nil
+		},
+	}
 }
 
 func (f *Folder) workflow(item Item) (*localflow.Workflow, error) {

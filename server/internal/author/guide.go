@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+
+	"headrace/server/internal/workspace"
 )
 
 // Guide is what a model must be told to write one thing. Each costs tokens in every round, so it is sent
@@ -28,7 +30,7 @@ var guideFiles embed.FS
 
 // Templates returns the guides and their parts by file name, in a set of its own to which prompts may be added.
 func Templates() *template.Template {
-	functions := template.FuncMap{"methods": methodLists, "resourceFields": resourceFields}
+	functions := template.FuncMap{"methods": methodLists, "resourceFields": resourceFields, "kit": kitText}
 	return template.Must(template.New("").Funcs(functions).ParseFS(guideFiles, "guides/*.txt"))
 }
 
@@ -70,6 +72,9 @@ func (s *Session) unsent(topics ...string) (texts []string) {
 
 // likelyTopics guesses what a request needs, with no model's help.
 func (s *Session) likelyTopics(request string) (topics []string) {
+	if s.wantsApp(request) { // which only calls the items that exist
+		request = regexp.MustCompile(`(?i)\b(my|our|the|existing|deployed) (\S+ ){0,2}(pipeline|workflow|script)s?\b`).ReplaceAllString(request, "")
+	}
 	for _, craft := range s.crafts {
 		if len(s.crafts) > 1 && !craft.Guides[0].calledFor(request) {
 			continue
@@ -82,4 +87,8 @@ func (s *Session) likelyTopics(request string) (topics []string) {
 		}
 	}
 	return topics
+}
+
+func (s *Session) wantsApp(request string) bool {
+	return slices.ContainsFunc(s.crafts, func(craft Craft) bool { return craft.Kind == workspace.AppKind && craft.Guides[0].calledFor(request) })
 }

@@ -45,7 +45,7 @@ func (s *Session) propose(ctx context.Context, craft Craft, known *sighting, tex
 		}
 		seen.Pipeline, seen.Note = proposal.Pipeline, diag.Textf("Saved. %s", proposal.Note)
 	}
-	if seen.Done = s.untested; !tests {
+	if seen.Done = s.untested && !proposal.Unfinished; !tests {
 		return seen, nil
 	}
 	err = s.try(ctx, craft, known.Item, test, topics, &seen)

@@ -55,7 +55,29 @@ func NewSession(desk Desk, crafts []Craft) *Session {
 func (s *Session) Equip(task *agent.Task) {
 	s.request = task.Scene.Request
 	task.Tools = append(task.Tools, s.tools()...)
+	if slices.Contains(s.kinds(), string(workspace.AppKind)) {
+		task.Toolbox = append(task.Toolbox, s.appSearch())
+	}
 	s.teach(task, s.likelyTopics(s.request)...)
+}
+
+// Brief adds to an equipped task's scene what the crafts that it was taught have to tell, which spares it rounds of looking.
+func (s *Session) Brief(ctx context.Context, task *agent.Task) error {
+	for _, craft := range s.crafts {
+		if craft.Brief == nil || !s.sent[craft.Guides[0].Topic] {
+			continue
+		}
+		var item Item
+		if known := s.seen[s.open]; known != nil && known.Kind == craft.Kind {
+			item = known.Item
+		}
+		brief, err := craft.Brief(ctx, item, s.request)
+		if err != nil {
+			return err
+		}
+		task.Scene.Excerpts = append(task.Scene.Excerpts, brief...)
+	}
+	return nil
 }
 
 func (s *Session) teach(task *agent.Task, topics ...string) {

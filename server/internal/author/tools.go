@@ -112,7 +112,15 @@ func (s *Session) read(ctx context.Context, call readCall, _ agent.Hidden) (agen
 		return agent.Observation{}, err
 	}
 	title, text := s.present(item, shown, call.From)
-	return agent.Observation{Texts: append(s.unsent(append(shown.Topics, craft.Guides[0].Topic)...), title+":", text)}, nil
+	seen := agent.Observation{Texts: append(s.unsent(append(shown.Topics, craft.Guides[0].Topic)...), title+":", text)}
+	if craft.Brief == nil || call.Part != "" || call.From > 1 {
+		return seen, nil
+	}
+	brief, err := craft.Brief(ctx, item, "")
+	for _, excerpt := range brief {
+		seen.Texts = append(seen.Texts, excerpt.Title+":", excerpt.Text)
+	}
+	return seen, err
 }
 
 // look has the prompter show an item whose code may hold cells.
@@ -130,14 +138,14 @@ func (s *Session) write(ctx context.Context, call writeCall, hidden agent.Hidden
 	if err != nil {
 		return agent.Observation{}, err
 	}
+	text := Writing{Code: call.Code, Part: call.Part, Language: call.Language, Summary: call.Summary, Hidden: hidden}
 	switch known := s.seen[item.Ref]; {
 	case item.Files != nil && (known == nil || craft.Scene != nil && s.looking != item.Ref):
 		seen, err := s.read(ctx, readCall{target: call.target, Part: call.Part}, hidden)
 		return seen, cmp.Or(err, mistake("%s exists. Edit it as it is shown here, or choose another path", item.Ref))
-	case known != nil && known.cut:
+	case known != nil && known.cut && (craft.Adds == nil || !craft.Adds(item, text)):
 		return agent.Observation{}, mistake("you have seen only a part of %s, so change it with patch", item.Ref)
 	}
-	text := Writing{Code: call.Code, Part: call.Part, Language: call.Language, Summary: call.Summary, Hidden: hidden}
 	return s.propose(ctx, craft, s.base(item), text, call.Test)
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 // fileKinds are those that `ask` writes into a folder. Each has a craft in author.Crafts.
-func fileKinds() []string { return []string{"script", "workflow"} }
+func fileKinds() []string { return []string{"script", "workflow", "app"} }
 
 // itemFlags say what `ask` writes in place of a pipeline, and what it may do meanwhile.
 type itemFlags struct {
@@ -142,7 +142,9 @@ func (a *app) printWritten(folder *author.Folder, done author.Composition, unfin
 		for _, name := range folder.Names(done.Item) {
 			fmt.Fprintln(a.stderr, "wrote", printable(name))
 		}
-		if done.Trial == nil {
+		if done.Kind == workspace.AppKind {
+			fmt.Fprintln(a.stderr, "It has not been run. Read it, then: headrace push", printable(folder.Dir))
+		} else if done.Trial == nil {
 			fmt.Fprintln(a.stderr, "It has not been run. Read it, then: headrace run", printable(folder.Entry(done.Item)))
 		}
 	}

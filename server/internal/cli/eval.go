@@ -11,22 +11,23 @@ import (
 	"headrace/server/internal/httpapi"
 	"headrace/server/internal/sandbox"
 	"headrace/server/internal/workspace"
+	"headrace/web"
 )
 
 func evalCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "eval",
 		Short: "Score a model by running what it writes for bundled tasks",
-		Long: "Score a model by running the pipelines, scripts and workflows that it writes for bundled tasks.\n" +
-			"None of your data is used. Its code runs in the sandbox; where there is none, only if --kind names scripts or workflows.",
+		Long: "Score a model by running the pipelines, scripts, workflows and apps that it writes for bundled tasks.\n" +
+			"None of your data is used. Its code runs in the sandbox; where there is none, only if --kind names scripts, workflows or apps.\nApps are judged in Chromium or Chrome.",
 		Args: cobra.NoArgs,
 	}
 	only := command.Flags().String("only", "", "run only the tasks whose request holds this `text`")
-	kinds := command.Flags().StringSlice("kind", nil, "run only the tasks of these `kinds`: pipeline, script, workflow")
+	kinds := command.Flags().StringSlice("kind", nil, "run only the tasks of these `kinds`: pipeline, script, workflow, app")
 	way := addWayFlags(command)
 	flags := addModelFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		options := eval.Options{Runner: a.runnerConfig(), Serve: httpapi.ForScripts, Variant: way.variant, Only: *only, Scored: a.printAttempt}
+		options := eval.Options{Runner: a.runnerConfig(), Serve: httpapi.ForEval(web.Files()), Variant: way.variant, Only: *only, Scored: a.printAttempt}
 		var err error
 		if options.Kinds, err = a.evalKinds(*kinds); err != nil {
 			return err
@@ -66,7 +67,7 @@ func (a *app) evalKinds(names []string) (kinds []workspace.Kind, _ error) {
 	case sandbox.Available():
 		return eval.Kinds(), nil
 	}
-	fmt.Fprintln(a.stderr, "headrace: there is no sandbox here, so only pipelines are scored; to run the model's code anyway, pass --kind script,workflow")
+	fmt.Fprintln(a.stderr, "headrace: there is no sandbox here, so only pipelines are scored; to run the model's code anyway, pass --kind script,workflow,app")
 	return []workspace.Kind{workspace.PipelineKind}, nil
 }
 

@@ -32,7 +32,7 @@ func (t *talk) authoring(kinds ...workspace.Kind) *author.Session {
 
 func (s *Service) hostOf(caller workspace.Caller) author.Host {
 	return author.Host{
-		Runner: s.config.Runner, Folder: s.config.Workspace.Folder(caller), Connections: s.connectionsOf(caller),
+		Runner: s.config.Runner, Folder: s.config.Workspace.Folder(caller), Connections: s.connectionsOf(caller), Library: s.libraryOf(caller),
 		Hub: func(ctx context.Context) (hub.Scripts, error) {
 			offer, err := s.config.Hub.Offer(ctx, caller)
 			return offer.Scripts, err
@@ -41,6 +41,29 @@ func (s *Service) hostOf(caller workspace.Caller) author.Host {
 			return s.config.Jobs.WorkflowFacts(ctx, caller, files)
 		},
 	}
+}
+
+// libraryOf adds the cells that replies have put in a pipeline.
+func (s *Service) libraryOf(caller workspace.Caller) author.Library {
+	library := author.LibraryOf(s.config.Workspace, s.config.Jobs, caller)
+	read := library.Read
+	library.Read = func(ctx context.Context, ref author.Ref) (author.Item, error) {
+		item, err := read(ctx, ref)
+		if err != nil {
+			return item, err
+		}
+		draft, err := s.config.Workspace.At(caller, ref.Kind, ref.Path)
+		if err == nil {
+			item.Restored, err = s.restoredIn(caller, draft.ID)
+		}
+		return item, err
+	}
+	return library
+}
+
+func (s *Service) restoredIn(caller workspace.Caller, item string) ([]string, error) {
+	cells, err := fetchAll(s.config.Store, restored, caller.Key(item))
+	return slices.Concat(cells...), err
 }
 
 // isOpen reports whether a ref names the chat's own item.
@@ -70,8 +93,8 @@ func (d *chatDesk) Read(_ context.Context, ref author.Ref) (author.Item, error) 
 	if err != nil || item.ID == "" {
 		return author.Item{Ref: ref}, err
 	}
-	cells, err := fetchAll(d.config.Store, restored, d.caller.Key(item.ID))
-	return author.Item{Ref: ref, Files: item.Files, Facts: item.Facts, Restored: slices.Concat(cells...)}, err
+	cells, err := d.restoredIn(d.caller, item.ID)
+	return author.Item{Ref: ref, Files: item.Files, Facts: item.Facts, Restored: cells}, err
 }
 
 func (d *chatDesk) Write(ctx context.Context, edit author.Edit) error {

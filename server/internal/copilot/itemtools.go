@@ -89,11 +89,9 @@ func describeItem(item workspace.Summary) string {
 	return line
 }
 
-var runnableKinds = []workspace.Kind{workspace.ScriptKind, workspace.WorkflowKind, workspace.PipelineKind}
-
 // itemAt returns the item of a kind at a path. With no kind, it is any that can be run.
 func (t *talk) itemAt(kind workspace.Kind, path string) (workspace.Item, error) {
-	kinds := runnableKinds
+	kinds := author.RunnableKinds()
 	if kind != "" {
 		kinds = []workspace.Kind{kind}
 	}
@@ -107,7 +105,7 @@ func (t *talk) itemAt(kind workspace.Kind, path string) (workspace.Item, error) 
 
 func (t *talk) runnableDetails(ctx context.Context, in itemArguments, call *ToolCall) (string, error) {
 	call.Title = "Read an item"
-	if in.Kind != "" && !slices.Contains(runnableKinds, in.Kind) {
+	if in.Kind != "" && !slices.Contains(author.RunnableKinds(), in.Kind) {
 		return "", fmt.Errorf("A %s cannot be run, so this tool does not show it.", in.Kind)
 	}
 	item, err := t.itemAt(in.Kind, in.Path)

@@ -28,9 +28,11 @@ var (
 	scriptTasks string
 	//go:embed workflows.yaml
 	workflowTasks string
+	//go:embed apps.yaml
+	appTasks string
 )
 
-// codeTask is a script or workflow to write. The model sees its request, its Start and what its own tests meet, and never its cases.
+// codeTask is a script, workflow or app to write. The model sees its request, its Start and what its own tests meet, and never its cases.
 type codeTask struct {
 	Name, Request string
 	// Language is what a script must be in, Needs the programs that it takes besides, and Steps the types that a workflow must have.
@@ -44,6 +46,8 @@ type codeTask struct {
 	Variables map[string]string
 	world
 	Cases []testCase
+	// Visit is what a person does with an app, and must see.
+	Visit []visitStep
 
 	kind workspace.Kind
 }
@@ -55,7 +59,7 @@ type world struct {
 }
 
 func codeTasks() (all []codeTask) {
-	for kind, text := range map[workspace.Kind]string{workspace.ScriptKind: scriptTasks, workspace.WorkflowKind: workflowTasks} {
+	for kind, text := range map[workspace.Kind]string{workspace.ScriptKind: scriptTasks, workspace.WorkflowKind: workflowTasks, workspace.AppKind: appTasks} {
 		var listed []codeTask
 		root, _ := openflow.ParseYAML(text)
 		if err := json.Unmarshal(root.JSON(), &listed); err != nil {
@@ -72,11 +76,16 @@ func codeTasks() (all []codeTask) {
 
 func (t codeTask) ref() author.Ref { return author.Ref{Kind: t.kind, Path: "f/tasks/" + t.Name} }
 
-func codeExams(server *scratch, model llm.Model, kinds []workspace.Kind) (exams []exam) {
+func codeExams(ctx context.Context, server *scratch, model llm.Model, kinds []workspace.Kind) (exams []exam) {
 	languages := sync.OnceValue(server.Scripts.Available)
+	browserLacks := sync.OnceValue(func() string { return server.signIn(ctx) })
 	for _, t := range codeTasks() {
 		if slices.Contains(kinds, t.kind) {
-			exams = append(exams, exam{kind: t.kind, request: t.Request, lacks: t.lacks(languages()), sit: func(ctx context.Context, attempt *Attempt) error {
+			lacks := t.lacks(languages())
+			if t.kind == workspace.AppKind && lacks == "" {
+				lacks = browserLacks()
+			}
+			exams = append(exams, exam{kind: t.kind, request: t.Request, lacks: lacks, sit: func(ctx context.Context, attempt *Attempt) error {
 				return server.examine(ctx, model, t, attempt)
 			}})
 		}

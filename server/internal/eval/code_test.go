@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -16,13 +17,11 @@ import (
 	"headrace/server/internal/llm/providers"
 	"headrace/server/internal/testprog"
 	"headrace/server/internal/workspace"
+	"headrace/web"
 )
 
 // solve scores a model that writes each task's solution, with one side of its slip.
-func solve(t *testing.T, side, cacheDir string) eval.Score {
-	for _, program := range []string{"node", "npm", "python3", "uv", "go", "php", "bash"} {
-		testprog.Need(t, program)
-	}
+func solve(t *testing.T, side string, tasks int, options eval.Options) eval.Score {
 	archive, err := txtar.ParseFile("testdata/solutions.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -43,25 +42,49 @@ func solve(t *testing.T, side, cacheDir string) eval.Score {
 		return llmtest.Reply{Text: "cannot: " + request.Messages[len(request.Messages)-1].Content}
 	}
 	model, err := providers.Connect(llm.Config{Provider: "custom", Model: "scripted", BaseURL: scripted.URL})
-	options := eval.Options{Kinds: []workspace.Kind{workspace.ScriptKind, workspace.WorkflowKind}, Serve: httpapi.ForScripts}
-	options.Runner.Scripts.CacheDir = cacheDir
+	options.Serve = httpapi.ForEval(web.Files())
 	score, runErr := eval.Run(t.Context(), model, options)
-	if err := cmp.Or(err, runErr); err != nil || score.Tasks != 20 {
+	if err := cmp.Or(err, runErr); err != nil || score.Tasks != tasks {
 		t.Fatal(err, score.Tasks, score.Skipped)
 	}
 	return score
 }
 
 func TestEverySolutionIsRightAndEverySlipIsCaught(t *testing.T) {
-	cacheDir := t.TempDir()
-	for _, attempt := range solve(t, "$1", cacheDir).Attempts {
+	for _, program := range []string{"node", "npm", "python3", "uv", "go", "php", "bash"} {
+		testprog.Need(t, program)
+	}
+	options := eval.Options{Kinds: []workspace.Kind{workspace.ScriptKind, workspace.WorkflowKind}}
+	options.Runner.Scripts.CacheDir = t.TempDir()
+	for _, attempt := range solve(t, "$1", 20, options).Attempts {
 		if attempt.Verdict != eval.Right {
 			t.Errorf("%.40s: %s: %s", attempt.Request, attempt.Verdict, attempt.Message)
 		}
 	}
-	for _, attempt := range solve(t, "$2", cacheDir).Attempts {
+	for _, attempt := range solve(t, "$2", 20, options).Attempts {
 		if attempt.Verdict == eval.Right || !strings.HasPrefix(attempt.Message, "Case ") {
 			t.Errorf("%.40s: %s: %s", attempt.Request, attempt.Verdict, attempt.Message)
 		}
+	}
+}
+
+func TestEveryAppSolutionIsRightAndAWrongFilterIsCaught(t *testing.T) {
+	testprog.Need(t, "node")
+	testprog.Need(t, "chromium")
+	if !httpapi.HasUI(web.Files()) {
+		testprog.Missing(t, "the UI has not been built")
+	}
+	options := eval.Options{Kinds: []workspace.Kind{workspace.AppKind}}
+	options.Runner.Scripts.CacheDir = t.TempDir()
+	for _, attempt := range solve(t, "$1", 8, options).Attempts {
+		if attempt.Verdict != eval.Right {
+			t.Errorf("%.40s: %s: %s", attempt.Request, attempt.Verdict, attempt.Message)
+		}
+	}
+	defer func(usual time.Duration) { *eval.StepPatience = usual }(*eval.StepPatience)
+	*eval.StepPatience, options.Only = 4*time.Second, "region filter"
+	attempt := solve(t, "$2", 1, options).Attempts[0]
+	if t.Log(attempt.Message); attempt.Verdict != eval.Wrong {
+		t.Errorf("the wrong filter was judged %s", attempt.Verdict)
 	}
 }

@@ -1,4 +1,4 @@
-// Package eval scores a model on bundled tasks, by running the pipelines, scripts and workflows that it writes.
+// Package eval scores a model on bundled tasks, by running the pipelines, scripts, workflows and apps that it writes.
 package eval
 
 import (
@@ -22,7 +22,7 @@ import (
 
 // Kinds are those that there are tasks for.
 func Kinds() []workspace.Kind {
-	return []workspace.Kind{workspace.PipelineKind, workspace.ScriptKind, workspace.WorkflowKind}
+	return []workspace.Kind{workspace.PipelineKind, workspace.ScriptKind, workspace.WorkflowKind, workspace.AppKind}
 }
 
 // Verdict is how a task went.
@@ -66,9 +66,9 @@ type Score struct {
 // Options choose what is scored.
 type Options struct {
 	Kinds []workspace.Kind
-	// Runner sets up the engines and scripts of a server that lasts for the test, and Serve returns its routes, which scripts call.
+	// Runner sets up the engines and scripts of a server that lasts for the test.
 	Runner runner.Config
-	Serve  func(*instance.Instance) http.Handler
+	Serve  Server
 	// Variant is that of the agent that builds pipelines, or empty for Simple build.
 	Variant copilot.Variant
 	// Only keeps the tasks whose request holds it.
@@ -76,6 +76,9 @@ type Options struct {
 	// Scored, if set, is called at the start and after each task.
 	Scored func(Score)
 }
+
+// Server returns the routes of an instance at an address, which scripts call and a browser visits, and the link that signs in to them.
+type Server func(services *instance.Instance, address string) (routes http.Handler, signIn string)
 
 // exam is a task of any kind.
 type exam struct {
@@ -105,7 +108,7 @@ func Run(ctx context.Context, model llm.Model, options Options) (Score, error) {
 	}
 	score := Score{Attempts: []Attempt{}, Verdicts: map[Verdict]int{}, Grammar: model.Grammar}
 	var chosen []exam
-	for _, e := range append(all, codeExams(server, model, options.Kinds)...) {
+	for _, e := range append(all, codeExams(ctx, server, model, options.Kinds)...) {
 		switch {
 		case !slices.Contains(options.Kinds, e.kind) || !strings.Contains(strings.ToLower(e.request), strings.ToLower(options.Only)):
 		case e.lacks != "":

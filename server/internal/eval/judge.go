@@ -38,6 +38,9 @@ func (s *scratch) judge(ctx context.Context, t codeTask, files change.Files) (Ve
 	if _, err := s.Workspace.Put(ctx, workspace.Owner, ref.Kind, ref.Path, files); err != nil {
 		return Failed, "It cannot be deployed: " + err.Error()
 	}
+	if t.kind == workspace.AppKind {
+		return s.visit(ctx, t)
+	}
 	for i, c := range t.Cases {
 		if verdict, problem := s.check(ctx, jobs.Request{Kind: ref.Kind, Path: ref.Path, Inputs: c.Input}, c); verdict != Right {
 			return verdict, fmt.Sprintf("Case %d: %.400s", i+1, problem)
@@ -48,6 +51,9 @@ func (s *scratch) judge(ctx context.Context, t codeTask, files change.Files) (Ve
 
 // misfit says how an item is not built as it was asked to be.
 func (t codeTask) misfit(files change.Files) string {
+	if t.kind == workspace.AppKind {
+		return ""
+	}
 	if t.kind == workspace.ScriptKind {
 		if language, _ := script.LanguageNamed(t.Language); jobs.ScriptOf("", files).Language != t.Language {
 			return "It is not in " + language.Title + "."

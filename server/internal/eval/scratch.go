@@ -27,7 +27,10 @@ type scratch struct {
 	*instance.Instance
 	listening *http.Server
 	// api is what tasks call over HTTP.
-	api *mockAPI
+	api     *mockAPI
+	address string
+	serve   func() (routes http.Handler, signIn string)
+	browser browser
 }
 
 func openScratch(dir string, options Options) (*scratch, error) {
@@ -41,24 +44,32 @@ func openScratch(dir string, options Options) (*scratch, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s := &scratch{Instance: services, api: &mockAPI{url: address + mockPrefix}}
-	routes, serve := http.NewServeMux(), sync.OnceValue(func() http.Handler { return options.Serve(services) })
+	s := &scratch{Instance: services, api: &mockAPI{url: address + mockPrefix}, address: address}
+	s.serve = sync.OnceValues(func() (http.Handler, string) { return options.Serve(services, address) })
+	routes := http.NewServeMux()
 	routes.Handle(mockPrefix+"/", http.StripPrefix(mockPrefix, s.api))
-	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { serve().ServeHTTP(w, r) })
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		served, _ := s.serve()
+		served.ServeHTTP(w, r)
+	})
 	s.listening = &http.Server{Handler: routes, ReadHeaderTimeout: patience}
 	go s.listening.Serve(listener) //nolint:errcheck // it ends when it is closed
 	return s, nil
 }
 
 func (s *scratch) close() {
+	s.browser.close()
 	_ = s.listening.Close()
 	_ = s.Close() // the folder is about to be removed
 }
 
 func (s *scratch) host() author.Host {
-	return author.Host{Runner: s.Runner, WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
-		return s.Jobs.WorkflowFacts(ctx, workspace.Owner, files)
-	}}
+	return author.Host{
+		Runner: s.Runner, Folder: s.Workspace.Folder(workspace.Owner), Library: author.LibraryOf(s.Workspace, s.Jobs, workspace.Owner),
+		WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
+			return s.Jobs.WorkflowFacts(ctx, workspace.Owner, files)
+		},
+	}
 }
 
 // run returns a run once it has ended. With no answer to give, it is cancelled at an approval, and returned as it then was.

@@ -2,7 +2,7 @@ package httpapi
 
 import (
 	"crypto/rand"
-	"embed"
+	"io/fs"
 	"maps"
 	"net/http"
 
@@ -20,12 +20,15 @@ type evalEvents struct {
 
 type evalRequest struct {
 	Model string           `query:"model" doc:"A saved model, as PROVIDER/NAME; the default one if left out."`
-	Kinds []workspace.Kind `query:"kind" enum:"pipeline,script,workflow" doc:"The kinds of task; pipeline if left out. The others run the code that the model writes."`
+	Kinds []workspace.Kind `query:"kind" enum:"pipeline,script,workflow,app" doc:"The kinds of task; pipeline if left out. The others run the code that the model writes."`
 }
 
-// ForScripts returns the routes of a server that nobody can sign in to, and that only its own runs call.
-func ForScripts(services *instance.Instance) http.Handler {
-	return New(Config{Instance: services, UI: embed.FS{}, Access: Access{LinkToken: rand.Text(), LocalToken: rand.Text()}})
+// ForEval serves the instance that an evaluation's scripts call and its apps are shown by.
+func ForEval(ui fs.FS) eval.Server {
+	return func(services *instance.Instance, address string) (http.Handler, string) {
+		access := Access{LinkToken: rand.Text(), LocalToken: rand.Text()}
+		return New(Config{Instance: services, UI: ui, Access: access}), access.SignInLink(address)
+	}
 }
 
 func (s *server) evalRoutes() {
@@ -51,7 +54,7 @@ func (s *server) evalRoutes() {
 			}
 			go func() {
 				defer close(events)
-				_, err := eval.Run(r.Context(), model.Model, eval.Options{Kinds: in.Kinds, Runner: s.RunnerConfig, Serve: ForScripts, Scored: func(score eval.Score) {
+				_, err := eval.Run(r.Context(), model.Model, eval.Options{Kinds: in.Kinds, Runner: s.RunnerConfig, Serve: ForEval(s.UI), Scored: func(score eval.Score) {
 					score.Verdicts = maps.Clone(score.Verdicts)
 					send("score", score)
 				}})

@@ -69,7 +69,12 @@ func (s *Service) Inputs(ctx context.Context, caller workspace.Caller, request R
 	if err != nil {
 		return nil, err
 	}
-	form, err := s.formOf(ctx, head.Kind, files)
+	return s.SchemaOf(ctx, head.Kind, files)
+}
+
+// SchemaOf is Inputs for any files.
+func (s *Service) SchemaOf(ctx context.Context, kind workspace.Kind, files change.Files) (json.RawMessage, error) {
+	form, err := s.formOf(ctx, kind, files)
 	if form.schema == nil {
 		form.schema = json.RawMessage(`{"type":"object","properties":{}}`)
 	}

@@ -29,6 +29,28 @@ func ReadItem(dir string, kind workspace.Kind, path string) (change.Files, error
 	return item.files, err
 }
 
+// ListItems returns the kinds and paths of a folder's items of some kinds.
+func ListItems(dir string, kinds ...workspace.Kind) (listed []workspace.Summary, err error) {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	names, err := folder{Root: root}.list()
+	present, seen := map[string]bool{}, map[itemKey]bool{}
+	for _, name := range names {
+		present[name] = true
+	}
+	for _, name := range names {
+		if key, _, isItem := place(name, func(name string) bool { return present[name] }); isItem && !seen[key] && slices.Contains(kinds, key.Kind) {
+			seen[key], listed = true, append(listed, workspace.Summary{Kind: key.Kind, Path: key.Path})
+		}
+	}
+	return listed, err
+}
+
 // WriteItem puts an item in a folder as `pull` would, in the place of the one that is there.
 func WriteItem(dir string, kind workspace.Kind, path string, files change.Files) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
