@@ -58,7 +58,7 @@ func (t tab) open(address string) error {
 
 // inFrame evaluates JavaScript on the document of the page's frame, out of sight of the frame's own scripts.
 func (t tab) inFrame(expression string) (string, error) {
-	ctx, cancel := context.WithTimeout(t.ctx, stepPatience)
+	ctx, cancel := context.WithTimeout(t.ctx, pagePatience)
 	defer cancel()
 	tree, err := chromedp.Call(ctx, page.GetFrameTree, cdp.Empty{})
 	if err != nil {
@@ -70,5 +70,5 @@ func (t tab) inFrame(expression string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return chromedp.Run(ctx, chromedp.Evaluate[string](expression, func(p *runtime.EvaluateParams) { p.ContextID = world.ExecutionContextID }))
+	return chromedp.Run(ctx, chromedp.Evaluate[string](expression, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = world.ExecutionContextID }))
 }

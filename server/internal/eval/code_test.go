@@ -82,9 +82,9 @@ func TestEveryAppSolutionIsRightAndAWrongFilterIsCaught(t *testing.T) {
 		}
 	}
 	defer func(usual time.Duration) { *eval.StepPatience = usual }(*eval.StepPatience)
-	*eval.StepPatience, options.Only = 4*time.Second, "region filter"
+	*eval.StepPatience, options.Only = time.Second, "region filter"
 	attempt := solve(t, "$2", 1, options).Attempts[0]
-	if t.Log(attempt.Message); attempt.Verdict != eval.Wrong {
-		t.Errorf("the wrong filter was judged %s", attempt.Verdict)
+	if attempt.Verdict != eval.Wrong || !strings.HasPrefix(attempt.Message, "Step 3: ") {
+		t.Errorf("the wrong filter was judged %s: %s", attempt.Verdict, attempt.Message)
 	}
 }

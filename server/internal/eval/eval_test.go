@@ -37,7 +37,7 @@ func score(t *testing.T, only string, answer func(task) llmtest.Reply) (Score, e
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Run(t.Context(), model, Options{Kinds: []workspace.Kind{workspace.PipelineKind}, Only: only, Serve: func(*instance.Instance) http.Handler { return nil }})
+	return Run(t.Context(), model, Options{Kinds: []workspace.Kind{workspace.PipelineKind}, Only: only, Serve: func(*instance.Instance, string) (http.Handler, string) { return nil, "" }})
 }
 
 func TestEveryTaskCanBeMet(t *testing.T) {

@@ -18,8 +18,10 @@ import (
 //go:embed visitor.js
 var visitor string
 
-// stepPatience is how long a page may take to come to what a step expects.
-var stepPatience = 30 * time.Second
+// A page has pagePatience to answer and to come to its first step, and stepPatience for each later one.
+const pagePatience = 30 * time.Second
+
+var stepPatience = pagePatience
 
 // visitStep is one thing that a person does, or expects. Controls are found by words of their labels, texts in any
 // letter case and numbers in any format. Of a list within See, any one will do.
@@ -65,7 +67,7 @@ func (s *scratch) visit(ctx context.Context, t codeTask) (Verdict, string) {
 	if err != nil {
 		return Failed, err.Error()
 	}
-	began := time.Now()
+	began, allowed := time.Now(), pagePatience
 	for i, step := range t.Visit {
 		if i == 0 || step.Reload {
 			if err := page.open(fmt.Sprintf("%s/a/%s/%s", s.address, workspace.Owner.Workspace, release.ID)); err != nil {
@@ -73,11 +75,11 @@ func (s *scratch) visit(ctx context.Context, t codeTask) (Verdict, string) {
 			}
 		}
 		problem := s.take(page, step, began)
-		for deadline := time.Now().Add(stepPatience); problem != "" && ctx.Err() == nil && time.Now().Before(deadline); {
+		for deadline := time.Now().Add(allowed); problem != "" && ctx.Err() == nil && time.Now().Before(deadline); {
 			time.Sleep(100 * time.Millisecond)
 			problem = s.take(page, step, began)
 		}
-		if problem != "" {
+		if allowed = stepPatience; problem != "" {
 			return Wrong, fmt.Sprintf("Step %d: %.600s", i+1, problem)
 		}
 	}

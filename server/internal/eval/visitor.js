@@ -1,5 +1,5 @@
 // Takes one visitStep of visit.go. It goes by what a person sees, never by classes or by how elements are nested.
-function visit({ fill, to, press, in: within, see = [], gone = [], rows = [] }) {
+async function visit({ fill, to, press, in: within, see = [], gone = [], rows = [] }) {
   const scope = document.querySelector("dialog[open]") ?? document;
   const visible = (selector, root = scope) =>
     [...root.querySelectorAll(selector)].filter((element) => element.checkVisibility({ visibilityProperty: true }));
@@ -19,17 +19,23 @@ function visit({ fill, to, press, in: within, see = [], gone = [], rows = [] }) 
     return figures.some((figure) => Math.abs(figure.replaceAll(",", "") - wanted) < 0.005);
   }
 
-  function hovered(chart) {
-    const { left, top, right, bottom } = chart.getBoundingClientRect();
-    const texts = new Set();
-    for (let clientX = left; clientX < right; clientX += 12) {
-      for (let clientY = top; clientY < bottom; clientY += 12) {
-        chart.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, bubbles: true }));
-        if (!texts.has(chart.textContent)) texts.add(chart.textContent).add(textOf(chart));
-      }
+  /** The middle of a bar or a dot, or the corners of a line. */
+  function spotsOf(mark) {
+    const { left, top, width, height } = mark.getBoundingClientRect();
+    if (!mark.matches("path")) return [{ x: left + width / 2, y: top + height / 2 }];
+    const corners = [...(mark.getAttribute("d") ?? "").matchAll(/[ML]\s*([\d.]+)[, ]([\d.]+)/g)];
+    return corners.map(([, x, y]) => new DOMPoint(x, y).matrixTransform(mark.getScreenCTM()));
+  }
+
+  async function hovered(chart) {
+    let text = "";
+    for (const { x, y } of [...chart.querySelectorAll("rect, circle, path:not([transform])")].flatMap(spotsOf).slice(0, 60)) {
+      chart.dispatchEvent(new PointerEvent("pointermove", { clientX: x, clientY: y, bubbles: true }));
+      await new Promise(requestAnimationFrame);
+      text += textOf(chart);
     }
     chart.dispatchEvent(new PointerEvent("pointerleave", { pointerType: "mouse" }));
-    return [...texts].filter((text) => text.startsWith(" ")).join(" ");
+    return text;
   }
 
   const labelOf = (element) =>
@@ -66,8 +72,9 @@ function visit({ fill, to, press, in: within, see = [], gone = [], rows = [] }) 
   }
 
   const listed = visible("tr, li, [role=row], [role=listitem]", document);
-  function look() {
-    const text = textOf(document.body) + (see.length + gone.length > 0 ? visible("svg", document).map(hovered).join(" ") : "");
+  async function look() {
+    let text = textOf(document.body);
+    for (const chart of see.length + gone.length > 0 ? visible("svg", document) : []) text += await hovered(chart);
     const [missing, left] = [see.find((one) => !holds(text, one)), gone.find((one) => holds(text, one))];
     if (missing !== undefined) return `it does not show ${JSON.stringify(missing)}`;
     if (left !== undefined) return `it shows ${JSON.stringify(left)}`;
@@ -86,6 +93,6 @@ function visit({ fill, to, press, in: within, see = [], gone = [], rows = [] }) 
     return within && !row ? `no row shows "${within}"` : click(press, row || scope);
   }
 
-  const problem = act();
+  const problem = await act();
   return problem && `${problem}. The page says: ${textOf(document.body).replace(/\s+/g, " ").trim() || "nothing"}`;
 }
