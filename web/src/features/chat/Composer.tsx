@@ -20,7 +20,7 @@ import { sendKey, useSend } from "./useSend";
 const Attached = lazy(() => import("./Attached"));
 
 export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Composing & { last?: Turn }) {
-  const { id } = useSubject();
+  const { id, draft } = useSubject();
   const { text } = useUnsent(id);
   const attached = useAttached(id);
   const { data: model } = useQuery(modelQuery);
@@ -74,7 +74,7 @@ export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Comp
       <FolderChips />
       <div className={styles.tools}>
         {modes}
-        <ModelSwitcher />
+        <ModelSwitcher forPipeline={draft?.state.item.kind === "pipeline"} />
         <span className="spacer" />
         <AttachMenu onMention={Mentions && (() => setMentioning(true))} />
         {running ? (

@@ -5,7 +5,7 @@ import { usePreferences } from "@/core/preferences";
 import { IconButton } from "@/ui/Button";
 import { ActionButton } from "../commands/ActionButton";
 import { Chat, type ChatProps } from "./Chat";
-import styles from "./Chat.module.css";
+import styles from "./Panel.module.css";
 import { openChat } from "./unsent";
 
 const closeChat = () => usePreferences.setState({ chatOpen: false });

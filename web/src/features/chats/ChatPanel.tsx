@@ -6,7 +6,7 @@ import { shortcutLabel } from "@/core/actions/keys";
 import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
-import chatStyles from "../chat/Chat.module.css";
+import chatStyles from "../chat/Panel.module.css";
 import { ChatMenu } from "./ChatMenu";
 import { ChatSwitcher } from "./ChatSwitcher";
 import styles from "./Chats.module.css";

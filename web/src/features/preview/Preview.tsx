@@ -8,7 +8,7 @@ import type { Files } from "@/core/draft/files";
 import { Empty, Loading } from "@/ui/Status";
 import { FileTexts } from "../deploy/FileDiffs";
 import type { Kind } from "../items/kinds";
-import styles from "./Preview.module.css";
+import lists from "../items/Lists.module.css";
 
 export interface PreviewProps {
   draft: Draft;
@@ -45,7 +45,7 @@ function Following({ draft }: { draft: Draft }) {
 
 export function FilesPreview({ files }: Pick<PreviewProps, "files">) {
   return (
-    <div className={styles.text}>
+    <div className={lists.body}>
       <FileTexts files={files} />
     </div>
   );

@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Facts } from "@/ui/Facts";
 import { Notice } from "@/ui/Status";
 import { FileTexts } from "../deploy/FileDiffs";
+import lists from "../items/Lists.module.css";
 import { NextTimes } from "../triggers/parts";
 import { nextTimesQuery, specQuery } from "../triggers/queries";
 import { presetOf } from "../triggers/times";
 import type { PreviewProps } from "./Preview";
-import styles from "./Preview.module.css";
 
 export default function SchedulePreview({ files }: PreviewProps) {
   const written = useQuery(specQuery("schedule", files));
@@ -19,7 +19,7 @@ export default function SchedulePreview({ files }: PreviewProps) {
     "time zone": timezone,
   };
   return (
-    <div className={styles.text}>
+    <div className={lists.body}>
       {error && <Notice tone="danger">{error.message}</Notice>}
       {written.data && <Facts facts={facts} />}
       {next.data && <NextTimes times={next.data.times} />}

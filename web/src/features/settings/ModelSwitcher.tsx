@@ -20,8 +20,8 @@ const switches = [
   { id: "suggest" as const, label: "Background suggestions" },
 ];
 
-/** Changes the default model, how hard it thinks, and how the agent works. */
-export function ModelSwitcher() {
+/** Changes the default model, how hard it thinks, and for a pipeline how its agent works. */
+export function ModelSwitcher({ forPipeline }: { forPipeline: boolean }) {
   const { data: settings } = useQuery(modelQuery);
   const choose = useChooseModel();
   const { preferences, change } = useCopilotPreferences();
@@ -57,7 +57,7 @@ export function ModelSwitcher() {
           onPick={(effort) => choose.mutate(effortPatch(active, effort))}
         />
       )}
-      {preferences && (
+      {forPipeline && preferences && (
         <>
           <MenuChoices
             title="Agent variant"
