@@ -8,7 +8,7 @@ import { href } from "@/core/route";
 import { Button, IconButton } from "@/ui/Button";
 import { Empty, Notice } from "@/ui/Status";
 import { useModelLack } from "../assists/useModelCall";
-import chat from "../chat/Chat.module.css";
+import panel from "../chat/Panel.module.css";
 import { showModelSettings } from "../settings/queries";
 import { useEditing } from "../workflows/context";
 import { describe, instructionsOf, isUnwritten } from "../workflows/steps";
@@ -39,8 +39,8 @@ export default function Builder() {
     </>
   );
   return (
-    <aside className={chat.panel} aria-label="Step-by-step builder">
-      <div className={chat.header}>
+    <aside className={panel.panel} aria-label="Step-by-step builder">
+      <div className={panel.header}>
         <h2 className="spacer">Build step by step</h2>
         <IconButton
           icon={X}
