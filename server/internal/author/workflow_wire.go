@@ -73,6 +73,9 @@ func impliedSchema(flow *openflow.Flow, facts openflow.Facts) *node {
 		for _, input := range step.Inputs {
 			for _, property := range properties.Members() {
 				if parameter := signature.Get("properties", input.Name); parameter != nil && input.Expr != nil && input.Expr.Code == "flow_input."+property.Key {
+					if step.Type == openflow.Pipeline { // whose defaults and choices may be cells
+						parameter = with(mapping(), "type", parameter.Get("type"))
+					}
 					properties = with(properties, property.Key, parameter)
 				}
 			}

@@ -26,7 +26,9 @@ type chatDesk struct {
 
 // authoring returns a session in which the model writes items of some kinds, or of all. The turn's bookmarks keep what it knows.
 func (t *talk) authoring(kinds ...workspace.Kind) *author.Session {
-	t.session = author.NewSession(&chatDesk{talk: t}, author.Crafts(t.hostOf(t.caller), kinds...))
+	host := t.hostOf(t.caller)
+	host.WorkflowFacts = t.workflowFacts
+	t.session = author.NewSession(&chatDesk{talk: t}, author.Crafts(host, kinds...))
 	return t.session
 }
 
@@ -108,6 +110,13 @@ func (d *chatDesk) Write(ctx context.Context, edit author.Edit) error {
 	call := itemCall("write", "Change", edit.Ref, edit.After, edit.TestInput)
 	if edit.Before == nil {
 		call.Title = "Create the " + edit.String()
+	}
+	if edit.Tests {
+		drafts, err := d.draftsUsedBy(edit.Ref, edit.After)
+		if err != nil {
+			return err
+		}
+		call.Title += withDrafts(drafts)
 	}
 	call.Diff = change.CompareFiles(edit.Before, edit.After)
 	var failure error

@@ -25,6 +25,11 @@ func (d *chatDesk) Try(ctx context.Context, ref author.Ref, input json.RawMessag
 		return agent.Trial{}, workspace.Refuse(workspace.Invalid, "A test's input is a JSON object, by the names of the parameters.")
 	}
 	call, question := itemCall("test", "Test", ref, item.Files, input), Question{About: Calling, Runs: true, ForChat: true}
+	drafts, err := d.draftsUsedBy(ref, item.Files)
+	if err != nil {
+		return agent.Trial{}, err
+	}
+	call.Title += withDrafts(drafts)
 	call.Item.ID, call.Diff = item.ID, change.CompareFiles(nil, item.Files)
 	// What was just written is run on the same approval, with whatever the user's own edits added to it.
 	if cleared := d.cleared; cleared.Item != nil && cleared.Item.Path == ref.Path && cleared.Item.Kind == ref.Kind && cleared.Input == call.Input {
@@ -35,7 +40,7 @@ func (d *chatDesk) Try(ctx context.Context, ref author.Ref, input json.RawMessag
 	var trial agent.Trial
 	var failure error
 	test := func() (agent.Finding, error) {
-		trial, failure = d.test(ctx, item, inputs, &call)
+		trial, failure = d.test(ctx, item, inputs, drafts, &call)
 		shares := d.toolbox.sharesAlways(call) && (trial.Result != nil || trial.Log != "")
 		return agent.Finding{Text: dataOf(trial), Failed: trial.Failed(), Data: trial.Failed() || shares}, failure
 	}
@@ -73,13 +78,13 @@ func dataOf(trial agent.Trial) string {
 }
 
 // test starts a run, unless the call has one, and waits for it a short while. After that it is a background job.
-func (t *talk) test(ctx context.Context, item workspace.Item, inputs workspace.Inputs, call *ToolCall) (agent.Trial, error) {
+func (t *talk) test(ctx context.Context, item workspace.Item, inputs workspace.Inputs, drafts jobs.Drafts, call *ToolCall) (agent.Trial, error) {
 	if item.Kind == workspace.PipelineKind {
 		return t.preview(ctx, item, inputs)
 	}
 	caller := t.caller.Through(workspace.ViaCopilot)
 	if call.Run == "" {
-		run, err := t.config.Jobs.Start(ctx, caller, jobs.Request{Item: item.ID, Files: item.Files, Inputs: inputs})
+		run, err := t.config.Jobs.Start(ctx, caller, jobs.Request{Item: item.ID, Files: item.Files, Inputs: inputs, Drafts: drafts})
 		if err != nil {
 			return agent.Trial{}, err
 		}

@@ -202,3 +202,33 @@ func TestAnOperatorsChatChangesNothing(t *testing.T) {
 	turn := owner.say("write it", writesBash("f/ops/new", "echo new"))
 	owner.token(mayRun, workspace.SeeData).call("POST", owner.path("/turns/%s/calls/0", turn.ID), copilot.Verdict{About: copilot.Calling, Consent: copilot.Once}).refused(403, "")
 }
+
+func TestAWorkflowsTestRunsTheDraftsOfItsChat(t *testing.T) {
+	r := newRoom(t)
+	r.ship(workspace.ScriptKind, "f/d/old", "script.sh", "exit 1")
+	draft, err := r.Workspace.Create(workspace.Owner, workspace.PipelineKind, "f/d/rows", code(
+		`city = ff.param("city", ff.String, "zqCellParis")`, `rows = ff.from_dict({"n": [7]}).with_columns(ff.lit(city).alias("city"))`))
+	r.must(err)
+	const flow = `modules:
+  - {id: rows, type: pipeline, path: f/d/rows, input_transforms: {city: flow_input.city}}
+  - {id: old, type: script, path: f/d/old}
+  - {id: fresh, type: script, path: f/d/fresh, input_transforms: {text: "results.old + results.rows[0].n"}}
+`
+	turn := r.say("build it", uses("patch", map[string]any{"kind": "script", "path": "f/d/old", "edits": []any{map[string]any{"old": "exit 1", "new": "echo mended"}}}),
+		writesBash("f/d/fresh", "text=\"$1\"\necho \"got $text\""),
+		uses("write", map[string]any{"kind": "workflow", "path": "f/d/flow", "code": flow, "test": map[string]any{"city": "Oslo"}}), calls("read", "{}"), says("Built."))
+	turn = r.answer(turn, copilot.ForChat)
+	holds(t, turn.Calls[2].Title, "running your draft of", "f/d/old", "f/d/fresh", draft.Path)
+	turn = r.answered(r.answer(turn, copilot.Once), done, done, done, done)
+	if run := r.awaitEnd(turn.Calls[3].Run, runner.Succeeded); string(run.Value) != `"got mended7"` {
+		t.Errorf("the test gave %s", run.Value)
+	}
+	// The workflow's inputs were made from the pipeline's.
+	holds(t, r.told(), "city:")
+	lacks(t, r.lastRequest().Body, "zqCell")
+
+	other := r.newChatOf(r.person)
+	turn = other.answer(other.say("try it", calls("test", `{"kind": "workflow", "path": "f/d/flow", "input": {"city": "Oslo"}}`), says("It fails.")), copilot.Once)
+	other.answered(other.answer(turn, copilot.Deny), failed)
+	holds(t, other.told(), "failed at step old")
+}

@@ -131,7 +131,7 @@ func (s *Service) Retry(caller workspace.Caller, id, version string) (workspace.
 		if before.Kind == workspace.WorkflowKind && !held.Deferred {
 			order.resumes = id
 		}
-		order.event, order.stateOf = held.Event, held.StateOf
+		order.event, order.stateOf, order.request.Drafts = held.Event, held.StateOf, held.Drafts
 		return s.Submit(tx, caller, order)
 	})
 	return order.Run, err

@@ -129,18 +129,18 @@ func (s *Service) Identify(token, asked string) (caller workspace.Caller, known 
 
 // Script returns a deployed script: the latest at a path, or the version that a hash names.
 func (x *execution) Script(ctx context.Context, path, hash string) (workflow.Script, error) {
-	return library{space: x.s.space, caller: x.caller}.Script(ctx, path, hash)
+	return x.library(x.caller).Script(ctx, path, hash)
 }
 
 // Workflow returns a deployed workflow's files.
 func (x *execution) Workflow(ctx context.Context, path string) (map[string]string, error) {
-	return library{space: x.s.space, caller: x.caller}.Workflow(ctx, path)
+	return x.library(x.caller).Workflow(ctx, path)
 }
 
 // runScript calls a script whose arguments are resolved. The caller holds a place in the queue.
 func (x *execution) runScript(ctx context.Context, task workflow.Task) (json.RawMessage, error) {
 	job := task.Job(x.Resource)
-	job.Imports, job.Env = library{space: x.s.space, caller: x.caller}.importer, x.environment(task)
+	job.Imports, job.Env = x.library(x.caller).importer, x.environment(task)
 	return x.scripts.Run(ctx, job)
 }
 

@@ -57,9 +57,9 @@ func (s *Service) Signature(ctx context.Context, code Code) (ScriptSignature, er
 }
 
 // WorkflowFacts finds out what checking a workflow needs, from the items that the caller may use.
-func (s *Service) WorkflowFacts(ctx context.Context, caller workspace.Caller, files change.Files) (openflow.Facts, error) {
+func (s *Service) WorkflowFacts(ctx context.Context, caller workspace.Caller, files change.Files, drafts ...Draft) (openflow.Facts, error) {
 	flow, _ := openflow.Parse(files) // whoever checks it reports its shape
-	items := library{space: s.space, caller: caller}
+	items := library{space: s.space, caller: caller, peers: Drafts(drafts).peer}
 	return s.engine.Facts(ctx, flow, items, s.signatures(items))
 }
 

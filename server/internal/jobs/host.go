@@ -51,7 +51,7 @@ func (x *execution) Run(ctx context.Context, task workflow.Task) (json.RawMessag
 			return nil, errors.New("this server cannot run aiagent steps")
 		}
 		schema := func(ctx context.Context, tool workflow.AgentTool) (json.RawMessage, error) {
-			return s.signatures(library{space: s.space, caller: caller})(ctx, tool.Step, tool.Script, script.Main)
+			return s.signatures(x.library(caller))(ctx, tool.Step, tool.Script, script.Main)
 		}
 		return s.agents.RunAgent(ctx, AgentStep{Task: task, Caller: caller, Run: x.run.RunHead, Secrets: x.Resolver, Schema: schema, Files: Client{s: s, caller: caller, x: x}})
 	}
@@ -71,13 +71,13 @@ func (x *execution) runPipeline(ctx context.Context, caller workspace.Caller, ta
 	if err := errors.Join(json.Unmarshal(task.Args, &inputs), json.Unmarshal(x.MaskJSON(task.Args), &shown)); err != nil {
 		return nil, err
 	}
-	release, err := x.s.space.Released(caller, workspace.PipelineKind, task.Name, 0)
+	head, files, err := x.pipeline(caller, task.Name)
 	if err != nil {
 		return nil, err
 	}
 	start := workspace.PipelineRun{
-		Run:   workspace.Run{RunHead: workspace.HeadOf(release), Inputs: shown},
-		Files: release.Files, WantsRows: true, Resolved: inputs, Secrets: x.Resolver,
+		Run:   workspace.Run{RunHead: head, Inputs: shown},
+		Files: files, WantsRows: true, Resolved: inputs, Secrets: x.Resolver,
 	}
 	start.Parent, start.Trigger = x.run.ID, workspace.RunTrigger{Type: workspace.ByRun, Path: x.run.Path}
 	if err := x.s.config.Store.Update(func(tx *store.Tx) error { return x.s.space.SubmitPipeline(tx, caller, &start) }); err != nil {

@@ -19,7 +19,7 @@ import (
 type library struct {
 	space  *workspace.Service
 	caller workspace.Caller
-	// peers, during a deploy, also has the items that are deployed together.
+	// peers come first: the items that are deployed together, or the drafts that a test uses.
 	peers func(workspace.Kind, string) (change.Files, bool)
 }
 
@@ -63,7 +63,9 @@ func (l library) Script(_ context.Context, path, hash string) (found workflow.Sc
 		return found, err
 	}
 	found = ScriptOf(release.Path, release.Files)
-	found.Version = strconv.FormatInt(release.Number, 10)
+	if release.Number > 0 {
+		found.Version = strconv.FormatInt(release.Number, 10)
+	}
 	return found, nil
 }
 

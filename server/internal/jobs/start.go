@@ -33,6 +33,8 @@ type Request struct {
 	Event *Event `json:"-"`
 	// Literal names the inputs that neither the caller nor an author gave. No reference in them is looked up.
 	Literal []string `json:"-"`
+	// Drafts are for a test of unsaved files.
+	Drafts Drafts `json:"-"`
 }
 
 func (r Request) partial() bool { return r.Step != "" || r.UpTo != "" }
@@ -63,6 +65,7 @@ type ticket struct {
 	Scopes    []workspace.Permission `json:"scopes"`
 	Event     json.RawMessage        `json:"event,omitempty"`
 	StateOf   string                 `json:"state_of,omitempty"`
+	Drafts    Drafts                 `json:"drafts,omitempty"`
 	// Deferred is set for a workflow that the engine has not been given yet, since it is not due.
 	Deferred bool `json:"deferred,omitempty"`
 }
@@ -147,7 +150,7 @@ func (s *Service) check(ctx context.Context, caller workspace.Caller, order *Ord
 			return err
 		}
 	}
-	if err := checkSize(request); err != nil {
+	if err := cmp.Or(checkSize(request), s.admitDrafts(caller, request.Drafts)); err != nil {
 		return err
 	}
 	form, err := s.formOf(ctx, run.Kind, order.files)
@@ -189,7 +192,7 @@ func (s *Service) Submit(tx *store.Tx, caller workspace.Caller, order *Order) er
 	if err := s.space.AddRun(tx, caller, run, order.files); err != nil {
 		return err
 	}
-	held := ticket{Workspace: caller.Workspace, Scopes: caller.Scopes, Event: order.event, StateOf: cmp.Or(order.stateOf, run.Trigger.Item)}
+	held := ticket{Workspace: caller.Workspace, Scopes: caller.Scopes, Event: order.event, StateOf: cmp.Or(order.stateOf, run.Trigger.Item), Drafts: order.request.Drafts}
 	held.Deferred = run.Kind == workspace.WorkflowKind && run.Status == workspace.Queued
 	if err := tickets.Put(tx, store.Key(run.ID), held); err != nil {
 		return err
