@@ -142,7 +142,8 @@ func (s *Service) reportJobs(caller workspace.Caller, chat string) {
 func (s *Service) report(caller workspace.Caller, chat string, job ChatJob) error {
 	watch, _, err := fetch(s.config.Store, watches, store.Key(job.ID))
 	item, unread := s.subject(caller, chat)
-	if err := errors.Join(err, unread); err != nil {
+	chosen, unknown := s.Preferences(caller)
+	if err := errors.Join(err, unread, unknown); err != nil {
 		return err
 	}
 	caller.Scopes, job.Reported = watch.Scopes, true
@@ -153,9 +154,9 @@ func (s *Service) report(caller workspace.Caller, chat string, job ChatJob) erro
 		result.say(diag.Text{{Text: fmt.Sprintf("It ended after %.0f seconds: %s.", job.Seconds, job.Status)}})
 		return result
 	}
-	// The model carries on only with work that the user has left standing, and then asks again for each change.
+	// The model carries on only with work that the user has left standing, if they let it work unprompted. It then asks again for each change.
 	origin, _ := s.turn(caller, chat, job.Turn)
-	if item.ID == "" && origin.State == Answered && job.Status != runner.Cancelled {
+	if chosen.Suggest && item.ID == "" && origin.State == Answered && job.Status != runner.Cancelled {
 		if t, turn, err := s.newTalk(caller, chat, item, Ask{Request: request}, nil); err == nil {
 			t.reports, t.toolbox.asksAgain = &job, true
 			l = launch{turn: turn, toolbox: t.toolbox, also: t.markStart, carryOut: t.carryOut}

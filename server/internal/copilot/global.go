@@ -55,6 +55,10 @@ func (t *talk) globalTask(ctx context.Context) agent.Task {
 	if t.reports != nil {
 		_, run := t.followJob(t.caller, *t.reports)
 		task.Scene.Trial = new(t.knownTrial(ctx, run))
+		// These act with no question, and nobody has asked for this turn.
+		task.Toolbox = slices.DeleteFunc(task.Toolbox, func(tool agent.Findable) bool {
+			return slices.Contains([]string{"write_artifact", "open_page", "review_changes"}, tool.Name)
+		})
 	}
 	switch {
 	case t.ask.Mode == Plan:

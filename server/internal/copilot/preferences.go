@@ -9,7 +9,7 @@ import (
 type Preferences struct {
 	Variant      Variant `json:"variant" enum:"live,staged,single"`
 	Verify       bool    `json:"verify" doc:"Adds a round in which the agent checks its work against the request."`
-	Suggest      bool    `json:"suggest" doc:"Lets a model refine suggestions in the background."`
+	Suggest      bool    `json:"suggest" doc:"Lets a model work unprompted: refine suggestions, and take up a chat's background job when it ends."`
 	NoCompletion bool    `json:"no_completion,omitempty" doc:"Turns off the completion of code, where the workspace has it on."`
 }
 

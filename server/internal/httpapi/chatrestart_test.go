@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -94,12 +95,8 @@ func TestALongTestBecomesAJobThatReportsBack(t *testing.T) {
 
 	r.restart()
 	job := decoded[chatJobList](r.call("GET", r.path("/jobs"), nil)).Jobs[0]
-	var waiting jobs.ApprovalPage
-	for len(waiting.Approvals) == 0 {
-		waiting = decoded[jobs.ApprovalPage](r.call("GET", "/api/approvals", nil))
-	}
 	r.model.Add(uses("patch", map[string]any{"kind": "workflow", "path": "u/admin/gated", "edits": []any{map[string]any{"old": "exit 1", "new": "exit 0"}}, "test": noInputs}), says("Again."))
-	r.must(r.Jobs.Decide(workspace.Owner, job.ID, "ask", jobs.Verdict{Approved: true}))
+	r.approve(job.ID)
 	// The chat allows changes, but nobody asked for this one.
 	if turn = r.next(); turn.Job == nil || turn.Job.Status != runner.Failed || question(turn) != 0 {
 		t.Fatalf("the report is %+v", turn)
@@ -128,6 +125,25 @@ func TestAJobThatARestartEndsIsReported(t *testing.T) {
 		t.Errorf("the job is %+v", report.Job)
 	}
 	holds(t, r.told(), "Test interrupted")
+}
+
+func TestNoModelIsAskedAboutAJobWithBackgroundWorkOff(t *testing.T) {
+	r := newRoom(t, func(s *setup) { s.ShortWait = time.Nanosecond })
+	r.does("PUT", "/api/copilot/preferences", copilot.Preferences{Variant: copilot.Live})
+	const gated = "modules:\n  - {id: ask, type: identity, suspend: {required_events: 1}}\n  - {id: last, type: identity}\n"
+	turn := r.say("wait", uses("write", map[string]any{"kind": "workflow", "path": "u/admin/gated", "code": gated, "test": noInputs}), says("It is running."))
+	r.approve(r.answered(r.answer(turn, copilot.Once), done, done).Calls[1].Run)
+	if holds(t, r.answered(r.next()).Text, "succeeded"); len(r.model.Requests()) != 2 {
+		t.Errorf("the model was asked %d times", len(r.model.Requests()))
+	}
+}
+
+// approve lets a run pass its step named ask, once it waits there.
+func (r *room) approve(run string) {
+	for len(decoded[jobs.ApprovalPage](r.call("GET", "/api/approvals", nil)).Approvals) == 0 {
+		runtime.Gosched()
+	}
+	r.must(r.Jobs.Decide(workspace.Owner, run, "ask", jobs.Verdict{Approved: true}))
 }
 
 func TestStoppingATurnCancelsItsTest(t *testing.T) {

@@ -46,8 +46,9 @@ export function AgentPage() {
           Background suggestions
         </Switch>
         <p className={styles.hint}>
-          The model for small tasks adds to the next steps, formulas and join keys that Headrace suggests.
-          With this off, a model is called only when you ask.
+          The model for small tasks adds to the next steps, formulas and join keys that Headrace suggests, and
+          a chat takes up its background job when that ends. With this off, a model is called only when you
+          ask.
         </p>
       </div>
     </>
