@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,16 +15,16 @@ type Checkpoint struct {
 	Messages []llm.Message `json:"messages"`
 	SceneAt  int           `json:"scene_at"`
 	// Calling is the reply whose calls are under way, and Results are those of the calls that have ended.
-	Calling *llm.Message     `json:"calling,omitempty"`
-	Results []llm.ToolResult `json:"results,omitempty"`
-	Loaded  []string         `json:"loaded,omitempty"`
-	Veiled  []veiled         `json:"veiled,omitempty"`
-	Copied  []string         `json:"copied,omitempty"`
-	Cells   []string         `json:"cells,omitempty"`
-	Digest  []string         `json:"digest,omitempty"`
-	Search  bool             `json:"search,omitempty"`
-	Usage   Usage            `json:"usage"`
-	Spent   int              `json:"spent"`
+	Calling    *llm.Message     `json:"calling,omitempty"`
+	Results    []llm.ToolResult `json:"results,omitempty"`
+	Loaded     []string         `json:"loaded,omitempty"`
+	Veiled     []veiled         `json:"veiled,omitempty"`
+	Copied     []string         `json:"copied,omitempty"`
+	Cells      []string         `json:"cells,omitempty"`
+	Digest     []string         `json:"digest,omitempty"`
+	SearchHeld string           `json:"search_held,omitempty"`
+	Usage      Usage            `json:"usage"`
+	Spent      int              `json:"spent"`
 }
 
 // veiled is what a placeholder stands for. Its place gives its number.
@@ -41,7 +42,7 @@ func (r *run) reach(calling *llm.Message, results []llm.ToolResult) error {
 	point := Checkpoint{
 		Messages: slices.Clone(p.messages), SceneAt: p.sceneAt, Calling: calling, Results: results,
 		Copied: slices.Sorted(maps.Keys(p.copied)), Cells: slices.Sorted(maps.Keys(p.cells.values)),
-		Digest: p.digest, Search: p.task.Search, Usage: r.Usage, Spent: r.spent,
+		Digest: p.digest, SearchHeld: p.searchHeld, Usage: r.Usage, Spent: r.spent,
 	}
 	point.Messages[p.sceneAt].Images = nil
 	for _, tool := range p.loaded {
@@ -58,7 +59,7 @@ func (r *run) reach(calling *llm.Message, results []llm.ToolResult) error {
 func (r *run) takeUp(point Checkpoint) {
 	p := r.prompt
 	r.Usage, r.spent, r.begun = point.Usage, point.Spent, point.Results
-	p.messages, p.sceneAt, p.task.Search = point.Messages, point.SceneAt, p.task.Search && point.Search
+	p.messages, p.sceneAt, p.searchHeld = point.Messages, point.SceneAt, cmp.Or(p.searchHeld, point.SearchHeld)
 	p.messages[p.sceneAt].Images = p.task.Scene.Images
 	p.veil = newVeil()
 	for _, value := range point.Veiled {

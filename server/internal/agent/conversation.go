@@ -37,7 +37,7 @@ func (p *prompter) request() (llm.Request, error) {
 	if p.task.Wired != nil {
 		return p.wiredRequest(), nil
 	}
-	request := llm.Request{Search: p.task.Search}
+	request := llm.Request{Search: p.searches()}
 	room := p.window - replyRoom
 	if p.task.Stepwise {
 		room = p.window - stepRoom

@@ -30,7 +30,7 @@ type Task struct {
 	Stepwise bool
 	// Verbatim is for replies that are not FlowFrame: they stay in the conversation as written. See Reply.Blocks.
 	Verbatim bool
-	// Search offers the provider's own web search.
+	// Search offers the provider's own web search, until the prompter holds it back.
 	Search bool
 	// Wired, if set, replaces all above but Judge and Search.
 	Wired  *Wired
@@ -138,6 +138,8 @@ type run struct {
 	failed   string
 	// begun are the results of the calls that a checkpoint found done.
 	begun []llm.ToolResult
+	// toldOfSearch is set once the user knows that web search is held back.
+	toldOfSearch bool
 }
 
 // act carries out a message, and adds it to the conversation with what came of it.

@@ -37,6 +37,8 @@ type prompter struct {
 	counts int
 	// loaded are the tools of the toolbox that the model has found.
 	loaded []Tool
+	// searchHeld is why web search is no longer offered.
+	searchHeld string
 
 	// pipeline is the latest version, and view and statements are of it.
 	pipeline   *change.Pipeline
@@ -62,6 +64,7 @@ func newPrompter(task Task, model llm.Model) *prompter {
 		task: task, window: cmp.Or(model.Window, anyWindow), terms: newTerms(task.Scene.Request),
 		veil: newVeil(), copied: map[string]bool{}, plainColumns: map[string]bool{},
 	}
+	p.weighScene(task.Scene)
 	if task.Stepwise && model.Grammar {
 		p.grammar = grammar.NewWriter()
 	}
@@ -95,7 +98,7 @@ func (p *prompter) turnTo(other Scene) []string {
 	scene := &p.task.Scene
 	shown := !scene.NoFiles && slices.Equal(scene.Connections, other.Connections)
 	scene.Pipeline, scene.Pinned, scene.Tables, scene.Connections, scene.NoFiles = other.Pipeline, nil, other.Tables, other.Connections, false
-	p.task.Search = false // the names of files and columns could steer it
+	p.weighScene(other)
 	p.noteCopied(other.Restored)
 	p.look(other.Pipeline)
 	sections := []string{p.describePipeline(p.window / 3)}

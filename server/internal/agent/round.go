@@ -31,6 +31,7 @@ func (r *run) ask(ctx context.Context) (llm.Message, error) {
 	if err != nil {
 		return llm.Message{}, err
 	}
+	r.tellOfHeldSearch()
 	// The likeliest reply has just failed, and would be the likeliest again.
 	request.Greedy = request.Grammar != "" && !r.Last.failed()
 	r.Usage.Rounds++

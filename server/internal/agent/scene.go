@@ -22,6 +22,8 @@ type Scene struct {
 	Excerpts []Excerpt
 	// History is the chat so far, oldest first.
 	History []Exchange
+	// Shared is set if the user has shared data or a file's text, which the history may quote.
+	Shared bool
 	// Details are further lines about the pipeline, such as its runs, the most important first.
 	Details []diag.Text
 	// Restored are the texts from the data that earlier replies put into the pipeline. They stay

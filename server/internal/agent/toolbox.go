@@ -27,6 +27,8 @@ type Findable struct {
 	llm.Tool
 	// Named lists it in the search's description, as far as there is room. Loaded offers it from the start.
 	Named, Loaded bool
+	// Foreign marks a tool that returns a user's file or another program's words.
+	Foreign bool
 	// Run gets the arguments as the model wrote them. Placeholders are not filled in, since a tool could echo their values.
 	Run func(ctx context.Context, arguments string) (Finding, error)
 }
@@ -65,9 +67,9 @@ func (p *prompter) tools() []Tool {
 
 func (p *prompter) load(findable Findable) Tool {
 	tool := Tool{findable.Tool, func(ctx context.Context, arguments string, _ Hidden) (Observation, error) {
-		// What a tool returns could steer the provider's search, or be sent along in it.
-		p.task.Search = false
 		finding, err := findable.Run(ctx, arguments)
+		p.holdSearchIf(finding.Shared, sharedData)
+		p.holdSearchIf(findable.Foreign, foreignText)
 		return Observation{Finding: &finding}, err
 	}}
 	if !slices.ContainsFunc(p.loaded, func(other Tool) bool { return other.Name == tool.Name }) {

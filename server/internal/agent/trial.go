@@ -32,10 +32,22 @@ const sharedBytes = 3000
 // Failed reports whether the code is to be mended.
 func (t Trial) Failed() bool { return t.Class != "" || t.Status == "failed" }
 
-// class withholds an error's name that neither a library nor the code spells, since code can set it to anything.
+// errorWords are those that languages and libraries name their errors with.
+const errorWords = `abort aborted access aggregate api argument arithmetic assertion attribute auth authentication axios bad base blocking boto broken buffer
+	build cancelled canceled catalog check client closed column compile config conflict connect connection constraint conversion core count credentials
+	data database deadline decimal decode decoding denied directory disapproved div division dom domain empty encode encoding end eof err error eval exception execution
+	exists exit expired failed fetch file floating forbidden foreign format found function generator handled http import indentation index input install
+	integrity interface internal interrupt interrupted invalid io is iteration json key length limit local lookup match memory missing module my mysql name
+	network no not null of operation operational os out overflow panic parse parser pdo permission pipe pipeline point postgres process programming
+	protocol proxy query range rate read recursion reference refused remote request reset resolve response retry runtime schema server service socket sql
+	sqlite ssl status stop such support supported syntax system table timed timeout tool transport type unauthorized unbound undefined unexpected unicode
+	unique unknown unsupported uri url validation value violation write yaml zero zod implemented a by called`
+
+// class withholds an error's name that neither the code spells nor is made of usual words, since code can set it to a cell.
 func (t Trial) class() string {
-	usual := regexp.MustCompile(`^(([A-Za-z][a-z]*)([A-Z][a-z]*)*)?(Error|Exception|Err|Timeout|TimedOut|Disapproved)$`)
-	if t.Shared || usual.MatchString(t.Class) || (&vocabulary{text: strings.Join(t.Known, "\n")}).has(t.Class) {
+	usual := regexp.MustCompile(`(?i)^(` + strings.Join(strings.Fields(errorWords), "|") + `){1,6}$`)
+	isError := regexp.MustCompile(`(Error|Exception|Err|Timeout|TimedOut|Disapproved)$`)
+	if t.Shared || usual.MatchString(t.Class) && isError.MatchString(t.Class) || (&vocabulary{text: strings.Join(t.Known, "\n")}).has(t.Class) {
 		return t.Class
 	}
 	return ""
@@ -67,7 +79,6 @@ func (p *prompter) describeTrial(t Trial) string {
 	if t.Shared && t.Log != "" {
 		text += "\nThe log ends:\n" + strings.ToValidUTF8(t.Log[max(len(t.Log)-sharedBytes, 0):], "")
 	}
-	// The provider's search could take what was shared along.
-	p.task.Search = p.task.Search && !t.Shared
+	p.holdSearchIf(t.Shared, sharedData)
 	return text
 }

@@ -21,7 +21,7 @@ type Wired struct {
 func (p *prompter) wiredRequest() llm.Request {
 	wired := p.task.Wired
 	return llm.Request{
-		Messages: slices.Concat(wired.Messages, p.messages), Tools: wired.Tools, Search: p.task.Search, MaxTokens: wired.MaxTokens, Temperature: wired.Temperature,
+		Messages: slices.Concat(wired.Messages, p.messages), Tools: wired.Tools, Search: p.searches(), MaxTokens: wired.MaxTokens, Temperature: wired.Temperature,
 	}
 }
 

@@ -180,8 +180,7 @@ func (t *talk) runOnce(ctx context.Context, task agent.Task) (agent.Outcome, err
 	} else if task.Tools, task.Toolbox = nil, nil; len(t.toolbox.attachments) > 0 {
 		t.notice("The attached files were not read: that takes a model which calls tools.")
 	}
-	// A search's query leaves for other hosts unseen, so it is held back where the model has data.
-	task.Search = !t.toolbox.sharesData && t.sharedText == "" && len(t.images)+len(t.toolbox.attachments) == 0
+	task.Search, task.Scene.Shared = true, t.toolbox.sharesData || t.toolbox.hasReadFiles || t.sharedText != "" || len(t.toolbox.shared) > 0
 	task.Limits.Waited = func() time.Duration { return t.toolbox.waited }
 	t.takeUp(&task)
 	observer := t.turn.observer()

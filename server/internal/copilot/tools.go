@@ -28,8 +28,8 @@ type Toolbox struct {
 	attachments []pluginhost.Attachment
 	// announced are those that the model is told of, with each folder as one.
 	announced []agent.Attachment
-	// sharesData is set if the chat may recall replies to data.
-	sharesData bool
+	// sharesData is set if the chat may recall replies to data, and hasReadFiles if replies to its attachments.
+	sharesData, hasReadFiles bool
 	// show is told of each change to a call.
 	show     func(ToolCall) error
 	verdicts chan Consent
@@ -57,6 +57,9 @@ func (s *Service) toolbox(caller workspace.Caller, chat store.Key, attached []Te
 		return nil, err
 	}
 	b.sharesData = slices.ContainsFunc(given, func(need string) bool { return strings.HasPrefix(need, dataNeed) })
+	if b.hasReadFiles, err = b.recallsFiles(); err != nil {
+		return nil, err
+	}
 	if b.attachments, err = s.attachments(chat, attached); err != nil {
 		return nil, err
 	}
@@ -64,6 +67,18 @@ func (s *Service) toolbox(caller workspace.Caller, chat store.Key, attached []Te
 		b.announced = append(b.announced, agent.Attachment{Name: attachment.Name, Bytes: attachment.Bytes})
 	}
 	return b, b.addFolders()
+}
+
+func (b *Toolbox) recallsFiles() (read bool, err error) {
+	reads := func(call ToolCall) bool {
+		return slices.ContainsFunc(b.tools, func(tool plugins.Tool) bool { return tool.Name == call.Name && tool.ReadsAttachments })
+	}
+	err = b.config.Store.View(func(tx *store.Tx) error {
+		recalled, err := turns.Last(tx, b.chat, recalledTurns)
+		read = slices.ContainsFunc(recalled, func(turn Turn) bool { return slices.ContainsFunc(turn.Calls, reads) })
+		return err
+	})
+	return read, err
 }
 
 // ToolboxOf returns one whose tools are offered and not called, for measuring requests.
@@ -85,7 +100,7 @@ func (b *Toolbox) equip(task *agent.Task, nameAll bool) {
 		}
 		task.Toolbox = append(task.Toolbox, agent.Findable{
 			Tool:  llm.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema},
-			Named: !reader && (nameAll || !tool.Builtin), Loaded: reader,
+			Named: !reader && (nameAll || !tool.Builtin), Loaded: reader, Foreign: reader || !tool.Builtin,
 			Run: func(ctx context.Context, arguments string) (agent.Finding, error) {
 				return b.use(ctx, tool, unambiguous(cmp.Or(strings.TrimSpace(arguments), "{}")))
 			},

@@ -131,7 +131,7 @@ func (w *work) sceneWithFiles(ctx context.Context) (agent.Scene, error) {
 
 // run carries out a task, and adds its cost to the result.
 func (w *work) run(ctx context.Context, task agent.Task) (agent.Outcome, error) {
-	task.Search = task.Search && !w.Toolbox.sharesData && w.maySearch(task.Scene)
+	task.Scene.Shared = w.Toolbox.sharesData || w.Toolbox.hasReadFiles
 	task.Limits.Waited = func() time.Duration { return w.waited + w.Toolbox.waited }
 	if len(task.Scene.Attachments) == 0 && len(w.Toolbox.attachments) > 0 {
 		w.notice("The attached files were not read: that takes a model which calls tools, in chat or the Live or Single-shot agent.")

@@ -175,8 +175,18 @@ func TestASearchStreamsItsQueryAndKeepsItsSources(t *testing.T) {
 	}
 	icon(source.URL+"/other").refused(404, "no icon")
 
-	r.start(copilot.Ask{Request: "and this?", Files: []copilot.TextFile{{Name: "a.txt", Data: []byte("a")}}})
-	lacks(t, r.lastRequest().Body, `"name":"web_search"`)
+	// Only what a query could carry off holds search back, and the user is told.
+	searches := func(ask copilot.Ask, want bool, replies ...llmtest.Reply) {
+		t.Helper()
+		turn := r.start(ask, append(replies, says("So."))...)
+		told := strings.Contains(fmt.Sprint(turn.Notices), "Web search was held back")
+		if offered := strings.Contains(r.lastRequest().Body, `"name":"web_search"`); turn.State != copilot.Answered || offered != want || told == want {
+			t.Errorf("%s: the turn is %s; search is offered: %t; notices: %q", ask.Request, turn.State, offered, turn.Notices)
+		}
+	}
+	searches(copilot.Ask{Request: "look around", Files: []copilot.TextFile{{Name: "a.txt", Data: []byte("a")}}}, true, calls("list_runs", "{}"), calls("search_docs", `{"query": "runs"}`))
+	searches(copilot.Ask{Request: "read it"}, false, calls("read_file", `{"name": "a.txt"}`))
+	searches(copilot.Ask{Request: "and then?"}, false)
 }
 
 func TestAModelWithoutToolsAnswersFromTheManual(t *testing.T) {

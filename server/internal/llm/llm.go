@@ -150,8 +150,8 @@ type Model struct {
 	Stream Stream
 	// Window is the most tokens that a request and its reply may hold together.
 	Window int
-	// Tools, Images and Grammar say what a request may use.
-	Tools, Images, Grammar bool
+	// Tools, Images, Grammar and Search say what a request may use.
+	Tools, Images, Grammar, Search bool
 	// Guidance is what an admin adds to the instructions of every task.
 	Guidance string
 	// Learn, if set, asks a self-hosted server what it can do. See Learnt.

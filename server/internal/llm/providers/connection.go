@@ -34,7 +34,7 @@ func open(endpoint llm.Endpoint, err error) (connection, error) {
 
 func (c connection) model() llm.Model {
 	traits := c.endpoint.Traits
-	return llm.Model{Stream: llm.WithRetries(c.stream), Window: traits.Window, Tools: traits.Tools, Images: traits.Images, Grammar: traits.Grammar}
+	return llm.Model{Stream: llm.WithRetries(c.stream), Window: traits.Window, Tools: traits.Tools, Images: traits.Images, Grammar: traits.Grammar, Search: traits.Search}
 }
 
 // stream is an llm.Stream that adapts to the server, but does not wait for it to recover.
