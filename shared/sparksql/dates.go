@@ -24,19 +24,39 @@ var computedCodes = map[string]string{
 	"%U": "lpad((dayofyear($0) + 7 - dayofweek($0)) div 7, 2, '0')", "%W": "lpad((dayofyear($0) + 6 - weekday($0)) div 7, 2, '0')",
 }
 
+// formatMoment names its value as seldom as it can: Spark writes out a constant wherever it is used.
 func formatMoment(args []term) string {
-	parts := []string{"if(" + args[0].sql + " IS NULL, NULL, '')"}
-	for _, part := range formatPart().FindAllString(fixedText(args[1], "a date format"), -1) {
-		switch {
-		case printedCodes[part] != "":
-			parts = append(parts, "date_format("+args[0].sql+", '"+printedCodes[part]+"')")
-		case computedCodes[part] != "":
-			parts = append(parts, fill(computedCodes[part], "", args[0].sql))
-		default:
-			parts = append(parts, Quote(plainPart(part)))
+	var parts []string
+	letters := ""
+	endLetters := func() {
+		if letters != "" {
+			parts, letters = append(parts, "date_format("+args[0].sql+", "+Quote(letters)+")"), ""
 		}
 	}
+	for _, part := range formatPart().FindAllString(fixedText(args[1], "a date format"), -1) {
+		next := printedCodes[part]
+		if computedCodes[part] != "" {
+			endLetters()
+			parts = append(parts, fill(computedCodes[part], "", args[0].sql))
+			continue
+		} else if next == "" {
+			next = quoted(plainPart(part))
+		}
+		if strings.HasSuffix(letters, next[:1]) { // they would run together
+			endLetters()
+		}
+		letters += next
+	}
+	endLetters()
 	return "concat(" + strings.Join(parts, ", ") + ")"
+}
+
+// quoted is plain text within a format of Java's.
+func quoted(text string) string {
+	if text = strings.ReplaceAll(text, "'", "''"); strings.Trim(text, "'") == "" {
+		return text
+	}
+	return "'" + text + "'"
 }
 
 func plainPart(part string) string {
@@ -84,7 +104,7 @@ func javaFormat(format, offset string) string {
 		case listed(" %a %A %j %% ", part) || computedCodes[part] != "":
 			panic(unmatched("reading the date format code " + part))
 		case part[0] != '%':
-			out.WriteString("'" + strings.ReplaceAll(part, "'", "''") + "'")
+			out.WriteString(quoted(part))
 		case isCode(i-1) || isCode(i+1):
 			out.WriteString(printedCodes[part])
 		default:

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -47,7 +48,9 @@ func TestSparkCases(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			eachProgram(t, folder, func(t *testing.T, text string, want table) {
 				replay := trial{program: text, want: want}
-				replay.got, replay.err = run(t.Context(), dataFolder, text)
+				ctx, cancel := context.WithTimeout(t.Context(), 4*patience)
+				defer cancel()
+				replay.got, replay.err = run(ctx, dataFolder, text)
 				skipIfRefused(t, replay.err)
 				if replay.compare(); replay.verdict.isMismatch() {
 					t.Errorf("%s: %s", replay.verdict, replay.detail)

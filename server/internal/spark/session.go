@@ -35,6 +35,13 @@ const (
 	farewell = 1500 * time.Millisecond
 )
 
+// sessionSettings change no result. Without the last two, the driver's memory fills with what it has parsed.
+var sessionSettings = []sparksql.Setting{
+	{Name: "spark.connect.progress.reportInterval", Value: "500ms"},
+	{Name: "spark.sql.parser.manageParserCaches", Value: "true"},
+	{Name: "spark.sql.parser.parserDfaCacheFlushRatio", Value: "20"},
+}
+
 // Session is one job's use of a cluster. It runs one statement at a time.
 type Session struct {
 	// OnProgress, if set, is told the fraction of a statement's tasks that are done.
@@ -59,7 +66,7 @@ func Open(ctx context.Context, cluster Cluster) (*Session, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*reach.Timeout)
 	defer cancel()
 	var pairs []object
-	for _, setting := range append(slices.Clip(sparksql.Settings), sparksql.Setting{Name: "spark.connect.progress.reportInterval", Value: "500ms"}) {
+	for _, setting := range slices.Concat(sparksql.Settings, sessionSettings) {
 		pairs = append(pairs, object{"key": setting.Name, "value": setting.Value})
 	}
 	if err := s.call(ctx, "Config", object{"operation": object{"set": object{"pairs": pairs}}}, nil); err != nil {

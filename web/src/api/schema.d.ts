@@ -5149,6 +5149,7 @@ export interface components {
         };
         CheckResponse: {
             diagnostics: components["schemas"]["Diagnostic"][];
+            engine?: string;
             graph: components["schemas"]["Graph"];
             layout: string;
             needs: string[];
@@ -5183,6 +5184,11 @@ export interface components {
             value: string;
         } & {
             [key: string]: unknown;
+        };
+        ClusterFiles: {
+            lines?: boolean;
+            one_file?: boolean;
+            path: string;
         };
         Code: {
             code: string;
@@ -5519,6 +5525,7 @@ export interface components {
             rename?: components["schemas"]["Rename"];
             reply?: string;
             set_arguments?: components["schemas"]["SetArguments"];
+            set_engine?: string;
             set_result?: components["schemas"]["Port"];
             take?: components["schemas"]["Take"];
             tidy?: boolean;
@@ -6233,6 +6240,7 @@ export interface components {
             path: string;
         };
         Layout: {
+            cluster?: components["schemas"]["ClusterFiles"];
             decimal?: string;
             fields?: components["schemas"]["Field"][];
             found?: components["schemas"]["Remedy"][];
@@ -7019,6 +7027,7 @@ export interface components {
             param?: string;
             remedies?: components["schemas"]["Remedy"][];
             severity: string;
+            span?: components["schemas"]["Span"];
         };
         ProfileRequest: {
             /** @description Their positions, from 0. */
@@ -8792,6 +8801,7 @@ export type Choice = components['schemas']['Choice'];
 export type ClientResource = components['schemas']['ClientResource'];
 export type ClientUser = components['schemas']['ClientUser'];
 export type ClientVariable = components['schemas']['ClientVariable'];
+export type ClusterFiles = components['schemas']['ClusterFiles'];
 export type Code = components['schemas']['Code'];
 export type CodeDecision = components['schemas']['CodeDecision'];
 export type CodeFiles = components['schemas']['CodeFiles'];
