@@ -98,6 +98,13 @@ type Source struct {
 	CutNanoseconds bool     `json:"cut_nanoseconds,omitempty"`
 }
 
+// IsOnNewHost reports whether the path would send a cluster to a bucket or a host that a known text does not name.
+func (s *Source) IsOnNewHost(known string) bool {
+	scheme, rest, isAddress := strings.Cut(s.Path, "//")
+	host, _, _ := strings.Cut(rest, "/")
+	return isAddress && host != "" && (scheme == "" || strings.HasSuffix(scheme, ":")) && !strings.Contains(known, scheme+"//"+host+"/")
+}
+
 // Layout is how a source's files turned out to be written.
 type Layout struct {
 	// Guessed means that only the start of the data was read. A run then verifies the

@@ -168,6 +168,7 @@ type filling struct {
 	call     *plan.Expr
 	template string
 	result   value
+	bound    []binding
 	// group is how an aggregate that is not a window covers its rows: by the GROUP BY.
 	group bool
 }
@@ -202,7 +203,7 @@ func (s *scope) call(e *plan.Expr) value {
 		rest = after
 	}
 	result := f.result
-	result.sql = s.cast(sql.String(), e.Type)
+	result.sql = s.cast(f.withBindings(sql.String()), e.Type)
 	switch {
 	case f.group:
 		return result
@@ -233,7 +234,7 @@ func (f *filling) hole(name string) string {
 		arg := f.call.Args[i]
 		v := f.value(arg)
 		if strings.Count(f.template, "{"+name+"}") > 1 {
-			v = f.share(arg, v)
+			v = f.bind(arg, f.share(arg, v))
 		}
 		if f.call.Form == plan.WinCall && strings.Contains(v.sql, "error(") { // which a window's keys may not hold
 			v = f.name(v)

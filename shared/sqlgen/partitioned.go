@@ -77,6 +77,35 @@ func (r *relation) breakTies() {
 	r.settle("")
 }
 
+// longestRewritten is how long an argument that cannot be a column, such as a constant, may be and still be written out at each use.
+const longestRewritten = 600
+
+// binding names an argument within one call.
+type binding struct {
+	arg       *plan.Expr
+	name, sql string
+}
+
+// bind keeps a repeated argument from doubling the query at each level, which Spark's planner would not survive.
+func (f *filling) bind(arg *plan.Expr, v value) value {
+	if !f.partitioned() || len(v.sql) <= longestRewritten || f.call.Form != plan.RowCall || arg.Form == plan.Lambda {
+		return v
+	}
+	at := slices.IndexFunc(f.bound, func(b binding) bool { return b.arg == arg })
+	if at < 0 {
+		at, f.bound = len(f.bound), append(f.bound, binding{arg, f.fresh("x"), v.sql})
+	}
+	v.sql = f.bound[at].name
+	return v
+}
+
+func (f *filling) withBindings(sql string) string {
+	for _, b := range f.bound {
+		sql = "transform(array(" + b.sql + "), " + f.lambda(b.name, sql) + ")[0]"
+	}
+	return sql
+}
+
 // keysAsOne returns a value that sorts as ascending keys do.
 func (f *filling) keysAsOne(keys []key) string {
 	terms := make([]string, len(keys))

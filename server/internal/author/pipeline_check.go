@@ -106,10 +106,15 @@ func (c PipelineChecker) pin(ctx context.Context, current *change.Pipeline, file
 // Unapproved returns the ids of the steps with one of the effects that the user has not seen as they are in edited.
 func Unapproved(saved, edited *change.Pipeline, effects ...ops.Effect) []string {
 	diff := change.Compare(saved, edited)
+	// On a cluster a path can reach a new host, which waits for approval as an API's address does.
+	reachesOut := edited.Program.Engine != "" && slices.Contains(effects, ops.RunsCode) &&
+		slices.ContainsFunc(slices.Concat(edited.Program.Used, edited.Program.Needs), func(need plan.Need) bool {
+			return need.Source != nil && need.Source.IsOnNewHost(saved.Text)
+		})
 	var ids []string
 	for i, node := range edited.Graph.Nodes {
 		hasEffect := slices.ContainsFunc(edited.Program.Steps[i].Calls, func(call check.Call) bool {
-			return slices.Contains(effects, call.Effect())
+			return slices.Contains(effects, call.Effect()) || reachesOut && len(edited.Program.Steps[i].Inputs) == 0
 		})
 		touched := slices.ContainsFunc(diff.Steps, func(step change.NodeDiff) bool {
 			return step.ID == node.ID && (step.Kind == change.Added || step.Kind == change.Changed)

@@ -175,7 +175,7 @@ df = df.sort("twice")`, runner.ClassData, "overflow")
 // manyRows writes files of several partitions each, whose rows are too many to come back.
 func manyRows(t *testing.T) workbench {
 	w := newWorkbench(t, "big.csv", "id,key,pad\n"+lines(400_000, func(i int) string { return fmt.Sprintf("%d,%d,%s", i, i*7919%1000, strings.Repeat("x", 20)) }))
-	w.rows(check.LocalEngine, `ff.read_csv("big.csv").write_parquet("big.parquet", compression="uncompressed")`)
+	w.rows(check.LocalEngine, `df = ff.read_csv("big.csv"); df.write_parquet("big.parquet", compression="uncompressed"); df = df.head(1)`)
 	return w
 }
 

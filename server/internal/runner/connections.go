@@ -5,7 +5,6 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/connector"
@@ -63,15 +62,14 @@ func needsRowsOf(sourceHash string, needs []plan.Need) bool {
 }
 
 func (j *job) leavesAlone(need plan.Need) bool {
-	onCluster := j.checked.Program.Engine != ""
-	return need.Source != nil && (j.request.FilesOnly && (need.Source.Remote != nil || onCluster) || onCluster && j.isUnapprovedHost(need.Source.Path))
-}
-
-// isUnapprovedHost reports whether a path would send a cluster to a bucket or a host that the approved text does not name.
-func (j *job) isUnapprovedHost(path string) bool {
-	scheme, rest, isAddress := strings.Cut(path, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	return (isAddress || strings.HasPrefix(path, "//")) && j.request.Approved != nil && !strings.Contains(*j.request.Approved, scheme+"://"+host+"/")
+	switch approved := j.request.Approved; {
+	case need.Source == nil:
+		return false
+	case j.checked.Program.Engine != "":
+		return j.request.FilesOnly || approved != nil && need.Source.IsOnNewHost(*approved)
+	default:
+		return j.request.FilesOnly && need.Source.Remote != nil
+	}
 }
 
 func (j *job) isUnapproved(need plan.Need) bool {

@@ -69,7 +69,7 @@ func (c *SparkCluster) setUp(workers int) error {
 		}
 		c.Workers = append(c.Workers, end)
 	}
-	args := []string{"deploy.SparkSubmit", "--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "--master", master, "--driver-memory", "2g"}
+	args := []string{"deploy.SparkSubmit", "--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "--master", master}
 	for _, setting := range []string{
 		"spark.connect.grpc.binding.address=127.0.0.1", "spark.connect.grpc.binding.port=" + strconv.Itoa(port), "spark.connect.authenticate.token=" + Password,
 		"spark.driver.host=127.0.0.1", "spark.driver.bindAddress=127.0.0.1", "spark.executorEnv.SPARK_LOCAL_IP=127.0.0.1", "spark.ui.enabled=false",
@@ -93,7 +93,7 @@ func (c *SparkCluster) class(ctx context.Context, args ...string) *exec.Cmd {
 	args[0] = "org.apache.spark." + args[0]
 	command := c.command(ctx, filepath.Join(c.home, "bin", "spark-class"), args...)
 	command.Env = append(command.Env, "SPARK_HOME="+c.home, "JAVA_HOME="+os.Getenv("JAVA_HOME"), "SPARK_SCALA_VERSION=2.13", "LANG=C.UTF-8",
-		"SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=127.0.0.1", "SPARK_LOCAL_DIRS="+c.dir, "SPARK_DAEMON_MEMORY=256m",
+		"SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=127.0.0.1", "SPARK_LOCAL_DIRS="+c.dir, "SPARK_DAEMON_MEMORY=2g",
 		"SPARK_MASTER_OPTS=-Dspark.master.rest.enabled=false")
 	return command
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Network, Server } from "lucide-react";
-import { Button } from "@/ui/Button";
+import { IconButton } from "@/ui/Button";
 import { Chooser } from "@/ui/Chooser";
 import { toast } from "@/ui/Toasts";
 import { connectionsQuery } from "../connections/queries";
@@ -26,7 +26,6 @@ export default function EnginePicker() {
     }
   }
 
-  const name = engine ? `Spark: ${engine.split("/").at(-1)}` : "This server";
   return (
     <Chooser
       label="Where the pipeline runs"
@@ -37,9 +36,12 @@ export default function EnginePicker() {
       selected={[engine ?? here]}
       onChoose={([id = here]) => choose(id)}
     >
-      <Button variant="quiet" icon={engine ? Network : Server} aria-label={`Engine: ${name}`} isDisabled={!editable}>
-        {name}
-      </Button>
+      <IconButton
+        variant={engine ? "secondary" : "quiet"}
+        icon={engine ? Network : Server}
+        label={engine ? `Runs on Spark: ${engine}` : "Runs on this server"}
+        isDisabled={!editable}
+      />
     </Chooser>
   );
 }

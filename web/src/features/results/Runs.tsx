@@ -121,7 +121,9 @@ export function Outcome({ run, remedies }: { run: Run; remedies?: ReactNode }) {
   if (run.status === "cancelled") {
     return (
       <Empty icon={CircleStop} title="The run was cancelled">
-        Nothing was saved.
+        {run.written?.length
+          ? `Only ${run.written.map(({ path }) => path).join(", ")} was saved.`
+          : "Nothing was saved."}
       </Empty>
     );
   }
