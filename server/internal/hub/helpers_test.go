@@ -117,6 +117,7 @@ func newSite(t *testing.T, body string) *site {
 		defer s.mu.Unlock()
 		s.heard = append(s.heard, strings.Join([]string{r.Method, r.RequestURI, r.Header.Get("Authorization"), string(must(io.ReadAll(r.Body)))}, "|"))
 		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(s.status)
 		_, _ = io.WriteString(w, s.body)
 	}))

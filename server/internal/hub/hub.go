@@ -56,7 +56,7 @@ var builtin = sync.OnceValue(func() Scripts {
 	if err != nil {
 		panic(err)
 	}
-	include := regexp.MustCompile(`(?m)^# include: .*\n`)
+	include := regexp.MustCompile(`(?m)^(#|//) include: .*\n`)
 	for i := range scripts {
 		scripts[i].Code = include.ReplaceAllStringFunc(scripts[i].Code, func(line string) string {
 			part, _ := embedded.ReadFile("parts/" + strings.Fields(line)[2]) // each script's test needs its parts

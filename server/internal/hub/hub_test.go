@@ -66,6 +66,9 @@ var addedFiles = fstest.MapFS{
 	"repo-main/billing/refund.script.yaml": {Data: []byte("summary: Refund an order\nkind: trigger\n")},
 	"repo-main/chat/slack.sh":              {Data: []byte("#!/bin/bash\n# Tell our own Slack\necho\n")},
 	"repo-main/daily.flow/a.py":            {Data: []byte("def main(): ...\n")},
+	"repo-main/billing/refund.test.ts":     {},
+	"repo-main/billing/refund.ts":          {},
+	"__MACOSX/repo-main/._README.md":       {},
 	"repo-main/README.md":                  {},
 }
 
@@ -99,6 +102,16 @@ func TestAddedHub(t *testing.T) {
 	s = New(s.db, s.space)
 	if found, problem := first("slack"); found.Source != BuiltIn || !strings.Contains(problem, "502") {
 		t.Errorf("with the hub down, got %+v and %q", found, problem)
+	}
+}
+
+func TestAScriptIsDescribedByItsOpening(t *testing.T) {
+	for _, found := range must(read(fstest.MapFS{
+		"a.php": {Data: []byte("<?php\n// Say hello\n")}, "b.py": {Data: []byte("\uFEFF# Say hello\r\n")}, "c.sql": {Data: []byte("-- Say hello\n")},
+	}, Added)) {
+		if found.Summary != "Say hello" || len(found.Path) != len("hub/a") {
+			t.Errorf("got %+v", found)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,7 @@ import (
 
 const (
 	maxArchiveBytes = 20 << 20
+	maxDepth        = 20
 	downloadTime    = 30 * time.Second
 )
 
@@ -79,6 +81,13 @@ func download(ctx context.Context, address string) (fs.FS, error) {
 	if err != nil {
 		return nil, errors.New("the address must give a ZIP archive of scripts")
 	}
+	if len(archive.File) > maxEntries {
+		return nil, errTooManyFiles
+	}
+	// Each folder in a name costs memory, and macOS adds a folder of its own at the top.
+	archive.File = slices.DeleteFunc(archive.File, func(file *zip.File) bool {
+		return strings.Count(file.Name, "/")+strings.Count(file.Name, `\`) > maxDepth || strings.HasPrefix(file.Name, "__MACOSX")
+	})
 	// An archive of a repository has all in one folder, whose name changes with each version.
 	if top, _ := fs.ReadDir(archive, "."); len(top) == 1 && top[0].IsDir() {
 		return fs.Sub(archive, top[0].Name())

@@ -23,6 +23,8 @@ const (
 	longestSummary = 200
 )
 
+var errTooManyFiles = errors.New("it holds more than 20,000 files")
+
 // read returns the scripts in a folder and below it. The files of workflows, apps and pipelines are no scripts.
 func read(folder fs.FS, source Source) (scripts Scripts, err error) {
 	entries, total := 0, 0
@@ -33,13 +35,20 @@ func read(folder fs.FS, source Source) (scripts Scripts, err error) {
 		language, isScript := script.LanguageOf(name)
 		switch {
 		case entries > maxEntries:
-			return fmt.Errorf("it holds more than %d files", maxEntries)
+			return errTooManyFiles
 		case entry.IsDir() && (strings.Contains(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case !isScript || !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), "."):
 			return nil
 		}
-		stem, _, _ := strings.Cut(name, ".")
+		stem, isUsual := strings.CutSuffix(name, "."+language.Extension)
+		if !isUsual {
+			stem = strings.TrimSuffix(name, path.Ext(name))
+		}
+		// A further dot marks what is no script of its own, as in a.test.ts or a.d.ts. Of a.py and a.ts the first counts.
+		if _, taken := scripts.At(Prefix + stem); taken || strings.Contains(stem, ".") {
+			return nil
+		}
 		code, err := readText(folder, name)
 		settings, settingsErr := readText(folder, stem+".script.yaml")
 		if errors.Is(settingsErr, fs.ErrNotExist) {
@@ -69,7 +78,7 @@ func readText(folder fs.FS, name string) (string, error) {
 	case !utf8.Valid(text):
 		return "", fmt.Errorf("%s is not UTF-8 text", name)
 	}
-	return string(text), err
+	return strings.TrimPrefix(string(text), "\uFEFF"), err
 }
 
 // describe takes what a script is from its settings, or else from the comment that opens it.
@@ -109,6 +118,9 @@ func (s *Script) describe(code, settings string) {
 }
 
 func commentText(line string) (string, bool) {
+	if strings.TrimSpace(line) == "<?php" {
+		return "", true
+	}
 	for _, mark := range []string{"//", "#", "--"} {
 		if text, found := strings.CutPrefix(line, mark); found {
 			return strings.TrimSpace(text), true

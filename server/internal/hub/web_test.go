@@ -35,6 +35,12 @@ func TestChatScriptsKeepTextAsText(t *testing.T) {
 	b.returns("chat/teams", args{"webhook_url": hook.URL, "text": "[a](b)", "title": "T"}, `{"sent":true}`)
 	holds(t, hook.requests(), `"contentType":"application/vnd.microsoft.card.adaptive"`, `{"type":"TextRun","text":"[a](b)"`, `"text":"T"`)
 
+	hook.answer(http.StatusTooManyRequests, "slow down")
+	b.fails("chat/slack", args{"webhook_url": hook.URL, "text": "x"}, "answered 429")
+	if tries := strings.Count(hook.requests(), "POST"); tries != 5 {
+		t.Errorf("it tried %d times", tries)
+	}
+
 	hook.answer(http.StatusNotFound, "no_service")
 	for _, name := range []string{"chat/slack", "chat/discord", "chat/teams"} {
 		b.fails(name, args{"webhook_url": hook.URL, "text": "x"}, "answered 404: no_service")

@@ -7,15 +7,8 @@ export async function main(webhook_url: string, text: string) {
   const address = new URL(webhook_url);
   address.searchParams.set("wait", "true"); // or Discord does not report a message that it drops
   const parts = text.match(/.{1,2000}/gsu) ?? [];
-  for (const content of parts) {
-    const response = await fetch(address, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ content, allowed_mentions: { parse: [] } }),
-      redirect: "manual",
-      signal: AbortSignal.timeout(30_000),
-    });
-    if (!response.ok) throw new Error(`Discord answered ${response.status}: ${await response.text()}`);
-  }
+  for (const content of parts) await post("Discord", address, { content, allowed_mentions: { parse: [] } });
   return { messages: parts.length };
 }
+
+// include: post.ts

@@ -5,13 +5,8 @@
 export async function main(webhook_url: string, text: string) {
   // Slack reads what is between angle brackets as a link or a mention.
   const plain = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  const response = await fetch(webhook_url, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ text: plain }),
-    redirect: "manual",
-    signal: AbortSignal.timeout(30_000),
-  });
-  if (!response.ok) throw new Error(`Slack answered ${response.status}: ${await response.text()}`);
+  await post("Slack", webhook_url, { text: plain });
   return { sent: true };
 }
+
+// include: post.ts

@@ -6,13 +6,8 @@ export async function main(webhook_url: string, text: string, title: string = ""
   // A TextRun, unlike a TextBlock, is not read as Markdown.
   const line = (text: string, weight: string) => ({ type: "RichTextBlock", inlines: [{ type: "TextRun", text, weight }] });
   const content = { type: "AdaptiveCard", version: "1.2", body: [...(title ? [line(title, "Bolder")] : []), line(text, "Default")] };
-  const response = await fetch(webhook_url, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ type: "message", attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }] }),
-    redirect: "manual",
-    signal: AbortSignal.timeout(30_000),
-  });
-  if (!response.ok) throw new Error(`Teams answered ${response.status}: ${await response.text()}`);
+  await post("Teams", webhook_url, { type: "message", attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }] });
   return { sent: true };
 }
+
+// include: post.ts
