@@ -57,7 +57,7 @@ func (s Source) Proposed(blocks []agent.Block) []agent.Block {
 func (s Source) isLabel(label string) bool {
 	family := func(name string) string {
 		language, _ := languageNamed(strings.TrimSuffix(name, "x")) // tsx is TypeScript too
-		if strings.HasSuffix(language.Extension, "sql") || strings.EqualFold(name, "sql") {
+		if strings.HasSuffix(language.Extension, "sql") || strings.HasSuffix(strings.ToLower(name), "sql") {
 			return "sql"
 		}
 		return cmp.Or(language.Name, name)
@@ -68,7 +68,8 @@ func (s Source) isLabel(label string) bool {
 // Rewritten returns the code as the proposed blocks leave it.
 func (s Source) Rewritten(blocks []agent.Block) (string, error) {
 	if code := blocks[0].Text; !strings.Contains(code, searchMark) {
-		elided := regexp.MustCompile(`(?im)^\W*(\.\.\.|…)? *\(?(the )?(rest of|existing code|remaining code|same as (before|above))\b.*$`)
+		elided := regexp.MustCompile(`(?im)^[^\w\n]*((\.\.\.|…) *\(?(the )?(rest of|existing|remaining|same as|unchanged)\b.*|` +
+			`(the )?(rest of|existing|remaining) (the |your )?(code|function|file|script|implementation|logic)( (is|stays|remains|goes))?( (unchanged|the same|here))?[^\w\n]*|same as before[^\w\n]*)$`)
 		if line := elided.FindString(code); line != "" && !strings.Contains(s.Code, strings.TrimSpace(line)) {
 			return "", mistake("it leaves out part of the code; write all of it, or use an edit block")
 		}

@@ -25,6 +25,9 @@ func TestTheCodeInAReply(t *testing.T) {
 		{"bun", "a\na\n", "```ts\n" + edit("a\n", "b\n") + "```", "occurs 2 times"},
 		{"bun", "a\n", "```edit\n<<<<<<< SEARCH\na\n```", "each edit needs"},
 		{"bun", "a\nb\n", "```ts\nc\n// ... rest of the code\n```", "leaves out"},
+		{"python3", "a\nb\n", "```py\nc\n# rest of the function remains the same\n```", "leaves out"},
+		{"python3", "a\n", "```py\n# The rest of the rows are dropped.\na\n```", "# The rest of the rows are dropped.\na\n"},
+		{"mssql", "a\n", "```tsql\nb\n```", "b\n"},
 	} {
 		source, got := Source{Language: c.language, Code: c.code}, "no change"
 		blocks, _ := agent.Reply{Text: diag.Text{{Text: c.reply}}}.Blocks()
