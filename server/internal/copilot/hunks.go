@@ -95,7 +95,9 @@ func (s *Service) DecideCode(ctx context.Context, caller workspace.Caller, chat,
 			return err
 		}
 		turn.Change.Items[0], turn.PartlyApplied = left, turn.PartlyApplied || applies
-		if maps.Equal(left.Before, left.After) {
+		// A step's code may be quoted differently on the two sides.
+		isLast := decision.Place.Step != "" && turn.Place != nil && *turn.Place == decision.Place && decision.Code == decision.Proposed
+		if isLast || maps.Equal(left.Before, left.After) {
 			turn = turn.settled(Dismissed)
 		}
 		if applies {

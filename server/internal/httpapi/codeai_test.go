@@ -200,6 +200,16 @@ func TestAnInlineStepIsFixedLikeAScript(t *testing.T) {
 	}
 }
 
+func TestDiscardingAStepsLastHunkEndsTheReview(t *testing.T) {
+	c, place := newCodeChat(t), author.CodePlace{Step: "a"}
+	c.open(workspace.WorkflowKind, "f/team/one", "flow.yaml", "value:\n  modules:\n    - id: a\n      value:\n        type: rawscript\n        language: bash\n        content: 'echo 1'\n")
+	turn := c.expectTurn(copilot.Pending, copilot.Ask{Mode: copilot.EditCode, Place: &place, Request: "more"}, fenced("sh", "echo 1\necho 2\n"))
+	none := copilot.CodeDecision{Place: place, Before: "echo 1", CodeSides: copilot.CodeSides{Code: "echo 1", Proposed: "echo 1"}}
+	if decided := decoded[acceptedTurn](c.call("POST", c.path+"/turns/"+turn.ID+"/hunks", none)); decided.Turn.State != copilot.Dismissed {
+		t.Errorf("the turn is %s", decided.Turn.State)
+	}
+}
+
 func TestAnAppsFileIsEditedLikeAScript(t *testing.T) {
 	c := newCodeChat(t)
 	const page = "export default function App() {\n  return <h1>Sales</h1>;\n}\n"
