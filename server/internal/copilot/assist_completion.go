@@ -15,8 +15,7 @@ import (
 
 const (
 	completion      = "completion"
-	completionBytes = 6000 // around the cursor, three quarters of them before it
-	completionReply = 600  // tokens, some of which a model may spend on reasoning
+	completionReply = 600 // tokens, some of which a model may spend on reasoning
 	completionLines = 12
 )
 
@@ -41,10 +40,11 @@ func (s *Service) Complete(ctx context.Context, caller workspace.Caller, cursor 
 	if err != nil {
 		return Filling{}, err
 	}
-	cursor = cursor.near(min(completionBytes, choice.traits().Window*3/4)) // in dense code a byte is nearly a token
+	gap := agent.GapAt(cursor.Before, cursor.After, choice.traits().Window)
+	cursor.Before, cursor.After = gap.Before, gap.After
 	server := choice.BaseURL + " " + meter.model
 	if _, refused := s.noMiddle.Load(server); choice.Traits().Fills && !refused {
-		text, err := s.fillMiddle(ctx, choice, meter, Gap{Before: cursor.Before, After: cursor.After})
+		text, err := s.fillMiddle(ctx, choice, meter, gap, 0)
 		if err == nil {
 			return Filling{cursor.fit(text)}, nil
 		} else if !refusesMiddle(err) {
@@ -55,7 +55,7 @@ func (s *Service) Complete(ctx context.Context, caller workspace.Caller, cursor 
 	var text string
 	err = s.runAssist(ctx, caller, assist{
 		name: completion, tier: SmallTier, model: meter.model, reply: completionReply, optional: true, request: "Complete it.",
-		excerpts: []agent.Excerpt{{Title: "The code", Language: fenceLabel(cursor.Language), Text: cursor.Before + "<CURSOR>" + cursor.After, Cut: agent.KeepAll}},
+		excerpts: []agent.Excerpt{gap.Excerpt(fenceLabel(cursor.Language))},
 		read: func(reply agent.Reply) error {
 			text = cursor.continuation(reply)
 			return nil
@@ -81,12 +81,6 @@ func refusesMiddle(err error) bool {
 	return failure != nil && (failure.Kind == llm.NotAnAPI || slices.Contains([]int{http.StatusBadRequest, http.StatusNotImplemented}, failure.Status))
 }
 
-func (c Cursor) near(bytes int) Cursor {
-	c.Before = strings.ToValidUTF8(c.Before[max(len(c.Before)-bytes*3/4, 0):], "")
-	c.After = strings.ToValidUTF8(c.After[:min(len(c.After), bytes/4)], "")
-	return c
-}
-
 // continuation takes from a reply what follows the cursor. The model repeats the cursor's line,
 // since that alone settles the spaces between the two. A reply that does not is no completion.
 func (c Cursor) continuation(reply agent.Reply) string {
@@ -94,7 +88,7 @@ func (c Cursor) continuation(reply agent.Reply) string {
 	if len(blocks) == 0 {
 		return ""
 	}
-	text := strings.ReplaceAll(blocks[0].Text, "<CURSOR>", "")
+	text := strings.ReplaceAll(blocks[0].Text, agent.CursorMark, "")
 	line := c.Before[strings.LastIndex(c.Before, "\n")+1:]
 	for _, repeated := range []string{c.Before, line, strings.TrimLeft(line, " \t")} {
 		if rest, found := strings.CutPrefix(text, repeated); found {

@@ -32,13 +32,13 @@ func (s *Service) Fill(ctx context.Context, caller workspace.Caller, gap Gap) (f
 	if err != nil {
 		return Filling{}, err
 	}
-	if filling.Text, err = s.fillMiddle(ctx, choice, meter, gap); err != nil {
+	if filling.Text, err = s.fillMiddle(ctx, choice, meter, agent.Gap{Before: gap.Before, After: gap.After}, gap.MaxTokens); err != nil {
 		return Filling{}, invalid(err)
 	}
 	return filling, nil
 }
 
-func (s *Service) fillMiddle(ctx context.Context, choice Choice, meter meter, gap Gap) (text string, err error) {
+func (s *Service) fillMiddle(ctx context.Context, choice Choice, meter meter, gap agent.Gap, maxTokens int) (text string, err error) {
 	if err := meter.allow(); err != nil {
 		return "", err
 	}
@@ -46,7 +46,7 @@ func (s *Service) fillMiddle(ctx context.Context, choice Choice, meter meter, ga
 		return s.keepAssistRequest(meter.caller, completion, agent.Request{URL: wire.URL, Pieces: []string{wire.Body}})
 	}
 	err = choice.reach(ctx, s.device.host, func(config llm.Config) (err error) {
-		text, err = providers.Fill(ctx, config, providers.Gap{Before: gap.Before, After: gap.After, MaxTokens: gap.MaxTokens, Sending: keep})
+		text, err = providers.Fill(ctx, config, providers.Gap{Before: gap.Before, After: gap.After, MaxTokens: maxTokens, Sending: keep})
 		return err
 	})
 	if err == nil {
