@@ -42,6 +42,12 @@ func (p *pipelines) open(ctx context.Context, item Item) (PipelineChecker, *chan
 	return checker, current, err
 }
 
+// OpenPipeline checks a version against the real data, from what is known of that. It runs no code step.
+func (h Host) OpenPipeline(ctx context.Context, files change.Files, known plan.Facts) (*change.Pipeline, error) {
+	_, pipeline, err := (&pipelines{Host: h, facts: plan.Facts{}}).open(ctx, Item{Files: files, Facts: known})
+	return pipeline, err
+}
+
 func (p *pipelines) scene(ctx context.Context, item Item, request string) (scene agent.Scene, err error) {
 	scene = agent.Scene{Request: request, Restored: item.Restored}
 	if _, scene.Pipeline, err = p.open(ctx, item); err != nil {

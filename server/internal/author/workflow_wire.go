@@ -3,59 +3,51 @@ package author
 import (
 	"slices"
 
+	"headrace/server/internal/flowassist"
 	"headrace/shared/change"
-	"headrace/shared/flowedit"
+	"headrace/shared/lang"
 	"headrace/shared/openflow"
-	"headrace/shared/syntax"
 	"headrace/shared/yamltext"
 )
 
-// wire gives each unset parameter of the steps that an edit added or rewrote the workflow's input of that name,
-// or else the result of the earlier step of that name. It lists what it did. Whatever it cannot do, the checker reports.
+// wire gives each unset parameter of the steps that an edit added or rewrote what matches it by name and type.
+// It lists what it did. Whatever it cannot do, the checker reports.
 func wire(old *openflow.Flow, files change.Files, facts openflow.Facts) (wiredFiles change.Files, wired []string) {
 	flow, _ := openflow.Parse(files)
-	editor, err := flowedit.Open(files)
-	if err != nil {
-		return files, nil
-	}
-	inputs, _ := openflow.Parameters(flow.Schema)
-	if len(inputs) == 0 && flow.Preprocessor == nil {
+	var set []lang.SetField
+	if inputs, _ := openflow.Parameters(flow.Schema); len(inputs) == 0 && flow.Preprocessor == nil {
 		if schema := impliedSchema(flow, facts); schema != nil {
-			inputs, _ = openflow.Parameters([]byte(schema.JSON()))
-			editor, err = editor.Set(flowedit.Top, []string{"schema"}, schema.JSON())
+			files = withFields(files, lang.SetField{Path: []string{"schema"}, Value: schema.JSON()})
 		}
 	}
-	var earlier, tools []string
+	var tools []string
+	match := flowassist.Matcher(files, facts)
 	for step := range openflow.Walk(flow.Steps...) {
 		parameters, _ := openflow.Parameters(facts.Signatures[step.ID].Schema)
-		was := old.Step(step.ID)
 		for _, p := range parameters {
-			source := ""
-			switch isSet := slices.ContainsFunc(step.Inputs, func(input openflow.Input) bool { return input.Name == p.Name }); {
+			isSet := slices.ContainsFunc(step.Inputs, func(input openflow.Input) bool { return input.Name == p.Name })
 			// An agent fills in its tools' inputs, and the user may have left a default on purpose.
-			case isSet, slices.Contains(tools, step.ID), was != nil && !p.Required, !syntax.IsIdentifier(p.Name):
-			case slices.ContainsFunc(inputs, func(input openflow.Parameter) bool { return input.Name == p.Name }):
-				source = "flow_input." + p.Name
-			case slices.Contains(earlier, p.Name):
-				source = "results." + p.Name
+			if isSet || slices.Contains(tools, step.ID) || old.Step(step.ID) != nil && !p.Required {
+				continue
 			}
-			if source != "" && err == nil {
-				editor, err = editor.Set(step.ID, []string{"value", inputsKey, p.Name}, javascript(source).JSON())
+			if source, found := match(step.ID, p); found {
+				set = append(set, lang.SetField{Node: step.ID, Path: []string{"value", inputsKey, p.Name}, Value: javascript(source).JSON()})
 				wired = append(wired, step.ID+"."+p.Name+" = "+source)
 			}
 		}
-		earlier = append(earlier, step.ID)
 		for _, tool := range step.Tools {
 			tools = append(tools, tool.ID)
 		}
 	}
-	if err == nil {
-		wiredFiles, err = editor.Files()
+	return withFields(files, set...), wired
+}
+
+// withFields leaves the files as they are if the fields cannot be set.
+func withFields(files change.Files, set ...lang.SetField) change.Files {
+	if response, err := lang.EditWorkflow(lang.WorkflowEditRequest{Files: files, Set: set}); err == nil && len(set) > 0 {
+		return response.Files
 	}
-	if err != nil {
-		return files, nil
-	}
-	return wiredFiles, wired
+	return files
 }
 
 // impliedSchema declares the inputs that expressions read, each as the parameter that it is passed to. It is nil if there are none.

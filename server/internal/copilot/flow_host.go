@@ -20,9 +20,10 @@ import (
 const recalledRuns = 10
 
 // flowHost answers for one version of a workflow, from what the caller may see. It asks no model.
-func (s *Service) flowHost(caller workspace.Caller, item string, files change.Files) flowassist.Host {
+func (s *Service) flowHost(ctx context.Context, caller workspace.Caller, item string, files change.Files) flowassist.Host {
 	flow, _ := openflow.Parse(files)
 	runs := sync.OnceValue(func() []workflowRun { return s.workflowRuns(caller, item) })
+	rows := map[string]*agent.Shape{}
 	return flowassist.Host{
 		Facts: s.hostOf(caller).WorkflowFacts,
 		IsLibrary: func(ctx context.Context, language, code string) bool {
@@ -31,6 +32,12 @@ func (s *Service) flowHost(caller workspace.Caller, item string, files change.Fi
 		Code: func(step *openflow.Step) (language, code string) {
 			found := s.deployedScript(caller, step.Path)
 			return found.Language, found.Code
+		},
+		Rows: func(step *openflow.Step) *agent.Shape {
+			if _, known := rows[step.Path]; !known {
+				rows[step.Path] = s.pipelineRows(ctx, caller, step.Path)
+			}
+			return rows[step.Path]
 		},
 		Shapes: func(step *openflow.Step, known string) (result, item *agent.Shape) {
 			for _, run := range runs() {

@@ -44,7 +44,7 @@ func (t *talk) editWorkflow(ctx context.Context) error {
 		return err
 	}
 	scene := &task.Scene
-	scene.Excerpts = append(scene.Excerpts, flowassist.Results(t.flowHost(t.caller, t.item.ID, t.files), t.files, t.ask.Request)...)
+	scene.Excerpts = append(scene.Excerpts, flowassist.Results(t.flowHost(ctx, t.caller, t.item.ID, t.files), t.files, t.ask.Request)...)
 	if ready != "" {
 		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "Scripts that may fit. " + howToUseScripts, Text: ready})
 	}
@@ -64,7 +64,7 @@ func (t *talk) prepareStep() error {
 	if len(t.ask.Steps) != 1 {
 		return workspace.Refuse(workspace.Invalid, "Name exactly one step or branch to write.")
 	}
-	spot, err := flowassist.At(t.life, t.flowHost(t.caller, t.item.ID, t.files), t.files, t.ask.Steps[0], "")
+	spot, err := flowassist.At(t.life, t.flowHost(t.life, t.caller, t.item.ID, t.files), t.files, t.ask.Steps[0], "")
 	switch {
 	case err != nil:
 		return err
@@ -77,7 +77,7 @@ func (t *talk) prepareStep() error {
 
 func (t *talk) writeStep(ctx context.Context) error {
 	var outcome agent.Outcome
-	host := t.flowHost(t.caller, t.item.ID, t.files)
+	host := t.flowHost(ctx, t.caller, t.item.ID, t.files)
 	host.Ask = func(ctx context.Context, question flowassist.Question) (err error) {
 		outcome, err = assistOf(question).put(func(task agent.Task) (agent.Outcome, error) {
 			// A step may first look things up, such as a database's schema.

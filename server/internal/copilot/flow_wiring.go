@@ -35,7 +35,7 @@ func (s *Service) Wire(ctx context.Context, caller workspace.Caller, request Wir
 	if len(request.Files) == 0 {
 		request.Files = item.Files
 	}
-	host := s.flowHost(caller, item.ID, request.Files)
+	host := s.flowHost(ctx, caller, item.ID, request.Files)
 	if request.Ask || request.Request != "" {
 		host.Ask = func(ctx context.Context, question flowassist.Question) error {
 			return s.runAssist(ctx, caller, assistOf(question))

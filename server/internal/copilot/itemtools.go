@@ -119,7 +119,7 @@ func (t *talk) runnableDetails(ctx context.Context, in itemArguments, call *Tool
 	if schema, err := t.config.Jobs.Inputs(ctx, t.caller, jobs.Request{Item: item.ID}); err == nil && item.Kind != workspace.PipelineKind {
 		text += "\nInputs: " + string(schema)
 	}
-	shown, err := t.shown(item.Kind, item.Path, item.Files)
+	shown, err := t.shown(item, item.Files)
 	return fmt.Sprintf("%s\nCode %s:\n%s", text, shown.About, shown.Text), err
 }
 

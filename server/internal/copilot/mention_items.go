@@ -9,18 +9,24 @@ import (
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/openflow"
 )
 
-// shown returns an item as its craft lets a model read it. Of a pipeline, whose code may hold cells, that is only what it takes.
-func (t *talk) shown(kind workspace.Kind, path string, files change.Files) (author.Shown, error) {
+// shown returns a version of an item as a model may read it.
+func (t *talk) shown(item workspace.Item, files change.Files) (author.Shown, error) {
+	kind := item.Kind
 	if kind == workspace.PipelineKind {
-		return author.Shown{About: "(only its inputs)", Text: parametersOf(jobs.PipelineSchema(files))}, nil
+		aside, err := t.aside(t.life, t.caller, item, files)
+		if err != nil {
+			return author.Shown{}, err
+		}
+		return author.Shown{About: "(less its cells)", Text: "Inputs: " + parametersOf(jobs.PipelineSchema(files)) + "\n" + aside.Text()}, nil
 	}
 	crafts := craftsOf(kind)
 	if len(crafts) == 0 || crafts[0].Text == nil {
 		return author.Shown{}, workspace.Refuse(workspace.Invalid, "A %s cannot be shown to a model.", kind)
 	}
-	return crafts[0].Text(author.Item{Ref: author.Ref{Kind: kind, Path: path}, Files: files}, "")
+	return crafts[0].Text(author.Item{Ref: author.Ref{Kind: kind, Path: item.Path}, Files: files}, "")
 }
 
 func (t *talk) addItem(mention Mention, scene *agent.Scene) error {
@@ -28,7 +34,7 @@ func (t *talk) addItem(mention Mention, scene *agent.Scene) error {
 	if err != nil {
 		return err
 	}
-	shown, err := t.shown(item.Kind, item.Path, item.Files)
+	shown, err := t.shown(item, item.Files)
 	title := strings.TrimSpace("For reference, the " + string(item.Kind) + " " + item.Path + " " + shown.About)
 	scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: title, Text: shown.Text})
 	return err
@@ -51,8 +57,8 @@ func (t *talk) addDeployedDiff(_ Mention, scene *agent.Scene) error {
 			texts[i] = source.Code
 			continue
 		}
-		shown, err := t.shown(t.item.Kind, t.item.Path, files)
-		if texts[i] = shown.Text; err != nil {
+		shown, err := t.shown(t.item, files)
+		if texts[i] = shown.Text + codeLeftOut(shown, files); err != nil {
 			return err
 		}
 	}
@@ -60,6 +66,18 @@ func (t *talk) addDeployedDiff(_ Mention, scene *agent.Scene) error {
 		Title: "What the draft changes in the deployed version", Language: "diff", Text: cmp.Or(change.Unified(texts[0], texts[1]), "(nothing)"),
 	})
 	return nil
+}
+
+// codeLeftOut returns that of a long workflow's steps, which its text only marks. Any other item has none.
+func codeLeftOut(shown author.Shown, files change.Files) (code string) {
+	if flow, _ := openflow.Parse(files); shown.About != "" {
+		for step := range flow.All() {
+			if step.Content != "" {
+				code += "\n# The code of step " + step.ID + "\n" + step.Content
+			}
+		}
+	}
+	return code
 }
 
 // addFailedRun tells where a run, or one of its steps, failed and the error's class.

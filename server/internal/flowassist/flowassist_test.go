@@ -17,6 +17,7 @@ const flow = `schema:
     shop: { type: object, format: resource-postgresql }
     limit: { type: string }
     tags: { type: array }
+    a: { type: object }
 value:
   modules:
     - id: a
@@ -31,7 +32,7 @@ const result = `{"userId": 1, "rows": [{"total": 5}], "from": {"name": "x"}, "to
 func spotAt(t *testing.T, node, parameters, request, reply string) *Spot {
 	host := Host{
 		Facts: func(context.Context, change.Files) (openflow.Facts, error) {
-			return openflow.Facts{Signatures: map[string]openflow.Signature{"c": {Schema: json.RawMessage(`{"properties": {` + parameters + `}}`)}}}, nil
+			return openflow.Facts{Signatures: map[string]openflow.Signature{"c": {Schema: json.RawMessage(`{"required": ["database"], "properties": {` + parameters + `}}`)}}}, nil
 		},
 		Code: func(*openflow.Step) (string, string) { return "", "" },
 		Shapes: func(step *openflow.Step, known string) (*agent.Shape, *agent.Shape) {
@@ -71,6 +72,7 @@ func TestMatchingNeedsNoModel(t *testing.T) {
 	for parameter, want := range map[string]string{
 		`"user_id": {"type": "integer"}`: "results.a.userId",
 		`"total": {"type": "number"}`:    "flow_input.iter.value.total",
+		`"a": {}`:                        "flow_input.a", // and not the step of that id
 		`"item": {}`:                     "flow_input.iter.value",
 		`"database": {"type": "object", "format": "resource-postgresql"}`: "flow_input.shop",
 		`"shop": {"type": "object", "format": "resource-mysql"}`:          "",

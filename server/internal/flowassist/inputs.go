@@ -100,35 +100,6 @@ func (s *Spot) freeInput(name string) string {
 	return name
 }
 
-// match finds the nearest source that has a parameter's name and type, or else the one resource of its type.
-func (s *Spot) match(p openflow.Parameter) (expression string, found bool) {
-	format, wanted := textOf(p.Schema.Get("format")), shapeOfSchema(p.Schema)
-	levels := [][]source{slices.DeleteFunc(slices.Clone(s.sources), func(one source) bool { return one.format != format })}
-	isResource := strings.HasPrefix(format, "resource-")
-	if isResource && len(levels[0]) == 1 {
-		return levels[0][0].expression, true
-	} else if !isResource {
-		levels = nil
-		for _, one := range s.sources {
-			levels = append(levels, one.levels()...)
-		}
-	}
-	for _, level := range levels {
-		alike := slices.DeleteFunc(level, func(one source) bool { return plainName(one.name) != plainName(p.Name) || !fits(one.shape, wanted) })
-		if len(alike) == 1 {
-			return alike[0].expression, true
-		} else if len(alike) > 1 {
-			break
-		}
-	}
-	return "", false
-}
-
-// plainName makes userId, user_id and "User ID" one.
-func plainName(name string) string {
-	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(name))
-}
-
 // expressionsIn reads the lines `name: expression` of the step's parameters, as they may stand in a Markdown list.
 func (s *Spot) expressionsIn(text string) map[string]string {
 	written, parameters := map[string]string{}, s.parameters()

@@ -73,12 +73,12 @@ func Results(host Host, files change.Files, request string) []agent.Excerpt {
 	s := &Spot{host: host, request: request}
 	s.flow, _ = openflow.Parse(files)
 	var lines []string
-	known := s.vocabulary()
+	s.known = s.vocabulary()
 	for step := range s.flow.All() {
 		if len(lines) == mostResults {
 			break
 		}
-		if shape, _ := host.Shapes(step, known); shape != nil {
+		if shape := s.shapeOf(step); shape != nil {
 			lines = append(lines, source{expression: member("results", step.ID), shape: shape}.String())
 		}
 	}

@@ -24,6 +24,8 @@ type source struct {
 	makers []*openflow.Step
 	// format is that of an input, such as resource-s3.
 	format string
+	// isResult is set for a step's whole result.
+	isResult bool
 }
 
 // mostResults bounds the steps whose results are read for their shapes.
@@ -32,7 +34,7 @@ const mostResults = 30
 // sourcesOf returns what a form's expressions may read, the nearest first.
 func (s *Spot) sourcesOf(form flowedit.FlowForm) (sources []source) {
 	for i, readable := range form.Readable {
-		one := source{expression: readable.Expression, about: readable.Title}
+		one := source{expression: readable.Expression, about: readable.Title, name: readable.Step, isResult: readable.Step != ""}
 		switch step, loop := s.flow.Step(readable.Step), s.flow.Step(readable.Loop); {
 		case readable.Step != "" && step != nil && i < mostResults:
 			one = s.resultOf(step, one.expression)
@@ -48,8 +50,8 @@ func (s *Spot) sourcesOf(form flowedit.FlowForm) (sources []source) {
 }
 
 func (s *Spot) resultOf(step *openflow.Step, expression string) source {
-	result := source{expression: expression, name: step.ID, about: cmp.Or(step.Summary, instructionsOf(step.Node), step.Path, step.Name)}
-	if result.shape, _ = s.host.Shapes(step, s.known); result.shape == nil {
+	result := source{expression: expression, name: step.ID, isResult: true, about: cmp.Or(step.Summary, instructionsOf(step.Node), step.Path, step.Name)}
+	if result.shape = s.shapeOf(step); result.shape == nil {
 		result.makers = lastSteps(step)
 	}
 	if how := howItEnds(step.Type); how != "" {

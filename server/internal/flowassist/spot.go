@@ -5,6 +5,8 @@ package flowassist
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +27,8 @@ type Host struct {
 	// Shapes are those of a step's latest result and of a loop's items, or nil if it has not run as it
 	// now is. They name only the keys that are words of known.
 	Shapes func(step *openflow.Step, known string) (result, item *agent.Shape)
+	// Rows is the shape of a pipeline step's result, by its columns, or nil if those are not known.
+	Rows func(*openflow.Step) *agent.Shape
 	// Ask is nil if no model is to be asked.
 	Ask func(context.Context, Question) error
 }
@@ -111,6 +115,9 @@ func (s *Spot) vocabulary() string {
 		for _, branch := range step.Branches {
 			words = append(words, instructionsOf(branch.Node))
 		}
+		if rows := s.rowsOf(step); rows != nil { // which later steps may pass on
+			words = slices.AppendSeq(words, maps.Keys(rows.Items.Fields))
+		}
 		parameters, _ := openflow.Parameters(s.facts.Signatures[step.ID].Schema)
 		for _, p := range parameters {
 			words = append(words, p.Name)
@@ -127,4 +134,21 @@ func (s *Spot) codeOf(step *openflow.Step) (language, code string) {
 		return s.host.Code(step)
 	}
 	return step.Language, step.Content
+}
+
+// rowsOf is nil for a step that is no pipeline, or whose result is mocked.
+func (s *Spot) rowsOf(step *openflow.Step) *agent.Shape {
+	if step.Type != openflow.Pipeline || step.Mock != nil {
+		return nil
+	}
+	return s.host.Rows(step)
+}
+
+// shapeOf is nil if the step's result is not known.
+func (s *Spot) shapeOf(step *openflow.Step) *agent.Shape {
+	shape := s.rowsOf(step)
+	if shape == nil {
+		shape, _ = s.host.Shapes(step, s.known)
+	}
+	return shape
 }

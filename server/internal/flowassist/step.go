@@ -37,7 +37,7 @@ func (s *Spot) Write(ctx context.Context) (change.Files, error) {
 	if err != nil || len(found) == 0 {
 		return s.files, err
 	}
-	return found[0].Files, nil
+	return s.withoutUnread(found[0].Files)
 }
 
 // Use makes the step run a ready-made script, and wires its inputs.
@@ -58,7 +58,10 @@ func (s *Spot) Use(ctx context.Context, script hub.Script) (change.Files, error)
 		return nil, refuse("%s cannot run here: %s", script.Path, err)
 	}
 	wiring, err := next.Inputs(ctx)
-	return wiring.Files, err
+	if err != nil {
+		return nil, err
+	}
+	return s.withoutUnread(wiring.Files)
 }
 
 // with returns the spot once its step has other code, without the inputs which that does not take.
@@ -106,8 +109,10 @@ func (s *Spot) writeCode(ctx context.Context) (files change.Files, err error) {
 		files, err = s.readCode(ctx, reply)
 		return err
 	}
-	err = s.host.Ask(ctx, question)
-	return files, err
+	if err := s.host.Ask(ctx, question); err != nil {
+		return nil, err
+	}
+	return s.withoutUnread(files)
 }
 
 // readCode takes the first block as the code, and looks for the inputs in all the rest.

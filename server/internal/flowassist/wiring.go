@@ -86,12 +86,7 @@ func (s *Spot) declare(wiring *Wiring, w Wire) error {
 			schema = "{}"
 		}
 		wiring.NewInputs = append(wiring.NewInputs, name)
-		required := s.flow.Root.Get("schema", "required")
-		var names []string
-		if required != nil {
-			_ = json.Unmarshal(required.JSON(), &names) // what is no list of names is replaced
-		}
-		listed, _ := json.Marshal(append(names, wiring.NewInputs...))
+		listed, _ := json.Marshal(append(schemaNames(s.flow, "required"), wiring.NewInputs...))
 		wiring.Set = append(wiring.Set,
 			lang.SetField{Path: []string{"schema", "type"}, Value: `"object"`},
 			lang.SetField{Path: []string{"schema", "properties", name}, Value: schema},

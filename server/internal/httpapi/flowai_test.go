@@ -184,6 +184,10 @@ func TestAnOutlineIsWrittenStepByStep(t *testing.T) {
 		t.Errorf("got\n%s", flow.Text)
 	}
 	expectValue(t, flow.Step("d").Node.Get("value", "input_transforms").JSON(), wired)
+	e.says(doubling)
+	if after := e.turn(stepAsk("d", ""), copilot.Pending).Change.Items[0].After[openflow.File]; strings.Contains(after, "prefix") || !strings.Contains(after, "orders_url:") {
+		t.Errorf("only the input that nothing reads should go:\n%s", after)
+	}
 	if e.does("POST", "/api/items/"+e.id+"/undo", nil); !maps.Equal(before, e.item().Files) {
 		t.Errorf("one undo left\n%s", e.item().Files[openflow.File])
 	}
@@ -250,6 +254,36 @@ func TestNoMarkerReachesAModelFromTheWorkflowEditor(t *testing.T) {
 		if strings.Contains(request.Body, "ZQX") || strings.Contains(request.Body, markerSecret) {
 			t.Errorf("a marker was sent: %s", request.Body)
 		}
+	}
+}
+
+func TestAPipelineStepIsKnownByItsColumns(t *testing.T) {
+	testprog.Need(t, "node")
+	e := openFlow(t, `value:
+  modules:
+    - {id: a, value: {type: pipeline, path: f/ops/sales}}
+    - id: b
+      value:
+        type: forloopflow
+        iterator: {type: javascript, expr: results.a}
+        modules: [{id: c, value: {type: rawscript, language: bun, content: "export function main(region: string, other: number) {}"}}]
+`)
+	e.does("POST", "/api/files/sqlite?name=shop.db", e.sqliteFile("CREATE TABLE sales AS SELECT 'ZQXnorth' AS region, 'ZQXbuyer' AS buyer, 1 AS total"))
+	e.keepResource("f/ops/db", "sqlite", json.RawMessage(`{"path": "shop.db"}`))
+	e.ship(workspace.PipelineKind, "f/ops/sales", change.CodeFile, `import flowfile as ff
+sales = ff.read_database("f/ops/db", table_name="sales")
+wide = sales.pivot("buyer", index="region", values="total")
+`)
+	e.says("other: 1", "Seen.")
+	if got := e.wire(copilot.WiringRequest{Node: "c", Ask: true}); got != "region=flow_input.iter.value.region other=1" {
+		t.Errorf("got %q", got)
+	}
+	e.sent("results.a: {region: string, [key: string]: any}[]")
+	pipeline, err := e.Workspace.At(workspace.Owner, workspace.PipelineKind, "f/ops/sales")
+	e.must(err)
+	e.turn(copilot.Ask{Request: "What does it do?", Context: []copilot.Mention{{Kind: "item", ID: pipeline.ID}}}, copilot.Answered)
+	if e.sent(`sales.pivot("buyer"`, "<private>"); strings.Contains(e.lastSent(), "ZQX") {
+		t.Errorf("a marker was sent: %s", e.lastSent())
 	}
 }
 
