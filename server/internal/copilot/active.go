@@ -31,7 +31,7 @@ var errBusy = workspace.Refuse(workspace.Conflict, "The copilot is still answeri
 // launch is what a turn starts with.
 type launch struct {
 	turn    Turn
-	images  []llm.Image
+	images  []Attachment
 	files   []TextFile
 	toolbox *Toolbox
 	// base is the item that a proposal changes.
@@ -55,8 +55,17 @@ func (s *Service) Start(caller workspace.Caller, chat string, ask Ask) (Turn, er
 }
 
 // open records a turn, unless it is one that goes on, and sets it to work.
-func (s *Service) open(caller workspace.Caller, l launch) (Turn, error) {
+func (s *Service) open(caller workspace.Caller, l launch) (_ Turn, err error) {
 	turn, key := l.turn, chatKey(caller, l.turn.Chat)
+	pictures, err := s.fileImages(l.images)
+	defer func() {
+		if err != nil {
+			s.removeImageFiles(pictures)
+		}
+	}()
+	if err != nil {
+		return Turn{}, err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch other := s.active[key]; {
@@ -67,13 +76,13 @@ func (s *Service) open(caller workspace.Caller, l launch) (Turn, error) {
 	case other != nil:
 		return Turn{}, errBusy
 	}
-	err := s.config.Store.Update(func(tx *store.Tx) (err error) {
+	err = s.config.Store.Update(func(tx *store.Tx) (err error) {
 		if l.first != nil {
 			err = l.first(tx)
 		}
 		if err == nil && turn.ID == "" {
 			turn.ID, err = tx.NewID()
-			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), pruneChat(tx, key), keepImages(tx, caller, turn, l.images), keepFiles(tx, key, l.files))
+			err = errors.Join(err, s.abandonInterrupted(tx, caller, turn.Chat), s.pruneChat(tx, key), keepImages(tx, caller, turn, pictures), keepFiles(tx, key, l.files))
 		}
 		if err == nil && l.also != nil {
 			err = l.also(tx, turn)

@@ -55,7 +55,7 @@ func (s *Service) order(caller workspace.Caller, item workspace.Item, ask Ask) (
 	if len(ask.Context) > 0 {
 		return Order{}, workspace.Refuse(workspace.Invalid, "A pipeline's chat takes steps, and no other context.")
 	}
-	if order.Images, err = readImages(ask.Images); err != nil {
+	if order.Images, err = s.readImages(ask.Images); err != nil {
 		return Order{}, err
 	}
 	if slices.Contains([]Mode{Chat, Agent, Auto}, order.Mode) {

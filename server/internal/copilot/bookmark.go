@@ -77,7 +77,7 @@ func (t *talk) takeUp(task *agent.Task) {
 func (s *Service) resumeTalk(caller workspace.Caller, turn Turn, answer Consent) (Turn, error) {
 	key := chatKey(caller, turn.Chat, turn.ID)
 	mark, _, err := fetch(s.config.Store, bookmarks, key)
-	pictures, unread := fetchAll(s.config.Store, images, key)
+	pictures, unread := s.sentImages(caller, turn)
 	if err := errors.Join(err, unread); err != nil {
 		return Turn{}, err
 	}

@@ -191,7 +191,7 @@ func (s *Service) removeChat(tx *store.Tx, caller workspace.Caller, chat Workspa
 		// Whoever holds the mutex may be waiting for the store.
 		go s.stopTurns(caller, chat.ID)
 	})
-	return errors.Join(workspaceChats.Delete(tx, recordKey(caller, chat.ID)), deleteChats(tx, caller, chat.ID))
+	return errors.Join(workspaceChats.Delete(tx, recordKey(caller, chat.ID)), s.deleteChats(tx, caller, chat.ID))
 }
 
 func (s *Service) deleteForkChats(tx *store.Tx, inFork workspace.Caller) (err error) {

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"image"
 	"image/png"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -25,17 +24,18 @@ func pngOf(t *testing.T, width, height uint32) []byte {
 }
 
 func TestEachPictureIsLimitedAndRefusedByName(t *testing.T) {
-	largest := Attachment{Data: make([]byte, maxImageBytes)}
-	copy(largest.Data, pngOf(t, 8000, 5000))
-	if _, err := readImages(slices.Repeat([]Attachment{largest}, 8)); err != nil {
-		t.Errorf("eight at the limits: %v", err)
+	largest := make([]byte, maxImageBytes)
+	copy(largest, pngOf(t, 8000, 5000))
+	if _, err := checkImage("a.png", largest); err != nil {
+		t.Errorf("one at the limits: %v", err)
 	}
 	for want, attachment := range map[string]Attachment{
-		"heavy.png is larger than 20 MB":                        {"heavy.png", append(largest.Data, 0)},
-		"wide.png: An image may have at most 40 million pixels": {"wide.png", pngOf(t, 8001, 5000)},
-		"Attachment 2: An image must be":                        {"", []byte("<svg/>")},
+		"heavy.png is larger than 20 MB":                        {Name: "heavy.png", Data: append(largest, 0)},
+		"wide.png: An image may have at most 40 million pixels": {Name: "wide.png", Data: pngOf(t, 8001, 5000)},
+		"cut.png: An image is damaged":                          {Name: "cut.png", Data: pngOf(t, 2001, 1)},
+		"Attachment 2: An image must be":                        {Data: []byte("<svg/>")},
 	} {
-		if _, err := readImages([]Attachment{largest, attachment}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := new(Service).readImages([]Attachment{{Data: pngOf(t, 1, 1)}, attachment}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

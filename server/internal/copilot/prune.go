@@ -14,13 +14,13 @@ const (
 )
 
 // pruneChat drops a long chat's oldest turns. The values that they revealed to be data stay withheld.
-func pruneChat(tx *store.Tx, chat store.Key) (err error) {
+func (s *Service) pruneChat(tx *store.Tx, chat store.Key) (err error) {
 	all := turns.Keys(tx, chat)
 	if len(all) < keptTurns+spareTurns {
 		return nil
 	}
 	for _, turn := range all[:len(all)-keptTurns] {
-		err = errors.Join(err, turns.Delete(tx, turn), requests.Delete(tx, turn), said.Delete(tx, turn), liveEdits.Delete(tx, turn), images.DeleteAll(tx, turn), thumbnails.DeleteAll(tx, turn))
+		err = errors.Join(err, turns.Delete(tx, turn), requests.Delete(tx, turn), said.Delete(tx, turn), liveEdits.Delete(tx, turn), s.deleteImages(tx, turn))
 	}
 	kept, listErr := requests.List(tx, chat)
 	used := map[store.Key]bool{}

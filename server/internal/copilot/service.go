@@ -66,7 +66,7 @@ func New(config Config) *Service {
 	s.life, s.end = context.WithCancel(context.Background())
 	s.device, s.suggestionTime = s.newDevice(), suggestionTime
 	config.Workspace.OnTrash(s.stopTurns)
-	config.Workspace.OnDelete(deleteChats)
+	config.Workspace.OnDelete(s.deleteChats)
 	config.Workspace.OnRunEnd(s.runEnded)
 	config.Workspace.OnForkDeleted(s.deleteForkChats)
 	config.Workspace.SetHolder(s.heldSteps)
@@ -108,12 +108,12 @@ func keepsRole(directory *workspace.Service, caller workspace.Caller) bool {
 	return err == nil && now.Role == caller.Role
 }
 
-func deleteChats(tx *store.Tx, caller workspace.Caller, chat string) error {
+func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, chat string) error {
 	key := caller.Key(chat)
-	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), images.DeleteAll(tx, key),
+	return errors.Join(turns.DeleteAll(tx, key), restored.DeleteAll(tx, key), requests.DeleteAll(tx, key), pieces.DeleteAll(tx, key), s.deleteImages(tx, key),
 		said.DeleteAll(tx, key), liveEdits.DeleteAll(tx, key), suggestionRequests.DeleteAll(tx, key),
 		consents.DeleteAll(tx, key), chatFiles.DeleteAll(tx, key), fileTexts.DeleteAll(tx, key), chatFolders.DeleteAll(tx, key), folderTexts.DeleteAll(tx, key),
-		thumbnails.DeleteAll(tx, key), bookmarks.DeleteAll(tx, key), chatEdits.DeleteAll(tx, key), forgetJobs(tx, key), artifacts.DeleteAll(tx, key))
+		bookmarks.DeleteAll(tx, key), chatEdits.DeleteAll(tx, key), forgetJobs(tx, key), artifacts.DeleteAll(tx, key))
 }
 
 // chatKey names a user's chat, or a record under it. A chat's id is that of an item, or of a WorkspaceChat.

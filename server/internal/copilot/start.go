@@ -47,7 +47,7 @@ func (s *Service) begin(caller workspace.Caller, item workspace.Item, ask Ask, o
 		order.Show = show
 		return s.builder.Build(ctx, model.Model, order, active.observer())
 	}
-	return s.open(caller, launch{turn: turn, images: order.Images, files: ask.Files, toolbox: order.Toolbox, base: item, carryOut: carryOut})
+	return s.open(caller, launch{turn: turn, images: ask.Images, files: ask.Files, toolbox: order.Toolbox, base: item, carryOut: carryOut})
 }
 
 // tell says in words what is being done.

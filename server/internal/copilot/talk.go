@@ -98,7 +98,7 @@ func (s *Service) newTalk(caller workspace.Caller, chat string, item workspace.I
 }
 
 func (s *Service) startTalk(caller workspace.Caller, chat string, item workspace.Item, ask Ask) (Turn, error) {
-	images, err := readImages(ask.Images)
+	images, err := s.readImages(ask.Images)
 	if err != nil {
 		return Turn{}, err
 	}
@@ -106,7 +106,7 @@ func (s *Service) startTalk(caller workspace.Caller, chat string, item workspace
 	if err != nil {
 		return Turn{}, err
 	}
-	return s.open(caller, launch{turn: turn, images: images, files: ask.Files, toolbox: t.toolbox, base: item, also: t.markStart, carryOut: t.carryOut})
+	return s.open(caller, launch{turn: turn, images: ask.Images, files: ask.Files, toolbox: t.toolbox, base: item, also: t.markStart, carryOut: t.carryOut})
 }
 
 // carryOut is the turn's work. Whatever goes wrong is a state of the result.
@@ -128,13 +128,6 @@ func (t *talk) work(ctx context.Context) (err error) {
 	defer runner.RecoverInto(&err)
 	if t.model = t.model.Learnt(ctx); len(t.images) > 0 && !t.model.Images {
 		return errNoPictures
-	}
-	// Scaling them now spares each round from doing so.
-	t.images = slices.Clone(t.images)
-	for i, image := range t.images {
-		if t.images[i], err = image.Fit(maxImageBytes); err != nil {
-			return err
-		}
 	}
 	if !t.mode.alone {
 		err = t.config.Store.View(func(tx *store.Tx) error {

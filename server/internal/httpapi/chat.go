@@ -39,6 +39,10 @@ type (
 		Image     int  `path:"image" minimum:"0" doc:"Its place among the turn's pictures, from 0."`
 		Thumbnail bool `query:"thumbnail" doc:"At most 320 pixels a side."`
 	}
+	pictureUpload struct {
+		FileBody
+		Name string `query:"name" maxLength:"200" doc:"What a refusal calls it."`
+	}
 	iconRef struct {
 		TurnRef
 		Source string `query:"source" required:"true" doc:"The url of one of the turn's sources."`
@@ -73,6 +77,10 @@ func (s *server) chatRoutes() {
 		s.turnRoutes(at)
 		s.agentRoutes(at)
 	}
+	upload := withFile(operation("uploadPicture", http.MethodPost, "/api/copilot/pictures", "Upload a picture for a message, sent as the body", mayRun, hidden))
+	route(s, upload, func(_ context.Context, _ workspace.Caller, in *pictureUpload) (copilot.Attachment, error) {
+		return s.Copilot.UploadPicture(in.Name, in.content)
+	})
 	s.workspaceChatRoutes()
 	s.preferenceRoutes()
 }

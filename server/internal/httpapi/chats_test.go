@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -126,13 +127,21 @@ func TestFoldersStayAndPicturesHaveThumbnails(t *testing.T) {
 
 	var picture bytes.Buffer
 	r.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 960, 30))))
-	turn := r.answered(r.start(copilot.Ask{Images: []copilot.Attachment{{Data: picture.Bytes()}}}, says("A line.")))
+	r.call("POST", "/api/copilot/pictures?name=a.svg", "<svg/>").refused(422, "a.svg: An image must be")
+	uploaded := decoded[copilot.Attachment](r.call("POST", "/api/copilot/pictures", picture.String()))
+	turn := r.answered(r.start(copilot.Ask{Images: []copilot.Attachment{uploaded, {Data: picture.Bytes()}}}, says("A line.")))
+	r.call("POST", r.path("/turns"), copilot.Ask{Images: []copilot.Attachment{uploaded}}).refused(422, "upload it again")
 	small, err := png.DecodeConfig(bytes.NewReader(r.does("GET", r.path("/turns/%s/images/0?thumbnail=true", turn.ID), nil).body))
 	if whole := r.does("GET", r.path("/turns/%s/images/0", turn.ID), nil).body; err != nil || small.Width != 320 || !bytes.Equal(whole, picture.Bytes()) {
 		t.Errorf("the thumbnail is %+v: %v", small, err)
 	}
 	if slices.Contains(r.lastRequest().Tools, "read_file") {
 		t.Error("the file tools outlast the folder")
+	}
+	kept, _ := os.ReadDir(r.Store.Path("chat-pictures"))
+	r.does("DELETE", r.path(""), nil)
+	if left, _ := os.ReadDir(r.Store.Path("chat-pictures")); len(kept) != 2 || len(left) != 0 {
+		t.Errorf("%d files were kept, and %d outlast their chat", len(kept), len(left))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"sync"
 
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // imaging registers the other formats
@@ -51,6 +52,9 @@ func readImage(data []byte, pixels int64) (Image, image.Config, error) {
 // Fit returns the image with no side over 2,000 pixels and in at most that many bytes.
 func (i Image) Fit(limit int) (Image, error) { return i.Shrink(longestSide, limit) }
 
+// decoding lets one picture's pixels be in memory at a time: the largest take 250 MB.
+var decoding sync.Mutex
+
 // Shrink returns the image with no side over longest, and in at most limit bytes.
 func (i Image) Shrink(longest, limit int) (Image, error) {
 	given, size, err := readImage(i.Data, mostPixels)
@@ -61,6 +65,8 @@ func (i Image) Shrink(longest, limit int) (Image, error) {
 	if max(size.Width, size.Height) <= longest && len(i.Data) <= limit && given.MediaType != "image/gif" {
 		return given, nil
 	}
+	decoding.Lock()
+	defer decoding.Unlock()
 	pixels, err := imaging.Decode(bytes.NewReader(i.Data), imaging.AutoOrientation(true))
 	if err != nil {
 		return Image{}, Errorf(Failed, "An image is damaged: %v.", err)

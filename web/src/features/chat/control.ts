@@ -3,8 +3,8 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Ask, Turn } from "@/api/schema";
 import type { Draft } from "@/core/draft/draft";
-import { encode } from "./encode";
 import { imageUrls, inTurn, recordOwnTurn, recordTurn, startTurn, stopTurn } from "./queries";
+import { uploadPicture } from "./uploadPicture";
 
 /** Ends a turn, and leaves nothing of it: neither its edits nor its proposal. The user's own edits stay. */
 async function takeBack(draft: Draft | undefined, turn: Turn) {
@@ -48,7 +48,7 @@ async function askAgain(draft: Draft | undefined, turn: Turn, changes?: Ask) {
     share_error: Boolean(shared_error),
     runs: lineage?.runs.length,
     images: await Promise.all(
-      imageUrls(turn).map(async (url) => encode(await (await fetch(url)).blob(), "")),
+      imageUrls(turn).map(async (url) => uploadPicture(await (await fetch(url)).blob(), "")),
     ),
     ...changes,
   });

@@ -5,6 +5,7 @@ import { encode } from "./encode";
 import { startTurn } from "./queries";
 import { useSubject } from "./subject";
 import { changeUnsent, useUnsent } from "./unsent";
+import { uploadPicture } from "./uploadPicture";
 
 export const sendKey = ["send"];
 
@@ -13,12 +14,12 @@ export function useSend() {
   const { id, draft, begin } = useSubject();
   const { text, chips } = useUnsent(id);
   const attached = useAttached(id);
-  const encoded = (wanted: Attachment["kind"]) =>
-    Promise.all(attached.filter(({ kind }) => kind === wanted).map(({ file }) => encode(file, file.name)));
+  const each = <T>(wanted: Attachment["kind"], prepare: (file: Blob, name: string) => Promise<T>) =>
+    Promise.all(attached.filter(({ kind }) => kind === wanted).map(({ file }) => prepare(file, file.name)));
   return useMutation({
     mutationKey: sendKey,
     async mutationFn(ask: Ask) {
-      const [images, files] = await Promise.all([encoded("picture"), encoded("text")]);
+      const [images, files] = await Promise.all([each("picture", uploadPicture), each("text", encode)]);
       const chat = begin ? await begin() : id;
       const context = chips.map(({ mention }) => mention);
       await startTurn(draft ?? { id: chat }, { request: text, images, files, context, ...ask });

@@ -72,7 +72,7 @@ async function exists(file: File): Promise<boolean> {
 }
 
 /** The options that send a file's own bytes as a request's body. */
-export const asBody = (file: File) => ({
+export const asBody = (file: Blob) => ({
   headers: { "Content-Type": "application/octet-stream" },
   body: "",
   bodySerializer: () => file,
