@@ -125,14 +125,27 @@ func (s *Service) Chats(caller workspace.Caller, query ChatQuery) (list ChatList
 	return list, err
 }
 
-// asItIs corrects the status of a chat whose turn a restart cut short.
+// asItIs corrects the status of a chat whose turn has moved on since it was stored, or was cut short by a restart.
 func (s *Service) asItIs(caller workspace.Caller, chat WorkspaceChat) WorkspaceChat {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if caller.Workspace = chat.Workspace; chat.Status == ChatRunning && s.active[chatKey(caller, chat.ID)] == nil {
+	caller.Workspace = chat.Workspace
+	if active := s.active[chatKey(caller, chat.ID)]; active != nil {
+		chat.Status = statusOf(active.turn)
+	} else if chat.Status == ChatRunning {
 		chat.Status = ChatInterrupted
 	}
 	return chat
+}
+
+func statusOf(turn Turn) ChatStatus {
+	switch {
+	case turn.State != Running:
+		return ChatIdle
+	case slices.ContainsFunc(turn.Calls, func(call ToolCall) bool { return call.State == CallAsking }):
+		return ChatWaiting
+	}
+	return ChatRunning
 }
 
 // Chat returns one of the caller's chats, in whichever fork it is.
@@ -221,12 +234,7 @@ func (s *Service) announceList(tx *store.Tx, caller workspace.Caller, chat, list
 // touchChat has a workspace chat's record follow its turn.
 func (s *Service) touchChat(tx *store.Tx, caller workspace.Caller, turn Turn) error {
 	chat, found, err := workspaceChats.Get(tx, recordKey(caller, turn.Chat))
-	status := ChatIdle
-	if turn.State == Running {
-		if status = ChatRunning; slices.ContainsFunc(turn.Calls, func(call ToolCall) bool { return call.State == CallAsking }) {
-			status = ChatWaiting
-		}
-	}
+	status := statusOf(turn)
 	if err != nil || !found || chat.Status == status && len(turn.Calls) > 0 {
 		return err
 	}
