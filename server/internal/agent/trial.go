@@ -32,6 +32,12 @@ const sharedBytes = 3000
 // Failed reports whether the code is to be mended.
 func (t Trial) Failed() bool { return t.Class != "" || t.Status == "failed" }
 
+// Share marks a trial that the user lets a model read, less what mask hides: the values of variables and resources.
+func (t Trial) Share(mask func(string) string) Trial {
+	t.Result, t.Class, t.Message, t.Log, t.Shared = json.RawMessage(mask(string(t.Result))), mask(t.Class), mask(t.Message), mask(t.Log), true
+	return t
+}
+
 // errorWords are those that languages and libraries name their errors with.
 const errorWords = `abort aborted access aggregate api argument arithmetic assertion attribute auth authentication axios bad base blocking boto broken buffer
 	build cancelled canceled catalog check client closed column compile config conflict connect connection constraint conversion core count credentials

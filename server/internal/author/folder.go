@@ -18,6 +18,7 @@ import (
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/localflow"
 	"headrace/server/internal/remote"
+	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/server/internal/workflow"
@@ -36,6 +37,8 @@ type Folder struct {
 	// MayRun asks whether an item may be tested, and MayShare whether the model may see all that came of it.
 	MayRun   func(ctx context.Context, item Item, input json.RawMessage) bool
 	MayShare func(ctx context.Context, trial agent.Trial) bool
+	// Scratch is a folder for the state and the files that tests write through Windmill's client.
+	Scratch string
 	// Log gets what tests print.
 	Log    io.Writer
 	Agents jobs.Agents
@@ -44,7 +47,7 @@ type Folder struct {
 }
 
 // FolderSetting tells a model what differs with no server.
-const FolderSetting = "It is run from files, where Windmill's client does not work: use that only for S3 or state, which then cannot be tested."
+const FolderSetting = "It is run from files, where Windmill's client keeps state and S3 files and reads variables and resources, but cannot run other items."
 
 // Host checks workflows and apps against the items in the folder.
 func (f *Folder) Host() Host {
@@ -163,12 +166,14 @@ func (f *Folder) Try(ctx context.Context, ref Ref, input json.RawMessage) (agent
 	}
 	var log bytes.Buffer
 	var failure error
+	resolver, concealer := resources.WatchedInFolder(filepath.Dir(f.Entry(item)))
+	around := localflow.Surroundings{Resolver: resolver, Scratch: f.Scratch}
 	trial := agent.Trial{Status: string(workflow.Succeeded)}
 	if ref.Kind == workspace.ScriptKind {
 		code := jobs.ScriptOf(ref.Path, item.Files).Code
-		trial.Result, failure = localflow.RunScript(ctx, f.Runner.Scripts(), f.Entry(item), code, string(input), io.MultiWriter(&log, f.Log))
+		trial.Result, failure = localflow.RunScript(ctx, f.Runner.Scripts(), f.Entry(item), code, string(input), io.MultiWriter(&log, f.Log), around)
 	} else {
-		failure = f.tryWorkflow(ctx, item, input, &trial, io.MultiWriter(&log, f.Log))
+		failure = f.tryWorkflow(ctx, item, input, &trial, io.MultiWriter(&log, f.Log), around)
 	}
 	switch raised, ok := errors.AsType[*script.Error](failure); {
 	case ctx.Err() != nil:
@@ -180,21 +185,22 @@ func (f *Folder) Try(ctx context.Context, ref Ref, input json.RawMessage) (agent
 	case failure != nil:
 		trial.Status, trial.Class, trial.Message = string(workflow.Failed), script.ExecutionErr, failure.Error()
 	}
-	trial.Log = log.String()
-	trial.Shared = f.MayShare(ctx, trial)
+	if trial.Log = log.String(); f.MayShare(ctx, trial) {
+		trial = trial.Share(concealer().Mask)
+	}
 	return trial, nil
 }
 
 var errWaits = errors.New("it waits for an approval")
 
-func (f *Folder) tryWorkflow(ctx context.Context, item Item, input json.RawMessage, trial *agent.Trial, log io.Writer) error {
+func (f *Folder) tryWorkflow(ctx context.Context, item Item, input json.RawMessage, trial *agent.Trial, log io.Writer, around localflow.Surroundings) error {
 	flow, err := f.workflow(item)
 	if err != nil {
 		return err
 	}
 	var logging sync.Mutex
 	outcome, err := flow.Run(ctx, f.Runner, localflow.Options{
-		Inputs: input, Confined: true, Agents: f.Agents, Progress: func([]workflow.Step) {},
+		Surroundings: around, Inputs: input, Confined: true, Agents: f.Agents, Progress: func([]workflow.Step) {},
 		Log: func(_, text string) {
 			logging.Lock()
 			defer logging.Unlock()

@@ -62,8 +62,13 @@ func (f *itemFlags) check(command *cobra.Command) error {
 func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request string, flags *itemFlags, observer agent.Observer) error {
 	service := runner.New(a.runnerConfig())
 	defer service.Close()
+	scratch, err := os.MkdirTemp("", "headrace-ask-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
 	kind := workspace.Kind(flags.kind)
-	folder := &author.Folder{Dir: flags.out, Runner: service, Editing: author.Ref{Kind: kind, Path: flags.path}, Overwrite: flags.force, Log: a.stderr}
+	folder := &author.Folder{Dir: flags.out, Runner: service, Editing: author.Ref{Kind: kind, Path: flags.path}, Overwrite: flags.force, Scratch: scratch, Log: a.stderr}
 	folder.Agents = aistep.Runner{Model: func(context.Context, workspace.Caller, string) (llm.Model, error) { return model.Model, nil }}
 	craft := author.Crafts(folder.Host(), kind)[0]
 	folder.MayRun = func(ctx context.Context, item author.Item, input json.RawMessage) bool {

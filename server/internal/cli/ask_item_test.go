@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"os"
@@ -80,5 +81,56 @@ func TestAskWritesNothingThatIsRefused(t *testing.T) {
 		if _, isUsage := errors.AsType[usageError](askReplying(t, nil, append(args, "x")...).err); !isUsage {
 			t.Errorf("%v is not refused as wrong usage", args)
 		}
+	}
+}
+
+func TestAskAtATerminalRunsAndSharesOnlyOnAYes(t *testing.T) {
+	t.Setenv("HEADRACE_VAR_F_M_KEY", "zqValue")
+	write := writing(fields{"path": "f/m/fail", "language": "bash", "code": "key=\"$1\"\necho zq\"Cell $key\" >&2\nexit 1\n", "test": fields{"key": "$var:f/m/key"}})
+	for typed, want := range map[string]string{"\n": "It was not run", "y\nno\n": "Its text is private", "Y\nyes\n": "zqCell [secret]"} {
+		got := askTyping(t, bufio.NewReader(strings.NewReader(typed)), []llmtest.Reply{write, {Text: "Done."}}, "fail", "--kind", "script", "--out", t.TempDir())
+		told := got.requests[1].Body
+		if shown, _, asked := strings.Cut(got.stderr, "Run this with"); !asked || !strings.Contains(shown, "exit 1") || strings.Contains(got.stderr, "zqCell") != (typed != "\n") {
+			t.Errorf("after %q the terminal has: %s", typed, got.stderr)
+		}
+		if !strings.Contains(told, want) || strings.Contains(told, "zqCell") != strings.HasPrefix(want, "zqCell") {
+			t.Errorf("after %q the model is told: %s", typed, told)
+		}
+	}
+}
+
+// callsTheClient asks what Windmill's libraries would.
+const callsTheClient = `export async function main() {
+  const { BASE_INTERNAL_URL, WM_WORKSPACE, WM_TOKEN, WM_STATE_PATH } = process.env;
+  const call = (route: string, body?: string, token = WM_TOKEN) =>
+    fetch(BASE_INTERNAL_URL + "/api/w/" + WM_WORKSPACE + "/" + route, { method: body ? "POST" : "GET", body, headers: { Authorization: "Bearer " + token } });
+  const state = await call("resources/get_value_interpolated/" + WM_STATE_PATH);
+  const runs = state.status === 404 ? 1 : (await state.json()) + 1;
+  await call("resources/create", JSON.stringify({ path: WM_STATE_PATH, value: runs }));
+  const text = await (await call("job_helpers/download_s3_file?file_key=in.txt")).text();
+  await call("job_helpers/upload_s3_file?file_key=out/copy.txt", text);
+  const refused = [call("variables/get_value/f/m/city", "", "other"), call("job_helpers/upload_s3_file?file_key=../up.txt", text), call("jobs/run/p/f/m/other", "{}")];
+  return [runs, await (await call("variables/get_value/f/m/city")).json(), ...(await Promise.all(refused)).map((answer) => answer.status)];
+}
+`
+
+func TestTheClientWorksWithNoServer(t *testing.T) {
+	testprog.Need(t, "node")
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.MkdirAll("f/m", 0o700), os.WriteFile("in.txt", []byte("text"), 0o600), os.WriteFile("f/m/city.variable.yaml", []byte("value: zqValue\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	write := writing(fields{"path": "f/m/count", "language": "bun", "code": callsTheClient, "test": fields{}})
+	got := askReplying(t, []llmtest.Reply{write, {Text: "Done."}}, "count", "--kind", "script", "--out", ".", "--test", "--share")
+	if got.err != nil || !strings.Contains(got.requests[1].Body, `[1,\"[secret]\",401,422,422]`) {
+		t.Fatal(got.err, got.stderr)
+	}
+	if left, _ := os.ReadDir("."); len(left) != 2 {
+		t.Errorf("the model's test left %v", left)
+	}
+	command(t, "run", "f/m/count.ts")
+	ran := command(t, "run", "f/m/count.ts", "--format", "json")
+	if copied, _ := os.ReadFile("out/copy.txt"); ran.stdout != `[2,"zqValue",401,422,422]`+"\n" || string(copied) != "text" {
+		t.Error(ran, copied)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"os"
@@ -34,19 +35,25 @@ func askWith(t *testing.T, reply string, args ...string) asked {
 }
 
 func askReplying(t *testing.T, replies []llmtest.Reply, args ...string) asked {
+	return askTyping(t, nil, replies, args...)
+}
+
+func askTyping(t *testing.T, keyboard *bufio.Reader, replies []llmtest.Reply, args ...string) asked {
 	model := llmtest.Start(replies...)
 	defer model.Close()
 	t.Setenv("HEADRACE_MODEL", "custom/tiny")
 	t.Setenv("HEADRACE_BASE_URL", model.URL)
 	t.Setenv("HEADRACE_API_KEY", "sk-test")
-	got := command(t, append([]string{"ask"}, args...)...)
+	got := commandTyping(t, keyboard, append([]string{"ask"}, args...)...)
 	got.requests = model.Requests()
 	return got
 }
 
-func command(t *testing.T, args ...string) asked {
+func command(t *testing.T, args ...string) asked { return commandTyping(t, nil, args...) }
+
+func commandTyping(t *testing.T, keyboard *bufio.Reader, args ...string) asked {
 	var stdout, stderr strings.Builder
-	root := (&app{stdout: &stdout, stderr: &stderr}).rootCommand()
+	root := (&app{stdout: &stdout, stderr: &stderr, keyboard: keyboard}).rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(t.Context())
 	return asked{stdout.String(), stderr.String(), err, nil}

@@ -11,9 +11,15 @@ import (
 	"golang.org/x/term"
 )
 
-func (a *app) canAsk() bool {
-	return terminalWidth(a.stderr) > 0 && term.IsTerminal(int(os.Stdin.Fd()))
+// keyboard returns what a person types, or nil if there is none to see a question and answer it.
+func keyboard() *bufio.Reader {
+	if terminalWidth(os.Stderr) == 0 || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return nil
+	}
+	return bufio.NewReader(os.Stdin)
 }
+
+func (a *app) canAsk() bool { return a.keyboard != nil }
 
 // confirm asks a question at a terminal. Elsewhere the answer is no.
 func (a *app) confirm(ctx context.Context, question string) bool {
@@ -25,7 +31,7 @@ func (a *app) askLine(ctx context.Context, prompt string) string {
 	fmt.Fprint(a.stderr, prompt)
 	answers := make(chan string, 1)
 	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answer, _ := a.keyboard.ReadString('\n')
 		answers <- strings.TrimSpace(answer)
 	}()
 	select {

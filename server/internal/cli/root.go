@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -43,6 +44,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // app is what every command shares.
 type app struct {
 	stdout, stderr io.Writer
+	keyboard       *bufio.Reader
 	json           bool // --format json
 	engine         string
 	memoryLimit    int64 // in bytes; 0 for the default
@@ -59,7 +61,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the cleaning up
 
-	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{stdout: os.Stdout, stderr: os.Stderr, keyboard: keyboard()}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return 0

@@ -26,7 +26,7 @@ func (a *app) runScript(ctx context.Context, service *runner.Runner, name, code,
 			return err
 		}
 	}
-	result, err := localflow.RunScript(ctx, service.Scripts(), name, code, inputs, a.stderr)
+	result, err := localflow.RunScript(ctx, service.Scripts(), name, code, inputs, a.stderr, localflow.Surroundings{})
 	if failure, ok := errors.AsType[*script.Error](err); ok {
 		return a.printScriptError(name, failure)
 	} else if err != nil {

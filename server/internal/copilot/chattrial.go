@@ -60,9 +60,7 @@ func (d *chatDesk) Try(ctx context.Context, ref author.Ref, input json.RawMessag
 // share marks a trial that the user lets the model read, less the values of variables and resources.
 func (t *talk) share(trial agent.Trial) (agent.Trial, error) {
 	concealer, err := t.config.Resources.Concealer(t.caller)
-	trial.Result, trial.Message, trial.Log = json.RawMessage(concealer.Mask(string(trial.Result))), concealer.Mask(trial.Message), concealer.Mask(trial.Log)
-	trial.Class, trial.Shared = concealer.Mask(trial.Class), true
-	return trial, err
+	return trial.Share(concealer.Mask), err
 }
 
 // dataOf returns what sharing a trial would show.

@@ -2,12 +2,8 @@ package localflow
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"io"
-	"os"
-	"path"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/jobs"
@@ -27,6 +23,7 @@ type session struct {
 	scripts  *script.Session
 	agents   jobs.Agents
 	confined bool
+	client   *client
 }
 
 func (s *session) Open(context.Context, string) (workflow.Session, error) {
@@ -45,34 +42,15 @@ func (s *session) Run(ctx context.Context, task workflow.Task) (json.RawMessage,
 		schema := func(ctx context.Context, tool workflow.AgentTool) (json.RawMessage, error) {
 			return s.flow.signatures(s.runner)(ctx, tool.Step, tool.Script, script.Main)
 		}
-		return s.agents.RunAgent(ctx, jobs.AgentStep{Task: task, Secrets: s.Resolver, Schema: schema, Files: workingFolder{}})
+		return s.agents.RunAgent(ctx, jobs.AgentStep{Task: task, Secrets: s.Resolver, Schema: schema, Files: agentFiles{s.client.Storages}})
 	case openflow.Tool:
 		return nil, needsServer(task.StepID, task.Type)
 	}
 	job := task.Job(s.Resource)
 	job.Imports = script.FolderImporter(s.flow.root)
 	job.Env = map[string]string{"WM_JOB_PATH": task.Script.Path, "WM_FLOW_PATH": task.FlowPath, "WM_FLOW_STEP_ID": task.StepID}
+	s.client.introduce(job.Env, task.FlowPath, task.StepID)
 	return s.scripts.Run(ctx, job)
-}
-
-// workingFolder keeps an agent's files.
-type workingFolder struct{}
-
-func (workingFolder) SaveFile(_ context.Context, upload jobs.Upload, content io.Reader, _ int64) (string, error) {
-	name := path.Base(upload.NewKey())
-	data, err := io.ReadAll(content)
-	return name, cmp.Or(err, os.WriteFile(name, data, 0o600))
-}
-
-// ReadFile stays in the folder, since a step's result may name the file.
-func (workingFolder) ReadFile(_ context.Context, ref jobs.FileRef, w io.Writer) error {
-	file, err := os.OpenInRoot(".", ref.Key)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(w, file)
-	return err
 }
 
 func (s *session) runPipeline(ctx context.Context, task workflow.Task) (json.RawMessage, error) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"headrace/server/internal/jobs"
-	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workflow"
@@ -77,6 +76,7 @@ func (w *Workflow) signatures(service *runner.Runner) func(context.Context, *ope
 
 // Options say what a run gets, and who hears of it.
 type Options struct {
+	Surroundings
 	Inputs   json.RawMessage
 	Event    json.RawMessage // for the preprocessor
 	Progress func([]workflow.Step)
@@ -112,10 +112,12 @@ func (w *Workflow) Run(ctx context.Context, service *runner.Runner, options Opti
 		return workflow.Outcome{}, err
 	}
 	defer db.Close()
+	client := serveClient(options.Surroundings, w.dir, w.root)
+	defer client.close()
 	ended, resting := make(chan workflow.Outcome, 1), make(chan struct{}, 1)
 	engine := workflow.New(workflow.Config{
 		Store: db, CacheDir: machineCodeDir(),
-		Host:     &session{Library: w, Resolver: resources.InFolder(w.dir), flow: w, runner: service, agents: options.Agents, confined: options.Confined},
+		Host:     &session{Library: w, Resolver: client.Resolver, client: client, flow: w, runner: service, agents: options.Agents, confined: options.Confined},
 		Progress: func(_ string, steps []workflow.Step) { options.Progress(steps) },
 		Logged:   func(_, key, text string) { options.Log(key, text) },
 		Resting: func(string, workflow.Status) {

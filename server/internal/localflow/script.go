@@ -8,14 +8,17 @@ import (
 	"io"
 	"path/filepath"
 
-	"headrace/server/internal/resources"
 	"headrace/server/internal/script"
 )
 
 // RunScript runs code as the file of that name, with the resources and variables around it. Its log and its error are masked.
-func RunScript(ctx context.Context, runtime *script.Runtime, name, code, inputs string, log io.Writer) (result json.RawMessage, err error) {
+func RunScript(ctx context.Context, runtime *script.Runtime, name, code, inputs string, log io.Writer, around Surroundings) (result json.RawMessage, err error) {
 	job := script.JobOfFile(name, code)
-	resolver := resources.InFolder(filepath.Dir(name))
+	root, _ := script.Locate(name)
+	client := serveClient(around, filepath.Dir(name), root)
+	defer client.close()
+	client.introduce(job.Env, job.Path, "")
+	resolver := client.Resolver
 	masked := resolver.Masking(log)
 	defer masked.Close()
 	job.Log = masked

@@ -3,6 +3,8 @@ package resources
 import (
 	"encoding/json"
 	"errors"
+	"slices"
+	"sync"
 
 	"headrace/server/internal/workspace"
 )
@@ -12,22 +14,55 @@ import (
 func (s *Service) Concealer(caller workspace.Caller) (workspace.Secrets, error) {
 	variables, err := s.items.List(caller, workspace.VariableKind)
 	all, unread := s.items.List(caller, workspace.ResourceKind)
-	source, concealer := deployed{s, caller}, &masker{}
-	var forms []string
+	read := &watched{source: deployed{s, caller}}
 	// What cannot be read, as a draft cannot, no run has read either.
 	for _, item := range variables {
-		if value, _, err := source.variable(item.Path); err == nil && len(value) >= minMasked {
-			forms = append(forms, spellings(value)...)
-			forms = append(forms, spellingsWithin(json.RawMessage(value))...)
-		}
+		_, _, _ = read.variable(item.Path)
 	}
 	for _, item := range all {
-		if resource, err := source.resource(item.Path); err == nil {
-			forms = append(forms, spellingsWithin(resource.Value)...)
-		}
+		_, _ = read.resource(item.Path)
 	}
-	concealer.add(forms)
-	return concealer, errors.Join(err, unread)
+	return read.concealer(), errors.Join(err, unread)
+}
+
+// WatchedInFolder is InFolder, with a function that gives the Concealer of all that has been looked up so far.
+func WatchedInFolder(dir string) (*Resolver, func() workspace.Secrets) {
+	read := &watched{source: folder(dir)}
+	return &Resolver{source: read}, read.concealer
+}
+
+// watched is a source that remembers the spellings of the values that it gives.
+type watched struct {
+	source
+	mu    sync.Mutex
+	forms []string
+}
+
+func (w *watched) variable(path string) (value string, secret bool, err error) {
+	if value, secret, err = w.source.variable(path); err == nil && len(value) >= minMasked {
+		w.note(slices.Concat(spellings(value), spellingsWithin(json.RawMessage(value))))
+	}
+	return value, secret, err
+}
+
+func (w *watched) resource(path string) (Resource, error) {
+	found, err := w.source.resource(path)
+	w.note(spellingsWithin(found.Value))
+	return found, err
+}
+
+func (w *watched) note(forms []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.forms = append(w.forms, forms...)
+}
+
+func (w *watched) concealer() workspace.Secrets {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	concealer := &masker{}
+	concealer.add(slices.Clone(w.forms))
+	return concealer
 }
 
 func spellingsWithin(value json.RawMessage) (forms []string) {
