@@ -846,6 +846,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/copilot/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload a picture for a message, sent as the body */
+        post: operations["uploadPicture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/copilot/preferences": {
         parameters: {
             query?: never;
@@ -4901,10 +4918,12 @@ export interface components {
             name: string;
         };
         Attachment: {
-            /** @description A PNG, JPEG, GIF or WebP file, of up to 20 MB and 40 megapixels. */
-            data: string;
+            /** @description A PNG, JPEG, GIF or WebP file, of up to 20 MB and 40 megapixels. A message holds 20 MB of these; upload any more. */
+            data?: string;
             /** @description What a refusal calls it. */
             name?: string;
+            /** @description In place of data, what /api/copilot/pictures returned. It serves one message, within an hour. */
+            upload?: string;
         };
         Attempt: {
             code?: string;
@@ -6971,7 +6990,7 @@ export interface components {
         Preferences: {
             /** @description Turns off the completion of code, where the workspace has it on. */
             no_completion?: boolean;
-            /** @description Lets a model refine suggestions in the background. */
+            /** @description Lets a model work unprompted: refine suggestions, and take up a chat's background job when it ends. */
             suggest: boolean;
             /** @enum {string} */
             variant: "live" | "staged" | "single";
@@ -11159,6 +11178,42 @@ export interface operations {
             };
         };
     };
+    uploadPicture: {
+        parameters: {
+            query?: {
+                /** @description What a refusal calls it. */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
     getPreferences: {
         parameters: {
             query?: never;
@@ -14052,7 +14107,7 @@ export interface operations {
                 /** @description A saved model, as PROVIDER/NAME; the default one if left out. */
                 model?: string;
                 /** @description The kinds of task; pipeline if left out. The others run the code that the model writes. */
-                kind?: ("pipeline" | "script" | "workflow")[];
+                kind?: ("pipeline" | "script" | "workflow" | "app")[];
             };
             header?: never;
             path?: never;
