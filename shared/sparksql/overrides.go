@@ -42,6 +42,8 @@ var functions = map[string]string{
 	"left/2":         "left($0, least(if($1 < 0, length($0) + $1, $1), if($1 IS NULL, NULL, length($0))))",
 	"right/2":        "right($0, least(if($1 < 0, length($0) + $1, $1), if($1 IS NULL, NULL, length($0))))",
 	"reverse/1":      `array_join(reverse(regexp_extract_all($0, '\\X', 0)), '')`,
+	"to_json/1":      "to_json($0)",
+	"printf/2":       `regexp_replace(format_string($0, $1), '\\.?0+$', '')`, // of a float, as a preview is searched
 	"trim/1":         "trim($0)",
 	"ltrim/1":        "ltrim($0)",
 	"rtrim/1":        "rtrim($0)",

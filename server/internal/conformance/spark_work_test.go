@@ -172,6 +172,17 @@ df = df.sort("twice")`, runner.ClassData, "overflow")
 	}
 }
 
+func TestSparkAnswersQuestions(t *testing.T) {
+	request := newWorkbench(t).request(defaultEngine, mixedRows)
+	found := pipelines.Preview(t.Context(), request, runner.View{Search: "345678.5", Sort: &runner.Sort{Column: 0}, Limit: 10, Compact: true})
+	if found.Page == nil || found.Page.Total != 1 {
+		t.Errorf("search: %+v %v", found.Page, found.Record.Failure)
+	}
+	if profiles, outcome := pipelines.Profiles(t.Context(), request, nil, []int{0}); len(profiles) != 1 {
+		t.Errorf("profile: %v", outcome.Record.Failure)
+	}
+}
+
 // manyRows writes files of several partitions each, whose rows are too many to come back.
 func manyRows(t *testing.T) workbench {
 	w := newWorkbench(t, "big.csv", "id,key,pad\n"+lines(400_000, func(i int) string { return fmt.Sprintf("%d,%d,%s", i, i*7919%1000, strings.Repeat("x", 20)) }))
