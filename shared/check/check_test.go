@@ -86,6 +86,7 @@ func TestFixesMendTheirDiagnostics(t *testing.T) {
 	for _, code := range []string{
 		`orders.filter(ff.col("Amount") > 1)`, `orders.drop_duplicates()`, `orders.select(ff.col("day").dt.year)`,
 		`orders.select(ff.col("status").lower())`, `orders.sort("id", decending=True)`, `ordres.head()`, `orders.select(col("id"))`,
+		`ff.concat([orders.select("day"), orders.select(ff.col("day").cast(ff.Datetime))])`,
 	} {
 		text := header + "result = " + code
 		fixes := checked(text, check.Options{}).Diagnostics[0].Fixes

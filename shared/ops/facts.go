@@ -40,15 +40,20 @@ func (c *Call) diagnose(problem plan.Problem) diag.Diagnostic {
 	} else if i := slices.Index(c.given, true); i >= 0 {
 		found.Span = c.args[i].Span
 	}
-	for _, remedy := range problem.Remedies {
+	found.Fixes = c.fixes(problem.Remedies)
+	return found
+}
+
+func (c *Call) fixes(remedies []plan.Remedy) (fixes []diag.Fix) {
+	for _, remedy := range remedies {
 		if c.SetArgument != nil {
-			found.Fixes = append(found.Fixes, diag.Fix{
+			fixes = append(fixes, diag.Fix{
 				Title: diag.Textf("Set %s=%s", remedy.Param, remedy.Code),
 				Edits: []diag.Edit{c.SetArgument(remedy.Param, remedy.Code.String())},
 			})
 		}
 	}
-	return found
+	return fixes
 }
 
 // key identifies what a call computes, whatever its variables are named and however it is laid out.

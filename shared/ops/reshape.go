@@ -81,7 +81,7 @@ func (c *Call) stackedColumns(inputs []*plan.Node) []types.Column {
 			c.Abort(diag.Diagnostic{
 				Code: "columns-differ", Span: c.Span,
 				Message: diag.Textf("concat needs the same columns in the same order, but one frame has %s and another %s", listColumns(schema.Columns), listColumns(input.Columns)),
-				Hint:    diag.Textf(`how="diagonal" matches columns by name and fills the gaps with nulls`),
+				Hint:    diag.Textf(`rename those that mean the same; how="diagonal" matches columns by name and fills the gaps with nulls`),
 			})
 		}
 		for _, column := range input.Columns {
@@ -94,11 +94,16 @@ func (c *Call) stackedColumns(inputs []*plan.Node) []types.Column {
 			wider, ok := types.Supertype(known, column.Type)
 			loose := ofKind(types.Null, types.Unknown)
 			if !ok || (!strings.HasSuffix(how, "relaxed") && !known.Equal(column.Type) && !loose(known) && !loose(column.Type)) {
-				c.Abort(diag.Diagnostic{
+				problem := diag.Diagnostic{
 					Code: "type", Span: c.Span,
 					Message: diag.Textf("column %q is %s in one frame and %s in another", column.Label(), known, column.Type),
-					Hint:    diag.Textf(`convert it first, or let how="diagonal_relaxed" widen the types`),
-				})
+					Hint:    diag.Textf("convert it first"),
+				}
+				if relaxed := diag.Textf("%q", how+"_relaxed"); ok {
+					problem.Hint = diag.Textf("convert it first, or let how=%s widen it to %s", relaxed, wider)
+					problem.Fixes = c.fixes([]plan.Remedy{{Param: "how", Code: relaxed}})
+				}
+				c.Abort(problem)
 			}
 			schema.Columns[at].Type = wider
 		}
