@@ -72,7 +72,7 @@ func TestFailedRunNamesItsStep(t *testing.T) {
 	s.upload("codes.csv", "code\n1\nseven\n")
 	_, path := s.pipeline(`codes = ff.read_csv("codes.csv")`, `numbers = codes.select(ff.col("code").cast(ff.Int64))`)
 	run, runPath := s.run(path, nil)
-	if problem := run.Problem; run.Status != runner.Failed || problem.Line != 3 || problem.Node == "" || !strings.Contains(problem.Message, "seven") {
+	if problem := run.Problem; run.Status != runner.Failed || problem.Line != 3 || problem.Node == "" || run.FailedStep != "numbers" || !strings.Contains(problem.Message, "seven") {
 		t.Errorf("run = %+v, problem %+v", run, problem)
 	}
 	s.call("GET", runPath+"/download", nil).refused(404, "no result")

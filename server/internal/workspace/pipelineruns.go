@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -198,8 +199,11 @@ func (s *Service) execute(ctx context.Context, caller Caller, start PipelineRun,
 			run.Value = outcome.Page.Value()
 		}
 	case runner.Failed:
-		if run.Problem = locate(pipeline, outcome); run.Problem != nil {
-			run.FailedStep = run.Problem.Node
+		run.Problem = locate(pipeline, outcome)
+		for _, node := range pipeline.Graph.Nodes {
+			if run.Problem != nil && node.ID == run.Problem.Node {
+				run.FailedStep = cmp.Or(node.Name, node.Op) // its id means nothing to whoever reads a list or a notice
+			}
 		}
 	}
 	start.hideSecrets(&run)
