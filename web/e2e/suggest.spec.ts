@@ -50,6 +50,16 @@ test("steps, formulas and keys are suggested, and a model adds to them", async (
     await expect(app.steps).toHaveCount(1);
   });
 
+  await test.step("ghosts leave once their output has a step", async () => {
+    await canvas.output("sales").click();
+    await page.keyboard.type("Sort rows");
+    await page.keyboard.press("Enter");
+    await expect(app.steps).toHaveCount(2);
+    await expect(ghosts).toBeHidden();
+    await app.button("Undo").click();
+    await expect(app.steps).toHaveCount(1);
+  });
+
   await test.step("ghosts by keyboard", async () => {
     await app.step("sales").click();
     await canvas.root.focus();

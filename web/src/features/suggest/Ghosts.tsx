@@ -59,6 +59,14 @@ function Choices({ haunt: { after, anchor, entered }, files, take, showSent }: P
     lang.next_steps(request).then(({ steps }) => setLocal(steps), hideGhosts);
   }, [open, version, after, data_files]);
 
+  // An output that has gained a step no longer tells when the pointer or the focus leaves it.
+  const isUsed = version?.graph.nodes.some(({ inputs }) =>
+    inputs.some(({ node, port }) => node === after.node && port === after.port),
+  );
+  useEffect(() => {
+    if (isUsed && !entered) hideGhosts();
+  }, [isUsed, entered]);
+
   const outputs = version?.graph.nodes.find(({ id }) => id === after.node)?.outputs;
   const added = useAdded({ after }, [codeOf(version?.files ?? {}), outputs], Boolean(local?.length));
   if (!local || (local.length === 0 && !entered)) return null;
