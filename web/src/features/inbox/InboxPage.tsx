@@ -12,6 +12,7 @@ import { fromCursor, usePaged } from "../admin/paged";
 import lists from "../items/Lists.module.css";
 import { RunLink, runName } from "../runs/links";
 import { losslessly, unwrapLosslessly } from "../values/json";
+import { ApprovalSubject } from "../workflows/ApprovalSubject";
 import { ApprovalForm } from "../workflows/Approvals";
 import styles from "./Inbox.module.css";
 
@@ -81,6 +82,7 @@ function Request({ approval, onDecided }: { approval: PendingApproval; onDecided
         />
       </div>
       <div>
+        <ApprovalSubject approval={approval} />
         <ApprovalForm approval={approval} onDecided={onDecided} />
       </div>
     </article>

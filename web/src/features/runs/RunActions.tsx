@@ -61,7 +61,7 @@ function Retry({ run, item }: Props) {
     mutationFn: (body: RetryChoice) => unwrap(api.POST("/api/runs/{run}/retry", { ...inRun(run.id), body })),
     onSuccess: open,
   });
-  const word = run.failed_step ? "Retry from the failed step" : "Retry";
+  const word = run.kind === "workflow" && run.failed_step ? "Retry from the failed step" : "Retry";
   const trigger = (
     <Button variant="primary" icon={RotateCw} isDisabled={retry.isPending}>
       {word} <ChevronDown />

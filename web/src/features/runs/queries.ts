@@ -3,7 +3,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { onEvent } from "@/api/events";
 import { queryClient } from "@/api/queries";
-import type { paths, Run, StepDetail, StepPage } from "@/api/schema";
+import type { PendingApproval, paths, Run, StepDetail, StepPage } from "@/api/schema";
 import { losslessly, unwrapLosslessly } from "../values/json";
 import type { Schema } from "../values/schema";
 import { isUnderWay } from "./marks";
@@ -57,6 +57,10 @@ const getStep = (run: string, key: string) =>
   unwrapLosslessly<StepDetail>(
     api.GET("/api/runs/{run}/step", { params: { path: { run }, query: { key } }, ...losslessly }),
   );
+
+/** The step that an approval follows. It has its result once the wait has begun. */
+export const askingStepQuery = ({ run, key, since }: PendingApproval) =>
+  queryOptions({ queryKey: ["run step", run, key, since], queryFn: () => getStep(run, key) });
 
 /** The record at a key, such as `loop/3/send`, until it has ended. */
 export const stepAtQuery = (run: string, key: string | undefined) =>

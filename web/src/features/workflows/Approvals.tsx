@@ -11,6 +11,7 @@ import styles from "../runs/Runs.module.css";
 import { losslessly, unwrapLosslessly } from "../values/json";
 import { SchemaForm, type Values } from "../values/SchemaForm";
 import type { Schema } from "../values/schema";
+import { ApprovalSubject } from "./ApprovalSubject";
 import settings from "./Settings.module.css";
 
 const poll = 2000;
@@ -38,6 +39,7 @@ export function Approvals({ run, children }: { run: Run; children: ReactNode }) 
         </span>
       </div>
       <div className={styles.inputs}>
+        <ApprovalSubject approval={approval} />
         <ApprovalForm key={approval.key} approval={approval} onDecided={refetch} />
       </div>
     </div>
