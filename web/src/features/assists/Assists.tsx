@@ -8,11 +8,11 @@ import { useEditor } from "../editor/context";
 import { useSelectedSteps } from "../pipelinechat/Pins";
 import { Instruction } from "./Instruction";
 import { closeReader, showReader, useReader } from "./reader";
-import { TurnBar } from "./TurnBar";
 import { useAssist, useWithModel } from "./useAssist";
 import { useFailureToasts, useTurnActions } from "./useTurnActions";
 
 const Documentation = lazy(() => import("./Documentation"));
+const TurnBar = lazy(() => import("./TurnBar"));
 const Lineage = lazy(() => import("./Lineage"));
 
 interface Props {
@@ -58,7 +58,12 @@ export function Assists({ run, failed }: Props) {
 
   return (
     <>
-      {last && !idle && !chatOpen && instruction === undefined && <TurnBar draft={open.draft} turn={last} />}
+      <Suspense>
+        {" "}
+        {last && !idle && !chatOpen && instruction === undefined && (
+          <TurnBar draft={open.draft} turn={last} />
+        )}
+      </Suspense>{" "}
       {instruction !== undefined && (
         <Instruction first={instruction} onClose={() => setInstruction(undefined)} />
       )}

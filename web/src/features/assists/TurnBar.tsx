@@ -10,7 +10,7 @@ import styles from "../review/Review.module.css";
 import { sentence } from "../review/words";
 
 /** Stands in for the closed chat while a turn is running or paused. */
-export function TurnBar({ draft, turn }: { draft: Draft; turn: Turn }) {
+export default function TurnBar({ draft, turn }: { draft: Draft; turn: Turn }) {
   const paused = turn.state === "paused";
   return (
     <section className={styles.bar} data-tone={paused ? "warning" : "accent"} aria-label="Copilot’s progress">

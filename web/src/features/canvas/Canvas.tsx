@@ -7,7 +7,6 @@ import { useEditor } from "../editor/context";
 import type { Version } from "../editor/version";
 import { BlankCanvas } from "./BlankCanvas";
 import styles from "./Canvas.module.css";
-import { ContextMenu } from "./ContextMenu";
 import { Controls, Outdated } from "./Controls";
 import { Flow } from "./Flow";
 import { DisconnectContext } from "./LinkEdge";
@@ -29,6 +28,7 @@ interface Props {
   blank?: ReactNode;
 }
 
+const ContextMenu = lazy(() => import("./ContextMenu"));
 const Ghosts = lazy(() => import("../suggest/Ghosts"));
 
 const noFindings: Findings = {};
@@ -89,13 +89,15 @@ function Board({
         <WiringPicker kind={task.kind} node={task.node} {...{ steps, edits }} onClose={end} />
       )}
       {task?.kind === "find" && <StepFinder {...{ steps, iconOf, select }} onClose={end} />}
-      {task?.kind === "menu" && (
-        <ContextMenu
-          of={selecting.link ? "link" : selecting.steps.length > 0 ? "steps" : "canvas"}
-          at={task.at}
-          onClose={end}
-        />
-      )}
+      <Suspense>
+        {task?.kind === "menu" && (
+          <ContextMenu
+            of={selecting.link ? "link" : selecting.steps.length > 0 ? "steps" : "canvas"}
+            at={task.at}
+            onClose={end}
+          />
+        )}
+      </Suspense>
     </TasksContext>
   );
 }

@@ -32,7 +32,7 @@ interface Props {
 }
 
 /** The actions that suit what is selected. */
-export function ContextMenu({ of, at, onClose }: Props) {
+export default function ContextMenu({ of, at, onClose }: Props) {
   const anchor = useRef<HTMLDivElement>(null);
   const enabled = useEnabled();
   const pick = usePickAfterClosing(onClose);

@@ -1,4 +1,5 @@
 import { Check, Undo2, X } from "lucide-react";
+import { Suspense } from "react";
 import type { Turn } from "@/api/schema";
 import { Button, Tip } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
@@ -39,7 +40,9 @@ export function Change({ turn }: { turn: Turn }) {
         </Disclosure>
       )}
       <div className={styles.actions}>
-        {turn.state === "pending" && draft && Decision && <Decision draft={draft} turn={turn} />}
+        <Suspense>
+          {turn.state === "pending" && draft && Decision && <Decision draft={draft} turn={turn} />}
+        </Suspense>
         {ending && (
           <Badge tone={ending.tone} icon={ending.icon}>
             {isPipeline && turn.state === "accepted" ? "Added to canvas" : ending.word}

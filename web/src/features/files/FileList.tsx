@@ -2,8 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, FolderOpen, Plus, Trash2, Upload } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { File as DataFile } from "@/api/schema";
-import { typeLabel } from "@/core/columns";
-import { formatBytes, formatCount } from "@/core/format";
+import { formatCount } from "@/core/format";
 import { filesHref, useRoutedFile } from "@/core/route";
 import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
@@ -12,12 +11,11 @@ import { Spinner } from "@/ui/Status";
 import { draggableFile } from "../canvas/fileDrag";
 import { FilePicker } from "./FilePicker";
 import styles from "./Files.module.css";
-import { descriptionQuery, filesQuery, useAddReader } from "./queries";
+import { filesQuery, useAddReader } from "./queries";
 import { setExpanded, useUploads } from "./uploads";
 
 const DeleteDialog = lazy(() => import("./DeleteDialog"));
-
-const mostColumnsListed = 100;
+const FileColumns = lazy(() => import("./FileColumns"));
 
 export function FileList({ pipeline }: { pipeline?: string }) {
   const { data: files } = useQuery(filesQuery);
@@ -96,39 +94,8 @@ function FileRow({ file, pipeline }: { file: DataFile; pipeline?: string }) {
           <span className="truncate">{file.name}</span>
         </button>
       </ListRow>
-      {expanded && <FileColumns file={file} />}
+      <Suspense>{expanded && <FileColumns file={file} />}</Suspense>
       <Suspense>{deleting && <DeleteDialog file={file} onClose={() => setDeleting(false)} />}</Suspense>
     </li>
-  );
-}
-
-function FileColumns({ file }: { file: DataFile }) {
-  const { data, error } = useQuery(descriptionQuery(file));
-  const columns = data?.columns ?? [];
-  return (
-    <div className={styles.details}>
-      <p className="muted">
-        {columns.length > 0 && `${formatCount(columns.length, "column")} · `}
-        {formatBytes(file.size)} ·{" "}
-        <a href={filesHref(file.name)} className={styles.link} aria-label={`Open ${file.name}`}>
-          Open
-        </a>
-      </p>
-      {(error ? [error.message] : data?.problems)?.map((problem) => (
-        <p key={problem} className={styles.problem}>
-          {problem}
-        </p>
-      ))}
-      <ul aria-label={`Columns of ${file.name}`}>
-        {columns.slice(0, mostColumnsListed).map(({ name, type }) => (
-          <li key={name} title={name}>
-            <span className="truncate">{name}</span> <code className="truncate">{typeLabel(type)}</code>
-          </li>
-        ))}
-      </ul>
-      {columns.length > mostColumnsListed && (
-        <p className="muted">and {formatCount(columns.length - mostColumnsListed, "more column")}</p>
-      )}
-    </div>
   );
 }

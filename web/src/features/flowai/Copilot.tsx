@@ -1,7 +1,7 @@
 import { lazy, Suspense, useEffect } from "react";
 import { useAction } from "@/core/actions/registry";
 import { usePreferences } from "@/core/preferences";
-import { TurnBar } from "../assists/TurnBar";
+import TurnBar from "../assists/TurnBar";
 import { useFailureToasts, useTurnActions } from "../assists/useTurnActions";
 import { useLastTurn, usePendingTurn } from "../chat/queries";
 import { useReviewAction } from "../scriptai/editing";

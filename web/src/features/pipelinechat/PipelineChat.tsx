@@ -6,11 +6,11 @@ import { usePendingTurn } from "../chat/queries";
 import { useUnsent } from "../chat/unsent";
 import { ActionButton } from "../commands/ActionButton";
 import { useEditor } from "../editor/context";
-import { Decision } from "../review/Decision";
 import { About, Pins, useSelectedSteps } from "./Pins";
 import { PipelineWelcome } from "./PipelineWelcome";
 
 const Cards = lazy(() => import("./Cards"));
+const Decision = lazy(async () => ({ default: (await import("../review/Decision")).Decision }));
 
 const chatModes: Modes<ChatMode> = {
   auto: { label: "Auto", note: "Chooses Chat or Agent", prompt: "Ask a question, or say what you want…" },

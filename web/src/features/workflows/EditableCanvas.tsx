@@ -5,7 +5,7 @@ import type { Diff, Graph, Node, StepPlace } from "@/api/schema";
 import { type Occasion, useAction } from "@/core/actions/registry";
 import { copyText, readText } from "@/core/clipboard";
 import { lang } from "@/core/lang/client";
-import { ContextMenu } from "../canvas/ContextMenu";
+import ContextMenu from "../canvas/ContextMenu";
 import { Outdated } from "../canvas/Controls";
 import type { Point } from "../canvas/geometry";
 import { elementId } from "../canvas/Surface";
