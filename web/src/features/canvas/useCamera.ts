@@ -63,13 +63,15 @@ export function useCamera(positions: Positions, subject: string | undefined) {
     return room > 0 ? { ...view, x: room / 2 - bounds.x * view.zoom } : undefined;
   }
 
-  /** Shows a layout as if for the first time: whole if it can be read so, and else from its subject or its start. */
+  /** Shows a layout as if for the first time: whole if it can be read so, else its whole width, and else its subject or its start. */
   function open(shown: Positions) {
     const all = Object.values(shown);
     const start = shown[subject ?? ""] ?? all.toSorted((a, b) => a.y - b.y || a.x - b.x)[0];
     if (!start) return;
     following.current = true;
-    flow.setViewport(viewOf(viewOf(all).zoom >= legibleZoom ? all : [start]));
+    const across = all.map(({ x }) => ({ x, y: start.y }));
+    const legible = [all, across].find((places) => viewOf(places).zoom >= legibleZoom);
+    flow.setViewport(viewOf(legible ?? [start]));
   }
 
   const follow = useEffectEvent((now: Scene) => {
