@@ -41,6 +41,18 @@ func TestEachFailedOrMissedRunGetsOneNotice(t *testing.T) {
 	})
 }
 
+func TestAScheduleSaysWhenNobodyIsTold(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		id := r.schedule("0 * * * *")
+		before := r.status(id).Unwatched
+		_, err := r.SetNotices(admin, Recipients{URL: hookURL})
+		r.must(err)
+		if after := r.status(id).Unwatched; !before || after {
+			t.Errorf("unwatched is %t with no recipients, and %t with the workspace's", before, after)
+		}
+	})
+}
+
 func TestAFailedDeliveryShowsAndOutlastsARestart(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		_, err := r.SetNotices(admin, Recipients{URL: hookURL})

@@ -25,6 +25,7 @@ type TriggerStatus struct {
 	Next        []time.Time           `json:"next" doc:"A schedule's next five times, in its zone."`
 	LastRun     *workspace.RunSummary `json:"last_run,omitempty"`
 	Failures    int                   `json:"failures" doc:"The failed or missed runs since the last that succeeded."`
+	Unwatched   bool                  `json:"unwatched,omitempty" doc:"Nobody is told when a run fails."`
 	Undelivered *Undelivered          `json:"undelivered,omitempty"`
 	HasToken    bool                  `json:"has_token,omitempty"`
 	MayEdit     bool                  `json:"may_edit,omitempty" doc:"The caller may pause, resume and change it."`
@@ -64,6 +65,10 @@ func statusOf(tx *store.Tx, caller workspace.Caller, t trigger) TriggerStatus {
 	status := TriggerStatus{
 		ID: t.ID, Kind: t.Kind, Path: t.Path, Spec: t.Spec, RunsAs: t.Owner, Active: t.active(), Paused: t.Paused, LostAccess: t.LostAccess,
 		Next: []time.Time{}, Failures: t.Failures, Undelivered: t.Undelivered, HasToken: t.TokenHash != nil, MayEdit: caller.Writes(t.Path),
+	}
+	if t.Spec.NotifyURL == "" && t.Spec.OnFailure == "" {
+		fallback, _, err := noticeSettings.Get(tx, store.KeyOf(t.Workspace))
+		status.Unwatched = t.Spec.MuteWorkspaceWide || err == nil && fallback.none()
 	}
 	if caller.IsModel() {
 		status.hideValues()

@@ -134,6 +134,11 @@ function Standing({ status }: { status: TriggerStatus }) {
           {paused}
         </Notice>
       )}
+      {status.unwatched && status.failures > 0 && (
+        <Notice tone="warning">
+          Its runs are failing, and nobody is told. Name an address or a handler under Edit, Notices.
+        </Notice>
+      )}
       {undelivered && <UndeliveredNotice undelivered={undelivered} />}
       <div className={styles.overview}>
         <Facts facts={facts} />
