@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/flowassist", "internal/author"},
 	{"internal/accounts", "internal/apphost", "internal/backup", "internal/schedule", "internal/remote", "internal/localflow"},
 	{"internal/formfill", "internal/jobs", "internal/catalog"},
-	{"internal/hub", "internal/resources", "internal/artifacts"},
+	{"internal/hub", "internal/resources", "internal/artifacts", "internal/templates"},
 	{"internal/workspace"},
 	{"internal/apps", "internal/export", "internal/flowfile"},
 	{"internal/runner", "internal/workflow"},

@@ -97,6 +97,7 @@ func newServer(config Config, routes *http.ServeMux) *server {
 	s.dataRoutes()
 	s.reviewRoutes()
 	s.movingRoutes()
+	s.templateRoutes()
 	s.fileRoutes()
 	s.swapRoutes()
 	s.chatRoutes()

@@ -25,6 +25,7 @@ import (
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/siteicon"
 	"headrace/server/internal/store"
+	"headrace/server/internal/templates"
 	"headrace/server/internal/workspace"
 )
 
@@ -72,6 +73,7 @@ type Instance struct {
 	Resources *resources.Service
 	Catalog   *catalog.Service
 	Hub       *hub.Service
+	Templates *templates.Service
 	Plugins   *plugins.Service
 	Jobs      *jobs.Service
 	Schedule  *schedule.Service
@@ -122,6 +124,7 @@ func (in *Instance) start(config Config) (err error) {
 	in.Workspace.SetResources(func(caller workspace.Caller) connector.Resources { return in.Resources.For(caller) })
 	in.Catalog = catalog.New(in.Workspace, in.Resources, in.Runner)
 	in.Hub = hub.New(in.Store, in.Workspace)
+	in.Templates = templates.New(in.Workspace)
 
 	if in.Accounts, err = accounts.Open(accounts.Config{Store: in.Store, Vault: in.Vault, Workspace: in.Workspace}); err != nil {
 		return err

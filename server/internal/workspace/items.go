@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -84,30 +85,54 @@ func (s *Service) NeedKind(caller Caller, id string, kind Kind) error {
 	return err
 }
 
-// Create adds an item as the caller's draft. Without a path it gets a free one, and without files it is blank.
-func (s *Service) Create(caller Caller, kind Kind, path string, files change.Files) (item Item, err error) {
-	rules, err := s.rulesOf(kind)
+// NewItem is an item to create. Without a path it gets a free one, and without files it is blank.
+type NewItem struct {
+	Kind  Kind
+	Path  string
+	Files change.Files
+}
+
+// Create adds a NewItem as the caller's draft.
+func (s *Service) Create(caller Caller, kind Kind, path string, files change.Files) (Item, error) {
+	items, err := s.CreateAll(caller, []NewItem{{kind, path, files}})
 	if err != nil {
 		return Item{}, err
 	}
-	if len(files) == 0 {
-		files = rules.Blank
+	return items[0], nil
+}
+
+// CreateAll is Create for several items, all or none.
+func (s *Service) CreateAll(caller Caller, wanted []NewItem) ([]Item, error) {
+	wanted = slices.Clone(wanted)
+	for i, item := range wanted {
+		rules, err := s.rulesOf(item.Kind)
+		if err != nil {
+			return nil, err
+		}
+		if len(item.Files) == 0 {
+			item.Files = rules.Blank
+		}
+		if err := rules.admit(caller, item.Files); err != nil {
+			return nil, err
+		}
+		wanted[i].Files = rules.complete(nil, item.Files)
 	}
-	if err := rules.admit(caller, files); err != nil {
-		return Item{}, err
-	}
-	files = rules.complete(nil, files)
-	err = s.db.Update(func(tx *store.Tx) error {
-		// A path that ends in a slash names only the folder.
-		if path == "" || strings.HasSuffix(path, "/") {
-			if path, err = freePath(tx, caller, kind, path+"Untitled"); err != nil {
+	items := make([]Item, len(wanted))
+	err := s.db.Update(func(tx *store.Tx) (err error) {
+		for i, item := range wanted {
+			// A path that ends in a slash names only the folder.
+			if item.Path == "" || strings.HasSuffix(item.Path, "/") {
+				if item.Path, err = freePath(tx, caller, item.Kind, item.Path+"Untitled"); err != nil {
+					return err
+				}
+			}
+			if items[i], err = s.create(tx, caller, item.Kind, item.Path, item.Files); err != nil {
 				return err
 			}
 		}
-		item, err = s.create(tx, caller, kind, path, files)
-		return err
+		return nil
 	})
-	return item, err
+	return items, err
 }
 
 func (s *Service) create(tx *store.Tx, caller Caller, kind Kind, path string, files change.Files) (Item, error) {

@@ -1,7 +1,8 @@
-import { Monitor, Moon, Sun } from "lucide-react";
-import { type ComponentType, lazy, Suspense } from "react";
+import { Menu as MenuIcon, Monitor, Moon, Sun } from "lucide-react";
+import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
+import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { AccountMenu } from "../account/AccountMenu";
@@ -11,6 +12,7 @@ import { currentFork } from "../deploy/fork";
 import { FileList } from "../files/FileList";
 import { ItemTree } from "../items/ItemTree";
 import { ModelButton } from "../settings/ModelButton";
+import { TemplateList } from "../templates/TemplateList";
 import { PageLinks } from "./PageLinks";
 import styles from "./Shell.module.css";
 
@@ -26,14 +28,30 @@ export function Sidebar({ current, Aside }: { current?: string; Aside?: Componen
   const hasCanvas = useIsEnabled("canvas.focus");
   const theme = usePreferences((preferences) => preferences.theme);
   const fork = currentFork();
+  const mayEdit = useMay("edit");
+  // On a phone only the header shows, until it is unfolded.
+  const [unfolded, setUnfolded] = useState(false);
+  useEffect(() => {
+    const fold = () => setUnfolded(false);
+    addEventListener("hashchange", fold);
+    return () => removeEventListener("hashchange", fold);
+  }, []);
   return (
-    <aside className={styles.sidebar} aria-label="Workspace">
+    <aside className={styles.sidebar} aria-label="Workspace" data-unfolded={unfolded || undefined}>
       {hasCanvas && (
         <button type="button" className={styles.skip} onClick={() => perform("canvas.focus")}>
           Skip to the canvas
         </button>
       )}
       <div className={styles.header}>
+        <span className={styles.unfold}>
+          <IconButton
+            icon={MenuIcon}
+            label="Menu"
+            aria-expanded={unfolded}
+            onPress={() => setUnfolded(!unfolded)}
+          />
+        </span>
         <WorkspaceSwitcher />
         <AccountMenu />
       </div>
@@ -43,6 +61,7 @@ export function Sidebar({ current, Aside }: { current?: string; Aside?: Componen
         <Suspense>{Aside && <Aside />}</Suspense>
         <ItemTree />
         <FileList pipeline={current} />
+        {mayEdit && <TemplateList />}
       </div>
       <div className={styles.footer}>
         <ModelButton />

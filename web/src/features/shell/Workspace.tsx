@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect, useState } from "react";
+import { tab } from "@/api/client";
 import { followEvents, onEvent } from "@/api/events";
 import { queryClient, recheckSession } from "@/api/queries";
 import { useAction } from "@/core/actions/registry";
 import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { href, pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
 import { useMay } from "@/core/session";
+import { phone, useMediaQuery } from "@/core/useMediaQuery";
 import { SidePanel } from "../chats/SidePanel";
 import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
@@ -14,10 +16,12 @@ import { useOpenItem } from "../items/ItemTree";
 import { listItems, useCreateItem } from "../items/queries";
 import { Unopened } from "../items/Unopened";
 import { ModelSettings } from "../settings/ModelSettings";
+import { useGuide } from "../templates/guide";
 import { pages } from "./pages";
 import styles from "./Shell.module.css";
 import { Sidebar } from "./Sidebar";
 
+const GuideBar = lazy(() => import("../templates/GuideBar"));
 const ItemFinder = lazy(() => import("../items/ItemFinder"));
 
 onEvent("connected", () => queryClient.invalidateQueries());
@@ -28,6 +32,8 @@ export function Workspace() {
   const page = Object.hasOwn(pages, name) ? pages[name] : undefined;
   const editing = useOpenItem(({ path }) => path);
   const sidebarOpen = useSidebarShown();
+  const isPhone = useMediaQuery(phone);
+  const isGuided = useGuide(({ workspace }) => workspace === tab.workspace);
   const [finding, setFinding] = useState(false);
   const create = useCreateItem();
 
@@ -40,21 +46,24 @@ export function Workspace() {
   useAction("pipeline.switch", () => setFinding(true));
 
   return (
-    <div className={styles.workspace}>
-      {/* Only an editor has a button that brings the sidebar back. */}
-      {(sidebarOpen || (page && !editing)) && <Sidebar current={pipeline} Aside={page?.Aside} />}
-      {pipeline && <Editor key={pipeline} id={pipeline} />}
-      {page && (
-        <Suspense>
-          <page.View />
-        </Suspense>
-      )}
-      {!pipeline && !page && <Home />}
-      <SidePanel />
-      <Commands />
-      <Suspense>{finding && <ItemFinder onClose={() => setFinding(false)} />}</Suspense>
-      <FileDrop />
-      <ModelSettings />
+    <div className={styles.window}>
+      <Suspense>{isGuided && <GuideBar />}</Suspense>
+      <div className={styles.workspace}>
+        {/* Only an editor has a button that brings the sidebar back. */}
+        {(sidebarOpen || isPhone || (page && !editing)) && <Sidebar current={pipeline} Aside={page?.Aside} />}
+        {pipeline && <Editor key={pipeline} id={pipeline} />}
+        {page && (
+          <Suspense>
+            <page.View />
+          </Suspense>
+        )}
+        {!pipeline && !page && <Home />}
+        <SidePanel />
+        <Commands />
+        <Suspense>{finding && <ItemFinder onClose={() => setFinding(false)} />}</Suspense>
+        <FileDrop />
+        <ModelSettings />
+      </div>
     </div>
   );
 }

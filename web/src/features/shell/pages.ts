@@ -60,7 +60,7 @@ export const pages: Record<string, PageEntry> = {
   resources: { title: "Resources", icon: Plug, View: ResourcesPage },
   variables: { title: "Variables", View: ResourcesPage },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
-
+  templates: { title: "Templates", needs: "edit", View: lazy(() => import("../templates/TemplatesPage")) },
   manual: { title: "Manual", icon: BookOpen, View: lazy(() => import("../manual/ManualPage")) },
   settings: { title: "Settings", icon: Settings, View: lazy(() => import("../admin/SettingsPage")) },
 };

@@ -66,7 +66,7 @@ export function ApprovalForm({ approval, onDecided }: { approval: PendingApprova
       onChange={setValues}
       onSubmit={(payload) => decide.mutate({ approved: true, payload })}
     >
-      <div className={settings.buttons}>
+      <div className={`${settings.buttons} ${settings.verdict}`}>
         <Button type="submit" variant="primary" icon={Check} isDisabled={decide.isPending}>
           Approve
         </Button>

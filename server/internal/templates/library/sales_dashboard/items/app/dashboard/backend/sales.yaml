@@ -1,0 +1,2 @@
+type: pipeline
+path: f/sales_dashboard/by_month
