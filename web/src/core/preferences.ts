@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { useMediaQuery } from "./useMediaQuery";
+import { phone, useMediaQuery } from "./useMediaQuery";
 
 export type Theme = "system" | "light" | "dark";
 export type Panes = "canvas" | "both" | "code";
@@ -22,9 +22,9 @@ export const usePreferences = create<Preferences>()(
       theme: "system",
       panes: "canvas",
       sidebarOpen: true,
-      chatOpen: true,
+      chatOpen: !matchMedia(phone).matches,
       chatMode: "auto",
-      minimapOpen: true,
+      minimapOpen: !matchMedia(phone).matches,
     }),
     {
       name: "headrace.preferences",

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { phone, useMediaQuery } from "@/core/useMediaQuery";
 import styles from "./Split.module.css";
 
 interface Pane {
@@ -21,16 +22,20 @@ interface Props {
 /** Two panes with a divider that can be dragged, or moved with the arrow keys. Either may be left out. */
 export function Split({ name, orientation, first, second }: Props) {
   const panelIds = [first, second].flatMap((pane) => (pane ? [pane.id] : []));
-  const remembered = useDefaultLayout({ id: name, panelIds, onlySaveAfterUserInteractions: true });
+  // On a phone, panes that would stand side by side are stacked, and share the height evenly.
+  const isStacked = useMediaQuery(phone) && orientation === "horizontal";
+  const fit = (pane: Pane) => (isStacked ? { ...pane, size: undefined, minSize: 60 } : pane);
+  const id = isStacked ? `${name}, stacked` : name;
+  const remembered = useDefaultLayout({ id, panelIds, onlySaveAfterUserInteractions: true });
   return (
     <Group
-      orientation={orientation}
+      orientation={isStacked ? "vertical" : orientation}
       defaultLayout={remembered.defaultLayout}
       onLayoutChanged={remembered.onLayoutChanged}
     >
-      {first && panel(first)}
+      {first && panel(fit(first))}
       {first && second && <Separator className={styles.divider} aria-label={`Resize ${name}`} />}
-      {second && panel(second)}
+      {second && panel(fit(second))}
     </Group>
   );
 }

@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { MessageSquare, MessagesSquare, SquarePen } from "lucide-react";
 import { useEffect, useState } from "react";
 import { formatAgo, formatMoment } from "@/core/format";
-import { href } from "@/core/route";
 import { useMembership } from "@/core/session";
 import { useRefetchOn } from "@/core/useRefetchOn";
 import { useSettled } from "@/core/useSettled";
@@ -37,18 +36,13 @@ export function ChatList() {
   useEffect(() => {
     if (hasNone) location.replace(chatHref());
   }, [hasNone]);
-  const away = (
-    <a className={`link ${styles.away}`} href={href("items")}>
-      Go to the items
-    </a>
-  );
   const create = (
     <Button variant="primary" icon={SquarePen} onPress={() => location.assign(chatHref())}>
       New chat
     </Button>
   );
   return (
-    <Page title="Chats" note={away} actions={create}>
+    <Page title="Chats" actions={create}>
       <div className={`${lists.body} ${styles.list}`}>
         <search className={lists.filters}>
           <TextField

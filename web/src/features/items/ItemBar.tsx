@@ -6,7 +6,7 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { useConnection } from "@/api/events";
 import type { Summary } from "@/api/schema";
-import { useAction } from "@/core/actions/registry";
+import { perform, useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
 import { inItem } from "@/core/draft/drafts";
 import { useSidebarShown } from "@/core/preferences";
@@ -50,7 +50,9 @@ export function ItemBar({ draft, frozen, history, children }: Props) {
   }, [id, path]);
   return (
     <header className={styles.bar}>
-      <ActionButton id="view.sidebar" label={sidebarShown ? "Hide the sidebar" : "Show the sidebar"} />
+      <span className={styles.sidebarToggle}>
+        <ActionButton id="view.sidebar" label={sidebarShown ? "Hide the sidebar" : "Show the sidebar"} />
+      </span>
       <h1 className={styles.name}>
         <button
           type="button"
@@ -107,6 +109,11 @@ function RunsMenu({ item }: { item: Summary }) {
             {title}
           </MenuItem>
         ))}
+        {!item.release && item.kind !== "app" && (
+          <MenuItem icon={Rocket} onAction={() => perform("pipeline.deploy")}>
+            Deploy, to add a schedule or a webhook
+          </MenuItem>
+        )}
       </Menu>
     )
   );
