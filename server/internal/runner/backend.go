@@ -59,15 +59,15 @@ func needsCluster(span diag.Span) plan.Problem {
 	}
 }
 
-func (l local) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, had bool) (plan.Fact, bool, error) {
+func (j local) sourceFact(ctx context.Context, need plan.Need, saved plan.Fact, had bool) (plan.Fact, bool, error) {
 	if need.Source.Format == plan.Catalog {
 		return plan.Fact{Problems: []plan.Problem{needsCluster(diag.Span{})}}, true, nil
 	}
-	folder, effort := *l.request.Folder, connect.Sample
-	if l.request.Exact {
+	folder, effort := *j.request.Folder, connect.Sample
+	if j.request.Exact {
 		effort = connect.Whole
 	}
-	return l.currentFact(need, folder.Stamp(*need.Source), saved, had, func() (plan.Fact, error) { return folder.Describe(ctx, *need.Source, effort) })
+	return j.currentFact(need, folder.Stamp(*need.Source), saved, had, func() (plan.Fact, error) { return folder.Describe(ctx, *need.Source, effort) })
 }
 
 func (local) preparePage(context.Context, *plan.Node) error { return nil }

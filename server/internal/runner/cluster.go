@@ -152,7 +152,7 @@ func (c *cluster) sourceFact(ctx context.Context, need plan.Need, saved plan.Fac
 	case err == nil || ctx.Err() != nil || c.err != nil && c.willRun:
 		return fact, isNew, err
 	case c.err != nil: // the verdict says why
-		return plan.Fact{Problems: []plan.Problem{{Code: "no-engine", Severity: diag.Error, Message: diag.Textf("%q cannot be read without the cluster", source.Path)}}}, true, nil
+		return problem("no-engine", diag.Textf("%q cannot be read without the cluster", source.Path)), true, nil //nolint:nilerr // it is a problem of the step
 	case bySpark && said.IsMissing() && source.Format == plan.Catalog:
 		return problem("missing-file", diag.Textf("the cluster has no table %q", source.Path)), true, nil
 	case bySpark && said.IsMissing():

@@ -115,12 +115,11 @@ func isTooLarge(err error) bool {
 func (c *cluster) refusalBehind(node *plan.Node) *Failure {
 	program, needed := c.checked.Program, upstream(node)
 	for _, d := range program.Diagnostics {
-		at := slices.IndexFunc(program.Steps, func(step *check.Step) bool { return step.Span.Contains(d.Span) })
-		if d.Code != sparksql.Refused {
-			continue
-		} else if at < 0 {
+		switch at := slices.IndexFunc(program.Steps, func(step *check.Step) bool { return step.Span.Contains(d.Span) }); {
+		case d.Code != sparksql.Refused:
+		case at < 0:
 			return &Failure{Class: ClassCheck, Message: d.Message, Hint: d.Hint}
-		} else if slices.ContainsFunc(program.Steps[at].Outputs, func(frame *check.Frame) bool { return slices.Contains(needed, frame.Node) }) {
+		case slices.ContainsFunc(program.Steps[at].Outputs, func(frame *check.Frame) bool { return slices.Contains(needed, frame.Node) }):
 			return &Failure{Class: ClassCheck, Step: c.ref(program.Steps[at]), Message: d.Message, Hint: d.Hint}
 		}
 	}

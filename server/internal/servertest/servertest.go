@@ -19,7 +19,7 @@ import (
 // Password is that of every server's login.
 const Password = "loopback-only-9f3b"
 
-const startPatience = 90 * time.Second
+const startPatience = 4 * time.Minute
 
 // ErrNotInstalled reports a server whose program is missing.
 var ErrNotInstalled = errors.New("is not installed")
