@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/flowfile"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/shared/lang"
@@ -43,13 +44,21 @@ func runCommand(a *app) *cobra.Command {
 			}
 			service := runner.New(a.runnerConfig())
 			defer service.Close()
-			if run.request, _, err = a.readPipeline(command.Context(), service, args[0], inputs); err != nil {
+			var notes []flowfile.ImportNote
+			if run.request, notes, err = a.readPipeline(command.Context(), service, args[0], inputs); err != nil {
 				return err
 			}
 			if script.IsFile(run.name, run.request.Text) {
 				return a.runScript(command.Context(), service, run.name, run.request.Text, inputs)
 			}
-			return a.runAndPrint(command.Context(), service, run)
+			if err := a.runAndPrint(command.Context(), service, run); err != nil {
+				return err
+			}
+			if unsaved := flowfile.Unsaved(notes); unsaved != nil {
+				fmt.Fprintf(a.stderr, "%s: %s\n", printable(run.name), unsaved)
+				return errReported
+			}
+			return nil
 		},
 	}
 	inputFlag(command, &inputs)

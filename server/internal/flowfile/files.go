@@ -27,6 +27,18 @@ const templateFolder = "__TEMPLATE_DATA_DIR__/"
 
 // locate finds a place for a path that was saved on another machine.
 func (s *step) locate(saved string, reading bool) string {
+	place, moved := s.placeOf(saved, reading)
+	// Files of one name from two folders stay two, or a flow could write over what it reads.
+	for origins := s.program.origins; moved && cmp.Or(origins[place], saved) != saved; {
+		place = path.Join(path.Dir(place), snake(baseName(path.Dir(strings.ReplaceAll(saved, `\`, "/"))))+"_"+path.Base(place))
+	}
+	if s.program.origins[path.Clean(place)] = saved; moved {
+		s.note("uses %s, since %s is not within reach", place, saved)
+	}
+	return place
+}
+
+func (s *step) placeOf(saved string, reading bool) (place string, moved bool) {
 	host, slashed := s.program.host, strings.ReplaceAll(saved, `\`, "/")
 	folder, name := path.Split(slashed)
 	beside, isAbsolute := path.Join(host.Beside, name), path.IsAbs(slashed) || strings.HasPrefix(slashed, "~") || strings.Index(slashed, ":") == 1
@@ -36,16 +48,15 @@ func (s *step) locate(saved string, reading bool) string {
 	}
 	switch rest, inTemplate := strings.CutPrefix(slashed, templateFolder); {
 	case inTemplate:
-		return path.Join(host.Beside, rest)
+		return path.Join(host.Beside, rest), false
 	case s.program.hasParameters(folder), host.Exists(saved), (!reading || isPattern) && host.Exists(cmp.Or(folder, ".")):
-		return saved
+		return saved, false
 	case !isAbsolute && reading && host.Exists(path.Join(host.Beside, slashed)):
-		return path.Join(host.Beside, slashed)
+		return path.Join(host.Beside, slashed), false
 	case !isAbsolute && (!reading || !host.Exists(beside)):
-		return slashed
+		return slashed, false
 	}
-	s.note("uses %s, since %s is not within reach", beside, saved)
-	return beside
+	return beside, true
 }
 
 func readFile(s *step) {

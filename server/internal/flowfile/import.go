@@ -45,6 +45,17 @@ func (n ImportNote) String() string {
 	return fmt.Sprintf("node %d (%s%s): %s", n.Node, n.Type, pycode.If(n.Name != "", ", "+syntax.Quote(n.Name)), n.Message)
 }
 
+// Unsaved returns an error if a run of the pipeline leaves a file or a table stale that the flow would have written.
+// Flowfile's catalog is no such place, since nothing else reads it.
+func Unsaved(notes []ImportNote) error {
+	for _, note := range notes {
+		if note.Missing && slices.Contains([]string{"output", "database_writer", "cloud_storage_writer"}, note.Type) {
+			return fmt.Errorf("the flow ran, but node %d (%s) was not converted and saved nothing", note.Node, note.Type)
+		}
+	}
+	return nil
+}
+
 // Import converts a flow. An error means that the file is none; what cannot be converted is in the notes.
 func Import(data []byte, host Host) (*Imported, error) {
 	f, err := readFlow(data)

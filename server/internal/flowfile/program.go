@@ -41,6 +41,8 @@ type program struct {
 	subjects map[*node]string
 	taken    map[string]bool
 	params   map[string]parameter
+	// origins are the paths that the flow was saved with, by those that the code has.
+	origins map[string]string
 	// anchors are the nodes by the offset in body at which their main call ends.
 	anchors  map[int]*node
 	assigned string // the last variable
@@ -51,6 +53,7 @@ func newProgram(f *flow, host Host) *program {
 	p := &program{
 		flow: f, host: host, imports: map[string]bool{"import flowfile as ff": true},
 		variables: map[port]string{}, subjects: map[*node]string{}, taken: map[string]bool{}, params: map[string]parameter{}, anchors: map[int]*node{},
+		origins: map[string]string{},
 	}
 	for name := range strings.FieldsSeq("ff pl cs clock datetime result print len range list tuple set dict zip sorted min max sum round abs str int float bool") {
 		p.taken[name] = true
