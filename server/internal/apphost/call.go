@@ -1,6 +1,7 @@
 package apphost
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -72,10 +73,29 @@ func (s *Service) Try(ctx context.Context, caller workspace.Caller, id string, f
 	if live, err := s.Workspace.Release(caller, id, 0); err == nil && sameRunnable(live.Files, files, call.Runnable) {
 		return s.Start(ctx, Member(caller), id, call)
 	}
-	if err := caller.NeedWrite(item.Path); err != nil {
+	if err := cmp.Or(caller.NeedWrite(item.Path), s.refuseOutdated(caller, item, files, call.Runnable)); err != nil {
 		return AppStarted{}, err
 	}
 	return s.start(ctx, Member(caller), grant{id, item.Path, files, caller}, call, func(string) {})
+}
+
+// refuseOutdated refuses a runnable that is on screen only because somebody else has deployed it, and then replaced it.
+// It is not the caller's code, and its deployer no longer stands behind it.
+func (s *Service) refuseOutdated(caller workspace.Caller, item workspace.Item, files change.Files, id string) error {
+	if item.Draft && !item.Stale {
+		return nil
+	}
+	for number := item.Release - 1; number > 0; number-- {
+		past, err := s.Workspace.Release(caller, item.ID, number)
+		if err != nil || !sameRunnable(past.Files, files, id) {
+			continue
+		}
+		if past.DeployedBy == caller.User {
+			break
+		}
+		return workspace.Refuse(workspace.Forbidden, "%s is as %s deployed it in version %d, which has been replaced. Bring your draft up to date, or change %[1]s to run it with your own rights.", id, past.DeployedBy, number)
+	}
+	return nil
 }
 
 func sameRunnable(deployed, edited change.Files, id string) bool {
