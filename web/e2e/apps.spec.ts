@@ -68,6 +68,23 @@ test("an app is written beside its preview, deployed, and opened to anyone", asy
     await expect(frame.getByRole("heading", { level: 1 })).toBeVisible();
   });
 
+  await test.step("a version leaves nothing to those that get its frame", async () => {
+    for (const version of [1, 2, 3, 4]) {
+      await write(
+        app,
+        `const found = [window.left, document.querySelectorAll("hr").length];
+dispatchEvent(new CustomEvent("ask", { detail: found }));
+addEventListener("ask", ({ detail }) => detail.push("listener"));
+window.left = setInterval(() => ${version} < 4 && document.title === "4" && document.body.append("timer"), 5);
+document.body.append(document.createElement("hr"));
+document.title = "${version}";
+await new Promise((resolve) => setTimeout(resolve, 20));
+export default () => "${version} found " + found;`,
+      );
+      await expect(frame.locator("body")).toHaveText(`${version} found ,0`);
+    }
+  });
+
   await test.step("a pipeline gives rows, through the typed client", async () => {
     await app.button("Add").click();
     await page.getByRole("menuitem", { name: "New runnable" }).click();
@@ -171,14 +188,12 @@ test("an app reaches only its own runnables, with their fixed arguments", async 
     otherRoute: "That is not a job's id.",
     otherMethod: "There is no method constructor.",
   });
-  expect(answered).toEqual([]);
   const [cookie] = await page.context().cookies();
   expect(await page.frames()[1]?.content()).not.toContain(cookie?.value);
 
-  const left = page.waitForResponse(/probe/);
   await frame.getByRole("button", { name: "Leave" }).click();
-  expect((await left).status()).toBe(403);
   await expect(page.getByRole("alert")).toContainText("The app was stopped");
+  expect(answered).toEqual([]);
 
   await page.goto(`${server.url}/app-frame`);
   expect(await page.evaluate(() => origin)).toBe("null");

@@ -178,12 +178,10 @@ export default function App() {
 test("an app's preview", async ({ page, server }) => {
   const api = await Api.signIn(page, server);
   const { id } = await api.send("POST", "items", { kind: "app", files: twentyFileApp() });
-  // In each frame: when the rows were first on the page, by the clock that frames and their page share.
+  // In each version: when the rows were first on the page, by the clock that frames and their page share.
   await page.addInitScript(() => {
     const drawn = new MutationObserver(() => {
-      if (!document.querySelector(".kit-chart svg")) return;
-      drawn.disconnect();
-      document.body.dataset.drawn = String(Date.now());
+      if (document.querySelector(".kit-chart svg")) document.body.dataset.drawn ??= String(Date.now());
     });
     if (parent !== window) drawn.observe(document, { subtree: true, childList: true });
     else
@@ -191,8 +189,8 @@ test("an app's preview", async ({ page, server }) => {
   });
   await page.goto(`${server.url}/#/apps/${id}`);
   const frame = page.frameLocator("iframe:not([inert])");
-  await new App(page).code.getByText('"Sales"').dblclick();
-  await page.keyboard.press("ArrowRight");
+  await new App(page).code.click();
+  for (const key of ["ControlOrMeta+Home", "End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
   await expect(frame.locator("body[data-drawn]")).toBeVisible();
   let title = "Sales";
   for (const letter of "abcdefghijklmnopqrstu") {

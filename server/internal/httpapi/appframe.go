@@ -25,6 +25,8 @@ var appFrame string
 // serveAppFrame sends the same empty document for every app.
 func serveAppFrame(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Security-Policy", framePolicy)
+	// The policy above does not cover WebRTC or hints such as preconnect. An empty list does, where a browser knows the header.
+	w.Header().Set("Connection-Allowlist", "()")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("X-DNS-Prefetch-Control", "off")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

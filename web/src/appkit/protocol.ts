@@ -35,8 +35,10 @@ export type HostMethods = {
 
 /** What the page can ask of an app's frame. */
 export type FrameMethods = {
-  /** Ends once the app has first drawn, or failed to. A frame runs one bundle in its life. */
-  run(bundle: Pick<Bundle, "script" | "style">, scrollY: number): Promise<void>;
+  /** Ends once the app has first drawn, or failed to. */
+  run(bundle: Pick<Bundle, "script" | "style">, scrollY: number, clearable: boolean): Promise<void>;
+  /** Ends a run that was clearable, and tells whether the frame is fit for another. */
+  clear(): boolean;
   /** Uses the wait for a bundle to make its first drawing quicker. */
   rehearse(): void;
   theme(theme: string): void;

@@ -1,5 +1,6 @@
 import { askHost } from "./host";
 import type { Level } from "./protocol";
+import { onClear } from "./slate";
 
 const longest = 4000;
 
@@ -75,6 +76,8 @@ export function reportBlankness() {
     if (blank !== told) askHost("blank", blank);
     told = blank;
   }
-  new MutationObserver(look).observe(document.documentElement, { childList: true, subtree: true });
+  const observer = new MutationObserver(look);
+  observer.observe(document.documentElement, { childList: true, subtree: true });
+  onClear(() => observer.disconnect());
   look();
 }

@@ -3,7 +3,6 @@ import font from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2
 import React from "react";
 import jsxRuntime from "react/jsx-runtime";
 import ReactDOM from "react-dom";
-import ReactDOMClient from "react-dom/client";
 import tokens from "@/styles/tokens.css?inline";
 import * as client from "./client";
 import { askHost, frameMethods } from "./host";
@@ -13,24 +12,24 @@ import { jsxDEV, pick, stopPicking } from "./pick";
 import type { FrameMethods } from "./protocol";
 import { rehearse } from "./rehearse";
 import { reportBlankness, reportOutput } from "./report";
+import { clearSlate, markSlate, onClear, reactClient } from "./slate";
 
 function add(tag: "style" | "script", textContent: string, type?: string) {
   document.head.append(Object.assign(document.createElement(tag), { textContent }, type && { type }));
 }
 
-const evaluated = Promise.withResolvers<void>();
-
 /** The names here are those of server/internal/apps/builtin.go. */
 const modules = {
   react: React,
   "react-dom": ReactDOM,
-  "react-dom/client": ReactDOMClient,
+  "react-dom/client": reactClient,
   "react/jsx-runtime": jsxRuntime,
   "react/jsx-dev-runtime": { Fragment: React.Fragment, jsxDEV },
   "@headrace/kit": kit,
   wmill: client,
 };
-Object.assign(window, { __headrace: { modules, evaluated: evaluated.resolve } });
+const __headrace = { modules, evaluated() {} };
+Object.assign(window, { __headrace });
 
 /** React draws in a task of its own, which was queued before this one. */
 const nextTask = () =>
@@ -52,11 +51,15 @@ function restoreScroll(top: number) {
     if (scrollY >= top - 1) observer.disconnect();
   });
   observer.observe(document.body);
+  onClear(() => observer.disconnect());
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => observer.disconnect());
 }
 
 Object.assign(frameMethods, {
-  async run({ script, style }, scrolled) {
+  async run({ script, style }, scrolled, clearable) {
+    if (clearable) markSlate();
+    const evaluated = Promise.withResolvers<void>();
+    __headrace.evaluated = evaluated.resolve;
     addEventListener("error", () => evaluated.resolve());
     add("style", style);
     add("script", `${script}\n;__headrace.evaluated()\n//# sourceURL=app.js`, "module");
@@ -73,6 +76,10 @@ Object.assign(frameMethods, {
     document.documentElement.dataset.theme = theme;
   },
   scrolled: () => scrollY,
+  clear() {
+    stopPicking();
+    return clearSlate();
+  },
   rehearse,
   pick,
   stopPicking,

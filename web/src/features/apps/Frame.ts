@@ -5,6 +5,16 @@ import type { FrameMethods, HostMethods } from "@/appkit/protocol";
 // Vite builds a worker as one file with nothing left to import, which is what a frame that may fetch nothing needs.
 import runtimeUrl from "@/appkit/runtime.ts?worker&url";
 
+const frameUrl = new URL("app-frame", baseUrl);
+
+// A frame goes only where its page's policy lets it. The server's allows this origin, and this one narrows that to one path.
+document.head.append(
+  Object.assign(document.createElement("meta"), {
+    httpEquiv: "Content-Security-Policy",
+    content: `frame-src ${frameUrl.protocol}//*:*${frameUrl.pathname}`,
+  }),
+);
+
 let runtime: Promise<string> | undefined;
 
 function fetchRuntime(): Promise<string> {
@@ -41,8 +51,13 @@ export class Frame {
     this.started = started;
     this.#port = port1;
     element.sandbox.value = "allow-scripts allow-forms allow-modals allow-downloads";
-    element.src = `${baseUrl}app-frame`;
-    parent.append(Object.assign(element, { inert: true, title: "Next version" }));
+    element.src = frameUrl.href;
+    this.hide();
+    parent.append(element);
+  }
+
+  hide() {
+    Object.assign(this.element, { inert: true, title: "Next version" });
   }
 
   show(title: string) {

@@ -37,6 +37,7 @@ const mostLines = 300;
 const longestLine = 4000;
 const mostCalls = 100;
 const patience = 15_000;
+export const shortPatience = 2000;
 
 /** Fails if a frame takes too long to answer. */
 export function within<T>(milliseconds: number, answer: Promise<T> | undefined): Promise<T | undefined> {
@@ -49,7 +50,7 @@ export function within<T>(milliseconds: number, answer: Promise<T> | undefined):
   return Promise.race([answer, late]).finally(() => clearTimeout(timer));
 }
 
-/** One version of an app in its frame, with what it has reported. This is all that stands between an app and the page. */
+/** A version of an app in its frame, with what it has reported. This is all that stands between an app and the page. */
 export class Scene {
   readonly frame: Frame;
   state: SceneState = { lines: [] };
@@ -57,6 +58,8 @@ export class Scene {
   #lastLine = 0;
   #callsUnderWay = 0;
   #read = new Set<string>();
+  /** Set once the version is over. What it leaves waiting for the back end must not go on beside the next. */
+  #over?: { stirred: boolean };
 
   constructor(place: HTMLElement, backend: Backend, { onChange, onLeft }: Listeners) {
     this.#onChange = onChange;
@@ -92,12 +95,25 @@ export class Scene {
   }
 
   /** Ends once the app has first drawn. */
-  async run({ script, style }: Bundle, scrolled: number): Promise<undefined> {
+  async run({ script, style }: Bundle, scrolled: number, clearable: boolean): Promise<undefined> {
+    this.state = { lines: [] };
+    this.#over = undefined;
+    this.#read.clear();
     // A slow network is not the app's fault.
     await this.frame.started;
     const { theme } = usePreferences.getState();
     this.frame.ask("theme", theme);
-    await within(patience, this.frame.ask("run", { script, style }, scrolled));
+    await within(patience, this.frame.ask("run", { script, style }, scrolled, clearable));
+  }
+
+  /** Ends the version, and tells whether the frame can run another. */
+  async clear(): Promise<boolean> {
+    const over = { stirred: this.#callsUnderWay > 0 };
+    this.#over = over;
+    this.frame.hide();
+    const cleared =
+      !over.stirred && (await within(shortPatience, this.frame.ask("clear")).catch(() => false));
+    return cleared === true && !over.stirred;
   }
 
   #tell(change: Partial<SceneState>) {
@@ -112,6 +128,10 @@ export class Scene {
   }
 
   async #counted<T>(call: () => Promise<T>): Promise<T> {
+    if (this.#over) {
+      this.#over.stirred = true;
+      return new Promise(() => {});
+    }
     if (this.#callsUnderWay >= mostCalls)
       throw new Error(`This app already has ${mostCalls} calls under way.`);
     this.#callsUnderWay++;

@@ -2,7 +2,7 @@ import { createStore } from "zustand/vanilla";
 import type { Bundle } from "@/api/schema";
 import { usePreferences } from "@/core/preferences";
 import type { Frame } from "./Frame";
-import { type Backend, Scene, type SceneState, within } from "./Scene";
+import { type Backend, Scene, type SceneState, shortPatience, within } from "./Scene";
 
 export interface StageState extends SceneState {
   /** The bundle on show. */
@@ -11,11 +11,9 @@ export interface StageState extends SceneState {
   failure?: string;
 }
 
-const shortPatience = 2000;
-
 /**
- * Shows an app. Each version starts in a hidden frame of its
- * own and replaces the last once it has drawn. With `warm`, the next frame is made ahead of time.
+ * Shows an app. Each version starts in a hidden frame, and replaces the last once it has drawn.
+ * With `warm`, the next frame is ready ahead of time: it is that of the last version, if that can be cleared.
  */
 export class Stage {
   readonly store = createStore<StageState>(() => ({ lines: [] }));
@@ -27,6 +25,7 @@ export class Stage {
   #shown?: Scene;
   #spare?: Scene;
   #starting?: Scene;
+  #starts = 0;
 
   constructor(backend: Backend, { warm = false } = {}) {
     this.#backend = backend;
@@ -57,8 +56,9 @@ export class Stage {
     } else {
       this.#wanted = bundle;
       // The edit may mend a version that will never finish starting.
-      const earlier = this.#starting;
-      if (earlier) setTimeout(() => this.#starting === earlier && this.restart(), shortPatience);
+      const earlier = this.#starts;
+      if (this.#starting)
+        setTimeout(() => this.#starting && this.#starts === earlier && this.restart(), shortPatience);
       this.#advance();
     }
   }
@@ -81,18 +81,24 @@ export class Stage {
     if (!bundle || !place || this.#starting) return;
     const scene = this.#spare ?? this.#newScene(place);
     [this.#starting, this.#spare] = [scene, undefined];
+    this.#starts++;
     const answered = await within(shortPatience, this.frame?.ask("scrolled")).catch(() => "never");
     if (this.#starting !== scene) return;
     // Frames share a thread, so none can start beside one that is stuck.
     if (answered === "never") return this.restart();
-    const failure = await scene.run(bundle, Number(answered) || 0).catch((error: Error) => error);
+    const failure = await scene.run(bundle, Number(answered) || 0, this.#warm).catch((error: Error) => error);
     if (this.#starting !== scene) return;
     if (failure) this.#fail(failure.message);
     else {
-      this.#shown?.frame.close();
-      [this.#shown, this.#starting] = [scene, undefined];
+      const last = this.#shown;
+      [this.#shown, this.#spare] = [scene, last];
       scene.frame.show(this.#title);
+      const clearing = this.#warm && last?.clear();
       this.store.setState({ ...scene.state, bundle }, true);
+      const cleared = await clearing;
+      if (this.#starting !== scene) return;
+      if (!cleared) last?.frame.close();
+      [this.#starting, this.#spare] = [undefined, cleared ? last : undefined];
     }
     if (this.#wanted !== bundle) this.#advance();
     else if (this.#warm && !failure) this.#prepareSpare(scene);

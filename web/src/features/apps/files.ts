@@ -31,6 +31,8 @@ const grammars: Record<string, string> = {
 
 export const grammarOf = (name: string) => grammars[name.split(".").at(-1) ?? ""] ?? "text";
 
+const byName = new Intl.Collator(undefined, { numeric: true });
+
 export interface Entry {
   /** A folder's ends in a slash. */
   path: string;
@@ -46,7 +48,7 @@ export function treeOf(paths: string[], folder = ""): Entry[] {
   const rank = (name: string) =>
     name.endsWith("/") ? 1 : [settingsFile, packageFile].includes(name) || isGenerated(name) ? 2 : 0;
   return [...names]
-    .sort((a, b) => rank(a) - rank(b) || a.localeCompare(b))
+    .sort((a, b) => rank(a) - rank(b) || byName.compare(a, b))
     .map((name) => ({
       path: folder + name,
       name: name.replace("/", ""),
