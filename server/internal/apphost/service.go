@@ -29,12 +29,13 @@ type Config struct {
 type Service struct {
 	Config
 	bundles   *lru.Cache[store.Key, func() (apps.Bundle, error)] // by workspace, app and version
+	packages  *apps.PackageCache
 	strangers *strangers
 }
 
 // New registers the kind.
 func New(config Config) *Service {
-	s := &Service{Config: config, strangers: newStrangers()}
+	s := &Service{Config: config, packages: apps.NewPackageCache(), strangers: newStrangers()}
 	s.bundles, _ = lru.New[store.Key, func() (apps.Bundle, error)](keptBundles) // fails only for a size below 1
 	s.Workspace.Register(s.rules())
 	s.Workspace.OnRunEnd(func(tx *store.Tx, _ string, run workspace.Run) error {
@@ -60,7 +61,7 @@ func (s *Service) Build(ctx context.Context, caller workspace.Caller, files chan
 		return preview, err
 	}
 	// The next keystroke must not cancel an install that it would only begin again.
-	bundle, found := apps.Build(context.WithoutCancel(ctx), files, apps.Options{Scripts: s.Scripts, Preview: true})
+	bundle, found := apps.Build(context.WithoutCancel(ctx), files, apps.Options{Scripts: s.Scripts, Preview: true, Packages: s.packages})
 	if preview.Diagnostics = found; bundle.Script != "" {
 		preview.Bundle = &bundle
 	}

@@ -121,6 +121,8 @@ func (r *report) runnable(id string, names []string) Runnable {
 		r.errorf(file, spanOf(typeNode), "bad-runnable", "say which %s to run, as in `path: f/sales/monthly`", kind)
 	case kind != "":
 		runnable.Kind, runnable.Path = kind, textOf(root.Get("path"))
+	case named == "hubscript":
+		r.errorf(file, spanOf(typeNode), "bad-runnable", "a script is not run from a hub; put its code in a file such as %s.ts, and make the type inline", BackendFolder+id)
 	case named != "" && named != "inline":
 		r.errorf(file, spanOf(typeNode), "bad-runnable", "type is inline, script, flow or pipeline; not %q", named)
 	case runnable.CodeFile == "":

@@ -23,6 +23,8 @@ type Options struct {
 	Library func(ctx context.Context, kind, path string) (json.RawMessage, error)
 	// Preview keeps the code readable, and tells where each element was written.
 	Preview bool
+	// Packages spares a preview from bundling again what the last one imported.
+	Packages *PackageCache
 }
 
 // Bundle is an app's front end. React, the kit and the client are not in it: the frame has them.
@@ -71,15 +73,32 @@ func entryOf(files change.Files) (code string, found bool) {
 
 func (r *report) bundle(ctx context.Context, entry string, imports *resolver, options Options) (bundle Bundle) {
 	built := api.Build(buildOptions(entry, imports, options.Preview))
+	bundle = bundleOf(built)
 	// Packages are installed only for an app that imports one, and only while the rest of it is right.
 	if imports.wantsPackages && len(built.Errors) == 0 {
-		if imports.packages, bundle.Lock = r.install(ctx, options.Scripts, imports.dependencies); imports.packages == "" {
+		var lock string
+		if imports.packages, lock = r.install(ctx, options.Scripts, imports.dependencies); imports.packages == "" {
 			return Bundle{}
 		}
-		built = api.Build(buildOptions(entry, imports, options.Preview))
+		if options.Packages == nil || !options.Packages.join(&bundle, imports) {
+			built = api.Build(buildOptions(entry, imports, options.Preview))
+			bundle = bundleOf(built)
+		}
+		bundle.Lock = lock
 	}
 	r.messages(built.Errors, diag.Error)
 	r.messages(built.Warnings, diag.Warning)
+	if len(bundle.Script)+len(bundle.Style) > maxBundleBytes {
+		r.errorf(PackageFile, diag.Span{}, "too-large", "the bundle is larger than %s MB", maxBundleBytes>>20)
+		return Bundle{}
+	}
+	if len(built.Errors) == 0 && bundle.Script == "" {
+		bundle.Script = "\n" // an app that does nothing has still been built
+	}
+	return bundle
+}
+
+func bundleOf(built api.BuildResult) (bundle Bundle) {
 	for _, output := range built.OutputFiles {
 		switch text := string(output.Contents); {
 		case strings.HasSuffix(output.Path, ".js"):
@@ -89,13 +108,6 @@ func (r *report) bundle(ctx context.Context, entry string, imports *resolver, op
 		case strings.HasSuffix(output.Path, ".js.map"):
 			bundle.Map = text
 		}
-	}
-	if len(bundle.Script)+len(bundle.Style) > maxBundleBytes {
-		r.errorf(PackageFile, diag.Span{}, "too-large", "the bundle is larger than %s MB", maxBundleBytes>>20)
-		return Bundle{}
-	}
-	if len(built.Errors) == 0 && bundle.Script == "" {
-		bundle.Script = "\n" // an app that does nothing has still been built
 	}
 	return bundle
 }

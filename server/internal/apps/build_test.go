@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"headrace/shared/change"
 )
 
@@ -146,6 +148,35 @@ func TestPackagesStayInsideTheirFolder(t *testing.T) {
 			t.Errorf("%s gave %s", name, all)
 		case name == "good" && !strings.Contains(all, "helped"), name != "good" && (len(r.found) == 0 || !strings.Contains(r.found[0].Message, "outside")):
 			t.Errorf("%s gave %v", name, r.found)
+		}
+	}
+}
+
+func TestAPreviewsPackagesAreBundledOnce(t *testing.T) {
+	dir := writeAll(t, filesOf("node_modules/words/index.js", `export const used = "first", $é = 1, unused = "never"; export default 2`, "node_modules/words/a.css", "b{top:1px}"))
+	cache := NewPackageCache()
+	preview := func(code string) (Bundle, bool) {
+		imports := &resolver{files: filesOf("index.js", code), dependencies: map[string]string{"words": "1"}}
+		bundle := bundleOf(api.Build(buildOptions(`import "./index.js"`, imports, true)))
+		imports.packages = dir
+		joined := cache.join(&bundle, imports)
+		return bundle, joined
+	}
+	const imports = "import two, {\n used as word, $é\n} from 'words'; import 'words/a.css'\n"
+	for _, edit := range []string{"before", "after"} {
+		bundle, joined := preview(imports + "console.log(two, word, $é, '" + edit + "')")
+		for _, want := range []string{"var { two, word, $é } =", edit, "first"} {
+			if !joined || !strings.Contains(bundle.Script, want) || strings.Contains(bundle.Script, "never") || !strings.Contains(bundle.Style, "top:1px") {
+				t.Errorf("no %s in %v", want, bundle)
+			}
+		}
+		if err := os.RemoveAll(filepath.Join(dir, "node_modules")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, code := range []string{"import { other } from 'words'; other()", "import('words')", "require('words')"} {
+		if _, joined := preview(code); joined {
+			t.Errorf("%s is not left to a whole build", code)
 		}
 	}
 }

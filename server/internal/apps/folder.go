@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"headrace/shared/change"
 )
@@ -35,7 +34,7 @@ func IsFolder(dir string) bool {
 	return err == nil && (hasSettings || hasPackages || hasEntry || strings.HasSuffix(dir, FolderSuffix) || strings.HasSuffix(dir, UndottedSuffix))
 }
 
-// ReadFolder returns the text files of an app. A link that leads out of the folder is refused.
+// ReadFolder returns the files of an app. A link that leads out of the folder is refused.
 func ReadFolder(dir string) (change.Files, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -64,11 +63,12 @@ func readAll(folder fs.FS) (change.Files, error) {
 		if size += info.Size(); size > mostBytes || len(files) >= mostFiles {
 			return errors.New("it holds far more than an app can")
 		}
-		text, err := fs.ReadFile(folder, name)
-		if err == nil && !utf8.Valid(text) {
-			return fmt.Errorf("%s is not UTF-8 text; a picture goes in as SVG, or as a data: address", name)
+		content, err := fs.ReadFile(folder, name)
+		text, held := TextOf(name, content)
+		if err == nil && !held {
+			return fmt.Errorf("%s is not UTF-8 text, a picture or a font", name)
 		}
-		files[name] = string(text)
+		files[name] = text
 		return err
 	})
 	return files, err

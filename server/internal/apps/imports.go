@@ -119,7 +119,7 @@ func (r *resolver) resolveOwn(name, target string) (api.OnResolveResult, error) 
 		return api.OnResolveResult{}, fmt.Errorf(`%s runs on the server and cannot be imported; call it through { backend } from "./wmill"`, file)
 	}
 	if _, known := loaderOf(file); !known {
-		return api.OnResolveResult{}, fmt.Errorf("a %s file cannot be imported; an app is React, in TypeScript or JavaScript, with CSS, JSON, SVG and text", path.Ext(file))
+		return api.OnResolveResult{}, fmt.Errorf("a %s file cannot be imported; an app is React, in TypeScript or JavaScript, with CSS, JSON, pictures, fonts and text", path.Ext(file))
 	}
 	return api.OnResolveResult{Path: file, Namespace: appSpace}, nil
 }
@@ -139,7 +139,7 @@ func loaderOf(file string) (api.Loader, bool) {
 			return each.loader, true
 		}
 	}
-	return api.LoaderNone, false
+	return api.LoaderDataURL, IsBinary(file)
 }
 
 func (r *resolver) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
@@ -147,6 +147,9 @@ func (r *resolver) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	defer r.mu.Unlock()
 	r.loaded = append(r.loaded, args.Path)
 	loader, _ := loaderOf(args.Path)
+	if loader == api.LoaderDataURL {
+		return api.OnLoadResult{Contents: new(ContentOf(args.Path, r.files[args.Path])), Loader: loader}, nil
+	}
 	return api.OnLoadResult{Contents: new(withoutSourceMap(r.files[args.Path])), Loader: loader}, nil
 }
 

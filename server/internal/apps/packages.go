@@ -78,7 +78,7 @@ func (r *resolver) resolvePackage(build api.PluginBuild, args api.OnResolveArgs)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.wantsPackages = true
-		return api.OnResolveResult{Path: args.Path, External: true}, nil
+		return api.OnResolveResult{Path: packageMark + args.Path, External: true}, nil
 	}
 	found := build.Resolve(args.Path, api.ResolveOptions{ResolveDir: r.packages, Namespace: diskSpace, Kind: args.Kind})
 	if len(found.Errors) > 0 {
@@ -126,7 +126,7 @@ func (r *resolver) loadFromPackage(args api.OnLoadArgs) (api.OnLoadResult, error
 // packageLoaders put the pictures and fonts of a package's styles in the bundle.
 func packageLoaders() map[string]api.Loader {
 	byExtension := map[string]api.Loader{}
-	for extension := range strings.FieldsSeq(".svg .png .jpg .jpeg .gif .webp .avif .woff .woff2 .ttf .otf .eot") {
+	for extension := range strings.FieldsSeq(".svg " + binaryExtensions) {
 		byExtension[extension] = api.LoaderDataURL
 	}
 	return byExtension

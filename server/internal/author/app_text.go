@@ -36,6 +36,9 @@ func showApp(item Item, part string) (Shown, error) {
 		if !slices.Contains(names, part) {
 			return Shown{}, mistake("%s has no file %q; it has %s", item.Ref, part, strings.Join(names, ", "))
 		}
+		if apps.IsBinary(part) {
+			return Shown{}, mistake("%s is not text; import it to get its address", part)
+		}
 		return Shown{Text: item.Files[part], About: "(the file " + part + ")", Topics: appTopics(item.Files)}, nil
 	}
 	var text strings.Builder
@@ -43,7 +46,7 @@ func showApp(item Item, part string) (Shown, error) {
 	for _, name := range names {
 		content := item.Files[name]
 		bulky := len(content) > bulkyBytes && slices.Contains([]string{".svg", ".json", ".csv", ".md", ".txt"}, path.Ext(name))
-		if bulky || fileHeading().MatchString(content) {
+		if bulky || apps.IsBinary(name) || fileHeading().MatchString(content) {
 			apart = append(apart, name)
 		} else {
 			fmt.Fprintf(&text, "=== %s ===\n%s", name, ended(content))

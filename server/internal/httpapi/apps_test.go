@@ -81,6 +81,10 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 		t.Errorf("edited code gave %s, %v", job.Result, job.Error)
 	}
 
+	// Nor does code get them by being replaced while it is on their screen.
+	decoded[any](owner.pushApp("f/sales/app", edited))
+	developer.call("POST", path+"/trials", appTrial{apphost.AppCall{Runnable: "tell"}, app.Files}).refused(403, "has been replaced")
+
 	owner.restrict("f/sales")
 	operator.call("GET", path, nil).refused(404, "")
 	operator.call("GET", path+"/jobs/"+job.ID, nil).refused(404, "")
@@ -139,14 +143,22 @@ func TestAnAppIsPulledPushedAndForked(t *testing.T) {
 	if files, err := apps.ReadFolder(dir); err != nil || !maps.Equal(files, app.Files) {
 		t.Errorf("pulled %v, %v", files, err)
 	}
-	s.must(os.WriteFile(filepath.Join(dir, "App.tsx"), []byte(`export default () => "pushed"`), 0o600))
+	s.must(os.WriteFile(filepath.Join(dir, "App.tsx"), []byte(`import logo from "./logo.png"; export default () => "pushed" + logo`), 0o600))
+	const picture = "\x89PNG\xff"
+	logo := filepath.Join(dir, "logo.png")
+	s.must(os.WriteFile(logo, []byte(picture), 0o600))
 	c.push("update f/a/app")
+	other := s.checkout()
+	other.pull("add f/a/app")
+	if pulled, err := os.ReadFile(strings.Replace(logo, c.Dir, other.Dir, 1)); string(pulled) != picture {
+		t.Errorf("the picture came back as %q, %v", pulled, err)
+	}
 	owner.pushApp("f/a/app", change.Files{"App.tsx": "\nexport default <"}).refused(409, "App.tsx:2: ")
 
 	owner.does("POST", "/api/forks", newFork{"trial"})
 	fork := owner.in("default~trial")
 	decoded[any](fork.pushApp("f/a/app", change.Files{"App.tsx": `export default () => "forked"`, apps.SettingsFile: "public: true\n"}))
-	for want, viewer := range map[string]person{"pushed": owner, "forked": fork} {
+	for want, viewer := range map[string]person{"data:image/png;base64,iVBOR/8=": owner, "forked": fork} {
 		if page := decoded[apphost.AppPage](viewer.call("GET", "/api/apps/"+app.ID, nil)); page.Public || !strings.Contains(page.Bundle.Script, want) {
 			t.Errorf("got %+v, want %s", page, want)
 		}

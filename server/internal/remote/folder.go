@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"headrace/server/internal/apps"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 )
@@ -98,17 +99,21 @@ func (f folder) readItems(only ...itemKey) (map[itemKey]localItem, error) {
 		if item.files == nil {
 			item.files = change.Files{}
 		}
-		text, err := f.ReadFile(name)
+		content, err := f.ReadFile(name)
+		text, held := string(content), utf8.Valid(content)
+		if key.Kind == workspace.AppKind {
+			text, held = apps.TextOf(file, content)
+		}
 		if _, twice := item.files[file]; err != nil {
 			return nil, err
 		} else if twice {
 			return nil, fmt.Errorf("%s and another file are both the %s of the %s", name, file, key)
-		} else if !utf8.Valid(text) {
+		} else if !held {
 			return nil, fmt.Errorf("%s is not UTF-8 text", name)
 		}
-		item.files[file], item.names = string(text), append(item.names, name)
+		item.files[file], item.names = text, append(item.names, name)
 		if key.Kind == workspace.ScriptKind && file == scriptAbout {
-			if item.files[file] = withoutLockLine(string(text)); item.files[file] == "" {
+			if item.files[file] = withoutLockLine(text); item.files[file] == "" {
 				delete(item.files, file)
 			}
 		}

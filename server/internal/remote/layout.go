@@ -50,7 +50,7 @@ func spread(key itemKey, files change.Files) change.Files {
 		case key.Kind == workspace.WorkflowKind:
 			spread[stem+workflowSuffix+"/"+escapePath(name)] = text
 		case key.Kind == workspace.AppKind:
-			spread[stem+apps.FolderSuffix+"/"+escapePath(name)] = text
+			spread[stem+apps.FolderSuffix+"/"+escapePath(name)] = apps.ContentOf(name, text)
 		case key.Kind == workspace.ScriptKind && name != scriptAbout && name != scriptLock:
 			spread[stem+"."+escapePath(strings.TrimPrefix(name, scriptStem))] = text
 		default:
