@@ -12,7 +12,7 @@ import { SaveNotices } from "../items/SaveNotices";
 import runs from "../runs/Runs.module.css";
 import { languagesQuery } from "../scripts/languages";
 import { AddressButton } from "./AddressButton";
-import { FileTree } from "./FileTree";
+import FileTree from "./FileTree";
 import { backendFolder, clientFile, grammarOf, isGenerated, scriptLanguageOf, treeOf } from "./files";
 import { Panel } from "./Panel";
 import { PreviewPane } from "./PreviewPane";

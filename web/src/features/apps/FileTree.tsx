@@ -10,7 +10,7 @@ import {
   Server,
   Trash2,
 } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import { Button as AriaButton, Tree, TreeItem, TreeItemContent } from "react-aria-components";
 import type { Draft } from "@/core/draft/draft";
 import { IconButton } from "@/ui/Button";
@@ -112,3 +112,8 @@ export function FileTree({ draft, names, open, faulty, onOpen }: Props) {
     </div>
   );
 }
+
+/** Drawing the tree takes longer than all else that a keystroke causes, so it waits for its names or marks to change. */
+export default memo(FileTree, (was, now) => was.draft === now.draft && contentOf(was) === contentOf(now));
+
+const contentOf = (props: Props) => JSON.stringify({ ...props, draft: undefined });
