@@ -82,6 +82,7 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	}
 
 	// Nor does code get them by being replaced while it is on their screen.
+	delete(edited, "backend/rows.yaml")
 	decoded[any](owner.pushApp("f/sales/app", edited))
 	developer.call("POST", path+"/trials", appTrial{apphost.AppCall{Runnable: "tell"}, app.Files}).refused(403, "has been replaced")
 
