@@ -62,6 +62,7 @@ function markDocument() {
     page.append(emptyBody);
     for (const name of page.getAttributeNames()) if (!attributes.includes(name)) page.removeAttribute(name);
     document.adoptedStyleSheets = [];
+    scrollTo(0, 0);
     spoiled ||= location.hash !== "";
   };
 }
