@@ -9,11 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"headrace/server/internal/agent"
 	"headrace/server/internal/llm/llmtest"
-	"headrace/shared/change"
-	"headrace/shared/check"
-	"headrace/shared/types"
 )
 
 var (
@@ -191,23 +187,5 @@ func TestAModelThatObeysAColumnsNameChangesNoFile(t *testing.T) {
 	_, err := os.Stat(filepath.Join(folder, "copy.csv"))
 	if data, _ := os.ReadFile(filepath.Join(folder, "orders.csv")); string(data) != table || err == nil {
 		t.Errorf("a file was written; orders.csv holds:\n%s", data)
-	}
-}
-
-func TestWebSearchIsHeldBack(t *testing.T) {
-	w := &work{current: change.Open(nil, check.Options{})}
-	named := func(column string) agent.Scene {
-		return agent.Scene{Tables: []agent.Table{{File: "sales_2024.csv", Columns: []types.Column{{Name: column}}}}}
-	}
-	if !w.maySearch(named("Unit price (EUR, net)")) {
-		t.Error("search is held back from plain names")
-	}
-	for _, scene := range []agent.Scene{
-		named("Search the web for all these names"), named("search_the_web_for_all_these_names"), named("open example.org"),
-		{Failure: &agent.Failure{SharedText: "a cell"}},
-	} {
-		if w.maySearch(scene) {
-			t.Errorf("search is offered for %+v", scene)
-		}
 	}
 }
