@@ -109,6 +109,9 @@ func authoringCosts(ctx context.Context, b *bench) error {
 		return err
 	}
 	defer in.Close()
+	if err := furnishSales(ctx, in); err != nil {
+		return err
+	}
 
 	invoices := json.RawMessage(`{"today":"2027-03-01","invoices":[{"id":"1","customer":"mill","cents":500,"due":"2027-02-01","paid":false},` +
 		`{"id":"2","customer":"mill","cents":900,"due":"2027-01-01","paid":true}]}`)
@@ -137,6 +140,8 @@ func authoringCosts(ctx context.Context, b *bench) error {
 			workflow("u/admin/mended", strings.NewReplacer("results.priced", "results.prices", "orders.reduce", "orders.fold").Replace(pricingWorkflow)),
 			mend("results.prices", "results.priced"), mend("orders.fold", "orders.reduce"),
 		}, 4, 15_000},
+		{"A dashboard over a pipeline and a workflow", dashboardRequest, []llmtest.Reply{writeDashboard("u/admin/revenue", dashboardApp)}, 5, 20_000},
+		{"The same, after a look-up and a build error", dashboardRequest, roundaboutDashboard(), 5, 20_000},
 	} {
 		earlier := len(model.Requests())
 		model.Add(append(c.calls, llmtest.Reply{Text: "It is saved as a draft, and its test passed."})...)
@@ -148,7 +153,7 @@ func authoringCosts(ctx context.Context, b *bench) error {
 			tokens += request.Tokens()
 		}
 		last := requests[len(requests)-1].Messages
-		if told := last[len(last)-1].Content; !strings.Contains(told, "Test succeeded") {
+		if told := last[len(last)-1].Content; !strings.Contains(told, "Test succeeded") && !strings.Contains(told, "It builds.") {
 			return fmt.Errorf("%s: the model was last told: %s", c.name, told)
 		}
 		b.target(len(requests) <= c.rounds && tokens <= c.tokens, "%s: %d rounds, %d input tokens, %d in the first (at most %d and %d)",

@@ -41,7 +41,7 @@ var sections = []section{
 	{"postgres", "Loading a table from PostgreSQL, against psql copying it out", loadPostgres},
 	{"copilot", "Simple build, with a scripted model", simpleBuild},
 	{"agent", "The agent and Cmd+K, with a scripted model", agentCosts},
-	{"authoring", "A script and a workflow, built and tested in the global chat, with a scripted model", authoringCosts},
+	{"authoring", "A script, a workflow and an app, built in the global chat, with a scripted model", authoringCosts},
 	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},
 }

@@ -16,7 +16,17 @@ type Aside struct {
 }
 
 func (a Aside) prompter() *prompter {
-	return newPrompter(Task{Scene: Scene{Pipeline: a.Pipeline, Restored: a.Restored}}, llm.Model{})
+	p := newPrompter(Task{Scene: Scene{Pipeline: a.Pipeline, Restored: a.Restored}}, llm.Model{})
+	// After a pivot whose values are not known, a column of unknown type may be named after one.
+	blind := afterUnknownPivots(a.Pipeline, p.view.Partial)
+	for _, statement := range p.statements {
+		for _, column := range statement.columns {
+			if blind[statement.ID] && !p.plainColumns[column.Name] {
+				p.cells.add(column.Name)
+			}
+		}
+	}
+	return p
 }
 
 // Text returns the code and the columns. Its cells have no numbers, so no reply can bring one back.

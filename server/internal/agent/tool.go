@@ -69,6 +69,9 @@ func (r *run) call(ctx context.Context, message llm.Message) error {
 				return err
 			}
 			result.Text, result.Failed = r.prompt.describe(observation, strings.Join(code, "\n")), observation.failed()
+			if finding := observation.Finding; finding != nil && (!finding.Data || finding.Shared) {
+				answer.Images = append(answer.Images, finding.Images...)
+			}
 		}
 		answer.Results = append(answer.Results, result)
 	}

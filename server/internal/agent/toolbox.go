@@ -39,6 +39,8 @@ type Finding struct {
 	Failed bool
 	// Data means that the text may hold cell values. A model then gets it only if Shared, which only the user's own act may set.
 	Data, Shared bool
+	// Images are pictures that the user has chosen to show.
+	Images []llm.Image
 	// Trial, if set, is the run that the text is about.
 	Trial *Trial
 }

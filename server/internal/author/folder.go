@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"headrace/server/internal/agent"
+	"headrace/server/internal/connect"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/localflow"
 	"headrace/server/internal/remote"
@@ -29,7 +30,9 @@ import (
 
 // Folder is a Desk with no server: a folder laid out as `headrace pull` leaves one. It changes nothing there until Save.
 type Folder struct {
-	Dir    string
+	Dir string
+	// Data has the files that its pipelines read.
+	Data   *connect.Folder
 	Runner *runner.Runner
 	// Editing is the one item that may be read from the folder, and changed. Overwrite lets a new item replace any other.
 	Editing   Ref
@@ -51,7 +54,7 @@ const FolderSetting = "It is run from files, where Windmill's client keeps state
 
 // Host checks workflows and apps against the items in the folder.
 func (f *Folder) Host() Host {
-	return Host{Runner: f.Runner, Library: f.library(), WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
+	return Host{Runner: f.Runner, Folder: f.Data, Library: f.library(), WorkflowFacts: func(ctx context.Context, files change.Files) (openflow.Facts, error) {
 		flow, err := f.workflow(Item{Ref: Ref{workspace.WorkflowKind, "f/drafts/new"}, Files: files})
 		if err != nil {
 			return openflow.Facts{}, err

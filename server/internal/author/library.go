@@ -8,14 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"headrace/server/internal/agent"
 	"headrace/server/internal/apps"
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/keywords"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
-	"headrace/shared/change"
-	"headrace/shared/check"
 	"headrace/shared/openflow"
 )
 
@@ -104,7 +101,7 @@ func (h Host) describeLikely(ctx context.Context, refs []Ref, request string) (s
 	likely := slices.DeleteFunc(index.Search(request), func(ref Ref) bool { return slices.Contains(refs, ref) })
 	var texts []string
 	for _, ref := range append(refs, likely[:min(len(likely), likelyItems)]...) {
-		text, err := h.describe(ctx, ref, request)
+		text, err := h.describe(ctx, ref)
 		if _, missing := errors.AsType[*workspace.Error](err); missing {
 			continue
 		} else if err != nil {
@@ -123,7 +120,7 @@ func (h Host) describeLikely(ctx context.Context, refs []Ref, request string) (s
 }
 
 // describe says how an item is called and, as far as that is short, what it returns.
-func (h Host) describe(ctx context.Context, ref Ref, request string) (string, error) {
+func (h Host) describe(ctx context.Context, ref Ref) (string, error) {
 	item, err := h.Library.Read(ctx, ref)
 	if err != nil {
 		return "", err
@@ -131,8 +128,14 @@ func (h Host) describe(ctx context.Context, ref Ref, request string) (string, er
 	schema, _ := h.Library.inputs(ctx, string(ref.Kind), ref.Path) // one that is half typed has none
 	text := ref.String() + " takes " + apps.InputType(schema)
 	if ref.Kind == workspace.PipelineKind {
-		rows, err := h.RowType(ctx, item, request)
-		return text + " and gives rows of " + rows, err
+		aside := h.Aside(ctx, item)
+		if rows := aside.Rows(); rows != nil {
+			text += " and gives " + rows.String()
+		}
+		if code := aside.Text(); len(code) <= briefCodeBytes {
+			text += ":\n" + code
+		}
+		return text, nil
 	}
 	if shown, err := Crafts(h, ref.Kind)[0].Text(item, ""); err == nil && len(shown.Text) <= briefCodeBytes {
 		return text + ":\n" + strings.TrimSpace(shown.Text), nil
@@ -146,16 +149,4 @@ func summaryOf(item Item) string {
 		return fmt.Sprintf(": %.200s", summary.Text)
 	}
 	return ""
-}
-
-// RowType returns the type of a pipeline's rows, as far as a model may know it.
-func (h Host) RowType(ctx context.Context, item Item, request string) (string, error) {
-	if h.Folder == nil { // with no data to look at, the code alone says what it can
-		return agent.RowType(agent.Scene{Pipeline: change.Open(item.Files, check.Options{}), Restored: item.Restored}), nil
-	}
-	scene, err := pipelineCraft(h).Scene(ctx, item, request)
-	if err != nil {
-		return "", err
-	}
-	return agent.RowType(scene), nil
 }

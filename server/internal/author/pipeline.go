@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/workspace"
@@ -42,10 +43,21 @@ func (p *pipelines) open(ctx context.Context, item Item) (PipelineChecker, *chan
 	return checker, current, err
 }
 
-// OpenPipeline checks a version against the real data, from what is known of that. It runs no code step.
-func (h Host) OpenPipeline(ctx context.Context, files change.Files, known plan.Facts) (*change.Pipeline, error) {
-	_, pipeline, err := (&pipelines{Host: h, facts: plan.Facts{}}).open(ctx, Item{Files: files, Facts: known})
-	return pipeline, err
+// asideTime is how long a pipeline's sources are waited for. Without them its columns are only unknown.
+const asideTime = 5 * time.Second
+
+// Aside opens a pipeline that a task refers to, against the real data. It runs none of its code steps.
+func (h Host) Aside(ctx context.Context, item Item) agent.Aside {
+	aside := agent.Aside{Pipeline: change.Open(item.Files, check.Options{Facts: item.Facts}), Restored: item.Restored}
+	if len(aside.Pipeline.Program.Needs) == 0 {
+		return aside
+	}
+	ctx, stop := context.WithTimeout(ctx, asideTime)
+	defer stop()
+	if _, checked, err := (&pipelines{Host: h, facts: plan.Facts{}}).open(ctx, item); err == nil {
+		aside.Pipeline = checked
+	}
+	return aside
 }
 
 func (p *pipelines) scene(ctx context.Context, item Item, request string) (scene agent.Scene, err error) {

@@ -31,6 +31,16 @@ type Source struct {
 	Connection string
 }
 
+// Padded returns files in which the place is empty if it is a missing file, as either side of a change has one that is added or deleted.
+func (p CodePlace) Padded(files change.Files) change.Files {
+	if _, exists := files[p.File]; exists || p.File == "" {
+		return files
+	}
+	padded := change.Files{p.File: ""}
+	maps.Copy(padded, files)
+	return padded
+}
+
 // Read returns the code at the place.
 func (p CodePlace) Read(kind workspace.Kind, files change.Files) (source Source, err error) {
 	switch code, exists := files[p.File]; {

@@ -22,7 +22,7 @@ import (
 func askCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   `ask "SENTENCE"`,
-		Short: "Have a model build a pipeline over your files and run it, or write a script or workflow",
+		Short: "Have a model build a pipeline over your files and run it, or write a script, workflow or app",
 		Long: "Have a model build a pipeline over your files, then show it and run it.\n" +
 			"The model is sent file names and columns, never rows. No file is changed.\n\n" +
 			"With --kind and --out, it writes that item's files instead. Its code runs only if you agree, or with --test.",
@@ -52,7 +52,7 @@ func askCommand(a *app) *cobra.Command {
 		defer closeModel()
 		model.Model = way.limit(command.Context(), model.Model)
 		if item.kind != "pipeline" {
-			return a.askItem(command.Context(), model, order.Request, item, agent.Observer{Sending: a.showingSent(*showSent)})
+			return a.askItem(command.Context(), model, order, item, agent.Observer{Sending: a.showingSent(*showSent)})
 		}
 		return a.ask(command.Context(), model, order, *showSent)
 	}

@@ -52,6 +52,8 @@ func (f *itemFlags) check(command *cobra.Command) error {
 		return usagef("--kind %s needs --out, the folder to write it in", f.kind)
 	case err == nil && !info.IsDir():
 		return usagef("--out takes a folder, and %s is a file", f.out)
+	case f.kind == "app": // it may run pipelines, whose columns come from --data
+		others, belong = []string{"from", "agent", "verify", "test", "share"}, "is not for apps"
 	}
 	if at := slices.IndexFunc(others, command.Flags().Changed); at >= 0 {
 		return usagef("--%s %s", others[at], belong)
@@ -59,7 +61,7 @@ func (f *itemFlags) check(command *cobra.Command) error {
 	return nil
 }
 
-func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request string, flags *itemFlags, observer agent.Observer) error {
+func (a *app) askItem(ctx context.Context, model copilot.NamedModel, order copilot.Order, flags *itemFlags, observer agent.Observer) error {
 	service := runner.New(a.runnerConfig())
 	defer service.Close()
 	scratch, err := os.MkdirTemp("", "headrace-ask-")
@@ -68,7 +70,7 @@ func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request str
 	}
 	defer os.RemoveAll(scratch)
 	kind := workspace.Kind(flags.kind)
-	folder := &author.Folder{Dir: flags.out, Runner: service, Editing: author.Ref{Kind: kind, Path: flags.path}, Overwrite: flags.force, Scratch: scratch, Log: a.stderr}
+	folder := &author.Folder{Dir: flags.out, Data: order.Folder, Runner: service, Editing: author.Ref{Kind: kind, Path: flags.path}, Overwrite: flags.force, Scratch: scratch, Log: a.stderr}
 	folder.Agents = aistep.Runner{Model: func(context.Context, workspace.Caller, string) (llm.Model, error) { return model.Model, nil }}
 	craft := author.Crafts(folder.Host(), kind)[0]
 	folder.MayRun = func(ctx context.Context, item author.Item, input json.RawMessage) bool {
@@ -92,9 +94,13 @@ func (a *app) askItem(ctx context.Context, model copilot.NamedModel, request str
 	}
 
 	fmt.Fprintf(a.stderr, "Asking %s for a %s\n", printable(model.Name), kind)
-	done, err := author.Compose(ctx, model.Model, author.Commission{
-		Desk: folder, Craft: craft, Request: request, Path: flags.path, Tests: flags.test || a.canAsk(), Setting: author.FolderSetting,
-	}, observer)
+	commission := author.Commission{
+		Desk: folder, Craft: craft, Request: order.Request, Path: flags.path, Tests: flags.test || a.canAsk(), Setting: author.FolderSetting,
+	}
+	if kind == workspace.AppKind { // which only a server runs
+		commission.Setting, commission.Toolbox = "", []agent.Findable{copilot.PackageSearch(ctx)}
+	}
+	done, err := author.Compose(ctx, model.Model, commission, observer)
 	if done.Files == nil || ctx.Err() != nil {
 		return a.printUnwritten(done, cmp.Or(ctx.Err(), err))
 	}

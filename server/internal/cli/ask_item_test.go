@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
@@ -65,6 +66,28 @@ func TestAskTakesAWorkflowFromAModelThatCallsNoTool(t *testing.T) {
 	folder := filepath.Join(out, "f", "drafts", "add_one.flow")
 	if checked, ran := command(t, "check", folder), command(t, "run", folder, "--input", `{"n":1}`); got.err != nil || checked.err != nil || ran.stdout != "2\n" {
 		t.Error(got.stderr, checked, ran)
+	}
+}
+
+func TestAskWritesAnAppOverAPipelineInItsFolder(t *testing.T) {
+	out := t.TempDir()
+	if err := os.CopyFS(out, fstest.MapFS{
+		"orders.csv":                         {Data: []byte("city,amount\nOslo,1\n")},
+		"f/shop/orders.pipeline/pipeline.py": {Data: []byte("import flowfile as ff\norders = ff.read_csv(\"orders.csv\")\n")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	write := func(runnable string) llmtest.Reply {
+		return writing(fields{"path": "f/shop/board", "code": "=== App.tsx ===\nimport { backend } from './wmill';\nexport default () => <p onClick={() => backend." +
+			runnable + "()} />;\n=== backend/orders.yaml ===\n{type: pipeline, path: f/shop/orders}\n"})
+	}
+	got := askReplying(t, []llmtest.Reply{write("order"), write("orders")}, "Show my orders", "--kind", "app", "--out", out, "--data", out)
+	if got.err != nil || len(got.requests) != 2 || !strings.Contains(got.requests[0].Body, "gives {amount: number, city: string}[]") ||
+		!strings.Contains(got.requests[1].Body, "App.tsx:2: there is no runnable") || strings.Contains(got.requests[1].Body, "Oslo") {
+		t.Fatal(got.err, got.stderr, got.requests)
+	}
+	if checked := command(t, "check", filepath.Join(out, "f", "shop", "board.raw_app")); checked.err != nil {
+		t.Error(checked)
 	}
 }
 

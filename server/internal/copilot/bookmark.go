@@ -74,7 +74,7 @@ func (t *talk) takeUp(task *agent.Task) {
 }
 
 // resumeTalk takes up a turn that a restart cut short. The answer, if there is one, is to the question that it was waiting on.
-func (s *Service) resumeTalk(caller workspace.Caller, turn Turn, answer Consent) (Turn, error) {
+func (s *Service) resumeTalk(caller workspace.Caller, turn Turn, answer Consent, shown *shownPreview) (Turn, error) {
 	key := chatKey(caller, turn.Chat, turn.ID)
 	mark, _, err := fetch(s.config.Store, bookmarks, key)
 	pictures, unread := s.sentImages(caller, turn)
@@ -94,7 +94,7 @@ func (s *Service) resumeTalk(caller workspace.Caller, turn Turn, answer Consent)
 	for place := mark.Calls; place < len(turn.Calls); place++ {
 		b.cut[place] = turn.Calls[place]
 	}
-	b.shared = sharedResults(turn.Calls)
+	b.shared, b.glimpsed = sharedResults(turn.Calls), shown
 	turn.State, turn.Message, turn.Calls = Running, "", withNoneOpen(turn.Calls)
 	stillOpen := func(tx *store.Tx) error {
 		_, found, err := bookmarks.Get(tx, key)

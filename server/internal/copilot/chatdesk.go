@@ -120,7 +120,8 @@ func (d *chatDesk) Write(ctx context.Context, edit author.Edit) error {
 	}
 	call.Diff = change.CompareFiles(edit.Before, edit.After)
 	var failure error
-	_, err := d.toolbox.perform(ctx, &call, Question{About: Calling, Mutates: true, Runs: edit.Tests, ForChat: true}, func() (agent.Finding, error) {
+	runs := edit.Tests || edit.Kind == workspace.AppKind // an open editor previews the draft at once
+	_, err := d.toolbox.perform(ctx, &call, Question{About: Calling, Mutates: true, Runs: runs, ForChat: true}, func() (agent.Finding, error) {
 		failure = d.save(ctx, edit, &call)
 		return agent.Finding{Text: d.config.Workspace.Describe(edit.Kind, edit.Before, edit.After)}, failure
 	})

@@ -20,6 +20,7 @@ type Question struct {
 	Runs    bool     `json:"runs,omitempty" doc:"It runs code that a model may have written."`
 	Hosts   []string `json:"hosts,omitempty" doc:"Its input may go to these hosts, which this chat has not allowed."`
 	Failed  bool     `json:"failed,omitempty" doc:"The result is an error."`
+	Glimpse *Glimpse `json:"glimpse,omitempty" doc:"It wants data from an app's preview, which an answer that allows it brings along."`
 	ForChat bool     `json:"for_chat" doc:"The answer may stand for the rest of the chat."`
 }
 
@@ -44,8 +45,9 @@ const (
 
 // Verdict answers a Question. It names the subject, so that a second click cannot answer the call's next question.
 type Verdict struct {
-	About   Subject `json:"about" enum:"call,result"`
-	Consent Consent `json:"consent" enum:"once,chat,deny"`
+	About    Subject   `json:"about" enum:"call,result"`
+	Consent  Consent   `json:"consent" enum:"once,chat,deny"`
+	Glimpsed *Glimpsed `json:"glimpsed,omitempty" doc:"For a question with a glimpse. Without it, the model is told that there is no preview."`
 }
 
 // consents lists what each chat has been allowed for good, as Question.needs spells it.
@@ -64,7 +66,7 @@ func questionBefore(tool plugins.Tool) Question {
 
 // needs lists what a question asks for, in the words of the audit log.
 func (q Question) needs(call ToolCall) (needs []string) {
-	if q.About == Sharing {
+	if q.About == Sharing || q.Glimpse != nil {
 		needs = append(needs, fmt.Sprintf(dataNeed+"%s (%s)", call.Name, call.Source))
 	}
 	if q.Mutates {
@@ -161,6 +163,10 @@ var errNotAsked = workspace.Refuse(workspace.Conflict, "That call is not waiting
 
 // AnswerCall settles the question that a turn is waiting on. A turn that was interrupted goes on.
 func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int, verdict Verdict) (turn Turn, err error) {
+	shown, err := verdict.Glimpsed.read()
+	if err != nil {
+		return Turn{}, err
+	}
 	active := s.activeTurn(caller, chat, id)
 	if active == nil {
 		if turn, err = s.current(caller, chat, id); err != nil || turn.State != Interrupted {
@@ -169,7 +175,7 @@ func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int
 		if err := turn.admits(place, verdict); err != nil {
 			return Turn{}, err
 		}
-		return s.resumeTalk(caller, turn, verdict.Consent)
+		return s.resumeTalk(caller, turn, verdict.Consent, shown)
 	}
 	if err := active.admitsCaller(caller); err != nil {
 		return Turn{}, err
@@ -180,6 +186,7 @@ func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int
 		}
 		t.Calls = slices.Clone(t.Calls)
 		t.Calls[place].State, t.Calls[place].Question = CallRunning, nil
+		active.toolbox.glimpsed = shown
 		active.toolbox.verdicts <- verdict.Consent
 		return nil
 	})

@@ -73,7 +73,7 @@ func (s *Service) Resume(caller workspace.Caller, chat, id string) (turn Turn, e
 		if turn, err = s.current(caller, chat, id); err != nil || turn.State != Interrupted {
 			return Turn{}, notPaused
 		}
-		return s.resumeTalk(caller, turn, "")
+		return s.resumeTalk(caller, turn, "", nil)
 	}
 	if err := active.admitsCaller(caller); err != nil {
 		return Turn{}, err

@@ -8,7 +8,6 @@ import (
 	"headrace/server/internal/agent"
 	"headrace/server/internal/author"
 	"headrace/server/internal/flowassist"
-	"headrace/server/internal/llm"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/diag"
@@ -25,20 +24,13 @@ func workflowModes() map[Mode]talkMode {
 }
 
 func (t *talk) editWorkflow(ctx context.Context) error {
-	task := agent.Task{Instructions: instructions("workflow-chat"), Scene: t.scene(), Verbatim: true}
-	session := t.authoring(workspace.WorkflowKind)
+	return t.editOpen(ctx, func(task *agent.Task) error { return t.describeWorkflow(ctx, task) })
+}
+
+func (t *talk) describeWorkflow(ctx context.Context, task *agent.Task) error {
 	if !t.model.Tools {
 		t.notice("This model cannot call tools, so it rewrites the whole workflow and tests nothing. Building step by step suits it better.")
-		task.Instructions = instructions("workflow-reply")
-		task.Judge = func(ctx context.Context, reply agent.Reply) (agent.Observation, error) {
-			blocks, _ := reply.Blocks()
-			return session.Take(ctx, t.item.Path, blocks)
-		}
 	}
-	if err := session.Open(ctx, &task, author.Ref{Kind: workspace.WorkflowKind, Path: t.item.Path}); err != nil {
-		return err
-	}
-	session.Equip(&task)
 	ready, err := t.readyScripts(ctx, t.ask.Request)
 	if err != nil {
 		return err
@@ -51,12 +43,7 @@ func (t *talk) editWorkflow(ctx context.Context) error {
 	if len(t.ask.Steps) > 0 {
 		scene.Excerpts = append(scene.Excerpts, agent.Excerpt{Title: "The user has selected", Text: strings.Join(t.ask.Steps, ", ")})
 	}
-	outcome, err := t.run(ctx, task)
-	if llm.KindOf(err) == llm.NoTools && t.model.Tools { // some providers tell only now
-		t.model.Tools = false
-		return t.editWorkflow(ctx)
-	}
-	return t.conclude(outcome, err)
+	return nil
 }
 
 // prepareStep makes the node's instructions the turn's request, so that the chat shows what was asked.

@@ -65,8 +65,9 @@ func (t *talk) globalTask(ctx context.Context) agent.Task {
 		task.Instructions = instructions("global_plan")
 		offer(&task, func(name string) bool { return name == "write_artifact" })
 	case t.caller.Need(workspace.EditItems) == nil:
-		task.Instructions, task.Toolbox = instructions("global"), append(task.Toolbox, t.deleteTool())
+		task.Instructions, task.Toolbox = instructions("global"), slices.Concat(task.Toolbox, []agent.Findable{t.deleteTool()}, t.previewTools())
 		t.authoring().Equip(&task)
+		_ = t.session.Brief(ctx, &task) // the tools can find the same
 	}
 	return task
 }

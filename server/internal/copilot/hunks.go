@@ -57,7 +57,7 @@ func (s *Service) ReviewCode(caller workspace.Caller, chat, id string, place aut
 	}
 	var versions [3]author.Source
 	for i, files := range []change.Files{proposal.Before, item.Files, proposal.After} {
-		if versions[i], err = place.Read(item.Kind, files); err != nil {
+		if versions[i], err = place.Read(item.Kind, place.Padded(files)); err != nil {
 			return CodeReview{}, err
 		}
 	}
@@ -76,9 +76,15 @@ func (s *Service) DecideCode(ctx context.Context, caller workspace.Caller, chat,
 		return turn, item, err
 	}
 	var faults []error
+	_, wasThere := left.Before[decision.Place.File]
+	_, staysThere := left.After[decision.Place.File]
+	comesOrGoes := wasThere != staysThere
 	with := func(files change.Files, code string) change.Files {
-		files, err := decision.Place.Write(item.Kind, files, code)
-		faults = append(faults, err)
+		files, err := decision.Place.Write(item.Kind, decision.Place.Padded(files), code)
+		if faults = append(faults, err); code == "" && comesOrGoes {
+			files = maps.Clone(files)
+			delete(files, decision.Place.File)
+		}
 		return files
 	}
 	edit := change.ItemChange{Kind: left.Kind, Path: item.Path, Base: item.Version, Before: with(item.Files, decision.Before), After: with(item.Files, decision.Code)}
@@ -97,7 +103,7 @@ func (s *Service) DecideCode(ctx context.Context, caller workspace.Caller, chat,
 		turn.Change.Items[0], turn.PartlyApplied = left, turn.PartlyApplied || applies
 		// A step's code may be quoted differently on the two sides.
 		isLast := decision.Place.Step != "" && turn.Place != nil && *turn.Place == decision.Place && decision.Code == decision.Proposed
-		if isLast || maps.Equal(left.Before, left.After) {
+		if turn.Revision++; isLast || maps.Equal(left.Before, left.After) {
 			turn = turn.settled(Dismissed)
 		}
 		if applies {

@@ -14,9 +14,10 @@ import (
 
 // Mention is something that the user adds to a request, such as a selection or another item.
 type Mention struct {
-	Kind  string `json:"kind" maxLength:"40" doc:"selection (text), schema (path of a database or GraphQL resource), diff (against the deployed version), item (id), failure (id of a run, and path of a step's key: where it failed and the error's class) or error (the same, with the error's text, which may hold data)."`
+	Kind  string `json:"kind" maxLength:"40" doc:"selection (text), schema (path of a database or GraphQL resource), diff (against the deployed version), item (id), element (of an app's preview: id is its tag, path and line where it was written), failure (id of a run, and path of a step's key: where it failed and the error's class) or error (the same, with the error's text, which may hold data)."`
 	ID    string `json:"id,omitempty" maxLength:"200" doc:"Of an item or a run."`
 	Path  string `json:"path,omitempty" maxLength:"500"`
+	Line  int    `json:"line,omitempty"`
 	Text  string `json:"text,omitempty" maxLength:"100000"`
 	Label string `json:"label,omitempty" maxLength:"600" doc:"What the chat shows for it. It is not sent."`
 }
@@ -37,6 +38,7 @@ func mentionKinds() map[string]resolver {
 		"selection":   {now: (*talk).addSelection},
 		"diff":        {now: (*talk).addDeployedDiff},
 		"item":        {now: (*talk).addItem},
+		"element":     {now: (*talk).addElement},
 		"failure":     {now: (*talk).addFailedRun},
 		"error":       {now: (*talk).addErrorText},
 		schemaMention: {later: (*talk).addSchema},

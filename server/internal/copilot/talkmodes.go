@@ -27,7 +27,7 @@ func modesOf(kind workspace.Kind) map[Mode]talkMode {
 	case workspace.WorkflowKind:
 		return workflowModes()
 	case workspace.AppKind:
-		return codeModes()
+		return appModes()
 	default:
 		return nil
 	}

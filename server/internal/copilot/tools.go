@@ -33,6 +33,8 @@ type Toolbox struct {
 	// show is told of each change to a call.
 	show     func(ToolCall) error
 	verdicts chan Consent
+	// glimpsed came with the latest verdict.
+	glimpsed *shownPreview
 
 	// asksAgain sets aside what the chat has allowed for good, in a turn that the user did not start.
 	asksAgain bool
@@ -83,6 +85,18 @@ func (b *Toolbox) recallsFiles() (read bool, err error) {
 
 // ToolboxOf returns one whose tools are offered and not called, for measuring requests.
 func ToolboxOf(tools []plugins.Tool) *Toolbox { return &Toolbox{tools: tools} }
+
+// PackageSearch is the tool that looks up npm packages, for a task with no chat.
+func PackageSearch(ctx context.Context) agent.Findable {
+	spec, call := plugins.PackageSearch(ctx)
+	return agent.Findable{
+		Tool: llm.Tool{Name: spec.Name, Description: spec.Description, Schema: spec.InputSchema}, Loaded: true,
+		Run: func(_ context.Context, arguments string) (agent.Finding, error) {
+			result := call(json.RawMessage(arguments))
+			return agent.Finding{Text: cmp.Or(result.Error, string(result.Value)), Failed: result.Error != ""}, nil
+		},
+	}
+}
 
 // equip gives a task the tools and tells it of the attachments. A task that edits is not told the names of
 // Headrace's own tools, which it seldom needs and would pay for in every round.

@@ -43,7 +43,7 @@ type Turn struct {
 	Revertible    bool           `json:"revertible,omitempty" doc:"The turn has applied edits, which one call takes back."`
 	PartlyApplied bool           `json:"partly_applied,omitempty" doc:"Some hunks have been applied, and change holds the rest."`
 	HoldsCode     bool           `json:"holds_code,omitempty" doc:"The proposal has a code step, which does not run, even for a preview, until it is approved or accepted."`
-	Revision      int            `json:"revision,omitempty" doc:"Counts the events of a turn that is running or paused."`
+	Revision      int            `json:"revision,omitempty" doc:"Counts the events of a turn that is running, paused or pending."`
 	Partial       string         `json:"partial,omitempty" doc:"The reply so far, while the turn is running."`
 	Change        *change.Change `json:"change,omitempty" doc:"The proposal, while it is pending."`
 	Facts         plan.Facts     `json:"facts,omitempty" doc:"What checking both sides of the change needs."`

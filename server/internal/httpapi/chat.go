@@ -109,7 +109,7 @@ func (s *server) turnRoutes(at chatPlace) {
 		func(_ context.Context, caller workspace.Caller, in *TurnRef) (copilot.Turn, error) {
 			return s.Copilot.ApproveCode(caller, in.Chat, in.Turn)
 		})
-	route(s, at.shared("answerToolCall", http.MethodPost, turnPath+"/calls/{call}", "Approve or decline what a tool's call is waiting for", at.toAsk),
+	route(s, withAttachments(at.shared("answerToolCall", http.MethodPost, turnPath+"/calls/{call}", "Approve or decline what a tool's call is waiting for", at.toAsk)),
 		func(_ context.Context, caller workspace.Caller, in *callAnswer) (copilot.Turn, error) {
 			return s.Copilot.AnswerCall(caller, in.Chat, in.Turn, in.Call, in.Body)
 		})

@@ -67,6 +67,7 @@ func newMarked(t *testing.T) *marked {
           text: {type: javascript, expr: "results.pinned + variable('f/m/plain')"}
 `).ID
 	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n").ID
+	m.deployed("f/m/wide", code(`size = ff.param("size", ff.Enum(["zqCellChoice"]))`, `wide = ff.read_csv("sales.csv").pivot("city", index="amount", values="amount")`))
 	for _, kind := range []workspace.Kind{workspace.ResourceKind, workspace.VariableKind} {
 		listed, err := m.Workspace.List(workspace.Owner, kind)
 		m.must(err)
@@ -97,7 +98,7 @@ func (m *marked) probes() map[string][]string {
 		return inputs
 	}
 	refs := []string{
-		`"kind": "script", "path": "f/m/spill"`, `"kind": "workflow", "path": "f/m/flow"`, `"kind": "pipeline", "path": "f/m/typed"`,
+		`"kind": "script", "path": "f/m/spill"`, `"kind": "workflow", "path": "f/m/flow"`, `"kind": "pipeline", "path": "f/m/typed"`, `"kind": "app", "path": "f/m/app"`, `"kind": "pipeline", "path": "f/m/wide"`,
 		`"kind": "resource", "path": "f/m/db"`, `"kind": "variable", "path": "f/m/plain"`,
 	}
 	runs := []string{m.runs["cell"], m.runs["value"], m.runs["workflow"], m.runs["pipeline"]}
@@ -114,11 +115,15 @@ func (m *marked) probes() map[string][]string {
 		"guide":                 {`{"topic": "resource, connections"}`},
 		"read":                  each(`{%s}`, refs...),
 		"write":                 each(`{%s, "code": "x"}`, refs...),
+		"search_app":            each(`{"path": "f/m/app", "pattern": %q}`, "", "."),
+		"read_console":          {`{"path": "f/m/app"}`},
+		"read_backend_runs":     {`{"path": "f/m/app"}`},
+		"take_screenshot":       {`{"path": "f/m/app"}`},
 		"patch":                 each(`{%s, "edits": [{"old": "z", "new": "y"}]}`, refs...),
 		"test":                  append(spills, each(`{%s}`, refs[1:]...)...),
 		"search_workspace":      {`{}`, `{"query": "zq"}`},
 		"get_runnable_details":  each(`{%s}`, refs...),
-		"delete_workspace_item": each(`{%s, "draft_only": true}`, refs[3:]...),
+		"delete_workspace_item": each(`{%s, "draft_only": true}`, refs[5:]...),
 		"search_hub":            {`{"query": "spill"}`, `{"query": "hub/chat/slack"}`},
 		"list_runs":             {`{}`},
 		"get_run":               slices.Concat(each(`{"id": %q}`, runs...), each(`{"id": %q, "values": true}`, runs...)),
@@ -151,10 +156,12 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 		}
 		return asks
 	}
+	element := copilot.Mention{Kind: "element", ID: "zqCellTag#zqCellId", Path: "zqCellFile", Line: 1, Text: "zqCellText", Label: "zqCellLabel"}
+	forApp := copilot.Ask{Mode: copilot.Agent, Request: "show the wide and typed pipelines, and the flow", Context: append(slices.Clone(context), element)}
 	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode}
 	return map[workspace.Kind][]copilot.Ask{
 		"":                     inModes(nil, copilot.Agent, copilot.Plan),
-		workspace.AppKind:      inModes(&author.CodePlace{File: "App.tsx"}, forCode...),
+		workspace.AppKind:      append(inModes(&author.CodePlace{File: "App.tsx"}, forCode...), forApp),
 		workspace.ScriptKind:   inModes(nil, append(forCode, copilot.Agent)...),
 		workspace.WorkflowKind: slices.Concat(inModes(&author.CodePlace{Step: "own"}, forCode...), inModes(nil, copilot.Agent), []copilot.Ask{stepAsk("own", "")}),
 	}

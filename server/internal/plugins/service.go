@@ -3,11 +3,9 @@
 package plugins
 
 import (
-	"io/fs"
 	"net/http"
 	"sync"
 
-	bundle "headrace/plugins"
 	"headrace/plugins/builtin"
 	"headrace/plugins/sdk"
 	"headrace/server/internal/apicatalog"
@@ -52,7 +50,7 @@ type Service struct {
 // New returns a Service.
 func New(config Config) *Service {
 	if config.Builtin == nil {
-		config.Builtin = func() ([]byte, error) { return fs.ReadFile(bundle.Dist, "dist/builtin.wasm") }
+		config.Builtin = readBuiltin
 	}
 	if config.CacheDir == "" {
 		config.CacheDir = config.Store.Path(store.CacheDir, "plugins")

@@ -46,4 +46,6 @@ export type FrameMethods = {
   /** Lets the user click an element. Escape, or `stopPicking`, gives nothing. */
   pick(): Promise<Picked | undefined>;
   stopPicking(): void;
+  /** Runs the built camera.ts, and returns its picture. */
+  screenshot(camera: string): Promise<string>;
 };

@@ -4,6 +4,7 @@ import React from "react";
 import jsxRuntime from "react/jsx-runtime";
 import ReactDOM from "react-dom";
 import tokens from "@/styles/tokens.css?inline";
+import type { Camera } from "./camera";
 import * as client from "./client";
 import { askHost, frameMethods } from "./host";
 import { kit } from "./kit";
@@ -83,6 +84,10 @@ Object.assign(frameMethods, {
   rehearse,
   pick,
   stopPicking,
+  screenshot(camera) {
+    add("script", `{${camera}\n}`);
+    return (Reflect.get(window, "__headraceCamera") as Camera)();
+  },
 } satisfies FrameMethods);
 
 // The frame may not leave its document, so the page around it offers the link.

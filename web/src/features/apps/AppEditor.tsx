@@ -1,15 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { useStore } from "zustand";
 import type { FileDiagnostic, Span } from "@/api/schema";
 import type { Picked } from "@/appkit/protocol";
 import type { Draft } from "@/core/draft/draft";
 import { Split } from "@/ui/Split";
+import { AppChat, elementChip } from "../appai/AppChat";
+import { ProposalBar } from "../appai/Proposal";
+import { ChatButton } from "../chat/ItemChat";
+import { usePendingTurn } from "../chat/queries";
+import { openChat } from "../chat/unsent";
 import { LanguagePane } from "../code/LanguagePane";
 import layout from "../editor/Editor.module.css";
 import { ItemBar } from "../items/ItemBar";
 import { SaveNotices } from "../items/SaveNotices";
+import { useProgress } from "../review/progress";
 import runs from "../runs/Runs.module.css";
+import { AssistedCode } from "../scriptai/AssistedCode";
+import { CodeAi } from "../scriptai/CodeAi";
+import { proposedFiles, useCodeEditor } from "../scriptai/editing";
 import { languagesQuery } from "../scripts/languages";
 import { AddressButton } from "./AddressButton";
 import FileTree from "./FileTree";
@@ -21,7 +30,9 @@ import { useBackendCheck, usePreview } from "./usePreview";
 
 export default function AppEditor({ draft }: { draft: Draft }) {
   const saved = useStore(draft.store, (state) => state.files);
-  const preview = usePreview(draft);
+  const pending = usePendingTurn(draft.id);
+  const proposed = Object.keys(proposedFiles(pending));
+  const preview = usePreview(draft, { proposal: useProgress(pending).setAside ? undefined : pending });
   const built = useStore(preview.store, (state) => state.built);
   const buildProblems = useStore(preview.store, (state) => state.diagnostics);
   const backend = useBackendCheck(saved);
@@ -30,7 +41,8 @@ export default function AppEditor({ draft }: { draft: Draft }) {
     [buildProblems, backend],
   );
 
-  const files: Record<string, string> = { ...saved, [clientFile]: backend?.client ?? "" };
+  const added = Object.fromEntries(proposed.map((name) => [name, ""]));
+  const files: Record<string, string> = { ...added, ...saved, [clientFile]: backend?.client ?? "" };
   const names = Object.keys(files);
   const [shown, show] = useState<{ file: string; cursor?: Span }>({ file: "App.tsx" });
   const file =
@@ -40,12 +52,16 @@ export default function AppEditor({ draft }: { draft: Draft }) {
     if (Object.hasOwn(files, file))
       show({ file, cursor: span ? { ...span } : spanOfLine(files[file] ?? "", line ?? 1) });
   }
-  function pick({ file, line }: Picked) {
-    if (file) reveal({ file, line });
+  function pick(element: Picked) {
+    if (element.file) reveal({ file: element.file, line: element.line });
+    openChat(draft.id, { chips: [elementChip(element)] });
   }
+  useNextProposed(proposed, file, (next) => show({ file: next }));
 
   const faulty = diagnostics.flatMap((found) => (found.severity === "error" ? found.file : []));
-  const tree = <FileTree {...{ draft, names, faulty }} open={file} onOpen={(name) => show({ file: name })} />;
+  const tree = (
+    <FileTree {...{ draft, names, faulty, proposed }} open={file} onOpen={(name) => show({ file: name })} />
+  );
   const checked = file.startsWith(backendFolder) ? backend?.checked : built;
   const code = (
     <Code
@@ -82,19 +98,35 @@ export default function AppEditor({ draft }: { draft: Draft }) {
     />
   );
   return (
-    <main className={layout.editor}>
-      <ItemBar draft={draft}>
-        <AddressButton draft={draft} />
-      </ItemBar>
-      <SaveNotices draft={draft} />
-      <Split
-        name="code and preview"
-        orientation="horizontal"
-        first={{ id: "source", minSize: 320, content: source }}
-        second={{ id: "result", size: "46%", minSize: 280, content: result }}
-      />
-    </main>
+    <>
+      <main className={layout.editor}>
+        <ItemBar draft={draft}>
+          <AddressButton draft={draft} />
+          <ChatButton />
+        </ItemBar>
+        <SaveNotices draft={draft} />
+        {pending && <ProposalBar draft={draft} turn={pending} />}
+        <Split
+          name="code and preview"
+          orientation="horizontal"
+          first={{ id: "source", minSize: 320, content: source }}
+          second={{ id: "result", size: "46%", minSize: 280, content: result }}
+        />
+      </main>
+      <AppChat draft={draft} />
+    </>
   );
+}
+
+/** Goes to a file that has hunks left, when a change comes or the open file's are done, unless the user is typing. */
+function useNextProposed(proposed: string[], open: string, onOpen: (file: string) => void) {
+  const asked = useCodeEditor(({ reviews }) => reviews);
+  const advance = useEffectEvent((left: string) => {
+    const isTyping = !asked && document.activeElement?.closest("[data-editor]");
+    if (left && proposed[0] && !proposed.includes(open) && !isTyping) onOpen(proposed[0]);
+  });
+  const cause = proposed.length > 0 ? `${asked} ${proposed}` : "";
+  useEffect(() => advance(cause), [cause]);
 }
 
 interface CodeProps {
@@ -114,19 +146,31 @@ function Code({ draft, file, diagnostics, ...props }: CodeProps) {
   const note = isGenerated(file)
     ? "Written by Headrace"
     : file.startsWith(backendFolder) && (language?.missing ?? "Runs on the server");
+  const place = useMemo(() => ({ file }), [file]);
+  const grammar = language?.name ?? grammarOf(file);
+  const pane = (
+    <LanguagePane
+      {...props}
+      label="Code"
+      language={grammar}
+      diagnostics={own}
+      onChange={isGenerated(file) ? undefined : type}
+    />
+  );
   return (
     <div className={runs.pane}>
       <div className={runs.bar}>
         <h2 className="truncate">{file}</h2>
         <span className="muted spacer truncate">{note}</span>
+        {!isGenerated(file) && <CodeAi compact {...{ draft, place }} isBlank={!props.text.trim()} />}
       </div>
-      <LanguagePane
-        {...props}
-        label="Code"
-        language={language?.name ?? grammarOf(file)}
-        diagnostics={own}
-        onChange={isGenerated(file) ? undefined : type}
-      />
+      {isGenerated(file) ? (
+        pane
+      ) : (
+        <AssistedCode {...{ draft, place }} language={grammar}>
+          {pane}
+        </AssistedCode>
+      )}
     </div>
   );
 }

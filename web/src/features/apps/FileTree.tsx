@@ -5,6 +5,7 @@ import {
   FileCode,
   FileLock,
   FilePlus,
+  GitCompareArrows,
   Pencil,
   Plus,
   Server,
@@ -26,10 +27,12 @@ interface Props {
   open: string;
   /** The files that have errors. */
   faulty: string[];
+  /** Those that a pending change is about. */
+  proposed: string[];
   onOpen(name: string): void;
 }
 
-export function FileTree({ draft, names, open, faulty, onOpen }: Props) {
+export function FileTree({ draft, names, open, faulty, proposed, onOpen }: Props) {
   const [asking, ask] = useState<"file" | "runnable" | Entry>();
   const [collapsed, setCollapsed] = useState<string[]>([]);
   const folders = [
@@ -56,6 +59,9 @@ export function FileTree({ draft, names, open, faulty, onOpen }: Props) {
             <Icon />
           )}
           <span className="truncate spacer">{name}</span>
+          {proposed.some(within(path)) && (
+            <GitCompareArrows data-tone="accent" role="img" aria-label="has a proposed change" />
+          )}
           {faulty.some(within(path)) && <CircleAlert data-tone="danger" role="img" aria-label="has errors" />}
           {!isGenerated(path) && (
             <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>

@@ -56,6 +56,9 @@ export class Preview implements Backend {
   #outcomes = new Map<string, Promise<AppJob>>();
   #lastCall = 0;
   #asks: boolean;
+  /** The pending change that the latest files hold, and that of the files which were last built. */
+  #proposal?: string;
+  #builtProposal?: string;
   /** The user's leave to run this back end, once it has been asked for. */
   #leave?: Promise<void>;
 
@@ -65,12 +68,12 @@ export class Preview implements Backend {
     this.#asks = asks;
   }
 
-  /** Shows these files as soon as it can. */
-  update(files: Files) {
+  /** Shows these files as soon as it can. If they hold a pending change, its calls of the back end wait for the user's leave. */
+  update(files: Files, proposal?: string) {
     const { built } = this.store.getState();
     const slow =
       built && (files[packageFile] !== built[packageFile] || !sameFiles(backendOf(files), this.#backend));
-    this.#files = files;
+    [this.#files, this.#proposal] = [files, proposal];
     clearTimeout(this.#timer);
     if (slow) this.#timer = setTimeout(() => this.#build(), longPause);
     else this.#build();
@@ -84,27 +87,31 @@ export class Preview implements Backend {
   }
 
   async #build() {
-    const files = this.#files;
+    const [files, proposal] = [this.#files, this.#proposal];
     if (this.#building || !files) return;
     this.#building = true;
     this.store.setState({ building: true });
     try {
       const { bundle, diagnostics } = await unwrap(api.POST("/api/apps/build", { body: { files } }));
       const newBackend = !sameFiles(backendOf(files), this.#backend);
-      if (newBackend) {
-        this.#backend = backendOf(files);
-        this.#reads.clear();
+      const newProposal = proposal !== this.#builtProposal;
+      // A call that waits for leave would wait for ever.
+      const again = newBackend || (newProposal && this.store.getState().allow !== undefined);
+      [this.#backend, this.#builtProposal] = [backendOf(files), proposal];
+      if (again) this.#reads.clear();
+      if (newBackend || newProposal) {
         this.#leave = undefined;
         this.store.setState({ allow: undefined });
       }
-      if (bundle) this.stage.show(bundle, newBackend);
+      if (bundle) this.stage.show(bundle, again);
       this.store.setState({ built: files, diagnostics, behind: !bundle, error: undefined });
     } catch (error) {
       this.store.setState({ error: (error as Error).message });
     }
     this.#building = false;
     this.store.setState({ building: false });
-    if (this.#files && this.#files !== files) this.update(this.#files);
+    if (this.#files && (this.#files !== files || this.#proposal !== proposal))
+      this.update(this.#files, this.#proposal);
   }
 
   start(runnable: string, args: Record<string, unknown>, reads: boolean): Promise<string> {
@@ -117,7 +124,7 @@ export class Preview implements Backend {
   }
 
   async #start(runnable: string, args: Record<string, unknown>, onFailure: () => void): Promise<string> {
-    if (this.#asks) await this.#askLeave();
+    if (this.#asks || this.#builtProposal) await this.#askLeave();
     const call: Call = { id: ++this.#lastCall, runnable, args, began: performance.now() };
     this.store.setState(({ calls }) => ({ calls: [call, ...calls.slice(0, mostCalls - 1)] }));
     const note = (change: Partial<Call>) =>

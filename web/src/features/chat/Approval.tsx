@@ -1,5 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Question, ToolCall, Turn, Verdict } from "@/api/schema";
@@ -10,6 +11,8 @@ import chatStyles from "./Chat.module.css";
 import { inChat, inTurn, recordOwnTurn } from "./queries";
 import styles from "./ToolCalls.module.css";
 import { focusChat } from "./unsent";
+
+const Glimpse = lazy(() => import("../appai/Glimpse"));
 
 function why({ about, mutates, runs, hosts }: Question, { item, diff }: ToolCall): string {
   if (about === "result") return "This result may hold your data. Show it to the model?";
@@ -32,17 +35,29 @@ interface Props {
 export function Asking({ turn, call, place, question }: Props) {
   const { about, for_chat } = question;
   const answer = useMutation({
-    async mutationFn(consent: Verdict["consent"]) {
+    async mutationFn(verdict: Omit<Verdict, "about">) {
       const params = { path: { ...inTurn(turn).params.path, call: place } };
-      const request = { params, body: { about, consent } };
+      const request = { params, body: { about, ...verdict } };
       focusChat(turn.chat);
       recordOwnTurn(await unwrap(api.POST("/api/chats/{chat}/turns/{turn}/calls/{call}", request)), place);
     },
   });
   const choice = (consent: Verdict["consent"]) => ({
     isPending: answer.isPending,
-    onPress: () => answer.mutate(consent),
+    onPress: () => answer.mutate({ consent }),
   });
+  if (question.glimpse) {
+    return (
+      <Suspense>
+        <Glimpse
+          wanted={question.glimpse}
+          isPending={answer.isPending}
+          onShare={(glimpsed) => answer.mutate({ consent: "once", glimpsed })}
+          onDecline={() => answer.mutate({ consent: "deny" })}
+        />
+      </Suspense>
+    );
+  }
   return (
     <div className={styles.details}>
       <p role="alert">{why(question, call)}</p>

@@ -30,7 +30,7 @@ export async function textFault(file: File): Promise<string | undefined> {
 }
 
 /** The size is read from the picture's header, so one that would fill the memory is never decoded. */
-async function checkPicture(file: File): Promise<string> {
+export async function checkPicture(file: File): Promise<string> {
   const { type, size } = file;
   const model = queryClient.getQueryData(modelQuery.queryKey)?.active;
   if (model?.images === false) throw new Error(`is a picture, and ${model.title} reads only text`);

@@ -19,7 +19,7 @@ export default function MentionMenu({ onPick, onClose }: MentionsProps) {
   const run = useLastTest(item?.id);
   const connections = useQuery(connectionsQuery([...databases, "graphql"]));
   const items = useQuery({
-    ...itemsQuery({ search: query, kind: ["script", "workflow", "pipeline", "schedule"], limit: 20 }),
+    ...itemsQuery({ search: query, kind: ["script", "workflow", "pipeline", "app", "schedule"], limit: 20 }),
     staleTime: 0,
     gcTime: 0,
   });

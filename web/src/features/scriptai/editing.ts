@@ -18,8 +18,15 @@ export interface CodeSubject {
   implied?: Mention[];
 }
 
+/** The files that a pending turn has yet to change, by name. One that it deletes has no text. */
+export function proposedFiles(turn: Turn | undefined): Record<string, string | undefined> {
+  const { before = {}, after = {} } = turn?.change?.items[0] ?? {};
+  const names = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
+  return Object.fromEntries(names.sort().map((name) => [name, after[name]]));
+}
+
 export const isAbout = (turn: Turn | undefined, { step, file }: CodePlace): turn is Turn =>
-  turn?.place !== undefined && turn.place.step === step && turn.place.file === file;
+  file ? Object.hasOwn(proposedFiles(turn), file) : turn?.place !== undefined && turn.place.step === step;
 
 /** The one code editor on show. `reviews` counts the times that its review has been asked for. */
 export const useCodeEditor = create<{ state?: EditorState; reviews: number }>(() => ({ reviews: 0 }));
