@@ -67,7 +67,7 @@ func newMarked(t *testing.T) *marked {
           text: {type: javascript, expr: "results.pinned + variable('f/m/plain')"}
 `).ID
 	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n").ID
-	m.deployed("f/m/wide", code(`size = ff.param("size", ff.Enum(["zqCellChoice"]))`, `wide = ff.read_csv("sales.csv").pivot("city", index="amount", values="amount")`))
+	m.deployed("f/m/wide", code(`wide = ff.read_csv("sales.csv").pivot("city", index="amount", values="amount")`))
 	for _, kind := range []workspace.Kind{workspace.ResourceKind, workspace.VariableKind} {
 		listed, err := m.Workspace.List(workspace.Owner, kind)
 		m.must(err)

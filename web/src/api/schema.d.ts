@@ -5984,6 +5984,17 @@ export interface components {
             /** @description One that has been added, as PROVIDER/NAME; the default one if empty. */
             model?: string;
         };
+        Glimpse: {
+            /** @description The app's id. */
+            app: string;
+            /** @enum {string} */
+            of: "console" | "runs" | "screenshot";
+        };
+        Glimpsed: {
+            image?: components["schemas"]["Attachment"];
+            /** @description Of the console or the runs, the latest last. The model gets the start of each. */
+            lines?: string[];
+        };
         Grant: {
             /** @enum {string} */
             kind: "user" | "group";
@@ -6351,10 +6362,12 @@ export interface components {
         Mention: {
             /** @description Of an item or a run. */
             id?: string;
-            /** @description selection (text), schema (path of a database or GraphQL resource), diff (against the deployed version), item (id), failure (id of a run, and path of a step's key: where it failed and the error's class) or error (the same, with the error's text, which may hold data). */
+            /** @description selection (text), schema (path of a database or GraphQL resource), diff (against the deployed version), item (id), element (of an app's preview: id is its tag, path and line where it was written), failure (id of a run, and path of a step's key: where it failed and the error's class) or error (the same, with the error's text, which may hold data). */
             kind: string;
             /** @description What the chat shows for it. It is not sent. */
             label?: string;
+            /** Format: int64 */
+            line?: number;
             path?: string;
             text?: string;
         };
@@ -7150,6 +7163,8 @@ export interface components {
             failed?: boolean;
             /** @description The answer may stand for the rest of the chat. */
             for_chat: boolean;
+            /** @description It wants data from an app's preview, which an answer that allows it brings along. */
+            glimpse?: components["schemas"]["Glimpse"];
             /** @description Its input may go to these hosts, which this chat has not allowed. */
             hosts?: string[];
             /** @description The call changes something. */
@@ -8399,7 +8414,7 @@ export interface components {
             revertible?: boolean;
             /**
              * Format: int64
-             * @description Counts the events of a turn that is running or paused.
+             * @description Counts the events of a turn that is running, paused or pending.
              */
             revision?: number;
             /** @description Set if the mode was chosen for the user. */
@@ -8575,6 +8590,8 @@ export interface components {
             about: "call" | "result";
             /** @enum {string} */
             consent: "once" | "chat" | "deny";
+            /** @description For a question with a glimpse. Without it, the model is told that there is no preview. */
+            glimpsed?: components["schemas"]["Glimpsed"];
         };
         Version: {
             author: string;
@@ -8921,6 +8938,8 @@ export type FormulaPlace = components['schemas']['FormulaPlace'];
 export type FormulasRequest = components['schemas']['FormulasRequest'];
 export type FormulasResponse = components['schemas']['FormulasResponse'];
 export type Gap = components['schemas']['Gap'];
+export type Glimpse = components['schemas']['Glimpse'];
+export type Glimpsed = components['schemas']['Glimpsed'];
 export type Grant = components['schemas']['Grant'];
 export type Grants = components['schemas']['Grants'];
 export type Graph = components['schemas']['Graph'];
