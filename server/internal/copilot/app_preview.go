@@ -40,13 +40,13 @@ type shownPreview struct {
 	images []llm.Image
 }
 
-func (g *Glimpsed) read() (shown *shownPreview, err error) {
+func (s *Service) readGlimpsed(g *Glimpsed) (shown *shownPreview, err error) {
 	if g == nil {
 		return nil, nil
 	}
 	shown = &shownPreview{lines: g.Lines}
 	if g.Image != nil {
-		shown.images, err = readImages([]Attachment{*g.Image})
+		shown.images, err = s.readImages([]Attachment{*g.Image})
 	}
 	return shown, err
 }
@@ -90,8 +90,7 @@ func (t *talk) glimpse(call *ToolCall, shown *shownPreview) (finding agent.Findi
 	case shown == nil:
 		return agent.Finding{Text: "The app's preview is not open. Ask the user to open it, or to say what happens."}, nil
 	case wantsPicture:
-		finding.Text, finding.Images = "The screenshot is attached.", make([]llm.Image, 1)
-		finding.Images[0], err = shown.images[0].Fit(maxImageBytes)
+		finding.Text, finding.Images = "The screenshot is attached.", shown.images
 	default:
 		finding.Text, err = t.concealed(shown.lines)
 	}

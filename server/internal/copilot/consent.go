@@ -163,7 +163,7 @@ var errNotAsked = workspace.Refuse(workspace.Conflict, "That call is not waiting
 
 // AnswerCall settles the question that a turn is waiting on. A turn that was interrupted goes on.
 func (s *Service) AnswerCall(caller workspace.Caller, chat, id string, place int, verdict Verdict) (turn Turn, err error) {
-	shown, err := verdict.Glimpsed.read()
+	shown, err := s.readGlimpsed(verdict.Glimpsed)
 	if err != nil {
 		return Turn{}, err
 	}
