@@ -3632,6 +3632,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the jobs that can be started from a template */
+        get: operations["listTemplates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/templates/{template}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a template's drafts and sample data, under a free name */
+        post: operations["startTemplate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tokens": {
         parameters: {
             query?: never;
@@ -7923,6 +7957,12 @@ export interface components {
             /** Format: double */
             seconds: number;
         };
+        StartedTemplate: {
+            files: string[];
+            items: components["schemas"]["Summary"][];
+            steps: components["schemas"]["TemplateStep"][];
+            title: string;
+        };
         Step: {
             /** Format: date-time */
             ended?: string;
@@ -8178,6 +8218,25 @@ export interface components {
             name: string;
             title: string;
         };
+        Template: {
+            id: string;
+            /** @description Of its main item, if it makes any. */
+            kind?: string;
+            summary: string;
+            title: string;
+        };
+        TemplateList: {
+            templates: components["schemas"]["Template"][];
+        };
+        TemplateStep: {
+            /** @description To be typed in a terminal. */
+            command?: string;
+            /** @description The item in which it is done. */
+            item?: components["schemas"]["Summary"];
+            /** @description Or else the page of the UI, such as settings/plugins. */
+            page?: string;
+            text: string;
+        };
         TextFile: {
             /** @description Text in UTF-8, of up to 1 MB. */
             data: string;
@@ -8356,6 +8415,8 @@ export interface components {
             runs_as: string;
             spec: components["schemas"]["Spec"];
             undelivered?: components["schemas"]["Undelivered"];
+            /** @description Nobody is told when a run fails. */
+            unwatched?: boolean;
         };
         Turn: {
             /** @description What was done, in words. */
@@ -9131,6 +9192,7 @@ export type Span = components['schemas']['Span'];
 export type Spec = components['schemas']['Spec'];
 export type SpecEdit = components['schemas']['SpecEdit'];
 export type Stage = components['schemas']['Stage'];
+export type StartedTemplate = components['schemas']['StartedTemplate'];
 export type Step = components['schemas']['Step'];
 export type StepDetail = components['schemas']['StepDetail'];
 export type StepEffect = components['schemas']['StepEffect'];
@@ -9155,6 +9217,9 @@ export type TableChange = components['schemas']['TableChange'];
 export type TableColumn = components['schemas']['TableColumn'];
 export type Take = components['schemas']['Take'];
 export type Target = components['schemas']['Target'];
+export type Template = components['schemas']['Template'];
+export type TemplateList = components['schemas']['TemplateList'];
+export type TemplateStep = components['schemas']['TemplateStep'];
 export type TextFile = components['schemas']['TextFile'];
 export type Token = components['schemas']['Token'];
 export type TokenList = components['schemas']['TokenList'];
@@ -18058,6 +18123,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    listTemplates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiError"];
+                };
+            };
+        };
+    };
+    startTemplate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartedTemplate"];
                 };
             };
             /** @description Error */
