@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import type { FileDiagnostic, Span } from "@/api/schema";
 import type { Picked } from "@/appkit/protocol";
@@ -121,8 +121,12 @@ export default function AppEditor({ draft }: { draft: Draft }) {
 /** Goes to a file that has hunks left, when a change comes or the open file's are done, unless the user is typing. */
 function useNextProposed(proposed: string[], open: string, onOpen: (file: string) => void) {
   const asked = useCodeEditor(({ reviews }) => reviews);
+  const earlier = useRef(proposed);
   const advance = useEffectEvent((left: string) => {
-    const isTyping = !asked && document.activeElement?.closest("[data-editor]");
+    // A review that ends hands the focus to the code, which is not typing.
+    const wasReviewed = earlier.current.includes(open);
+    const isTyping = !asked && !wasReviewed && document.activeElement?.closest("[data-editor]");
+    earlier.current = proposed;
     if (left && proposed[0] && !proposed.includes(open) && !isTyping) onOpen(proposed[0]);
   });
   const cause = proposed.length > 0 ? `${asked} ${proposed}` : "";
