@@ -100,7 +100,7 @@ func (d *chatDesk) Read(_ context.Context, ref author.Ref) (author.Item, error) 
 }
 
 func (d *chatDesk) Write(ctx context.Context, edit author.Edit) error {
-	if err := cmp.Or(d.caller.NeedWrite(edit.Path), d.config.Workspace.Admit(d.caller, edit.Kind, edit.After)); err != nil {
+	if err := cmp.Or(workspace.CheckPath(d.caller, edit.Kind, edit.Path), d.config.Workspace.Admit(d.caller, edit.Kind, edit.After)); err != nil {
 		return err
 	}
 	if d.isOpen(edit.Ref) {

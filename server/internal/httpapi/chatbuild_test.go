@@ -88,6 +88,8 @@ func TestNothingIsDoneThatTheUserDeclines(t *testing.T) {
 		t.Errorf("code that does not check left the turn %s, with calls %+v", turn.State, turn.Calls)
 	}
 	holds(t, turn.Message, "same failing proposal twice")
+	r.answered(r.say("again", uses("write", map[string]any{"kind": "script", "path": "f/ops/", "language": "bash", "code": "echo", "test": nil}), says("No.")))
+	holds(t, r.told(), "cannot name a script")
 }
 
 func TestAWriteMergesWithTheUsersOwnEdit(t *testing.T) {

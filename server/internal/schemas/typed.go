@@ -1,7 +1,9 @@
 package schemas
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -29,6 +31,7 @@ func For[T any]() (shown json.RawMessage, read func(json.RawMessage) (T, error))
 	brief.AdditionalProperties = nil // it would cost tokens in every request
 	shown, _ = json.Marshal(&brief)  // it has just been made from a struct
 	return shown, func(written json.RawMessage) (value T, err error) {
+		written = withoutNulls(written)
 		var loose any
 		if err = json.Unmarshal(written, &loose); err == nil {
 			err = resolved.Validate(loose)
@@ -38,4 +41,18 @@ func For[T any]() (shown json.RawMessage, read func(json.RawMessage) (T, error))
 		}
 		return value, err
 	}
+}
+
+// withoutNulls drops the members of an object that are null, as models write the arguments that they do not use.
+func withoutNulls(object json.RawMessage) json.RawMessage {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(object, &members) != nil || members == nil {
+		return object
+	}
+	maps.DeleteFunc(members, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	var kept bytes.Buffer
+	encoder := json.NewEncoder(&kept)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(members) // each was read as JSON
+	return kept.Bytes()
 }

@@ -153,7 +153,8 @@ func (s *Service) create(tx *store.Tx, caller Caller, kind Kind, path string, fi
 	return load(tx, caller, id)
 }
 
-func checkPath(caller Caller, kind Kind, path string) error {
+// CheckPath refuses a path that the caller cannot give an item, whether or not it is free.
+func CheckPath(caller Caller, kind Kind, path string) error {
 	switch {
 	case path == "":
 		return Refuse(Invalid, "A %s needs a name.", kind)
@@ -167,7 +168,7 @@ func checkPath(caller Caller, kind Kind, path string) error {
 
 // checkFree refuses a record whose path is not one that the caller may give it.
 func checkFree(tx *store.Tx, caller Caller, r record) error {
-	if err := checkPath(caller, r.Kind, r.Path); err != nil {
+	if err := CheckPath(caller, r.Kind, r.Path); err != nil {
 		return err
 	}
 	switch holder, err := peekAt(tx, caller, r.Kind, r.Path); {

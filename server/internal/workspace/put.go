@@ -69,7 +69,7 @@ func (s *Service) PutAll(ctx context.Context, caller Caller, request PutRequest)
 func (s *Service) planPlacement(tx *store.Tx, caller Caller, item Placement) (part shipment, err error) {
 	rules, err := s.rulesOf(item.Kind)
 	if err == nil {
-		err = checkPath(caller, item.Kind, item.Path)
+		err = CheckPath(caller, item.Kind, item.Path)
 	}
 	if err != nil {
 		return part, err
