@@ -54,6 +54,7 @@ func TestEverySolutionIsRightAndEverySlipIsCaught(t *testing.T) {
 	for _, program := range []string{"node", "npm", "python3", "uv", "go", "php", "bash"} {
 		testprog.Need(t, program)
 	}
+	testprog.ShareGoCache(t)
 	options := eval.Options{Kinds: []workspace.Kind{workspace.ScriptKind, workspace.WorkflowKind}}
 	options.Runner.Scripts.CacheDir = t.TempDir()
 	for _, attempt := range solve(t, "$1", 20, options).Attempts {

@@ -14,7 +14,7 @@
       want: [{room: c, start: "08:10", end: "09:20"}, {room: c, start: "09:36", end: "10:00"}]
     - {input: {bookings: []}, want: []}
 
-- name: split_bill
+- name: split_cents
   language: python3
   request: >-
     Split a bill, in a Python script. Its inputs are cents, an integer, and weights, an object from name to an integer weight.

@@ -160,7 +160,7 @@ export const main = () => join(kit.version === require("greeting-kit").version &
 }
 
 func TestGoModules(t *testing.T) {
-	shareGoCache(t)
+	testprog.ShareGoCache(t)
 	served, list := newRegistry(t, ""), ""
 	t.Setenv("GOPROXY", served.URL)
 	t.Setenv("GOSUMDB", "off")

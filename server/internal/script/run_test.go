@@ -1,10 +1,11 @@
 package script
 
 import (
-	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
+
+	"headrace/server/internal/testprog"
 )
 
 const bigIntegers = `{"n":9223372036854775807,"any":{"deep":[-9007199254740993,1.5,"12345678901234567890"]}}`
@@ -59,15 +60,8 @@ func main(n int64, any map[string]interface{}, word string) (interface{}, error)
 	}}
 }
 
-// shareGoCache spares the test a build of the standard library.
-func shareGoCache(t *testing.T) {
-	if dir, err := exec.Command("go", "env", "GOCACHE").Output(); err == nil {
-		t.Setenv("GOCACHE", strings.TrimSpace(string(dir)))
-	}
-}
-
 func TestLanguages(t *testing.T) {
-	shareGoCache(t)
+	testprog.ShareGoCache(t)
 	for _, c := range languageCases() {
 		t.Run(c.language, func(t *testing.T) {
 			s := newSession(t, c.language)

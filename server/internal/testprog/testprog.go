@@ -4,6 +4,7 @@ package testprog
 import (
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
@@ -15,6 +16,13 @@ func Need(t testing.TB, name string) string {
 		Missing(t, name+" is not on PATH")
 	}
 	return path
+}
+
+// ShareGoCache spares a test's Go scripts a build of the standard library.
+func ShareGoCache(t *testing.T) {
+	if dir, err := exec.Command("go", "env", "GOCACHE").Output(); err == nil {
+		t.Setenv("GOCACHE", strings.TrimSpace(string(dir)))
+	}
 }
 
 // Missing skips a test for want of a program. With HEADRACE_NO_SKIP=1, as in CI, it fails it.
