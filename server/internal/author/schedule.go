@@ -18,7 +18,7 @@ func scheduleCraft() Craft {
 		Text: func(item Item, _ string) (Shown, error) {
 			return showSettings(item.Files[schedule.ScheduleFile], func(_ *node, path []string, value *node) bool {
 				// Whoever knows a chat's webhook can post to it.
-				return isCredential(path[len(path)-1], value) || path[0] == "notify_url" && !isReference(value.Scalar())
+				return isCredential(path, value) || path[0] == "notify_url" && !isReference(value.Scalar())
 			})
 		},
 		Build: buildSchedule,

@@ -19,9 +19,9 @@ import (
 const kept = "<kept>"
 
 // isCredential reports whether a field spells out one, or an address with one in it.
-func isCredential(key string, value *node) bool {
+func isCredential(path []string, value *node) bool {
 	text := value.Scalar()
-	named := resources.IsCredential(key) || strings.EqualFold(strings.ReplaceAll(key, "_", ""), "accesskey")
+	named := resources.IsCredential(path, text) || strings.EqualFold(strings.ReplaceAll(path[len(path)-1], "_", ""), "accesskey")
 	return text != "" && !isReference(text) && (named || regexp.MustCompile(`://[^/\s]*:\S*@`).MatchString(text))
 }
 
@@ -87,7 +87,7 @@ func readSettings(before string, text Writing) (s settings, faults []change.Faul
 		switch old := s.document.Root.Get(path...); {
 		case value.Scalar() == kept:
 			return old
-		case isCredential(path[len(path)-1], value):
+		case isCredential(path, value):
 			s.dropped = append(s.dropped, path[len(path)-1])
 			return old
 		}

@@ -1,26 +1,41 @@
 package resources
 
 import (
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"headrace/shared/openflow"
 )
 
-// credentialEndings tell a field that holds a credential, whatever its letter case and separators.
-var credentialEndings = []string{
-	"password", "passwd", "passphrase", "secret", "token", "apikey", "secretkey", "secretaccesskey", "privatekey", "authorization",
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// IsCredential reports whether a resource's field of this name is kept in a secret variable.
-func IsCredential(name string) bool {
-	name = strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name))
-	for _, ending := range credentialEndings {
-		if strings.HasSuffix(name, ending) {
-			return true
-		}
+var (
+	credentialName = lazyPattern(`(?i)(password|passwd|passphrase|secret|token|authorization|cookie|` +
+		`(api|secret|secret[-_ ]?access|private|account|subscription|signing|encryption)[-_ ]?key)[-_ ]*$`)
+	// describingName is that of a member which tells about the credential beside it.
+	describingName = lazyPattern(`(?i)^(.*(type|url|uri)|expir.*|scopes?|scheme|kind|expr|title|description|format)$`)
+	// loginAddress is a whole address or connection string that has a password in it.
+	loginAddress = lazyPattern(`(?i)^[\w+:.-]+://[^/\s:@]*:[^/\s]+@\S*$|^([\w ]+=|[\w+:.-]+://).*[;&? ](password|pwd)=[^;&\n].*$`)
+)
+
+// IsCredential reports whether a text, at the end of these keys and list positions, is kept in a secret variable.
+func IsCredential(keys []string, text string) bool {
+	if text == "" || IsReference(text) {
+		return false
 	}
-	return false
+	_, notNumber := strconv.ParseFloat(text, 64)
+	found := false
+	for i, key := range keys {
+		// A plural names credentials only where it holds several texts, which "max_tokens" does not.
+		several := i < len(keys)-1 && notNumber != nil && credentialName().MatchString(strings.TrimSuffix(key, "s"))
+		found = found && !describingName().MatchString(key) || several || credentialName().MatchString(key)
+	}
+	return found || loginAddress().MatchString(text)
 }
 
 // field is a value inside a resource's.
@@ -33,9 +48,8 @@ type field struct {
 // credentials returns the credentials that a value spells out, and not those that it refers to.
 func credentials(value *openflow.Node) (found []field) {
 	walk(value, nil, func(keys []string, node *openflow.Node) {
-		isText := node.Kind == openflow.String && node.Text != "" || node.Kind == openflow.Number
-		if mark, _ := splitReference(node.Text); isText && mark == "" && len(keys) > 0 && IsCredential(keys[len(keys)-1]) {
-			found = append(found, field{strings.Join(keys, "_"), node})
+		if (node.Kind == openflow.String || node.Kind == openflow.Number) && IsCredential(keys, node.Text) {
+			found = append(found, field{cmp.Or(strings.Join(keys, "_"), "value"), node})
 		}
 	})
 	return found

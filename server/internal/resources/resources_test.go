@@ -93,6 +93,27 @@ func TestACredentialIsStoredOnlyEncrypted(t *testing.T) {
 	}
 }
 
+func TestCredentialsInListsMappingsAndAddresses(t *testing.T) {
+	s := open(t)
+	const plain = `"max_tokens":100,"stop_tokens":[2],"site":"https://example.com:8443/@me","tool":{"token":{"type":"javascript","expr":"results.a"}}`
+	value := `{"api_key":["hidden1","hidden2"],"passwords":{"a b":"hidden3","a.b":"hidden4"},"token":{"token_type":"Bearer","value":"hidden5","pin":4417},` +
+		`"url":"postgres://u:hidden6@db/shop","dsn":"Server=db;Password=hidden7","headers":{"Cookie":"hidden8"},` + plain + `}`
+	for range 2 {
+		must(0, s.SetResource(t.Context(), admin, Resource{Path: "api", Type: "own", Value: json.RawMessage(value)}))
+	}
+	stored := string(must(s.Resource(admin, "api")).Value)
+	if strings.Contains(stored, "hidden") || !strings.Contains(stored, `"pin":"$jsonvar:api_token_pin"`) || !strings.Contains(stored, plain) {
+		t.Errorf("the resource is %s", stored)
+	}
+	r := s.For(admin)
+	_, got, err := r.Resource("api")
+	if shown := string(r.MaskJSON(got)); string(got) != value || strings.Contains(shown, "hidden") || !strings.Contains(shown, "Bearer") {
+		t.Errorf("resolved %s, and masked %s: %v", got, shown, err)
+	}
+	_, err = s.items.Create(admin, workspace.ResourceKind, "draft", change.Files{ResourceFile: "value: {secret: [" + marker + "]}"})
+	refused(t, err, "secret_0 cannot stand in a file")
+}
+
 func TestANewResourceLeavesARenamedOnesCredentialAlone(t *testing.T) {
 	s := open(t)
 	set := func(resourceType, password string) string {

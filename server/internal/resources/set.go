@@ -42,7 +42,11 @@ func (s *Service) SetResource(ctx context.Context, caller workspace.Caller, reso
 		if err != nil {
 			return err
 		}
-		credential.Kind, credential.Text = openflow.String, variableMark+path
+		mark := variableMark
+		if credential.Kind == openflow.Number && builtIn(resource.Type) == nil { // the built-in types' credentials are texts
+			mark = jsonVariableMark
+		}
+		credential.Kind, credential.Text = openflow.String, mark+path
 	}
 	resource.Value = value.JSON()
 	text, err := resource.render(deployed)
@@ -86,10 +90,14 @@ func (b *batch) deployedText(kind workspace.Kind, path, file string) string {
 func (b *batch) placeFor(stem string, before *openflow.Node) (string, error) {
 	for path, n := stem, 2; ; path, n = stem+"_"+strconv.Itoa(n), n+1 {
 		_, old, err := b.variable(b.caller, path)
-		if isMissing(err) {
+		if slices.ContainsFunc(b.placements, func(placed workspace.Placement) bool { return placed.Path == path }) {
+			continue
+		} else if isMissing(err) {
 			return path, nil
 		}
-		isOwn := slices.ContainsFunc(references(before), func(node *openflow.Node) bool { return node.Text == variableMark+path })
+		isOwn := slices.ContainsFunc(references(before), func(node *openflow.Node) bool {
+			return node.Text == variableMark+path || node.Text == jsonVariableMark+path
+		})
 		if err != nil || isOwn && old.Description == credentialNote {
 			return path, err
 		}

@@ -39,7 +39,7 @@ const (
 )
 
 func optional(name, title string, shape shape) ResourceField {
-	return ResourceField{Name: name, Title: title, Shape: shape, Secret: IsCredential(name)}
+	return ResourceField{Name: name, Title: title, Shape: shape, Secret: credentialName().MatchString(name)}
 }
 
 func required(name, title, example string) ResourceField {
@@ -97,6 +97,16 @@ func Types() []ResourceType {
 	}
 }
 
+// builtIn returns the fields of a built-in type, and nil for any other.
+func builtIn(typeName string) []ResourceField {
+	for _, t := range Types() {
+		if t.Name == typeName {
+			return t.Fields
+		}
+	}
+	return nil
+}
+
 // IsTypeName reports whether a type may be called so.
 func IsTypeName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
@@ -104,13 +114,11 @@ func IsTypeName(name string) bool {
 
 // Misfits says where a value does not fit its built-in type. What a reference stands for is not known yet.
 func Misfits(typeName string, value *openflow.Node) (problems []string) {
-	types := Types()
-	at := slices.IndexFunc(types, func(t ResourceType) bool { return t.Name == typeName })
-	if mark, _ := splitReference(textOf(value)); at < 0 || mark != "" {
+	if IsReference(textOf(value)) {
 		return nil
 	}
 	kinds := map[shape]openflow.Kind{line: openflow.String, lines: openflow.String, integer: openflow.Number, toggle: openflow.Bool, mapping: openflow.Map}
-	for _, f := range types[at].Fields {
+	for _, f := range builtIn(typeName) {
 		node := value.Get(f.Name)
 		switch mark, _ := splitReference(textOf(node)); {
 		case mark != "":
