@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"headrace/shared/plan"
 )
 
 // ErrReadOnly reports a path that may be read but not written.
@@ -60,6 +62,33 @@ func (f Folder) ResolveWritable(name string) (string, error) {
 		return "", fmt.Errorf("%q %w", name, ErrReadOnly)
 	}
 	return f.Resolve(name)
+}
+
+// IsReadOnly reports whether a name lies in a mount that may not be written.
+func (f Folder) IsReadOnly(name string) bool {
+	mount, _, found := f.mountOf(name)
+	return found && mount.ReadOnly
+}
+
+// CopyMounted copies into dir the mounted files that names or globs stand for, and passes over all other texts.
+// It serves a reader that cannot be kept from writing, or from hidden files.
+func (f Folder) CopyMounted(texts []string, dir string) error {
+	for _, text := range texts {
+		if _, rest, _ := f.mountOf(text); rest == "" {
+			continue
+		}
+		files, _ := f.matchName(text, plan.Source{Format: plan.FormatOf(text)}) // the reader says what is missing
+		for _, file := range files {
+			to := filepath.Join(dir, filepath.FromSlash(file.name))
+			if _, err := os.Stat(to); err == nil || !filepath.IsLocal(file.name) {
+				continue
+			}
+			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), copyFile(file.path, to)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // mountedFS is a folder with its mounts, for walking.

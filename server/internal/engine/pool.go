@@ -59,7 +59,7 @@ type Access struct {
 	// unfinished work, so the child removes them if its parent dies.
 	Scratch string
 	Outputs []string
-	// Folder may be read and written, and relative paths start there.
+	// Folder may be read and written, and relative paths start there. What it lacks is looked for in Scratch.
 	Folder string
 	// Background sessions leave half of the cores to the others.
 	Background bool
@@ -119,11 +119,14 @@ func (p *Pool) confinement(tempDir string, access Access) string {
 	if p.options.MemoryLimit > 0 {
 		limit = strconv.FormatInt(p.options.MemoryLimit, 10) + "B"
 	}
-	threads := ""
+	settings := ""
 	if count := p.options.Threads; count > 0 || access.Background {
-		threads = "SET threads=" + strconv.Itoa(cmp.Or(count, max(1, runtime.GOMAXPROCS(0)/2))) + ";"
+		settings = "SET threads=" + strconv.Itoa(cmp.Or(count, max(1, runtime.GOMAXPROCS(0)/2))) + ";"
 	}
-	return threads + strings.Join([]string{
+	if access.Folder != "" && access.Scratch != "" {
+		settings += "SET file_search_path=" + sqlgen.Quote(access.Scratch) + ";"
+	}
+	return settings + strings.Join([]string{
 		"SET temp_directory=" + sqlgen.Quote(filepath.Join(tempDir, "spill")),
 		"SET allowed_directories=" + pathList([]string{access.Scratch, access.Folder}),
 		"SET allowed_paths=" + pathList(slices.Concat(access.Files, access.Outputs)),

@@ -20,8 +20,9 @@ import (
 type Connection struct{ session *Session }
 
 // Connect returns a connection whose paths start at folder and stay within it. With no folder it reaches no file.
-func (p *Pool) Connect(ctx context.Context, folder string) (Connection, error) {
-	session, err := p.Open(ctx, Access{Folder: folder})
+// A file that folder lacks is looked for in copies, if that is given.
+func (p *Pool) Connect(ctx context.Context, folder, copies string) (Connection, error) {
+	session, err := p.Open(ctx, Access{Folder: folder, Scratch: copies})
 	return Connection{session}, err
 }
 

@@ -73,7 +73,7 @@ func (s *Service) open(run workspace.Run, held ticket) (*execution, error) {
 	x := &execution{
 		s: s, run: run, ticket: held, caller: caller, token: tokenPrefix + rand.Text(),
 		Resolver: s.config.Resources.For(caller),
-		scripts:  s.config.Scripts.Session(script.SessionOptions{DataDir: s.space.Folder(caller).Dir, Branched: true}),
+		scripts:  s.config.Scripts.Session(script.SessionOptions{Files: *s.space.Folder(caller), Branched: true}),
 	}
 	x.Hide(x.token)
 	s.mu.Lock()

@@ -27,7 +27,7 @@ type session struct {
 }
 
 func (s *session) Open(context.Context, string) (workflow.Session, error) {
-	s.scripts = s.runner.Scripts().Session(script.SessionOptions{DataDir: "."})
+	s.scripts = s.runner.Scripts().Session(script.SessionOptions{Files: connect.Folder{Dir: "."}})
 	return s, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"headrace/server/internal/connect"
 	"headrace/server/internal/script"
 )
 
@@ -29,7 +30,7 @@ func RunScript(ctx context.Context, runtime *script.Runtime, name, code, inputs 
 	if job.Args, err = resolver.Resolve(json.RawMessage(cmp.Or(inputs, "{}"))); err != nil {
 		return nil, err
 	}
-	result, err = runtime.RunAlone(ctx, job, script.SessionOptions{DataDir: "."})
+	result, err = runtime.RunAlone(ctx, job, script.SessionOptions{Files: connect.Folder{Dir: "."}})
 	if failure, ok := errors.AsType[*script.Error](err); ok {
 		failure.Message, failure.Stack = resolver.Mask(failure.Message), resolver.Mask(failure.Stack)
 	}

@@ -66,7 +66,9 @@ func New(config Config) *Runner {
 	}
 	r.sources = newSourceCache(r, config.CacheDir, config.CacheLimit)
 	config.Scripts.KeepSpares, config.Scripts.OpenDatabase = config.KeepSpare, config.Drivers.Database
-	config.Scripts.OpenDuckDB = func(ctx context.Context, dir string) (script.Querier, error) { return r.pool.Connect(ctx, dir) }
+	config.Scripts.OpenDuckDB = func(ctx context.Context, dir, copies string) (script.Querier, error) {
+		return r.pool.Connect(ctx, dir, copies)
+	}
 	r.scripts, r.results = script.New(config.Scripts), newCodeResults()
 	return r
 }

@@ -37,9 +37,9 @@ type Config struct {
 	BuildPackages bool
 	// PreferNode runs TypeScript on Node even if Bun is present.
 	PreferNode bool
-	// OpenDatabase connects SQL scripts, and OpenDuckDB starts an engine that reaches the files under dir alone.
+	// OpenDatabase connects SQL scripts, and OpenDuckDB starts an engine that reaches the files under dir and copies alone.
 	OpenDatabase database.Opener
-	OpenDuckDB   func(ctx context.Context, dir string) (Querier, error)
+	OpenDuckDB   func(ctx context.Context, dir, copies string) (Querier, error)
 }
 
 // ConfigFromEnvironment reads the operator's settings.

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"headrace/server/internal/connect"
 )
 
 const (
@@ -22,8 +24,8 @@ const (
 
 // SessionOptions describe a top-level run.
 type SessionOptions struct {
-	// DataDir is the folder of files that DuckDB and SQLite scripts may use.
-	DataDir string
+	// Files are those that DuckDB and SQLite scripts may use.
+	Files connect.Folder
 	// Branched means that those files may be linked with a fork's, which a write must not reach.
 	Branched bool
 }

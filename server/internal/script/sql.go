@@ -5,20 +5,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
 	"headrace/shared/diag"
-	"headrace/shared/openflow"
 )
 
 // Querier is a connection on which a SQL script runs its statements.
@@ -207,36 +203,4 @@ func (s *sqlScript) bind(language, code string, st statement, given map[string]j
 		done = each.end
 	}
 	return text.String() + code[done:st.end], args
-}
-
-func (s *Session) connect(ctx context.Context, job Job, path string, resource json.RawMessage) (_ Querier, err error) {
-	config, kind := s.runtime.config, dialects[job.Language].resourceType
-	switch {
-	case job.Language == DuckDB && config.OpenDuckDB != nil:
-		if writes, _ := regexp.MatchString(`(?i)\b(copy|export)\b`, job.Code); writes && s.options.Branched {
-			if err := (connect.Folder{Dir: s.options.DataDir}).Unshare(); err != nil {
-				return nil, fmt.Errorf("copying the files that a fork shares: %w", err)
-			}
-		}
-		return config.OpenDuckDB(ctx, absolute(s.options.DataDir))
-	case job.Language == DuckDB || config.OpenDatabase == nil:
-		return nil, errors.New("SQL scripts cannot run here")
-	case path != "" && job.Resource == nil:
-		return nil, fmt.Errorf("there is no resource %s", path)
-	case path != "":
-		if datatable, ok := openflow.DatatableResource(path); ok {
-			path = datatable
-		}
-		if resource, err = job.Resource(path); err != nil {
-			return nil, err
-		}
-	}
-	if !gjson.ParseBytes(resource).IsObject() {
-		return nil, fmt.Errorf("the argument %s must be a %s resource, such as \"$res:f/folder/name\"", databaseParam, kind)
-	}
-	var options database.Options
-	if s.options.DataDir != "" {
-		options.Resolve = connect.Folder{Dir: s.options.DataDir}.ResolveWritable
-	}
-	return config.OpenDatabase(ctx, kind, resource, options)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
 	"headrace/server/internal/database/mysql"
 	"headrace/server/internal/database/postgres"
@@ -27,7 +28,7 @@ func sqlSession(t *testing.T) *Session {
 		}
 		return sqlite.Open(ctx, value, options)
 	}
-	return newRuntime(t, "", Config{OpenDatabase: open}).Session(SessionOptions{DataDir: t.TempDir()})
+	return newRuntime(t, "", Config{OpenDatabase: open}).Session(SessionOptions{Files: connect.Folder{Dir: t.TempDir()}})
 }
 
 const sqlArgs = `{"database": %s, "id": 9223372036854775807, "note": "'); DROP TABLE notes; --", "tags": ["a", "b,c"]}`
