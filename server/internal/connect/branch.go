@@ -2,10 +2,12 @@ package connect
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"headrace/shared/plan"
@@ -25,8 +27,48 @@ func (f Folder) Branch(dir string) error {
 		if plan.FormatOf(name) != "" {
 			return os.Link(from, to)
 		}
-		return copyFile(from, to)
+		if slices.ContainsFunc(sqliteLogs, func(suffix string) bool {
+			database, isLog := strings.CutSuffix(from, suffix)
+			_, err := os.Stat(database)
+			return isLog && err == nil
+		}) {
+			return nil // it is copied with its database
+		}
+		if err := copyAtRest(from, to, copyFile); !errors.Is(err, ErrChanging) {
+			return err
+		}
+		return fmt.Errorf("%q %w", name, ErrChanging)
 	})
+}
+
+// ErrChanging reports a file that was written during each try to copy it.
+var ErrChanging = errors.New("is being written, so it cannot be copied now; try again")
+
+// copyAtRest copies a file, with the logs that it has as a SQLite database, as they all were at one moment.
+func copyAtRest(from, to string, copyOne func(from, to string) error) error {
+	const tries = 5
+	suffixes := append([]string{""}, sqliteLogs...)
+	stamps := func() []string {
+		return mapped(suffixes, func(suffix string) string {
+			if info, err := os.Stat(from + suffix); err == nil {
+				return fmt.Sprint(info.Size(), info.ModTime())
+			}
+			return ""
+		})
+	}
+	for range tries {
+		before := stamps()
+		for _, suffix := range suffixes {
+			_ = os.Remove(to + suffix) // an earlier try may have left it
+			if err := copyOne(from+suffix, to+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		if slices.Equal(before, stamps()) {
+			return nil
+		}
+	}
+	return ErrChanging
 }
 
 // Unshare gives the folder its own copy of each file that Branch has linked, for a writer that may change them in place.

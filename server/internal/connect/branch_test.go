@@ -19,3 +19,25 @@ func TestAWriteInPlaceAfterUnshareStaysInItsFolder(t *testing.T) {
 		t.Errorf("the fork had %q and the parent has %q: %v", copied, kept, err)
 	}
 }
+
+func TestADatabaseIsCopiedAsItWasAtOneMoment(t *testing.T) {
+	for writes, want := range map[int]error{2: nil, 100: ErrChanging} {
+		from, to := filepath.Join(t.TempDir(), "shop.db"), filepath.Join(t.TempDir(), "shop.db")
+		content := []byte("page")
+		write := func() error {
+			content = append(content, '+')
+			return errors.Join(os.WriteFile(from, content, 0o600), os.WriteFile(from+"-wal", content, 0o600))
+		}
+		err := errors.Join(write(), copyAtRest(from, to, func(from, to string) error {
+			if writes--; writes >= 0 {
+				return errors.Join(copyFile(from, to), write())
+			}
+			return copyFile(from, to)
+		}))
+		database, _ := os.ReadFile(to)
+		log, _ := os.ReadFile(to + "-wal")
+		if !errors.Is(err, want) || err == nil && (string(database) != string(content) || string(log) != string(content)) {
+			t.Errorf("copied %q and %q of %q: %v", database, log, content, err)
+		}
+	}
+}

@@ -19,6 +19,9 @@ var (
 	ErrInUse     = errors.New("is being written, or a write to it was cut off; it cannot be replaced now")
 )
 
+// sqliteLogs end the names of the files that hold a database's latest writes.
+var sqliteLogs = []string{"-wal", "-journal"}
+
 // SaveSQLite is Save for a SQLite database, which pipelines reach through a resource.
 func (f Folder) SaveSQLite(name string, content io.Reader, replace bool) error {
 	const magic = "SQLite format 3\x00"
@@ -31,7 +34,7 @@ func (f Folder) SaveSQLite(name string, content io.Reader, replace bool) error {
 		return err
 	}
 	defer staged.Discard()
-	for _, suffix := range []string{"-wal", "-journal"} { // SQLite would play the old file's log into the new one
+	for _, suffix := range sqliteLogs { // SQLite would play the old file's log into the new one
 		if log, err := os.Stat(staged.path + suffix); err == nil && log.Size() > 0 {
 			return fmt.Errorf("%q %w", name, ErrInUse)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/server/internal/connect"
 	"headrace/server/internal/store"
 )
 
@@ -81,7 +82,9 @@ func (s *Service) CreateFork(caller Caller, name string) (Fork, error) {
 	if err == nil {
 		err = s.Folder(caller).Branch(s.Folder(inFork).Dir)
 	}
-	if err != nil {
+	if errors.Is(err, connect.ErrChanging) {
+		return Fork{}, Refuse(Conflict, "The file %v.", err)
+	} else if err != nil {
 		return Fork{}, fmt.Errorf("giving the fork its data files: %w", err)
 	}
 	return fork, s.db.Update(func(tx *store.Tx) error {
