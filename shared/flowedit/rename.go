@@ -136,6 +136,8 @@ func renameMembers(expression, object string, rename func(string) string) string
 		}
 		switch to := rename(r.Member); {
 		case to == r.Member:
+		case r.Pattern:
+			edits = append(edits, renameInPattern(expression, r, to))
 		case isName(to):
 			edits = append(edits, diag.Edit{Span: r.MemberSpan, Text: to})
 		case strings.ContainsAny(expression[r.Span.End:r.MemberSpan.Start], "["):
@@ -145,4 +147,19 @@ func renameMembers(expression, object string, rename func(string) string) string
 		}
 	}
 	return diag.Apply(expression, edits)
+}
+
+// renameInPattern changes the key, and keeps the name of the variable.
+func renameInPattern(expression string, r openflow.Reference, to string) diag.Edit {
+	key := r.MemberSpan
+	if strings.ContainsAny(expression[key.Start-1:key.Start], `"'`) {
+		key = diag.Span{Start: key.Start - 1, End: key.End + 1}
+	}
+	if !isName(to) {
+		to = yamltext.Text(to).JSON()
+	}
+	if r.Shorthand {
+		to += ": " + r.Member
+	}
+	return diag.Edit{Span: key, Text: to}
 }

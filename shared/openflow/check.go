@@ -147,6 +147,10 @@ func (c *checker) options(step *Step, at place) {
 	if step.StopAfter != nil && (step.Type == BranchAll || step.Type == ForLoop && step.Parallel) {
 		noEffect("stop_after_if", "on a branchall or a parallel loop; stop_after_all_iters_if has")
 	}
+	isLong := func(body []*Step) bool { return len(body) > 1 }
+	if step.Timeout != nil && (step.Type == Subflow || step.Type != Agent && slices.ContainsFunc(step.Bodies(), isLong)) {
+		noEffect("timeout", "on a subflow, or on a body of several steps; give it to the steps inside")
+	}
 	for _, t := range []*Transform{step.Sleep, step.Timeout, step.Parallelism} {
 		if t != nil && t.Static != nil && json.Unmarshal(t.Static, new(json.Number)) != nil {
 			c.report(diag.Error, head(t.Node), "wrong-type", "this must be a number, not %s", string(t.Static))

@@ -89,6 +89,8 @@ var mistakes = []struct{ steps, want string }{
 	{`{id: a, value: {type: tool, name: t}, input_transforms: {n: 1}}`, `error misplaced-option a «input_transforms»`},
 	{`{id: a, ` + identity + `, retry: {attempts: 3}}`, `error misplaced-option a «attempts»`},
 	{`{id: a, ` + identity + `, continue_on_eror: true}`, `error misspelt-option a «continue_on_eror» continue_on_error`},
+	{`{id: a, value: {type: flow, path: f/y}, timeout: 5}`, `warning no-effect a «timeout»`},
+	{`{id: a, ` + identity + `, skip_if: {expr: "const {b} = results; b"}}`, `error unknown-step a «b»`},
 	{`{id: a, ` + identity + `, stop_after_all_iters_if: {expr: "true"}}`, `warning no-effect a «stop_after_all_iters_if»`},
 	{`{id: a, ` + identity + `, cache_ttl: soon}`, `error wrong-type a «soon»`},
 	{`{id: a, ` + identity + `, cache_ttl: -1}`, `error out-of-range a «-1»`},

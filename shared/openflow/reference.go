@@ -1,6 +1,7 @@
 package openflow
 
 import (
+	"slices"
 	"strings"
 
 	"headrace/shared/diag"
@@ -13,6 +14,8 @@ type Reference struct {
 	Span       diag.Span
 	Member     string // what follows as `.a`, `?.a` or `["a"]`, if anything
 	MemberSpan diag.Span
+	// Pattern is set for a member that is taken apart, as in `{a: b} = results`, and Shorthand too for `{a}`.
+	Pattern, Shorthand bool
 }
 
 // References returns the names that the expression takes from its surroundings, keywords and
@@ -37,8 +40,34 @@ func (e *Expr) References() (references []Reference) {
 				reference.Member, reference.MemberSpan = member.text, member.span()
 			}
 		}
-		references = append(references, reference)
+		if isWhole := !is(i+1, ".", "?.", "[", "("); isWhole && is(i-1, "=") && is(i-2, "}") {
+			references = append(references, reference.takenApart(tokens, i-2)...)
+		} else {
+			references = append(references, reference)
+		}
 	}
+	return references
+}
+
+// takenApart returns a reference for each member of the pattern that closes at end, and r itself for `...rest` or a computed key.
+func (r Reference) takenApart(tokens []token, end int) (references []Reference) {
+	is := func(i int, texts ...string) bool { return punctuation(tokens, i, texts...) }
+	for i, depth := end-1, 1; i > 0 && depth > 0; i-- {
+		if is(i, ")", "]", "}") {
+			depth++
+		} else if is(i, "(", "[", "{") {
+			depth--
+		}
+		if depth != 1 || !is(i-1, "{", ",") {
+			continue
+		}
+		member := r
+		if key := tokens[i]; key.kind == nameToken || key.kind == stringToken {
+			member.Member, member.MemberSpan, member.Pattern, member.Shorthand = key.text, key.span(), true, !is(i+1, ":")
+		}
+		references = append(references, member)
+	}
+	slices.Reverse(references)
 	return references
 }
 

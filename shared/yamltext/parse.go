@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"headrace/shared/diag"
 	"headrace/shared/openflow"
 )
 
@@ -33,10 +34,7 @@ func Parse(text string) (*Document, error) {
 
 // Read is Parse for a text that has been read as far as root.
 func Read(text string, root *openflow.Node) *Document {
-	doc := &Document{text: text, newline: "\n"}
-	if first := strings.IndexByte(text, '\n'); first > 0 && text[first-1] == '\r' {
-		doc.newline = "\r\n"
-	}
+	doc := &Document{text: text, newline: reader(text).newline()}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += doc.newline
 	}
@@ -108,7 +106,50 @@ func (r reader) node(n *openflow.Node) *Node {
 			made.quote = written[0]
 		}
 	}
+	if n.Inline && strings.Contains(written, "#") {
+		r.commentsBetween(n, made.Entries)
+	}
 	return made
+}
+
+// commentsBetween gives the entries of a collection in brackets the comments around them, which an edit then keeps.
+func (r reader) commentsBetween(n *openflow.Node, entries []*Entry) {
+	done := n.Span.Start
+	// pass reads up to a value. A comment on the line of the value before it goes to that one's entry.
+	pass := func(to diag.Span, before, after *Entry) {
+		if to.Start < done || to.End > n.Span.End { // `<<` has brought it in
+			return
+		}
+		for i, line := range strings.Split(string(r[done:to.Start]), "\n") {
+			switch comment := commentIn(reader(line)); {
+			case comment == "":
+			case after != nil && (i > 0 || before == nil):
+				after.Above += strings.Repeat(" ", indentation(line)) + comment + r.newline()
+			case before != nil:
+				before.Comment = strings.TrimSpace(before.Comment + " " + comment)
+			}
+		}
+		done = to.End
+	}
+	var last *Entry
+	for i, entry := range entries {
+		if n.Kind == openflow.Map {
+			pass(n.Entries[i].Key.Span, last, entry)
+			pass(n.Entries[i].Value.Span, entry, nil)
+		} else {
+			pass(n.Items[i].Span, last, entry)
+		}
+		last = entry
+	}
+	pass(diag.Span{Start: n.Span.End, End: n.Span.End}, last, nil)
+}
+
+// newline is how the first line ends.
+func (r reader) newline() string {
+	if first, _, _ := strings.Cut(string(r), "\n"); first != string(r) && strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // block notes how each entry of a block collection is written, from an offset on. It returns where the last ends.

@@ -20,6 +20,8 @@ func TestSet(t *testing.T) {
 		{"a: # why\n  - 1\n", "a.0", "", "a: [] # why\n"},
 		{"a:\n- - 1\n  - 2\n- -3\n", "a.0.0", "", "a:\n- - 2\n- -3\n"},
 		{"a: [x, 'y']\n", "a.0", `"p, q"`, "a: ['p, q', 'y']\n"},
+		{"a: [\n  # first\n  '#x', # one\n  {k: 2} # two\n  ]\n", "a.0", "1", "a:\n  # first\n  - 1 # one\n  - {k: 2} # two\n"},
+		{"a: {k: 1, # one\n  m: 2}\nb: 1\n", "b", "2", "a: {k: 1, # one\n  m: 2}\nb: 2\n"},
 		{"a: &x\n  k: 1\nb: *x\n", "b.k", "2", "a: &x\n  k: 1\nb:\n  k: 2\n"},
 		{"a: &x\n  k: 1\nb:\n  <<: *x\n  m: 1\nc: 1\n", "c", "2", "a: &x\n  k: 1\nb:\n  <<: *x\n  m: 1\nc: 2\n"},
 		{`{"a": {"b": 1}, "c": "d"}`, "a.b", "18446744073709551615", "a: {b: 18446744073709551615}\nc: \"d\"\n"},
