@@ -51,7 +51,7 @@ func TestChatScriptsKeepTextAsText(t *testing.T) {
 func (b *bench) withState() {
 	var state atomic.Pointer[json.RawMessage]
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /api/w/main/resources/get_value/state/a", func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("GET /api/w/main/resources/get_value_interpolated/state/a", func(w http.ResponseWriter, r *http.Request) {
 		if kept := state.Load(); kept != nil {
 			_, _ = w.Write(*kept)
 		} else {
@@ -71,7 +71,6 @@ func (b *bench) withState() {
 func TestPollingReturnsEachItemOnce(t *testing.T) {
 	b, api := newBench(t, "python3"), newSite(t, `{"data":{"items":[{"id":1},{"id":2}]}}`)
 	given := args{"url": api.URL, "list_path": "data.items"}
-	b.fails("http/new_items", given, "only on a server")
 	b.withState()
 	b.returns("http/new_items", given, `[{"id":1},{"id":2}]`)
 	api.answer(http.StatusOK, `{"data":{"items":[{"id":3},{"id":2}]}}`)

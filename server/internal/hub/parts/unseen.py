@@ -1,13 +1,11 @@
 def unseen(items, key):
     """Returns the items that no earlier run has returned. Their keys are the step's state."""
-    if "WM_TOKEN" not in os.environ:
-        raise RuntimeError("This step keeps state, so it runs only on a server.")
     api = f"{os.environ['BASE_INTERNAL_URL']}/api/w/{os.environ['WM_WORKSPACE']}/resources"
     path = os.environ["WM_STATE_PATH"]
     headers = {"Authorization": f"Bearer {os.environ['WM_TOKEN']}", "Content-Type": "application/json"}
     server = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
-        seen = dict.fromkeys(json.load(server.open(urllib.request.Request(f"{api}/get_value/{path}", headers=headers))))
+        seen = dict.fromkeys(json.load(server.open(urllib.request.Request(f"{api}/get_value_interpolated/{path}", headers=headers))))
     except urllib.error.HTTPError as error:
         if error.code != 404:
             raise
