@@ -164,18 +164,19 @@ tasks:
       HEADRACE_PYTHON: "{{.PYTHON}}"
     cmd: go test ./server/internal/conformance -run TestExport -count=1 -v -cases 0 {{.CLI_ARGS}}
 
-  fuzz:flowfile:
-    desc: Fuzz the importer of Flowfile's flows for a minute
-    cmd: go test ./server/internal/flowfile -run - -fuzz FuzzImport -fuzztime 1m {{.CLI_ARGS}}
+  fuzz:
+    desc: Fuzz each of our parsers in turn; flags such as -fuzztime 10m go after --
+    deps: [quickjs]
+    vars:
+      TARGETS: { sh: "git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go'" }
+    cmds:
+      - for: { var: TARGETS, split: "\n" }
+        cmd: go test ./{{splitList ":" .ITEM | first | dir}} -run - -fuzz '^{{splitList " " .ITEM | last}}$' -fuzztime 30s {{.CLI_ARGS}}
 
   kills:
     desc: Run 1,000 workflows while the server is killed 50 times; flags such as -seed 7 go after --
     deps: [quickjs]
     cmd: go test ./server/internal/cli -run TestWorkflowsSurviveKills -count=1 -timeout 0 -v -workflows 1000 -kills 50 {{.CLI_ARGS}}
-
-  fuzz:workflows:
-    desc: Fuzz the reader and checker of workflows for a minute
-    cmd: go test ./shared/openflow -run - -fuzz FuzzCheck -fuzztime 1m {{.CLI_ARGS}}
 
   generate:
     desc: Rewrite the generated files that are kept in git

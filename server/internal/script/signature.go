@@ -83,7 +83,12 @@ func (s schema) settle() schema {
 		if inner.Default = field.Default; inner.Type == "" && inner.Enum == nil && !field.Typed {
 			inner.Type = typeOfJSON(field.Default)
 		}
-		s.Properties[field.Name], s.Order = inner, append(s.Order, field.Name)
+		if _, repeated := s.Properties[field.Name]; repeated { // the later one holds, as an assignment or an override does
+			s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return name == field.Name })
+		} else {
+			s.Order = append(s.Order, field.Name)
+		}
+		s.Properties[field.Name] = inner
 		if !field.HasDefault && !inner.Nullable {
 			s.Required = append(s.Required, field.Name)
 		}

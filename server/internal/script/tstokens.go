@@ -151,7 +151,7 @@ func (t tokens) split(signs ...string) (parts []tokens) {
 func (t tokens) literal() json.RawMessage {
 	t, _, _ = t.cut("as", "satisfies")
 	switch text := t.at(0); {
-	case len(t) == 2 && text == "-" && t[1:].literal() != nil:
+	case len(t) == 2 && text == "-":
 		return validJSON("-" + string(t[1:].literal()))
 	case len(t) != 1 || tsOddEscape().MatchString(text):
 		return nil
@@ -163,10 +163,11 @@ func (t tokens) literal() json.RawMessage {
 				key, _ := json.Marshal(unquote(item[0].text))
 				prefix, item = string(key)+":", item[2:]
 			}
-			if item.literal() == nil {
+			value := item.literal()
+			if value == nil {
 				return nil
 			}
-			items = append(items, prefix+string(item.literal()))
+			items = append(items, prefix+string(value))
 		}
 		return validJSON(text + strings.Join(items, ",") + map[string]string{"[": "]", "{": "}"}[text])
 	case text[0] == '"' || text[0] == '\'' || text[0] == '`' && !strings.Contains(text, "${"):
