@@ -1,23 +1,42 @@
 package manual
 
 import (
-	"regexp"
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"headrace/server/internal/markdown"
 )
 
-func TestEveryLinkWithinTheManualLeadsSomewhere(t *testing.T) {
-	links := 0
-	for name, chapter := range whole().chapters {
-		for _, link := range regexp.MustCompile(`href="#/manual/([^/"]+)/?([^"]*)"`).FindAllStringSubmatch(chapter.HTML, -1) {
-			if target, found := Page(link[1]); !found || link[2] != "" && !strings.Contains(target.HTML, `id="`+link[2]+`"`) {
-				t.Errorf("%s.md links to %s.md#%s, which is not there", name, link[1], link[2])
-			}
-			links++
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	files, _ := filepath.Glob("../../../docs/*.md")
+	more, _ := filepath.Glob("../../../*.md")
+	pages, links := map[string]markdown.Page{}, map[string][]string{}
+	for _, file := range append(files, more...) {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
 		}
+		pages[file] = markdown.RenderPage(source, func(address string) string {
+			links[file] = append(links[file], address)
+			return ""
+		})
 	}
-	if links == 0 {
+	if len(links) == 0 {
 		t.Error("found no link")
+	}
+	for file, addresses := range links {
+		for _, address := range addresses {
+			name, anchor, _ := strings.Cut(address, "#")
+			target := filepath.Join(filepath.Dir(file), cmp.Or(name, filepath.Base(file)))
+			_, err := os.Stat(target)
+			if err != nil || anchor != "" && !slices.ContainsFunc(pages[target].Sections, func(s markdown.Section) bool { return s.ID == anchor }) {
+				t.Errorf("%s links to %s, which is not there", filepath.Base(file), address)
+			}
+		}
 	}
 }
 
