@@ -22,7 +22,7 @@ type apiError struct {
 	Status    int                `json:"status"`
 	Title     string             `json:"title"`
 	Detail    string             `json:"detail" doc:"A plain message for the user."`
-	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,has-problems,too-large,too-many"`
+	Code      workspace.Reason   `json:"code,omitempty" enum:"invalid,forbidden,not-found,exists,conflict,adds-errors,has-problems,too-large,too-many,not-a-flow"`
 	Conflicts []change.Conflict  `json:"conflicts,omitempty"`
 	Copy      *workspace.Summary `json:"copy,omitempty" doc:"The new item that holds an edit which could not be merged."`
 }
