@@ -83,6 +83,13 @@ test("a script is changed hunk by hunk, fixed and completed, and its form and sc
   await app.button("Apply all").click();
   await expect(app.code).toContainText("if (!buyer)");
 
+  // An explanation proposes nothing, whatever code it shows.
+  model.says(typescript("It totals an order. In short:", "export function main() {}\n"));
+  await app.button("Explain").click();
+  await expect(app.chat).toContainText("export function main() {}");
+  await expect(app.button("Explain")).toBeEnabled();
+  await expect(review).toBeHidden();
+
   // Completion waits for the workspace, gives up a request that typing overtakes, and has the user's own switch.
   const completion = page.getByRole("switch", { name: "Complete as I type" });
   await app.button("Write with AI").click();

@@ -80,9 +80,26 @@ test("an outline is written step by step, and the assists wire what is added", a
     await field(page, "Step c").fill("Double the total");
     await press("Regenerate");
     await accept("total * 2");
-    await field(page, "hook").fill("unused");
+    await expect(app.step("Start")).toContainText("No inputs");
     await app.button("Test").click();
     await expect(page.getByRole("region", { name: "Result", exact: true })).toContainText("440");
+  });
+
+  await test.step("regenerating all passes over what comes out as it was", async () => {
+    model.says(
+      script("export async function main() {\n  return { orders: [{ total: 7 }] };\n}"),
+      { text: "results.a.orders" },
+      script(
+        "export async function main(total: number) {\n  return total * 3;\n}",
+        "total: flow_input.iter.value.total",
+      ),
+    );
+    await press("Regenerate all");
+    await accept("total: 7");
+    await accept("total * 3");
+    await expect(app.button("Regenerate all")).toBeEnabled();
+    await app.button("Test").click();
+    await expect(page.getByRole("region", { name: "Result", exact: true })).toContainText("21");
   });
 
   await test.step("a list is found with no model, and a condition and a summary are written", async () => {

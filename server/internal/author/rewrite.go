@@ -54,6 +54,20 @@ func (s Source) Proposed(blocks []agent.Block) []agent.Block {
 	return whole
 }
 
+// IsExample reports whether a block looks like a quotation, a fragment or sample output, and not like a new version.
+func (s Source) IsExample(block agent.Block) bool {
+	entry := s.Entry + "("
+	switch {
+	case strings.Contains(block.Text, searchMark):
+		return false
+	case strings.Contains(s.Code, strings.TrimSpace(block.Text)):
+		return true
+	case s.Entry != "" && strings.Contains(s.Code, entry):
+		return !strings.Contains(block.Text, entry)
+	}
+	return block.Label == "" && s.Code != ""
+}
+
 func (s Source) isLabel(label string) bool {
 	family := func(name string) string {
 		language, _ := languageNamed(strings.TrimSuffix(name, "x")) // tsx is TypeScript too

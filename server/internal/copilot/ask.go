@@ -19,7 +19,7 @@ type Ask struct {
 	Request    string            `json:"request,omitempty" doc:"What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document."`
 	Mode       Mode              `json:"mode,omitempty" maxLength:"40" doc:"The feature. A pipeline's chat has build (the default, which is Simple build), agent, command, chat, auto, explain, describe, regenerate, lineage, diagnose and document. In any other chat the default is agent."`
 	Context    []Mention         `json:"context,omitempty" maxItems:"20" doc:"What the model is to be shown besides. Not for a pipeline's chat."`
-	Place      *author.CodePlace `json:"place,omitempty" doc:"For the modes code, generate, edit and fix: which of the item's code they are about."`
+	Place      *author.CodePlace `json:"place,omitempty" doc:"For the modes code, explain, generate, edit and fix: which of the item's code they are about."`
 	Page       string            `json:"page,omitempty" maxLength:"500" doc:"In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID."`
 	Variant    Variant           `json:"variant,omitempty" enum:"live,staged,single" doc:"By default the caller's preference."`
 	Verify     *bool             `json:"verify,omitempty" doc:"By default the caller's preference."`

@@ -15,7 +15,7 @@ import (
 	"headrace/shared/diag"
 )
 
-// The modes of a code editor. Each is about the code at Ask.Place.
+// The modes of a code editor, besides Explain. Each is about the code at Ask.Place.
 const (
 	// CodeChat answers, or proposes a change if it is asked for one.
 	CodeChat Mode = "code"
@@ -36,7 +36,7 @@ func codeModes() map[Mode]talkMode {
 	}}
 	generate, fix := mode, mode
 	generate.alone, fix.request = true, "Explain what is wrong, and fix it."
-	return map[Mode]talkMode{CodeChat: mode, EditCode: mode, GenerateCode: generate, FixCode: fix}
+	return map[Mode]talkMode{CodeChat: mode, EditCode: mode, GenerateCode: generate, FixCode: fix, Explain: mode}
 }
 
 func scriptModes() map[Mode]talkMode {
@@ -111,11 +111,24 @@ func listFaults(faults []change.Fault) string {
 	return strings.Join(lines, "\n")
 }
 
+func (t *talk) mayOnlyAnswer() bool {
+	return slices.Contains([]Mode{CodeChat, Agent, Explain}, t.ask.Mode)
+}
+
+// proposed returns the blocks of a reply that are meant to change the code. Models quote code in an answer, whatever they are told.
+func (t *talk) proposed(source author.Source, reply agent.Reply) []agent.Block {
+	blocks, _ := reply.Blocks()
+	return source.Proposed(slices.DeleteFunc(blocks, func(block agent.Block) bool {
+		endsReply := strings.HasSuffix(strings.TrimSpace(reply.Text.String()), strings.TrimSpace(block.Whole))
+		return t.ask.Mode == Explain || t.mayOnlyAnswer() && !endsReply && source.IsExample(block)
+	}))
+}
+
 // judgeCode takes a reply's code into the turn's files, once it has passed the checker.
 func (t *talk) judgeCode(ctx context.Context, source author.Source, reply agent.Reply) (agent.Observation, error) {
-	blocks, _ := reply.Blocks()
-	if blocks = source.Proposed(blocks); len(blocks) == 0 {
-		if t.ask.Mode != CodeChat && t.ask.Mode != Agent {
+	blocks := t.proposed(source, reply)
+	if len(blocks) == 0 {
+		if !t.mayOnlyAnswer() {
 			t.notice("The model proposed no change.")
 		}
 		return agent.Observation{Done: true}, nil
@@ -144,9 +157,8 @@ func (t *talk) judgeCode(ctx context.Context, source author.Source, reply agent.
 
 // setCodeApart leaves only the words in the answer, since the review shows the code. Later turns recall all of it.
 func (t *talk) setCodeApart(source author.Source, reply agent.Reply) {
-	blocks, _ := reply.Blocks()
 	words := reply.Text.String()
-	for _, block := range source.Proposed(blocks) {
+	for _, block := range t.proposed(source, reply) {
 		words = strings.Replace(words, block.Whole, "", 1)
 	}
 	t.result.say(diag.Textf("%s", strings.TrimSpace(words)))

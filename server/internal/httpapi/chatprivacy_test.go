@@ -158,7 +158,7 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 	}
 	element := copilot.Mention{Kind: "element", ID: "zqCellTag#zqCellId", Path: "zqCellFile", Line: 1, Text: "zqCellText", Label: "zqCellLabel"}
 	forApp := copilot.Ask{Mode: copilot.Agent, Request: "show the wide and typed pipelines, and the flow", Context: append(slices.Clone(context), element)}
-	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode}
+	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode, copilot.Explain}
 	return map[workspace.Kind][]copilot.Ask{
 		"":                     inModes(nil, copilot.Agent, copilot.Plan),
 		workspace.AppKind:      append(inModes(&author.CodePlace{File: "App.tsx"}, forCode...), forApp),

@@ -139,6 +139,8 @@ func TestRepliesThatChangeNoCode(t *testing.T) {
 	c.open(workspace.ScriptKind, "f/team/sums", "script.ts", sums)
 	answer := c.expectTurn(copilot.Answered, copilot.Ask{Request: "how is it called?"}, "Like this:\n"+fenced("example", "main(1)\n"))
 	holds(t, answer.Text, "main(1)")
+	c.expectTurn(copilot.Answered, copilot.Ask{Request: "what is first?"}, fenced("ts", "const first = a + 1;\n")+"\ngives\n"+fenced("", "1 -> 2\n")+"\nand so on.")
+	c.expectTurn(copilot.Answered, copilot.Ask{Mode: copilot.Explain, Request: "explain"}, "In short:\n"+fenced("ts", "export function main() {}\n"))
 	same := c.expectTurn(copilot.Answered, copilot.Ask{Mode: copilot.EditCode, Request: "tidy"}, "I tidied it.\n"+fenced("ts", sums))
 	holds(t, strings.Join(same.Notices, ""), "no changes")
 	failed := c.expectTurn(copilot.Failed, copilot.Ask{Mode: copilot.GenerateCode, Request: "greet"}, fenced("ts", "export const greeting = 1;\n"))

@@ -4791,7 +4791,7 @@ export interface components {
         };
         ApiError: {
             /** @enum {string} */
-            code?: "invalid" | "forbidden" | "not-found" | "exists" | "conflict" | "adds-errors" | "has-problems" | "too-large" | "too-many";
+            code?: "invalid" | "forbidden" | "not-found" | "exists" | "conflict" | "adds-errors" | "has-problems" | "too-large" | "too-many" | "not-a-flow";
             conflicts?: components["schemas"]["Conflict"][];
             /** @description The new item that holds an edit which could not be merged. */
             copy?: components["schemas"]["Summary"];
@@ -4923,7 +4923,7 @@ export interface components {
             mode?: string;
             /** @description In a workspace chat, the address's fragment that the user is looking at, such as #/runs/ID. */
             page?: string;
-            /** @description For the modes code, generate, edit and fix: which of the item's code they are about. */
+            /** @description For the modes code, explain, generate, edit and fix: which of the item's code they are about. */
             place?: components["schemas"]["CodePlace"];
             /** @description What to do. It may be left out with fix_run, and in explain, describe, regenerate, lineage and document. */
             request?: string;

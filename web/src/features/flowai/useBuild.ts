@@ -55,11 +55,13 @@ export function useBuild() {
   }
 
   const goOn = () => writeAll(building.queue ?? []);
-  const onAccepted = useEffectEvent(goOn);
-  const isAccepted = turn?.state === "accepted";
+  const onDone = useEffectEvent(goOn);
+  // In a row, a node that came out as it was has nothing to accept.
+  const isDone = turn?.state === "accepted" || (turn?.state === "answered" && building.queue !== undefined);
+  const done = isDone ? turn.id : undefined;
   useEffect(() => {
-    if (isAccepted) onAccepted();
-  }, [isAccepted]);
+    if (done) onDone();
+  }, [done]);
 
   const isBusy = ask.isPending || turn?.state === "running";
   return {

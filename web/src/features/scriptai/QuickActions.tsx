@@ -7,7 +7,7 @@ const actions = [
   {
     title: "Explain",
     icon: MessageCircleQuestionMark,
-    mode: "code",
+    mode: "explain",
     request: "Explain what this code does.",
   },
   { title: "Fix bugs", icon: Bug, mode: "edit", request: "Find and fix the bugs in this code." },

@@ -55,7 +55,11 @@ export function useCodeAsk({ draft, place, implied = [] }: CodeSubject) {
   const { mutateAsync, isPending } = useAsk(draft, { inline: true });
   const lack = useModelLack();
   const isBusy = isActive(useLastTurn(draft.id)) || isPending;
-  async function ask(mode: "code" | "generate" | "edit" | "fix", request?: string, context: Mention[] = []) {
+  async function ask(
+    mode: "explain" | "generate" | "edit" | "fix",
+    request?: string,
+    context: Mention[] = [],
+  ) {
     await mutateAsync({ mode, request, place, context: [...context, ...implied] });
     usePreferences.setState({ chatOpen: true });
   }

@@ -59,7 +59,7 @@ export function WorkflowEditor({ draft }: { draft: Draft }) {
   const [adding, setAdding] = useState<StepPlace>();
   const [reviewing, setReviewing] = useState(false);
   const { shown: proposed } = useProposal(draft);
-  const { checked, error } = useChecked(proposed?.files ?? files, formOf(selected));
+  const { checked, error } = useChecked(proposed?.files ?? files, formOf(selected), proposed !== undefined);
   const changes = useChanges(draft, reviewing);
   const diff = proposed?.diff ?? changes;
   const select = useCallback((id?: string) => choose({ selected: id, showsForm: true }), []);

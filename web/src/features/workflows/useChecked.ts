@@ -20,15 +20,19 @@ export interface Checked extends WorkflowCheckResponse {
 /** Only the server knows signatures and JavaScript, so it is asked when typing pauses. */
 const factsDelay = 300;
 
-/** Checks a workflow in the browser after each edit, and gets the form of one node with that. */
-export function useChecked(files: Files, form: string | undefined) {
+/**
+ * Checks a workflow in the browser after each edit, and gets the form of one node with that.
+ * A proposal is too unlike the text before it to be checked by that one's facts meanwhile.
+ */
+export function useChecked(files: Files, form: string | undefined, isProposal = false) {
   const settled = useSettled(files, factsDelay);
-  const { data: facts } = useQuery({
+  const { data, isPlaceholderData } = useQuery({
     queryKey: ["workflow facts", settled],
     queryFn: ({ signal }) => unwrap(api.POST("/api/workflows/facts", { body: { files: settled }, signal })),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+  const facts = isProposal && (settled !== files || isPlaceholderData) ? undefined : data;
 
   const [state, setState] = useState<{ checked?: Checked; error?: Error }>({});
   // Edits that are made during a check are checked together.
