@@ -58,7 +58,7 @@ func (m *flowMaker) steps(indent string, depth int) (text string) {
 func stepPaths(n *node, at ...string) (paths [][]string) {
 	for _, key := range []string{"modules", "default", "branches"} {
 		for i, item := range n.Get(key).Items() {
-			path := append(at[:len(at):len(at)], key, strconv.Itoa(i))
+			path := slices.Concat(at, []string{key, strconv.Itoa(i)})
 			if key != "branches" {
 				paths = append(paths, path)
 			}

@@ -49,7 +49,7 @@ func convertCommand(a *app) *cobra.Command {
 }
 
 func (a *app) printExport(name, text, code string, notes []flowfile.ImportNote, err error) error {
-	refusal, refused := errors.AsType[export.Refusal](err)
+	refusal, refused := errors.AsType[export.RefusalError](err)
 	switch {
 	case refused && a.json:
 		return errors.Join(a.printJSON(fields{"diagnostics": lang.Diagnostics(text, refusal)}), errReported)

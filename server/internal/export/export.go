@@ -24,7 +24,7 @@ type Target struct {
 	Name      string `json:"name"`
 	Title     string `json:"title"`
 	Extension string `json:"extension"`
-	// Write returns the text, or a Refusal.
+	// Write returns the text, or a RefusalError.
 	Write func(Pipeline) (string, error) `json:"-"`
 }
 
@@ -59,10 +59,10 @@ func Find(name string) (Target, error) {
 	return Targets()[at], nil
 }
 
-// Refusal lists what a target cannot express, each at its place in the pipeline.
-type Refusal []diag.Diagnostic
+// RefusalError lists what a target cannot express, each at its place in the pipeline.
+type RefusalError []diag.Diagnostic
 
-func (r Refusal) Error() string {
+func (r RefusalError) Error() string {
 	messages := make([]string, len(r))
 	for i, problem := range r {
 		messages[i] = problem.Message.String()
@@ -71,7 +71,7 @@ func (r Refusal) Error() string {
 }
 
 // Add notes one thing that cannot be exported, unless it has been noted.
-func (r *Refusal) Add(span diag.Span, format string, args ...any) {
+func (r *RefusalError) Add(span diag.Span, format string, args ...any) {
 	problem := diag.Diagnostic{Code: "not-exportable", Severity: diag.Error, Span: span, Message: diag.Textf(format, args...)}
 	if !slices.ContainsFunc(*r, func(d diag.Diagnostic) bool { return d.Span == span && d.Message.String() == problem.Message.String() }) {
 		*r = append(*r, problem)
@@ -80,7 +80,7 @@ func (r *Refusal) Add(span diag.Span, format string, args ...any) {
 
 // Export writes the pipeline. One that has errors, or is unfinished, is refused with those.
 func (t Target) Export(p Pipeline) (string, error) {
-	var faults Refusal
+	var faults RefusalError
 	for _, problem := range p.Diagnostics {
 		if problem.Severity == diag.Error || problem.Severity == diag.Incomplete {
 			faults = append(faults, problem)

@@ -14,7 +14,7 @@ import (
 // polarsScript is a pipeline's own text, edited only where FlowFrame departs from Polars.
 type polarsScript struct {
 	Pipeline
-	refusal Refusal
+	refusal RefusalError
 	// members are the imported names, as in "ff", "cs" or "ff.col".
 	members map[string]string
 	calls   map[*syntax.Call]stepCall
@@ -76,10 +76,7 @@ func (s *polarsScript) header() string {
 
 func (s *polarsScript) imports() string {
 	code := strings.Join(append([]string{pycode.PolarsImport}, slices.Sorted(maps.Keys(s.modules))...), "\n") + "\n"
-	for _, function := range s.functions {
-		code += "\n\n" + function + "\n"
-	}
-	return code + pycode.If(len(s.functions) > 0, "\n")
+	return code + pycode.If(len(s.functions) > 0, "\n\n"+strings.Join(s.functions, "\n\n\n")+"\n\n")
 }
 
 func valueOf(stmt syntax.Stmt) syntax.Expr {

@@ -10,7 +10,7 @@ import (
 
 // sparkSQL writes the settings that the queries need, a statement for each writer, and the result's query unless a writer saves that.
 func sparkSQL(p Pipeline) (string, error) {
-	var refusal Refusal
+	var refusal RefusalError
 	var out strings.Builder
 	for _, problem := range sparksql.Verdict(p.Program) {
 		if problem.Severity == diag.Error {

@@ -20,7 +20,7 @@ const sqlHeader = `-- A Headrace pipeline, for DuckDB: duckdb < pipeline.sql
 // sqlScript is the statements of one export.
 type sqlScript struct {
 	Pipeline
-	refusal Refusal
+	refusal RefusalError
 }
 
 // duckDB writes a COPY for each writer, and then a query for the result.

@@ -75,11 +75,12 @@ func readFile(s *step) {
 	}
 	file.choice("scan_mode", "single_file", "directory")
 	arguments := []string{s.text(s.locate(saved, true))}
-	if format == plan.CSV {
+	switch format {
+	case plan.CSV:
 		arguments = append(arguments, csvArguments(s, table)...)
-	} else if format == plan.Excel {
+	case plan.Excel:
 		arguments = append(arguments, sheetArguments(s, table)...)
-	} else {
+	default:
 		file.parts["table_settings"] = nil // those of JSON are a copy of CSV's
 	}
 	s.callModule("read_"+format, append(arguments, pycode.Named("include_file_paths", s.optional(file.text("include_file_paths"))))...)

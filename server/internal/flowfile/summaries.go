@@ -87,12 +87,12 @@ func zeroWhenEmpty(function string) bool { return function == "sum" || function 
 // nameCells turns the columns of a pivot with several aggregations from sum:North into North_sum, and puts each value's together.
 func nameCells(s *step, index, functions []string) {
 	var zeroed, values []string
-	formula := ""
+	var formula strings.Builder
 	for _, function := range functions {
 		if zeroWhenEmpty(function) {
 			zeroed = append(zeroed, "ff.starts_with("+s.text(function+":")+").fill_null(0)")
 		}
-		formula += fmt.Sprintf("if starts_with([column_name], '%s:') then right([column_name], -%d) + '_%[1]s'\nelse", function, len(function)+1)
+		fmt.Fprintf(&formula, "if starts_with([column_name], '%s:') then right([column_name], -%d) + '_%[1]s'\nelse", function, len(function)+1)
 	}
 	if schema, known := s.schema(); known {
 		for _, column := range schema.Columns {
@@ -111,7 +111,7 @@ func nameCells(s *step, index, functions []string) {
 	} else {
 		s.note("its columns are in order of aggregation, where Flowfile had them in order of value")
 	}
-	s.also("dynamic_rename", `"formula"`, "formula="+pycode.Block(formula+" [column_name] endif"))
+	s.also("dynamic_rename", `"formula"`, "formula="+pycode.Block(formula.String()+" [column_name] endif"))
 }
 
 func unpivot(s *step) {

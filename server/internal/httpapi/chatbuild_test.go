@@ -96,16 +96,16 @@ func TestAWriteMergesWithTheUsersOwnEdit(t *testing.T) {
 	r := newRoom(t)
 	const path, lines = "f/ops/steps", "echo one\necho two\necho three\necho four\n"
 	id := r.ship(workspace.ScriptKind, path, "script.sh", lines).ID
-	edit := func(old, new string) {
+	edit := func(old, with string) {
 		item := decoded[workspace.Item](r.call("GET", "/api/items/"+id, nil))
 		after := change.Files{}
 		for name, text := range item.Files {
-			after[name] = strings.Replace(text, old, new, 1)
+			after[name] = strings.Replace(text, old, with, 1)
 		}
 		r.does("PUT", "/api/items/"+id, workspace.Save{Base: item.Version, After: after})
 	}
-	patch := func(old, new string) copilot.Turn {
-		return r.say("change it", uses("patch", map[string]any{"kind": "script", "path": path, "edits": []any{map[string]any{"old": old, "new": new}}}), says("Done."))
+	patch := func(old, with string) copilot.Turn {
+		return r.say("change it", uses("patch", map[string]any{"kind": "script", "path": path, "edits": []any{map[string]any{"old": old, "new": with}}}), says("Done."))
 	}
 	turn := patch("one", "1")
 	edit("four", "4")

@@ -48,8 +48,9 @@ func (c *toolChat) current() workspace.Item {
 	return decoded[workspace.Item](c.call("GET", "/api/items/"+c.item.ID, nil))
 }
 
-// retype replaces a text in one of the item's files, as the user would.
-func (c *toolChat) retype(file, old, typed string) {
+// retype replaces a text in the script, as the user would.
+func (c *toolChat) retype(old, typed string) {
+	const file = "script.ts"
 	item := c.current()
 	files := maps.Clone(item.Files)
 	files[file] = strings.Replace(files[file], old, typed, 1)
@@ -104,7 +105,7 @@ func TestAChangeIsAppliedHunkByHunk(t *testing.T) {
 		t.Fatalf("it said %q, and the code is:\n%s", turn.Text, c.current().Files["script.ts"])
 	}
 
-	c.retype("script.ts", "+ 2", "+ 20")
+	c.retype("+ 2", "+ 20")
 	hunks := c.path + "/turns/" + turn.ID + "/hunks"
 	review := decoded[copilot.CodeReview](c.call("GET", hunks, nil))
 	if review.Proposed != with("+ 1", "* 1", "+ 2", "+ 20", "+ 3", "* 3") || review.Overlaps {
@@ -117,7 +118,7 @@ func TestAChangeIsAppliedHunkByHunk(t *testing.T) {
 	}
 
 	c.restart()
-	c.retype("script.ts", "+ 3", "+ 30")
+	c.retype("+ 3", "+ 30")
 	if review = decoded[copilot.CodeReview](c.call("GET", hunks, nil)); !review.Overlaps || review.Proposed != with("+ 1", "* 1", "+ 2", "+ 20", "+ 3", "* 3") {
 		t.Fatalf("an edit of the same line is not told of: %+v", review)
 	}
@@ -150,9 +151,9 @@ func TestRepliesThatChangeNoCode(t *testing.T) {
 	}
 
 	// The docs say how much code fits the on-device model's window.
-	c.retype("script.ts", sums, strings.Repeat("const total = rows.reduce((sum, row) => sum + row.amount, 0);\n", 80))
+	c.retype(sums, strings.Repeat("const total = rows.reduce((sum, row) => sum + row.amount, 0);\n", 80))
 	c.expectTurn(copilot.Answered, copilot.Ask{Request: "what is this?"}, "Sums.")
-	c.retype("script.ts", "", strings.Repeat(sums, 100))
+	c.retype("", strings.Repeat(sums, 100))
 	holds(t, c.expectTurn(copilot.Failed, copilot.Ask{Request: "and this?"}).Message, "does not fit the model's window of 4096")
 
 	for refusal, mention := range map[string]copilot.Mention{
@@ -255,7 +256,7 @@ func TestNoContextOfACodeEditorSendsAValue(t *testing.T) {
 	c.ship(workspace.WorkflowKind, "f/team/two", "flow.yaml", twoSteps)
 	c.owner().deployed("f/team/typed", code(`t = ff.from_dict({"buyer": ["MARKER-TYPED"]})`))
 	c.open(workspace.ScriptKind, "f/team/fails", "script.ts", "export function main(name: string, text: string) {\n  console.log(name);\n  throw Object.assign(new Error(text), { name });\n}\n")
-	c.retype("script.ts", "console.log", "console.warn")
+	c.retype("console.log", "console.warn")
 	fail := func(name, text string) string {
 		inputs := workspace.Inputs{"name": []byte(`"` + name + `"`), "text": []byte(`"` + text + `"`)}
 		return c.owner().awaitEnd(c.owner().launch(jobs.Request{Item: c.item.ID, Inputs: inputs}).ID, runner.Failed).ID

@@ -104,7 +104,7 @@ func TestCompletion(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
-		request, _ := http.NewRequestWithContext(ctx, "POST", c.url+"/api/assists/completion", strings.NewReader(`{"language": "bun", "before": "a"}`))
+		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, c.url+"/api/assists/completion", strings.NewReader(`{"language": "bun", "before": "a"}`))
 		request.Header = c.owner().header()
 		if response, err := http.DefaultClient.Do(request); err == nil {
 			response.Body.Close()

@@ -94,7 +94,7 @@ func (s *Service) ExportCode(ctx context.Context, caller Caller, id string, aske
 		}
 		exported.Params = checked.Program.Params
 		exported.Code, err = target.Export(export.Pipeline{Program: checked.Program, Facts: checked.Facts, Inputs: request.Inputs})
-		if refusal, refused := errors.AsType[export.Refusal](err); refused {
+		if refusal, refused := errors.AsType[export.RefusalError](err); refused {
 			exported.Problems, err = lang.Diagnostics(request.Text, refusal), nil
 		}
 		return &runner.Outcome{Checked: *checked}, err
