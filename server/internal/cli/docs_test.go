@@ -41,6 +41,7 @@ func pages() []string {
 //	block TEXT FILE           saves the block, in place of <block> if the file has that
 //	shell TEXT [OLD NEW]...   runs it in Bash, with those replacements
 //	transcript TEXT           runs its first line, and wants the rest as output; a line of ... stands for any
+//	excerpt TEXT FILE         wants it in that file of the repository
 //	unrun TEXT REASON         accounts for a block that cannot run
 //	model FILE...             queues the model's replies; a .json file is a call of the tool write
 //	serve                     starts a server with that model, which takes the place of 127.0.0.1:7480
@@ -78,7 +79,8 @@ func TestDocs(t *testing.T) {
 				return p.begin(env)
 			},
 			Cmds: map[string]func(*testscript.TestScript, bool, []string){
-				"block": p.save, "shell": p.shell, "transcript": p.transcript, "unrun": p.unrun, "model": p.queue, "serve": p.serve,
+				"block": p.save, "shell": p.shell, "transcript": p.transcript, "excerpt": p.excerpt,
+				"unrun": p.unrun, "model": p.queue, "serve": p.serve,
 			},
 		})
 	}
@@ -152,6 +154,13 @@ func (p *page) transcript(ts *testscript.TestScript, _ bool, args []string) {
 	pattern := regexp.MustCompile(`(?m)^ *\\\.\\\.\\\.\n`).ReplaceAllString(regexp.QuoteMeta(want), "(?s:.*)")
 	if got := ts.ReadFile("stdout"); !regexp.MustCompile("^" + pattern + "$").MatchString(got) {
 		ts.Fatalf("the page shows:\n%s", want)
+	}
+}
+
+func (p *page) excerpt(ts *testscript.TestScript, _ bool, args []string) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	if !strings.Contains(words(string(must(os.ReadFile(filepath.Join(repository, args[1]))))), words(p.take(ts, args[0]))) {
+		ts.Fatalf("%s no longer has the block", args[1])
 	}
 }
 

@@ -25,8 +25,10 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 			return ""
 		})
 	}
-	if len(links) == 0 {
-		t.Error("found no link")
+	for _, file := range files {
+		if page := "docs/" + filepath.Base(file); !slices.Contains(links["../../../README.md"], page) {
+			t.Errorf("README.md does not list %s", page)
+		}
 	}
 	for file, addresses := range links {
 		for _, address := range addresses {
