@@ -2,6 +2,7 @@ package yamltext
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -24,7 +25,7 @@ func FuzzSet(f *testing.F) {
 			keys := strings.SplitN(path, ".", 8)
 			edited := doc.Root.Set(keys, Text(value))
 			written, err := doc.Write(edited)
-			if errors.Is(err, ErrLayout) && start != "" {
+			if errors.Is(err, ErrLayout) && (start != "" || len(strconv.Quote(path)) > 1000) { // YAML bounds a key's length
 				return
 			}
 			if back, backErr := Parse(written); err != nil || backErr != nil || !Equal(back.Root, edited) {
