@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 
-export interface Reply {
+interface Reply {
   text: string;
   /** Tool calls, which follow the text. */
   calls?: { name: string; arguments: object }[];

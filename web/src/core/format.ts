@@ -39,3 +39,8 @@ export function formatAgo(time: string, now = Date.now()): string {
   if (!span) return "just now";
   return new Intl.RelativeTimeFormat("en").format(Math.round(seconds / span), unit as keyof typeof spans);
 }
+
+/** Names and the language service's messages start in lower case. */
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

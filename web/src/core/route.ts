@@ -26,10 +26,6 @@ export function runsHref(filters: Record<string, string | undefined> = {}): stri
   return `#/runs${parts.join("")}`;
 }
 
-export function showPipeline(id: string) {
-  location.hash = pipelineHref(id);
-}
-
 function subscribe(onChange: () => void) {
   addEventListener("hashchange", onChange);
   return () => removeEventListener("hashchange", onChange);

@@ -11,7 +11,7 @@ export interface Occasion {
   at?: { x: number; y: number };
 }
 
-export type Perform = (occasion: Occasion) => void;
+type Perform = (occasion: Occasion) => void;
 
 /** The actions that can be performed now. */
 export const useEnabled = create<Partial<Record<ActionId, Perform>>>(() => ({}));

@@ -63,7 +63,7 @@ import {
  */
 export type Reach = "everywhere" | "code" | "page" | "canvas";
 
-export interface Action {
+interface Action {
   title: string;
   icon: LucideIcon;
   /** As tinykeys spells them. The first is the one that is shown. */

@@ -3,11 +3,11 @@ import type { CheckRequest, CheckResponse, Graph, Item } from "@/api/schema";
 import type { Draft } from "./draft";
 import { codeOf, type Files, withLayout } from "./files";
 
-export interface Checked extends CheckResponse {
+interface Checked extends CheckResponse {
   files: Files;
 }
 
-export interface CheckerState {
+interface CheckerState {
   /** The latest answer. It trails the draft by a moment. */
   checked?: Checked;
   /** The graph of the last code that parsed. */
@@ -17,7 +17,7 @@ export interface CheckerState {
 
 type Facts = Item["facts"];
 
-export interface CheckerHost {
+interface CheckerHost {
   check(request: CheckRequest): Promise<CheckResponse>;
   findFacts(text: string): Promise<Facts>;
 }

@@ -3,7 +3,7 @@ import { isTemporary, Refused } from "@/api/errors";
 import type { Item, Save, Summary } from "@/api/schema";
 import { type Files, sameContent, sameFiles, withCode, withLayout } from "./files";
 
-export interface DraftState {
+interface DraftState {
   /** The latest version that the server is known to have. */
   item: Item;
   /** What is on screen. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { Form } from "react-aria-components";
 import { baseUrl } from "@/api/client";
 import { Button } from "@/ui/Button";
+import { Form } from "@/ui/Form";
 import { Loading, Notice } from "@/ui/Status";
 import styles from "./Card.module.css";
 
@@ -37,13 +37,7 @@ interface FormProps {
 
 export function CardForm({ action, submit, children }: FormProps) {
   return (
-    <Form
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!submit.isPending) submit.mutate();
-      }}
-    >
+    <Form className={styles.form} onSubmit={() => submit.isPending || submit.mutate()}>
       {children}
       {submit.error && <Notice tone="danger">{submit.error.message}</Notice>}
       <Button type="submit" variant="primary" isPending={submit.isPending}>

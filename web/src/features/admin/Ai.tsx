@@ -1,7 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ChartColumn, Settings2, Undo2 } from "lucide-react";
+import { Settings2, Undo2 } from "lucide-react";
 import { useState } from "react";
-import { Form } from "react-aria-components";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { ModelInfo, ModelSettings, Policies } from "@/api/schema";
@@ -10,15 +9,16 @@ import { Button } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Confirm } from "@/ui/Dialog";
 import { TextField } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { Select } from "@/ui/Select";
 import { Badge, Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { modelsKey, scopeQuery, showModelsOf, useResetModels } from "../settings/queries";
 import { ScopeContext, scopePaths } from "../settings/scope";
 import { WholeNumberField } from "../settings/WholeNumberField";
+import { AiUsage } from "./AiUsage";
 import { useDialog } from "./dialogs";
 import { ListTable } from "./ListTable";
-import { fromCursor, usePaged } from "./paged";
 import { Section } from "./Section";
 import styles from "./Section.module.css";
 
@@ -30,7 +30,7 @@ export function WorkspaceAi() {
   return (
     <>
       <Ai scope="workspace" />
-      <Usage />
+      <AiUsage />
     </>
   );
 }
@@ -120,13 +120,7 @@ function PolicyForm({ scope, policies, models }: { scope: Scope; policies: Polic
   const ceiling = in_force.daily_tokens !== own.daily_tokens && formatNumber(in_force.daily_tokens);
   return (
     <Section title="Instructions and limits">
-      <Form
-        className={styles.form}
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <Form className={styles.form} onSubmit={() => save.mutate()}>
         <TextField
           label="Custom instructions"
           rows={4}
@@ -179,44 +173,6 @@ function PolicyForm({ scope, policies, models }: { scope: Scope; policies: Polic
           </Button>
         </div>
       </Form>
-    </Section>
-  );
-}
-
-function Usage() {
-  const [today, setToday] = useState<number>();
-  const listing = usePaged(
-    ["usage"],
-    async (cursor) => {
-      const page = await unwrap(api.GET("/api/model/usage", fromCursor(cursor)));
-      setToday(page.today);
-      return page;
-    },
-    ({ usage }) => usage,
-  );
-  return (
-    <Section
-      title="Usage"
-      lead={today !== undefined && `${formatNumber(today)} tokens count against today’s budget.`}
-    >
-      <ListTable
-        label="Usage"
-        listing={listing}
-        keyOf={({ day, user, model, own_key }) => [day, user, model, own_key].join()}
-        columns={{
-          day: ({ day }) => day,
-          user: ({ user }) => user,
-          model: ({ model, own_key }) => (
-            <>
-              {model} {own_key && <Badge tone="neutral">Own key</Badge>}
-            </>
-          ),
-          requests: ({ requests }) => formatNumber(requests),
-          "tokens in": ({ input_tokens }) => formatNumber(input_tokens),
-          "tokens out": ({ output_tokens }) => formatNumber(output_tokens),
-        }}
-        empty={{ icon: ChartColumn, title: "Nothing spent yet" }}
-      />
     </Section>
   );
 }

@@ -1,8 +1,9 @@
 import { Sparkles } from "lucide-react";
 import { useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
-import { Form, Input, TextField } from "react-aria-components";
+import { Input, TextField } from "react-aria-components";
 import { perform } from "@/core/actions/registry";
 import { Button } from "@/ui/Button";
+import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Status";
 import { titleOf } from "../canvas/looks";
 import { Doing } from "../chat/Progress";
@@ -39,12 +40,7 @@ export function Instruction({ first, onClose }: { first: string; onClose(): void
 
   return (
     <PickerFrame title="Tell the copilot" onClose={onClose}>
-      <Form
-        onSubmit={(event) => {
-          event.preventDefault();
-          send();
-        }}
-      >
+      <Form onSubmit={send}>
         <TextField
           aria-label="Instruction"
           autoFocus

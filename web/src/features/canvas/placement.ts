@@ -5,7 +5,7 @@ import { placeByNeighbours, type Shape } from "./layout";
  * The places that the canvas has chosen for steps that have none stored. They hold through later edits
  * and reloads, and are stored with the user's next edit: looking at a pipeline changes nothing.
  */
-export class Placement {
+class Placement {
   /** The chosen places of the steps on show. */
   unpinned: Positions = {};
   #key: string;

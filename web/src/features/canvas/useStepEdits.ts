@@ -1,5 +1,6 @@
 import type { AddReader, NextStep, Port, Slot } from "@/api/schema";
 import { copyText } from "@/core/clipboard";
+import { capitalised } from "@/core/format";
 import { lang } from "@/core/lang/client";
 import { toast } from "@/ui/Toasts";
 import { type Edit, useEditor } from "../editor/context";
@@ -21,7 +22,7 @@ function reporting<Args extends unknown[]>(act: (...args: Args) => Promise<unkno
     act(...args).then(
       () => true,
       ({ message }: Error) => {
-        toast("danger", message.charAt(0).toUpperCase() + message.slice(1));
+        toast("danger", capitalised(message));
         return false;
       },
     );

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { Drawing, Point } from "@/api/schema";
 import { resolveColors } from "@/core/colors";
 
-export interface Size {
+interface Size {
   width: number;
   height: number;
 }

@@ -6,7 +6,7 @@ import { useEditor } from "../editor/context";
 const chartsFile = "charts.json";
 
 /** A chart of one output of a step, which it names by id so that a rename leaves it be. */
-export interface SavedChart {
+interface SavedChart {
   node: string;
   port: number;
   title: string;

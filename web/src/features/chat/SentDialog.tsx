@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { SentRequest, Turn } from "@/api/schema";
 import { CodeBlock } from "@/ui/CodeBlock";
 import { Dialog } from "@/ui/Dialog";
@@ -9,10 +9,19 @@ import { passagesOf } from "./passages";
 import { sentQuery } from "./queries";
 
 export default function SentDialog({ turn, onClose }: { turn: Turn; onClose: () => void }) {
-  const { data, error, isPending } = useQuery(sentQuery(turn));
+  return <RequestsDialog lead={`To ${turn.model}.`} sent={useQuery(sentQuery(turn))} onClose={onClose} />;
+}
+
+interface Props {
+  lead: string;
+  sent: UseQueryResult<{ requests: SentRequest[] }>;
+  onClose(): void;
+}
+
+export function RequestsDialog({ lead, sent: { data, error, isPending }, onClose }: Props) {
   return (
     <Dialog title="What was sent" size="large" onClose={onClose}>
-      <p className="muted">To {turn.model}. Headers, which hold the key, are not kept.</p>
+      <p className="muted">{lead} Headers, which hold the key, are not kept.</p>
       {isPending && <Loading>Loading…</Loading>}
       {error && <Notice tone="danger">{error.message}</Notice>}
       {data?.requests.length === 0 && <p className="muted">Nothing was sent.</p>}
@@ -24,7 +33,7 @@ export default function SentDialog({ turn, onClose }: { turn: Turn; onClose: () 
   );
 }
 
-export function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
+function Request({ request: { url, body }, number }: { request: SentRequest; number: number }) {
   return (
     <div className={styles.sent}>
       <h3>

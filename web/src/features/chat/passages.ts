@@ -1,4 +1,4 @@
-export interface Passage {
+interface Passage {
   role: string;
   text: string;
 }

@@ -24,7 +24,7 @@ export const jobsQuery = (chat: string) =>
     enabled: chat !== "",
   });
 
-export const documentsQuery = (chat: string) =>
+const documentsQuery = (chat: string) =>
   queryOptions({
     queryKey: ["chat", chat, "artifacts"],
     queryFn: async () => (await unwrap(api.GET("/api/chats/{chat}/artifacts", inChat(chat)))).artifacts,

@@ -27,7 +27,7 @@ import { typeLabel } from "@/core/columns";
 import { lang } from "@/core/lang/client";
 
 /** Says what an editor's text is to the language service: a whole pipeline, or a field of one. */
-export type Subject = (text: string) => Omit<PlaceRequest, "offset">;
+type Subject = (text: string) => Omit<PlaceRequest, "offset">;
 
 function element(className: string, ...children: (Node | string)[]) {
   const made = document.createElement("div");

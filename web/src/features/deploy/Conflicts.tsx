@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { Resolution, Review } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Notice } from "@/ui/Status";
 import { Sides } from "../review/StepChange";
-import { sentence } from "../review/words";
 import styles from "./Deploy.module.css";
 import { findClashes, hasMarkers, settle } from "./markers";
 
@@ -14,7 +14,7 @@ export function Conflicts({ review, onResolve }: { review: Review; onResolve: (h
   const contested = Object.entries(review.marked ?? {}).filter(
     ([name, text]) => hasMarkers(text) || review.conflicts?.some(({ file }) => file === name),
   );
-  const reasons = [...new Set(review.conflicts?.map(({ message }) => sentence(message)))];
+  const reasons = [...new Set(review.conflicts?.map(({ message }) => capitalised(message)))];
   return (
     <>
       <Notice tone="warning">

@@ -3,11 +3,11 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Resolution, Review } from "@/api/schema";
 import { inItem } from "@/core/draft/drafts";
+import { capitalised } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
 import type { Source } from "../items/kinds";
 import { refreshItems } from "../items/queries";
-import { sentence } from "../review/words";
 import { Changes } from "./Changes";
 import { Conflicts } from "./Conflicts";
 
@@ -38,7 +38,7 @@ export function ReviewView({ source, review }: { source: Source; review: Review 
       )}
       <p>
         {review.old_path && `Moves from “${review.old_path}”. `}
-        {review.change !== "renamed" && sentence(review.summary)}
+        {review.change !== "renamed" && capitalised(review.summary)}
       </p>
       <Changes kind={review.kind} before={review.deployed} after={review.own} diff={review.diff} />
     </>

@@ -1,7 +1,6 @@
 import { useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { History, RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { ListBox, ListBoxItem } from "react-aria-components";
 import type { Summary } from "@/api/schema";
 import { getItem, openDraft } from "@/core/draft/drafts";
 import type { Files } from "@/core/draft/files";
@@ -14,10 +13,10 @@ import { Empty, Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { discardDraft } from "../items/queries";
 import styles from "../review/Review.module.css";
-import { sentence } from "../review/words";
+import { VersionList } from "../review/VersionList";
 import { Changes } from "./Changes";
 import { FileTexts } from "./FileDiffs";
-import { type Entry, shelves } from "./versions";
+import { shelves } from "./versions";
 
 const titles = { releases: "Deployed versions", saves: "History" };
 const views = { change: "What it changed", files: "Files" };
@@ -74,12 +73,14 @@ export function VersionsDialog({ item, showing, onClose }: Props) {
       {entry && (
         <>
           <div className={styles.history}>
-            <div>
-              <Entries entries={entries} selected={entry.number} onSelect={choose} />
-              {list.hasNextPage && (
-                <Button onPress={() => list.fetchNextPage()}>Show earlier versions</Button>
-              )}
-            </div>
+            <VersionList
+              versions={entries}
+              selected={entry.number}
+              onSelect={choose}
+              newest={{ number: entries[0]?.number, word: "latest" }}
+              formatTime={formatAgo}
+              more={list.hasNextPage ? () => list.fetchNextPage() : undefined}
+            />
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
             <section aria-label={entry.name} tabIndex={0}>
               <div>
@@ -119,43 +120,5 @@ export function VersionsDialog({ item, showing, onClose }: Props) {
         </>
       )}
     </Dialog>
-  );
-}
-
-function Entries({
-  entries,
-  selected,
-  onSelect,
-}: {
-  entries: Entry[];
-  selected: number;
-  onSelect: (number: number) => void;
-}) {
-  return (
-    <ListBox
-      aria-label="Versions"
-      autoFocus
-      selectionMode="single"
-      selectionBehavior="replace"
-      escapeKeyBehavior="none"
-      disallowEmptySelection
-      selectedKeys={[selected]}
-      onSelectionChange={([number]) => onSelect(Number(number))}
-    >
-      {entries.map(({ number, name, time, summary }, index) => (
-        <ListBoxItem key={number} id={number} textValue={name} className={styles.version}>
-          <span>
-            <strong>
-              {name}
-              {index === 0 && " (latest)"}
-            </strong>
-            <time className="muted" dateTime={time}>
-              {formatAgo(time)}
-            </time>
-          </span>
-          <span className="truncate">{sentence(summary)}</span>
-        </ListBoxItem>
-      ))}
-    </ListBox>
   );
 }

@@ -1,10 +1,10 @@
 import type { Turn } from "@/api/schema";
 import { useAction } from "@/core/actions/registry";
+import { capitalised } from "@/core/format";
 import { useDecision } from "../review/actions";
 import { Decision } from "../review/Decision";
 import { ProposedBar } from "../review/ProposedBar";
 import { useReview } from "../review/proposal";
-import { sentence } from "../review/words";
 import { useEditor } from "./context";
 
 export default function PendingBar({ turn }: { turn: Turn }) {
@@ -16,7 +16,7 @@ export default function PendingBar({ turn }: { turn: Turn }) {
 
   const summary = drifted
     ? `Your later edit ${review.summary}`
-    : (blocked ?? sentence(review?.version.review?.diff.summary ?? ""));
+    : (blocked ?? capitalised(review?.version.review?.diff.summary ?? ""));
   return (
     <ProposedBar turn={turn} outdated={drifted} detail={error?.message ?? summary}>
       <Decision draft={draft} turn={turn} />

@@ -13,7 +13,7 @@ export type Edit = Omit<EditRequest, "files" | "facts">;
 type NextEdit = (response: EditResponse) => Edit;
 
 /** What the editor's panels share. */
-export interface Editor extends Selection {
+interface Editor extends Selection {
   open: OpenPipeline;
   /** The draft, or the proposal that is being reviewed. It yields to typing, so it may trail the checker. */
   version?: Version;

@@ -1,8 +1,7 @@
 import type { Break } from "@/api/schema";
-import { formatCount } from "@/core/format";
+import { capitalised, formatCount } from "@/core/format";
 import { pipelineHref, stepHref } from "@/core/route";
 import { Notice } from "@/ui/Status";
-import { sentence } from "../review/words";
 import shared from "./Files.module.css";
 import styles from "./FilesPage.module.css";
 
@@ -28,7 +27,7 @@ export function Breaks({ breaks }: { breaks: Break[] }) {
               {step && ` › ${step}`}
             </a>
             <p>
-              {sentence(message)}. {hint && <span className="muted">{sentence(hint)}</span>}
+              {capitalised(message)}. {hint && <span className="muted">{capitalised(hint)}</span>}
             </p>
           </li>
         ))}

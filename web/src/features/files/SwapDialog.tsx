@@ -4,13 +4,12 @@ import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { Swap, TableChange } from "@/api/schema";
 import { typeLabel } from "@/core/columns";
-import { formatCount, formatNumber } from "@/core/format";
+import { capitalised, formatCount, formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Dialog, DialogActions } from "@/ui/Dialog";
 import { Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { ColumnChanges } from "../review/Columns";
-import { sentence } from "../review/words";
 import { Breaks } from "./Breaks";
 import styles from "./FilesPage.module.css";
 import { refreshFiles } from "./queries";
@@ -86,7 +85,7 @@ function Consequences({ swap: { tables, problems, readers, breaks, sampled } }: 
       )}
       {problems.map((problem) => (
         <Notice key={problem} tone="warning">
-          {sentence(problem)}.
+          {capitalised(problem)}.
         </Notice>
       ))}
       {breaks.length > 0 ? (

@@ -3,11 +3,11 @@ import { lazy, Suspense, useState } from "react";
 import type { Turn } from "@/api/schema";
 import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
+import { capitalised } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { RejectButton } from "../review/Decision";
 import { ProposedBar } from "../review/ProposedBar";
 import { useVerdict } from "../review/verdict";
-import { sentence } from "../review/words";
 import { useProposal } from "./proposal";
 
 const ConflictDialog = lazy(() => import("../review/ConflictDialog"));
@@ -25,7 +25,7 @@ export function ProposalBar({ draft, turn }: Props) {
   useAction("pipeline.accept", accept, proposal?.merged !== undefined);
   const summary = conflicts
     ? "It conflicts with an edit that you made since"
-    : sentence(proposal?.merged?.diff.summary ?? "");
+    : capitalised(proposal?.merged?.diff.summary ?? "");
   return (
     <ProposedBar turn={turn} outdated={conflicts} detail={error?.message ?? summary}>
       <Decision {...{ draft, turn }} />

@@ -3,7 +3,7 @@ import { createJSONStorage, persist } from "zustand/middleware";
 import { usePreferences } from "@/core/preferences";
 
 /** Where the user is in a workflow's step-by-step builder. The outline itself is in the workflow. */
-export interface Building {
+interface Building {
   isOpen?: boolean;
   /** The node that is being described, written or reviewed. */
   current?: string;

@@ -8,7 +8,7 @@ import { usePendingTurn } from "../chat/queries";
 import { useProgress } from "../review/progress";
 
 /** A pending change to a workflow, on top of the draft as it is on screen. */
-export interface Proposal {
+interface Proposal {
   turn: Turn;
   sides: { base: Files; ours: Files; theirs: Files };
   /** Is missing if the change conflicts with an edit made since. */

@@ -2,10 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, Unlink } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FormSource, Node, Port } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { Button, IconButton } from "@/ui/Button";
 import { Chooser } from "@/ui/Chooser";
 import { type Edit, useEditor } from "../editor/context";
-import { capitalised } from "./context";
 import styles from "./Form.module.css";
 import { ChooserButton } from "./pickers";
 

@@ -1,9 +1,10 @@
 import { ArrowDown, ArrowUp, Ellipsis, X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { FormProblem, FormValue } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { Button, IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
-import { capitalised, type OnChange, problemsOf, withItem } from "./context";
+import { type OnChange, problemsOf, withItem } from "./context";
 import styles from "./Form.module.css";
 import { focusFirst } from "./focus";
 import { Problems } from "./Problems";

@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import type { FormColumn, FormControl, FormOption, FormProblem, FormTable, FormValue } from "@/api/schema";
 
 /** What the controls of one field share. */
-export interface FieldScope {
+interface FieldScope {
   node: string;
   field: string;
   tables: FormTable[];
@@ -56,5 +56,3 @@ export function familyOf(table: FormTable | undefined, column: FormValue | undef
 export function fitting(options: FormOption[] = [], family: Family): FormOption[] {
   return options.filter((option) => option.for?.includes(family) ?? true);
 }
-
-export const capitalised = (noun = "") => noun.charAt(0).toUpperCase() + noun.slice(1);

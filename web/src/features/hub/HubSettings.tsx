@@ -1,7 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Library } from "lucide-react";
 import { useState } from "react";
-import { Form } from "react-aria-components";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { queryClient } from "@/api/queries";
@@ -10,6 +9,7 @@ import { formatCount } from "@/core/format";
 import { useMay } from "@/core/session";
 import { Button } from "@/ui/Button";
 import { TextField } from "@/ui/Field";
+import { Form } from "@/ui/Form";
 import { Badge, Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { ListTable } from "../admin/ListTable";
@@ -66,13 +66,7 @@ function Location({ saved }: { saved: HubSetting }) {
   });
   const problem = save.error?.message ?? saved.problem;
   return (
-    <Form
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <Form className={styles.form} onSubmit={() => save.mutate()}>
       <TextField
         label="Your own scripts"
         placeholder="https://example.com/scripts.zip"

@@ -7,7 +7,7 @@ import type { Listing, NewItem, operations, Summary } from "@/api/schema";
 import { followItem, getItem, inItem, openDrafts } from "@/core/draft/drafts";
 import { itemHref } from "./kinds";
 
-export type ItemFilter = NonNullable<operations["listItems"]["parameters"]["query"]>;
+type ItemFilter = NonNullable<operations["listItems"]["parameters"]["query"]>;
 
 /** The server reads a list as one value with commas. */
 export const querySerializer = { array: { style: "form", explode: false } } as const;

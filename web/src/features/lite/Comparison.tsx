@@ -3,12 +3,11 @@ import { Check, GitCompare } from "lucide-react";
 import type { Diff, Graph } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
 import type { Kept, LocalPipeline } from "@/core/draft/local";
-import { formatCount } from "@/core/format";
+import { capitalised, formatCount } from "@/core/format";
 import { lang } from "@/core/lang/client";
 import { Button } from "@/ui/Button";
 import { Badge, toneIcons } from "@/ui/Status";
 import { DiffView } from "../review/DiffView";
-import { sentence } from "../review/words";
 import styles from "./Lite.module.css";
 
 async function compare(before: Files, other: Kept, known: Kept["facts"]) {
@@ -46,7 +45,7 @@ export function ComparisonBar({ pipeline, compared, onClose }: Props) {
     <section className={styles.comparing} data-tone="accent" aria-label="Comparison">
       <GitCompare />
       <strong>The newer version</strong>
-      <span className="truncate spacer">{sentence(review.diff.summary)}</span>
+      <span className="truncate spacer">{capitalised(review.diff.summary)}</span>
       {new_errors.length > 0 && (
         <Badge tone="danger" icon={toneIcons.danger}>
           {formatCount(new_errors.length, "new error")}

@@ -8,7 +8,7 @@ import { inPipeline } from "@/core/draft/open";
 import { useEditor } from "../editor/context";
 
 /** The rows of a step's output: undefined until they are counted, and for a step that cannot run. */
-export type RowCounts = (node: string, port: number) => number | undefined;
+type RowCounts = (node: string, port: number) => number | undefined;
 
 /** Longer than a preview's pause, so that the preview goes first. */
 const editingPause = 400;

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Item } from "@/api/schema";
 import type { Files } from "@/core/draft/files";
+import { capitalised } from "@/core/format";
 import { lang } from "@/core/lang/client";
 import { Dialog, DialogActions } from "@/ui/Dialog";
 import { Disclosure } from "@/ui/Disclosure";
@@ -9,7 +10,6 @@ import { Loading, Notice } from "@/ui/Status";
 import { CodeDiff } from "./CodeDiff";
 import styles from "./Diff.module.css";
 import { Sides } from "./StepChange";
-import { sentence } from "./words";
 
 interface Side {
   label: string;
@@ -51,7 +51,7 @@ export default function ConflictDialog({ base, facts, ours, theirs, advice, chil
       {!data && !error && <Loading>Comparing…</Loading>}
       {data?.conflicts.map((conflict) => (
         <section key={JSON.stringify(conflict)} className={styles.step}>
-          <strong>{sentence(conflict.message)}</strong>
+          <strong>{capitalised(conflict.message)}</strong>
           {(conflict.ours || conflict.theirs) && (
             <Sides
               sides={[

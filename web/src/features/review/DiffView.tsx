@@ -1,8 +1,8 @@
 import type { Diff, Graph } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { CodeDiff } from "./CodeDiff";
 import styles from "./Diff.module.css";
 import { namer, StepChange } from "./StepChange";
-import { sentence } from "./words";
 
 interface Props {
   diff: Diff;
@@ -14,7 +14,7 @@ interface Props {
 export function DiffView({ diff, graph }: Props) {
   return (
     <div className={styles.diff}>
-      <p>{sentence(diff.summary)}</p>
+      <p>{capitalised(diff.summary)}</p>
       <StepChanges diff={diff} graph={graph} />
       <CodeDiff lines={diff.lines} />
     </div>

@@ -1,7 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import { RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { ListBox, ListBoxItem } from "react-aria-components";
 import { useStore } from "zustand";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
@@ -19,7 +18,7 @@ import { useEditor } from "../editor/context";
 import { DiffView } from "./DiffView";
 import { hideHistory, showHistory, useShownHistory } from "./history";
 import styles from "./Review.module.css";
-import { sentence } from "./words";
+import { VersionList } from "./VersionList";
 
 const views = { change: "What it changed", restore: "What restoring changes", code: "Code" };
 const origins: Record<VersionSummary["origin"], string> = {
@@ -104,42 +103,23 @@ function Versions({ draft, latest, selected }: { draft: Draft; latest: number; s
   });
   if (!data)
     return <div>{error ? <Notice tone="danger">{error.message}</Notice> : <Loading>Loading…</Loading>}</div>;
+  const versions = data.pages
+    .flatMap((page) => page.versions)
+    .map(({ version, saved, origin, summary }) => ({
+      number: version,
+      name: `Version ${version}`,
+      time: saved,
+      summary: origins[origin] + summary,
+    }));
   return (
-    <div>
-      <ListBox
-        aria-label="Versions"
-        autoFocus
-        selectionMode="single"
-        selectionBehavior="replace"
-        escapeKeyBehavior="none"
-        disallowEmptySelection
-        selectedKeys={[selected]}
-        onSelectionChange={([version]) => showHistory(Number(version))}
-      >
-        {data.pages
-          .flatMap(({ versions }) => versions)
-          .map(({ version, saved, origin, summary }) => (
-            <ListBoxItem
-              key={version}
-              id={version}
-              textValue={`Version ${version}`}
-              className={styles.version}
-            >
-              <span>
-                <strong>
-                  Version {version}
-                  {version === latest && " (current)"}
-                </strong>
-                <time className="muted" dateTime={saved}>
-                  {moment.format(new Date(saved))}
-                </time>
-              </span>
-              <span className="truncate">{sentence(origins[origin] + summary)}</span>
-            </ListBoxItem>
-          ))}
-      </ListBox>
-      {hasNextPage && <Button onPress={() => fetchNextPage()}>Show earlier versions</Button>}
-    </div>
+    <VersionList
+      versions={versions}
+      selected={selected}
+      onSelect={showHistory}
+      newest={{ number: latest, word: "current" }}
+      formatTime={(time) => moment.format(new Date(time))}
+      more={hasNextPage ? () => fetchNextPage() : undefined}
+    />
   );
 }
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import type { Diff } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { Segmented } from "@/ui/Segmented";
 import { CodeDiff } from "./CodeDiff";
 import styles from "./Review.module.css";
-import { sentence } from "./words";
 
 const views = { steps: "Steps", code: "Code" };
 
@@ -29,7 +29,7 @@ export function ReviewFrame({ diff, findings, effect, children }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section className={styles.body} aria-label="What changes" tabIndex={0}>
         <div className={styles.overview}>
-          <p>{sentence(diff.summary)}.</p>
+          <p>{capitalised(diff.summary)}.</p>
           {findings}
           {view === "steps" ? effect : <CodeDiff lines={diff.lines} />}
         </div>

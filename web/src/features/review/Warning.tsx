@@ -1,11 +1,11 @@
 import type { Diagnostic } from "@/api/schema";
+import { capitalised } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Status";
 import { titleOf } from "../canvas/looks";
 import { useEditor } from "../editor/context";
 import styles from "./Review.module.css";
 import { useFix } from "./warnings";
-import { sentence } from "./words";
 
 interface Props {
   warning: Diagnostic;
@@ -38,7 +38,7 @@ export function Warning({ warning: { node: id, severity, message, hint, fixes },
             {": "}
           </>
         )}
-        {node ? message : sentence(message)}. {hint && <span className="muted">{sentence(hint)}</span>}
+        {node ? message : capitalised(message)}. {hint && <span className="muted">{capitalised(hint)}</span>}
       </Notice>
     </div>
   );

@@ -101,7 +101,7 @@ export function RunResult({ run, children }: { run: Run; children?: ReactNode })
 }
 
 /** Puts a result beside its log where there is room, and else above it. */
-export function WithLog({
+function WithLog({
   result,
   heading = <h2>Log</h2>,
   children,

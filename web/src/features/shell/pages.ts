@@ -15,7 +15,7 @@ import type { Permission } from "@/core/session";
 import { WaitingCount } from "../chats/WaitingCount";
 import { InboxCount } from "../inbox/InboxCount";
 
-export interface PageEntry {
+interface PageEntry {
   title: string;
   /** A page with an icon has a link in the sidebar. */
   icon?: LucideIcon;

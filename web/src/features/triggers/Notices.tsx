@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Form } from "react-aria-components";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import type { NoticeSettings, Recipients } from "@/api/schema";
 import { Button } from "@/ui/Button";
+import { Form } from "@/ui/Form";
 import { Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { useChange } from "../admin/paged";
@@ -38,10 +38,9 @@ function RecipientsForm({ saved: { url, handler, args, runs_as: runsAs } }: { sa
   return (
     <Form
       className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate(undefined, { onSuccess: () => toast("success", "The recipients are saved.") });
-      }}
+      onSubmit={() =>
+        save.mutate(undefined, { onSuccess: () => toast("success", "The recipients are saved.") })
+      }
     >
       <AddressField value={body.url} onChange={(url) => setBody({ ...body, url })} />
       <HandlerField

@@ -20,7 +20,7 @@ export const statusQuery = (id: string) =>
     gcTime: 0,
   });
 
-export const editSpec = (body: SpecEdit) =>
+const editSpec = (body: SpecEdit) =>
   unwrapLosslessly<EditedSpec>(api.POST("/api/schedules/edit", { body, ...losslessly }));
 
 /** The settings in a schedule's or a webhook's files. */

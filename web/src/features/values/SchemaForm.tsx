@@ -1,5 +1,5 @@
 import type { ReactNode, Ref } from "react";
-import { Form } from "react-aria-components";
+import { Form } from "@/ui/Form";
 import { type Schema, valuesFor } from "./schema";
 import { Properties } from "./ValueField";
 import styles from "./Values.module.css";
@@ -27,10 +27,7 @@ export function SchemaForm({ label, schema, values, onChange, onSubmit, plain, r
       ref={ref}
       aria-label={label}
       className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(valuesFor(schema, values));
-      }}
+      onSubmit={() => onSubmit(valuesFor(schema, values))}
     >
       <Properties schema={schema} values={values} onChange={onChange} plain={plain} />
       {children}

@@ -8,7 +8,7 @@ import { ReferencePicker } from "./ReferencePicker";
 import { listOf, mainType, propertiesOf, resourceType, type Schema, textOf } from "./schema";
 import styles from "./Values.module.css";
 
-export interface ValueFieldProps {
+interface ValueFieldProps {
   label: string;
   schema: Schema;
   /** Is undefined while the field is empty. */

@@ -113,7 +113,7 @@ export function describe(node: Node, languages: Availability[] = []) {
   };
 }
 
-export interface Overlays {
+interface Overlays {
   diagnostics?: Diagnostic[];
   diff?: Diff;
   languages?: Availability[];

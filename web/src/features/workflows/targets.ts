@@ -6,7 +6,7 @@ import { listItems } from "../items/queries";
 export type TargetKind = "script" | "flow" | "pipeline" | "tool";
 
 /** Something in the workspace that a step can run. */
-export interface Target {
+interface Target {
   kind: TargetKind;
   name: string;
   detail?: string;
