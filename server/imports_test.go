@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"internal/connector"},
 	{"internal/rest", "internal/spark", "internal/engine", "internal/script", "internal/pluginhost", "internal/apicatalog", "internal/manual", "internal/expr", "internal/database", "internal/siteicon"},
 	{"internal/connect", "internal/wasmrt", "internal/mcpwire", "internal/schemas", "internal/npmregistry", "internal/keywords", "internal/cron", "internal/store", "internal/secrets", "internal/markdown", "internal/metrics", "internal/reach", "internal/throttle", "internal/servertest", "internal/pycode", "internal/testprog"},
-	{"internal/sandbox", "internal/tether"},
+	{"internal/sandbox", "internal/tether", "internal/pause", "internal/fingerprint"},
 }
 
 // ai lists the packages that need a model, and aiUsers the only others that may import them.

@@ -258,6 +258,6 @@ func (p *place) inFormula(text string, offset int, c cursor) (span diag.Span, fo
 			found = append(found, callCompletion(op.Method(), op))
 		}
 	}
-	span = diag.Span{Start: c.replaced.Start + len(strings.TrimRightFunc(before, inWord)), End: offset + wordLength(after)}
+	span = diag.Span{Start: c.replaced.Start + len(strings.TrimRightFunc(before, syntax.InWord)), End: offset + wordLength(after)}
 	return span, withoutSecondCall(found, text[span.End:])
 }

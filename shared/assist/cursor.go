@@ -3,7 +3,6 @@ package assist
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"headrace/shared/diag"
 	"headrace/shared/syntax"
@@ -63,9 +62,7 @@ func stringEnd(text string, start int) (end int, closed bool) {
 	return end, !isBad(tokens[0]) && !slices.ContainsFunc(syntax.Tokens(rest), isBad)
 }
 
-func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, inWord)) }
+func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, syntax.InWord)) }
 
 // escape spells text for the inside of the cursor's string.
 func (c cursor) escape(text string) string {

@@ -3,10 +3,10 @@ package change
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"headrace/shared/graph"
+	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
 
@@ -197,14 +197,13 @@ func usesAny(nodes nodeIndex, node *graph.Node, columns []types.Column) bool {
 
 // hasWord finds a name in code, be it in quotes, a keyword, a formula or SQL.
 func hasWord(code, word string) bool {
-	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for word != "" {
 		before, after, found := strings.Cut(code, word)
 		if !found {
 			break
 		}
 		last, _ := utf8.DecodeLastRuneInString(before)
-		if next, _ := utf8.DecodeRuneInString(after); !inWord(last) && !inWord(next) {
+		if next, _ := utf8.DecodeRuneInString(after); !syntax.InWord(last) && !syntax.InWord(next) {
 			return true
 		}
 		code = after

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 	"headrace/shared/graph"
 	"headrace/shared/types"
@@ -218,11 +219,7 @@ func gist(s *step) string {
 
 func oneLine(text string) string {
 	const longest = 120
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > longest {
-		return string(line[:longest]) + "…"
-	}
-	return string(line)
+	return clip.Runes(strings.Join(strings.Fields(text), " "), longest)
 }
 
 // nodeAt returns the id of the innermost node that is written around a byte offset, if any is.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"headrace/shared/diag"
+	"headrace/shared/syntax"
 )
 
 type tokenKind uint8
@@ -72,9 +73,9 @@ func measure(rest string) (tokenKind, int) {
 		if len(after) > 2 && after[0]|0x20 == 'e' && (after[1] == '+' || after[1] == '-') {
 			after = after[2:]
 		}
-		return numberToken, len(rest) - len(strings.TrimLeftFunc(after, inWord))
-	case inWord(first):
-		return wordToken, len(rest) - len(strings.TrimLeftFunc(rest, inWord))
+		return numberToken, len(rest) - len(strings.TrimLeftFunc(after, syntax.InWord))
+	case syntax.InWord(first):
+		return wordToken, len(rest) - len(strings.TrimLeftFunc(rest, syntax.InWord))
 	default:
 		switch rest[:min(2, len(rest))] {
 		case "<=", ">=", "==", "!=", "<>", "&&", "||", "**":
@@ -83,5 +84,3 @@ func measure(rest string) (tokenKind, int) {
 		return symbolToken, size
 	}
 }
-
-func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

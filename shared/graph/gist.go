@@ -3,6 +3,7 @@ package graph
 import (
 	"strings"
 
+	"headrace/shared/clip"
 	"headrace/shared/syntax"
 )
 
@@ -18,13 +19,7 @@ func (b *builder) gist(args []syntax.Arg) string {
 		bare[i] = plainly(arg)
 	}
 	printer.Args(bare)
-	gist, count := strings.Join(strings.Fields(printer.String()), " "), 0
-	for at := range gist {
-		if count++; count == gistLength {
-			return gist[:at] + "…"
-		}
-	}
-	return gist
+	return clip.Runes(strings.Join(strings.Fields(printer.String()), " "), gistLength-1)
 }
 
 // plainly writes `x.alias("a")` as `a=x`, and `descending=True` as `descending`.

@@ -65,6 +65,14 @@ func (n *Node) Get(keys ...string) *Node {
 // IsNull reports whether the value is missing or null.
 func (n *Node) IsNull() bool { return n == nil || n.Kind == Null }
 
+// Scalar returns the text of a value that holds no others; "" if it is missing or null.
+func (n *Node) Scalar() string {
+	if n.IsNull() {
+		return ""
+	}
+	return n.Text
+}
+
 // JSON returns the value as JSON, with keys in their order and numbers digit for digit; nil if it is missing.
 func (n *Node) JSON() json.RawMessage {
 	if n == nil {

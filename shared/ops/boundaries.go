@@ -30,7 +30,7 @@ func (c *Call) search(literal bool) search {
 	pattern, _ := plain.pattern.Value.(string)
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	// An empty match could fall inside a wrapped character.
-	if err != nil || !usesBoundary(tree) || canBeEmpty(tree) {
+	if err != nil || !usesBoundary(tree) || CanMatchNothing(tree) {
 		return plain
 	}
 	replace := func(text *plan.Expr, pattern, replacement string) *plan.Expr {
@@ -48,16 +48,17 @@ func usesBoundary(tree *syntax.Regexp) bool {
 	return tree.Op == syntax.OpWordBoundary || tree.Op == syntax.OpNoWordBoundary || slices.ContainsFunc(tree.Sub, usesBoundary)
 }
 
-func canBeEmpty(tree *syntax.Regexp) bool {
+// CanMatchNothing reports whether a pattern can match where there is no text.
+func CanMatchNothing(tree *syntax.Regexp) bool {
 	switch tree.Op {
 	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		return false
 	case syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
-		return slices.ContainsFunc(tree.Sub, canBeEmpty)
+		return slices.ContainsFunc(tree.Sub, CanMatchNothing)
 	case syntax.OpRepeat:
-		return tree.Min == 0 || canBeEmpty(tree.Sub[0])
+		return tree.Min == 0 || CanMatchNothing(tree.Sub[0])
 	case syntax.OpConcat:
-		return !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return !canBeEmpty(part) })
+		return !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return !CanMatchNothing(part) })
 	default:
 		return true
 	}

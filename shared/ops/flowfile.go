@@ -97,7 +97,7 @@ func randomSplit(c *Call) any {
 		keep := c.On(shuffled, "").ExprAs(
 			`row.is_between((ff.len() * start).round(), (ff.len() * end).round(), closed="left")`,
 			map[string]any{"row": c.rowIndex(nil), "start": start / whole, "end": end / whole})
-		parts = append(parts, over(shuffled, &plan.Filter{Keep: keep}))
+		parts = append(parts, plan.NodeOver(shuffled, &plan.Filter{Keep: keep}))
 	}
 	if math.Abs(total-whole) > tolerance {
 		c.Fail("splits", "argument-value", "%s needs percentages that add up to 100, not %s", c.Op.Title(), total)
@@ -119,5 +119,5 @@ func (c *Call) shuffleByContent(input *plan.Node, seed int64) *plan.Node {
 	content := c.SQL(hashType, "hash("+holes(len(values), "%s", ", ")+")", values...)
 	repeat := c.ExprAs("row.over(content)", map[string]any{"row": c.rowIndex(nil), "content": content})
 	key := c.SQL(hashType, "hash(hash({0}, {1}))", content, repeat)
-	return over(input, &plan.Sort{Keys: []plan.SortKey{{By: key}}})
+	return plan.NodeOver(input, &plan.Sort{Keys: []plan.SortKey{{By: key}}})
 }

@@ -124,7 +124,7 @@ func fuzzyJoin(c *Call) *plan.Node {
 	left := extend(c.Input(), c.lowered(c.Input(), first.left))
 	right := extend(c.Frame("other"), c.lowered(c.Frame("other"), first.right))
 	texts := func(side *plan.Node) *plan.Node {
-		return over(project(side, fieldsOf(side)[len(side.Columns)-1:]), &plan.Distinct{Keys: []int{0}, Keep: "any"})
+		return plan.NodeOver(project(side, fieldsOf(side)[len(side.Columns)-1:]), &plan.Distinct{Keys: []int{0}, Keep: "any"})
 	}
 	matches := pairRows(texts(left), texts(right), "inner", "", func(both *plan.Node) *plan.Expr {
 		return c.alike(first, fieldAt(both, 0).Expr, fieldAt(both, 1).Expr)
@@ -144,7 +144,7 @@ func fuzzyJoin(c *Call) *plan.Node {
 	for i, by := range keys {
 		a, b := c.lowered(joined, by.left), c.lowered(joined, rightStart+by.right)
 		if i > 0 {
-			joined = over(joined, &plan.Filter{Keep: c.alike(by, a, b)})
+			joined = plan.NodeOver(joined, &plan.Filter{Keep: c.alike(by, a, b)})
 		}
 		name := types.Column{Name: by.scoreName}
 		if name.Name == "" {

@@ -40,7 +40,7 @@ func dynamicRename(c *Call) *plan.Node {
 		field.Name, field.FromData = *names[i], field.FromData || mode == "first_row"
 	}
 	if mode == "first_row" {
-		input = over(input, &plan.Slice{Offset: 1, Length: -1})
+		input = plan.NodeOver(input, &plan.Slice{Offset: 1, Length: -1})
 	}
 	return project(input, c.distinctNames(fields))
 }
@@ -95,7 +95,7 @@ func (c *Call) namesInFirstRow(fields []Field) []*string {
 	for i := range fields {
 		fields[i].Expr = c.Cast(fields[i].Expr, textType)
 	}
-	rows := c.Fact(plan.Need{Rows: project(over(c.Input(), &plan.Slice{Length: 1}), fields)}).Rows
+	rows := c.Fact(plan.Need{Rows: project(plan.NodeOver(c.Input(), &plan.Slice{Length: 1}), fields)}).Rows
 	if len(rows) == 0 || len(rows[0]) != len(fields) {
 		c.Fail(Self, "argument-value", "%s needs a first row to take the names from", c.Op.Title())
 	}

@@ -145,7 +145,7 @@ func groupEnds(test string) func(*Call) *plan.Node {
 		names := map[string]any{"keys": keys, "row": fieldAt(numbered, len(c.Input().Columns))}
 		node := project(numbered, append(fields, Field{Expr: c.ExprAs("row.min().over(keys)", names)}, Field{Expr: c.ExprAs(test, names)}))
 		node = where(node, fieldAt(node, len(fields)+1).Expr)
-		node = over(node, &plan.Sort{Keys: []plan.SortKey{{By: fieldAt(node, len(fields)).Expr}}, Stable: true})
+		node = plan.NodeOver(node, &plan.Sort{Keys: []plan.SortKey{{By: fieldAt(node, len(fields)).Expr}}, Stable: true})
 		return project(node, fieldsOf(node)[:len(fields)])
 	}
 }

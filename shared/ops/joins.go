@@ -243,7 +243,7 @@ func (c *Call) nearestRows(input *plan.Node, left, right side, forward bool) (*p
 		inequality += "="
 	}
 	op := &plan.Join{How: "left", AsOf: true, Order: "left"}
-	candidates := over(right.node, &plan.Distinct{Keys: upTo(len(right.node.Columns))[right.own:], Keep: ties})
+	candidates := plan.NodeOver(right.node, &plan.Distinct{Keys: upTo(len(right.node.Columns))[right.own:], Keep: ties})
 	node, lefts, rights := joined(op, input, candidates)
 	for i := range left.keys {
 		operator := "="

@@ -30,11 +30,6 @@ func columnsOf(fields []Field) []types.Column {
 	return columns
 }
 
-// over returns a node that has the columns of its input.
-func over(input *plan.Node, op plan.Op) *plan.Node {
-	return &plan.Node{Op: op, Inputs: []*plan.Node{input}, Columns: input.Columns}
-}
-
 // project computes fields, each with a value per row of input. Their names may repeat.
 func project(input *plan.Node, fields []Field) *plan.Node {
 	return &plan.Node{Op: &plan.Project{Exprs: exprsOf(fields)}, Inputs: []*plan.Node{input}, Columns: columnsOf(fields)}

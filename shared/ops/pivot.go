@@ -24,9 +24,9 @@ func (c *Call) distinctValues(fields []Field, sorted bool) [][]*string {
 		keys, texts[i].Expr = append(keys, plan.SortKey{By: field.Expr}), c.Cast(field.Expr, textType)
 	}
 	if sorted {
-		node = over(node, &plan.Sort{Keys: keys})
+		node = plan.NodeOver(node, &plan.Sort{Keys: keys})
 	}
-	rows := c.Fact(plan.Need{Rows: project(over(node, &plan.Slice{Length: MaxPivotColumns + 1}), texts)}).Rows
+	rows := c.Fact(plan.Need{Rows: project(plan.NodeOver(node, &plan.Slice{Length: MaxPivotColumns + 1}), texts)}).Rows
 	if len(rows) > MaxPivotColumns {
 		c.Fail(Self, "too-many-columns", "%s would make more than %s columns; filter or group the values first", c.Op.Title(), MaxPivotColumns)
 	}

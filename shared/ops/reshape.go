@@ -122,11 +122,11 @@ func (c *Call) sideBySide(inputs []*plan.Node) *plan.Node {
 		node = project(pairs, append(c.distinctNames(slices.Concat(lefts[:len(lefts)-1], rights[:len(rights)-1])), Field{Expr: c.coalesce(a, b)}))
 	}
 	last := len(node.Columns) - 1
-	return project(over(node, &plan.Sort{Keys: []plan.SortKey{{By: fieldAt(node, last).Expr}}}), fieldsOf(node)[:last])
+	return project(plan.NodeOver(node, &plan.Sort{Keys: []plan.SortKey{{By: fieldAt(node, last).Expr}}}), fieldsOf(node)[:last])
 }
 
 func explode(input *plan.Node, op *plan.Explode) *plan.Node {
-	node := over(input, op)
+	node := plan.NodeOver(input, op)
 	node.Columns = slices.Clone(input.Columns)
 	for _, i := range op.Columns {
 		node.Columns[i].Type = *node.Columns[i].Type.Elem

@@ -25,22 +25,22 @@ var rowOps = []Op{
 		Doc: "Removes the rows that have a NaN.", Example: `orders.select(col("amount") * 0 / 0).drop_nans()`},
 	{Name: "frame.unique", Sig: `subset: columns = None, *, keep: any|first|last|none = "any", maintain_order: bool = False`,
 		Step: func(c *Call) *plan.Node {
-			return over(c.Input(), &plan.Distinct{Keys: c.columnsOrAll("subset"), Keep: c.Text("keep"), KeepOrder: c.Bool("maintain_order")})
+			return plan.NodeOver(c.Input(), &plan.Distinct{Keys: c.columnsOrAll("subset"), Keep: c.Text("keep"), KeepOrder: c.Bool("maintain_order")})
 		},
 		Doc: "Keeps one row for each distinct value of these columns, or of all.", Example: `orders.select("customer", "id").unique("customer", keep="last", maintain_order=True)`},
 	{Name: "frame.sort", Sig: "*by/by: exprs, descending: bools = False, nulls_last: bools = False, maintain_order: bool = False, multithreaded: ignored",
 		Step: func(c *Call) *plan.Node {
-			return over(c.Input(), &plan.Sort{Keys: c.sortKeys(exprsOf(c.rowFields("by"))), Stable: c.Bool("maintain_order")})
+			return plan.NodeOver(c.Input(), &plan.Sort{Keys: c.sortKeys(exprsOf(c.rowFields("by"))), Stable: c.Bool("maintain_order")})
 		},
 		Doc: "Sorts the rows. Nulls come first in either direction, unless nulls_last is set.", Example: `orders.select("id", "amount").sort("amount", descending=True)`},
-	{Name: "frame.reverse", Step: func(c *Call) *plan.Node { return over(c.Input(), &plan.Reverse{}) },
+	{Name: "frame.reverse", Step: func(c *Call) *plan.Node { return plan.NodeOver(c.Input(), &plan.Reverse{}) },
 		Doc: "Turns the order of the rows around.", Example: `customers.reverse()`},
 	{Name: "frame.head", Aliases: "limit", Sig: "n: int = 5",
-		Step: func(c *Call) *plan.Node { return over(c.Input(), &plan.Slice{Length: c.count("n", 0)}) },
+		Step: func(c *Call) *plan.Node { return plan.NodeOver(c.Input(), &plan.Slice{Length: c.count("n", 0)}) },
 		Doc:  "Keeps the first n rows.", Example: `customers.head(1)`},
 	{Name: "frame.tail", Sig: "n: int = 5",
 		Step: func(c *Call) *plan.Node {
-			return over(c.Input(), &plan.Slice{Offset: -c.count("n", 0), Length: c.Int("n")})
+			return plan.NodeOver(c.Input(), &plan.Slice{Offset: -c.count("n", 0), Length: c.Int("n")})
 		},
 		Doc: "Keeps the last n rows.", Example: `customers.tail(1)`},
 	{Name: "frame.slice", Sig: "offset: int, length: int = None", Step: sliceRows,
@@ -60,7 +60,7 @@ var rowOps = []Op{
 }
 
 func where(input *plan.Node, keep *plan.Expr) *plan.Node {
-	return over(input, &plan.Filter{Keep: keep})
+	return plan.NodeOver(input, &plan.Filter{Keep: keep})
 }
 
 func (c *Call) rowCondition() *plan.Expr {
@@ -98,7 +98,7 @@ func sliceRows(c *Call) *plan.Node {
 	if c.Has("length") {
 		length = c.count("length", 0)
 	}
-	return over(c.Input(), &plan.Slice{Offset: max(c.Int("offset"), -math.MaxInt64), Length: length})
+	return plan.NodeOver(c.Input(), &plan.Slice{Offset: max(c.Int("offset"), -math.MaxInt64), Length: length})
 }
 
 func extremeRows(largest bool) func(*Call) *plan.Node {
@@ -108,7 +108,7 @@ func extremeRows(largest bool) func(*Call) *plan.Node {
 		for i, reverse := range c.flags("reverse", len(by)) {
 			keys[i] = plan.SortKey{By: c.sortable(c.perRow(by[i], c.Span)), Descending: largest != reverse, NullsLast: true}
 		}
-		return over(over(c.Input(), &plan.Sort{Keys: keys}), &plan.Slice{Length: c.count("k", 0)})
+		return plan.NodeOver(plan.NodeOver(c.Input(), &plan.Sort{Keys: keys}), &plan.Slice{Length: c.count("k", 0)})
 	}
 }
 
@@ -125,7 +125,7 @@ func sample(c *Call) *plan.Node {
 	lot := c.window(intType, "row_number() OVER ({group} ORDER BY hash(hash({0}) // 2 + hash({1}) // 2))", c.rowIndex(nil), Literal(c.Int("seed")))
 	node := c.Input()
 	if c.Bool("shuffle") {
-		node = over(node, &plan.Sort{Keys: []plan.SortKey{{By: lot}}})
+		node = plan.NodeOver(node, &plan.Sort{Keys: []plan.SortKey{{By: lot}}})
 		lot = c.SQL(intType, "{0} + 1", c.rowIndex(nil))
 	}
 	return where(node, c.SQL(boolType, "{0} <= {1}", lot, wanted))

@@ -91,7 +91,7 @@ func (c *Call) writeTo(target plan.Target) *plan.Node {
 	if len(c.Input().Columns) == 0 {
 		c.Fail(Self, "no-columns", "%s has no columns to write", c.Op.Title())
 	}
-	return over(c.Input(), &plan.Write{Target: target})
+	return plan.NodeOver(c.Input(), &plan.Write{Target: target})
 }
 
 // sqlFormat translates an argument that is a date format.

@@ -11,6 +11,11 @@ type Node struct {
 	Columns []types.Column
 }
 
+// NodeOver applies an operation that keeps the columns of its input.
+func NodeOver(input *Node, op Op) *Node {
+	return &Node{Op: op, Inputs: []*Node{input}, Columns: input.Columns}
+}
+
 // Schema returns the node's columns.
 func (n *Node) Schema() types.Schema { return types.Schema{Columns: n.Columns} }
 

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"headrace/shared/ops"
 )
 
 // searchTemplates replace templates whose second argument is a pattern. They get that and the last.
@@ -81,25 +82,10 @@ func javaPattern(pattern term) string {
 
 // everyMatch is javaPattern for finding all matches. Java, unlike Polars, takes an empty one right after another.
 func everyMatch(pattern term) string {
-	if tree, err := syntax.Parse(fixedText(pattern, "a pattern"), syntax.Perl); err != nil || mayMatchNothing(tree) {
+	if tree, err := syntax.Parse(fixedText(pattern, "a pattern"), syntax.Perl); err != nil || ops.CanMatchNothing(tree) {
 		panic(unmatched("a search for all matches of a pattern that can match nothing"))
 	}
 	return javaPattern(pattern)
-}
-
-func mayMatchNothing(tree *syntax.Regexp) bool {
-	switch tree.Op {
-	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return false
-	case syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
-		return slices.ContainsFunc(tree.Sub, mayMatchNothing)
-	case syntax.OpRepeat:
-		return tree.Min == 0 || mayMatchNothing(tree.Sub[0])
-	case syntax.OpConcat:
-		return !slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return !mayMatchNothing(part) })
-	default:
-		return true
-	}
 }
 
 func extractMatch(args []term) string {

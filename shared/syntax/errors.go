@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 )
 
@@ -134,10 +135,7 @@ func (p *parser) unexpected(wanted string) {
 // table, and so may a word after a string, where a quote has gone astray.
 func (p *parser) describeToken() diag.Text {
 	const longestShown = 40
-	shown := p.token.Text
-	if letters := []rune(shown); len(letters) > longestShown {
-		shown = string(letters[:longestShown]) + "…"
-	}
+	shown := clip.Runes(p.token.Text, longestShown)
 	switch kind := p.token.Kind; {
 	case kind == endToken:
 		return diag.Textf("the end of the line")

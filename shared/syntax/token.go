@@ -90,3 +90,6 @@ func isKeyword(word string) bool {
 	}
 	return false
 }
+
+// InWord reports whether r is a letter, a digit or an underscore.
+func InWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

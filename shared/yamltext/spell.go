@@ -2,12 +2,12 @@ package yamltext
 
 import (
 	"bytes"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"headrace/shared/openflow"
+	"headrace/shared/plainjson"
 )
 
 func unprintable(char rune) bool { return !unicode.IsGraphic(char) && char != '\n' && char != '\t' }
@@ -60,10 +60,7 @@ func (n *Node) writeJSON(out *bytes.Buffer) {
 	case n.Kind == Literal:
 		out.WriteString(n.Value)
 	case n.Kind == String:
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(n.Value) // any string can be encoded
-		out.Truncate(out.Len() - 1)
+		out.Write(plainjson.Of(n.Value))
 	default:
 		brackets := bracketsOf(n)
 		out.WriteByte(brackets[0])

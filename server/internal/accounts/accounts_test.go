@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/throttle"
 	"headrace/server/internal/workspace"
+	"headrace/server/internal/workspace/workspacetest"
 )
 
 const password = "correct horse battery"
@@ -38,13 +38,7 @@ func must[T any](value T, err error) T {
 }
 
 func newFixture(t *testing.T) *fixture {
-	db, engines := must(store.Open(t.TempDir())), runner.New(runner.Config{})
-	items := must(workspace.Open(db, engines))
-	t.Cleanup(func() {
-		items.Close()
-		engines.Close()
-		must(0, db.Close())
-	})
+	db, items := workspacetest.Open(t)
 	f := &fixture{t: t, clock: time.Now()}
 	f.Service = must(Open(Config{Store: db, Vault: must(secrets.Open(db)), Workspace: items, Now: func() time.Time { return f.clock }}))
 	return f

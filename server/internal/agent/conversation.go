@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/llm"
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 )
 
@@ -106,7 +107,7 @@ func (p *prompter) digestCalls(room int) string {
 	const gist = 100
 	for i, message := range p.messages[:len(p.messages)-1] {
 		for j, call := range message.Calls {
-			line := fmt.Sprintf("%s %s -> %s", call.Name, shorten(call.Arguments, gist), shorten(p.messages[i+1].Results[j].Text, gist))
+			line := fmt.Sprintf("%s %s -> %s", call.Name, clip.Runes(call.Arguments, gist), clip.Runes(p.messages[i+1].Results[j].Text, gist))
 			p.digest = append(p.digest, strings.Join(strings.Fields(line), " "))
 		}
 	}
@@ -146,21 +147,14 @@ func (p *prompter) history(room int) []llm.Message {
 
 // recall returns an exchange with each of its texts cut to at most so many characters.
 func (p *prompter) recall(exchange Exchange, most int) []llm.Message {
-	reply := cmp.Or(shorten(p.hideText(exchange.Reply), most), "(not kept)")
+	reply := cmp.Or(clip.Runes(p.hideText(exchange.Reply), most), "(not kept)")
 	if exchange.Note != "" {
-		exchange.Outcome += " They said: " + shorten(exchange.Note, most)
+		exchange.Outcome += " They said: " + clip.Runes(exchange.Note, most)
 	}
 	if exchange.Outcome != "" {
 		reply += "\n\n(" + exchange.Outcome + ")"
 	}
-	return []llm.Message{{Role: llm.User, Text: shorten(exchange.Request, most)}, {Role: llm.Assistant, Text: reply}}
-}
-
-func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
+	return []llm.Message{{Role: llm.User, Text: clip.Runes(exchange.Request, most)}, {Role: llm.Assistant, Text: reply}}
 }
 
 // size estimates the tokens of messages.

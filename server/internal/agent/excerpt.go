@@ -3,6 +3,8 @@ package agent
 import (
 	"fmt"
 	"strings"
+
+	"headrace/shared/clip"
 )
 
 // Excerpt is code, a schema or a diff. It holds no value from the data, unless the user has shared it.
@@ -60,7 +62,7 @@ func (p *prompter) cut(text string, how Cut, budget int) string {
 	scores := make([]float64, len(lines))
 	for i, line := range lines {
 		// No character is more than two tokens, so the first line chosen always fits.
-		if lines[i] = shorten(line, budget/2-2); how == KeepRelevant {
+		if lines[i] = clip.Runes(line, budget/2-2); how == KeepRelevant {
 			name := line[:strings.IndexAny(line+"(", "({")]
 			scores[i] = 2*p.terms.share(name) + p.terms.share(line)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"headrace/server/internal/llm"
 	"headrace/shared/change"
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 	"headrace/shared/grammar"
 	"headrace/shared/syntax"
@@ -210,7 +211,9 @@ func (p *prompter) describeFaults(faults []change.Fault) string {
 	return strings.Join(lines, "\n")
 }
 
-func (p *prompter) hideMessage(text diag.Text) string { return shorten(p.hideText(text), longestFault) }
+func (p *prompter) hideMessage(text diag.Text) string {
+	return clip.Runes(p.hideText(text), longestFault)
+}
 
 // hideText hides the parts that are marked as data, and known cells in the rest.
 func (p *prompter) hideText(text diag.Text) string {

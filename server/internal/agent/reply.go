@@ -96,7 +96,7 @@ func fencedCode(text string) string {
 		if earlier := slices.Index(openings, opening); earlier >= 0 {
 			blocks, openings = blocks[:earlier], openings[:earlier]
 		}
-		blocks, openings = append(blocks, dedent(lines)), append(openings, opening)
+		blocks, openings = append(blocks, codeOf(lines)), append(openings, opening)
 	}
 	return strings.TrimSpace(strings.Join(blocks, "\n"))
 }
@@ -115,21 +115,7 @@ func bareCode(text string) string {
 	for !statement.MatchString(lines[end-1]) && prose.MatchString(lines[end-1]) {
 		end--
 	}
-	return dedent(lines[start:end])
-}
-
-// dedent joins lines without the indent of the first, as a block inside a list has.
-func dedent(lines []string) string {
-	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	if first < 0 {
-		return ""
-	}
-	indent := lines[first][:len(lines[first])-len(strings.TrimLeft(lines[first], " \t"))]
-	var out strings.Builder
-	for _, line := range lines[first:] {
-		out.WriteString(strings.TrimPrefix(line, indent) + "\n")
-	}
-	return strings.TrimSpace(out.String())
+	return codeOf(lines[start:end])
 }
 
 func commentLines(code string) []string {
@@ -143,4 +129,8 @@ func commentLines(code string) []string {
 		}
 	}
 	return comments
+}
+
+func codeOf(lines []string) string {
+	return strings.TrimSpace(syntax.Dedent(strings.Join(lines, "\n")))
 }

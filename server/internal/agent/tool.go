@@ -8,6 +8,7 @@ import (
 	"headrace/server/internal/llm"
 	"headrace/server/internal/schemas"
 	"headrace/shared/diag"
+	"headrace/shared/syntax"
 )
 
 // maxCalls bounds the calls of one round.
@@ -31,7 +32,7 @@ func (h Hidden) Text(written string) string { return h.prompt.veil.restore(writt
 
 // Code returns FlowFrame code, which may be fenced.
 func (h Hidden) Code(written string) Reply {
-	reply := Reply{Code: cmp.Or(fencedCode(written), dedent(strings.Split(written, "\n")))}
+	reply := Reply{Code: cmp.Or(fencedCode(written), strings.TrimSpace(syntax.Dedent(written)))}
 	reply.Text = diag.Text{{Text: reply.String()}}
 	*h.code = append(*h.code, reply.Code)
 	return h.prompt.lift(reply)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"headrace/shared/clip"
 )
 
 // Trial is a test run, with all that it gave. A model is told where it failed and the shape of its result,
@@ -69,7 +71,7 @@ func (p *prompter) describeTrial(t Trial) string {
 	}
 	switch {
 	case t.Failed() && t.Shared:
-		text += ": " + cmp.Or(t.class(), "Error") + ": " + shorten(t.Message, sharedBytes)
+		text += ": " + cmp.Or(t.class(), "Error") + ": " + clip.Runes(t.Message, sharedBytes)
 	case t.Failed():
 		text += ": " + cmp.Or(t.class(), "Error") + ". Its text is private."
 	case t.Rows != nil && p.counts < maxCounts:
@@ -78,9 +80,9 @@ func (p *prompter) describeTrial(t Trial) string {
 	case len(t.Result) == 0:
 		text += "."
 	case t.Shared:
-		text += ". Result: " + shorten(string(t.Result), sharedBytes)
+		text += ". Result: " + clip.Runes(string(t.Result), sharedBytes)
 	default:
-		text += ". The result's values are private; its type is " + shorten(ShapeOf(t.Result, t.Known...).String(), sharedBytes)
+		text += ". The result's values are private; its type is " + clip.Runes(ShapeOf(t.Result, t.Known...).String(), sharedBytes)
 	}
 	if t.Shared && t.Log != "" {
 		text += "\nThe log ends:\n" + strings.ToValidUTF8(t.Log[max(len(t.Log)-sharedBytes, 0):], "")

@@ -107,13 +107,6 @@ func (r *report) mapping(file string) *openflow.Node {
 	return nil
 }
 
-func textOf(node *openflow.Node) string {
-	if node.IsNull() {
-		return ""
-	}
-	return node.Text
-}
-
 func spanOf(node *openflow.Node) diag.Span {
 	if node == nil {
 		return diag.Span{}

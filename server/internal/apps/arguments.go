@@ -28,7 +28,7 @@ func (v Viewer) fact(name string) json.RawMessage {
 
 // takesResource reports whether a parameter says where to connect, or with what, which is never for a page to say.
 func takesResource(parameter openflow.Parameter) bool {
-	return strings.HasPrefix(textOf(parameter.Schema.Get("format")), "resource-")
+	return strings.HasPrefix(parameter.Schema.Get("format").Scalar(), "resource-")
 }
 
 // open returns the parameters of a runnable's schema that the page may give.

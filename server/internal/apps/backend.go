@@ -111,16 +111,16 @@ func (r *report) runnable(id string, names []string) Runnable {
 		return runnable
 	}
 	typeNode := root.Get("type")
-	if textOf(typeNode) == "path" {
+	if typeNode.Scalar() == "path" {
 		typeNode = root.Get("runType")
 	}
-	switch kind, named := kindsByType[textOf(typeNode)], textOf(typeNode); {
+	switch kind, named := kindsByType[typeNode.Scalar()], typeNode.Scalar(); {
 	case kind != "" && runnable.CodeFile != "":
 		r.errorf(file, spanOf(typeNode), "bad-runnable", "%s is both a deployed %s and the code in %s; delete one", id, kind, runnable.CodeFile)
-	case kind != "" && textOf(root.Get("path")) == "":
+	case kind != "" && root.Get("path").Scalar() == "":
 		r.errorf(file, spanOf(typeNode), "bad-runnable", "say which %s to run, as in `path: f/sales/monthly`", kind)
 	case kind != "":
-		runnable.Kind, runnable.Path = kind, textOf(root.Get("path"))
+		runnable.Kind, runnable.Path = kind, root.Get("path").Scalar()
 	case named == "hubscript":
 		r.errorf(file, spanOf(typeNode), "bad-runnable", "a script is not run from a hub; put its code in a file such as %s.ts, and make the type inline", BackendFolder+id)
 	case named != "" && named != "inline":
@@ -148,8 +148,8 @@ func (r *report) fields(runnable *Runnable) {
 	}
 	runnable.Static, runnable.Context = map[string]json.RawMessage{}, map[string]string{}
 	for _, entry := range entriesOf(fields) {
-		name, value, fact := entry.Key.Text, entry.Value.Get("value"), textOf(entry.Value.Get("ctx"))
-		switch kind := textOf(entry.Value.Get("type")); {
+		name, value, fact := entry.Key.Text, entry.Value.Get("value"), entry.Value.Get("ctx").Scalar()
+		switch kind := entry.Value.Get("type").Scalar(); {
 		case kind == "user":
 		case kind == "static" && value != nil:
 			runnable.Static[name] = value.JSON()

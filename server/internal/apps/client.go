@@ -88,7 +88,7 @@ func typeOf(schema *openflow.Node, depth int) string {
 		}
 		return strings.Join(spelled, " | ")
 	}
-	switch kind := textOf(schema.Get("type")); {
+	switch kind := schema.Get("type").Scalar(); {
 	case depth > deepest:
 	case kind == "string", kind == "number", kind == "boolean":
 		return kind

@@ -25,7 +25,7 @@ func (r *report) dependencies() map[string]string {
 		return dependencies
 	}
 	for _, entry := range entriesOf(r.mapping(PackageFile).Get("dependencies")) {
-		name, version := entry.Key.Text, textOf(entry.Value)
+		name, version := entry.Key.Text, entry.Value.Scalar()
 		switch {
 		case isBuiltIn(name), strings.HasPrefix(name, "@types/"):
 		case script.IsRegistryPackage(name, version):

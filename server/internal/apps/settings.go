@@ -26,18 +26,18 @@ func SettingsOf(files change.Files) AppSettings { return newReport(files).settin
 
 func (r *report) settings() AppSettings {
 	root := r.mapping(SettingsFile)
-	settings := AppSettings{Summary: textOf(root.Get("summary"))}
+	settings := AppSettings{Summary: root.Get("summary").Scalar()}
 	if public := root.Get("public"); !public.IsNull() && public.Kind != openflow.Bool {
 		r.errorf(SettingsFile, public.Span, "bad-setting", "public must be true or false")
 	} else {
-		settings.Public = textOf(public) == "true"
+		settings.Public = public.Scalar() == "true"
 	}
-	if custom := root.Get("custom_path"); customPath().MatchString(textOf(custom)) {
+	if custom := root.Get("custom_path"); customPath().MatchString(custom.Scalar()) {
 		settings.CustomPath = custom.Text
-	} else if textOf(custom) != "" {
+	} else if custom.Scalar() != "" {
 		r.errorf(SettingsFile, custom.Span, "bad-setting", "custom_path must start with a letter and hold only letters, digits, _, - and /, as in sales/monthly")
 	}
-	if table := root.Get("data", "datatable"); textOf(table) != "" {
+	if table := root.Get("data", "datatable"); table.Scalar() != "" {
 		r.add(SettingsFile, diag.Diagnostic{
 			Code: "ignored", Severity: diag.Warning, Span: table.Span, Message: diag.Textf("Headrace has no data tables, so this is ignored"),
 		})

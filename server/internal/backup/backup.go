@@ -26,10 +26,8 @@ import (
 )
 
 const (
-	manifestName = "headrace-backup.json"
-	// UnfinishedPrefix starts the name of a backup that is being written, so that it does not take itself in.
-	UnfinishedPrefix = ".headrace-backup-"
-	minPassphrase    = 12
+	manifestName  = "headrace-backup.json"
+	minPassphrase = 12
 	// minLinkedBytes keeps the many small logs out of the table of files that may have links.
 	minLinkedBytes = 64 << 10
 )
@@ -131,7 +129,7 @@ func (a archive) addFolder(ctx context.Context, db *store.Store, vault *secrets.
 	return fs.WalkDir(os.DirFS(db.Path()), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case slices.Contains(leftOut, name) || vault.HoldsKey(db.Path(name)) || strings.HasPrefix(entry.Name(), UnfinishedPrefix):
+		case slices.Contains(leftOut, name) || vault.HoldsKey(db.Path(name)) || strings.HasPrefix(entry.Name(), store.UnfinishedPrefix):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

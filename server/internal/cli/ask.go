@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dustin/go-humanize/english"
+
 	"headrace/server/internal/agent"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/copilot"
@@ -179,9 +181,9 @@ func replies(result copilot.Result) fields {
 }
 
 func describeUsage(usage agent.Usage) string {
-	rounds := count(int64(usage.Rounds), "round")
+	rounds := english.Plural(usage.Rounds, "round", "")
 	if usage.InputTokens == 0 { // the server did not count
 		return rounds
 	}
-	return fmt.Sprintf("%s, %s in, %d out", rounds, count(int64(usage.InputTokens), "token"), usage.OutputTokens)
+	return fmt.Sprintf("%s, %s in, %d out", rounds, english.Plural(usage.InputTokens, "token", ""), usage.OutputTokens)
 }

@@ -13,10 +13,11 @@ import (
 	"headrace/server/internal/llm"
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/testprog"
+	"headrace/shared/plainjson"
 )
 
 func writing(arguments fields) llmtest.Reply {
-	return llmtest.Reply{Calls: []llm.ToolCall{{Name: "write", Arguments: string(marshal(arguments))}}}
+	return llmtest.Reply{Calls: []llm.ToolCall{{Name: "write", Arguments: string(plainjson.Of(arguments))}}}
 }
 
 func TestAskWritesAScriptThatChecksAndRuns(t *testing.T) {

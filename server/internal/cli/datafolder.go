@@ -13,6 +13,7 @@ import (
 
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
+	"headrace/shared/plainjson"
 )
 
 const defaultDataDir = "headrace-data"
@@ -47,7 +48,7 @@ type contact struct {
 
 func (c contact) leaveIn(db *store.Store) (withdraw func(), err error) {
 	path := db.Path(store.ContactFile)
-	return func() { _ = os.Remove(path) }, os.WriteFile(path, marshal(c), 0o600)
+	return func() { _ = os.Remove(path) }, os.WriteFile(path, plainjson.Of(c), 0o600)
 }
 
 func readContact(dir string) (c contact, err error) {

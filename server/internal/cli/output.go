@@ -4,19 +4,16 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
 	"iter"
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"headrace/server/internal/runner"
+	"headrace/shared/plainjson"
 	"headrace/shared/types"
 )
 
@@ -45,17 +42,9 @@ type jsonError struct {
 	Step    *runner.StepRef `json:"step,omitempty"`
 }
 
-func marshal(value any) []byte {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // plain data
-	return []byte(strings.TrimSuffix(out.String(), "\n"))
-}
-
 // printJSON writes value as one line on standard output.
 func (a *app) printJSON(value any) error {
-	_, err := a.stdout.Write(append(marshal(value), '\n'))
+	_, err := a.stdout.Write(append(plainjson.Of(value), '\n'))
 	return err
 }
 
@@ -70,13 +59,13 @@ func (o *jsonObject) key(name string) {
 	if !o.started {
 		opening, o.started = "{", true
 	}
-	fmt.Fprintf(o.out, "%s%s:", opening, marshal(name))
+	fmt.Fprintf(o.out, "%s%s:", opening, plainjson.Of(name))
 }
 
 func (o *jsonObject) add(members fields) {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		o.key(name)
-		_, _ = o.out.Write(marshal(members[name])) // a bufio.Writer keeps its error for close
+		_, _ = o.out.Write(plainjson.Of(members[name])) // a bufio.Writer keeps its error for close
 	}
 }
 
@@ -119,36 +108,4 @@ func (a *app) printError(err error, isUsage bool, command *cobra.Command) {
 	if isUsage {
 		fmt.Fprintf(a.stderr, "See '%s --help'.\n", command.CommandPath())
 	}
-}
-
-// printable escapes what would move the cursor, restyle the terminal or reorder the line.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// printableLines is printable for text whose line breaks are meant.
-func printableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = printable(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// terminalWidth returns the width of w, or 0 if it is not a terminal.
-func terminalWidth(w io.Writer) int {
-	file, ok := w.(*os.File)
-	if !ok {
-		return 0
-	}
-	width, _, _ := term.GetSize(int(file.Fd()))
-	return max(width, 0)
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/instance"
 	"headrace/server/internal/remote"
+	"headrace/server/internal/store"
 )
 
 const defaultURL = "http://127.0.0.1:7480"
@@ -49,4 +51,26 @@ func (f serverFlags) client() (remote.Client, error) {
 		return remote.Client{}, usagef("set HEADRACE_TOKEN to an API token, or name the running server's data folder with --dir")
 	}
 	return remote.Client{URL: cmp.Or(address, defaultURL), Token: token}, nil
+}
+
+// onFolderOrServer works on the data folder itself, unless a server has it open or one is named.
+func (f serverFlags) onFolderOrServer(onFolder func(*instance.Instance) error, onServer func(remote.Client) error) error {
+	missing := f.requireFolder()
+	switch {
+	case f.address() != "":
+	case missing == nil:
+		idle, err := instance.OpenIdle(f.dir, f.keyPath())
+		if err == nil {
+			return errors.Join(onFolder(idle), idle.Close())
+		} else if !errors.Is(err, store.ErrInUse) {
+			return err
+		}
+	case f.dir != defaultDataDir:
+		return missing
+	}
+	client, err := f.client()
+	if err != nil {
+		return err
+	}
+	return onServer(client)
 }

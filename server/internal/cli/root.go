@@ -155,3 +155,13 @@ func oneArgument(command *cobra.Command, args []string) error {
 	}
 	return nil
 }
+
+// exactly accepts as many arguments as the command's usage line names.
+func exactly(n int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != n {
+			return usagef("%s takes %d arguments and was given %d: %s", command.Name(), n, len(args), command.UseLine())
+		}
+		return nil
+	}
+}

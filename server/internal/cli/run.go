@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dustin/go-humanize/english"
+
 	"headrace/server/internal/flowfile"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
@@ -136,7 +138,7 @@ func (a *app) printOutcome(run printedRun, outcome *runner.Outcome) {
 		printTable(a.stdout, outcome.Page)
 	}
 	for _, written := range record.Written {
-		fmt.Fprintf(a.stdout, "wrote %s to %s\n", count(written.Rows, "row"), printable(written.Path))
+		fmt.Fprintf(a.stdout, "wrote %s to %s\n", english.Plural(int(written.Rows), "row", ""), printable(written.Path))
 	}
 	if len(record.Steps) > 0 {
 		printProfile(a.stderr, record.Steps)

@@ -11,6 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/rivo/uniseg"
 
+	"github.com/dustin/go-humanize/english"
+
 	"headrace/server/internal/runner"
 	"headrace/shared/types"
 )
@@ -79,7 +81,7 @@ func printTable(w io.Writer, page *runner.Page) {
 	}
 	printGrid(w, grid)
 
-	summary := count(page.Total, "row")
+	summary := english.Plural(int(page.Total), "row", "")
 	if shown := int64(len(cells)); shown < page.Total {
 		summary = fmt.Sprintf("%s first %d of %s", ellipsis, shown, summary)
 	}
@@ -115,13 +117,6 @@ func clip(text string, width int) string {
 		}
 	}
 	return text
-}
-
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
 }
 
 func printColumns(w io.Writer, columns []types.Column) {

@@ -9,6 +9,7 @@ import (
 	"headrace/server/internal/localflow"
 	"headrace/server/internal/workflow"
 	"headrace/shared/openflow"
+	"headrace/shared/plainjson"
 )
 
 // shortApproval is the longest wait that is sat out when there is nobody to ask.
@@ -60,5 +61,5 @@ func (a *app) askApproval(ctx context.Context, approval workflow.Approval) local
 			values[field.Name] = text
 		}
 	}
-	return localflow.Answer{Approve: true, Payload: marshal(values)}
+	return localflow.Answer{Approve: true, Payload: plainjson.Of(values)}
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"strconv"
-	"strings"
 
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
@@ -72,10 +72,7 @@ func withoutPath(err error) error {
 // excerpt marks a cell's value for a message, and shortens a long one.
 func excerpt(value string) diag.Text {
 	const longest = 60
-	if len(value) > longest {
-		value = strings.ToValidUTF8(value[:longest], "") + "…"
-	}
-	return diag.Data(value)
+	return diag.Data(clip.Bytes(value, longest))
 }
 
 // literal returns the code of a text that may come from the data.

@@ -4,8 +4,6 @@ package connector
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +14,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
+	"headrace/server/internal/fingerprint"
 	"headrace/server/internal/reach"
 	"headrace/server/internal/rest"
 	"headrace/shared/diag"
@@ -129,7 +128,7 @@ func (a *Access) link(path string) (link, error) {
 			return l, &Error{Code: "unknown-connection", Param: connectionParam, Message: diag.Textf("cannot use the connection %q: %s", path, a.Mask(err.Error()))}
 		}
 	}
-	l.id = digest(a.folder.Dir, l.kind, l.value)
+	l.id = fingerprint.OfValues(a.folder.Dir, l.kind, l.value)
 	return l, nil
 }
 
@@ -220,10 +219,4 @@ func (a *Access) Explain(err error, doing diag.Text) error {
 		explained.Hint, explained.Param = diag.Textf("%s", hint), connectionParam
 	}
 	return explained
-}
-
-func digest(values ...any) string {
-	encoded, _ := json.Marshal(values) // plain data
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:16])
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
@@ -57,7 +58,7 @@ func (a *Access) download(ctx context.Context, l link, m *mirror, whole bool) er
 		}
 		patterns, objects = append(patterns, path.Clean(pattern)), append(objects, found...)
 	}
-	m.stamp = digest(objects)
+	m.stamp = fingerprint.OfValues(objects)
 	if !whole {
 		patterns, objects = patterns[:1], objects[:1]
 		m.hollow = objects[0].Size > 2*endBytes && m.source.Format != plan.Excel

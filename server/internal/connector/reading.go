@@ -9,6 +9,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 )
@@ -63,7 +64,7 @@ func (a *Access) look(ctx context.Context, r *Reading) (err error) {
 	if r.link, err = a.linkFor(r.source.Remote, r.source.Format); err != nil {
 		return err
 	}
-	if r.key = r.link.id + digest(r.source); r.want.Fresh {
+	if r.key = r.link.id + fingerprint.OfValues(r.source); r.want.Fresh {
 		a.hub.shelf.forget(r.key)
 	}
 	if r.source.Format == plan.Database {
@@ -75,7 +76,7 @@ func (a *Access) look(ctx context.Context, r *Reading) (err error) {
 		return err
 	}
 	// The stamp is shown and saved, so it is not made from the login.
-	r.Fact.Stamp, r.Fact.Columns = digest(r.Fact.Stamp, r.Fact.Columns), slices.Clone(r.Fact.Columns)
+	r.Fact.Stamp, r.Fact.Columns = fingerprint.OfValues(r.Fact.Stamp, r.Fact.Columns), slices.Clone(r.Fact.Columns)
 	return a.folder.MarkWithheld(r.Fact.Columns)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/database"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -109,7 +110,7 @@ func (a *Access) Snapshot(ctx context.Context, r *Reading, part database.Part) (
 	keys := []string{whole}
 	isNarrowed := part.Where != nil || part.Limit >= 0
 	if isNarrowed {
-		keys = append(keys, whole+digest(part))
+		keys = append(keys, whole+fingerprint.OfValues(part))
 	}
 	input, err := kept(ctx, a, keys, func(ctx context.Context, dir string) (connect.Input, error) {
 		const leastCellBytes = 4

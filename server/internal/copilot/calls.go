@@ -15,6 +15,7 @@ import (
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/clip"
 )
 
 // ToolCall is one use of a tool, as the user sees it.
@@ -127,7 +128,7 @@ func (b *Toolbox) carryOut(ctx context.Context, call *ToolCall, question Questio
 		}
 		finding.Text = concealer.Mask(finding.Text)
 	}
-	call.State, call.Result = endState(finding), clip(finding.Text)
+	call.State, call.Result = endState(finding), clip.Bytes(finding.Text, keptBytes)
 	return finding, nil
 }
 
@@ -172,13 +173,6 @@ func (b *Toolbox) place(call *ToolCall) {
 
 func (r *ItemRef) is(other *ItemRef) bool {
 	return r == other || r != nil && other != nil && r.Kind == other.Kind && r.Path == other.Path && r.Digest == other.Digest
-}
-
-func clip(text string) string {
-	if len(text) > keptBytes {
-		return strings.ToValidUTF8(text[:keptBytes], "") + "…"
-	}
-	return text
 }
 
 // showCall is a Toolbox's show. The turn is stored with it, so that a restart loses no question and repeats no call.

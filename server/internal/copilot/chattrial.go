@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/runner"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/clip"
 )
 
 // Try runs an item once the user has approved. If it fails they are asked whether the model may read the error.
@@ -70,7 +71,7 @@ func dataOf(trial agent.Trial) string {
 		text = trial.Class + ": " + trial.Message
 	}
 	if trial.Log != "" {
-		text = clip(text) + "\n\nThe log ends:\n" + trial.Log
+		text = clip.Bytes(text, keptBytes) + "\n\nThe log ends:\n" + trial.Log
 	}
 	return text
 }

@@ -174,7 +174,7 @@ func (d *desk) accept(turn Turn) string {
 func (d *desk) run(id string) workspace.Run {
 	d.t.Helper()
 	return await(d, func() error {
-		_, err := d.space.StartRun(owner, id, nil)
+		_, err := d.space.StartRun(owner, id, workspace.NewRun{})
 		return err
 	}, func(run workspace.Run) bool { return run.Status != runner.Running })
 }

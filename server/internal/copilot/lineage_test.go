@@ -13,7 +13,7 @@ func TestLineageFollowsStepsThroughRuns(t *testing.T) {
 	d.run(id)
 	d.run(id)
 	await(d, func() error {
-		_, err := d.space.StartProfiledRun(owner, id, nil)
+		_, err := d.space.StartRun(owner, id, workspace.NewRun{Profile: true})
 		return err
 	}, func(run workspace.Run) bool { return run.Status != runner.Running })
 	d.edit(id, readOrders, keepLarge, `n = large.select(ff.col("status").cast(ff.Int64))`)

@@ -9,6 +9,7 @@ import (
 	"headrace/server/internal/jobs"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
+	"headrace/shared/clip"
 	"headrace/shared/openflow"
 )
 
@@ -95,7 +96,7 @@ func (t *talk) addErrorText(mention Mention, scene *agent.Scene) error {
 	if err == nil {
 		trial, err = t.share(trial)
 	}
-	trial.Message = clip(trial.Message)
+	trial.Message = clip.Bytes(trial.Message, keptBytes)
 	scene.Trial, t.sharedText = &trial, dataOf(trial)
 	return err
 }

@@ -2,6 +2,7 @@
 package copilot
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -103,6 +104,17 @@ type Result struct {
 	Proposals, Refused, Misnamed int
 	// Err is the cause of a failure, if it was not the model's code.
 	Err error
+}
+
+// endedBy makes a stop or a failure the state of the result, and returns it.
+func (r *Result) endedBy(ctx context.Context, err error) Result {
+	switch {
+	case ctx.Err() != nil:
+		r.State, r.Message = Stopped, "Stopped."
+	case err != nil:
+		r.State, r.Message, r.Err = Failed, err.Error(), err
+	}
+	return *r
 }
 
 // Answer is the part of a result that the user reads.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"headrace/server/internal/llm"
+	"headrace/server/internal/pause"
 )
 
 // htmlDelta is the kind of a TurnDelta that replaces the end of a turn's HTML.
@@ -28,10 +29,8 @@ func (a *activeTurn) showing() (show func(render func() string), end func()) {
 		for render := range latest {
 			start := time.Now()
 			a.setHTML(render())
-			select {
-			case <-ctx.Done():
+			if pause.For(ctx, max(leastPause, pausePerRender*time.Since(start))) != nil {
 				return
-			case <-time.After(max(leastPause, pausePerRender*time.Since(start))):
 			}
 		}
 	}()

@@ -115,13 +115,7 @@ func (t *talk) carryOut(ctx context.Context, turn *activeTurn) Result {
 	t.turn, t.show = turn, show
 	err := t.work(ctx)
 	endShowing()
-	switch {
-	case ctx.Err() != nil:
-		t.result.State, t.result.Message = Stopped, "Stopped."
-	case err != nil:
-		t.result.State, t.result.Message, t.result.Err = Failed, err.Error(), err
-	}
-	return t.result
+	return t.result.endedBy(ctx, err)
 }
 
 func (t *talk) work(ctx context.Context) (err error) {

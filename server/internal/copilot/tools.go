@@ -15,6 +15,7 @@ import (
 	"headrace/server/internal/plugins"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
+	"headrace/shared/clip"
 )
 
 // Toolbox holds the tools of one turn, and asks the user what must be asked. It knows nothing of
@@ -144,7 +145,7 @@ func (b *Toolbox) use(ctx context.Context, tool plugins.Tool, input string) (age
 		result, err := b.config.Plugins.Call(ctx, tool.Name, plugins.Call{
 			Caller: b.caller.Through(workspace.ViaCopilot), Input: json.RawMessage(input), Attachments: b.attachments, Approved: &tool,
 		})
-		call.Log = clip(result.Log)
+		call.Log = clip.Bytes(result.Log, keptBytes)
 		return agent.Finding{Text: cmp.Or(result.Error, string(result.Value)), Failed: result.Error != "", Data: result.Data}, err
 	})
 }

@@ -65,13 +65,7 @@ func (b *Builder) Build(ctx context.Context, model llm.Model, order Order, obser
 	if w.result.Text != "" && w.result.HTML == "" {
 		w.say(w.reply)
 	}
-	switch {
-	case ctx.Err() != nil:
-		w.result.State, w.result.Message = Stopped, "Stopped."
-	case err != nil:
-		w.result.State, w.result.Message, w.result.Err = Failed, err.Error(), err
-	}
-	return w.result
+	return w.result.endedBy(ctx, err)
 }
 
 // carryOut makes a panic cost one turn, not the server.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"database/sql/driver"
 	"encoding/base64"
 	"encoding/json"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/duckdb/duckdb-go/v2"
 
+	"headrace/shared/plainjson"
 	"headrace/shared/types"
 )
 
@@ -194,9 +194,5 @@ func appendString(out []byte, text string) []byte {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
 		return append(append(append(out, '"'), text...), '"')
 	}
-	buffer := bytes.NewBuffer(out)
-	quoter := json.NewEncoder(buffer)
-	quoter.SetEscapeHTML(false)
-	_ = quoter.Encode(text) // a string always encodes
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+	return plainjson.Append(out, text)
 }

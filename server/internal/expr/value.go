@@ -2,12 +2,13 @@ package expr
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"headrace/shared/plainjson"
 )
 
 // Value is JSON whose parts are found once, however often they are read. It never changes and is safe
@@ -27,13 +28,7 @@ type Value struct {
 func JSON(text string) *Value { return &Value{text: cmp.Or(strings.TrimSpace(text), "null")} }
 
 // Of returns a Go value that is known to encode.
-func Of(value any) *Value {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return JSON(text.String())
-}
+func Of(value any) *Value { return JSON(string(plainjson.Of(value))) }
 
 // Object returns an object whose members cost nothing until they are read. member returns nil for one that it lacks.
 func Object(names func() []string, member func(name string) (*Value, error)) *Value {

@@ -18,7 +18,7 @@ func (s *Spot) Inputs(ctx context.Context) (Wiring, error) {
 	var lines []string
 	needsModel := s.request != ""
 	for _, p := range s.parameters() {
-		wanted := source{expression: p.Name, shape: shapeOfSchema(p.Schema), format: textOf(p.Schema.Get("format")), about: "required"}
+		wanted := source{expression: p.Name, shape: shapeOfSchema(p.Schema), format: p.Schema.Get("format").Scalar(), about: "required"}
 		match, matched := s.match(p)
 		switch {
 		case s.isSet(p):

@@ -29,7 +29,7 @@ func Matcher(files change.Files, facts openflow.Facts) func(step string, p openf
 
 // match finds the nearest source that has a parameter's name and type, or else the one resource of its type.
 func (s *Spot) match(p openflow.Parameter) (expression string, found bool) {
-	format, wanted := textOf(p.Schema.Get("format")), shapeOfSchema(p.Schema)
+	format, wanted := p.Schema.Get("format").Scalar(), shapeOfSchema(p.Schema)
 	var levels [][]source
 	if strings.HasPrefix(format, "resource-") {
 		typed := slices.DeleteFunc(slices.Clone(s.sources), func(one source) bool { return one.format != format })

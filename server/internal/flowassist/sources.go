@@ -42,7 +42,7 @@ func (s *Spot) sourcesOf(form flowedit.FlowForm) (sources []source) {
 			one = s.itemOf(loop, one.expression)
 		case readable.Input != "":
 			schema := s.flow.Root.Get("schema", "properties", readable.Input)
-			one.name, one.shape, one.format = readable.Input, shapeOfSchema(schema), textOf(schema.Get("format"))
+			one.name, one.shape, one.format = readable.Input, shapeOfSchema(schema), schema.Get("format").Scalar()
 		}
 		sources = append(sources, one)
 	}
@@ -174,16 +174,9 @@ func member(object, name string) string {
 	return object + "[" + yamltext.Text(name).JSON() + "]"
 }
 
-func textOf(node *openflow.Node) string {
-	if node.IsNull() {
-		return ""
-	}
-	return node.Text
-}
-
 // shapeOfSchema returns nil for a JSON Schema that allows anything.
 func shapeOfSchema(schema *openflow.Node) *agent.Shape {
-	kind := strings.Replace(textOf(schema.Get("type")), "integer", "number", 1)
+	kind := strings.Replace(schema.Get("type").Scalar(), "integer", "number", 1)
 	if kind == "" {
 		return nil
 	}

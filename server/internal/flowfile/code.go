@@ -38,7 +38,7 @@ func pythonScript(s *step) {
 }
 
 func polarsCode(s *step) {
-	code := dedent(s.settings.in("polars_code_input").required("polars_code"))
+	code := strings.TrimSpace(syntax.Dedent(strings.ReplaceAll(s.settings.in("polars_code_input").required("polars_code"), "\r\n", "\n")))
 	imports, taken := maps.Clone(s.program.imports), maps.Clone(s.program.taken)
 	why := inline(s, code)
 	if why == "" {
@@ -48,13 +48,6 @@ func polarsCode(s *step) {
 	s.before, s.base, s.calls = "", s.input(0), nil
 	s.callOnInputs("polars_code", s.program.block(code))
 	s.note("stays a code step, which needs Python, since %s", why)
-}
-
-func dedent(code string) string {
-	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(code, "\r\n", "\n"), " \t\n"), "\n")
-	first := lines[max(slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" }), 0)]
-	margin := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
-	return strings.TrimSpace(strings.Join(pycode.Map(lines, func(line string) string { return strings.TrimPrefix(line, margin) }), "\n"))
 }
 
 // inline makes ordinary steps of a node's Polars code, or says why it cannot.

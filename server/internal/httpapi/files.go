@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -157,10 +156,4 @@ func binaryContent() map[string]*huma.MediaType {
 func download(op huma.Operation) huma.Operation {
 	op.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: binaryContent()}}
 	return op
-}
-
-// setAttachment makes a browser save the answer, and never show it as a page.
-func setAttachment(w http.ResponseWriter, name string) {
-	w.Header().Set("Content-Type", octetStream)
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }

@@ -122,16 +122,10 @@ func (s *site) send(method, path string, content io.Reader, headers ...string) a
 	return answer{s.t, response.StatusCode, response.Header, data}
 }
 
-// call makes an admin's request. A string is sent as it is, and anything else but nil as JSON.
+// call makes an admin's request.
 func (s *site) call(method, path string, content any) answer {
 	s.t.Helper()
-	text, isText := content.(string)
-	if !isText && content != nil {
-		data, err := json.Marshal(content)
-		s.must(err)
-		text = string(data)
-	}
-	return s.send(method, path, strings.NewReader(text), "Authorization", "Bearer "+testBearer)
+	return person{site: s, headers: []string{"Authorization", "Bearer " + testBearer}}.call(method, path, content)
 }
 
 // decoded returns the body of a success.

@@ -18,10 +18,6 @@ type RunRef struct {
 }
 
 type (
-	newRun struct {
-		Inputs  workspace.Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
-		Profile bool             `json:"profile,omitempty" doc:"Runs the steps one at a time, which is slower but times each."`
-	}
 	runList struct {
 		Runs []workspace.Run `json:"runs"`
 	}
@@ -41,12 +37,8 @@ type (
 
 func (s *server) pipelineRunRoutes() {
 	route(s, operation("startRun", http.MethodPost, pipelinePath+"/runs", "Start a run of the saved pipeline", mayRun, showsData),
-		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[*newRun]) (workspace.Run, error) {
-			request := cmp.Or(in.Body, &newRun{})
-			if request.Profile {
-				return s.Workspace.StartProfiledRun(caller, in.Pipeline, request.Inputs)
-			}
-			return s.Workspace.StartRun(caller, in.Pipeline, request.Inputs)
+		func(_ context.Context, caller workspace.Caller, in *pipelineRequest[*workspace.NewRun]) (workspace.Run, error) {
+			return s.Workspace.StartRun(caller, in.Pipeline, *cmp.Or(in.Body, &workspace.NewRun{}))
 		})
 	route(s, operation("listRuns", http.MethodGet, pipelinePath+"/runs", "List a pipeline's runs, the latest first", mayView, showsData),
 		func(_ context.Context, caller workspace.Caller, in *runsRequest) (runList, error) {
@@ -83,27 +75,4 @@ func (s *server) downloadResult(w http.ResponseWriter, r *http.Request, caller w
 	}
 	file := &attachment{w: w, name: path.Base(item.Path) + "." + in.Format}
 	return file.end(s.Workspace.ExportResult(r.Context(), caller, in.Pipeline, in.Run, in.Format, file))
-}
-
-// attachment becomes a download at its first byte, so that an error before that is still an error.
-type attachment struct {
-	w       http.ResponseWriter
-	name    string
-	started bool
-}
-
-func (a *attachment) Write(data []byte) (int, error) {
-	if !a.started {
-		a.started = true
-		setAttachment(a.w, a.name)
-	}
-	return a.w.Write(data)
-}
-
-// end returns the error of writing the file, if it can still be answered with.
-func (a *attachment) end(err error) error {
-	if err != nil && a.started {
-		panic(http.ErrAbortHandler) // a broken connection, so that part of a file is not taken for all of it
-	}
-	return err
 }

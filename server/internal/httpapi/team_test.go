@@ -43,7 +43,7 @@ func (p person) with(headers ...string) person {
 
 func (p person) in(id string) person { return p.with(workspaceHeader, id) }
 
-// call is site.call with this person's credential.
+// call makes a request with this person's credential. A string is sent as it is, and anything else but nil as JSON.
 func (p person) call(method, path string, content any) answer {
 	p.t.Helper()
 	text, isText := content.(string)

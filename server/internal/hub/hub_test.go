@@ -8,9 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"headrace/server/internal/runner"
-	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
+	"headrace/server/internal/workspace/workspacetest"
 	"headrace/shared/change"
 	"headrace/shared/openflow"
 )
@@ -51,13 +50,7 @@ func TestInline(t *testing.T) {
 }
 
 func newService(t *testing.T) *Service {
-	db, engines := must(store.Open(t.TempDir())), runner.New(runner.Config{})
-	space := must(workspace.Open(db, engines))
-	t.Cleanup(func() {
-		space.Close()
-		engines.Close()
-		db.Close()
-	})
+	db, space := workspacetest.Open(t)
 	return New(db, space)
 }
 

@@ -138,7 +138,7 @@ func (c Client) SetResource(ctx context.Context, resource resources.Resource) er
 
 // Exists says whether a look-up found anything.
 func Exists[T any](_ T, err error) (bool, error) {
-	if refusal, refused := errors.AsType[*workspace.Error](err); refused && refusal.Reason == workspace.NotFound {
+	if workspace.IsRefusal(err, workspace.NotFound) {
 		return false, nil
 	}
 	return err == nil, err

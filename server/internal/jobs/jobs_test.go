@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
@@ -87,7 +88,7 @@ func (r *rig) RunTool(ctx context.Context, _ workspace.Caller, name string, _ js
 	case "broken":
 		return nil, errors.New("it broke")
 	case "slow":
-		return json.RawMessage(`"slow"`), awaitTime(ctx, time.Now().Add(time.Hour))
+		return json.RawMessage(`"slow"`), pause.For(ctx, time.Hour)
 	}
 	return json.Marshal(name)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/workflow"
 	"headrace/server/internal/workspace"
 )
@@ -103,10 +104,8 @@ func (s *Service) Log(ctx context.Context, caller workspace.Caller, id string, r
 		if err != nil || part.Text != "" || part.Ended || !request.Wait {
 			return part, err
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, logPoll) != nil {
 			return part, nil
-		case <-time.After(logPoll):
 		}
 	}
 }

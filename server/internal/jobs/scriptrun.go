@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/script"
 	"headrace/server/internal/store"
@@ -55,7 +56,7 @@ func (s *Service) stop(id, reason string) {
 
 func (s *Service) superviseScript(ctx context.Context, run workspace.Run, held ticket) {
 	var free func()
-	err := awaitTime(ctx, run.Due)
+	err := pause.For(ctx, time.Until(run.Due))
 	if err == nil {
 		free, err = s.queue.take(ctx, run.ID)
 	}
@@ -101,7 +102,7 @@ func (s *Service) conclude(ctx context.Context, run workspace.Run, held ticket, 
 func (s *Service) startDeferred(ctx context.Context, run workspace.Run, held ticket) {
 	order := &Order{Run: run, event: held.Event}
 	var caller workspace.Caller
-	err := awaitTime(ctx, run.Due)
+	err := pause.For(ctx, time.Until(run.Due))
 	if err == nil {
 		caller, err = s.rightsOf(run.RunHead, held)
 	}
@@ -118,16 +119,6 @@ func (s *Service) startDeferred(ctx context.Context, run workspace.Run, held tic
 	if err != nil {
 		s.conclude(ctx, run, held, nil, err)
 	}
-}
-
-func awaitTime(ctx context.Context, due time.Time) error {
-	if due.After(time.Now()) {
-		select {
-		case <-time.After(time.Until(due)):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
 }
 
 // callScript runs a script that is not a step, and puts its result in run.

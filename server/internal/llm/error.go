@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"headrace/shared/clip"
 )
 
 // Error is a failure of a model or of the way to it. Its message is for the user and holds no key.
@@ -75,11 +77,7 @@ func (e Endpoint) Quote(text string) string {
 		text = strings.ReplaceAll(text, secret, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > longestQuote {
-		return string(line[:longestQuote]) + "…"
-	}
-	return string(line)
+	return clip.Runes(strings.Join(words, " "), longestQuote)
 }
 
 // secrets lists what may never be shown, the longest first since one may hold another.

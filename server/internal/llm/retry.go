@@ -6,6 +6,8 @@ import (
 	"iter"
 	"net/http"
 	"time"
+
+	"headrace/server/internal/pause"
 )
 
 const (
@@ -37,9 +39,7 @@ func WithRetries(stream Stream) Stream {
 				if !yield(Event{Kind: Restart}, nil) {
 					return
 				}
-				select {
-				case <-time.After(max(failure.RetryAfter, firstWait<<(attempt-1))):
-				case <-ctx.Done():
+				if pause.For(ctx, max(failure.RetryAfter, firstWait<<(attempt-1))) != nil {
 					yield(Event{}, ctx.Err())
 					return
 				}

@@ -117,8 +117,7 @@ func (c *client) routes() http.Handler {
 }
 
 func isMissing(err error) bool {
-	refusal, refused := errors.AsType[*workspace.Error](err)
-	return errors.Is(err, fs.ErrNotExist) || refused && refusal.Reason == workspace.NotFound
+	return errors.Is(err, fs.ErrNotExist) || workspace.IsRefusal(err, workspace.NotFound)
 }
 
 func uploadOf(r *http.Request) jobs.Upload {

@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +39,7 @@ func (c client) item(named Named) (workspace.Item, error) {
 		return blank, told("The kind must be pipeline, script or workflow.")
 	}
 	item, err := c.Workspace.At(c.caller, blank.Kind, named.Path)
-	if refusal, refused := errors.AsType[*workspace.Error](err); refused && refusal.Reason == workspace.NotFound {
+	if workspace.IsRefusal(err, workspace.NotFound) {
 		return blank, nil
 	}
 	return item, err

@@ -1,13 +1,13 @@
 package plugins
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"slices"
 	"time"
 
@@ -29,7 +29,7 @@ func (s *Service) Install(ctx context.Context, caller workspace.Caller, file io.
 	}
 	defer s.beginChange()()
 	build := &Build{Digest: fmt.Sprintf("%x", sha256.Sum256(wasm)), By: caller.User, Uploaded: time.Now()}
-	if err := s.keep(build.Digest, wasm); err != nil {
+	if err := store.WriteDurably(s.file(build.Digest), bytes.NewReader(wasm)); err != nil {
 		return Plugin{}, err
 	}
 	if build.Manifest, err = s.describe(ctx, build.Digest); err != nil {
@@ -55,23 +55,6 @@ func (s *Service) beginChange() (end func()) {
 			slog.Warn("removing a plugin's files failed", "error", err)
 		}
 	}
-}
-
-// keep puts a file on disk before a record can name it. The same file may be in use, so it is replaced whole.
-func (s *Service) keep(digest string, wasm []byte) error {
-	dir := s.config.Store.Path(modulesDir)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, "upload")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(wasm)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), s.file(digest))
 }
 
 func (s *Service) describe(ctx context.Context, digest string) (sdk.Manifest, error) {

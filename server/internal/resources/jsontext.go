@@ -33,11 +33,3 @@ func replaceStrings(text json.RawMessage, replace func(text string, isKey bool) 
 		}
 	}
 }
-
-func quote(text string) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always can be
-	return bytes.TrimSpace(out.Bytes())
-}

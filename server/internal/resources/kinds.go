@@ -11,6 +11,7 @@ import (
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/openflow"
+	"headrace/shared/plainjson"
 )
 
 // maxReleases bounds the history of what a script may set on every run.
@@ -129,7 +130,7 @@ func FollowReferences(files change.Files, name string, move workspace.Move) chan
 	for _, reference := range slices.Backward(references(root)) {
 		mark, path := splitReference(reference.Text)
 		if span := reference.Span; kindOf(mark) == move.Kind && path == move.From && !reference.Alias && span.End <= end {
-			text, end = text[:span.Start]+string(quote(mark+move.To))+text[span.End:], span.Start
+			text, end = text[:span.Start]+string(plainjson.Of(mark+move.To))+text[span.End:], span.Start
 		}
 	}
 	if text == files[name] {

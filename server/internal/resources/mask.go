@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"headrace/shared/openflow"
+	"headrace/shared/plainjson"
 )
 
 const (
@@ -81,7 +82,7 @@ func (m *masker) MaskJSON(value json.RawMessage) json.RawMessage {
 	}
 	value, _ = replaceStrings(value, func(text string, _ bool) (json.RawMessage, error) {
 		if hidden := m.Mask(text); hidden != text {
-			return quote(hidden), nil
+			return plainjson.Of(hidden), nil
 		}
 		return nil, nil
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/workspace"
+	"headrace/shared/plainjson"
 )
 
 // A string that starts with one of these stands for what is at the path after it.
@@ -98,7 +99,7 @@ func (r *resolution) lookUp(mark, path string) (json.RawMessage, error) {
 	case err != nil:
 		return nil, err
 	case mark == variableMark:
-		return quote(value), nil
+		return plainjson.Of(value), nil
 	case !json.Valid([]byte(value)):
 		return nil, workspace.Refuse(workspace.Invalid, "The variable %q is used with %s but does not hold JSON.", path, jsonVariableMark)
 	}

@@ -3,8 +3,6 @@
 package resources
 
 import (
-	"errors"
-
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -66,10 +64,7 @@ func (s *Service) Resource(caller workspace.Caller, path string) (Resource, erro
 	return found, err
 }
 
-func isMissing(err error) bool {
-	refusal, refused := errors.AsType[*workspace.Error](err)
-	return refused && refusal.Reason == workspace.NotFound
-}
+func isMissing(err error) bool { return workspace.IsRefusal(err, workspace.NotFound) }
 
 func nameMissing(err error, kind workspace.Kind, path string) error {
 	if isMissing(err) {

@@ -14,10 +14,10 @@ import (
 	"pgregory.net/rapid"
 
 	"headrace/server/internal/engine"
-	"headrace/server/internal/runner"
 	"headrace/server/internal/secrets"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
+	"headrace/server/internal/workspace/workspacetest"
 	"headrace/shared/change"
 )
 
@@ -42,13 +42,7 @@ func must[T any](value T, err error) T {
 }
 
 func open(t *testing.T) *Service {
-	db, engines := must(store.Open(t.TempDir())), runner.New(runner.Config{})
-	items := must(workspace.Open(db, engines))
-	t.Cleanup(func() {
-		items.Close()
-		engines.Close()
-		db.Close()
-	})
+	db, items := workspacetest.Open(t)
 	return New(db, must(secrets.Open(db)), items)
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"headrace/shared/plainjson"
 )
 
 // minMaskedPart is for a part of a secret, such as one of its lines, which may be as common as a brace.
@@ -16,7 +18,7 @@ const minMaskedPart = 16
 // spellings returns a secret as it is, and as programs usually escape or encode it.
 func spellings(secret string) []string {
 	forGo, _ := json.Marshal(secret) // a string always can be
-	inJSON, inQuery := unquoted(quote(secret)), url.QueryEscape(secret)
+	inJSON, inQuery := unquoted(plainjson.Of(secret)), url.QueryEscape(secret)
 	forPython, percented := asASCII(utf16.Encode([]rune(inJSON)), `\u%04x`), strings.ReplaceAll(inQuery, "+", "%20")
 	forms := []string{
 		secret, strings.TrimSpace(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)),

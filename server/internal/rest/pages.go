@@ -17,6 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"headrace/server/internal/pause"
 	"headrace/shared/plan"
 )
 
@@ -50,7 +51,7 @@ func (c *Client) Read(ctx context.Context, address string, request plan.Request,
 		if next, err = p.take(got, request.RecordPath, w); next == nil || err != nil {
 			return p.records, err
 		}
-		if err := sleep(ctx, seconds(p.Delay)); err != nil {
+		if err := pause.For(ctx, seconds(p.Delay)); err != nil {
 			return p.records, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/reach"
 	"headrace/shared/plan"
 )
@@ -80,7 +81,7 @@ func (c caller) call(ctx context.Context, address *url.URL, body []byte) (answer
 		if wait > longestWait {
 			return got, fmt.Errorf("%w, and asks for a wait of %s", got.err(), wait.Round(time.Second))
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := pause.For(ctx, wait); err != nil {
 			return got, err
 		}
 	}
@@ -120,13 +121,4 @@ func retryAfter(header http.Header, otherwise time.Duration) time.Duration {
 		return time.Until(moment)
 	}
 	return otherwise
-}
-
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(wait):
-		return ctx.Err()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

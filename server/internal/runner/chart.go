@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/chart"
 	"headrace/shared/plan"
 	"headrace/shared/types"
@@ -43,7 +44,7 @@ func (j *job) chart(ctx context.Context, node *plan.Node, wanted *chart.Chart) (
 		return charted, nil //nolint:nilerr // the choices are what mends it
 	}
 	// A cached sample is also the one that an export gets.
-	key := hashOf(j.planKey(node), wanted)
+	key := fingerprint.OfValues(j.planKey(node), wanted)
 	drawing, known := j.runner.drawings.Get(key)
 	if !known {
 		var err error

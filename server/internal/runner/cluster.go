@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"headrace/server/internal/connector"
+	"headrace/server/internal/fingerprint"
 	"headrace/server/internal/reach"
 	"headrace/server/internal/spark"
 	"headrace/shared/check"
@@ -117,7 +118,7 @@ func (c *cluster) list(ctx context.Context, source plan.Source) (listing spark.L
 	if source.NoGlob {
 		name = spark.Literally(name)
 	}
-	key := hashOf(c.settings, source.Format, name)
+	key := fingerprint.OfValues(c.settings, source.Format, name)
 	if known, ok := c.runner.listings.Get(key); ok && c.err == nil && (known.at.After(c.record.Started) || !c.isRun && time.Since(known.at) < listingLife) {
 		return known.Listing, nil
 	}
@@ -138,7 +139,7 @@ func (c *cluster) sourceFact(ctx context.Context, need plan.Need, saved plan.Fac
 	fact, isNew := plan.Fact{}, true
 	listing, err := c.list(ctx, source)
 	if err == nil {
-		stamp := hashOf(c.settings.Address(), listing)
+		stamp := fingerprint.OfValues(c.settings.Address(), listing)
 		fact, isNew, err = c.currentFact(need, stamp, saved, had, func() (fact plan.Fact, err error) {
 			err = c.do(ctx, func(s *spark.Session) (err error) {
 				fact, err = s.Describe(ctx, source, listing, c.request.Exact)

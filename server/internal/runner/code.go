@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/script"
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
+	"headrace/shared/syntax"
 	"headrace/shared/types"
 )
 
@@ -118,7 +118,7 @@ func parquetNamed(name string) plan.Source {
 func (j *job) writeInputs(ctx context.Context, code *plan.Code, dir string) (inputs []script.FrameInput, err error) {
 	for i, input := range code.Inputs {
 		name := fmt.Sprintf("input_%d.parquet", i+1)
-		write := over(unwritten(input.Node), &plan.Write{Target: plan.Target{Format: plan.Parquet, Path: name, Compression: "snappy"}})
+		write := plan.NodeOver(unwritten(input.Node), &plan.Write{Target: plan.Target{Format: plan.Parquet, Path: name, Compression: "snappy"}})
 		output, err := connect.Folder{Dir: dir}.Create(write)
 		if err != nil {
 			return nil, err
@@ -150,7 +150,7 @@ func codeProblem(err error) plan.Fact {
 
 // namesKnownTo returns a test for the names that a code step can have had from anywhere but the data.
 func namesKnownTo(code *plan.Code) func(name string) bool {
-	known := strings.FieldsFunc(code.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	known := strings.FieldsFunc(code.Text, func(r rune) bool { return !syntax.InWord(r) })
 	var add func([]types.Column)
 	add = func(columns []types.Column) {
 		for _, column := range columns {

@@ -8,6 +8,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/connector"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/check"
 	"headrace/shared/plan"
 )
@@ -34,7 +35,7 @@ type look struct {
 // remoteFact is sourceFact for a source behind a connection. A saved fact is never trusted:
 // the caller may have lost the right to it. It reports false for a source that waits for approval.
 func (j *job) remoteFact(ctx context.Context, need plan.Need, all []plan.Need) (plan.Fact, bool, error) {
-	key := hashOf(need.Source)
+	key := fingerprint.OfValues(need.Source)
 	rows := j.willRun || need.Source.Format != plan.Database && needsRowsOf(key, all)
 	if seen, ok := j.looks[key]; ok && seen.want.Exact == j.request.Exact && (seen.want.Rows || !rows) {
 		return seen.Fact, true, nil
@@ -56,7 +57,7 @@ func needsRowsOf(sourceHash string, needs []plan.Need) bool {
 	return slices.ContainsFunc(needs, func(need plan.Need) bool {
 		return need.Rows != nil && slices.ContainsFunc(upstream(need.Rows), func(node *plan.Node) bool {
 			scan, ok := node.Op.(*plan.Scan)
-			return ok && hashOf(scan.Source) == sourceHash
+			return ok && fingerprint.OfValues(scan.Source) == sourceHash
 		})
 	})
 }
@@ -86,7 +87,7 @@ func (j *job) readingOf(scan *plan.Node) *connector.Reading {
 	if source.Remote == nil {
 		return nil
 	}
-	return j.looks[hashOf(source)].Reading
+	return j.looks[fingerprint.OfValues(source)].Reading
 }
 
 // versionOf is the same for scans that give the same rows.

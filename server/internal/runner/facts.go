@@ -12,6 +12,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
@@ -169,7 +170,7 @@ func (j *job) stampOf(need plan.Need) string {
 			versions = append(versions, j.versionOf(node))
 		}
 	}
-	return hashOf(versions)
+	return fingerprint.OfValues(versions)
 }
 
 // currentFact is a backend's sourceFact for a source with that stamp, which describe is asked about if it must be.

@@ -16,6 +16,7 @@ import (
 	"headrace/server/internal/engine"
 	"headrace/server/internal/spark"
 	"headrace/shared/check"
+	"headrace/shared/clip"
 	"headrace/shared/diag"
 	"headrace/shared/ops"
 	"headrace/shared/plan"
@@ -204,14 +205,4 @@ func plainly(message string) string {
 	return shorten(strings.Join(strings.Fields(message), " "))
 }
 
-func shorten(text string) string { return cutAfter(text, longestQuoted) }
-
-// cutAfter cuts a text that has more than limit characters.
-func cutAfter(text string, limit int) string {
-	for at := range text {
-		if limit--; limit < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
-}
+func shorten(text string) string { return clip.Runes(text, longestQuoted) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/engine"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/plan"
@@ -87,7 +88,7 @@ func (j *job) probe(ctx context.Context, sql string, nodes ...*plan.Node) ([][]*
 	for _, node := range nodes {
 		question = append(question, j.planKey(node))
 	}
-	key := keyOfFact(*j.request.Folder, hashOf(question...))
+	key := keyOfFact(*j.request.Folder, fingerprint.OfValues(question...))
 	if fact, ok := j.runner.facts.Get(key); ok {
 		return fact.Rows, nil
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"headrace/shared/check"
 	"headrace/shared/diag"
@@ -89,7 +89,7 @@ func (j *job) checkJoin(ctx context.Context, step *check.Step, node *plan.Node) 
 		return nil, nil
 	}
 	if pairs == 0 {
-		found := warning(step, JoinDrops, diag.Textf("none of the %s on the %s has a match on the %s", rowCount(main.rows), main.name, other.name))
+		found := warning(step, JoinDrops, diag.Textf("none of the %s on the %s has a match on the %s", english.Plural(int(main.rows), "row", ""), main.name, other.name))
 		found.Hint = diag.Textf("the %s has keys such as %s, and the %s such as %s", main.name, keyText(main.unmatchedKey), other.name, keyText(other.unmatchedKey))
 		return []Finding{found}, nil
 	}
@@ -106,7 +106,7 @@ func (j *job) checkJoin(ctx context.Context, step *check.Step, node *plan.Node) 
 	// Joining to a table that was narrowed first is a way to filter.
 	if how == "inner" && main.unmatched > 0 && !isNarrowed(other.frame) {
 		found := warning(step, JoinDrops, diag.Textf("this join drops %s of the %s on the %s, for lack of a match on the %s",
-			grouped(main.unmatched), rowCount(main.rows), main.name, other.name))
+			humanize.Comma(main.unmatched), english.Plural(int(main.rows), "row", ""), main.name, other.name))
 		found.Hint = diag.Textf("one has the key %s", keyText(main.unmatchedKey))
 		found.Fixes = []diag.Fix{setting(step, diag.Textf("Keep them, with a %s join", main.name), "how", main.name)}
 		findings = append(findings, found)
@@ -116,7 +116,7 @@ func (j *job) checkJoin(ctx context.Context, step *check.Step, node *plan.Node) 
 
 func multiplied(step *check.Step, main, other joinSide, pairs int64) Finding {
 	found := warning(step, JoinMultiplies, diag.Textf("this join multiplies rows: %s with a match on the %s become %s",
-		rowCount(main.rows-main.unmatched), other.name, grouped(pairs)))
+		english.Plural(int(main.rows-main.unmatched), "row", ""), other.name, humanize.Comma(pairs)))
 	found.Hint = diag.Textf("the %s has the key %s more than once; keep one row for each key before joining", other.name, keyText(other.repeatedKey))
 	relation := "m:m"
 	if main.repeated == 0 {
@@ -143,13 +143,4 @@ func keyText(key *string) diag.Text {
 		return diag.Textf("null")
 	}
 	return diag.Textf("%q", diag.Data(shorten(*key)))
-}
-
-func grouped(n int64) string { return message.NewPrinter(language.English).Sprintf("%d", n) }
-
-func rowCount(n int64) string {
-	if n == 1 {
-		return "1 row"
-	}
-	return grouped(n) + " rows"
 }

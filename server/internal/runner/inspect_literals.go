@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
+
 	"headrace/shared/diag"
 	"headrace/shared/ops"
 	"headrace/shared/plan"
@@ -98,7 +100,7 @@ func (j *job) checkLiterals(ctx context.Context, test ops.Comparison) ([]Finding
 		}
 	}
 	if more := len(missing) - mostLookedUp; more > 0 && findings != nil {
-		message := diag.Textf("%s more of the %s listed values match no row", grouped(int64(more)), grouped(int64(len(test.Values))))
+		message := diag.Textf("%s more of the %s listed values match no row", humanize.Comma(int64(more)), humanize.Comma(int64(len(test.Values))))
 		findings = append(findings, warning(j.checked.Program.Steps[test.Step], NoMatch, message))
 	}
 	return findings, nil

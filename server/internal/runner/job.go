@@ -12,6 +12,7 @@ import (
 	"headrace/server/internal/connect"
 	"headrace/server/internal/connector"
 	"headrace/server/internal/engine"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 	"headrace/shared/types"
@@ -160,7 +161,7 @@ func (j local) prepare(ctx context.Context, roots []*plan.Node, outputs ...strin
 	}
 	// A query whose columns came from a saved fact has not been through Describe.
 	for _, query := range queries {
-		if key := hashOf(query); !j.vetted[key] {
+		if key := fingerprint.OfValues(query); !j.vetted[key] {
 			if err := j.session.Vet(ctx, query); err != nil {
 				return err
 			}

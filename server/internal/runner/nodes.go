@@ -24,12 +24,7 @@ func unwritten(node *plan.Node) *plan.Node {
 }
 
 func slice(node *plan.Node, offset, length int64) *plan.Node {
-	return over(node, &plan.Slice{Offset: offset, Length: length})
-}
-
-// over applies an operation that keeps a node's columns.
-func over(node *plan.Node, op plan.Op) *plan.Node {
-	return &plan.Node{Op: op, Inputs: []*plan.Node{node}, Columns: node.Columns}
+	return plan.NodeOver(node, &plan.Slice{Offset: offset, Length: length})
 }
 
 // project keeps the columns at these positions.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"headrace/shared/clip"
 	"headrace/shared/types"
 )
 
@@ -30,7 +31,7 @@ func (p *Page) Cells() [][]*string {
 		cells[i] = make([]*string, len(p.Columns))
 		for j, column := range p.Columns {
 			if cells[i][j] = cellText(values[j], column.Type); p.compact && cells[i][j] != nil {
-				*cells[i][j] = cutAfter(*cells[i][j], compactLength)
+				*cells[i][j] = clip.Runes(*cells[i][j], compactLength)
 			}
 		}
 	}

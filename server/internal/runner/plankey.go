@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"time"
 
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 )
@@ -31,7 +32,7 @@ func (j *job) planKey(node *plan.Node) string {
 	for _, input := range node.Inputs {
 		parts = append(parts, j.planKey(input))
 	}
-	j.keys[node] = hashOf(parts...)
+	j.keys[node] = fingerprint.OfValues(parts...)
 	return j.keys[node]
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/chart"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
@@ -59,7 +60,7 @@ func (j *job) profiles(ctx context.Context, node *plan.Node, columns []int) ([]C
 	if err := checkPositions(node, columns...); err != nil {
 		return nil, err
 	}
-	key := func(column int) string { return hashOf(j.planKey(node), column) }
+	key := func(column int) string { return fingerprint.OfValues(j.planKey(node), column) }
 	profiles := make([]ColumnProfile, len(columns))
 	var missing []int
 	for i, column := range columns {

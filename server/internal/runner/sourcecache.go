@@ -3,9 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +12,7 @@ import (
 	"time"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/plan"
 )
 
@@ -50,14 +48,8 @@ type cacheEntry struct{ source, version string }
 
 func entryFor(folder connect.Folder, scan *plan.Node) cacheEntry {
 	op := scan.Op.(*plan.Scan)
-	source := hashOf(folder, op.Source)
-	return cacheEntry{source, hashOf(cacheFormat, source, op.Fact.Stamp, op.Fact.Layout, scan.Columns)}
-}
-
-func hashOf(values ...any) string {
-	encoded, _ := json.Marshal(values) // plain data
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:16])
+	source := fingerprint.OfValues(folder, op.Source)
+	return cacheEntry{source, fingerprint.OfValues(cacheFormat, source, op.Fact.Stamp, op.Fact.Layout, scan.Columns)}
 }
 
 func (e cacheEntry) name() string { return e.source + "-" + e.version + ".parquet" }

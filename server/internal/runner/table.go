@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"headrace/server/internal/connect"
+	"headrace/server/internal/fingerprint"
 	"headrace/shared/plan"
 	"headrace/shared/sqlgen"
 	"headrace/shared/types"
@@ -180,7 +181,7 @@ func (r *Runner) Page(ctx context.Context, table Table, view View) (*Page, error
 		return page, err
 	}
 	node := &plan.Node{Op: &plan.Scan{Fact: plan.Fact{Size: table.Rows}}, Columns: table.Columns}
-	j.scans[node], j.keys[node] = connect.Input{Table: kept.table()}, hashOf(table, info.ModTime())
+	j.scans[node], j.keys[node] = connect.Input{Table: kept.table()}, fingerprint.OfValues(table, info.ModTime())
 	j.remember(node, table.Rows)
 	return j.view(ctx, node, view)
 }
@@ -205,7 +206,7 @@ func (j *job) export(ctx context.Context, files []string, columns []types.Column
 	if target.Format = plan.FormatOf(target.Path); target.Format == "" {
 		return fmt.Errorf("cannot export as %q", format)
 	}
-	output, err := connect.Folder{Dir: scratch}.Create(over(&plan.Node{Columns: columns}, &plan.Write{Target: target}))
+	output, err := connect.Folder{Dir: scratch}.Create(plan.NodeOver(&plan.Node{Columns: columns}, &plan.Write{Target: target}))
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (j *job) view(ctx context.Context, node *plan.Node, view View) (*Page, erro
 			return nil, err
 		}
 		key := plan.SortKey{By: columnOf(node.Columns, by.Column), Descending: by.Descending, NullsLast: true}
-		shown = over(found, &plan.Sort{Keys: []plan.SortKey{key}, Stable: true})
+		shown = plan.NodeOver(found, &plan.Sort{Keys: []plan.SortKey{key}, Stable: true})
 	}
 	if view.Columns != nil {
 		shown = project(shown, view.Columns)
@@ -135,7 +135,7 @@ func search(node *plan.Node, text string) *plan.Node {
 		keep.Args = append(keep.Args, columnOf(node.Columns, i))
 	}
 	keep.SQL = strings.Join(tests, " OR ")
-	return over(node, &plan.Filter{Keep: keep})
+	return plan.NodeOver(node, &plan.Filter{Keep: keep})
 }
 
 // shownAs returns SQL for a value as a page shows it. It returns none if no value of the
@@ -180,5 +180,5 @@ func shortened(node *plan.Node) *plan.Node {
 			exprs[i] = &plan.Expr{Form: plan.RowCall, Shape: plan.Series, Type: column.Type, SQL: sql, Args: slices.Clone(exprs[i : i+1])}
 		}
 	}
-	return over(node, &plan.Project{Exprs: exprs})
+	return plan.NodeOver(node, &plan.Project{Exprs: exprs})
 }

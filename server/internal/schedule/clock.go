@@ -8,6 +8,7 @@ import (
 
 	"headrace/server/internal/cron"
 	"headrace/server/internal/jobs"
+	"headrace/server/internal/pause"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -77,10 +78,7 @@ func (s *Service) wake(key store.Key, due time.Time) {
 func (s *Service) fireOrRetry(key store.Key) {
 	if err := s.fire(key); err != nil && s.life.Err() == nil {
 		slog.Error("starting a scheduled run", "error", err)
-		select {
-		case <-s.life.Done():
-		case <-time.After(fireAgainAfter):
-		}
+		_ = pause.For(s.life, fireAgainAfter)
 	}
 	s.arm(key)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"headrace/server/internal/jobs"
+	"headrace/server/internal/pause"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
@@ -149,10 +150,8 @@ func (s *Service) deliver(key store.Key, l letter) error {
 		if last {
 			return err
 		}
-		select {
-		case <-s.life.Done():
+		if pause.For(s.life, redeliveries[try]) != nil {
 			return nil
-		case <-time.After(redeliveries[try]):
 		}
 	}
 }

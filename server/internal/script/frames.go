@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"headrace/shared/syntax"
 )
 
 // FrameOutput is the file in which a Transform leaves its rows.
@@ -33,7 +35,7 @@ type FrameInput struct {
 
 // Transform runs a code step. The Line of its *Error is one of t.Code.
 func (r *Runtime) Transform(ctx context.Context, t Transform) error {
-	code := dedent(t.Code)
+	code := syntax.Dedent(t.Code)
 	_, wanted, err := r.linkPython(ctx, Source{Language: Python, Code: code})
 	if err != nil {
 		return err
@@ -56,10 +58,3 @@ func (r *Runtime) Transform(ctx context.Context, t Transform) error {
 
 // isAnyPolars adds nothing to what every step has, and would only cost another installation.
 func isAnyPolars(each requirement) bool { return each == requirement{name: "polars"} }
-
-// dedent removes the indentation of the first line from all, since code in a string is often indented as a whole.
-func dedent(code string) string {
-	text := strings.TrimLeft(code, " \t\r\n")
-	lead := code[:len(code)-len(text)]
-	return strings.ReplaceAll("\n"+code, "\n"+lead[strings.LastIndexByte(lead, '\n')+1:], "\n")[1:]
-}

@@ -2,8 +2,6 @@ package script
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +9,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"headrace/server/internal/fingerprint"
 )
 
 const (
@@ -133,13 +133,7 @@ func (r *Runtime) Relock(ctx context.Context, source Source, earlier string) (_ 
 	return manager.resolve(ctx, wanted, earlier, io.Discard)
 }
 
-func digest(parts ...string) string {
-	hash := sha256.New()
-	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
-}
+func digest(parts ...string) string { return fingerprint.OfTexts(32, parts...) }
 
 // load returns the code of the script at a path.
 func (s Source) load(ctx context.Context, at string) (string, error) {

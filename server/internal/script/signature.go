@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"headrace/shared/diag"
+	"headrace/shared/syntax"
 )
 
 // Signature is what a script takes, and what is wrong with its text.
@@ -235,7 +236,7 @@ func (f fault) diagnostic(code string) diag.Diagnostic {
 	if f.Column > 0 {
 		letters := []rune(line)
 		rest = line[len(line)-min(len(line), len(string(letters[min(f.Column-1, max(0, len(letters)-1)):]))):]
-		word := strings.IndexFunc(rest+" ", func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		word := strings.IndexFunc(rest+" ", func(r rune) bool { return !syntax.InWord(r) })
 		_, first := utf8.DecodeRuneInString(rest)
 		end = len(line) - len(rest) + max(word, first)
 	}

@@ -81,7 +81,7 @@ func (s *Service) Start(ctx context.Context, caller workspace.Caller, id string)
 			continue
 		}
 		drafts, err := s.space.CreateAll(caller, kit.items)
-		if refusal, refused := errors.AsType[*workspace.Error](err); refused && refusal.Reason == workspace.Exists {
+		if workspace.IsRefusal(err, workspace.Exists) {
 			continue
 		} else if err != nil {
 			return StartedTemplate{}, err

@@ -11,6 +11,8 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/sys"
+
+	"headrace/server/internal/pause"
 )
 
 // Entry is the export at which a WASI command starts.
@@ -25,12 +27,7 @@ type Command struct {
 // Run runs a command in a fresh instance. It returns the cause of ctx if that ends first.
 func (m *Module) Run(ctx context.Context, command Command) error {
 	// wazero's own sleep would outlast the context.
-	sleep := func(nanoseconds int64) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Duration(nanoseconds)):
-		}
-	}
+	sleep := func(nanoseconds int64) { _ = pause.For(ctx, time.Duration(nanoseconds)) }
 	config := wazero.NewModuleConfig().WithName("").WithArgs("main").WithStartFunctions(Entry).
 		WithStdin(command.Stdin).WithStdout(command.Stdout).WithStderr(command.Stderr).
 		WithSysWalltime().WithSysNanotime().WithNanosleep(sleep).WithRandSource(rand.Reader)

@@ -1,16 +1,14 @@
 package workflow
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"log/slog"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	"headrace/server/internal/fingerprint"
 	"headrace/server/internal/store"
 )
 
@@ -133,13 +131,7 @@ func (e *Engine) dataDir(run string) string { return filepath.Join(e.runDir(run)
 
 func (e *Engine) sharedDir(run string) string { return filepath.Join(e.runDir(run), "shared") }
 
-func digest(parts ...string) string {
-	hash := sha256.New()
-	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:20])
-}
+func digest(parts ...string) string { return fingerprint.OfTexts(40, parts...) }
 
 // logFailure is for work in the background, which has no caller to tell.
 func logFailure(doing string, err error) {

@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strings"
 
 	"headrace/server/internal/expr"
+	"headrace/server/internal/store"
 )
 
 // inlineBytes is the size up to which a value is kept in its record.
@@ -30,36 +31,10 @@ func keep(dir, text string) (*payload, error) {
 	if _, err := os.Stat(filepath.Join(dir, p.File)); err == nil {
 		return p, nil
 	}
-	if err := writeDurably(dir, p.File, text); err != nil {
+	if err := store.WriteDurably(filepath.Join(dir, p.File), strings.NewReader(text)); err != nil {
 		return nil, fmt.Errorf("saving a large value: %w", err)
 	}
 	return p, nil
-}
-
-// writeDurably puts a whole file on disk, before any record names it.
-func writeDurably(dir, name, text string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, "partial")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), filepath.Join(dir, name))
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if runtime.GOOS == "windows" { // which cannot sync a folder
-		return nil
-	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }
 
 // text returns the value as it is stored, with markers for secrets; "" if there is none.

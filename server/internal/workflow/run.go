@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"headrace/server/internal/expr"
+	"headrace/server/internal/pause"
 	"headrace/server/internal/store"
 )
 
@@ -76,9 +77,7 @@ func (r *run) execute() {
 		if logFailure("recording the end of run "+r.id, err); err == nil {
 			return
 		}
-		select {
-		case <-time.After(endRetry):
-		case <-r.ctx.Done():
+		if pause.For(r.ctx, endRetry) != nil {
 			return
 		}
 	}

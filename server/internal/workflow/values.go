@@ -13,6 +13,7 @@ import (
 
 	"headrace/server/internal/expr"
 	"headrace/server/internal/script"
+	"headrace/shared/clip"
 	"headrace/shared/openflow"
 )
 
@@ -111,9 +112,7 @@ func describe(err error, stepID string, mask func(string) string) *Error {
 		described = *own
 	}
 	for _, text := range []*string{&described.Name, &described.Message, &described.Stack} {
-		if *text = mask(*text); len(*text) > longestMessage {
-			*text = strings.ToValidUTF8((*text)[:longestMessage], "") + "…"
-		}
+		*text = clip.Bytes(mask(*text), longestMessage)
 	}
 	return &Error{described, stepID}
 }

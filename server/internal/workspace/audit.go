@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"headrace/server/internal/store"
+	"headrace/shared/clip"
 )
 
 const (
@@ -85,9 +86,7 @@ func appendAudit(tx *store.Tx, caller Caller, entry AuditEntry) error {
 	if log != caller.Workspace {
 		entry.Fork = caller.Workspace
 	}
-	if len(entry.Target) > maxTargetBytes {
-		entry.Target = strings.ToValidUTF8(entry.Target[:maxTargetBytes], "") + "…"
-	}
+	entry.Target = clip.Bytes(entry.Target, maxTargetBytes)
 	if err := audit.Put(tx, store.KeyOf(log, entry.ID), entry); err != nil {
 		return err
 	}

@@ -53,3 +53,9 @@ func Plainly(err error) error {
 	}
 	return err
 }
+
+// IsRefusal reports whether err refuses a request for that reason.
+func IsRefusal(err error, reason Reason) bool {
+	refusal, refused := errors.AsType[*Error](err)
+	return refused && refusal.Reason == reason
+}

@@ -110,7 +110,7 @@ func TestAForkHasItsOwnFilesAndLeavesNothing(t *testing.T) {
 	f.refused(err, Invalid)
 
 	writer := f.item(f.Create(forked, PipelineKind, "p", code(readOrders, `orders.head(1).write_csv("orders.csv")`)))
-	_, err = f.StartRun(forked, writer.ID, nil)
+	_, err = f.StartRun(forked, writer.ID, NewRun{})
 	f.must(err)
 	f.working.Wait()
 	f.must(os.WriteFile(filepath.Join(f.Folder(forked).Dir, "shop.db"), []byte("in place"), 0o600))

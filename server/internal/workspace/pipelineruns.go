@@ -1,21 +1,15 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
-	"log/slog"
 	"slices"
-	"time"
 
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
-	"headrace/shared/check"
-	"headrace/shared/diag"
-	"headrace/shared/types"
 )
 
 // activeRun is a pipeline's run that has not ended.
@@ -44,18 +38,15 @@ type Secrets interface {
 	Masking(io.Writer) io.WriteCloser
 }
 
+// NewRun is what a person chooses for a pipeline's run.
+type NewRun struct {
+	Inputs  Inputs `json:"inputs,omitempty" doc:"Values for the pipeline's parameters."`
+	Profile bool   `json:"profile,omitempty" doc:"Runs the steps one at a time, which is slower but times each."`
+}
+
 // StartRun starts a pipeline as the caller sees it; for one who cannot edit, its deployed version.
 // The run goes on after this returns, and reports by events.
-func (s *Service) StartRun(caller Caller, id string, inputs Inputs) (Run, error) {
-	return s.start(caller, id, inputs, false)
-}
-
-// StartProfiledRun is StartRun with the steps run one at a time, which is slower but times each.
-func (s *Service) StartProfiledRun(caller Caller, id string, inputs Inputs) (Run, error) {
-	return s.start(caller, id, inputs, true)
-}
-
-func (s *Service) start(caller Caller, id string, inputs Inputs, profiled bool) (Run, error) {
+func (s *Service) StartRun(caller Caller, id string, request NewRun) (Run, error) {
 	head, files, err := s.Runnable(caller, id)
 	if err != nil {
 		return Run{}, err
@@ -63,7 +54,7 @@ func (s *Service) start(caller Caller, id string, inputs Inputs, profiled bool) 
 	if head.Kind != PipelineKind {
 		return Run{}, Refuse(NotFound, "%q is a %s, not a pipeline.", head.Path, head.Kind)
 	}
-	start := PipelineRun{Run: Run{RunHead: head, Inputs: inputs, Profiled: profiled}, Files: files}
+	start := PipelineRun{Run: Run{RunHead: head, Inputs: request.Inputs, Profiled: request.Profile}, Files: files}
 	err = s.db.Update(func(tx *store.Tx) error {
 		if len(unfinished.Keys(tx, caller.Key(id))) > 0 {
 			return Refuse(Conflict, "This pipeline is already running; wait for that run or cancel it.")
@@ -150,92 +141,6 @@ func (s *Service) launch(caller Caller, start PipelineRun, inputs map[string]any
 	})
 }
 
-// execute returns the run as it ended.
-func (s *Service) execute(ctx context.Context, caller Caller, start PipelineRun, inputs map[string]any) (Run, Report) {
-	run := start.Run
-	if wait := run.Due.Sub(s.now()); wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
-	}
-	free, err := s.runSlots.take(ctx)
-	if err != nil {
-		run.Status = runner.Cancelled
-		return run, Report{}
-	}
-	defer free()
-	item, itemErr := s.Get(caller, run.Item) // for its facts, without which the run finds them out itself
-	request := s.request(caller, start.Files[change.CodeFile], item.Facts)
-	request.Inputs = inputs
-	request.RunCode = request.RunCode || run.Source == FromRelease // only one who may write code can have deployed it
-	options := runner.RunOptions{Keep: s.resultPath(run.ID), Profile: run.Profiled, Report: true}
-	if start.WantsRows {
-		options.Head = runner.MaxValueRows
-	}
-	options.Progress = func(progress runner.Progress) { s.ReportProgress(caller.Workspace, start.Run, progress) }
-	var closeLog func()
-	options.Log, closeLog = s.openLog(&run, start.Secrets)
-	outcome := s.runner.Run(ctx, request, options)
-	closeLog()
-	if len(outcome.Record.Written) > 0 {
-		s.Broadcast(caller.Workspace, "", "files", struct{}{})
-	}
-	if outcome.Program != nil && itemErr == nil {
-		if _, err := s.keepFacts(caller, item, outcome.Facts); err != nil && !errors.Is(err, errNoItem) {
-			slog.Error("saving what a run found out about its files", "run", run.ID, "error", err)
-		}
-	}
-	run.Record = outcome.Record
-	pipeline := change.Open(start.Files, check.Options{Facts: outcome.Facts})
-	run.Stamps = pipeline.Stamps()
-	switch run.Status {
-	case runner.Succeeded:
-		if outcome.Table == nil { // a cluster has saved it, and it is too large to come back
-			break
-		}
-		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}
-		if start.WantsRows {
-			run.Value = outcome.Page.Value()
-		}
-	case runner.Failed:
-		run.Problem = locate(pipeline, outcome)
-		for _, node := range pipeline.Graph.Nodes {
-			if run.Problem != nil && node.ID == run.Problem.Node {
-				run.FailedStep = cmp.Or(node.Name, node.Op) // its id means nothing to whoever reads a list or a notice
-			}
-		}
-	}
-	start.hideSecrets(&run)
-	return run, newReport(pipeline, outcome.Report)
-}
-
-func (p PipelineRun) hideSecrets(run *Run) {
-	if p.Secrets == nil {
-		return
-	}
-	run.Value = p.Secrets.MaskJSON(run.Value)
-	if run.Failure != nil {
-		for _, text := range []diag.Text{run.Failure.Message, run.Failure.Hint} {
-			for i, part := range text {
-				text[i].Text = p.Secrets.Mask(part.Text)
-			}
-		}
-	}
-	if run.Problem != nil {
-		run.Problem.Message, run.Problem.Hint = p.Secrets.Mask(run.Problem.Message), p.Secrets.Mask(run.Problem.Hint)
-	}
-}
-
-func (s *Service) finish(caller Caller, run Run, report Report) {
-	recorded := s.EndRun(caller.Workspace, run, func(tx *store.Tx) error {
-		return errors.Join(reports.Put(tx, runKey(caller.Workspace, run.RunHead), report), s.addResult(tx, caller, run), s.pruneResults(tx))
-	})
-	if !recorded {
-		s.removeResultFile(run.ID)
-	}
-}
-
 // CancelRun stops a pipeline's run and returns it as it ended. A run that has already ended is left as it is.
 func (s *Service) CancelRun(ctx context.Context, caller Caller, id, runID string) (Run, error) {
 	run, err := s.Run(caller, id, runID)
@@ -265,31 +170,4 @@ func (s *Service) cancelWhere(caller Caller, id string, picks func(*activeRun) b
 			active.cancel()
 		}
 	}
-}
-
-// Run returns one of an item's runs.
-func (s *Service) Run(caller Caller, id, runID string) (Run, error) {
-	run, err := s.FindRun(caller, runID)
-	if err == nil && run.Item != id {
-		return Run{}, ErrNoRun
-	}
-	return run, err
-}
-
-// Runs returns up to limit of an item's runs, the latest first. Other users' runs of their drafts
-// are left out, and so are a schedule's slots that did not run.
-func (s *Service) Runs(caller Caller, id string, limit int) (list []Run, err error) {
-	err = s.db.View(func(tx *store.Tx) error {
-		if _, err := find(tx, caller, id); err != nil {
-			return err
-		}
-		list, _, err = runs.Page(tx, caller.Key(id), store.Backward, store.Paging{Limit: limit}, func(run Run) bool {
-			return caller.Sees(run.RunHead) && (run.Source == FromRelease || run.Author == caller.User) && run.Status != Skipped && run.Status != Missed
-		})
-		return err
-	})
-	for i := range list {
-		list[i].Progress = s.book.get(list[i].ID).progress
-	}
-	return list, err
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/store"
 	"headrace/shared/change"
@@ -105,12 +106,10 @@ func (s *Service) EndRun(workspace string, run Run, also func(*store.Tx) error) 
 	s.announceRun(workspace, run)
 	s.working.Go(func() {
 		for err != nil && !errors.Is(err, ErrNoRun) {
-			select {
-			case <-s.life.Done():
+			if pause.For(s.life, recordAgainAfter) != nil {
 				return
-			case <-time.After(recordAgainAfter):
-				err = s.db.Update(record)
 			}
+			err = s.db.Update(record)
 		}
 	})
 	return false
@@ -215,4 +214,31 @@ func (s *Service) EachUnfinishedRun(visit func(workspace string, run Run) error)
 		err = errors.Join(err, visit(keys[i].Parts()[0], run))
 	}
 	return err
+}
+
+// Run returns one of an item's runs.
+func (s *Service) Run(caller Caller, id, runID string) (Run, error) {
+	run, err := s.FindRun(caller, runID)
+	if err == nil && run.Item != id {
+		return Run{}, ErrNoRun
+	}
+	return run, err
+}
+
+// Runs returns up to limit of an item's runs, the latest first. Other users' runs of their drafts
+// are left out, and so are a schedule's slots that did not run.
+func (s *Service) Runs(caller Caller, id string, limit int) (list []Run, err error) {
+	err = s.db.View(func(tx *store.Tx) error {
+		if _, err := find(tx, caller, id); err != nil {
+			return err
+		}
+		list, _, err = runs.Page(tx, caller.Key(id), store.Backward, store.Paging{Limit: limit}, func(run Run) bool {
+			return caller.Sees(run.RunHead) && (run.Source == FromRelease || run.Author == caller.User) && run.Status != Skipped && run.Status != Missed
+		})
+		return err
+	})
+	for i := range list {
+		list[i].Progress = s.book.get(list[i].ID).progress
+	}
+	return list, err
 }

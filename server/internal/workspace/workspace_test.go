@@ -102,7 +102,7 @@ func (f *fixture) typeIn(item Item, after change.Files) Item {
 
 func (f *fixture) run(item Item) Run {
 	f.t.Helper()
-	run, err := f.StartRun(Owner, item.ID, nil)
+	run, err := f.StartRun(Owner, item.ID, NewRun{})
 	f.must(err)
 	f.working.Wait()
 	run, err = f.Run(Owner, item.ID, run.ID)

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"headrace/server/internal/pause"
 	"headrace/server/internal/tether"
 )
 
@@ -133,10 +134,8 @@ func (s *server) awaitHealth() error {
 	ctx, cancel := context.WithTimeoutCause(s.life, startLimit, failf("llama-server had not loaded the model after %s.", startLimit))
 	defer cancel()
 	for !s.answers(ctx) {
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, healthEvery) != nil {
 			return context.Cause(ctx)
-		case <-time.After(healthEvery):
 		}
 	}
 	return nil
