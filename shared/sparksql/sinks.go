@@ -2,6 +2,7 @@ package sparksql
 
 import (
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 
@@ -87,6 +88,18 @@ func jsonValue(column string, t types.Type) string {
 	}
 }
 
+// SpareOf returns where a target's new rows wait while it is replaced.
+// Readers of the folder around it skip a name that starts with a dot.
+func SpareOf(target plan.Target) plan.Target {
+	if target.Format == plan.Catalog {
+		target.Path = strings.TrimRight(target.Path, "`") + "_headrace_new"
+	} else {
+		folder, name := path.Split(strings.TrimRight(target.Path, "/"))
+		target.Path = folder + "." + name + ".headrace-new"
+	}
+	return target
+}
+
 // Statements returns SQL that saves the rows as the target says.
 func (s Sink) Statements(target plan.Target) []string {
 	table := Table(target.Path)
@@ -96,7 +109,8 @@ func (s Sink) Statements(target plan.Target) []string {
 	case target.WriteMode == "append":
 		return []string{"INSERT INTO " + table + " BY NAME\n" + s.Query}
 	case target.WriteMode == "overwrite":
-		return []string{"DROP TABLE IF EXISTS " + table, "CREATE TABLE " + table + " AS\n" + s.Query}
+		spare := Table(SpareOf(target).Path)
+		return []string{"CREATE TABLE " + spare + " AS\n" + s.Query, "DROP TABLE IF EXISTS " + table, "ALTER TABLE " + spare + " RENAME TO " + table}
 	default:
 		return []string{"CREATE TABLE " + table + " AS\n" + s.Query}
 	}

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/pem"
 	"io"
@@ -17,28 +18,39 @@ import (
 	"headrace/server/internal/spark"
 )
 
-// behindTLS puts a gateway in front of the cluster, as is usual: Spark Connect has no TLS of its own.
-func behindTLS(t *testing.T, address string) (port int, authority string) {
-	web := httptest.NewTLSServer(nil) // for its certificate
-	web.Close()
-	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: web.TLS.Certificates, NextProtos: []string{"h2"}})
+// relay passes connections on to an address until it is cut. With a config, they come over TLS.
+func relay(t *testing.T, address string, config *tls.Config) (port int, cut func()) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { listener.Close() })
-	relay := func(to, from net.Conn) {
+	if config != nil {
+		listener = tls.NewListener(listener, config)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	context.AfterFunc(ctx, func() { listener.Close() })
+	pass := func(to, from net.Conn) {
+		context.AfterFunc(ctx, func() { from.Close() })
 		_, _ = io.Copy(to, from)
 		to.Close()
 	}
 	go func() {
 		for outer, err := listener.Accept(); err == nil; outer, err = listener.Accept() {
 			if inner, err := net.Dial("tcp", address); err == nil {
-				go relay(inner, outer)
-				go relay(outer, inner)
+				go pass(inner, outer)
+				go pass(outer, inner)
 			}
 		}
 	}()
-	return listener.Addr().(*net.TCPAddr).Port, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
+	return listener.Addr().(*net.TCPAddr).Port, cancel
+}
+
+// behindTLS puts a gateway in front of the cluster, as is usual: Spark Connect has no TLS of its own.
+func behindTLS(t *testing.T, address string) (port int, authority string) {
+	web := httptest.NewTLSServer(nil) // for its certificate
+	web.Close()
+	port, _ = relay(t, address, &tls.Config{Certificates: web.TLS.Certificates, NextProtos: []string{"h2"}})
+	return port, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
 }
 
 func TestSparkSignIn(t *testing.T) {

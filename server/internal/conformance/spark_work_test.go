@@ -14,6 +14,7 @@ import (
 
 	"headrace/server/internal/connect"
 	"headrace/server/internal/runner"
+	"headrace/server/internal/spark"
 	"headrace/shared/check"
 )
 
@@ -147,12 +148,55 @@ func TestSparkLosesNothing(t *testing.T) {
 	readFile(t, filepath.Join(w.folder.Dir, "mine", "notes.txt"))
 }
 
+// atStage runs code, and calls act as a stage begins.
+func (w workbench) atStage(ctx context.Context, request runner.Request, stage string, act func()) runner.Record {
+	return pipelines.Run(ctx, request, runner.RunOptions{Progress: func(p runner.Progress) {
+		if p.Stage == stage {
+			act()
+		}
+	}}).Record
+}
+
+func TestSparkAlwaysHasAWholeOutput(t *testing.T) {
+	w := newWorkbench(t)
+	replace := func(rows int) string { return mixedRows + fmt.Sprintf(`df.head(%d).write_parquet("out")`, rows) }
+	requireRows := func(path string, rows int) {
+		t.Helper()
+		w.requireSame(w.rows(check.LocalEngine, mixedRows+fmt.Sprintf("df = df.head(%d)", rows)),
+			w.rows(check.LocalEngine, fmt.Sprintf("df = ff.read_parquet(%q)", path+"/part-*")))
+	}
+	w.requireSaved(replace(1), 1)
+	for _, want := range []struct {
+		stage  string
+		status runner.Status
+		rows   int
+	}{{"compute out", runner.Cancelled, 1}, {"write out", runner.Succeeded, 2}} {
+		ctx, cancel := context.WithCancel(t.Context())
+		if record := w.atStage(ctx, w.request(defaultEngine, replace(2)), want.stage, cancel); record.Status != want.status {
+			t.Fatalf("cancelled at %s: %s: %v", want.stage, record.Status, record.Failure)
+		}
+		requireRows("out", want.rows)
+		if spares, _ := filepath.Glob(filepath.Join(w.folder.Dir, ".out*", "*.parquet")); spares != nil {
+			t.Errorf("cancelled at %s, it left %v", want.stage, spares)
+		}
+	}
+
+	cluster, _ := spark.FromAddress(defaultEngine, "")
+	link, cut := relay(t, cluster.Address(), nil)
+	failure := w.atStage(t.Context(), w.request(fmt.Sprintf("sc://127.0.0.1:%d/;token=%s", link, cluster.Token), replace(3)), "write out", cut).Failure
+	if failure == nil || failure.Class != runner.ClassConnection || !strings.Contains(failure.Hint.String(), `".out.headrace-new"`) {
+		t.Fatalf("with the cluster lost: %+v", failure)
+	}
+	requireRows(".out.headrace-new", 3)
+}
+
 func TestSparkCatalog(t *testing.T) {
 	w, name := newWorkbench(t), fmt.Sprintf(`"default.mixed_%d"`, os.Getpid())
 	read := "df = ff.read_catalog_table(" + name + `).sort("n")`
 	w.requireFailure(read, runner.ClassCheck, "the cluster has no table")
 	w.requireSaved(mixedRows+"df.head(1).write_catalog_table("+name+")", 1)
 	w.requireSaved(mixedRows+"df.head(2).write_catalog_table("+name+")", 2)
+	w.requireFailure(strings.Replace(read, `").sort`, `_headrace_new").sort`, 1), runner.ClassCheck, "the cluster has no table")
 	w.requireSaved(mixedRows+"ff.write_catalog_table(df.tail(1), "+name+`, write_mode="append")`, 1)
 	w.requireFailure(mixedRows+"df.write_catalog_table("+name+`, write_mode="error")`, runner.ClassFile, "the table exists")
 	w.requireSame(w.rows(check.LocalEngine, mixedRows+`df = df.sort("n")`), w.rows(defaultEngine, read))

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,50 +27,88 @@ func (c *cluster) runPlans(ctx context.Context, writes []*plan.Node, result *pla
 			return err
 		}
 	}
-	if err := c.write(ctx, writes); err != nil || !shown {
+	saves, err := c.readySaves(ctx, writes)
+	if err := cmp.Or(err, ctx.Err()); err != nil { // the last moment at which stopping is sure to change nothing
 		return err
+	}
+	if c.unstoppable = len(saves) > 1 || len(saves) == 1 && saves[0].replaces; c.unstoppable {
+		ctx = context.WithoutCancel(ctx)
+	}
+	for _, save := range saves {
+		if err := c.save(ctx, save); err != nil {
+			return err
+		}
+	}
+	if !shown {
+		return nil
 	}
 	return local{c.job}.runPlans(ctx, nil, result, options, outcome)
 }
 
-// write saves each writer's input. Spark deletes what it replaces before it computes anything, and cannot undo one write
-// when the next fails. So where either could happen, all the rows are computed before the first is written.
-func (c *cluster) write(ctx context.Context, writes []*plan.Node) error {
-	sinks, targets := make([]sparksql.Sink, len(writes)), make([]plan.Target, len(writes))
+// clusterSave is a writer that is ready to change its target.
+type clusterSave struct {
+	write    *plan.Node
+	sink     sparksql.Sink
+	target   plan.Target
+	replaces bool
+}
+
+func (s clusterSave) name() string { return s.write.Op.(*plan.Write).Target.Path }
+
+// readySaves changes no output. Spark deletes what it replaces before it computes anything, and cannot undo one write
+// when the next fails. So where either could happen, all the rows are computed here.
+func (c *cluster) readySaves(ctx context.Context, writes []*plan.Node) ([]clusterSave, error) {
+	saves := make([]clusterSave, len(writes))
 	for i, write := range writes {
-		name := write.Op.(*plan.Write).Target.Path
+		save := &saves[i]
+		save.write = write
 		err := c.do(ctx, func(s *spark.Session) (err error) {
-			if sinks[i], targets[i], err = c.sinkOf(write); err != nil {
+			if save.sink, save.target, err = c.sinkOf(write); err != nil {
 				return err
 			}
-			if replaces, err := s.Replaces(ctx, targets[i]); err != nil || !replaces && len(writes) == 1 {
+			if save.replaces, err = s.Replaces(ctx, save.target); err != nil || !save.replaces && len(writes) == 1 {
 				return err
 			}
-			return c.stage("compute "+name, func() (err error) {
-				sinks[i], err = s.Hold(ctx, sinks[i])
-				return err
+			return c.stage("compute "+save.name(), func() (err error) {
+				if save.sink, err = s.Hold(ctx, save.sink); err != nil || !save.replaces {
+					return err
+				}
+				return s.WriteSpare(ctx, save.sink, save.target)
 			})
 		})
 		if err != nil {
-			return blame(write, err)
+			return nil, blame(write, err)
 		}
 	}
-	for i, write := range writes {
-		written := Written{Path: write.Op.(*plan.Write).Target.Path}
-		err := c.stage("write "+written.Path, func() error {
-			return c.do(ctx, func(s *spark.Session) (err error) {
-				if written.Rows, err = s.Write(ctx, sinks[i], targets[i]); err == nil {
-					c.noteComputed(write, written.Rows)
-				}
-				return err
-			})
+	return saves, nil
+}
+
+func (c *cluster) save(ctx context.Context, save clusterSave) error {
+	written := Written{Path: save.name()}
+	err := c.stage("write "+written.Path, func() error {
+		return c.do(ctx, func(s *spark.Session) (err error) {
+			if save.replaces {
+				written.Rows, err = s.Replace(ctx, save.sink, save.target)
+			} else {
+				written.Rows, err = s.Write(ctx, save.sink, save.target)
+			}
+			return err
 		})
-		if c.runner.listings.Purge(); err != nil {
-			return blame(write, err)
-		}
+	})
+	c.runner.listings.Purge()
+	switch {
+	case err == nil:
+		c.noteComputed(save.write, written.Rows)
 		c.record.Written = append(c.record.Written, written)
+		return nil
+	case save.replaces:
+		failure := c.explain(ctx, blame(save.write, err))
+		failure.Hint = diag.Textf("%q may be gone, but all of its new rows are saved as %q; rename that, or run again",
+			written.Path, sparksql.SpareOf(save.write.Op.(*plan.Write).Target).Path)
+		return failure
+	default:
+		return blame(save.write, err)
 	}
-	return nil
 }
 
 func (c *cluster) sinkOf(write *plan.Node) (sink sparksql.Sink, target plan.Target, err error) {

@@ -95,7 +95,7 @@ func (j local) locate(ctx context.Context, err error) error {
 
 // explain turns any error into what the user, and in part a model, is told.
 func (j *job) explain(ctx context.Context, err error) *Failure {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !j.unstoppable {
 		return &Failure{Class: ClassCancelled, Message: diag.Textf("the run was stopped")}
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {

@@ -39,6 +39,7 @@ type job struct {
 	coded     plan.Facts // what code steps have given this job
 	log       io.Writer  // of code steps
 
+	unstoppable  bool // outputs are being changed, and a cancel is no longer honoured
 	currentStage string
 	computed     []computed
 

@@ -35,12 +35,18 @@ func (s *Session) execute(ctx context.Context, plan object, handle func(response
 			for _, stage := range progress.Stages {
 				done, all = done+stage.NumCompletedTasks, all+stage.NumTasks
 			}
-			if all > 0 {
-				s.OnProgress(float64(done) / float64(all))
-			}
+			s.OnProgress(fractionDone(done, all))
 		}
 		return handle(reply)
 	})
+}
+
+// fractionDone is negative between stages: Spark tells only of those that have begun, so more may follow.
+func fractionDone(done, all int64) float64 {
+	if done >= all {
+		return -1
+	}
+	return float64(done) / float64(all)
 }
 
 func (s *Session) exec(ctx context.Context, sql string) error {

@@ -25,6 +25,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"headrace/server/internal/reach"
+	"headrace/shared/plan"
 	"headrace/shared/sparksql"
 )
 
@@ -44,13 +45,14 @@ var sessionSettings = []sparksql.Setting{
 
 // Session is one job's use of a cluster. It runs one statement at a time.
 type Session struct {
-	// OnProgress, if set, is told the fraction of a statement's tasks that are done.
+	// OnProgress, if set, is told the fraction of a statement's tasks that are done, which is negative if it is not known.
 	OnProgress func(fraction float64)
 
 	conn     *grpc.ClientConn
 	id, user string
 	headers  metadata.MD
-	held     []string // the tables that it has cached
+	held     []string      // the tables that it has cached
+	spares   []plan.Target // written, and not yet needed
 }
 
 // Open signs in, and gives a new session the settings that compiled queries need.
@@ -119,6 +121,9 @@ func (s *Session) Close() {
 	_ = s.call(ctx, "Interrupt", object{"interruptType": "INTERRUPT_TYPE_ALL"}, nil)
 	for _, table := range s.held {
 		_ = s.exec(ctx, "UNCACHE TABLE IF EXISTS "+table)
+	}
+	for _, spare := range s.spares {
+		s.discard(ctx, spare)
 	}
 	_ = s.call(ctx, "ReleaseSession", object{}, nil)
 	_ = s.conn.Close()

@@ -27,6 +27,12 @@ func TestFromAddress(t *testing.T) {
 	}
 }
 
+func TestProgressIsUnknownBetweenStages(t *testing.T) {
+	if none, some, all := fractionDone(0, 0), fractionDone(1, 4), fractionDone(4, 4); none >= 0 || some != 0.25 || all >= 0 {
+		t.Errorf("got %v, %v and %v", none, some, all)
+	}
+}
+
 func TestExplain(t *testing.T) {
 	for said, want := range map[string]Error{
 		"[USER_RAISED_EXCEPTION] HR:cast:2:two\nlines SQLSTATE: P0001":                                        {BadValue, "USER_RAISED_EXCEPTION", "HR:cast:2:two\nlines"},

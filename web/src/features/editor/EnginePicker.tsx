@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Network, Server } from "lucide-react";
+import { Boxes, Server } from "lucide-react";
 import { IconButton } from "@/ui/Button";
 import { Chooser } from "@/ui/Chooser";
 import { toast } from "@/ui/Toasts";
@@ -38,7 +38,7 @@ export default function EnginePicker() {
     >
       <IconButton
         variant={engine ? "secondary" : "quiet"}
-        icon={engine ? Network : Server}
+        icon={engine ? Boxes : Server}
         label={engine ? `Runs on Spark: ${engine}` : "Runs on this server"}
         isDisabled={!editable}
       />

@@ -89,8 +89,10 @@ function RunsFrom({ name, last, outdated, inputs, remedies }: Props & { last: Ru
 }
 
 function TimeEachStep({ inputs }: { inputs: Inputs }) {
-  const { open, reviewing } = useEditor();
+  const { open, version, reviewing } = useEditor();
   const start = useStartRun(open.draft, { profile: true });
+  // A cluster runs the steps as one query.
+  if (version?.engine) return null;
   return (
     <Button
       icon={Timer}
