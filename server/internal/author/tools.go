@@ -54,12 +54,12 @@ func (s *Session) tools() []agent.Tool {
 	for _, guide := range s.guides() {
 		topics = append(topics, guide.Topic)
 	}
-	writes := "Checks and saves an item's code. kind: " + strings.Join(s.kinds(), ", ") + ". Pass test (inputs) to also run it."
+	writes := "Checks and saves an item's code. kind: " + strings.Join(s.kinds(), ", ") + ". Pass test (inputs) to also run it for real, unless that would send or delete anything unasked."
 	return []agent.Tool{
 		tool("write", writes, s.write),
 		tool("patch", "Like write, replacing texts that occur once in the item, or in your refused write.", s.patch),
 		tool("read", "Shows an item.", s.read),
-		tool("test", "Runs an item.", s.test),
+		tool("test", "Runs an item for real.", s.test),
 		tool("guide", "Rules to read before writing, unless you have them: "+strings.Join(topics, ", "), s.guide),
 	}
 }
