@@ -7,6 +7,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -88,6 +89,14 @@ type Outcome struct {
 type GaveUp struct{ Reason string } //nolint:errname // an outcome, named like change.Declined
 
 func (g *GaveUp) Error() string { return g.Reason }
+
+// Explain adds to a GaveUp what was wrong with the last proposal. Any other error stays as it is.
+func (o Outcome) Explain(err error) error {
+	if gaveUp, ok := errors.AsType[*GaveUp](err); ok && len(o.Last.Faults) > 0 {
+		return &GaveUp{gaveUp.Reason + " Its last proposal was not accepted: " + o.Last.Faults[0].Message.String()}
+	}
+	return err
+}
 
 // Run carries out a task. The outcome is valid even with an error.
 func Run(ctx context.Context, model llm.Model, task Task, observer Observer) (Outcome, error) {

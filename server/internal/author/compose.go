@@ -3,7 +3,6 @@ package author
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -80,9 +79,6 @@ func compose(ctx context.Context, model llm.Model, commission Commission, observ
 	}
 	outcome, err := agent.Run(ctx, model, task, observer)
 	done := Composition{Usage: outcome.Usage, Proposals: c.Proposals, Refused: c.Refused}
-	if gaveUp, ok := errors.AsType[*agent.GaveUp](err); ok && len(outcome.Last.Faults) > 0 {
-		gaveUp.Reason += " Its last was not accepted: " + outcome.Last.Faults[0].Message.String()
-	}
 	if len(c.Written) > 0 {
 		known := c.seen[c.Written[len(c.Written)-1]]
 		done.Item, done.Trial = known.Item, known.trial
@@ -90,7 +86,7 @@ func compose(ctx context.Context, model llm.Model, commission Commission, observ
 		done.Declined = outcome.Reply.Declined
 	}
 	_, done.Said = outcome.Reply.Blocks()
-	return done, err
+	return done, outcome.Explain(err)
 }
 
 func (c *composer) instructions(tools bool) string {

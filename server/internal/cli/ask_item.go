@@ -47,7 +47,7 @@ func (f *itemFlags) check(command *cobra.Command) error {
 	case f.kind == "pipeline":
 		others, belong = []string{"out", "path", "force", "test", "share"}, "needs --kind "+strings.Join(fileKinds(), " or ")
 	case !slices.Contains(fileKinds(), f.kind):
-		return usagef("--kind must be pipeline, %s, not %q", strings.Join(fileKinds(), " or "), f.kind)
+		return usagef("--kind must be one of pipeline, %s, not %q", strings.Join(fileKinds(), ", "), f.kind)
 	case f.out == "":
 		return usagef("--kind %s needs --out, the folder to write it in", f.kind)
 	case err == nil && !info.IsDir():

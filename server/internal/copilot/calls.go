@@ -181,7 +181,7 @@ func (a *activeTurn) showCall(call ToolCall) error {
 		// Published turns share their list, so it is copied.
 		t.Calls = slices.Concat(t.Calls[:call.place], []ToolCall{call}, t.Calls[min(call.place+1, len(t.Calls)):])
 	})
-	if turn.Pipeline != "" || call.State == CallStopped {
+	if call.State == CallStopped {
 		return nil
 	}
 	return a.service.config.Store.Update(func(tx *store.Tx) error { return a.keep(tx, turn) })

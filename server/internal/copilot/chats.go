@@ -50,7 +50,7 @@ type ChatQuery struct {
 // ChatChanged says that a list which a chat keeps should be loaded again.
 type ChatChanged struct {
 	Chat string `json:"chat"`
-	List string `json:"list" enum:"edits,jobs,artifacts,folders"`
+	List string `json:"list" enum:"edits,jobs,artifacts,folders,consents"`
 }
 
 const (

@@ -106,6 +106,7 @@ func (t *talk) test(ctx context.Context, item workspace.Item, inputs workspace.I
 		_, err = t.config.Jobs.Cancel(t.life, caller, run.ID, "Its chat's turn was stopped.")
 		return agent.Trial{}, cmp.Or(err, ctx.Err())
 	}
+	call.Title += ", as a background job"
 	return agent.Trial{Status: string(run.Status) + " in the background. Do not wait or test again: its end will be reported here"}, t.detach(run, *call.Item)
 }
 

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,9 +69,6 @@ func (t *talk) workOnCode(ctx context.Context) error {
 		t.notice("This model cannot call tools, so it could not search npm or the workspace.")
 	}
 	outcome, err := t.run(ctx, task)
-	if _, gaveUp := errors.AsType[*agent.GaveUp](err); gaveUp && len(outcome.Last.Faults) > 0 {
-		err = errors.New(err.Error() + " Its last reply was not accepted: " + outcome.Last.Faults[0].Message.String())
-	}
 	if err = t.conclude(outcome, err); err == nil && t.result.State == Pending {
 		t.setCodeApart(source, outcome.Reply)
 	}

@@ -200,5 +200,8 @@ func (s *Service) Consents(caller workspace.Caller, chat string) ([]string, erro
 
 // WithdrawConsents makes the chat ask again for everything.
 func (s *Service) WithdrawConsents(caller workspace.Caller, chat string) error {
-	return s.config.Store.Update(func(tx *store.Tx) error { return consents.Delete(tx, consentsKey(chatKey(caller, chat))) })
+	return s.config.Store.Update(func(tx *store.Tx) error {
+		s.announceList(tx, caller, chat, "consents")
+		return consents.Delete(tx, consentsKey(chatKey(caller, chat)))
+	})
 }

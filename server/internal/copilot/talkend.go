@@ -16,7 +16,7 @@ import (
 // conclude turns the end of a task into the result: a proposal if the item's files have changed, and else an answer.
 func (t *talk) conclude(outcome agent.Outcome, err error) error {
 	words := outcome.Reply.Text
-	if err != nil {
+	if err = outcome.Explain(err); err != nil {
 		words = t.written
 	}
 	t.result.say(words)
@@ -39,7 +39,7 @@ func (t *talk) conclude(outcome agent.Outcome, err error) error {
 }
 
 // claimsEdit matches an answer in which the model says that it has changed something.
-const claimsEdit = `(?i)\bI(’ve|'ve| have)? (\w+ )?(added|built|changed|created|deleted|edited|fixed|removed|renamed|saved|updated|wrote|written)\b`
+const claimsEdit = `(?i)(\b(I(’ve|'ve| have)?|(has|have) (now )?been) (\w+ )?|^\W*(done\W+)?)(added|built|changed|created|deleted|edited|fixed|removed|renamed|saved|updated|wrote|written)\b`
 
 // sumUp says what the turn did to drafts, going by its calls and never by the model's words.
 func (t *talk) sumUp() {

@@ -118,7 +118,7 @@ func (s *Service) latest(caller workspace.Caller, turn Turn) Turn {
 	case turn.Pipeline == "": // the server stopped during this turn
 		turn.State, turn.Message = Interrupted, interrupted
 	default:
-		turn.State, turn.Message = Stopped, interrupted
+		turn = turn.abandoned()
 	}
 	return turn
 }

@@ -95,12 +95,17 @@ func TestStop(t *testing.T) {
 func TestARestartKeepsAnUnfinishedRequest(t *testing.T) {
 	d := newDesk(t)
 	id := d.pipeline(readOrders)
-	d.startHanging(id)
-	d.must(d.config.Store.Update(func(tx *store.Tx) error { // as a killed server leaves one
-		return d.putTurn(tx, owner, Turn{ID: "0", Chat: id, Pipeline: id, Request: "large orders", Answer: Answer{State: Running}})
-	}))
+	running := d.startHanging(id).Turn
+	d.must(d.activeTurn(owner, id, running).showCall(ToolCall{Name: "send", State: CallAsking, Question: &Question{}}))
+	killed, err := d.turn(owner, id, running) // as a killed server leaves it
+	d.must(err)
+	killed.ID = "0"
+	d.must(d.config.Store.Update(func(tx *store.Tx) error { return d.putTurn(tx, owner, killed) }))
 	d.restart()
 	chat := d.chat(id)
+	if made := chat[0].Calls; len(made) != 1 || made[0].State != CallStopped || made[0].Question != nil {
+		t.Errorf("its calls are %+v", made)
+	}
 	for _, turn := range chat {
 		if len(chat) != 2 || turn.State != Stopped || turn.Message != interrupted || turn.Request != "large orders" {
 			t.Errorf("%+v", turn)

@@ -87,7 +87,12 @@ func TestNothingIsDoneThatTheUserDeclines(t *testing.T) {
 	if turn = r.say("again", broken, broken); turn.State != copilot.Failed || len(turn.Calls) > 0 {
 		t.Errorf("code that does not check left the turn %s, with calls %+v", turn.State, turn.Calls)
 	}
-	holds(t, turn.Message, "same failing proposal twice")
+	holds(t, turn.Message, "same failing proposal twice. Its last proposal was not accepted: ")
+	for answer, want := range map[string]string{"The script has been updated.": "No changes", "Done. Added a retry.": "No changes", "A draft is saved as you type.": ""} {
+		if got := r.answered(r.say("and?", says(answer))).Summary; got != want {
+			t.Errorf("%q is summed up as %q", answer, got)
+		}
+	}
 	r.answered(r.say("again", uses("write", map[string]any{"kind": "script", "path": "f/ops/", "language": "bash", "code": "echo", "test": nil}), says("No.")))
 	holds(t, r.told(), "cannot name a script")
 }

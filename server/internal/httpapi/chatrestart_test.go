@@ -92,6 +92,7 @@ func TestALongTestBecomesAJobThatReportsBack(t *testing.T) {
 	turn := r.say("a workflow", uses("write", map[string]any{"kind": "workflow", "path": "u/admin/gated", "code": gated, "test": noInputs}), says("It is running."))
 	r.answered(r.answer(turn, copilot.ForChat), done, done)
 	holds(t, r.told(), "in the background")
+	holds(t, r.turns()[0].Calls[1].Title, "as a background job")
 
 	r.restart()
 	job := decoded[chatJobList](r.call("GET", r.path("/jobs"), nil)).Jobs[0]

@@ -128,6 +128,7 @@ func TestFoldersStayAndPicturesHaveThumbnails(t *testing.T) {
 	var picture bytes.Buffer
 	r.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 960, 30))))
 	r.call("POST", "/api/copilot/pictures?name=a.svg", "<svg/>").refused(422, "a.svg: An image must be")
+	r.call("POST", r.path("/turns"), copilot.Ask{Images: []copilot.Attachment{{Name: "cut.png", Data: picture.Bytes()[:60]}}}).refused(422, "cut.png: An image is damaged")
 	uploaded := decoded[copilot.Attachment](r.call("POST", "/api/copilot/pictures", picture.String()))
 	turn := r.answered(r.start(copilot.Ask{Images: []copilot.Attachment{uploaded, {Data: picture.Bytes()}}}, says("A line.")))
 	r.call("POST", r.path("/turns"), copilot.Ask{Images: []copilot.Attachment{uploaded}}).refused(422, "upload it again")

@@ -62,7 +62,8 @@ func (i Image) Shrink(longest, limit int) (Image, error) {
 		return Image{}, err
 	}
 	// Not every provider takes a GIF, and none a moving one.
-	if max(size.Width, size.Height) <= longest && len(i.Data) <= limit && given.MediaType != "image/gif" {
+	fits := max(size.Width, size.Height) <= longest && len(i.Data) <= limit && given.MediaType != "image/gif"
+	if fits && given.MediaType == "image/webp" { // a moving one is sound, yet cannot be decoded here
 		return given, nil
 	}
 	decoding.Lock()
@@ -70,6 +71,9 @@ func (i Image) Shrink(longest, limit int) (Image, error) {
 	pixels, err := imaging.Decode(bytes.NewReader(i.Data), imaging.AutoOrientation(true))
 	if err != nil {
 		return Image{}, Errorf(Failed, "An image is damaged: %v.", err)
+	}
+	if fits {
+		return given, nil
 	}
 	lossless := given.MediaType != "image/jpeg" // keeps a screenshot's text sharp
 	for side := longest; side > 0; side = side * 3 / 4 {

@@ -5113,7 +5113,7 @@ export interface components {
         ChatChanged: {
             chat: string;
             /** @enum {string} */
-            list: "edits" | "jobs" | "artifacts" | "folders";
+            list: "edits" | "jobs" | "artifacts" | "folders" | "consents";
         };
         ChatEdit: {
             /** @description The chat made it. */
