@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Page } from "@playwright/test";
+import { Api } from "./support/api";
 import { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
 import { call, held } from "./support/model";
@@ -37,6 +38,7 @@ test("the side panel takes attachments, opens pages in its own tab alone, and mo
   page,
   model,
   context,
+  server,
 }, { outputDir }) => {
   const panel = page.getByRole("complementary", { name: "Workspace chat" });
   await page.keyboard.press("ControlOrMeta+E");
@@ -53,7 +55,7 @@ test("the side panel takes attachments, opens pages in its own tab alone, and mo
       ...Array.from({ length: 9 }, (_, n) => file(`note${n + 1}.md`, "Ships on Friday.")),
       file("prices.csv", "item,price\nbell,7\n"),
     ]);
-  await expect(page.getByRole("alertdialog")).toContainText(
+  await expect(panel.getByRole("alert")).toContainText(
     /long.txt” is too large.*vast.png” has 8000 by 5001 pixels.*note9.md” is one too many/,
   );
   await app.button("Dismiss message").click();
@@ -73,7 +75,7 @@ test("the side panel takes attachments, opens pages in its own tab alone, and mo
   await chooser.setFiles(folder);
   const folders = page.getByRole("list", { name: "Attached folders" });
   await expect(folders).toHaveText("handbook1 file");
-  await expect(page.getByRole("alertdialog")).toContainText("staff.csv");
+  await expect(panel.getByText(/is attached without 1 file.*staff.csv/)).toBeVisible();
   await app.button("Dismiss message").click();
   await expect(panel.getByRole("list", { name: "Attached files" }).getByRole("listitem")).toHaveCount(8);
   await app.expectAccessible();
@@ -121,6 +123,16 @@ test("the side panel takes attachments, opens pages in its own tab alone, and mo
   await expect(document).toContainText("Monday");
   await app.expectAccessible();
 
+  await app.button("Edit the document").click();
+  await page.getByRole("textbox", { name: "Markdown" }).fill("Ship today.");
+  model.says(plan("Ship on Thursday."), { text: "Moved." });
+  const api = await Api.beside(page, server);
+  await api.send("POST", `chats/${page.url().split("/").at(-1)}/turns`, { request: "Later", mode: "plan" });
+  await expect(page.getByRole("dialog")).toContainText("Version 4 was saved while you were editing");
+  await app.button("Save as a new version").click();
+  await expect(app.button("Version 5 of 5")).toBeVisible();
+  await expect(document).toHaveText("Ship today.");
+
   model.says({ text: "I have made the script." });
   await app.button("Build this plan").click();
   await expect(page.getByRole("log")).toContainText("I have made the script.");
@@ -131,6 +143,59 @@ test("the side panel takes attachments, opens pages in its own tab alone, and mo
   await app.button("Move to the side panel").click();
   await expect(page).toHaveURL(/#\/items$/);
   await expect(panel).toContainText("Here it is.");
+});
+
+test("folders and files that are dropped together reach one new chat, whose approvals end in every tab", async ({
+  app,
+  page,
+  model,
+  context,
+}, { outputDir }) => {
+  await page.getByRole("link", { name: "Chats" }).click();
+  const at = (name: string) => path.join(outputDir, name);
+  for (const name of ["one", "two/deep", "empty"]) await mkdir(at(name), { recursive: true });
+  for (const name of ["one/a.md", "two/deep/rules.md", "note.md"])
+    await writeFile(at(name), "Ships on Friday.");
+  const { x = 0, y = 0 } = (await composer(page).boundingBox()) ?? {};
+  const browser = await context.newCDPSession(page);
+  const data = { items: [], files: ["one", "empty", "two", "note.md"].map(at), dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", { type, x: x + 9, y: y + 9, data });
+  }
+  await expect(page.getByRole("list", { name: "Attached folders" })).toHaveText("one1 filetwo1 file");
+  await expect(page.getByRole("list", { name: "Attached files" })).toContainText("note.md");
+  await expect(page.getByRole("alert")).toContainText("“empty” has no text files");
+  await expect(page.getByRole("link", { name: "Untitled chat" })).toHaveCount(1);
+
+  const sample = { kind: "pipeline", path: "Sample: bike trips by district" };
+  model.says(
+    call("read_file", { name: "two/deep/rules.md" }),
+    call("write", { kind: "script", path: "u/admin/day", language: "bash", code: "echo Friday" }),
+    call("read", sample),
+    call("write", { ...sample, code: "top = busiest.head(3)" }),
+    { text: "It names the day." },
+  );
+  await say(page, "Follow the rules");
+  await expect(page.getByRole("region", { name: "Tool read_file" })).toContainText("two/deep/rules.md");
+  await expect(page.getByText("has no text files")).toBeHidden();
+  const other = new App(await context.newPage());
+  await other.page.goto(page.url());
+  await other.button("For this chat").click();
+  await expect(other.button("Ask me again")).toBeVisible();
+  await expect(page.getByRole("log")).toContainText("It names the day.");
+  await app.button("Ask me again").click();
+  await expect(other.button("Ask me again")).toBeHidden();
+  expect(model.requests.join()).toContain("Ships on Friday");
+
+  // The sample has never been deployed, so to discard its draft would delete all of it.
+  await page.getByRole("radio", { name: "Edits 2" }).click();
+  await expect(page.getByRole("list", { name: "Edits" }).getByRole("button", { name: "Deploy" })).toHaveCount(
+    2,
+  );
+  await expect(app.button("Discard")).toHaveCount(1);
+
+  await page.getByRole("button", { name: /switch model/ }).click();
+  await expect(page.getByRole("menuitemcheckbox")).toHaveText(["Background suggestions"]);
 });
 
 const greet = 'name="$1"\necho "Hello $name"\n';

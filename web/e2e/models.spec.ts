@@ -96,6 +96,8 @@ test("on-device AI downloads with progress, or takes a file", async ({ app, page
   await app.button("Close").click();
   await app.ask("the busiest three");
   await expect(app.chat).toContainText("this model is a stand-in");
+  await page.getByRole("link", { name: "Chats" }).click();
+  await expect(page.getByRole("main")).toContainText("The on-device model is small");
 });
 
 const found = (url: string, title: string) => ({

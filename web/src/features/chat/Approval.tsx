@@ -14,11 +14,13 @@ import { focusChat } from "./unsent";
 
 const Glimpse = lazy(() => import("../appai/Glimpse"));
 
-function why({ about, mutates, runs, hosts }: Question, { item, diff }: ToolCall): string {
-  if (about === "result") return "This result may hold your data. Show it to the model?";
+function why({ about, mutates, runs, hosts, failed }: Question, { item, diff }: ToolCall): string {
+  if (about === "result") {
+    return `${failed ? "It failed, and the error" : "This result"} may hold your data. Show it to the model?`;
+  }
   const effects = [
     mutates && (item && diff ? "changes your draft" : "changes something"),
-    runs && "runs code that a model may have written",
+    runs && "runs code that a model may have written, for real and with your rights",
     hosts && `can send its input to ${hosts.join(", ")}`,
   ];
   return `This call ${effects.filter(Boolean).join(", and ")}. Allow it?`;
@@ -68,7 +70,7 @@ export function Asking({ turn, call, place, question }: Props) {
         </section>
       )}
       {call.input !== "{}" && <CallPart title="Input" text={call.input} />}
-      {about === "result" && <CallPart title="Result" text={call.result} />}
+      {about === "result" && <CallPart title={question.failed ? "Error" : "Result"} text={call.result} />}
       <div className={chatStyles.actions}>
         <Button variant="primary" {...choice("once")}>
           {about === "result" ? "Share" : "Allow"} once
@@ -92,7 +94,6 @@ export function Standing({ chat, approvals }: { chat: string; approvals: number 
   });
   const withdraw = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/chats/{chat}/consents", inChat(chat))),
-    onSuccess: () => standing.refetch(),
   });
   if (!standing.data?.consents.length) return null;
   return (

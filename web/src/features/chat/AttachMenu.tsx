@@ -3,12 +3,12 @@ import { useRef } from "react";
 import { IconButton } from "@/ui/Button";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { attach } from "./attachments";
-import { useAttachFolder } from "./folders";
+import { useAttachFolders } from "./folders";
 import { useSubject } from "./subject";
 
 export function AttachMenu({ onMention }: { onMention?: () => void }) {
   const { id } = useSubject();
-  const folder = useAttachFolder();
+  const folders = useAttachFolders();
   const input = useRef<HTMLInputElement>(null);
   const choose = (isFolder: boolean) => () => {
     if (!input.current) return;
@@ -37,7 +37,7 @@ export function AttachMenu({ onMention }: { onMention?: () => void }) {
         multiple
         onChange={({ target }) => {
           const files = [...(target.files ?? [])];
-          if (target.webkitdirectory) folder.mutate(files);
+          if (target.webkitdirectory) folders.mutate([files]);
           else attach(id, files);
           // The same file may then be chosen again.
           target.value = "";

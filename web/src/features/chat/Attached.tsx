@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { formatBytes } from "@/core/format";
 import { useMay } from "@/core/session";
 import { Button, IconButton } from "@/ui/Button";
+import { Notice } from "@/ui/Status";
 import { upload } from "../files/uploads";
 import styles from "./Attached.module.css";
 import { admitAll } from "./admit";
-import { type Attachment, detach, useAttached } from "./attachments";
+import { type Attachment, detach, dismissRemarks, useAttached, useRemarks } from "./attachments";
 import { Thumbnail } from "./Thumbnail";
 import { addText, focusChat } from "./unsent";
 
@@ -19,6 +20,7 @@ export default function Attached({ chat, unseen }: { chat: string; unseen: boole
   } = Object.groupBy(useAttached(chat), ({ kind }) => kind);
   return (
     <div className={styles.attached}>
+      <Remarks chat={chat} />
       {tables && <TableOffer chat={chat} tables={tables} />}
       {pictures && (
         <ul aria-label="Attached pictures">
@@ -49,6 +51,21 @@ export default function Attached({ chat, unseen }: { chat: string; unseen: boole
       )}
     </div>
   );
+}
+
+function Remarks({ chat }: { chat: string }) {
+  return useRemarks(chat).map((remark) => {
+    function dismiss() {
+      dismissRemarks(chat, [remark]);
+      focusChat(chat);
+    }
+    const close = <IconButton icon={X} label="Dismiss message" onPress={dismiss} />;
+    return (
+      <Notice key={remark.text} tone={remark.tone} actions={close}>
+        {remark.text}
+      </Notice>
+    );
+  });
 }
 
 function cautionOf(pictures?: Attachment[], texts?: Attachment[]): string {

@@ -6,7 +6,7 @@ import { Notice } from "@/ui/Status";
 import { useChatDrop } from "./attachments";
 import styles from "./Chat.module.css";
 import { Composer } from "./Composer";
-import { useAttachFolder } from "./folders";
+import { useAttachFolders } from "./folders";
 import { turnsQuery } from "./queries";
 import { type Composing, type Subject, SubjectContext, useSubject } from "./subject";
 import { sendKey } from "./useSend";
@@ -37,7 +37,7 @@ function Column({ welcome, tray, ...composing }: Omit<ChatProps, "subject">) {
   const { id, begin } = useSubject();
   const { data: turns, error } = useQuery({ ...turnsQuery(id), enabled: !begin });
   const sending = useIsMutating({ mutationKey: sendKey }) > 0;
-  const drops = useChatDrop(id, useAttachFolder().mutate);
+  const drops = useChatDrop(id, useAttachFolders().mutate);
   const last = turns?.at(-1);
 
   // The column is reversed, so its origin is the end, where it stays as a reply grows.

@@ -7,10 +7,11 @@ import { IconButton } from "@/ui/Button";
 import { ModelSwitcher } from "../settings/ModelSwitcher";
 import { modelQuery, showModelSettings } from "../settings/queries";
 import { AttachMenu } from "./AttachMenu";
-import { attachPasted, useAttached } from "./attachments";
+import { attachPasted, useAttached, useRemarks } from "./attachments";
 import { Chips } from "./Chips";
 import styles from "./Composer.module.css";
 import { FolderChips } from "./FolderChips";
+import { attachingKey } from "./folders";
 import { useStopTurn } from "./queries";
 import { type Composing, useSubject } from "./subject";
 import { isActive } from "./transcript";
@@ -23,16 +24,19 @@ export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Comp
   const { id, draft } = useSubject();
   const { text } = useUnsent(id);
   const attached = useAttached(id);
+  const remarks = useRemarks(id);
   const { data: model } = useQuery(modelQuery);
   const { mutate } = useSend();
   const isSending = useIsMutating({ mutationKey: sendKey }) > 0;
+  const isAttaching = useIsMutating({ mutationKey: attachingKey }) > 0;
   const stop = useStopTurn();
   const field = useFocusWhenWanted(id);
   const [mentioning, setMentioning] = useState(false);
   const running = isActive(last) ? last : undefined;
   const has = (wanted: string) => attached.some(({ kind }) => kind === wanted);
   const unseen = has("picture") && model?.active?.images === false;
-  const canSend = (text.trim() !== "" || attached.length > 0) && !running && !unseen && !has("table");
+  const canSend =
+    (text.trim() !== "" || attached.length > 0) && !running && !unseen && !isAttaching && !has("table");
   const write = (typed: string) => changeUnsent(id, () => ({ text: typed }));
 
   function send() {
@@ -58,7 +62,7 @@ export function Composer({ last, placeholder, ask, pins, modes, Mentions }: Comp
     <div className={styles.composer}>
       {pins}
       <Chips chat={id} />
-      <Suspense>{attached.length > 0 && <Attached chat={id} unseen={unseen} />}</Suspense>
+      <Suspense>{attached.length + remarks.length > 0 && <Attached chat={id} unseen={unseen} />}</Suspense>
       <TextArea
         ref={field}
         aria-label="Message to the copilot"

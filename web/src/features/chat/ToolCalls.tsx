@@ -18,6 +18,7 @@ import { runHref } from "../runs/links";
 import { Asking } from "./Approval";
 import { CallPart } from "./CallPart";
 import chat from "./Chat.module.css";
+import { gistOf } from "./gist";
 import { useSubject } from "./subject";
 import styles from "./ToolCalls.module.css";
 
@@ -57,18 +58,24 @@ export function ToolCalls({ turn }: { turn: Turn }) {
   );
 }
 
-function Heading({ call: { name, title, source, state }, halted }: { call: ToolCall; halted?: boolean }) {
+function Heading({
+  call: { name, title, source, state, input },
+  halted,
+}: {
+  call: ToolCall;
+  halted?: boolean;
+}) {
   const { icon: Icon = Wrench, tone, word } = looks[state] ?? {};
+  const gist = title ? "" : gistOf(input);
   return (
     <>
       {state === "running" && !halted ? <Spinner /> : <Icon data-tone={tone} />}
       {title ? (
         <span className={styles.title}>{title}</span>
       ) : (
-        <>
-          <code className="truncate">{name}</code>
-          <small className="truncate">{source}</small>
-        </>
+        <span className={styles.title}>
+          <code>{name}</code> {gist && <q>{gist}</q>} <small>{source}</small>
+        </span>
       )}
       {tone && word && <Badge tone={tone}>{word}</Badge>}
     </>
@@ -131,7 +138,7 @@ function Destination({ call: { page, run, item, artifact, state } }: { call: Too
     );
   }
   const [word, address] = run
-    ? ["Run", runHref(run)]
+    ? ["See run", runHref(run)]
     : [
         "Open",
         page?.link ?? (item?.id && state === "done" && itemHref({ kind: item.kind as Kind, id: item.id })),

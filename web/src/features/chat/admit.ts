@@ -1,7 +1,6 @@
 import { queryClient } from "@/api/queries";
-import { toast } from "@/ui/Toasts";
 import { modelQuery } from "../settings/queries";
-import { type Attachment, changeAttached } from "./attachments";
+import { type Attachment, changeAttached, remark } from "./attachments";
 import { dataUrlOf } from "./encode";
 
 const mostOfAKind = 8;
@@ -78,5 +77,5 @@ export async function admitAll(chat: string, files: File[], as?: Attachment["kin
   const reasons = [...refused].map(
     ([why, names]) => `${names.length > 1 ? "Each of " : ""}${names.join(", ")} ${why}.`,
   );
-  if (reasons.length > 0) toast("danger", reasons.join(" "));
+  if (reasons.length > 0) remark(chat, "danger", reasons.join(" "));
 }

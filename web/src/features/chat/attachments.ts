@@ -20,7 +20,31 @@ export function changeAttached(chat: string, change: (attached: Attachment[]) =>
   useWaiting.setState((waiting) => ({ [chat]: change(waiting[chat] ?? none) }));
 }
 
+/** Says what was not attached, and why. */
+interface Remark {
+  tone: "danger" | "warning";
+  text: string;
+}
+
+const useAllRemarks = create<Record<string, Remark[]>>(() => ({}));
+const noRemarks: Remark[] = [];
+
+export const useRemarks = (chat: string) => useAllRemarks((all) => all[chat] ?? noRemarks);
+
+export function remark(chat: string, tone: Remark["tone"], text: string) {
+  useAllRemarks.setState(({ [chat]: made = noRemarks }) => ({
+    [chat]: [...made.filter((other) => other.text !== text), { tone, text }],
+  }));
+}
+
+export function dismissRemarks(chat: string, gone: Remark[]) {
+  useAllRemarks.setState(({ [chat]: made = noRemarks }) => ({
+    [chat]: made.filter((kept) => !gone.includes(kept)),
+  }));
+}
+
 export function moveAttached(from: string, to: string) {
+  useAllRemarks.setState(({ [from]: made = noRemarks }) => ({ [from]: noRemarks, [to]: made }));
   useWaiting.setState(({ [from]: attached = none }) => ({ [from]: none, [to]: attached }));
 }
 
@@ -41,7 +65,7 @@ export function attachPasted(chat: string, event: ClipboardEvent) {
 }
 
 /** Props for an element on which dropped files and folders are attached. */
-export function useChatDrop(chat: string, onFolder: (folder: FileSystemDirectoryEntry) => void) {
+export function useChatDrop(chat: string, onFolders: (folders: FileSystemDirectoryEntry[]) => void) {
   const [dropping, setDropping] = useState(false);
   const withFiles = (handle?: (items: DataTransferItem[]) => void) => (event: DragEvent) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -49,14 +73,17 @@ export function useChatDrop(chat: string, onFolder: (folder: FileSystemDirectory
     setDropping(event.type === "dragover");
     handle?.([...event.dataTransfer.items]);
   };
-  function take(items: DataTransferItem[]) {
+  async function take(items: DataTransferItem[]) {
+    const folders: FileSystemDirectoryEntry[] = [];
     const files: File[] = [];
     for (const item of items) {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      if (entry?.isDirectory) onFolder(entry as FileSystemDirectoryEntry);
+      if (entry?.isDirectory) folders.push(entry as FileSystemDirectoryEntry);
       else if (file) files.push(file);
     }
-    attach(chat, files);
+    // A folder makes a new chat, which takes along the files that are attached by then.
+    await attach(chat, files);
+    if (folders.length > 0) onFolders(folders);
   }
   return {
     "data-takes-drops": true,

@@ -1,12 +1,16 @@
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
 import { formatCount } from "@/core/format";
-import { toast } from "@/ui/Toasts";
 import { isTable, textFault } from "./admit";
+import { remark } from "./attachments";
 import { encode } from "./encode";
+import type { Subject } from "./subject";
 
 const mostFiles = 2000;
 const mostBytes = 20 * 2 ** 20;
+
+/** A folder that was dropped, or the files of one that was chosen. */
+export type FolderSource = FileSystemDirectoryEntry | File[];
 
 interface Found {
   /** Within the folder. */
@@ -47,7 +51,7 @@ function listed(files: File[]): Found[] {
 }
 
 /** Finds a folder's text files. Tables are data, which no model reads unless the user says so of each. */
-export async function readFolder(from: FileSystemDirectoryEntry | File[]): Promise<Folder> {
+async function readFolder(from: FolderSource): Promise<Folder> {
   const name = Array.isArray(from) ? (from[0]?.webkitRelativePath.split("/")[0] ?? "") : from.name;
   const folder: Folder = { name, kept: [], skipped: [] };
   let bytes = 0;
@@ -68,14 +72,29 @@ export async function readFolder(from: FileSystemDirectoryEntry | File[]): Promi
 
 const mostNamed = 5;
 
-export async function sendFolder(chat: string, { name, kept, skipped }: Folder) {
+async function sendFolder(chat: string, { name, kept, skipped }: Folder) {
   const files = await Promise.all(kept.map(({ file, path }) => encode(file, path)));
   const params = { path: { chat, folder: name } };
   await unwrap(api.PUT("/api/chats/{chat}/folders/{folder}", { params, body: { files } }));
   if (skipped.length === 0) return;
   const names = skipped.slice(0, mostNamed).join(", ") + (skipped.length > mostNamed ? "…" : ".");
-  toast(
+  remark(
+    chat,
     "warning",
     `“${name}” is attached without ${formatCount(skipped.length, "file")} (tables, not text, or over 1 MB): ${names}`,
   );
+}
+
+/** Attaches the folders that are within the limits, all to one chat, and names the others. */
+export async function attachFolders({ id, begin }: Subject, sources: FolderSource[]) {
+  let chat = id;
+  for (const source of sources) {
+    try {
+      const folder = await readFolder(source);
+      if (begin && chat === id) chat = await begin();
+      await sendFolder(chat, folder);
+    } catch (error) {
+      remark(chat, "danger", (error as Error).message);
+    }
+  }
 }

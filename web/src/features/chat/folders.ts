@@ -1,6 +1,7 @@
 import { queryOptions, useMutation } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
+import type { FolderSource } from "./folderUpload";
 import { inChat } from "./queries";
 import { useSubject } from "./subject";
 
@@ -12,15 +13,11 @@ export const foldersQuery = (chat: string) =>
 
 export const attachingKey = ["attach folder"];
 
-/** Takes a folder that was dropped, or the files of one that was chosen. */
-export function useAttachFolder() {
-  const { id, begin } = useSubject();
+export function useAttachFolders() {
+  const subject = useSubject();
   return useMutation({
     mutationKey: attachingKey,
-    async mutationFn(folder: FileSystemDirectoryEntry | File[]) {
-      const { readFolder, sendFolder } = await import("./folderUpload");
-      const read = await readFolder(folder);
-      await sendFolder(begin ? await begin() : id, read);
-    },
+    mutationFn: async (sources: FolderSource[]) =>
+      (await import("./folderUpload")).attachFolders(subject, sources),
   });
 }

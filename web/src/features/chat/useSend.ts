@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Ask } from "@/api/schema";
-import { type Attachment, detach, useAttached } from "./attachments";
+import { type Attachment, detach, dismissRemarks, useAttached, useRemarks } from "./attachments";
 import { encode } from "./encode";
 import { startTurn } from "./queries";
 import { useSubject } from "./subject";
@@ -14,6 +14,7 @@ export function useSend() {
   const { id, draft, begin } = useSubject();
   const { text, chips } = useUnsent(id);
   const attached = useAttached(id);
+  const remarks = useRemarks(id);
   const each = <T>(wanted: Attachment["kind"], prepare: (file: Blob, name: string) => Promise<T>) =>
     Promise.all(attached.filter(({ kind }) => kind === wanted).map(({ file }) => prepare(file, file.name)));
   return useMutation({
@@ -28,6 +29,7 @@ export function useSend() {
         chips: now.chips.filter((chip) => !chips.includes(chip)),
       }));
       detach(chat, attached);
+      dismissRemarks(chat, remarks);
     },
   });
 }

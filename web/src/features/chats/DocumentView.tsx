@@ -44,6 +44,7 @@ export function DocumentView({ chat, id, first, onEdit }: Props) {
   const remove = useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/chats/{chat}/artifacts/{artifact}", { params: { path } })),
   });
+  const [editing, setEditing] = useState<Artifact>();
   const { dialog, show, onClose } = useDialog();
   if (error) {
     const toLatest = version && <Button onPress={() => setVersion(undefined)}>Show the latest</Button>;
@@ -64,7 +65,7 @@ export function DocumentView({ chat, id, first, onEdit }: Props) {
   }));
   function edit(shown: Artifact) {
     onEdit?.();
-    show(<Editing document={shown} save={revise} onClose={onClose} />);
+    setEditing(shown);
   }
   const confirm = (
     <Confirm title="Delete this document?" action="Delete" onConfirm={remove.mutate} onClose={onClose}>
@@ -114,15 +115,20 @@ export function DocumentView({ chat, id, first, onEdit }: Props) {
         <Prose html={html} />
       </article>
       {dialog}
+      {editing && (
+        <Editing document={editing} latest={latest} save={revise} onClose={() => setEditing(undefined)} />
+      )}
     </>
   );
 }
 
-function Editing({
-  document,
-  save,
-  onClose,
-}: Closable & { document: Artifact; save(revision: Revision): Promise<void> }) {
+interface EditingProps extends Closable {
+  document: Artifact;
+  latest: number;
+  save(revision: Revision): Promise<void>;
+}
+
+function Editing({ document, latest, save, onClose }: EditingProps) {
   const [title, setTitle] = useState(document.title);
   const [text, setText] = useState(document.text);
   return (
@@ -130,11 +136,17 @@ function Editing({
       title="Edit the document"
       size="large"
       action="Save as a new version"
-      submit={() => save({ title, text, base: document.version })}
+      submit={() => save({ title, text, base: latest })}
       onClose={onClose}
     >
       <TextField label="Title" isRequired value={title} onChange={setTitle} />
       <TextField label="Markdown" rows={18} autoFocus value={text} onChange={setText} />
+      {latest > document.version && (
+        <Notice tone="warning">
+          Version {latest} was saved while you were editing. Yours will follow it, and it stays among the
+          versions.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

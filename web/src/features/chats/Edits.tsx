@@ -61,7 +61,7 @@ export function Edits({ edits }: { edits: Edit[] }) {
 }
 
 function Row({ edit, isOpen }: { edit: Edit; isOpen: boolean }) {
-  const { kind, path, state, release, stale } = edit;
+  const { kind, path, state, release, stale, created } = edit;
   const [dialog, ask] = useItemDialog({ ...edit, code_version: edit.version });
   const [tone, word] = states[state];
   const Icon = kinds[kind].icon;
@@ -81,10 +81,12 @@ function Row({ edit, isOpen }: { edit: Edit; isOpen: boolean }) {
         <span className="spacer" />
         {state === "draft" && (
           <div className={styles.buttons}>
-            {/* With nothing deployed to go back to, discarding a draft is deleting its item. */}
-            <Button variant="quiet" icon={Undo2} onPress={() => ask(release ? "discard" : "delete")}>
-              Discard
-            </Button>
+            {/* With nothing deployed to go back to, discarding a draft is deleting its item, which may be the user's own work. */}
+            {(release || created) && (
+              <Button variant="quiet" icon={Undo2} onPress={() => ask(release ? "discard" : "delete")}>
+                Discard
+              </Button>
+            )}
             <Button icon={Rocket} onPress={() => ask("deploy")}>
               Deploy
             </Button>

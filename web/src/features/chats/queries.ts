@@ -33,7 +33,7 @@ onEvent("chat_deleted", ({ id }) => {
   refresh(recentChatsQuery);
 });
 
-export const titleOf = (chat?: WorkspaceChat) => chat?.title || "New chat";
+export const titleOf = (chat?: WorkspaceChat) => (chat ? chat.title || "Untitled chat" : "New chat");
 
 /** A chat's full page, which for one in another fork is another load. Without a chat, it is that of a new one. */
 export function chatHref(chat?: Pick<WorkspaceChat, "id" | "workspace">): string {

@@ -58,21 +58,21 @@ export function ModelSwitcher({ forPipeline }: { forPipeline: boolean }) {
         />
       )}
       {forPipeline && preferences && (
-        <>
-          <MenuChoices
-            title="Agent variant"
-            options={variantOptions}
-            chosen={[preferences.variant]}
-            onPick={(variant) => change({ variant })}
-          />
-          <MenuChoices
-            title="Options"
-            selectionMode="multiple"
-            options={switches}
-            chosen={switches.map(({ id }) => id).filter((id) => preferences[id])}
-            onPick={(id) => change({ [id]: !preferences[id] })}
-          />
-        </>
+        <MenuChoices
+          title="Agent variant"
+          options={variantOptions}
+          chosen={[preferences.variant]}
+          onPick={(variant) => change({ variant })}
+        />
+      )}
+      {preferences && (
+        <MenuChoices
+          title="Options"
+          selectionMode="multiple"
+          options={switches.filter(({ id }) => forPipeline || id === "suggest")}
+          chosen={switches.map(({ id }) => id).filter((id) => preferences[id])}
+          onPick={(id) => change({ [id]: !preferences[id] })}
+        />
       )}
       <MenuItem icon={Settings2} onAction={showModelSettings}>
         Model settings…
