@@ -101,7 +101,7 @@ func (s *Service) follow(ctx context.Context, owner workspace.Caller, id string,
 	case !ok:
 		failure := jobs.FailureOf(run)
 		job.Error = &AppJobError{failure.Name, failure.Message}
-	case run.Result != nil && run.Result.Rows > runner.MaxValueRows:
+	case run.Result != nil && run.Result.Rows > runner.MaxValueRows && len(run.Written) == 0: // one that writes has done its job
 		job.Error = &AppJobError{"TooManyRows", fmt.Sprintf("The pipeline gave %d rows, and an app gets at most %d; filter or group them in the pipeline.", run.Result.Rows, runner.MaxValueRows)}
 	case run.Result != nil:
 		job.Success, job.Result = true, withNumbers(value, run.Result.Columns)

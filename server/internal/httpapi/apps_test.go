@@ -11,6 +11,7 @@ import (
 
 	"headrace/server/internal/apphost"
 	"headrace/server/internal/apps"
+	"headrace/server/internal/runner"
 	"headrace/server/internal/testprog"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
@@ -89,6 +90,28 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	owner.restrict("f/sales")
 	operator.call("GET", path, nil).refused(404, "")
 	operator.call("GET", path+"/jobs/"+job.ID, nil).refused(404, "")
+}
+
+func TestAnAppNeverGetsAPartOfAPipelinesRows(t *testing.T) {
+	s := newSite(t)
+	owner := s.owner()
+	s.upload("many.csv", "n\n"+strings.Repeat("1\n", runner.MaxValueRows+1))
+	files := []string{"App.tsx", emptyPage}
+	for name, last := range map[string]string{"most": "most = rows.head(10000)", "all": "", "writer": `rows.write_csv("copy.csv")`} {
+		s.ship(workspace.PipelineKind, "f/a/"+name, change.CodeFile, code(`rows = ff.read_csv("many.csv")`, last)[change.CodeFile])
+		files = append(files, "backend/"+name+".yaml", "{type: pipeline, path: f/a/"+name+"}")
+	}
+	path := "/api/apps/" + s.ship(workspace.AppKind, "f/a/app", files...).ID
+	run := func(name string) apphost.AppJob { return owner.awaitJob(path, owner.callApp(path, name, "{}")) }
+	if rows := strings.Count(string(run("most").Result), "{"); rows != runner.MaxValueRows {
+		t.Errorf("got %d rows", rows)
+	}
+	if job := run("all"); job.Error == nil || !strings.Contains(job.Error.Message, "gave 10001 rows") || job.Result != nil {
+		t.Errorf("got %+v", job)
+	}
+	if job := run("writer"); !job.Success || !strings.HasPrefix(string(job.Result), `{"row_count":10001,`) {
+		t.Errorf("a pipeline that writes gave %.100s, %v", job.Result, job.Error)
+	}
 }
 
 func TestOnlyAnAdminOpensAnAppToAnyone(t *testing.T) {

@@ -9,11 +9,17 @@ import (
 // MaxValueRows is the most rows that a pipeline hands to a workflow's next step or a webhook's caller.
 const MaxValueRows = 10_000
 
+// RowsLeftOut is the value that stands for too many rows. Their count is nil if it is not known.
+func RowsLeftOut(count *int64) json.RawMessage {
+	number, _ := json.Marshal(count)
+	return fmt.Appendf(nil, `{"row_count":%s,"note":"More than %d rows are not passed on; write them to a file or a table."}`, number, MaxValueRows)
+}
+
 // Value returns a page that starts at the first row as a list of objects. If it does not hold all the
 // rows it returns only their number, so that no step takes a part of them for the whole.
 func (p *Page) Value() json.RawMessage {
 	if int64(len(p.Rows)) < p.Total {
-		return fmt.Appendf(nil, `{"row_count":%d,"note":"More than %d rows are not passed on; write them to a file or a table."}`, p.Total, MaxValueRows)
+		return RowsLeftOut(&p.Total)
 	}
 	keys := make([][]byte, len(p.Columns))
 	for i, column := range p.Columns {

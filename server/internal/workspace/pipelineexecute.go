@@ -52,6 +52,9 @@ func (s *Service) execute(ctx context.Context, caller Caller, start PipelineRun,
 	switch run.Status {
 	case runner.Succeeded:
 		if outcome.Table == nil { // a cluster has saved it, and it is too large to come back
+			if start.WantsRows {
+				run.Value = runner.RowsLeftOut(nil)
+			}
 			break
 		}
 		run.Result = &Result{Columns: append([]types.Column{}, outcome.Table.Columns...), Rows: outcome.Table.Rows}

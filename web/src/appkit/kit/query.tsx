@@ -4,6 +4,11 @@ import { messageOf } from "../report";
 import type { Props, Row } from "./declared";
 import { Notice } from "./layout";
 
+/** What a workflow, a script or a pipeline that writes gives in place of too many rows. */
+const standsForRows = (data: unknown) => /rows are not passed on/.test(Object(data).note);
+
+const tooManyRows = "An app gets at most 10,000 rows of a pipeline; filter or group them in the pipeline.";
+
 export function useBackend<T>(runnable: (args: unknown) => Promise<T>, args?: Row | null) {
   const [reloads, setReloads] = useState(0);
   const [answer, setAnswer] = useState<{ to?: string; data?: T; error?: Error }>({});
@@ -14,7 +19,9 @@ export function useBackend<T>(runnable: (args: unknown) => Promise<T>, args?: Ro
 
   const ask = useEffectEvent(async () => {
     const read = reloads === 0 && readers.get(runnable);
-    return (read || runnable)(args ?? {}) as Promise<T>;
+    const data = await (read || runnable)(args ?? {});
+    if (standsForRows(data)) throw new Error(tooManyRows);
+    return data as T;
   });
   useEffect(() => {
     if (given === "null") return;
