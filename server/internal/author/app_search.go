@@ -56,6 +56,8 @@ func (s *Session) searchApp(ctx context.Context, call searchCall) (string, error
 		if call.Pattern == "" {
 			found = append(found, fmt.Sprintf("%s, %d lines", name, len(lines)))
 			continue
+		} else if CheckShowable(name) != nil {
+			continue
 		}
 		for i, line := range lines {
 			if len(found) == mostMatches {

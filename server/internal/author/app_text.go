@@ -30,14 +30,25 @@ func appFileNames(files change.Files) []string {
 
 func isGenerated(name string) bool { return name == apps.ClientFile || path.Ext(name) == ".lock" }
 
+// CheckShowable refuses a file of an app that is not for a model: one of rows, which are the user's data, or one that is not text.
+func CheckShowable(name string) error {
+	switch {
+	case strings.EqualFold(path.Ext(name), ".csv"):
+		return mistake("%s holds data, which a model is not shown; importing it gives its text", name)
+	case apps.IsBinary(name):
+		return mistake("%s is not text; importing it gives its address", name)
+	}
+	return nil
+}
+
 func showApp(item Item, part string) (Shown, error) {
 	names := appFileNames(item.Files)
 	if part != "" {
 		if !slices.Contains(names, part) {
 			return Shown{}, mistake("%s has no file %q; it has %s", item.Ref, part, strings.Join(names, ", "))
 		}
-		if apps.IsBinary(part) {
-			return Shown{}, mistake("%s is not text; import it to get its address", part)
+		if err := CheckShowable(part); err != nil {
+			return Shown{}, err
 		}
 		return Shown{Text: item.Files[part], About: "(the file " + part + ")", Topics: appTopics(item.Files)}, nil
 	}
@@ -45,8 +56,8 @@ func showApp(item Item, part string) (Shown, error) {
 	var apart []string
 	for _, name := range names {
 		content := item.Files[name]
-		bulky := len(content) > bulkyBytes && slices.Contains([]string{".svg", ".json", ".csv", ".md", ".txt"}, path.Ext(name))
-		if bulky || apps.IsBinary(name) || fileHeading().MatchString(content) {
+		bulky := len(content) > bulkyBytes && slices.Contains([]string{".svg", ".json", ".md", ".txt"}, path.Ext(name))
+		if bulky || CheckShowable(name) != nil || fileHeading().MatchString(content) {
 			apart = append(apart, name)
 		} else {
 			fmt.Fprintf(&text, "=== %s ===\n%s", name, ended(content))

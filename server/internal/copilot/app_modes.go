@@ -41,7 +41,7 @@ func (t *talk) addElement(mention Mention, scene *agent.Scene) error {
 	if tag != "" {
 		excerpt.Title += " <" + tag + ">"
 	}
-	if line := author.LineOf(t.item.Files[mention.Path], mention.Line); line != "" {
+	if line := author.LineOf(t.item.Files[mention.Path], mention.Line); line != "" && author.CheckShowable(mention.Path) == nil {
 		excerpt.Text = fmt.Sprintf("It is drawn by %s:%d: %s", mention.Path, mention.Line, line)
 	}
 	scene.Excerpts = append(scene.Excerpts, excerpt)

@@ -46,7 +46,15 @@ func scriptModes() map[Mode]talkMode {
 
 func (t *talk) place() author.CodePlace { return valueOr(t.ask.Place, author.CodePlace{}) }
 
-func (t *talk) source() (author.Source, error) { return t.place().Read(t.item.Kind, t.item.Files) }
+func (t *talk) source() (author.Source, error) { return t.sourceIn(t.item.Files) }
+
+// sourceIn returns the code that the request is about, in a version of its item.
+func (t *talk) sourceIn(files change.Files) (author.Source, error) {
+	if err := author.CheckShowable(t.place().File); err != nil {
+		return author.Source{}, err
+	}
+	return t.place().Read(t.item.Kind, files)
+}
 
 func (t *talk) workOnCode(ctx context.Context) error {
 	source, err := t.source()

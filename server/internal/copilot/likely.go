@@ -20,7 +20,7 @@ var likelyTools = map[string]string{
 	"write_artifact":        `plan|document|artifact|write-?up|spec|notes?`,
 	"read_artifact":         `(the|that|this|your) (plan|document|artifact|write-?up|spec)`,
 	"get_db_schema":         `sql|query|database|db|schema|postgres\w*|mysql|snowflake|bigquery`,
-	screenshotTool:          `looks|screenshot|ugly|layout|overlap\w*|(mis)?align\w*|colou?rs?|spacing|cramped|cut off|visual\w*|redesign|prettier`,
+	screenshotTool:          `looks|(it|this|that|app|page) look|appearance|too (small|big|wide|narrow|dark)|screenshot|ugly|layout|overlap\w*|(mis)?align\w*|colou?rs?|spacing|cramped|cut off|visual\w*|redesign|prettier`,
 	consoleTool:             `console|crash\w*|blank`,
 	"search_npm_packages":   `npm|packages?|library`,
 }

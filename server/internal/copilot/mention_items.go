@@ -54,7 +54,7 @@ func (t *talk) addDeployedDiff(_ Mention, scene *agent.Scene) error {
 	var texts [2]string
 	for i, files := range []change.Files{release.Files, t.item.Files} {
 		if t.ask.Place != nil {
-			source, _ := t.ask.Place.Read(t.item.Kind, files) // a new step or file was empty before
+			source, _ := t.sourceIn(files) // a new step or file was empty before
 			texts[i] = source.Code
 			continue
 		}

@@ -103,6 +103,13 @@ func TestAnAppsChangeIsDecidedFileByFile(t *testing.T) {
 	}
 }
 
+func TestAFileOfRowsIsNotTakenForCode(t *testing.T) {
+	r := newRoom(t)
+	r = r.enter(r.person, r.ship(workspace.AppKind, "f/shop/board", "App.tsx", plainApp, "rows.csv", "city\nOslo\n").ID)
+	ask := copilot.Ask{Mode: copilot.EditCode, Request: "sort it", Place: &author.CodePlace{File: "rows.csv"}}
+	r.call("POST", r.path("/turns"), ask).refused(422, "rows.csv holds data")
+}
+
 func TestAPreviewIsSeenOnlyAsTheUserShowsIt(t *testing.T) {
 	r := inApp(t)
 	r.must(r.Resources.SetVariable(t.Context(), workspace.Owner, resources.Variable{Path: "f/shop/key", Value: new("zqValueOfTheKey")}))

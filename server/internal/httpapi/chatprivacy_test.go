@@ -66,7 +66,7 @@ func newMarked(t *testing.T) *marked {
         input_transforms:
           text: {type: javascript, expr: "results.pinned + variable('f/m/plain')"}
 `).ID
-	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n").ID
+	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n", "rows.csv", "city\nzqCellInApp\n").ID
 	m.deployed("f/m/wide", code(`wide = ff.read_csv("sales.csv").pivot("city", index="amount", values="amount")`))
 	for _, kind := range []workspace.Kind{workspace.ResourceKind, workspace.VariableKind} {
 		listed, err := m.Workspace.List(workspace.Owner, kind)
@@ -113,7 +113,7 @@ func (m *marked) probes() map[string][]string {
 	return map[string][]string{
 		"find_tools":            {`{"query": "variable"}`},
 		"guide":                 {`{"topic": "resource, connections"}`},
-		"read":                  each(`{%s}`, refs...),
+		"read":                  append(each(`{%s}`, refs...), `{`+refs[3]+`, "part": "rows.csv"}`),
 		"write":                 each(`{%s, "code": "x"}`, refs...),
 		"search_app":            each(`{"path": "f/m/app", "pattern": %q}`, "", "."),
 		"read_console":          {`{"path": "f/m/app"}`},
@@ -157,7 +157,8 @@ func (m *marked) asks() map[workspace.Kind][]copilot.Ask {
 		return asks
 	}
 	element := copilot.Mention{Kind: "element", ID: "zqCellTag#zqCellId", Path: "zqCellFile", Line: 1, Text: "zqCellText", Label: "zqCellLabel"}
-	forApp := copilot.Ask{Mode: copilot.Agent, Request: "show the wide and typed pipelines, and the flow", Context: append(slices.Clone(context), element)}
+	inRows := copilot.Mention{Kind: "element", Path: "rows.csv", Line: 2}
+	forApp := copilot.Ask{Mode: copilot.Agent, Request: "show the wide and typed pipelines, and the flow", Context: append(slices.Clone(context), element, inRows)}
 	forCode := []copilot.Mode{copilot.CodeChat, copilot.GenerateCode, copilot.EditCode, copilot.FixCode, copilot.Explain}
 	return map[workspace.Kind][]copilot.Ask{
 		"":                     inModes(nil, copilot.Agent, copilot.Plan),
