@@ -98,5 +98,117 @@ test("an app is built by chat, reviewed file by file, and shown to the model onl
     await inChat("Share once").click();
     await expect(chat).toContainText("The chart is short.");
     expect(model.requests.at(-1)).toMatch(/first city Oslo.*data:image\/png/s);
+    await expect(page.getByRole("list", { name: "Console" })).not.toContainText("SnapDOM");
+  });
+
+  await test.step("where no screenshot can be taken, one is pasted", async () => {
+    await frame
+      .locator("body")
+      .evaluate(() => Reflect.deleteProperty(HTMLCanvasElement.prototype, "toDataURL"));
+    model.says(call("take_screenshot", {}), { text: "That is better." });
+    await say("How does it look now?");
+    await chat.getByLabel("Paste a screenshot").evaluate(async (field) => {
+      const [canvas, clipboardData] = [new OffscreenCanvas(40, 30), new DataTransfer()];
+      canvas.getContext("2d");
+      clipboardData.items.add(new File([await canvas.convertToBlob()], "own.png", { type: "image/png" }));
+      field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    });
+    await inChat("Share once").click();
+    await expect(chat).toContainText("That is better.");
+    expect(model.requests.at(-1)).toContain("data:image/png");
+  });
+});
+
+const revenue = `=== App.tsx ===
+import { useState } from "react";
+import { Button, Card, Chart, Page, Select, Stat, Table, useBackend } from "@headrace/kit";
+import { backend } from "./wmill";
+
+export default function App() {
+  const [region, setRegion] = useState("");
+  const sales = useBackend(backend.sales);
+  const rows = { ...sales, data: sales.data?.filter((row) => !region || row.region === region) };
+  const actions = (
+    <>
+      <Select label="Region" all="All" options={sales.data?.map((row) => row.region)} value={region} onChange={setRegion} />
+      <Button variant="primary" onClick={() => backend.refresh().then(sales.reload)}>Refresh</Button>
+    </>
+  );
+  return (
+    <Page title="Revenue" actions={actions}>
+      <Stat label="Total" value={rows.data?.reduce((sum, row) => sum + row.revenue, 0)} />
+      <Card title="Revenue by month"><Chart rows={rows} x="month" y="revenue" /></Card>
+      <Card><Table rows={rows} /></Card>
+    </Page>
+  );
+}
+=== backend/sales.yaml ===
+{type: pipeline, path: f/sales/sales}
+=== backend/refresh.yaml ===
+{type: flow, path: f/sales/refresh}
+`;
+
+test("one sentence gives a dashboard that filters, refreshes and is deployed", async ({
+  app,
+  page,
+  server,
+  model,
+}) => {
+  const api = await Api.beside(page, server);
+  const orders = "month,region,revenue\n2026-01,North,120\n2026-01,South,80\n2026-02,North,150\n";
+  await api.send("POST", "files?name=sales.csv", new Blob([orders]));
+  await api.send("POST", "files?name=latest.csv", new Blob([`${orders}2026-03,North,400\n`]));
+  await api.deploy("f/sales/sales", 'import flowfile as ff\nsales = ff.read_csv("sales.csv")\n');
+  await api.deploy(
+    "f/load/copy",
+    'import flowfile as ff\nff.read_csv("latest.csv").write_csv("sales.csv")\n',
+  );
+  const files = { "flow.yaml": "value: {modules: [{id: a, value: {type: pipeline, path: f/load/copy}}]}" };
+  await api.send("POST", "deployed", { items: [{ kind: "workflow", path: "f/sales/refresh", files }] });
+  const frame = page.frameLocator("iframe:not([inert])");
+
+  const written = { kind: "app", path: "f/sales/revenue", summary: "Revenue", code: revenue };
+  model.says(call("write", written), { text: "The dashboard is a draft." });
+  await page.getByRole("link", { name: "Chats" }).click();
+  await page
+    .getByRole("textbox", { name: "Message to the copilot" })
+    .fill(
+      "Make a dashboard of revenue by month from my sales pipeline, with a region filter and a button that runs the refresh workflow",
+    );
+  await app.button("Send").click();
+  await expect(page.getByRole("region", { name: "What is asked for" })).toContainText("backend.refresh()");
+  await app.button("Allow once").click();
+  await app.button("Let it run").click();
+  await frame.getByLabel("Region", { exact: true }).selectOption("North");
+  await expect(frame.getByText("270", { exact: true })).toBeVisible();
+  await frame.getByRole("button", { name: "Refresh" }).click();
+  await expect(frame.getByText("670", { exact: true })).toBeVisible();
+  expect(model.requests[0]).toMatch(/workflow f\/sales\/refresh takes/);
+  expect(model.requests.join()).not.toMatch(/North|2026-0/);
+
+  await app.button("Open").click();
+  await app.button("Deploy").click();
+  await app.button("Deploy v1").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.goto(page.url().replace("#/apps/", "a/default/"));
+  await expect(frame.getByText("750", { exact: true })).toBeVisible();
+
+  await test.step("too many rows are an error, also through a workflow", async () => {
+    await api.send(
+      "POST",
+      "files?name=latest.csv&replace=true",
+      new Blob([orders + "2026-04,East,1\n".repeat(10_000)]),
+    );
+    const many = `import { Table, useBackend } from "@headrace/kit";
+import { backend } from "./wmill";
+export default () => <Table rows={useBackend(backend.copy)} />;`;
+    const files = {
+      "App.tsx": many,
+      "backend/copy.yaml": "{type: flow, path: f/sales/refresh}",
+      "raw_app.yaml": "custom_path: many",
+    };
+    await api.send("POST", "deployed", { items: [{ kind: "app", path: "f/sales/many", files }] });
+    await page.goto(`${server.url}/a/default/many`);
+    await expect(frame.getByRole("alert")).toContainText("at most 10,000 rows");
   });
 });

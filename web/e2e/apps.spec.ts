@@ -85,6 +85,21 @@ export default () => "${version} found " + found;`,
     }
   });
 
+  await test.step("a picture is uploaded, shown and imported", async () => {
+    const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 30 } });
+    await app.button("Add").click();
+    const chooser = page.waitForEvent("filechooser");
+    await page.getByRole("menuitem", { name: "Upload files" }).click();
+    const named = (name: string) => ({ name, mimeType: "image/png", buffer: picture });
+    await (await chooser).setFiles([named("logo.bin"), named("logo.png")]);
+    await expect(page.getByRole("alertdialog")).toContainText("“logo.bin” was not added");
+    await app.button("Dismiss message").click();
+    await expect(page.getByRole("img", { name: "logo.png" })).toHaveJSProperty("naturalWidth", 40);
+    await page.getByRole("row", { name: "App.tsx" }).click();
+    await write(app, 'import logo from "./logo.png";\nexport default () => <img alt="Logo" src={logo} />;');
+    await expect(frame.getByRole("img", { name: "Logo" })).toHaveJSProperty("naturalWidth", 40);
+  });
+
   await test.step("a pipeline gives rows, through the typed client", async () => {
     await app.button("Add").click();
     await page.getByRole("menuitem", { name: "New runnable" }).click();

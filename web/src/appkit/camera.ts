@@ -11,6 +11,7 @@ async function camera(): Promise<string> {
   const canvas = await snapdom.toCanvas(body, {
     dpr: 1,
     embedFonts: true,
+    reconcile: true,
     backgroundColor: colors.find((color) => color !== "rgba(0, 0, 0, 0)") ?? "#fff",
     clip: { x: 0, y: Math.min(scrollY, page.scrollHeight - height), width: page.clientWidth, height },
   });

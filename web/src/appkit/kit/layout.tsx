@@ -110,10 +110,13 @@ export function Dialog({ title, open, onClose, children }: Props<"Dialog">) {
 }
 
 export function Stat({ label, value, format: as = "number", hint }: Props<"Stat">) {
+  const text = isValidElement(value) ? undefined : format(value, as) || "–";
   return (
     <div className="kit-card kit-stat">
       <span>{label}</span>
-      <strong>{isValidElement(value) ? value : format(value, as) || "–"}</strong>
+      <strong style={{ "--letters": text?.length } as CSSProperties}>
+        {isValidElement(value) ? value : text}
+      </strong>
       {hint && <span>{hint}</span>}
     </div>
   );

@@ -77,7 +77,10 @@ function Screenshot(props: Props) {
       {picture ? (
         <>
           <p role="alert">This picture may show your data. Show it to the model?</p>
-          <img className={styles.screenshot} src={picture} alt="The app, as the model would see it" />
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+          <section className={styles.screenshot} aria-label="Screenshot" tabIndex={0}>
+            <img src={picture} alt="The app, as the model would see it" />
+          </section>
         </>
       ) : (
         <>

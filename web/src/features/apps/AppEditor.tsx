@@ -4,6 +4,8 @@ import { useStore } from "zustand";
 import type { FileDiagnostic, Span } from "@/api/schema";
 import type { Picked } from "@/appkit/protocol";
 import type { Draft } from "@/core/draft/draft";
+import { usePreferences } from "@/core/preferences";
+import { useMediaQuery } from "@/core/useMediaQuery";
 import { Split } from "@/ui/Split";
 import { AppChat, elementChip } from "../appai/AppChat";
 import { ProposalBar } from "../appai/Proposal";
@@ -22,8 +24,17 @@ import { proposedFiles, useCodeEditor } from "../scriptai/editing";
 import { languagesQuery } from "../scripts/languages";
 import { AddressButton } from "./AddressButton";
 import FileTree from "./FileTree";
-import { backendFolder, clientFile, grammarOf, isGenerated, scriptLanguageOf, treeOf } from "./files";
+import {
+  backendFolder,
+  clientFile,
+  grammarOf,
+  isBinary,
+  isGenerated,
+  scriptLanguageOf,
+  treeOf,
+} from "./files";
 import { Panel } from "./Panel";
+import { Picture } from "./Picture";
 import { PreviewPane } from "./PreviewPane";
 import { type Place, spanOfLine } from "./places";
 import { useBackendCheck, usePreview } from "./usePreview";
@@ -72,11 +83,15 @@ export default function AppEditor({ draft }: { draft: Draft }) {
       cursor={shown.cursor}
     />
   );
+  // Five columns would leave the code too narrow to read.
+  const isNarrow = useMediaQuery("(width < 1800px)");
+  const isTight = usePreferences(({ chatOpen }) => chatOpen) && isNarrow;
   const source = (
     <Split
-      name="files and code"
-      orientation="horizontal"
-      first={{ id: "files", size: 176, minSize: 120, content: tree }}
+      key={`${isTight}`}
+      name={isTight ? "files above code" : "files and code"}
+      orientation={isTight ? "vertical" : "horizontal"}
+      first={{ id: "files", size: isTight ? 240 : 176, minSize: isTight ? 39 : 120, content: tree }}
       second={{ id: "code", minSize: 200, content: code }}
     />
   );
@@ -152,7 +167,10 @@ function Code({ draft, file, diagnostics, ...props }: CodeProps) {
     : file.startsWith(backendFolder) && (language?.missing ?? "Runs on the server");
   const place = useMemo(() => ({ file }), [file]);
   const grammar = language?.name ?? grammarOf(file);
-  const pane = (
+  const isCode = !isGenerated(file) && !isBinary(file) && grammar !== "csv";
+  const pane = isBinary(file) ? (
+    <Picture file={file} address={props.text} />
+  ) : (
     <LanguagePane
       {...props}
       label="Code"
@@ -166,7 +184,7 @@ function Code({ draft, file, diagnostics, ...props }: CodeProps) {
       <div className={runs.bar}>
         <h2 className="truncate">{file}</h2>
         <span className="muted spacer truncate">{note}</span>
-        {!isGenerated(file) && <CodeAi compact {...{ draft, place }} isBlank={!props.text.trim()} />}
+        {isCode && <CodeAi compact {...{ draft, place }} isBlank={!props.text.trim()} />}
       </div>
       {isGenerated(file) ? (
         pane

@@ -3,6 +3,7 @@ import {
   CircleAlert,
   Ellipsis,
   FileCode,
+  FileImage,
   FileLock,
   FilePlus,
   GitCompareArrows,
@@ -10,8 +11,9 @@ import {
   Plus,
   Server,
   Trash2,
+  Upload,
 } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useRef, useState } from "react";
 import { Button as AriaButton, Tree, TreeItem, TreeItemContent } from "react-aria-components";
 import type { Draft } from "@/core/draft/draft";
 import { IconButton } from "@/ui/Button";
@@ -19,7 +21,8 @@ import { Menu, MenuItem } from "@/ui/Menu";
 import runs from "../runs/Runs.module.css";
 import styles from "./Apps.module.css";
 import { NameDialog, RunnableDialog } from "./FileDialogs";
-import { type Entry, isGenerated, treeOf, within } from "./files";
+import { type Entry, isBinary, isGenerated, treeOf, within } from "./files";
+import { upload } from "./upload";
 
 interface Props {
   draft: Draft;
@@ -47,7 +50,7 @@ export function FileTree({ draft, names, open, faulty, proposed, onOpen }: Props
 
   function row(entry: Entry) {
     const { path, name, children } = entry;
-    const Icon = isGenerated(path) ? FileLock : FileCode;
+    const Icon = isGenerated(path) ? FileLock : isBinary(path) ? FileImage : FileCode;
     return (
       <TreeItem key={path} id={path} textValue={name} className={styles.file}>
         <TreeItemContent>
@@ -85,6 +88,12 @@ export function FileTree({ draft, names, open, faulty, proposed, onOpen }: Props
         collapsed.includes(path) ? collapsed.filter((other) => other !== path) : [...collapsed, path],
       );
   }
+  const chooser = useRef<HTMLInputElement>(null);
+  async function take(input: HTMLInputElement) {
+    const files = [...(input.files ?? [])];
+    input.value = "";
+    for (const file of files) if (await upload(draft, file)) onOpen(file.name);
+  }
   const dialog = { draft, onOpen, onClose: () => ask(undefined) };
   return (
     <div className={runs.pane}>
@@ -97,7 +106,11 @@ export function FileTree({ draft, names, open, faulty, proposed, onOpen }: Props
           <MenuItem icon={Server} onAction={() => ask("runnable")}>
             New runnable
           </MenuItem>
+          <MenuItem icon={Upload} onAction={() => chooser.current?.click()}>
+            Upload files…
+          </MenuItem>
         </Menu>
+        <input ref={chooser} type="file" multiple hidden onChange={({ target }) => take(target)} />
       </div>
       <Tree
         aria-label="Files"

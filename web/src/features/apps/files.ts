@@ -12,6 +12,9 @@ export const backendOf = (files: Files): Files =>
 /** Headrace writes these, so they are only shown. */
 export const isGenerated = (name: string) => name === clientFile || name.endsWith(".lock");
 
+/** A picture or a font, as in server/internal/apps/pictures.go. The app holds it as a data: address. */
+export const isBinary = (name: string) => /\.(png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot)$/i.test(name);
+
 /** The language of a runnable's code. */
 export function scriptLanguageOf(name: string, languages: Availability[]): Availability | undefined {
   return name.startsWith(backendFolder)
@@ -25,6 +28,7 @@ const grammars: Record<string, string> = {
   js: "tsx",
   ts: "bun",
   css: "css",
+  csv: "csv",
   json: "json",
   yaml: "yaml",
 };
