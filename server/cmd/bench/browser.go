@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 const (
@@ -20,9 +21,12 @@ const (
 // editorInBrowser has web/e2e/bench.ts drive the editor in Chromium, and sets its figures beside their targets.
 func editorInBrowser(ctx context.Context, b *bench) error {
 	rows := slices.Max(b.sizes)
-	data, err := b.data(ctx, rows)
-	if err != nil {
-		return err
+	var data string
+	if strings.Contains("first rows", b.only) { // the one part that reads the large table
+		var err error
+		if data, err = b.data(ctx, rows); err != nil {
+			return err
+		}
 	}
 	for name, content := range map[string]string{"typed.py": chain(checkedSteps), "opened.py": chain(openedSteps), "chain.csv": chainData, samplesFile: ""} {
 		if err := os.WriteFile(filepath.Join(b.work, name), []byte(content), 0o644); err != nil {
