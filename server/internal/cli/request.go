@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"headrace/server/internal/apps"
 	"headrace/server/internal/connect"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/runner"
@@ -46,9 +47,24 @@ func (a *app) readRequest(path, inputs string) (runner.Request, error) {
 		request.Text, request.RunCode = a.mcp.code, false // nobody has approved it
 		return request, nil
 	}
-	var err error
-	request.Text, err = readProgram(path)
+	err := refuseApp(path)
+	if err == nil {
+		request.Text, err = readProgram(path)
+	}
 	return request, err
+}
+
+// refuseApp says why an app, a file of one or any other folder is not read as a program.
+func refuseApp(path string) error {
+	switch info, err := os.Stat(path); {
+	case apps.IsFolder(path):
+		return fmt.Errorf("%s is an app, which only a server runs; deploy it with headrace push", path)
+	case err == nil && info.IsDir():
+		return fmt.Errorf("%s is a folder, and has no App.tsx; name a file in it", path)
+	case filepath.Ext(path) == ".tsx":
+		return fmt.Errorf("%s is a part of an app; check the app's whole folder", path)
+	}
+	return nil
 }
 
 // readProgram reads a file, or standard input for "-".
