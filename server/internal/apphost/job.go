@@ -56,10 +56,14 @@ type AppJobError struct {
 }
 
 // Job returns a job that the visitor started through the app, while they may still use that app.
-func (s *Service) Job(ctx context.Context, visitor Visitor, app string, request JobRequest) (AppJob, error) {
+func (s *Service) Job(ctx context.Context, visitor Visitor, name string, request JobRequest) (AppJob, error) {
+	app, _, err := s.lookUp(visitor.caller.Workspace, name)
+	if err != nil {
+		return AppJob{}, err
+	}
 	id, secret, _ := strings.Cut(request.Job, "-")
 	var held claim
-	err := s.Store.View(func(tx *store.Tx) (err error) {
+	err = s.Store.View(func(tx *store.Tx) (err error) {
 		held, _, err = claims.Get(tx, store.Key(id))
 		return err
 	})

@@ -141,6 +141,7 @@ func TestOnlyAnAdminOpensAnAppToAnyone(t *testing.T) {
 	decoded[any](stranger.with("X-Forwarded-For", "192.0.2.1").callApp(address, "pause", "{}"))
 	jobs := "/api/public/default/apps/" + id + "/jobs/"
 	stranger.call("GET", jobs+started.Run, nil).refused(404, "no such job")
+	stranger.does("GET", address+"/jobs/"+started.Job, nil)
 	owner.does("POST", "/api/runs/"+started.Run+"/cancel", nil)
 	if job := decoded[apphost.AppJob](stranger.call("GET", jobs+started.Job, nil)); !job.Completed || job.Error == nil {
 		t.Errorf("a cancelled job is %+v", job)

@@ -138,3 +138,12 @@ func TestAPreviewIsSeenOnlyAsTheUserShowsIt(t *testing.T) {
 		t.Errorf("the model got no picture, but: %+v", messages[len(messages)-1])
 	}
 }
+
+func TestAModelThatTakesNoPicturesHasNoScreenshots(t *testing.T) {
+	r := newRoom(t, func(s *setup) { s.Model.Model = "gpt-oss-120b" })
+	r = r.enter(r.person, r.ship(workspace.AppKind, "f/shop/board", "App.tsx", plainApp).ID)
+	tools := r.tools(copilot.Ask{Request: "it looks cramped"})
+	if !slices.Contains(tools, "read_console") || slices.Contains(tools, "take_screenshot") {
+		t.Errorf("it has the tools %v", tools)
+	}
+}
