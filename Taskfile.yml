@@ -213,11 +213,11 @@ tasks:
       - python3 -m venv "{{.SPARK_VENV}}"
       - '"{{.PYSPARK}}" -m pip install --quiet "pyspark[connect]=={{.SPARK_VERSION}}"'
 
-  # Compiles the server while the UI is being built.
+  # Compiles the server while the UI is being built, so it leaves out cli, which embeds the UI.
   build:packages:
     internal: true
-    deps: [quickjs]
-    cmd: go build ./server/internal/...
+    deps: [quickjs, build:plugins]
+    cmd: go build ./server/internal/httpapi ./server/internal/instance
 
   build:web:
     internal: true
