@@ -45,7 +45,7 @@ func (s *Service) WriteCron(ctx context.Context, caller workspace.Caller, senten
 	err = s.runAssist(ctx, caller, assist{name: "cron", request: sentence.Request, read: func(reply agent.Reply) (err error) {
 		expression, zone, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(reply.Bare(), "`", "")), "\n")
 		if zone = strings.TrimSpace(zone); strings.ContainsAny(zone, " \n") {
-			return errors.New("reply with the expression alone, and a time zone on a second line only if the request names one")
+			return errors.New("it must be the expression alone, with a time zone on a second line only if the request names one")
 		}
 		idea.Schedule, idea.Timezone = strings.Join(strings.Fields(expression), " "), cmp.Or(zone, sentence.Timezone, "UTC")
 		idea.Times, err = schedule.Preview(idea.Schedule, idea.Timezone)

@@ -3,11 +3,13 @@ package copilot
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"headrace/server/internal/agent"
 	"headrace/server/internal/author"
 	"headrace/server/internal/flowassist"
+	"headrace/server/internal/store"
 	"headrace/server/internal/workspace"
 	"headrace/shared/change"
 	"headrace/shared/diag"
@@ -62,10 +64,29 @@ func (t *talk) prepareStep() error {
 	return nil
 }
 
+// objections are the user's notes on rejected tries at the same node and instructions.
+func (t *talk) objections() (notes []agent.Excerpt, err error) {
+	err = t.config.Store.View(func(tx *store.Tx) error {
+		earlier, err := turns.Last(tx, chatKey(t.caller, t.chat), recalledTurns)
+		for _, turn := range earlier {
+			if turn.Mode == WriteStep && turn.Note != "" && turn.Request == t.ask.Request && slices.Equal(turn.Steps, t.ask.Steps) {
+				notes = append(notes, agent.Excerpt{Title: "The user rejected an earlier try, and said", Text: turn.Note})
+			}
+		}
+		return err
+	})
+	return notes, err
+}
+
 func (t *talk) writeStep(ctx context.Context) error {
+	objections, err := t.objections()
+	if err != nil {
+		return err
+	}
 	var outcome agent.Outcome
 	host := t.flowHost(ctx, t.caller, t.item.ID, t.files)
 	host.Ask = func(ctx context.Context, question flowassist.Question) (err error) {
+		question.Excerpts = append(question.Excerpts, objections...)
 		outcome, err = assistOf(question).put(func(task agent.Task) (agent.Outcome, error) {
 			// A step may first look things up, such as a database's schema.
 			task.Limits = agent.Limits{Failures: assistRounds}

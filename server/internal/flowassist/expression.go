@@ -96,7 +96,7 @@ func (s *Spot) roundOf(loop *openflow.Step) (round source) {
 func (s *Spot) askExpression(ctx context.Context, name, request string, w Wire) (wiring Wiring, err error) {
 	read := func(reply agent.Reply) (err error) {
 		if w.Expression = strings.TrimSuffix(unquoted(reply.Bare()), ";"); w.Expression == "" {
-			return errors.New("reply with the expression alone")
+			return errors.New("it must be the expression alone")
 		}
 		wiring, err = s.wire(ctx, w)
 		return err

@@ -119,7 +119,7 @@ func (s *Spot) writeCode(ctx context.Context) (files change.Files, err error) {
 func (s *Spot) readCode(ctx context.Context, reply agent.Reply) (change.Files, error) {
 	blocks, rest := reply.Blocks()
 	if len(blocks) == 0 || strings.TrimSpace(blocks[0].Text) == "" {
-		return nil, errors.New("reply with the step's whole code in a fenced block")
+		return nil, errors.New("it has no fenced block with the step's whole code")
 	}
 	for _, block := range blocks[1:] {
 		rest += "\n" + block.Text

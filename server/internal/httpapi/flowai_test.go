@@ -325,3 +325,19 @@ func TestASmallModelWithoutToolsBuildsAWorkflow(t *testing.T) {
 		t.Errorf("got\n%s", flow.Text)
 	}
 }
+
+func TestARejectionsNoteGoesWithTheNextTry(t *testing.T) {
+	testprog.Need(t, "bash")
+	e := openFlow(t, "value:\n  modules:\n    - {id: a, instructions: Greet, value: {type: rawscript, language: bash, content: \"\"}}\n")
+	reject := func(note string) {
+		e.says(fenced("sh", "echo hello\n"))
+		e.does("POST", e.path("/turns/%s/dismiss", e.turn(stepAsk("a", ""), copilot.Pending).ID), copilot.Rejection{Note: note})
+	}
+	reject("in French")
+	reject("louder")
+	e.sent("in French")
+	e.replace("Greet", "Take leave")
+	if reject(""); strings.Contains(e.lastSent(), "rejected") {
+		t.Errorf("the notes outlast the instructions: %s", e.lastSent())
+	}
+}

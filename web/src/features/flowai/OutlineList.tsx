@@ -188,7 +188,7 @@ function Instructions({
           className={styles.instructions}
           rows={1}
           maxLength={4000}
-          placeholder={`Such as “${example}”`}
+          placeholder={isUnwritten(node) ? `Such as “${example}”` : "To rewrite it, say what it should do"}
         />
       </TextField>
       {isCurrent && <StepWork {...{ node, build }} instructions={text.trim()} />}
