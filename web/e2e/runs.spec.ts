@@ -150,7 +150,9 @@ test("runs are followed, approved, retried, scheduled and called", async ({ app,
     await page.getByRole("dialog").getByText("wait").click();
     await field(page, "Cron expression").fill("* * * * * *");
     await app.button("Save and deploy").click();
-    await expect(runRows(page).filter({ hasText: "Skipped" }).first()).toContainText("had not ended");
+    await expect(runRows(page).filter({ hasText: "Skipped" }).first()).toContainText(
+      /#[1-9]\d*, had not ended/,
+    );
     await expect(app.button("v2")).toBeVisible();
     await app.button("Pause").click();
     await expect(page.getByText("admin paused it.")).toBeVisible();

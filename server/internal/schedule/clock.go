@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"headrace/server/internal/cron"
@@ -175,7 +176,7 @@ func (f firing) start(slot, now time.Time, obstacle error) error {
 	case late && f.trigger.Spec.CatchUp == catchUpNone:
 		return f.record(slot, workspace.Missed, wasDown)
 	case err == nil && !workspace.Ended(previous.Status) && !f.trigger.Spec.overlaps():
-		return f.record(slot, workspace.Skipped, "The run before it, "+previous.ID+", had not ended.")
+		return f.record(slot, workspace.Skipped, "The run before it, #"+strings.TrimLeft(previous.ID, "0")+", had not ended.")
 	}
 	f.order.Run.Trigger = f.trigger.cause(slot)
 	if late {

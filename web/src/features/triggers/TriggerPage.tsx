@@ -30,7 +30,15 @@ import { startRun } from "../runs/queries";
 import { RunTable, useRuns } from "../runs/RunTable";
 import { PauseButton, TakeOverButton } from "./PauseButton";
 import { NextTimes, StateBadge, UndeliveredNotice } from "./parts";
-import { specQuery, statusQuery, type TriggerKind, triggerEvents, updateTrigger, useTarget } from "./queries";
+import {
+  nextTimesQuery,
+  specQuery,
+  statusQuery,
+  type TriggerKind,
+  triggerEvents,
+  updateTrigger,
+  useTarget,
+} from "./queries";
 import { TriggerDialog } from "./TriggerDialog";
 import styles from "./Triggers.module.css";
 import { presetOf } from "./times";
@@ -85,6 +93,7 @@ function Opened({ draft }: { draft: Draft }) {
               : "It starts nothing until it is deployed."}
           </Notice>
         )}
+        {inactive && saved && <Planned kind={kind} spec={saved} />}
         {status && item.draft && (
           <Notice tone="accent">You have a draft. Until you deploy it, v{item.release} is in effect.</Notice>
         )}
@@ -92,7 +101,7 @@ function Opened({ draft }: { draft: Draft }) {
         {(status || error) && (
           <Disclosure
             title={item.draft ? "Your draft’s file" : "Its file"}
-            defaultExpanded={!status || item.draft}
+            defaultExpanded={status && item.draft}
           >
             <FileTexts files={files} />
           </Disclosure>
@@ -104,11 +113,8 @@ function Opened({ draft }: { draft: Draft }) {
   );
 }
 
-function Standing({ status }: { status: TriggerStatus }) {
-  const { id, kind, spec, paused, lost_access, undelivered, next } = status;
-  const target = useTarget(spec);
-  const facts = {
-    state: <StateBadge status={status} />,
+function factsOf(kind: string, spec: Spec, target?: Summary) {
+  return {
     [kinds[spec.kind as Kind].title]: target ? (
       <a className="link" href={itemHref(target)}>
         {spec.script_path}
@@ -116,13 +122,48 @@ function Standing({ status }: { status: TriggerStatus }) {
     ) : (
       spec.script_path
     ),
-    "runs as": status.runs_as,
     when: spec.schedule && (presetOf(spec.schedule)?.label ?? <code>{spec.schedule}</code>),
     "time zone": kind === "schedule" && (spec.timezone ?? "UTC"),
     "paused until": Date.parse(spec.paused_until ?? "") > Date.now() && <When time={spec.paused_until} />,
     "answers with": kind === "trigger" && (spec.sync ? "The result" : "The run’s id"),
-    "failures in a row": status.failures,
     summary: spec.summary,
+  };
+}
+
+/** What one that is not in effect would do. */
+function Planned({ kind, spec }: { kind: TriggerKind; spec: Spec }) {
+  const target = useTarget(spec, false);
+  const { data } = useQuery(nextTimesQuery({ schedule: spec.schedule ?? "", timezone: spec.timezone }));
+  return (
+    <>
+      {target && !target.release && (
+        <Notice tone="warning">
+          Deploy{" "}
+          <a className="link" href={itemHref(target)}>
+            {target.path}
+          </a>{" "}
+          first: only what is deployed can be run this way.
+        </Notice>
+      )}
+      <Facts facts={factsOf(kind, spec, target)} />
+      {data && (
+        <section className={styles.section}>
+          <h2>Next times, once deployed</h2>
+          <NextTimes times={data.times} />
+        </section>
+      )}
+    </>
+  );
+}
+
+function Standing({ status }: { status: TriggerStatus }) {
+  const { id, kind, spec, paused, lost_access, undelivered, next } = status;
+  const target = useTarget(spec);
+  const facts = {
+    state: <StateBadge status={status} />,
+    ...factsOf(kind, spec, target),
+    "runs as": status.runs_as,
+    "failures in a row": status.failures,
   };
   return (
     <>

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { BellOff, BellRing, CalendarClock, Plus, Webhook } from "lucide-react";
 import { api } from "@/api/client";
 import { unwrap } from "@/api/errors";
@@ -12,9 +13,10 @@ import { Badge, Notice } from "@/ui/Status";
 import { ListTable, When } from "../admin/ListTable";
 import { usePaged } from "../admin/paged";
 import { currentFork } from "../deploy/fork";
-import { type Kind, kinds } from "../items/kinds";
+import { itemHref, type Kind, kinds } from "../items/kinds";
 import lists from "../items/Lists.module.css";
 import { Name } from "../items/Name";
+import { itemsQuery } from "../items/queries";
 import { runHref } from "../runs/links";
 import { StatusBadge } from "../runs/Output";
 import { PauseButton } from "./PauseButton";
@@ -59,6 +61,7 @@ export default function TriggersPage() {
           <Segmented label="Kind" options={tabs} value={tab} onChange={go} />
         </div>
         {currentFork() && <Notice tone="neutral">No schedule or webhook is active in a fork.</Notice>}
+        {mayEdit && <Undeployed key={`drafts of ${kind}`} kind={kind} />}
         <List key={kind} kind={kind} mayEdit={mayEdit} />
       </div>
       {id === "new" && mayEdit && (
@@ -70,6 +73,26 @@ export default function TriggersPage() {
         />
       )}
     </Page>
+  );
+}
+
+/** A template or the copilot makes drafts, which the list of what is deployed lacks. */
+function Undeployed({ kind }: { kind: TriggerKind }) {
+  const { data } = useQuery(itemsQuery({ kind: [kind], drafts: true, limit: 50 }));
+  const drafts = data?.items.filter(({ release }) => !release) ?? [];
+  return (
+    drafts.length > 0 && (
+      <Notice tone="accent">
+        <div className={styles.row}>
+          Your drafts start nothing until you deploy them:
+          {drafts.map((draft) => (
+            <a key={draft.id} className="link" href={itemHref(draft)}>
+              {draft.path}
+            </a>
+          ))}
+        </div>
+      </Notice>
+    )
   );
 }
 
@@ -89,7 +112,7 @@ const empties = {
 const timeColumns = {
   when: ({ spec }: TriggerStatus) => (
     <>
-      {presetOf(spec.schedule)?.label ?? <code>{spec.schedule}</code>}{" "}
+      <span className={styles.repeat}>{presetOf(spec.schedule)?.label ?? <code>{spec.schedule}</code>}</span>{" "}
       <span className="muted">{spec.timezone ?? "UTC"}</span>
     </>
   ),

@@ -40,9 +40,9 @@ export const nextTimesQuery = (query: { schedule: string; timezone?: string }) =
     gcTime: 0,
   });
 
-/** The deployed item that a schedule or webhook runs. */
-export function useTarget({ kind, script_path: path }: Spec) {
-  const filter = { kind: [kind as Kind], folder: folderOf(path), direct: true, deployed: true, limit: 1000 };
+/** The item that a schedule or webhook runs. Unless that is deployed, it cannot be deployed itself. */
+export function useTarget({ kind, script_path: path }: Spec, deployed = true) {
+  const filter = { kind: [kind as Kind], folder: folderOf(path), direct: true, deployed, limit: 1000 };
   const { data } = useQuery({ ...itemsQuery({ ...filter, search: nameOf(path) }), enabled: path !== "" });
   return data?.items.find((item) => item.path === path && item.kind === kind);
 }
