@@ -192,3 +192,18 @@ test("an inline step has the same copilot, and a workflow's form is filled from 
   await expect(page.getByText("Filled in region.")).toBeVisible();
   await expect(page.getByRole("form", { name: "Inputs of the run" })).toContainText("south");
 });
+
+test("code is generated and reviewed on a phone", async ({ app, page, model }) => {
+  await app.button("New item").click();
+  await page.getByRole("menuitem", { name: "Script" }).click();
+  await page.setViewportSize({ width: 390, height: 760 });
+  await page.getByRole("button", { name: /^TypeScript/ }).click();
+  await app.button("Close the copilot").click();
+  await app.button("Write with AI").click();
+  model.says(typescript("Here it is.", totals));
+  await page.keyboard.type("total an order\n");
+  await app.button("Review changes").click();
+  await app.button("Apply all").click();
+  await expect(app.code).toContainText("const price = 10;");
+  expect(model.requests.at(-1)).not.toContain("Hello");
+});

@@ -8,10 +8,11 @@ import { formatNumber } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Checkbox } from "@/ui/Checkbox";
 import { Confirm } from "@/ui/Dialog";
+import { Failure } from "@/ui/Failure";
 import { TextField } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Select } from "@/ui/Select";
-import { Badge, Loading, Notice } from "@/ui/Status";
+import { Badge, Loading } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { modelsKey, scopeQuery, showModelsOf, useResetModels } from "../settings/queries";
 import { ScopeContext, scopePaths } from "../settings/scope";
@@ -42,8 +43,14 @@ function Ai({ scope }: { scope: Scope }) {
     queryFn: () => unwrap(api.GET(`${scopePaths[scope]}/policy`)),
   });
   const error = models.error ?? policies.error;
-  if (error) return <Notice tone="danger">{error.message}</Notice>;
-  if (!models.data || !policies.data) return <Loading>Loading…</Loading>;
+  if (error || !models.data || !policies.data) {
+    const retry = () => Promise.all([models.refetch(), policies.refetch()]);
+    return (
+      <Section title="Models">
+        {error ? <Failure {...{ error, retry }} /> : <Loading>Loading…</Loading>}
+      </Section>
+    );
+  }
   return (
     <ScopeContext value={scope}>
       <Models scope={scope} settings={models.data} />

@@ -2,8 +2,9 @@ import { Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { VisuallyHidden } from "react-aria-components";
 import { Button, IconButton } from "@/ui/Button";
+import { Failure } from "@/ui/Failure";
 import { Menu } from "@/ui/Menu";
-import { Empty, Loading, Notice } from "@/ui/Status";
+import { Empty, Loading } from "@/ui/Status";
 import styles from "./ListTable.module.css";
 import type { Listing } from "./paged";
 
@@ -20,13 +21,7 @@ interface Props<Row> {
 /** A paged list as a table, with its loading, failing and empty states. */
 export function ListTable<Row>({ label, listing, keyOf, columns, actions, empty }: Props<Row>) {
   const { rows, error, retry, more } = listing;
-  if (error) {
-    return (
-      <Notice tone="danger" actions={<Button onPress={() => retry()}>Try again</Button>}>
-        {error.message}
-      </Notice>
-    );
-  }
+  if (error) return <Failure error={error} retry={retry} />;
   return (
     <div className={styles.frame}>
       {!rows && <Loading>Loading…</Loading>}
@@ -53,7 +48,9 @@ export function ListTable<Row>({ label, listing, keyOf, columns, actions, empty 
             {rows.map((row) => (
               <tr key={keyOf(row)}>
                 {Object.entries(columns).map(([heading, cell]) => (
-                  <td key={heading}>{cell(row)}</td>
+                  <td key={heading} data-heading={heading}>
+                    {cell(row)}
+                  </td>
                 ))}
                 {actions && <td className={styles.actions}>{actions(row)}</td>}
               </tr>

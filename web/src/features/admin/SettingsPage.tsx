@@ -10,6 +10,8 @@ import { sections } from "./sections";
 /** Whom a section concerns, by the permission that it needs. */
 const groups: Partial<Record<Permission, string>> = { account: "You", superadminister: "Server" };
 
+const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: "nearest", inline: "center" });
+
 export default function SettingsPage() {
   const routed = useRoute("settings")?.[0];
   const { permissions } = useSession();
@@ -26,6 +28,7 @@ export default function SettingsPage() {
                 {entries.map(([name, { title, icon: Icon }]) => (
                   <a
                     key={name}
+                    ref={name === current ? reveal : undefined}
                     href={href("settings", name)}
                     aria-current={name === current ? "page" : undefined}
                   >

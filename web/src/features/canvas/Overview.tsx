@@ -9,7 +9,7 @@ function colourOf({ selected, data }: Node<{ tone?: Tone }>): string {
   return tone === "neutral" ? "var(--line)" : `var(--${tone})`;
 }
 
-/** The minimap. It stays out of the way while every step is in view. */
+/** The minimap. It stays out of the way while every step is in view, and where it would cover them. */
 export const Overview = memo(({ positions }: { positions: Positions }) => {
   const bounds = useMemo(() => boundsOf(Object.values(positions)), [positions]);
   const allInView = useViewportStore(
@@ -19,7 +19,8 @@ export const Overview = memo(({ positions }: { positions: Positions }) => {
       (bounds.x + bounds.width) * zoom + x <= width &&
       (bounds.y + bounds.height) * zoom + y <= height,
   );
-  if (allInView) return null;
+  const isCramped = useViewportStore(({ width }) => width < 480);
+  if (allInView || isCramped) return null;
   return (
     <MiniMap
       className={styles.minimap}

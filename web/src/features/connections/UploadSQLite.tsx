@@ -1,11 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
-import { Download, Upload } from "lucide-react";
+import { Download, Trash2, Upload } from "lucide-react";
 import { FileTrigger } from "react-aria-components";
 import { api, apiUrl } from "@/api/client";
 import { Refused, unwrap } from "@/api/errors";
 import { Button } from "@/ui/Button";
 import buttons from "@/ui/Button.module.css";
+import { Confirm } from "@/ui/Dialog";
 import { Notice } from "@/ui/Status";
+import { toast } from "@/ui/Toasts";
+import { useDialog } from "../admin/dialogs";
+import { useDeleteFile } from "../files/queries";
 import { asBody } from "../files/uploads";
 import styles from "./Connections.module.css";
 
@@ -44,6 +48,7 @@ export function UploadSQLite({ name, onUploaded }: Props) {
             <Download /> Download
           </a>
         )}
+        {name && <DeleteFile key={name} name={name} />}
       </div>
       {isSuccess && <Notice tone="success">“{variables.file.name}” is in the data folder.</Notice>}
       {error && (
@@ -56,6 +61,27 @@ export function UploadSQLite({ name, onUploaded }: Props) {
           {error.message}
         </Notice>
       )}
+    </>
+  );
+}
+
+/** The Files page does not list databases, so this is where one is deleted. */
+function DeleteFile({ name }: { name: string }) {
+  const remove = useDeleteFile({ name });
+  const { dialog, show, onClose } = useDialog();
+  const onConfirm = () =>
+    remove.mutate(undefined, { onSuccess: () => toast("success", `“${name}” is deleted.`) });
+  const confirm = (
+    <Confirm title="Delete this database?" action="Delete" {...{ onConfirm, onClose }}>
+      “{name}” will be deleted for good, with all its tables.
+    </Confirm>
+  );
+  return (
+    <>
+      <Button icon={Trash2} isPending={remove.isPending} onPress={() => show(confirm)}>
+        Delete the file…
+      </Button>
+      {dialog}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileDown, FileSpreadsheet, FolderOpen, SearchX, Upload } from "lucide-react";
+import { CircleAlert, FileDown, FileSpreadsheet, FileX, FolderOpen, SearchX, Upload } from "lucide-react";
 import { useState } from "react";
 import type { File as DataFile, FileUse } from "@/api/schema";
 import { formatBytes, formatCount } from "@/core/format";
@@ -20,7 +20,7 @@ const mostListed = 300;
 
 /** The workspace's data files and outputs, with the chosen one's rows beside them. */
 export default function FilesPage() {
-  const { data: files, error } = useQuery(filesQuery);
+  const { data: files, error, refetch } = useQuery(filesQuery);
   const { data: allUses } = useQuery(usesQuery);
   const routed = useRoutedFile()?.name;
   const [search, setSearch] = useState("");
@@ -33,7 +33,7 @@ export default function FilesPage() {
       file.name.toLowerCase().includes(search.trim().toLowerCase()) &&
       (kind === "all" || isOutput(file) === (kind === "outputs")),
   );
-  const current = files?.find(({ name }) => name === routed) ?? matching?.[0];
+  const current = routed ? files?.find(({ name }) => name === routed) : matching?.[0];
   const uploadButton = useMay("edit") && (
     <FilePicker>
       <Button variant="primary" icon={Upload}>
@@ -44,8 +44,18 @@ export default function FilesPage() {
   return (
     <Page title="Files" note={files && formatCount(files.length, "file")} actions={uploadButton}>
       {!files && !error && <Loading>Loading…</Loading>}
-      {(error || files?.length === 0) && (
-        <Empty icon={FolderOpen} title={error?.message ?? "No files yet"}>
+      {error && (
+        <Empty
+          icon={CircleAlert}
+          tone="danger"
+          title="The files did not load"
+          actions={<Button onPress={() => refetch()}>Try again</Button>}
+        >
+          {error.message}
+        </Empty>
+      )}
+      {!error && files?.length === 0 && (
+        <Empty icon={FolderOpen} title="No files yet">
           Drop CSV, Excel, Parquet or JSON files anywhere on the page. What pipelines write appears here too.
         </Empty>
       )}
@@ -80,6 +90,11 @@ export default function FilesPage() {
             </ul>
             {matching.length === 0 && <Empty icon={SearchX} title="No file matches" />}
           </nav>
+          {routed && !current && (
+            <Empty icon={FileX} title={`There is no file “${routed}”`}>
+              It may have been deleted, or not yet written.
+            </Empty>
+          )}
           {current && (
             <FileDetails key={current.name} file={current} uses={allUses && (uses.get(current.name) ?? [])} />
           )}

@@ -41,7 +41,7 @@ export const refreshFiles = () => queryClient.invalidateQueries(filesQuery);
 onEvent("files", refreshFiles);
 onEvent("run", (run) => run.written?.length && refreshFiles());
 
-export function useDeleteFile({ name }: DataFile) {
+export function useDeleteFile({ name }: Pick<DataFile, "name">) {
   return useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/files", named(name))),
     onSuccess: refreshFiles,

@@ -5,8 +5,9 @@ import { formatAgo } from "@/core/format";
 import { stepEvents, useRefetchOn } from "@/core/useRefetchOn";
 import { Button } from "@/ui/Button";
 import { Facts } from "@/ui/Facts";
+import { Failure } from "@/ui/Failure";
 import { Page } from "@/ui/Page";
-import { Badge, Empty, Loading, Notice } from "@/ui/Status";
+import { Badge, Empty, Loading } from "@/ui/Status";
 import { When } from "../admin/ListTable";
 import { fromCursor, usePaged } from "../admin/paged";
 import lists from "../items/Lists.module.css";
@@ -35,11 +36,7 @@ export default function InboxPage() {
         </Empty>
       ) : (
         <div className={lists.body}>
-          {error && (
-            <Notice tone="danger" actions={<Button onPress={() => retry()}>Try again</Button>}>
-              {error.message}
-            </Notice>
-          )}
+          {error && <Failure error={error} retry={retry} />}
           {!rows && !error && <Loading>Loading…</Loading>}
           {sorted?.map((approval) => (
             <Request key={`${approval.run}/${approval.key}`} approval={approval} onDecided={retry} />

@@ -15,7 +15,7 @@ export function Name({ icon: Icon, name, detail, href }: Props) {
     <Element className={styles.name} href={href} title={name}>
       <Icon />
       <span className="truncate">{name}</span>
-      {detail && <span className="truncate muted">{detail}</span>}
+      {detail && <span className={styles.detail}>{detail}</span>}
     </Element>
   );
 }

@@ -5,6 +5,7 @@ import { unwrap } from "@/api/errors";
 import type { PluginList } from "@/api/schema";
 import { href } from "@/core/route";
 import { Button } from "@/ui/Button";
+import { Failure } from "@/ui/Failure";
 import { Loading, Notice } from "@/ui/Status";
 import { toast } from "@/ui/Toasts";
 import { useChange, usePaged } from "../admin/paged";
@@ -47,11 +48,7 @@ export default function Plugins() {
       >
         {installing.isPending && <Loading>Compiling the plugin…</Loading>}
         {installing.error && <Notice tone="danger">{installing.error.message}</Notice>}
-        {error && (
-          <Notice tone="danger" actions={<Button onPress={() => retry()}>Try again</Button>}>
-            {error.message}
-          </Notice>
-        )}
+        {error && <Failure error={error} retry={retry} />}
         {!rows && !error && <Loading>Loading…</Loading>}
         {cards(false)}
         {cards(false)?.length === 0 && (

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { X } from "lucide-react";
+import { ListFilter, X } from "lucide-react";
 import { useState } from "react";
 import { runsHref } from "@/core/route";
 import { useSession } from "@/core/session";
+import { phone, useMediaQuery } from "@/core/useMediaQuery";
 import { Button } from "@/ui/Button";
 import { ComboBox } from "@/ui/ComboBox";
 import { TextField } from "@/ui/Field";
@@ -60,9 +61,24 @@ export function RunFilters({ filters, users, onChange }: Props) {
   const choose = (name: string, id: string) =>
     onChange({ [name]: id === "any" ? undefined : id, ...(name === "period" && { since: "", until: "" }) });
   const bounded = filters.period === "between" || filters.since || filters.until;
+  // On a phone they would fill the screen.
+  const [unfolded, setUnfolded] = useState(false);
+  const searchField = (
+    <TextField label="Search" type="search" placeholder="Part of a path" maxLength={200} {...search} />
+  );
+  if (useMediaQuery(phone) && !unfolded && Object.keys(filters).every((name) => name === "search")) {
+    return (
+      <search className={styles.filters}>
+        {searchField}
+        <Button icon={ListFilter} onPress={() => setUnfolded(true)}>
+          Filters
+        </Button>
+      </search>
+    );
+  }
   return (
     <search className={styles.filters}>
-      <TextField label="Search" type="search" placeholder="Part of a path" maxLength={200} {...search} />
+      {searchField}
       <ComboBox
         label="Item or folder"
         options={[...new Set(items?.items.map(({ path }) => path))]}

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Activity } from "lucide-react";
+import { Activity, CalendarOff } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { Run } from "@/api/schema";
 import { Dialog } from "@/ui/Dialog";
 import { Facts } from "@/ui/Facts";
 import { Page } from "@/ui/Page";
 import { Segmented } from "@/ui/Segmented";
-import { Loading, Notice } from "@/ui/Status";
+import { Empty, Loading, Notice } from "@/ui/Status";
 import { useDialog } from "../admin/dialogs";
 import { When } from "../admin/ListTable";
 import { FileTexts } from "../deploy/FileDiffs";
@@ -19,7 +19,7 @@ import { ValueView } from "../values/ValueView";
 import { LogView } from "./LogView";
 import { Cause, RunLink, runName, versionOf } from "./links";
 import type { RunStatus } from "./marks";
-import { RunResult, ScriptOutput, StatusBadge } from "./Output";
+import { ScriptOutput, StatusBadge } from "./Output";
 import { runFilesQuery, runQuery } from "./queries";
 import { RunActions } from "./RunActions";
 import styles from "./RunPage.module.css";
@@ -33,6 +33,9 @@ export default function RunPage({ id }: { id: string }) {
   const query = useQuery({ ...runQuery(id), refetchOnMount: "always" });
   return query.data ? <Opened run={query.data} /> : <Unopened query={query} />;
 }
+
+/** A slot that did not run has only its reason. */
+const neverRan = ({ status, seconds }: Run) => status === "missed" || (status === "skipped" && !seconds);
 
 function Opened({ run }: { run: Run }) {
   const { data: item } = useQuery(itemQuery(run.item));
@@ -69,7 +72,9 @@ function Opened({ run }: { run: Run }) {
     trigger: <Cause trigger={run.trigger} />,
     user: run.author,
     due: (run.trigger.slot ?? run.due) && <When time={run.trigger.slot ?? run.due} to="second" />,
-    [run.status === "queued" ? "queued" : "started"]: <When time={run.started} to="second" />,
+    [run.status === "queued" ? "queued" : "started"]: !neverRan(run) && (
+      <When time={run.started} to="second" />
+    ),
     duration: durationOf(run),
     "parent run": run.parent && <RunLink id={run.parent} />,
     "retry of": run.retry && (
@@ -77,7 +82,7 @@ function Opened({ run }: { run: Run }) {
         <RunLink id={run.retry.of} />, with the {run.retry.version} version
       </>
     ),
-    note: run.reason,
+    note: !neverRan(run) && run.reason,
   };
   return (
     <Page title={`Run ${runName(run.id)}`} actions={<RunActions run={run} item={item} />}>
@@ -107,8 +112,13 @@ function Opened({ run }: { run: Run }) {
 }
 
 function Output({ run }: { run: Run }) {
-  // A slot that did not run has only its reason.
-  if (run.status === "missed" || (run.status === "skipped" && !run.seconds)) return <RunResult run={run} />;
+  if (neverRan(run)) {
+    return (
+      <Empty icon={CalendarOff} title="It did not run">
+        {run.reason}
+      </Empty>
+    );
+  }
   if (run.kind === "pipeline") return <PipelineRun run={run} />;
   return run.kind === "workflow" ? <WorkflowRun run={run} /> : <ScriptOutput run={run} />;
 }

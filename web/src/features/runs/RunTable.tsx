@@ -52,7 +52,7 @@ export function RunTable({ listing, empty }: Props) {
           <Name
             icon={kinds[run.kind as Kind].icon}
             name={run.path}
-            detail={`${versionOf(run)} ${runName(run.id)}`}
+            detail={`${versionOf(run)}\u00a0${runName(run.id)}`}
             href={runHref(run.id)}
           />
         ),
@@ -62,7 +62,11 @@ export function RunTable({ listing, empty }: Props) {
             <span className="muted">{failed_step ? `at ${failed_step}` : reason}</span>
           </div>
         ),
-        trigger: ({ trigger, retry }) => (retry ? `Retry ${retry.attempt}` : <Cause trigger={trigger} />),
+        trigger: ({ trigger, retry }) => (
+          <span className={styles.cause}>
+            {retry ? `Retry ${retry.attempt}` : <Cause trigger={trigger} />}
+          </span>
+        ),
         user: ({ author }) => author,
         time: ({ trigger, created }) => <When time={trigger.slot ?? created} to="second" />,
         duration: (run) => <span className={styles.figure}>{durationOf(run)}</span>,

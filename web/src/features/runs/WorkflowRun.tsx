@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Run } from "@/api/schema";
+import { phone, useMediaQuery } from "@/core/useMediaQuery";
 import { Split } from "@/ui/Split";
 import { WorkflowOutput } from "../workflows/WorkflowOutput";
 import { stepAtQuery, useStepRecords } from "./queries";
@@ -27,7 +28,10 @@ export default function WorkflowRun({ run }: { run: Run }) {
   const timeline = (
     <Timeline run={run} selected={chosen.key ?? step?.key} select={(key) => choose({ key })} />
   );
-  const steps = (
+  // A phone has room for one, and the timeline says more.
+  const steps = useMediaQuery(phone) ? (
+    timeline
+  ) : (
     <Split
       name="graph and timeline"
       orientation="horizontal"

@@ -4,6 +4,7 @@ import type { CodePlace, Mention, Turn } from "@/api/schema";
 import { useAction } from "@/core/actions/registry";
 import type { Draft } from "@/core/draft/draft";
 import { usePreferences } from "@/core/preferences";
+import { phone } from "@/core/useMediaQuery";
 import { toast } from "@/ui/Toasts";
 import { useModelLack } from "../assists/useModelCall";
 import { useAsk, useLastTurn, usePendingTurn } from "../chat/queries";
@@ -31,7 +32,11 @@ export const isAbout = (turn: Turn | undefined, { step, file }: CodePlace): turn
 /** The one code editor on show. `reviews` counts the times that its review has been asked for. */
 export const useCodeEditor = create<{ state?: EditorState; reviews: number }>(() => ({ reviews: 0 }));
 
-export const showReview = () => useCodeEditor.setState(({ reviews }) => ({ reviews: reviews + 1 }));
+export function showReview() {
+  // There the chat covers the editor.
+  if (matchMedia(phone).matches) usePreferences.setState({ chatOpen: false });
+  useCodeEditor.setState(({ reviews }) => ({ reviews: reviews + 1 }));
+}
 
 /** Binds the key that goes to a pending change to an item's code. Returns whether its review has been asked for. */
 export function useReviewAction(draft: Draft): boolean {

@@ -4,7 +4,8 @@ import { NavList } from "@/ui/NavList";
 import { pages } from "./pages";
 
 export function PageLinks() {
-  const current = useRoutedPage();
+  const routed = useRoutedPage() ?? "";
+  const current = pages[routed]?.under ?? routed;
   const { permissions } = useSession();
   return (
     <NavList label="Pages">

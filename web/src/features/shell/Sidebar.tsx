@@ -1,5 +1,5 @@
 import { Menu as MenuIcon, Monitor, Moon, Sun } from "lucide-react";
-import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
+import { type ComponentType, lazy, Suspense, useEffect, useRef, useState } from "react";
 import { perform, useIsEnabled } from "@/core/actions/registry";
 import { type Theme, usePreferences } from "@/core/preferences";
 import { useMay } from "@/core/session";
@@ -12,6 +12,7 @@ import { currentFork } from "../deploy/fork";
 import { FileList } from "../files/FileList";
 import { ItemTree } from "../items/ItemTree";
 import { ModelButton } from "../settings/ModelButton";
+import { useGuide } from "../templates/guide";
 import { TemplateList } from "../templates/TemplateList";
 import { PageLinks } from "./PageLinks";
 import styles from "./Shell.module.css";
@@ -36,6 +37,12 @@ export function Sidebar({ current, Aside }: { current?: string; Aside?: Componen
     addEventListener("hashchange", fold);
     return () => removeEventListener("hashchange", fold);
   }, []);
+  // The templates are last in the list, and what one makes and leads to is first.
+  const lists = useRef<HTMLDivElement>(null);
+  const template = useGuide(({ started }) => started);
+  useEffect(() => {
+    if (template) lists.current?.scrollTo(0, 0);
+  }, [template]);
   return (
     <aside className={styles.sidebar} aria-label="Workspace" data-unfolded={unfolded || undefined}>
       {hasCanvas && (
@@ -55,7 +62,7 @@ export function Sidebar({ current, Aside }: { current?: string; Aside?: Componen
         <WorkspaceSwitcher />
         <AccountMenu />
       </div>
-      <div className={styles.lists}>
+      <div ref={lists} className={styles.lists}>
         <Suspense>{fork && <ForkBanner fork={fork} />}</Suspense>
         <PageLinks />
         <Suspense>{Aside && <Aside />}</Suspense>

@@ -8,6 +8,7 @@ import { toggleSidebar, useSidebarShown } from "@/core/preferences";
 import { href, pipelineHref, useRoutedPage, useRoutedPipeline } from "@/core/route";
 import { useMay } from "@/core/session";
 import { phone, useMediaQuery } from "@/core/useMediaQuery";
+import { Loading } from "@/ui/Status";
 import { SidePanel } from "../chats/SidePanel";
 import { Commands } from "../commands/Commands";
 import { Editor } from "../editor/Editor";
@@ -53,7 +54,7 @@ export function Workspace() {
         {(sidebarOpen || isPhone || (page && !editing)) && <Sidebar current={pipeline} Aside={page?.Aside} />}
         {pipeline && <Editor key={pipeline} id={pipeline} />}
         {page && (
-          <Suspense>
+          <Suspense fallback={<Loading>Loading…</Loading>}>
             <page.View />
           </Suspense>
         )}

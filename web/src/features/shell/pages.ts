@@ -19,6 +19,8 @@ interface PageEntry {
   title: string;
   /** A page with an icon has a link in the sidebar. */
   icon?: LucideIcon;
+  /** The page whose link stands for this one. */
+  under?: string;
   needs?: Permission;
   /** Goes at the end of that link. */
   Count?: ComponentType;
@@ -48,17 +50,17 @@ export const pages: Record<string, PageEntry> = {
   runs: { title: "Runs", icon: Activity, View: lazy(() => import("../runs/RunsPage")) },
   inbox: { title: "Inbox", icon: Inbox, Count: InboxCount, View: lazy(() => import("../inbox/InboxPage")) },
   schedules: { title: "Schedules", icon: CalendarClock, View: TriggersPage },
-  triggers: { title: "Webhooks", View: TriggersPage },
-  trash: { title: "Trash", needs: "edit", View: lazy(() => import("../items/TrashPage")) },
+  triggers: { title: "Webhooks", under: "schedules", View: TriggersPage },
+  trash: { title: "Trash", under: "items", needs: "edit", View: lazy(() => import("../items/TrashPage")) },
   compare: {
     title: "Compare and deploy",
     icon: Rocket,
     needs: "edit",
     View: lazy(() => import("../deploy/ComparePage")),
   },
-  forks: { title: "Forks", View: lazy(() => import("../deploy/ForksPage")) },
+  forks: { title: "Forks", under: "items", View: lazy(() => import("../deploy/ForksPage")) },
   resources: { title: "Resources", icon: Plug, View: ResourcesPage },
-  variables: { title: "Variables", View: ResourcesPage },
+  variables: { title: "Variables", under: "resources", View: ResourcesPage },
   files: { title: "Files", View: lazy(() => import("../files/FilesPage")) },
   templates: { title: "Templates", needs: "edit", View: lazy(() => import("../templates/TemplatesPage")) },
   manual: { title: "Manual", icon: BookOpen, View: lazy(() => import("../manual/ManualPage")) },

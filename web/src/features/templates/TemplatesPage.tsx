@@ -1,6 +1,7 @@
 import { Button } from "@/ui/Button";
+import { Failure } from "@/ui/Failure";
 import { Page } from "@/ui/Page";
-import { Loading, Notice } from "@/ui/Status";
+import { Loading } from "@/ui/Status";
 import lists from "../items/Lists.module.css";
 import { templateIcon, useStartTemplate, useTemplates } from "./queries";
 import styles from "./Templates.module.css";
@@ -15,11 +16,7 @@ export default function TemplatesPage() {
           Each sets up a whole job with made-up data, and walks you through it. None needs a model or another
           server, and none changes anything that you have.
         </p>
-        {error && (
-          <Notice tone="danger" actions={<Button onPress={() => refetch()}>Try again</Button>}>
-            {error.message}
-          </Notice>
-        )}
+        {error && <Failure error={error} retry={refetch} />}
         {!data && !error && <Loading>Loading…</Loading>}
         <ul className={styles.cards}>
           {data?.templates.map((template) => {

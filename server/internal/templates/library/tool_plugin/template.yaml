@@ -3,7 +3,7 @@ summary: A tool of your own, in Go, for the copilot and for workflows. It is wri
 order: 5
 steps:
   - page: settings/plugins
-    text: In a terminal, write the starter. Its one tool is in hello/main.go.
+    text: In a terminal, write the starter, whose one tool is in hello/main.go. In a clone, headrace is bin/headrace.
     command: headrace plugin new hello
   - page: settings/plugins
     text: Build it into one file, hello/plugin.wasm.
