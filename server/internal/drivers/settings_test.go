@@ -17,12 +17,14 @@ import (
 	"headrace/server/internal/database/sqlserver"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/rest"
+	"headrace/server/internal/spark"
 )
 
 func TestFormsHaveTheDriversFields(t *testing.T) {
 	settings := map[string]any{
 		database.PostgreSQL: postgres.Settings{}, database.MySQL: mysql.Settings{}, database.SQLServer: sqlserver.Settings{}, database.SQLite: sqlite.Settings{},
 		database.Snowflake: snowflake.Settings{}, database.BigQuery: bigquery.Settings{}, connector.S3: bucket.Settings{}, rest.Type: rest.Settings{},
+		spark.Type: spark.Cluster{},
 	}
 	seldomSet := []string{"endpoint", "private_key_id", "token_uri"}
 	for _, form := range resources.Types() {

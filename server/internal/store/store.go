@@ -16,8 +16,8 @@ import (
 const (
 	// FileName is the database's name in the data folder.
 	FileName = "headrace.db"
-	// lockWait is as short as bbolt allows, since zero would wait forever.
-	lockWait = time.Nanosecond
+	// lockWait outlasts a killed server's child, which shares the lock until it has started its own program.
+	lockWait = time.Second
 	// idleAfter is how long the store goes unread before it gives back the memory that reads have mapped.
 	idleAfter = 2 * time.Second
 )

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 var notes = Bucket[string]("notes")
@@ -79,6 +80,16 @@ func TestSecondOpenIsRefused(t *testing.T) {
 	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "another Headrace server") {
 		t.Fatalf("Open = %v", err)
 	}
+}
+
+func TestOpenWaitsForALockThatIsAboutToGo(t *testing.T) {
+	dir := t.TempDir()
+	leaving, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	time.AfterFunc(lockWait/20, func() { _ = leaving.Close() })
+	open(t, dir)
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
