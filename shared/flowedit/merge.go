@@ -13,19 +13,27 @@ import (
 // Merge returns a workflow's files with the edits that ours and theirs made to base, or else their
 // conflicts. Steps are merged field by field, and code line by line.
 func Merge(base, ours, theirs change.Files) (change.Files, []change.Conflict) {
-	others := each(three[change.Files]{base, ours, theirs}, func(files change.Files) change.Files {
-		files = maps.Clone(files)
-		delete(files, flowFile)
-		return files
-	})
-	merged, clashes := change.MergeFiles(others.base, others.ours, others.theirs)
-	text, conflicts := MergeText(base[flowFile], ours[flowFile], theirs[flowFile])
-	if conflicts = append(conflicts, clashes...); conflicts != nil {
+	files, conflicts := MergeMarking(base, ours, theirs)
+	if conflicts != nil {
 		return nil, conflicts
 	}
+	return files, nil
+}
+
+// MergeMarking is Merge for a person who will settle the conflicts, which flow.yaml then has between git's markers.
+func MergeMarking(base, ours, theirs change.Files) (change.Files, []change.Conflict) {
+	merged, clashes := change.MergeFiles(InlineFiles(base), InlineFiles(ours), InlineFiles(theirs))
+	text, conflicts := MergeText(base[flowFile], ours[flowFile], theirs[flowFile])
 	files := change.Files{flowFile: text}
 	maps.Copy(files, merged)
-	return files, nil
+	return files, append(conflicts, clashes...)
+}
+
+// InlineFiles returns a workflow's files but for flow.yaml.
+func InlineFiles(files change.Files) change.Files {
+	files = maps.Clone(files)
+	delete(files, flowFile)
+	return files
 }
 
 // MergeText merges three versions of flow.yaml, by line if one does not read. If there are conflicts,

@@ -32,7 +32,7 @@ func diffCommand(a *app) *cobra.Command {
 			}
 			printDiff(a.stdout, diff)
 			if versions != nil {
-				for _, file := range change.CompareFiles(inlineFiles(versions[0]), inlineFiles(versions[1])) {
+				for _, file := range change.CompareFiles(flowedit.InlineFiles(versions[0]), flowedit.InlineFiles(versions[1])) {
 					printLines(a.stdout, file.Name+" ", file.Lines)
 				}
 			}

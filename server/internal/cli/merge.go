@@ -13,6 +13,7 @@ import (
 
 	"headrace/shared/change"
 	"headrace/shared/flowedit"
+	"headrace/shared/openflow"
 )
 
 func mergeCommand(a *app) *cobra.Command {
@@ -55,13 +56,13 @@ func mergeVersions(texts []string, workflows []change.Files) (merged string, oth
 		merged, conflicts = change.MergeText(texts[0], texts[1], texts[2])
 		return merged, nil, conflicts
 	}
-	merged, conflicts = flowedit.MergeText(texts[0], texts[1], texts[2])
-	others, clashes := change.MergeFiles(inlineFiles(workflows[0]), inlineFiles(workflows[1]), inlineFiles(workflows[2]))
+	files, conflicts := flowedit.MergeMarking(workflows[0], workflows[1], workflows[2])
+	others = flowedit.InlineFiles(files)
 	maps.DeleteFunc(others, func(name, text string) bool {
 		ours, found := workflows[1][name]
 		return found && ours == text
 	})
-	return merged, others, append(conflicts, clashes...)
+	return files[openflow.File], others, conflicts
 }
 
 func saveMerge(ours, merged string, others change.Files) error {

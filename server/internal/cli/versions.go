@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -47,12 +46,6 @@ func withInlineFiles(paths, texts []string) (versions []change.Files, err error)
 		versions = append(versions, files)
 	}
 	return versions, nil
-}
-
-func inlineFiles(workflow change.Files) change.Files {
-	files := maps.Clone(workflow)
-	delete(files, openflow.File)
-	return files
 }
 
 // areWorkflows also looks at the texts, since the files that git hands to a merge driver have no extension.

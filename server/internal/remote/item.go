@@ -18,27 +18,24 @@ func Names(kind workspace.Kind, path string, files change.Files) []string {
 
 // ReadItem returns the files of one item in a folder. It has none if it, or the folder, is not there.
 func ReadItem(dir string, kind workspace.Kind, path string) (change.Files, error) {
+	item, err := readIfThere(dir, func(f folder) (localItem, error) { return f.readItem(itemKey{kind, path}) })
+	return item.files, err
+}
+
+func readIfThere[T any](dir string, read func(folder) (T, error)) (none T, err error) {
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return none, nil
 	} else if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer root.Close()
-	item, err := folder{Root: root}.readItem(itemKey{kind, path})
-	return item.files, err
+	return read(folder{Root: root})
 }
 
 // ListItems returns the kinds and paths of a folder's items of some kinds.
 func ListItems(dir string, kinds ...workspace.Kind) (listed []workspace.Summary, err error) {
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	names, err := folder{Root: root}.list()
+	names, err := readIfThere(dir, folder.list)
 	present, seen := map[string]bool{}, map[itemKey]bool{}
 	for _, name := range names {
 		present[name] = true
