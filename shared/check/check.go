@@ -71,11 +71,13 @@ func checkAfresh(text string, options Options) *Program {
 }
 
 func newChecker(file *syntax.File, options Options) *checker {
-	return &checker{
+	c := &checker{
 		Program: &Program{File: file, Uses: map[*syntax.Name]*Binding{}},
 		options: options, names: map[string]variable{}, frames: map[*ops.Frame]*Frame{}, groupings: map[*ops.Call]grouping{},
 		shared: map[*Binding]bool{}, columnAttributes: map[*syntax.Name]bool{},
 	}
+	c.checker = c
+	return c
 }
 
 func (c *checker) statements(stmts []syntax.Stmt) {

@@ -51,6 +51,8 @@ type Program struct {
 	EngineSpan diag.Span
 	// Operations are those that the text and its formulas call.
 	Operations []Operation
+
+	checker *checker
 }
 
 // Operation is a use of an operation, at its name.

@@ -19,12 +19,15 @@ type parser struct {
 }
 
 // Parse reads a program. It always returns a file, and one diagnostic for each faulty statement.
-func Parse(text string) (*File, []diag.Diagnostic) {
+func Parse(text string) (*File, []diag.Diagnostic) { return ParseFrom(text, 0) }
+
+// ParseFrom is Parse for the statements from an offset on, at which a line starts.
+func ParseFrom(text string, offset int) (*File, []diag.Diagnostic) {
 	file := &File{Text: text}
 	if len(text) > MaxSourceBytes {
 		return file, []diag.Diagnostic{tooLarge()}
 	}
-	s := scan(text)
+	s := scan(text, offset)
 	pairBrackets(s.tokens)
 	file.Comments = s.comments
 	p := &parser{tokens: s.tokens}
@@ -39,7 +42,7 @@ func ParseExpr(text string) (Expr, []diag.Diagnostic) {
 	if len(text) > MaxSourceBytes {
 		return &BadExpr{}, []diag.Diagnostic{tooLarge()}
 	}
-	p := &parser{tokens: scan(text).tokens, brackets: 1}
+	p := &parser{tokens: scan(text, 0).tokens, brackets: 1}
 	p.enter(len(p.tokens))
 	value := p.finish(p.expressions())
 	return value, p.diagnostics

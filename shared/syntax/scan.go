@@ -23,10 +23,10 @@ type scanner struct {
 	formatDepth          int
 }
 
-func scan(text string) *scanner {
+func scan(text string, offset int) *scanner {
 	const bytesPerToken = 3
-	s := &scanner{text: text, startsLine: true, tokens: make([]Token, 0, len(text)/bytesPerToken+1)}
-	if strings.HasPrefix(text, byteOrderMark) {
+	s := &scanner{text: text, pos: offset, startsLine: true, tokens: make([]Token, 0, (len(text)-offset)/bytesPerToken+1)}
+	if offset == 0 && strings.HasPrefix(text, byteOrderMark) {
 		s.pos = len(byteOrderMark)
 	}
 	for s.skipLayout(); s.pos < len(text); s.skipLayout() {

@@ -38,7 +38,7 @@ type Token struct {
 
 // Tokens returns the words of text without its layout and comments. Two texts
 // whose tokens agree in Kind and Text differ only in those and in quote style.
-func Tokens(text string) []Token { return scan(text).tokens }
+func Tokens(text string) []Token { return scan(text, 0).tokens }
 
 // is reports whether t is the given operator or keyword.
 func (t *Token) is(text string) bool {

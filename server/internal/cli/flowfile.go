@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -39,7 +40,7 @@ func (a *app) readPipeline(ctx context.Context, service *runner.Runner, name, in
 	imported, err := flowfile.Import(data, flowfile.Host{
 		Check: service.Checker(ctx, request), Exists: exists, Beside: filepath.ToSlash(filepath.Dir(name)),
 	})
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil { // an import that was cut short has not seen the files
 		return request, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	for _, note := range imported.Notes {

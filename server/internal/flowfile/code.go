@@ -96,9 +96,9 @@ func resultOf(stmt syntax.Stmt, statements int) syntax.Expr {
 
 // misgiving checks the node's code after the pipeline so far.
 func (s *step) misgiving() string {
-	start := len(s.program.header()) + s.program.body.Len()
-	text := s.program.header() + s.program.body.String() + s.before + "result = " + s.program.expression(s) + "\n"
-	program := s.program.host.Check(text)
+	lines := s.before + "result = " + s.program.expression(s) + "\n"
+	program := s.program.try(lines)
+	start := len(program.File.Text) - len(lines)
 	for _, step := range program.Steps {
 		if effect := step.Calls[0].Effect(); step.Span.Start >= start && effect != ops.Pure && effect != ops.Collects {
 			return step.Op + " " + string(effect)

@@ -3,6 +3,7 @@ package flowfile
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"headrace/shared/check"
 	"headrace/shared/diag"
 	"headrace/shared/graph"
+	"headrace/shared/plan"
+	"headrace/shared/types"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/shop.py")
@@ -77,6 +80,37 @@ func TestPositions(t *testing.T) {
 	}
 	if got["group_by.agg"] != (graph.Position{X: 600}) || got["filter_split"] != (graph.Position{X: 300, Y: 100}) {
 		t.Errorf("the positions are %v", got)
+	}
+}
+
+func TestLongFlowIsCheckedOnce(t *testing.T) {
+	const joins = 100
+	read := "- {id: %d, type: read, setting_input: {received_file: {path: part%[1]d.csv, file_type: csv}}}\n"
+	flow := "nodes:\n" + fmt.Sprintf(read, 0)
+	for id := 3; id <= 3*joins; id += 3 {
+		flow += fmt.Sprintf(read, id-2)
+		flow += fmt.Sprintf("- {id: %d, type: join, input_ids: [%d], right_input_id: %d, setting_input: {join_input: {how: semi, join_mapping: [{left_col: code}]}}}\n", id-1, id-3, id-2)
+		flow += fmt.Sprintf("- {id: %d, type: filter, input_ids: [%d], setting_input: {filter_input: {basic_filter: {field: code, value: '7'}}}}\n", id, id-1)
+	}
+	host, steps := noFiles, 0
+	host.Check = func(text string) *check.Program {
+		facts := plan.Facts{}
+		for _, need := range noFiles.Check(text).Needs {
+			facts[need.Key] = plan.Fact{Columns: []types.Column{{Name: "code", Type: types.Of(types.String)}}}
+		}
+		program := check.Check(text, check.Options{Facts: facts})
+		steps += len(program.Steps)
+		return program
+	}
+	imported, err := Import([]byte(flow), host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if asText := strings.Count(imported.Code(), `ff.col("code") == "7"`); asText != joins {
+		t.Errorf("%d of %d filters know their column's type:\n%s", asText, joins, imported.Code())
+	}
+	if steps > 6*joins {
+		t.Errorf("the host checked %d steps for %d nodes", steps, 3*joins+1)
 	}
 }
 

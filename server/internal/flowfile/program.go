@@ -11,8 +11,8 @@ import (
 
 	"headrace/server/internal/pycode"
 	"headrace/shared/change"
+	"headrace/shared/plan"
 	"headrace/shared/syntax"
-	"headrace/shared/types"
 )
 
 const (
@@ -30,6 +30,7 @@ var madeCaption = sync.OnceValue(func() *regexp.Regexp {
 // program is the pipeline's text, as it grows.
 type program struct {
 	*flow
+	checked
 	host    Host
 	imports map[string]bool
 	body    strings.Builder
@@ -59,6 +60,7 @@ func newProgram(f *flow, host Host) *program {
 		p.taken[name] = true
 	}
 	p.declareParameters()
+	p.checked = checked{declarations: p.body.String(), facts: plan.Facts{}}
 	return p
 }
 
@@ -213,19 +215,11 @@ func (s *step) writes() bool {
 func snake(words string) string { return change.Identifier(strings.ToLower(words)+".", "data") }
 
 func (p *program) header() string {
-	about := pycode.Comment(p.name + "\n" + p.description)
-	return about + strings.Join(slices.Sorted(maps.Keys(p.imports)), "\n") + "\n\n"
+	return pycode.Comment(p.name+"\n"+p.description) + p.importLines() + "\n"
 }
 
-// schemaOf returns the columns of an expression that follows the text so far and some more.
-func (p *program) schemaOf(more, expression string) (types.Schema, bool) {
-	program := p.host.Check(p.header() + p.body.String() + more + "result = " + expression + "\n")
-	if bindings := program.Bindings; len(bindings) > 0 {
-		if last := bindings[len(bindings)-1]; last.Name.Name == "result" && last.Frame != nil && last.Frame.Node != nil {
-			return last.Frame.Schema, true
-		}
-	}
-	return types.Schema{}, false
+func (p *program) importLines() string {
+	return strings.Join(slices.Sorted(maps.Keys(p.imports)), "\n") + "\n"
 }
 
 // result returns the variable of the flow's last end, or of the last that was made to be looked at.
