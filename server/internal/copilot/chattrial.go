@@ -148,22 +148,16 @@ func (s *Service) trialOf(ctx context.Context, caller workspace.Caller, run work
 
 // endOfLog returns that of a script, or of a workflow's failed step. A trial can do without.
 func (s *Service) endOfLog(ctx context.Context, caller workspace.Caller, run workspace.Run) (log string) {
-	var request jobs.LogRequest
+	request := jobs.LogRequest{Tail: logTail}
 	steps, _ := s.config.Jobs.Steps(caller, run.ID, jobs.StepFilter{Latest: true})
 	for _, step := range steps.Steps {
 		if step.ID == run.FailedStep {
 			request.Step = step.Key
 		}
 	}
-	for {
-		part, err := s.config.Jobs.Log(ctx, caller, run.ID, request)
-		log += part.Text
-		if log, request.Offset = log[max(len(log)-logTail, 0):], part.Offset; err != nil || part.Ended || part.Text == "" {
-			break
-		}
-	}
+	part, _ := s.config.Jobs.Log(ctx, caller, run.ID, request)
 	// A line that is cut could hold a part of a value, which nothing would recognise.
-	if request.Offset > logTail {
+	if log = part.Text; part.Cut {
 		_, log, _ = strings.Cut(log, "\n")
 	}
 	return log

@@ -82,6 +82,7 @@ func (s *Service) openLog(run *workspace.Run, secrets workspace.Secrets) (log io
 type LogRequest struct {
 	Step   string `query:"step" doc:"The key of a workflow's step. A workflow has no log but its steps'."`
 	Offset int64  `query:"offset" minimum:"0" doc:"In bytes; the offset of the answer before."`
+	Tail   int64  `query:"tail" minimum:"0" doc:"Skips to the log's last so many bytes, if more follow the offset."`
 	Wait   bool   `query:"wait" doc:"Waits up to 25 seconds for more text, or for the end."`
 }
 
@@ -90,6 +91,7 @@ type LogPart struct {
 	Text   string `json:"text"`
 	Offset int64  `json:"offset" doc:"Where the next part starts."`
 	Ended  bool   `json:"ended" doc:"This is the last part."`
+	Cut    bool   `json:"cut,omitempty" doc:"Text before this part was skipped."`
 }
 
 // Log returns what a script, a pipeline's code steps or a workflow's step has printed.
@@ -100,7 +102,7 @@ func (s *Service) Log(ctx context.Context, caller workspace.Caller, id string, r
 		if err != nil {
 			return LogPart{}, err
 		}
-		part, err := readLog(path, request.Offset, ended)
+		part, err := readLog(path, request, ended)
 		if err != nil || part.Text != "" || part.Ended || !request.Wait {
 			return part, err
 		}
@@ -122,7 +124,8 @@ func (s *Service) logOf(caller workspace.Caller, id, key string) (path string, e
 	return s.engine.LogPath(id, key), workspace.Ended(run.Status) || step.Status.Finished(), err
 }
 
-func readLog(path string, offset int64, ended bool) (LogPart, error) {
+func readLog(path string, request LogRequest, ended bool) (LogPart, error) {
+	offset := request.Offset
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return LogPart{Offset: offset, Ended: ended}, nil
@@ -130,11 +133,23 @@ func readLog(path string, offset int64, ended bool) (LogPart, error) {
 		return LogPart{}, err
 	}
 	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return LogPart{}, err
+	}
+	cut := request.Tail > 0 && size-request.Tail > offset
+	if cut {
+		offset = size - request.Tail
+	}
 	text, err := io.ReadAll(io.NewSectionReader(file, offset, logChunk))
 	if ended = ended && len(text) < logChunk; !ended {
 		text = wholeRunes(text)
 	}
-	return LogPart{Text: string(text), Offset: offset + int64(len(text)), Ended: ended}, err
+	offset += int64(len(text))
+	for cut && len(text) > 0 && !utf8.RuneStart(text[0]) {
+		text = text[1:]
+	}
+	return LogPart{Text: string(text), Offset: offset, Ended: ended, Cut: cut}, err
 }
 
 // wholeRunes leaves out a last character that is not all there.

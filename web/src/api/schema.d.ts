@@ -6334,6 +6334,8 @@ export interface components {
             next?: string;
         };
         LogPart: {
+            /** @description Text before this part was skipped. */
+            cut?: boolean;
             /** @description This is the last part. */
             ended: boolean;
             /**
@@ -17306,6 +17308,8 @@ export interface operations {
                 step?: string;
                 /** @description In bytes; the offset of the answer before. */
                 offset?: number;
+                /** @description Skips to the log's last so many bytes, if more follow the offset. */
+                tail?: number;
                 /** @description Waits up to 25 seconds for more text, or for the end. */
                 wait?: boolean;
             };

@@ -27,11 +27,12 @@ function useLog(run: string, step: string | undefined): Log {
       while (!known.ended && !signal.aborted) {
         setLog(known);
         try {
-          const params = { path: { run }, query: { step, offset, wait: true } };
+          const params = { path: { run }, query: { step, offset, tail: longest, wait: true } };
           const part = await unwrap(api.GET("/api/runs/{run}/log", { params, signal }));
-          const text = known.text + part.text;
+          const text = part.cut ? part.text : known.text + part.text;
           offset = part.offset;
-          known = { text: text.slice(-longest), cut: known.cut || text.length > longest, ended: part.ended };
+          const cut = known.cut || part.cut || text.length > longest;
+          known = { text: text.slice(-longest), cut, ended: part.ended };
         } catch (error) {
           known = { ...known, error: error as Error, ended: !isTemporary(error) };
           if (!known.ended) await new Promise((resolve) => setTimeout(resolve, retryDelay));
