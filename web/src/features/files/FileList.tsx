@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronRight, FolderOpen, Plus, Trash2, Upload } from "lucide-react";
+import { ChevronDown, ChevronRight, Ellipsis, FolderOpen, Plus, Trash2, Upload } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { File as DataFile } from "@/api/schema";
 import { formatCount } from "@/core/format";
@@ -17,9 +17,15 @@ import { setExpanded, useUploads } from "./uploads";
 const DeleteDialog = lazy(() => import("./DeleteDialog"));
 const FileColumns = lazy(() => import("./FileColumns"));
 
+const filesAtOnce = 50;
+
 export function FileList({ pipeline }: { pipeline?: string }) {
   const { data: files } = useQuery(filesQuery);
   const sending = useUploads((uploads) => uploads.sending);
+  const expanded = useUploads((uploads) => uploads.expanded);
+  const [shown, setShown] = useState(filesAtOnce);
+  // A new upload is expanded, and so shows wherever its name falls.
+  const listed = files?.filter(({ name }, place) => place < shown || expanded.includes(name)) ?? [];
   const onPage = useRoutedFile() !== undefined;
   const mayEdit = useMay("edit");
   const picker = mayEdit && (
@@ -36,10 +42,17 @@ export function FileList({ pipeline }: { pipeline?: string }) {
         </a>
       </ListRow>
       <ul>
-        {files?.map((file) => (
+        {listed.map((file) => (
           <FileRow key={file.name} file={file} pipeline={pipeline} />
         ))}
       </ul>
+      {files && files.length > listed.length && (
+        <ListRow>
+          <button type="button" className="muted" onClick={() => setShown(2 * shown)}>
+            <Ellipsis /> Show more
+          </button>
+        </ListRow>
+      )}
       {sending[0] && (
         <ListRow>
           <div role="status">
