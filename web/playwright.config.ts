@@ -36,7 +36,7 @@ export default defineConfig({
     { name: "screenshot", testMatch: "screenshot.ts", use: { deviceScaleFactor: 1.25 } },
     {
       name: "bench",
-      testMatch: "bench.ts",
+      testMatch: ["bench.ts", "scale.ts"],
       timeout: 300_000,
       expect: { timeout: 60_000 },
     },

@@ -1,15 +1,11 @@
 // The browser's part of `task bench`, which gives it a folder of pipelines and reads the figures from there.
-import { appendFile, readFile } from "node:fs/promises";
-import path from "node:path";
+import { readFile } from "node:fs/promises";
 import type { Browser, Page } from "@playwright/test";
 import { Api } from "./support/api";
 import { App } from "./support/app";
+import { inWork, record } from "./support/figures";
 import { expect, test } from "./support/fixtures";
 import { callWorker, quietNetwork, spyOnWorker, timeUntil, watch } from "./support/timing";
-
-const inWork = (name: string) => path.join(process.env.BENCH_WORK ?? "", name);
-const record = (figure: string, sample: number) =>
-  appendFile(inWork("samples.jsonl"), `${JSON.stringify({ figure, sample })}\n`);
 
 const rounds = 5;
 const betweenKeys = 120;

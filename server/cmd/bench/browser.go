@@ -28,27 +28,32 @@ func editorInBrowser(ctx context.Context, b *bench) error {
 			return err
 		}
 	}
-	for name, content := range map[string]string{"typed.py": chain(checkedSteps), "opened.py": chain(openedSteps), "chain.csv": chainData, samplesFile: ""} {
+	for name, content := range map[string]string{"typed.py": chain(checkedSteps), "opened.py": chain(openedSteps), "chain.csv": chainData} {
 		if err := os.WriteFile(filepath.Join(b.work, name), []byte(content), 0o644); err != nil {
 			return err
 		}
 	}
-	cmd := exec.CommandContext(ctx, "npx", "playwright", "test", "--project=bench", "--workers=1", "--grep="+b.only, "--pass-with-no-tests")
-	cmd.Dir = "web"
-	cmd.Env = append(os.Environ(), "HEADRACE_NO_SKIP=1", "HEADRACE_BIN="+b.binary, "BENCH_WORK="+b.work, "BENCH_ORDERS="+filepath.Join(data, "orders.csv"))
 	// The figures of the parts that ran are printed even if another part failed.
-	printed, err := cmd.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%s: %w\n%s", cmd, err, printed)
-	}
-	return errors.Join(err, b.reportBrowser(sizeName(rows)))
+	samples, err := b.inBrowser(ctx, "bench.ts", b.only, "BENCH_ORDERS="+filepath.Join(data, "orders.csv"))
+	b.reportBrowser(samples, sizeName(rows))
+	return err
 }
 
-func (b *bench) reportBrowser(rows string) error {
-	samples, err := readSamples(filepath.Join(b.work, samplesFile))
-	if err != nil {
-		return err
+// inBrowser runs those tests of a file in web/e2e whose names hold only, and returns the samples of each figure.
+func (b *bench) inBrowser(ctx context.Context, file, only string, variables ...string) (map[string][]float64, error) {
+	path := filepath.Join(b.work, samplesFile)
+	if err := os.WriteFile(path, nil, 0o644); err != nil {
+		return nil, err
 	}
+	cmd := exec.CommandContext(ctx, "npx", "playwright", "test", file, "--project=bench", "--workers=1", "--grep="+only, "--pass-with-no-tests")
+	cmd.Dir = "web"
+	cmd.Env = slices.Concat(os.Environ(), variables, []string{"HEADRACE_NO_SKIP=1", "HEADRACE_BIN=" + b.binary, "BENCH_WORK=" + b.work})
+	_, failed := measure(cmd)
+	samples, err := readSamples(path)
+	return samples, errors.Join(failed, err)
+}
+
+func (b *bench) reportBrowser(samples map[string][]float64, rows string) {
 	const median, p95 = 0.5, 0.95
 	for _, target := range []struct {
 		figure, what   string
@@ -77,7 +82,6 @@ func (b *bench) reportBrowser(rows string) error {
 		measured := sorted[int(target.quantile*float64(len(sorted)))]
 		b.target(measured <= target.most, "%.1f %s (target %g)", measured, target.what, target.most)
 	}
-	return nil
 }
 
 // readSamples gives the samples of each figure.

@@ -44,6 +44,7 @@ var sections = []section{
 	{"authoring", "A script, a workflow and an app, built in the global chat, with a scripted model", authoringCosts},
 	{"plugins", "A plugin's call, and the tokens of 100 tools", pluginCosts},
 	{"providers", "What each protocol adds to the first token", firstToken},
+	{"scale", "Each feature at a usual size, and at ten times it", scale},
 }
 
 // longSections run only when they are named.
@@ -89,7 +90,7 @@ func run() (err error) {
 	chosen := flag.String("sections", strings.Join(names, ","), "the sections to run")
 	sizes := flag.String("rows", "1M,10M", "table sizes, such as 100k or 1M")
 	formats := flag.String("formats", "csv,parquet", "input formats of the cold runs")
-	flag.StringVar(&b.only, "only", "", "run only the cold workloads, or parts of the browser section, whose name holds this")
+	flag.StringVar(&b.only, "only", "", "run only the cold workloads, or parts of the sections browser and scale, whose name holds this")
 	flag.IntVar(&b.repeat, "repeat", 3, "timed runs of each case, of which the median counts")
 	flag.StringVar(&b.binary, "headrace", filepath.Join("bin", "headrace"), "the binary to measure")
 	flag.StringVar(&b.cache, "cache", filepath.Join(".cache", "bench"), "where data and peers are kept")

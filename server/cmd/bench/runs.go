@@ -26,8 +26,8 @@ const (
 	firedSlots           = 10
 )
 
-// recordRuns fills a data folder with the records of runs that have ended, ten for each of 10,000 items.
-func recordRuns(dir string) error {
+// recordRuns fills a data folder with the records of runs that have ended, spread over 10,000 items.
+func recordRuns(dir string, count int) error {
 	in, err := instance.Open(instance.Config{Dir: dir})
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func recordRuns(dir string) error {
 		}
 		return in.Workspace.AddRun(tx, workspace.Owner, &run, nil)
 	}
-	for first := 0; first < runCount && err == nil; first += runsAtOnce {
+	for first := 0; first < count && err == nil; first += runsAtOnce {
 		err = in.Store.Update(func(tx *store.Tx) (err error) {
 			for i := range runsAtOnce {
 				err = errors.Join(err, record(tx, first+i))
@@ -71,7 +71,7 @@ print(f"{(time.perf_counter() - began) * 50:.1f}")
 func manyRuns(ctx context.Context, b *bench) error {
 	dir, err := os.MkdirTemp(b.work, "server-")
 	if err == nil {
-		err = recordRuns(dir)
+		err = recordRuns(dir, runCount)
 	}
 	if err != nil {
 		return err

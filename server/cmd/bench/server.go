@@ -16,7 +16,7 @@ import (
 
 // server is a `headrace serve` on loopback, with a data folder of its own.
 type server struct {
-	url, token, dir string
+	url, signIn, token, dir string
 	// client may be nil.
 	client *http.Client
 	pid    int
@@ -53,16 +53,19 @@ func (b *bench) serve(ctx context.Context, dir string) (*server, error) {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
-	var announced struct{ URL string }
+	var announced struct {
+		URL    string
+		SignIn string `json:"sign_in"`
+	}
 	if err := json.NewDecoder(stdout).Decode(&announced); err != nil || announced.URL == "" {
 		s.stop()
 		return nil, fmt.Errorf("%s did not start", cmd)
 	}
-	s.url = announced.URL
+	s.url, s.signIn = announced.URL, announced.SignIn
 	return s, nil
 }
 
-// call sends body, which is a reader or a value for JSON, and decodes the answer into result.
+// call sends body, which is a reader or a value for JSON, and puts the answer in result, which is a writer or likewise.
 func (s *server) call(ctx context.Context, method, path string, body, result any) error {
 	content, isRaw := body.(io.Reader)
 	contentType := "application/octet-stream"
@@ -88,13 +91,16 @@ func (s *server) call(ctx context.Context, method, path string, body, result any
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	switch {
+	switch raw, wantsRaw := result.(io.Writer); {
 	case err != nil:
 		return err
 	case response.StatusCode >= http.StatusBadRequest:
 		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
 	case result == nil:
 		return nil
+	case wantsRaw:
+		_, err = raw.Write(answer)
+		return err
 	default:
 		return json.Unmarshal(answer, result)
 	}

@@ -1,0 +1,36 @@
+package main
+
+// What a running process has used. Only Linux says, and elsewhere all is 0.
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// cpuSoFar adds up the threads' times, since the process's own total counts in steps of 10 ms.
+func cpuSoFar(pid int) (total time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, thread := range threads {
+		var spent time.Duration
+		stat, _ := os.ReadFile(thread)
+		_, _ = fmt.Sscan(string(stat), &spent)
+		total += spent
+	}
+	return total
+}
+
+func forgetPeak(pid int) {
+	const resetPeak = "5"
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte(resetPeak), 0)
+}
+
+func peakSoFarMB(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, after, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int64
+	_, _ = fmt.Sscan(after, &kibibytes)
+	return kibibytes << 10 / 1e6
+}
