@@ -67,24 +67,31 @@ var templateJobs = map[string]func(*testing.T, copied){
 		c.deployDrafts()
 	},
 	"refund_approvals": func(t *testing.T, c copied) {
-		answer := func(approved ...bool) workspace.Run {
+		ask := func(waitingInAll int) (workspace.Run, []jobs.PendingApproval) {
 			socket := c.listen()
 			run := c.launch(jobs.Request{Item: c.item(workspace.WorkflowKind).ID})
 			var waiting []jobs.PendingApproval
 			awaitEvent(c.site, socket, "run_steps", func(jobs.StepsChanged) bool {
 				waiting = decoded[jobs.ApprovalPage](c.call("GET", "/api/approvals", nil)).Approvals
-				return len(waiting) == len(approved)
+				return len(waiting) == waitingInAll
 			})
+			return run, waiting
+		}
+		answer := func(run workspace.Run, waiting []jobs.PendingApproval, approved ...bool) workspace.Run {
 			for i, approval := range waiting {
 				c.does("POST", "/api/approvals/"+run.ID, map[string]any{"key": approval.Key, "approved": approved[i], "payload": map[string]string{"note": "Fine"}})
 			}
 			return c.awaitEnd(run.ID, runner.Succeeded)
 		}
-		expectValue(t, answer(true, false).Value,
+		first, both := ask(2)
+		expectValue(t, answer(first, both, true, false).Value,
 			`[{"id":2,"customer":"Corner Bakery","status":"approved","note":"Fine"},{"id":3,"customer":"Old Town Diner","status":"rejected","note":""}]`)
 		c.runToEnd(workspace.WorkflowKind, workspace.Skipped)
 		c.runToEnd(workspace.ScriptKind, runner.Succeeded)
-		expectValue(t, answer(true).Value, `[{"id":4,"customer":"Harbour Cafe","status":"approved","note":"Fine"}]`)
+		second, one := ask(1)
+		overlapping, _ := ask(2)
+		expectValue(t, answer(second, one, true).Value, `[{"id":4,"customer":"Harbour Cafe","status":"approved","note":"Fine"}]`)
+		expectValue(t, answer(overlapping, one, false).Value, `[null]`)
 		c.deployDrafts()
 	},
 	"sales_dashboard": func(t *testing.T, c copied) {

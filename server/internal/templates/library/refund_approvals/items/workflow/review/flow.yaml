@@ -50,7 +50,8 @@ value:
                 -- :id (int)
                 -- :status (text)
                 -- :note (text)
-                UPDATE refunds SET status = :status, note = :note WHERE id = :id
+                -- If two runs ask about one request, the first answer stands.
+                UPDATE refunds SET status = :status, note = :note WHERE id = :id AND status = 'open'
                 RETURNING id, customer, status, note
               input_transforms:
                 id: { type: javascript, expr: flow_input.iter.value.id }
