@@ -5,6 +5,7 @@ import { files, reply, sentence, totalsShown } from "./support/journey";
 import { root } from "./support/programs";
 
 test("a proposed change, with its rows", async ({ app, page, model }) => {
+  await page.setViewportSize({ width: 1440, height: 960 });
   await app.newPipeline();
   await app.rename("Revenue by city");
   await app.upload(files);
