@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -107,4 +108,14 @@ func TestExcelFormulaWithoutResult(t *testing.T) {
 	f := newFolder(t, nil)
 	f.writeBook(func(book *excelize.File) error { return book.SetCellFormula("S", "B2", "A2*2") }, sheet{"S", [][]any{{"a", "b"}, {1}}})
 	f.wantSaid(f.run(`ff.read_excel("a.xlsx")`), `row 2 has a formula whose result is not stored`)
+}
+
+func TestARunWarnsOfTotalsThatEndALargeWorkbook(t *testing.T) {
+	f := newFolder(t, nil)
+	rows := slices.Repeat([][]any{{strings.Repeat("x", 30_000), 1}}, 150)
+	f.writeBook(nil, sheet{"Data", slices.Concat([][]any{{"note", "n"}}, rows, [][]any{{"Total", 150}})})
+	if !f.describe(plan.Source{Format: plan.Excel, Path: "a.xlsx"}, connect.Sample).Layout.Guessed {
+		t.Fatal("the file is too small to be sampled")
+	}
+	f.wantSaid(f.run(`ff.read_excel("a.xlsx").select(ff.col("n").sum())`), "seems to be a footer")
 }

@@ -34,6 +34,9 @@ func stagedInput(ctx context.Context, source plan.Source, layout *plan.Layout, f
 		if err := eachRow(ctx, t, source.MaxRows, s.add); err != nil {
 			return err
 		}
+		if s.endsInUnseenTotals(files[len(files)-1]) {
+			return ErrStale // describing it whole warns of that row
+		}
 		return s.out.Flush()
 	})
 	return Input{Table: s.table(path), Paths: []string{path}}, err
@@ -46,11 +49,22 @@ type stager struct {
 	out        *bufio.Writer
 	line       []byte
 	longest    int
+	// lastLabel is the first value in the latest row.
+	lastLabel string
+}
+
+// endsInUnseenTotals reports a totals row that a sample could not see, since it cannot skip to the end of such a file.
+func (s *stager) endsInUnseenTotals(last dataFile) bool {
+	return s.layout.Guessed && !isJSON(s.source.Format) && s.source.SkipFooter == nil && s.source.MaxRows == nil &&
+		totalsLabel().MatchString(s.lastLabel) && lastLine(last, *s.layout).firstFilled() < 0
 }
 
 func (s *stager) add(at place, cells []cell) error {
 	if s.layout.Guessed && s.hasUnforeseen(cells) {
 		return ErrStale
+	}
+	if first := (row{cells: cells}).firstFilled(); first >= 0 {
+		s.lastLabel = cells[first].text
 	}
 	s.line = s.line[:0]
 	for _, pick := range s.layout.Picks {
