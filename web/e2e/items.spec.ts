@@ -118,3 +118,18 @@ test("a fork's chosen changes go to its parent", async ({ app, page, server }) =
   await app.button("Leave the fork").click();
   await expect(page.getByRole("row")).toHaveText([/Name/i, /Sample.*Draft/, /first.*v1/, /second.*v2/]);
 });
+
+test("a sidebar list that fails says so, and loads again", async ({ app, page }) => {
+  await app.newPipeline();
+  await app.rename("kept");
+  const listing = (url: URL) => url.pathname === "/api/items";
+  await page.route(listing, (route) => route.abort());
+  await page.reload();
+  const again = page
+    .getByRole("region", { name: "Browse" })
+    .getByRole("button", { name: "Not loaded. Try again" });
+  await expect(again).toBeVisible();
+  await page.unroute(listing);
+  await again.click();
+  await expect(link(page, "kept")).toBeVisible();
+});

@@ -1,3 +1,4 @@
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import styles from "./List.module.css";
 
@@ -35,5 +36,16 @@ export function ListRow({ actions, children }: RowProps) {
       {children}
       {actions && <div className={styles.actions}>{actions}</div>}
     </div>
+  );
+}
+
+/** Stands in for rows that could not be loaded. */
+export function ListFailure({ error, retry }: { error: Error; retry(): unknown }) {
+  return (
+    <ListRow>
+      <button type="button" className="muted" title={error.message} onClick={() => retry()}>
+        <TriangleAlert /> Not loaded. Try again
+      </button>
+    </ListRow>
   );
 }

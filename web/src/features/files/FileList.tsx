@@ -6,7 +6,7 @@ import { formatCount } from "@/core/format";
 import { filesHref, useRoutedFile } from "@/core/route";
 import { useMay } from "@/core/session";
 import { IconButton } from "@/ui/Button";
-import { ListRow, ListSection } from "@/ui/List";
+import { ListFailure, ListRow, ListSection } from "@/ui/List";
 import { Spinner } from "@/ui/Status";
 import { draggableFile } from "../canvas/fileDrag";
 import { FilePicker } from "./FilePicker";
@@ -20,7 +20,7 @@ const FileColumns = lazy(() => import("./FileColumns"));
 const filesAtOnce = 50;
 
 export function FileList({ pipeline }: { pipeline?: string }) {
-  const { data: files } = useQuery(filesQuery);
+  const { data: files, error, refetch } = useQuery(filesQuery);
   const sending = useUploads((uploads) => uploads.sending);
   const expanded = useUploads((uploads) => uploads.expanded);
   const [shown, setShown] = useState(filesAtOnce);
@@ -46,6 +46,7 @@ export function FileList({ pipeline }: { pipeline?: string }) {
           <FileRow key={file.name} file={file} pipeline={pipeline} />
         ))}
       </ul>
+      {error && <ListFailure error={error} retry={refetch} />}
       {files && files.length > listed.length && (
         <ListRow>
           <button type="button" className="muted" onClick={() => setShown(2 * shown)}>

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { create } from "zustand";
 import type { Summary } from "@/api/schema";
 import { IconButton } from "@/ui/Button";
-import { ListRow, ListSection } from "@/ui/List";
+import { ListFailure, ListRow, ListSection } from "@/ui/List";
 import { ActionButton } from "../commands/ActionButton";
 import { ItemMenu } from "./ItemMenu";
 import styles from "./Items.module.css";
@@ -34,17 +34,24 @@ export function ItemTree() {
 }
 
 function Contents({ folder }: { folder: string }) {
-  const { data: folders = [] } = useQuery(foldersQuery(folder, listedKinds));
-  const { data } = useQuery(itemsQuery({ folder, direct: true, kind: listedKinds, limit: mostListed }));
+  const below = useQuery(foldersQuery(folder, listedKinds));
+  const items = useQuery(itemsQuery({ folder, direct: true, kind: listedKinds, limit: mostListed }));
+  const folders = below.data ?? [];
+  const error = below.error ?? items.error;
   return (
     <ul className={folder ? styles.nested : undefined}>
       {folders.slice(0, mostListed).map((path) => (
         <Branch key={path} folder={path} />
       ))}
-      {data?.items.map((item) => (
+      {items.data?.items.map((item) => (
         <Leaf key={item.id} item={item} />
       ))}
-      {(data?.next || folders.length > mostListed) && (
+      {error && (
+        <li>
+          <ListFailure error={error} retry={() => [below.refetch(), items.refetch()]} />
+        </li>
+      )}
+      {(items.data?.next || folders.length > mostListed) && (
         <li>
           <ListRow>
             <a href={folderHref(folder)} className="muted">
