@@ -103,7 +103,7 @@ func grouped(args []term) []string {
 var computedFunctions = map[string]func(args []term) string{
 	"regexp_matches": func(args []term) string { return "rlike(" + args[0].sql + ", " + Quote(javaPattern(args[1])) + ")" },
 	"regexp_full_match": func(args []term) string {
-		return "rlike(" + args[0].sql + ", " + Quote(`\A`+javaPattern(args[1])+`\z`) + ")"
+		return "rlike(" + args[0].sql + ", " + Quote(`\A`+javaGroup(args[1])+`\z`) + ")"
 	},
 	"regexp_extract":     extractMatch,
 	"regexp_extract_all": extractMatches,

@@ -123,6 +123,12 @@ var templates = map[string]string{
 	`regexp_replace({0}, '^[+-]?', '\0' || repeat('0', {1}::BIGINT - strlen({0})))`: "if(left({0}, 1) IN ('+', '-'), " +
 		"left({0}, 1) || repeat('0', {1} - octet_length({0})) || substring({0}, 2), repeat('0', {1} - octet_length({0})) || {0})",
 
+	// These are the same, and cost less on Spark.
+	"CASE WHEN {3} > 0 THEN left({0}, {3} - 1) || {2} || substring({0}, {3} + length({1})) ELSE {0} END": "" +
+		"CASE WHEN {3} > 0 THEN overlay({0}, {2}, int({3}), length({1})) ELSE {0} END",
+	"CASE WHEN ascii({0}) BETWEEN 33 AND 126 AND ascii({0}[-1]) BETWEEN 33 AND 126 THEN {0} ELSE trim({0}, {1}) END": "" +
+		"CASE WHEN {0} >= '!' AND {0} < '~' AND right({0}, 1) >= '!' AND right({0}, 1) < '~' THEN {0} ELSE trim(BOTH {1} FROM {0}) END",
+
 	"time_bucket(to_months({1}), {0}::TIMESTAMP, TIMESTAMP '1970-01-01')": "add_months(trunc({0}, 'MM'), -pmod((year({0}) - 1970) * 12 + month({0}) - 1, {1}))",
 
 	"coalesce(list_sum({0}), if({0} IS NULL, NULL, 0))": "reduce(array_compact({0}), CAST(0 AS {type}), (total, el) -> CAST(total + CAST(el AS {type}) AS {type}))",

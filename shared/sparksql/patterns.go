@@ -14,14 +14,14 @@ import (
 // searchTemplates replace templates whose second argument is a pattern. They get that and the last.
 var searchTemplates = map[string]func(pattern, last term) string{
 	`CASE WHEN regexp_matches({0}, {1}) THEN regexp_extract({0}, '\A((?s:.*?))(?:' || {1} || ')', 1) END`: func(pattern, _ term) string {
-		return fill("if(rlike({0}, $0), regexp_extract({0}, $0, 1), NULL)", "", Quote(`\A((?s:.*?))`+javaPattern(pattern)))
+		return fill("if(rlike({0}, $0), regexp_extract({0}, $0, 1), NULL)", "", Quote(`\A((?s:.*?))`+javaGroup(pattern)))
 	},
 	// Spark gives a group that took no part as empty. A reference back to such a group never matches.
 	"coalesce(nullif(regexp_extract({0}, {1}, {2}), ''), regexp_extract_all({0}, {1}, {2})[1])": func(pattern, group term) string {
 		java := javaPattern(pattern)
 		tookPart := java
 		if group.value != int64(0) {
-			tookPart = fmt.Sprintf(`\A(?>(?s:.*?)%s)\%d`, java, group.value)
+			tookPart = fmt.Sprintf(`\A(?>(?s:.*?)%s)\%d`, javaGroup(pattern), group.value)
 		}
 		return fill("coalesce(nullif(regexp_extract({0}, $0, {2}), ''), if(rlike({0}, $1), '', NULL))", "", Quote(java), Quote(tookPart))
 	},
@@ -77,8 +77,11 @@ func javaPattern(pattern term) string {
 		}
 		out.WriteString(part)
 	}
-	return "(?du:" + out.String() + ")"
+	return "(?du)" + out.String()
 }
+
+// javaGroup is javaPattern as a part of a larger one. Alone it is left bare, so that Java can skip ahead to a fixed start.
+func javaGroup(pattern term) string { return "(?:" + javaPattern(pattern) + ")" }
 
 // everyMatch is javaPattern for finding all matches. Java, unlike Polars, takes an empty one right after another.
 func everyMatch(pattern term) string {

@@ -155,7 +155,8 @@ func csvColumn(at int, field plan.Field, guessed bool) string {
 
 // misfit tests for text that Spark's cast would take, but that would have changed the guess at a field's type.
 func misfit(text string, field plan.Field) string {
-	const code = "$0 >= '00' AND $0 < '0:' OR $0 >= '-00' AND $0 < '-0:' OR $0 < '-'"
+	// A code has a leading zero, plus or space. Most numbers are cleared by the first comparison.
+	const code = "$0 < '0:' AND ($0 >= '00' OR $0 >= '-00' AND $0 < '-0:' OR $0 < '-')"
 	var test string
 	switch t := field.Type; {
 	case field.Empty && !field.Declared:

@@ -27,10 +27,12 @@ func TestTestedOperationsExist(t *testing.T) {
 func TestOverrides(t *testing.T) {
 	for code, want := range map[string]string{
 		`col("s").str.zfill(3)`:                               "octet_length(",
-		`col("s").str.extract("(a)?b")`:                       `(?>(?s:.*?)(?du:(a)?b))\\1`,
-		`col("s").str.find("a$")`:                             `(?du:a\\z)`,
-		`col("s").str.replace("(?<x>[[:alpha:]&])", "${x}1")`: `([\\p\u007BAlpha}\\&])))', '$1$3\\1'`,
+		`col("s").str.extract("(a)?b")`:                       `(?>(?s:.*?)(?:(?du)(a)?b))\\1`,
+		`col("s").str.find("a$")`:                             `(?:(?du)a\\z)`,
+		`col("s").str.replace("(?<x>[[:alpha:]&])", "${x}1")`: `([\\p\u007BAlpha}\\&]))', '$1$3\\1'`,
 		`col("s") + "it's {0} ${HOME}\\"`:                     `'it\'s \u007B0} $\u007BHOME}\\'`,
+		`col("s").str.replace("a", "b")`:                      "overlay(",
+		`col("s").str.strip_chars()`:                          ">= '!'",
 		`col("t").dt.truncate("1mo")`:                         "add_months(",
 		`col("t").dt.date().cast(ff.Int32)`:                   "unix_date(",
 		`col("n").is_in(list(range(60)))`:                     "array_contains(",

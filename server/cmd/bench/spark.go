@@ -48,8 +48,10 @@ func onSpark(ctx context.Context, b *bench) error {
 		}
 	}
 	fmt.Printf("%-20s %-8s %5s  %16s %6s  %9s  %12s\n", "", "input", "rows", "s: ours, PySpark", "ratio", "s: DuckDB", "our peak MB")
-	var worst float64
+	smallest, largest := slices.Min(b.sizes), slices.Max(b.sizes)
+	var worst, growth float64
 	for _, job := range jobs {
+		peaks := map[int]float64{}
 		for _, rows := range b.sizes {
 			costs, err := b.sparkRace(ctx, cluster.Address, job, rows, b.repeat)
 			if err != nil {
@@ -58,12 +60,17 @@ func onSpark(ctx context.Context, b *bench) error {
 			ours, byHand, local := costs[0], costs[1], costs[2]
 			fmt.Printf("%-20s %-8s %5s  %7.2f %8.2f %6.2f  %9.2f  %12d\n", job.name, job.format, sizeName(rows),
 				ours.wall.Seconds(), byHand.wall.Seconds(), ratio(ours.wall, byHand.wall), local.wall.Seconds(), ours.peakMB)
-			if rows == slices.Max(b.sizes) {
+			peaks[rows] = float64(ours.peakMB)
+			if rows == largest {
 				worst = max(worst, ratio(ours.wall, byHand.wall))
 			}
 		}
+		growth = max(growth, peaks[largest]/peaks[smallest])
 	}
-	b.target(worst <= 1.1, "at worst %.2fx the time of hand-written PySpark on %s rows (target 1.1x)", worst, sizeName(slices.Max(b.sizes)))
+	b.target(worst <= 1.1, "at worst %.2fx the time of hand-written PySpark on %s rows (target 1.1x)", worst, sizeName(largest))
+	if smallest < largest {
+		b.target(growth <= 1.1, "at worst %.2fx the memory on %s rows as on %s (target 1.1x)", growth, sizeName(largest), sizeName(smallest))
+	}
 	return nil
 }
 
