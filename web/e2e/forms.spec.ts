@@ -236,4 +236,10 @@ test("a run takes what was just typed, and a formula with a mistake is kept", as
   await page.reload();
   await app.step("computed").click();
   await expect(form.group("Expression 1")).toContainText('ff.col("amount") *');
+
+  await app.step("filtered").click();
+  await form.root.getByRole("textbox", { name: "Value", exact: true }).fill("Paris");
+  await page.reload();
+  await app.step("filtered").click();
+  await expect(form.root.getByRole("textbox", { name: "Value", exact: true })).toHaveValue("Paris");
 });

@@ -1,7 +1,7 @@
 import { ownKey } from "@/api/client";
 import type { FormValue } from "@/api/schema";
 
-/** A value with a mistake that keeps it out of the code. It holds while the field's code is `code`. */
+/** A value that is still being typed, or that a mistake keeps out of the code. It holds while the field's code is `code`. */
 interface Unwritten {
   value: FormValue;
   code: string;

@@ -64,7 +64,8 @@ export function useField(node: string, field: FormField, source: string) {
       await draft.change(async (files) => {
         const found = field.control.kind === "file" ? await foundIn(value.text) : undefined;
         const filled = await lang.fill({ files, facts: checker.facts, node, field: field.id, value, found });
-        unwritten.set(filled.problems.length > 0 ? { value, code: filled.code } : undefined);
+        const left = state.unsent ?? (filled.problems.length > 0 ? value : undefined);
+        unwritten.set(left && { value: left, code: filled.code });
         state.written = filled.code;
         setRefused(filled.problems);
         return filled.files;
@@ -80,8 +81,9 @@ export function useField(node: string, field: FormField, source: string) {
     setOwn(value);
     state.unsent = value;
     clearTimeout(state.timer);
-    if (typing) state.timer = window.setTimeout(flush, typingPause);
-    else flush();
+    if (!typing) return flush();
+    unwritten.set({ value, code: field.code }); // the page may close before the pause ends
+    state.timer = window.setTimeout(flush, typingPause);
   };
 
   const reopen = useEffectEvent(() => {
