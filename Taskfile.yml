@@ -171,7 +171,7 @@ tasks:
       TARGETS: { sh: "git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go'" }
     cmds:
       - for: { var: TARGETS, split: "\n" }
-        cmd: go test ./{{splitList ":" .ITEM | first | dir}} -run - -fuzz '^{{splitList " " .ITEM | last}}$' -fuzztime 30s {{.CLI_ARGS}}
+        cmd: go test ./{{splitList ":" .ITEM | first | dir}} -run - -fuzz '^{{splitList " " .ITEM | last}}$' -fuzztime 30s -fuzzminimizetime 1s {{.CLI_ARGS}}
 
   kills:
     desc: Run 1,000 workflows while the server is killed 50 times; flags such as -seed 7 go after --
