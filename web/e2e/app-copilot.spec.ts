@@ -212,3 +212,29 @@ export default () => <Table rows={useBackend(backend.copy)} />;`;
     await expect(frame.getByRole("alert")).toContainText("at most 10,000 rows");
   });
 });
+
+test("typing in a data file asks for no completion", async ({ app, page, server, model }) => {
+  const api = await Api.beside(page, server);
+  const files = { "App.tsx": "export default () => null;", "rows.json": '[{"city": "Oslo"}]' };
+  await api.send("POST", "deployed", { items: [{ kind: "app", path: "board", files }] });
+  await api.send("PUT", "model/policy", {
+    instructions: "",
+    daily_tokens: 0,
+    own_keys: false,
+    completion: true,
+  });
+  await page.getByRole("link", { name: "board", exact: true }).click();
+  async function typeIn(name: string) {
+    await page.getByRole("row", { name }).click();
+    await app.code.press("ControlOrMeta+End");
+    await page.keyboard.insertText("\nconst ra");
+  }
+  model.says({ text: "" }, { text: "" });
+  await typeIn("App.tsx");
+  await expect.poll(() => model.requests.length).toBe(1);
+  await typeIn("rows.json");
+  await page.waitForTimeout(1000); // longer than the pause before a request
+  await typeIn("App.tsx");
+  await expect.poll(() => model.requests.length).toBeGreaterThan(1);
+  expect(model.requests.join()).not.toContain("Oslo");
+});

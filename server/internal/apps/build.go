@@ -145,7 +145,8 @@ func (r *report) messages(messages []api.Message, severity diag.Severity) {
 		case own:
 			found.Span = spanAt(r.files[file], at)
 			for _, note := range message.Notes {
-				if note.Location != nil && note.Location.Suggestion != "" {
+				// A JSON file's keys may be cells, and a model reads the hint.
+				if note.Location != nil && note.Location.Suggestion != "" && !strings.HasSuffix(note.Location.File, ".json") {
 					found.Hint = diag.Textf("did you mean %q?", note.Location.Suggestion)
 				}
 			}

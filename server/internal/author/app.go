@@ -61,14 +61,6 @@ func (h Host) buildApp(ctx context.Context, item Item, text Writing) (Proposal, 
 	return proposal, ctx.Err()
 }
 
-// quoteFault adds the line's code, since a model cannot count lines.
-func quoteFault(files change.Files, found apps.FileDiagnostic) string {
-	if found.Found.Span == (diag.Span{}) {
-		return found.String()
-	}
-	return found.String() + ", in: " + LineOf(files[found.File], found.Line)
-}
-
 // LineOf returns the start of a text's line, counted from 1, or nothing if it has no such line.
 func LineOf(text string, number int) string {
 	lines := strings.Split(text, "\n")

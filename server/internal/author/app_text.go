@@ -30,24 +30,15 @@ func appFileNames(files change.Files) []string {
 
 func isGenerated(name string) bool { return name == apps.ClientFile || path.Ext(name) == ".lock" }
 
-// CheckShowable refuses a file of an app that is not for a model: one of rows, which are the user's data, or one that is not text.
-func CheckShowable(name string) error {
-	switch {
-	case strings.EqualFold(path.Ext(name), ".csv"):
-		return mistake("%s holds data, which a model is not shown; importing it gives its text", name)
-	case apps.IsBinary(name):
-		return mistake("%s is not text; importing it gives its address", name)
-	}
-	return nil
-}
-
 func showApp(item Item, part string) (Shown, error) {
 	names := appFileNames(item.Files)
 	if part != "" {
 		if !slices.Contains(names, part) {
 			return Shown{}, mistake("%s has no file %q; it has %s", item.Ref, part, strings.Join(names, ", "))
 		}
-		if err := CheckShowable(part); err != nil {
+		if holdsData(part) {
+			return showData(item.Files, part), nil
+		} else if err := CheckShowable(part); err != nil {
 			return Shown{}, err
 		}
 		return Shown{Text: item.Files[part], About: "(the file " + part + ")", Topics: appTopics(item.Files)}, nil
@@ -128,6 +119,8 @@ func writtenApp(before change.Files, text Writing) (change.Files, error) {
 			return nil, mistake("%s is written by Headrace; leave it out", file.name)
 		case file.deleted:
 			delete(files, file.name)
+		case exists && CheckShowable(file.name) != nil && ended(was) != ended(unfenced(file.content)):
+			return nil, mistake("you cannot see what %s holds, so writing it would lose that; write another file, and keep constants in TypeScript", file.name)
 		case !exists || ended(was) != ended(file.content):
 			files[file.name] = ended(unfenced(file.content))
 		}

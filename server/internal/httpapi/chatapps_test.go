@@ -14,6 +14,7 @@ import (
 	"headrace/server/internal/llm/llmtest"
 	"headrace/server/internal/resources"
 	"headrace/server/internal/workspace"
+	"headrace/shared/change"
 )
 
 const plainApp = "export default function App() {\n  return <p>Plain</p>;\n}\n"
@@ -108,6 +109,24 @@ func TestAFileOfRowsIsNotTakenForCode(t *testing.T) {
 	r = r.enter(r.person, r.ship(workspace.AppKind, "f/shop/board", "App.tsx", plainApp, "rows.csv", "city\nOslo\n").ID)
 	ask := copilot.Ask{Mode: copilot.EditCode, Request: "sort it", Place: &author.CodePlace{File: "rows.csv"}}
 	r.call("POST", r.path("/turns"), ask).refused(422, "rows.csv holds data")
+}
+
+func TestAModelKnowsADataFileOnlyByItsType(t *testing.T) {
+	r := newRoom(t)
+	item, err := r.Workspace.Create(workspace.Owner, workspace.AppKind, "f/shop/board", change.Files{
+		"App.tsx": plainApp, "package.json": `{"name": "board"}`, "totals.json": `{"zqOslo": 1}`, "broken.json": `[{"city": "zqLima" "zqRome"}]`,
+		"rows.json": `[{"city": "zqOslo", "by": {"zqAda": 2}}, {"city": "zqLima", "by": {}}]`,
+	})
+	r.must(err)
+	r = r.enter(r.person, item.ID)
+	write := func(code string) llmtest.Reply { return uses("write", map[string]any{"code": code}) }
+	r.say("show the rows", write(`import rows from "./broken.json"; export default rows;`), write(`import { zOslo } from "./totals.json"; export default zOslo;`),
+		calls("read", `{"part": "rows.json"}`), write("=== rows.json ===\n[]"), says("No."))
+	sent := r.lastRequest().Body
+	expectIn(t, sent, `board\"}`, "{by: {[key: string]: number}, city: string}[]", "broken.json:1: this data is not valid JSON", "No matching export", "writing it would lose that")
+	if at := strings.Index(sent, "zq"); at >= 0 {
+		t.Errorf("a cell was sent: %.80s", sent[at:])
+	}
 }
 
 func TestAPreviewIsSeenOnlyAsTheUserShowsIt(t *testing.T) {

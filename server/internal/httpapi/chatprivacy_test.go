@@ -66,7 +66,8 @@ func newMarked(t *testing.T) *marked {
         input_transforms:
           text: {type: javascript, expr: "results.pinned + variable('f/m/plain')"}
 `).ID
-	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n", "rows.csv", "city\nzqCellInApp\n").ID
+	m.items[workspace.AppKind] = m.ship(workspace.AppKind, "f/m/app", "App.tsx", "export default () => null;\n", "rows.csv", "city\nzqCellInApp\n",
+		"rows.json", `[{"city": "zqCellInJSON", "zqCellAsKey": 1}, {"city": null}]`, "rows.tsv", "zqCellInTSV\t1\n").ID
 	m.deployed("f/m/wide", code(`wide = ff.read_csv("sales.csv").pivot("city", index="amount", values="amount")`))
 	for _, kind := range []workspace.Kind{workspace.ResourceKind, workspace.VariableKind} {
 		listed, err := m.Workspace.List(workspace.Owner, kind)
@@ -113,7 +114,7 @@ func (m *marked) probes() map[string][]string {
 	return map[string][]string{
 		"find_tools":            {`{"query": "variable"}`},
 		"guide":                 {`{"topic": "resource, connections"}`},
-		"read":                  append(each(`{%s}`, refs...), `{`+refs[3]+`, "part": "rows.csv"}`),
+		"read":                  append(each(`{%s}`, refs...), each(`{`+refs[3]+`, "part": %q}`, "rows.csv", "rows.json", "rows.tsv")...),
 		"write":                 each(`{%s, "code": "x"}`, refs...),
 		"search_app":            each(`{"path": "f/m/app", "pattern": %q}`, "", "."),
 		"read_console":          {`{"path": "f/m/app"}`},

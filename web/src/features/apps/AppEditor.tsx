@@ -28,6 +28,7 @@ import {
   backendFolder,
   clientFile,
   grammarOf,
+  holdsData,
   isBinary,
   isGenerated,
   scriptLanguageOf,
@@ -167,7 +168,7 @@ function Code({ draft, file, diagnostics, ...props }: CodeProps) {
     : file.startsWith(backendFolder) && (language?.missing ?? "Runs on the server");
   const place = useMemo(() => ({ file }), [file]);
   const grammar = language?.name ?? grammarOf(file);
-  const isCode = !isGenerated(file) && !isBinary(file) && grammar !== "csv";
+  const isCode = !isGenerated(file) && !isBinary(file) && !holdsData(file);
   const pane = isBinary(file) ? (
     <Picture file={file} address={props.text} />
   ) : (
@@ -189,7 +190,7 @@ function Code({ draft, file, diagnostics, ...props }: CodeProps) {
       {isGenerated(file) ? (
         pane
       ) : (
-        <AssistedCode {...{ draft, place }} language={grammar}>
+        <AssistedCode {...{ draft, place }} language={grammar} completes={isCode}>
           {pane}
         </AssistedCode>
       )}

@@ -15,6 +15,10 @@ export const isGenerated = (name: string) => name === clientFile || name.endsWit
 /** A picture or a font, as in server/internal/apps/pictures.go. The app holds it as a data: address. */
 export const isBinary = (name: string) => /\.(png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot)$/i.test(name);
 
+/** A file that no model is shown, as in server/internal/author/app_data.go. */
+export const holdsData = (name: string) =>
+  /\.([ctp]sv|tab|\w*json|jsonl)$/i.test(name) && name !== packageFile && name !== "tsconfig.json";
+
 /** The language of a runnable's code. */
 export function scriptLanguageOf(name: string, languages: Availability[]): Availability | undefined {
   return name.startsWith(backendFolder)
@@ -28,7 +32,6 @@ const grammars: Record<string, string> = {
   js: "tsx",
   ts: "bun",
   css: "css",
-  csv: "csv",
   json: "json",
   yaml: "yaml",
 };

@@ -18,6 +18,8 @@ const CodeReview = lazy(() => import("./CodeReview"));
 
 interface Props extends CodeSubject {
   language: string;
+  /** False for data, which completion would send to the model. */
+  completes?: boolean;
   /** Is called before the chat is opened on the code. */
   onAsk?(): void;
   /** The editor, with one LanguagePane in it. */
@@ -38,8 +40,8 @@ const following = [
 ];
 
 /** Gives an editor completion and the chat's key, and shows what the copilot proposes in its place. It fills a column. */
-export function AssistedCode({ draft, place, language, onAsk, children }: Props) {
-  const complete = useCompleter(language);
+export function AssistedCode({ draft, place, language, completes = true, onAsk, children }: Props) {
+  const complete = useCompleter(language, completes);
   const extension = useMemo(() => [ghostText(complete), following], [complete]);
   const pending = usePendingTurn(draft.id);
   const turn = isAbout(pending, place) ? pending : undefined;

@@ -20,9 +20,9 @@ export function useCompletionSwitch() {
 }
 
 /** It keeps its identity while the switch changes, since the editor would start afresh with a new one. */
-export function useCompleter(language: string): Completer {
+export function useCompleter(language: string, allowed: boolean): Completer {
   const state = useRef({ isOn: false, restsUntil: 0 }).current;
-  state.isOn = useCompletionSwitch().isOn && language !== "csv"; // rows are data
+  state.isOn = useCompletionSwitch().isOn && allowed;
   return useCallback(
     async (before, after, signal) => {
       if (!state.isOn || Date.now() < state.restsUntil) return "";
