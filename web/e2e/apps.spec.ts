@@ -152,6 +152,43 @@ export default () => "${version} found " + found;`,
   });
 });
 
+test("an app's pictures are compared and merged as pictures", async ({ app, page, server }) => {
+  const api = await Api.beside(page, server);
+  const code = 'import logo from "./logo.png";\nexport default () => <img alt="Logo" src={logo} />;';
+  async function deployLogo(width: number) {
+    const picture = await page.screenshot({ clip: { x: 0, y: 0, width, height: 30 } });
+    const files = { "App.tsx": code, "logo.png": `data:image/png;base64,${picture.toString("base64")}` };
+    await api.send("POST", "deployed", { items: [{ kind: "app", path: "board", files }] });
+  }
+  const dialog = page.getByRole("dialog");
+  const expectWidth = (name: string, width: number) =>
+    expect(dialog.getByRole("img", { name })).toHaveJSProperty("naturalWidth", width);
+  await deployLogo(10);
+  await deployLogo(20);
+  await page.getByRole("link", { name: "board", exact: true }).click();
+  await page.getByRole("button", { name: /v2/ }).click();
+  await expectWidth("Before", 10);
+  await expectWidth("After", 20);
+  await dialog.getByRole("option", { name: /v1/ }).click();
+  await dialog.getByRole("radio", { name: "Files" }).click();
+  await expectWidth("logo.png", 10);
+  await app.button("Restore v1 as my draft").click();
+  await expect(dialog).toBeHidden();
+
+  await deployLogo(30);
+  await expect(page.getByText("Behind v3")).toBeVisible();
+  await app.button("Deploy").click();
+  await expectWidth("Deployed", 30);
+  await expect(app.button("Use both")).toBeHidden();
+  await app.expectAccessible();
+  await app.button("Use mine").click();
+  await app.button("Save the merge").click();
+  await expectWidth("After", 10);
+  await app.button("Deploy v4").click();
+  await expect(dialog).toBeHidden();
+  await expect(frameOf(page).getByRole("img", { name: "Logo" })).toHaveJSProperty("naturalWidth", 10);
+});
+
 test("an app reaches only its own runnables, with their fixed arguments", async ({ page, server }) => {
   const api = await Api.signIn(page, server);
   await api.send("PUT", "variable", { path: "f/keys/token", value: "marker-secret", secret: true });

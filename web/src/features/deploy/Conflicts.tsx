@@ -4,9 +4,11 @@ import { capitalised } from "@/core/format";
 import { Button } from "@/ui/Button";
 import { Disclosure } from "@/ui/Disclosure";
 import { Notice } from "@/ui/Status";
+import { isBinary } from "../apps/files";
 import { Sides } from "../review/StepChange";
 import styles from "./Deploy.module.css";
-import { findClashes, hasMarkers, settle } from "./markers";
+import { Embedded, isEmbedded } from "./Embedded";
+import { type Clash, findClashes, hasMarkers, settle } from "./markers";
 
 /** Lets the user settle each conflict, edit the merged text, or take one side whole. */
 export function Conflicts({ review, onResolve }: { review: Review; onResolve: (how: Resolution) => void }) {
@@ -59,6 +61,10 @@ function ContestedFile({
   onChange: (text: string) => void;
 }) {
   const clashes = findClashes(text);
+  const isText =
+    !isBinary(name) || !clashes.every(({ deployed, own }) => isEmbedded(deployed) && isEmbedded(own));
+  const choose = (clash: Clash, side: string) =>
+    onChange(isText ? settle(text, clash, side) : side.trimEnd());
   return (
     <div className={styles.file}>
       <p>
@@ -67,30 +73,39 @@ function ContestedFile({
       </p>
       {clashes.map((clash) => (
         <div key={clash.start} className={styles.clash}>
-          <Sides
-            sides={[
-              { label: "Deployed", code: clash.deployed.trimEnd(), tone: "accent" },
-              { label: "Mine", code: clash.own.trimEnd(), tone: "warning" },
-            ]}
-          />
+          {isText ? (
+            <Sides
+              sides={[
+                { label: "Deployed", code: clash.deployed.trimEnd(), tone: "accent" },
+                { label: "Mine", code: clash.own.trimEnd(), tone: "warning" },
+              ]}
+            />
+          ) : (
+            <Embedded
+              versions={[
+                { label: "Deployed", address: clash.deployed, tone: "accent" },
+                { label: "Mine", address: clash.own, tone: "warning" },
+              ]}
+            />
+          )}
           <div className={styles.choices}>
-            <Button onPress={() => onChange(settle(text, clash, clash.deployed))}>Use deployed</Button>
-            <Button onPress={() => onChange(settle(text, clash, clash.own))}>Use mine</Button>
-            <Button onPress={() => onChange(settle(text, clash, clash.deployed + clash.own))}>
-              Use both
-            </Button>
+            <Button onPress={() => choose(clash, clash.deployed)}>Use deployed</Button>
+            <Button onPress={() => choose(clash, clash.own)}>Use mine</Button>
+            {isText && <Button onPress={() => choose(clash, clash.deployed + clash.own)}>Use both</Button>}
           </div>
         </div>
       ))}
-      <Disclosure title="Edit the merged text">
-        <textarea
-          className={styles.text}
-          aria-label={`Merged ${name}`}
-          spellCheck={false}
-          value={text}
-          onChange={({ target }) => onChange(target.value)}
-        />
-      </Disclosure>
+      {isText && (
+        <Disclosure title="Edit the merged text">
+          <textarea
+            className={styles.text}
+            aria-label={`Merged ${name}`}
+            spellCheck={false}
+            value={text}
+            onChange={({ target }) => onChange(target.value)}
+          />
+        </Disclosure>
+      )}
     </div>
   );
 }

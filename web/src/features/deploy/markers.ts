@@ -1,5 +1,5 @@
 /** A conflict in a merged text, between git's markers. */
-interface Clash {
+export interface Clash {
   start: number;
   end: number;
   deployed: string;
