@@ -52,14 +52,14 @@ func (s *Service) allows(caller workspace.Caller, files change.Files) error {
 	return nil
 }
 
-// merge leaves out the client, which the next deploy writes anew.
+// merge keeps our client as it is, since the next deploy writes it anew.
 func merge(base, ours, theirs change.Files) (change.Files, []change.Conflict) {
-	written := func(files change.Files) change.Files {
+	without := func(files change.Files) change.Files {
 		files = maps.Clone(files)
 		delete(files, apps.ClientFile)
 		return files
 	}
-	return change.MergeFiles(written(base), written(ours), written(theirs))
+	return change.MergeFiles(without(base), ours, without(theirs))
 }
 
 func (s *Service) prepare(ctx context.Context, candidate workspace.Candidate) (prepared workspace.Prepared, err error) {

@@ -40,6 +40,14 @@ func (r Runnable) open(schema json.RawMessage) []openflow.Parameter {
 // Arguments joins what a page gives with the fixed fields, which win. Literal names those that the
 // author did not write, in which a reference to a variable or a resource must stay text.
 func (r Runnable) Arguments(schema json.RawMessage, given map[string]json.RawMessage, viewer Viewer) (args map[string]json.RawMessage, literal []string, err error) {
+	// Else renaming a fixed parameter, in an item that is deployed apart, would hand it to the page.
+	parameters, known := openflow.Parameters(schema)
+	for _, entry := range entriesOf(r.settings.Get("fields")) {
+		name := entry.Key.Text
+		if known && r.Fixes(name) && !slices.ContainsFunc(parameters, func(p openflow.Parameter) bool { return p.Name == name }) {
+			return nil, nil, fmt.Errorf("%s cannot run, since %s fixes %q and it has no such parameter", r.ID, r.SettingsFile(), name)
+		}
+	}
 	var open []string
 	for _, parameter := range r.open(schema) {
 		open = append(open, parameter.Name)

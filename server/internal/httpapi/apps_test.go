@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"headrace/server/internal/apphost"
 	"headrace/server/internal/apps"
+	"headrace/server/internal/jobs"
 	"headrace/server/internal/runner"
 	"headrace/server/internal/testprog"
 	"headrace/server/internal/workspace"
@@ -90,6 +92,41 @@ func TestAnAppRunsWhatWasDeployedAsItsDeployer(t *testing.T) {
 	owner.restrict("f/sales")
 	operator.call("GET", path, nil).refused(404, "")
 	operator.call("GET", path+"/jobs/"+job.ID, nil).refused(404, "")
+}
+
+func TestAFixedParameterIsNotOpenedByBeingRenamed(t *testing.T) {
+	s := newSite(t)
+	owner := s.owner()
+	taking := func(name string) string {
+		return "schema: {type: object, properties: {" + name + ": {type: string}}}\nvalue: {modules: [{id: a, value: {type: identity}}]}\n"
+	}
+	s.ship(workspace.WorkflowKind, "f/a/pay", "flow.yaml", taking("user"))
+	path := "/api/apps/" + s.ship(workspace.AppKind, "f/a/app", "App.tsx", emptyPage,
+		"backend/pay.yaml", "{type: flow, path: f/a/pay, fields: {user: {type: ctx, ctx: username}}}").ID
+	operator := owner.invite("operator1", workspace.Operator)
+	expectValue(t, operator.awaitJob(path, operator.callApp(path, "pay", `{"user": "admin"}`)).Result, `{"user":"operator1"}`)
+	renamed := map[string]any{"kind": "workflow", "path": "f/a/pay", "files": change.Files{"flow.yaml": taking("who")}}
+	owner.does("POST", "/api/deployed", map[string]any{"items": []any{renamed}})
+	operator.callApp(path, "pay", `{"who": "admin"}`).refused(422, "no such parameter")
+}
+
+func TestAViewerCannotApproveWhatTheyAskedForThroughAnApp(t *testing.T) {
+	s := newSite(t)
+	owner := s.owner()
+	s.ship(workspace.WorkflowKind, "f/a/refund", "flow.yaml",
+		"value:\n  modules:\n    - {id: a, value: {type: identity}, suspend: {required_events: 1, self_approval_disabled: true}}\n    - {id: b, value: {type: identity}}\n")
+	path := "/api/apps/" + s.ship(workspace.AppKind, "f/a/app", "App.tsx", emptyPage, "backend/refund.yaml", "{type: flow, path: f/a/refund}").ID
+	operator := owner.invite("operator1", workspace.Operator)
+	started := operator.callApp(path, "refund", "{}")
+	for len(decoded[jobs.ApprovalPage](owner.call("GET", "/api/approvals", nil)).Approvals) == 0 {
+		time.Sleep(5 * time.Millisecond)
+	}
+	approval, yes := "/api/approvals/"+decoded[apphost.AppStarted](started).Run, map[string]any{"key": "a", "approved": true}
+	operator.call("POST", approval, yes).refused(403, "started this run")
+	owner.does("POST", approval, yes)
+	if job := operator.awaitJob(path, started); !job.Success {
+		t.Errorf("got %+v", job)
+	}
 }
 
 func TestAnAppNeverGetsAPartOfAPipelinesRows(t *testing.T) {
@@ -188,4 +225,13 @@ func TestAnAppIsPulledPushedAndForked(t *testing.T) {
 			t.Errorf("got %+v, want %s", page, want)
 		}
 	}
+
+	// A merge leaves the client alone, and a fork is no way round the admin.
+	s.must(os.WriteFile(filepath.Join(dir, "more.ts"), nil, 0o600))
+	c.push("update f/a/app")
+	if review := decoded[workspace.Review](fork.call("GET", "/api/compare/"+app.ID+"?source=fork", nil)); !review.Stale || review.Own[apps.ClientFile] == "" {
+		t.Errorf("the merge %s", review.Summary)
+	}
+	merge := workspace.DeployRequest{Source: workspace.FromFork, Items: []workspace.Choice{{ID: app.ID}}}
+	owner.invite("dev1", workspace.Developer).in("default~trial").call("POST", "/api/deploy", merge).refused(403, "only an admin")
 }

@@ -46,7 +46,7 @@ func (c Client) Run(ctx context.Context, call Call) (*Order, error) {
 		order.Run.Due = time.Now().Add(call.Delay)
 	}
 	if c.x != nil {
-		order.Run.Trigger = workspace.RunTrigger{Type: workspace.ByRun, Path: c.x.run.Path}
+		order.Run.Trigger = workspace.RunTrigger{Type: workspace.ByRun, Path: c.x.run.Path, Viewer: c.x.run.Trigger.Viewer}
 		if call.Child {
 			order.Run.Parent = c.x.run.ID
 		}

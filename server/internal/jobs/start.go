@@ -228,7 +228,7 @@ func (s *Service) submitWorkflow(tx *store.Tx, caller workspace.Caller, order *O
 	}
 	start := workflow.Request{
 		ID: run.ID, Path: run.Path, Files: order.files, Args: encode(run.Inputs), Literal: run.Literal, Event: order.event,
-		Workspace: caller.Workspace, User: caller.User, Until: request.UpTo,
+		Workspace: caller.Workspace, User: caller.User, Starter: run.Trigger.Viewer, Until: request.UpTo,
 	}
 	if request.Step != "" {
 		start.Only, start.Inputs, start.Results = request.Step, request.StepInputs, request.Results

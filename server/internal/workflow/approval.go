@@ -22,7 +22,7 @@ func (s *stepRun) approval(tx *store.Tx) (Approval, error) {
 	a, found, err := approvals.Get(tx, s.approvalKey())
 	if rule := s.step.Suspend; !found {
 		a = Approval{
-			Run: s.id, Key: s.Key, StepID: s.ID, Summary: s.step.Summary, Workspace: s.header.Workspace, Starter: s.header.User,
+			Run: s.id, Key: s.Key, StepID: s.ID, Summary: s.step.Summary, Workspace: s.header.Workspace, Starter: cmp.Or(s.header.Starter, s.header.User),
 			Required: rule.Events, Form: rule.Form, Decisions: []Decision{}, HideCancel: rule.HideCancel, NoSelfApproval: rule.NoSelfApproval,
 			NeedsLogin: rule.NeedsLogin || rule.NoSelfApproval,
 		}

@@ -23,6 +23,7 @@ const (
 // header is what a run was asked to do.
 type header struct {
 	ID, Path, Workspace, User string
+	Starter                   string `json:",omitempty"`
 	Source                    string
 	Args, Event               *payload `json:",omitempty"`
 	Trusted                   trust    `json:",omitempty"` // of Args

@@ -102,7 +102,7 @@ func New(config Config) *Engine {
 // Start records a run, which begins once tx is committed.
 func (e *Engine) Start(tx *store.Tx, request Request) error {
 	h := header{
-		ID: request.ID, Path: request.Path, Workspace: request.Workspace, User: request.User,
+		ID: request.ID, Path: request.Path, Workspace: request.Workspace, User: request.User, Starter: request.Starter,
 		Until: request.Until, Only: request.Only, Results: request.Results, Inputs: request.Inputs,
 	}
 	program, err := e.adopt(tx, &h, request.Files)

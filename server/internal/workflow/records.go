@@ -39,8 +39,10 @@ type Request struct {
 	Literal []string
 	// Event is set if the run was triggered from outside. It goes to the preprocessor, if there is one.
 	Event json.RawMessage
-	// Workspace bounds concurrency keys and the cache; User bounds the cache, and is who may not approve their own run.
+	// Workspace bounds concurrency keys and the cache; User bounds the cache.
 	Workspace, User string
+	// Starter is who may not approve their own run; by default User.
+	Starter string
 
 	// Until names the step after which a test ends.
 	Until string

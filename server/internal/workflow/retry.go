@@ -31,7 +31,7 @@ func (e *Engine) Retry(tx *store.Tx, from, id, user string, files map[string]str
 	if h.From == "" { // else from never got as far as taking over its own predecessor's steps
 		h.From = from
 	}
-	h.ID, h.User, h.Cancel, h.Ended = id, user, "", ""
+	h.ID, h.User, h.Starter, h.Cancel, h.Ended = id, user, "", "", ""
 	if _, err := e.adopt(tx, &h, files); err != nil {
 		return err
 	}

@@ -108,7 +108,7 @@ function Settings({ draft, onClose }: { draft: Draft; onClose(): void }) {
       {settings.public && (
         <Notice tone="warning">
           Anyone who has the address can run every runnable of this app, with the rights of the admin who
-          deploys it, and see what it returns.
+          deploys it, and see what it returns. Whoever may edit an item that it runs decides what that does.
         </Notice>
       )}
       {save.error && <Notice tone="danger">{save.error.message}</Notice>}
