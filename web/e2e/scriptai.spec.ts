@@ -40,7 +40,8 @@ test("a script is changed hunk by hunk, fixed and completed, and its form and sc
   await expect(app.chat.getByRole("list", { name: "Context" })).toHaveText("Line 2");
   await keyboard.type("Raise the prices @");
   await expect(page.getByRole("option", { name: /^Diff against/ })).toBeVisible();
-  await keyboard.press("Enter");
+  await page.getByRole("combobox", { name: "Add context" }).press("Enter");
+  await expect(app.chat.getByRole("list", { name: "Context" })).toContainText("Diff against");
   await expect(app.chat.getByRole("textbox")).toBeFocused();
   const raised = totals.replace("= 10", "= 12").replace("= 2", "= 3").replace("fee = 1", "fee = 5");
   const [reply, release] = held(typescript("All three are higher now.", raised));

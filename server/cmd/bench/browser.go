@@ -22,7 +22,8 @@ const (
 func editorInBrowser(ctx context.Context, b *bench) error {
 	rows := slices.Max(b.sizes)
 	var data string
-	if strings.Contains("first rows", b.only) { // the one part that reads the large table
+	const readsLargeTable = "first rows"
+	if strings.Contains(readsLargeTable, b.only) {
 		var err error
 		if data, err = b.data(ctx, rows); err != nil {
 			return err

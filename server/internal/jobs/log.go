@@ -107,7 +107,7 @@ func (s *Service) Log(ctx context.Context, caller workspace.Caller, id string, r
 			return part, err
 		}
 		if pause.For(ctx, logPoll) != nil {
-			return part, nil
+			return part, nil //nolint:nilerr // a wait that ends is an empty answer
 		}
 	}
 }

@@ -151,7 +151,7 @@ func (s *Service) deliver(key store.Key, l letter) error {
 			return err
 		}
 		if pause.For(s.life, redeliveries[try]) != nil {
-			return nil
+			return nil //nolint:nilerr // the server is stopping, and the letter stays in the outbox
 		}
 	}
 }

@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Boxes, Server } from "lucide-react";
+import { lazy } from "react";
 import { IconButton } from "@/ui/Button";
-import { Chooser } from "@/ui/Chooser";
 import { toast } from "@/ui/Toasts";
 import { connectionsQuery } from "../connections/queries";
 import { useEditor } from "./context";
+
+// Most workspaces have no cluster, and never need it.
+const Chooser = lazy(async () => ({ default: (await import("@/ui/Chooser")).Chooser }));
 
 /** Not a resource's path, which has a slash. */
 const here = "local";

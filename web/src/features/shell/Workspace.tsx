@@ -77,9 +77,12 @@ function Home() {
     gcTime: 0,
   });
   const drafts = query.data?.items;
+  const page = useRoutedPage();
   useEffect(() => {
     const latest = drafts?.toSorted((a, b) => Date.parse(b.updated) - Date.parse(a.updated))[0];
-    if (drafts) location.replace(latest ? pipelineHref(latest.id) : href("items"));
-  }, [drafts]);
+    // The address may have changed since this was drawn, with its event yet to come.
+    if (drafts && location.hash.split("/")[1] === page)
+      location.replace(latest ? pipelineHref(latest.id) : href("items"));
+  }, [drafts, page]);
   return <Unopened query={query} />;
 }
