@@ -127,7 +127,7 @@ var templates = map[string]string{
 	"CASE WHEN {3} > 0 THEN left({0}, {3} - 1) || {2} || substring({0}, {3} + length({1})) ELSE {0} END": "" +
 		"CASE WHEN {3} > 0 THEN overlay({0}, {2}, int({3}), length({1})) ELSE {0} END",
 	"CASE WHEN ascii({0}) BETWEEN 33 AND 126 AND ascii({0}[-1]) BETWEEN 33 AND 126 THEN {0} ELSE trim({0}, {1}) END": "" +
-		"CASE WHEN {0} >= '!' AND {0} < '~' AND right({0}, 1) >= '!' AND right({0}, 1) < '~' THEN {0} ELSE trim(BOTH {1} FROM {0}) END",
+		"CASE WHEN {0} >= '!' AND {0} < '~' AND substring(binary({0}), -1) BETWEEN X'21' AND X'7E' THEN {0} ELSE trim(BOTH {1} FROM {0}) END",
 
 	"time_bucket(to_months({1}), {0}::TIMESTAMP, TIMESTAMP '1970-01-01')": "add_months(trunc({0}, 'MM'), -pmod((year({0}) - 1970) * 12 + month({0}) - 1, {1}))",
 

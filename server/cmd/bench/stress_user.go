@@ -152,7 +152,7 @@ func (u *user) work(ctx context.Context, end <-chan struct{}) {
 
 func (u *user) look(ctx context.Context) error {
 	return errors.Join(
-		u.call(ctx, "search", http.MethodGet, "/api/items?q=totals", nil, nil),
+		u.call(ctx, "search", http.MethodGet, "/api/items?search=totals", nil, nil),
 		u.call(ctx, "list runs", http.MethodGet, "/api/runs?limit=50", nil, nil))
 }
 
