@@ -134,7 +134,7 @@ tasks:
     desc: Measure jobs on Spark against hand-written PySpark; needs Java 17 and Python; flags go after --
     deps: [build, pyspark]
     env: { HEADRACE_PYSPARK: "{{.PYSPARK}}" }
-    cmd: go run ./server/cmd/bench -sections spark -repeat 1 {{.CLI_ARGS}}
+    cmd: go run ./server/cmd/bench -sections spark {{.CLI_ARGS}}
 
   spark:
     desc: Start a Spark master with two workers on loopback, and print its address and resource; needs Java 17 and Python
