@@ -75,8 +75,23 @@ func stress(disturb trouble) func(context.Context, *bench) error {
 	}
 }
 
-// work returns the server's memory at the end of each tenth of the time.
-func (c *crowd) work(ctx context.Context, users []*user, disturb trouble) (memory []int64, err error) {
+// footprint has what the server holds at the end of each tenth of the time.
+type footprint struct{ ownMB, mappedMB, heapMB, storeMB, goroutines []int64 }
+
+func (f *footprint) measure(ctx context.Context, s *server) error {
+	var metrics strings.Builder
+	err := s.call(ctx, http.MethodGet, "/metrics", nil, &metrics)
+	metric := func(name string) int64 { return int64(numberAfter(metrics.String(), "\n"+name+" ")) }
+	f.ownMB = append(f.ownMB, statusMB(s.pid, "RssAnon"))
+	f.mappedMB = append(f.mappedMB, statusMB(s.pid, "RssFile"))
+	f.heapMB = append(f.heapMB, metric("go_memstats_next_gc_bytes")/1e6)
+	f.storeMB = append(f.storeMB, metric("headrace_store_bytes")/1e6)
+	f.goroutines = append(f.goroutines, metric("go_goroutines"))
+	return err
+}
+
+func (c *crowd) work(ctx context.Context, users []*user, disturb trouble) (*footprint, error) {
+	memory := &footprint{}
 	working, stop := context.WithCancel(ctx)
 	var all sync.WaitGroup
 	defer all.Wait()
@@ -94,7 +109,9 @@ func (c *crowd) work(ctx context.Context, users []*user, disturb trouble) (memor
 			}
 		}
 		pause(ctx, time.Until(end))
-		memory = append(memory, residentMB(c.server.Load().pid))
+		if err := memory.measure(ctx, c.server.Load()); err != nil {
+			return nil, err
+		}
 	}
 	return memory, ctx.Err()
 }
@@ -179,7 +196,7 @@ func (c *crowd) fail(err error, expected bool) {
 	}
 }
 
-func (c *crowd) report(memory []int64, calm bool) {
+func (c *crowd) report(memory *footprint, calm bool) {
 	p99 := func(times []time.Duration) time.Duration {
 		slices.Sort(times)
 		return times[len(times)*99/100].Round(100 * time.Microsecond)
@@ -198,6 +215,8 @@ func (c *crowd) report(memory []int64, calm bool) {
 	c.target(faults == 0, "%d errors in %d calls, besides %d during the trouble (target: none)", faults, len(all), c.expected)
 	if calm {
 		c.target(p99(all) < 100*time.Millisecond, "p99 of all calls: %s (target: under 100 ms)", p99(all))
-		c.target(slices.Max(memory[7:]) <= slices.Max(memory[2:5])*12/10, "resident MB by tenth of the time: %v (target: flat)", memory)
+		c.target(slices.Max(memory.ownMB[7:]) <= slices.Max(memory.ownMB[2:5])*11/10, "its own MB, by tenth of the time: %v (target: flat)", memory.ownMB)
+		fmt.Printf("       limit of the heap, MB: %v\n       goroutines: %v\n       mapped files, MB: %v\n       the store, MB: %v\n",
+			memory.heapMB, memory.goroutines, memory.mappedMB, memory.storeMB)
 	}
 }

@@ -27,10 +27,15 @@ func forgetPeak(pid int) {
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte(resetPeak), 0)
 }
 
-func peakSoFarMB(pid int) int64 {
+func peakSoFarMB(pid int) int64 { return statusMB(pid, "VmHWM") }
+
+func statusMB(pid int, field string) int64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, after, _ := strings.Cut(string(status), "VmHWM:")
-	var kibibytes int64
-	_, _ = fmt.Sscan(after, &kibibytes)
-	return kibibytes << 10 / 1e6
+	return int64(numberAfter(string(status), field+":")) << 10 / 1e6
+}
+
+func numberAfter(text, label string) (number float64) {
+	_, after, _ := strings.Cut(text, label)
+	_, _ = fmt.Sscan(after, &number)
+	return number
 }
