@@ -29,6 +29,9 @@ func forgetPeak(pid int) {
 
 func peakSoFarMB(pid int) int64 { return statusMB(pid, "VmHWM") }
 
+// residentMB leaves out the children, since one that is being started counts as a second copy of its parent.
+func residentMB(pid int) int64 { return statusMB(pid, "VmRSS") }
+
 func statusMB(pid int, field string) int64 {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	return int64(numberAfter(string(status), field+":")) << 10 / 1e6

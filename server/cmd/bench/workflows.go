@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -210,11 +208,4 @@ func timeLoop(ctx context.Context, b *bench, items int) (took time.Duration, idl
 			peakMB = max(peakMB, residentMB(s.pid))
 		}
 	}
-}
-
-// residentMB leaves out the children, since one that is being started counts as a second copy of its parent.
-func residentMB(pid int) int64 {
-	said, _ := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
-	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(string(said)), 10, 64)
-	return kibibytes << 10 / 1e6
 }
