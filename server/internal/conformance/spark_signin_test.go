@@ -5,11 +5,9 @@ package conformance
 import (
 	"context"
 	"crypto/tls"
-	"encoding/pem"
 	"io"
 	"maps"
 	"net"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -47,10 +45,13 @@ func relay(t *testing.T, address string, config *tls.Config) (port int, cut func
 
 // behindTLS puts a gateway in front of the cluster, as is usual: Spark Connect has no TLS of its own.
 func behindTLS(t *testing.T, address string) (port int, authority string) {
-	web := httptest.NewTLSServer(nil) // for its certificate
-	web.Close()
-	port, _ = relay(t, address, &tls.Config{Certificates: web.TLS.Certificates, NextProtos: []string{"h2"}})
-	return port, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
+	own := servertest.NewCertificate()
+	pair, err := tls.X509KeyPair([]byte(own.Public), []byte(own.Key))
+	if err != nil {
+		t.Fatal(err)
+	}
+	port, _ = relay(t, address, &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2"}})
+	return port, own.Public
 }
 
 func TestSparkSignIn(t *testing.T) {

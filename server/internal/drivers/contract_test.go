@@ -181,6 +181,24 @@ func listsTables(b bench) {
 }
 
 // tellsFailuresApart opens a resource with one field spoiled at a time.
+func verifiesTLS(b bench, usual, strict []any) {
+	own, another := servertest.OwnCertificate().Public, servertest.NewCertificate().Public
+	for i, test := range []struct {
+		mode      []any
+		authority string
+		connects  bool
+	}{{usual, "", true}, {usual, own, true}, {usual, another, false}, {strict, "", false}, {strict, own, true}, {strict, another, false}} {
+		value := b.resource.JSON(append(test.mode, "root_certificate_pem", test.authority)...)
+		conn, err := drivers.OpenDatabase(b.Context(), b.resource.Type, value, database.Options{})
+		if err == nil {
+			conn.Close()
+		}
+		if (err == nil) != test.connects || err != nil && reach.ReasonOf(err) != reach.BadCertificate {
+			b.Errorf("case %d, with %v: got %v", i, test.mode, err)
+		}
+	}
+}
+
 func tellsFailuresApart(b bench, databaseField string) {
 	for want, change := range map[reach.Reason][]any{
 		reach.Unreachable:     {"port", servertest.FreePorts(1)[0]},

@@ -11,6 +11,7 @@ func TestMariaDB(t *testing.T) {
 	b := newBench(t, servertest.Need(t, servertest.MariaDB))
 	contract(b)
 	tellsFailuresApart(b, "database")
+	verifiesTLS(b, []any{"ssl", false}, []any{"ssl", true})
 	b.part("a replace harms no other table or run", guardsReplace)
 
 	b.sql("CREATE TABLE floats (x FLOAT)\nINSERT INTO floats VALUES (16777216)")

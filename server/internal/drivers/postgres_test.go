@@ -16,6 +16,7 @@ func TestPostgres(t *testing.T) {
 	b := newBench(t, servertest.Need(t, servertest.Postgres))
 	contract(b)
 	tellsFailuresApart(b, "dbname")
+	verifiesTLS(b, []any{"sslmode", "prefer"}, []any{"sslmode", "verify-full"})
 	b.part("its own types", postgresTypes)
 	b.part("values at the edges", postgresEdges)
 	b.part("a replace harms no other table or run", guardsReplace)

@@ -30,12 +30,12 @@ func Postgres() (*Server, error) {
 		}
 		err := run(unprivileged(s.command(context.Background(), initdb, "-D", "data", "-U", "headrace", "--pwfile", "password",
 			"-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync")))
-		if err != nil {
+		if err := cmp.Or(err, s.writeCertificate("data")); err != nil {
 			return err
 		}
 		return s.serve(func(ctx context.Context) *exec.Cmd {
 			return unprivileged(s.command(ctx, filepath.Join(bin, "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port),
-				"-c", "unix_socket_directories=", "-c", "fsync=off", "-c", "timezone=Asia/Kolkata")) // a zone that shows mistakes
+				"-c", "unix_socket_directories=", "-c", "ssl=on", "-c", "fsync=off", "-c", "timezone=Asia/Kolkata")) // a zone that shows mistakes
 		}, func() error {
 			return run(s.command(context.Background(), filepath.Join(bin, "pg_isready"), "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-U", "headrace"))
 		})
@@ -57,12 +57,13 @@ func MariaDB() (*Server, error) {
 		}
 		err := s.write("setup.sql", "CREATE DATABASE shop CHARACTER SET utf8mb4;\n"+
 			"GRANT ALL ON *.* TO headrace@'127.0.0.1' IDENTIFIED BY '"+Password+"';\n")
-		if err := cmp.Or(err, run(unprivileged(s.command(context.Background(), install, append(options, "--skip-test-db")...)))); err != nil {
+		if err := cmp.Or(err, s.writeCertificate("."), run(unprivileged(s.command(context.Background(), install, append(options, "--skip-test-db")...)))); err != nil {
 			return err
 		}
 		return s.serve(func(ctx context.Context) *exec.Cmd {
 			return unprivileged(s.command(ctx, mariadbd, append(options, "--bind-address=127.0.0.1", "--port="+strconv.Itoa(port), "--default-time-zone=+05:30",
-				"--socket="+filepath.Join(s.dir, "socket"), "--init-file="+filepath.Join(s.dir, "setup.sql"))...))
+				"--socket="+filepath.Join(s.dir, "socket"), "--init-file="+filepath.Join(s.dir, "setup.sql"),
+				"--ssl-cert="+filepath.Join(s.dir, "server.crt"), "--ssl-key="+filepath.Join(s.dir, "server.key"))...))
 		}, func() error {
 			conn, err := new(net.Dialer).DialContext(context.Background(), "tcp", address(port))
 			if err != nil {
@@ -113,7 +114,8 @@ func S3() (*Server, error) {
 }
 
 func (s *Server) write(name, text string) error {
-	return os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o644) //nolint:gosec // the server runs as another user
+	path := filepath.Join(s.dir, name)
+	return cmp.Or(os.WriteFile(path, []byte(text), 0o600), handOver(path))
 }
 
 func call(method, url string) error {

@@ -11,11 +11,11 @@ import (
 // nobody runs the database servers in the place of root, whom they refuse.
 const nobody = 65534
 
-func handOver(dir string) error {
+func handOver(path string) error {
 	if os.Geteuid() != 0 {
 		return nil
 	}
-	return os.Chown(dir, nobody, nobody)
+	return os.Chown(path, nobody, nobody)
 }
 
 // unprivileged also has the command stopped by SIGQUIT, on which a database ends its own children.

@@ -62,7 +62,7 @@ func (s Settings) config() (*pgconn.Config, error) {
 		"sslnegotiation=postgres target_session_attrs=any channel_binding=prefer require_auth='' " +
 		"min_protocol_version=3.0 max_protocol_version=3.0 user=unset"
 	mode := cmp.Or(s.SSLMode, "prefer")
-	if s.Roots != "" && mode == "require" { // as libpq does
+	if s.Roots != "" && slices.Contains([]string{"allow", "prefer", "require"}, mode) { // which would ignore the authority
 		mode = "verify-ca"
 	}
 	if !slices.Contains([]string{"disable", "allow", "prefer", "require", "verify-ca", "verify-full"}, mode) {
