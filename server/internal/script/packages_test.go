@@ -9,10 +9,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -48,9 +50,9 @@ func newRegistry(t *testing.T, password string) *registry {
 func zipOf(files map[string]string) string {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	for name, content := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) { // a version published again must keep its digest
 		file, _ := archive.Create(name)
-		_, _ = io.WriteString(file, content)
+		_, _ = io.WriteString(file, files[name])
 	}
 	archive.Close()
 	return out.String()
@@ -60,9 +62,9 @@ func tarballOf(files map[string]string) string {
 	var out bytes.Buffer
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)
-	for name, content := range files {
-		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(content))})
-		_, _ = io.WriteString(archive, content)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		_ = archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(files[name]))})
+		_, _ = io.WriteString(archive, files[name])
 	}
 	archive.Close()
 	compressed.Close()
