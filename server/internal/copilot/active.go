@@ -15,9 +15,10 @@ import (
 	"headrace/shared/change"
 )
 
-// activeTurn is a turn that is running or paused. The service's mutex guards turn, partial and reasoning.
+// activeTurn is a turn that is running or paused. The mutex of own guards turn, partial and reasoning.
 type activeTurn struct {
 	service            *Service
+	own                *userTurns
 	caller             workspace.Caller
 	turn               Turn
 	partial, reasoning strings.Builder
@@ -66,9 +67,11 @@ func (s *Service) open(caller workspace.Caller, l launch) (_ Turn, err error) {
 	if err != nil {
 		return Turn{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch other := s.active[key]; {
+	s.closing.RLock()
+	defer s.closing.RUnlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
+	switch other := own.active[key]; {
 	case s.life.Err() != nil:
 		return Turn{}, workspace.Refuse(workspace.Conflict, "The server is stopping.")
 	case other != nil && other.turn.State == Paused:
@@ -93,9 +96,9 @@ func (s *Service) open(caller workspace.Caller, l launch) (_ Turn, err error) {
 		return Turn{}, err
 	}
 	ctx, stop := context.WithCancel(s.life)
-	active := &activeTurn{service: s, caller: caller, turn: turn, toolbox: l.toolbox, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
+	active := &activeTurn{service: s, own: own, caller: caller, turn: turn, toolbox: l.toolbox, stop: stop, resume: make(chan struct{}, 1), done: make(chan struct{})}
 	active.reasoning.WriteString(turn.Reasoning)
-	if s.active[key] = active; active.toolbox != nil {
+	if own.active[key] = active; active.toolbox != nil {
 		active.toolbox.show = active.showCall
 	}
 	s.working.Go(func() {
@@ -121,8 +124,8 @@ func (a *activeTurn) snapshot() Turn {
 
 // now is snapshot for a caller who does not hold the mutex.
 func (a *activeTurn) now() Turn {
-	a.service.mu.Lock()
-	defer a.service.mu.Unlock()
+	a.own.Lock()
+	defer a.own.Unlock()
 	return a.snapshot()
 }
 
@@ -137,8 +140,8 @@ func (a *activeTurn) update(edit func(*Turn)) Turn {
 
 // updateIf is update for an edit that may refuse.
 func (a *activeTurn) updateIf(edit func(*Turn) error) (Turn, error) {
-	a.service.mu.Lock()
-	defer a.service.mu.Unlock()
+	a.own.Lock()
+	defer a.own.Unlock()
 	if err := edit(&a.turn); err != nil {
 		return Turn{}, err
 	}
@@ -164,8 +167,8 @@ func (a *activeTurn) follow(event llm.Event) {
 		})
 		return
 	}
-	a.service.mu.Lock()
-	defer a.service.mu.Unlock()
+	a.own.Lock()
+	defer a.own.Unlock()
 	switch event.Kind {
 	case llm.Restart:
 		a.partial.Reset()
@@ -188,10 +191,10 @@ func (a *activeTurn) publish(delta TurnDelta) {
 func (a *activeTurn) finish(base workspace.Item, result Result) {
 	s, caller := a.service, a.caller
 	// The lock lets whoever hears of the end start the next turn at once.
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	turn := a.snapshot()
-	delete(s.active, chatKey(caller, turn.Chat))
+	delete(own.active, chatKey(caller, turn.Chat))
 	turn.Answer, turn.Partial, turn.Searching, turn.Variant = result.Answer, "", "", result.Variant
 	if turn.State == Stopped && s.life.Err() != nil {
 		if turn.Pipeline == "" {
@@ -243,9 +246,9 @@ func keepRestored(tx *store.Tx, turn store.Key, values []string) error {
 }
 
 func (s *Service) activeTurn(caller workspace.Caller, chat, id string) *activeTurn {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if active := s.active[chatKey(caller, chat)]; active != nil && active.turn.ID == id {
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
+	if active := own.active[chatKey(caller, chat)]; active != nil && active.turn.ID == id {
 		return active
 	}
 	return nil

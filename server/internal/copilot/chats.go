@@ -127,10 +127,10 @@ func (s *Service) Chats(caller workspace.Caller, query ChatQuery) (list ChatList
 
 // asItIs corrects the status of a chat whose turn has moved on since it was stored, or was cut short by a restart.
 func (s *Service) asItIs(caller workspace.Caller, chat WorkspaceChat) WorkspaceChat {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	caller.Workspace = chat.Workspace
-	if active := s.active[chatKey(caller, chat.ID)]; active != nil {
+	if active := own.active[chatKey(caller, chat.ID)]; active != nil {
 		chat.Status = statusOf(active.turn)
 	} else if chat.Status == ChatRunning {
 		chat.Status = ChatInterrupted

@@ -10,10 +10,10 @@ import (
 
 // current returns a turn as it is now.
 func (s *Service) current(caller workspace.Caller, chat, id string) (Turn, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	turn, err := s.turn(caller, chat, id)
-	return s.latest(caller, turn), err
+	return own.latest(caller, turn), err
 }
 
 // Stop ends a turn that has not ended, and returns it once it has. Edits that it has not applied are discarded.
@@ -22,10 +22,10 @@ func (s *Service) Stop(caller workspace.Caller, chat, id string) (Turn, error) {
 		active.stop()
 		<-active.done
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	turn, err := s.turn(caller, chat, id)
-	if turn = s.latest(caller, turn); err != nil || turn.State != Interrupted {
+	if turn = own.latest(caller, turn); err != nil || turn.State != Interrupted {
 		return turn, err
 	}
 	go s.reportJobs(caller, chat) // once this has let go of the mutex

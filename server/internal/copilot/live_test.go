@@ -80,7 +80,7 @@ func TestAnEditDuringAFailingTrialPausesTheTurn(t *testing.T) {
 	d := newDesk(t)
 	const failing = `n = orders.select(ff.col("status").cast(ff.Int64))`
 	id, own := d.pipeline(readOrders, keepLarge), strings.Replace(keepLarge, "15", "25", 1)
-	active := &activeTurn{service: d.Service, caller: owner, turn: Turn{ID: "1", Chat: id, Pipeline: id}}
+	active := &activeTurn{service: d.Service, own: &userTurns{}, caller: owner, turn: Turn{ID: "1", Chat: id, Pipeline: id}}
 	d.must(d.config.Store.Update(func(tx *store.Tx) error { return d.putTurn(tx, owner, active.turn) }))
 	order, err := d.order(owner, d.item(id), agentAsk(Live, "go"))
 	d.must(err)
@@ -206,4 +206,12 @@ func TestASharedErrorIsWithheldAsSoonAsLiveAppliesIt(t *testing.T) {
 	scene, err := d.suggestionScene(t.Context(), owner, id, nil)
 	d.must(err)
 	mentions(t, strings.Join(scene.Restored, " "), "73911")
+}
+
+func TestOneUsersSlowCommitHoldsUpNoOthersTurn(t *testing.T) {
+	d := newDesk(t)
+	defer d.lockTurns("another").Unlock()
+	if turn := d.send(d.pipeline(readOrders), Ask{Mode: Chat, Request: "What does it do?"}, says("It reads.")); turn.State != Answered {
+		t.Errorf("the turn is %s: %s", turn.State, turn.Message)
+	}
 }

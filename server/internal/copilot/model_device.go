@@ -155,8 +155,8 @@ func (s *Service) Install(caller workspace.Caller, order InstallOrder) (OnDevice
 
 func (s *Service) beginInstall(model string, work func(context.Context, func(local.Progress)) error) error {
 	d := s.device
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.closing.RLock()
+	defer s.closing.RUnlock()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {

@@ -55,14 +55,15 @@ type Service struct {
 	life    context.Context
 	end     context.CancelFunc
 	working sync.WaitGroup
-	mu      sync.Mutex
-	active  map[store.Key]*activeTurn // by chat
+	// closing is read-locked to add to working.
+	closing sync.RWMutex
+	turnsOf sync.Map // a *userTurns by user
 }
 
 // New returns a Service. It must be called before the workspace is used.
 func New(config Config) *Service {
 	config.Icons, config.ShortWait = cmp.Or(config.Icons, &siteicon.Fetcher{}), cmp.Or(config.ShortWait, shortWait)
-	s := &Service{config: config, builder: NewBuilder(config.Runner), active: map[store.Key]*activeTurn{}}
+	s := &Service{config: config, builder: NewBuilder(config.Runner)}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.device, s.suggestionTime = s.newDevice(), suggestionTime
 	config.Workspace.OnTrash(s.stopTurns)
@@ -75,37 +76,11 @@ func New(config Config) *Service {
 
 // Close stops the running turns and waits until they are recorded.
 func (s *Service) Close() {
-	s.mu.Lock()
+	s.closing.Lock()
 	s.end()
-	s.mu.Unlock()
+	s.closing.Unlock()
 	s.working.Wait()
 	s.device.host.Close()
-}
-
-func (s *Service) stopTurns(caller workspace.Caller, chat string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, active := range s.active {
-		if active.caller.Workspace == caller.Workspace && active.turn.Chat == chat {
-			active.stop()
-		}
-	}
-}
-
-// StopDemoted stops a user's turns wherever their role is no longer the one that the turn acts with.
-func (s *Service) StopDemoted(_ workspace.Caller, user string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, active := range s.active {
-		if active.caller.User == user && !keepsRole(s.config.Workspace, active.caller) {
-			active.stop()
-		}
-	}
-}
-
-func keepsRole(directory *workspace.Service, caller workspace.Caller) bool {
-	now, err := directory.CallerOf(caller.User, caller.Workspace)
-	return err == nil && now.Role == caller.Role
 }
 
 func (s *Service) deleteChats(tx *store.Tx, caller workspace.Caller, chat string) error {

@@ -50,8 +50,8 @@ func (a *activeTurn) showing() (show func(render func() string), end func()) {
 
 // setHTML sends only what follows the part that is as it was, so an answer costs traffic in line with its length.
 func (a *activeTurn) setHTML(html string) {
-	a.service.mu.Lock()
-	defer a.service.mu.Unlock()
+	a.own.Lock()
+	defer a.own.Unlock()
 	old := a.turn.HTML
 	if html == old {
 		return

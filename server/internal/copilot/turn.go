@@ -97,41 +97,27 @@ func (s *Service) Turns(caller workspace.Caller, chat string) (list []Turn, err 
 	if _, err := s.subject(caller, chat); err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	err = s.config.Store.View(func(tx *store.Tx) error {
 		list, err = turns.List(tx, chatKey(caller, chat))
 		return err
 	})
 	for i, turn := range list {
-		list[i] = s.latest(caller, turn)
+		list[i] = own.latest(caller, turn)
 	}
 	return list, err
 }
 
-// latest brings a stored turn up to date. The caller holds the mutex.
-func (s *Service) latest(caller workspace.Caller, turn Turn) Turn {
-	switch active := s.active[chatKey(caller, turn.Chat)]; {
-	case turn.State != Running:
-	case active != nil && active.turn.ID == turn.ID:
-		return active.snapshot()
-	case turn.Pipeline == "": // the server stopped during this turn
-		turn.State, turn.Message = Interrupted, interrupted
-	default:
-		turn = turn.abandoned()
-	}
-	return turn
-}
-
 // Follow returns a turn as it is, and the caller's events from just then on, until stop is called.
 func (s *Service) Follow(caller workspace.Caller, chat, id string) (turn Turn, events <-chan workspace.Event, stop func(), err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	own := s.lockTurns(caller.User)
+	defer own.Unlock()
 	if turn, err = s.turn(caller, chat, id); err != nil {
 		return Turn{}, nil, nil, err
 	}
 	events, stop = s.config.Workspace.Subscribe(caller)
-	return s.latest(caller, turn), events, stop, nil
+	return own.latest(caller, turn), events, stop, nil
 }
 
 func (t Turn) settled(state State) Turn {
