@@ -105,6 +105,9 @@ func (s *Service) Deploy(ctx context.Context, caller Caller, request DeployReque
 	if request.Source == FromFork {
 		from.Fork = caller.Workspace
 	}
+	if len(request.Items) == 1 {
+		defer s.queueToDeploy(ctx, from.Caller.Key(request.Items[0].ID))()
+	}
 	return s.ship(ctx, from, request.DeployOptions, func(tx *store.Tx) ([]shipment, error) {
 		shipments := make([]shipment, len(request.Items))
 		for i, choice := range request.Items {
@@ -130,6 +133,22 @@ func (s *Service) Deploy(ctx context.Context, caller Caller, request DeployReque
 		}
 		return shipments, nil
 	})
+}
+
+// queueToDeploy waits for the item's earlier deployments, each of which would make this one start over.
+func (s *Service) queueToDeploy(ctx context.Context, item store.Key) (leave func()) {
+	ended := make(chan struct{})
+	last, _ := s.deploying.Swap(item, ended)
+	if earlier, waits := last.(chan struct{}); waits {
+		select {
+		case <-earlier:
+		case <-ctx.Done():
+		}
+	}
+	return func() {
+		s.deploying.CompareAndDelete(item, ended)
+		close(ended)
+	}
 }
 
 // settle makes files the source's side of a change, and records that it has taken in base from the target.

@@ -1,10 +1,12 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -141,24 +143,38 @@ func TestDeployingIsAllOrNothing(t *testing.T) {
 }
 
 func TestSimultaneousDeploysAreAllKept(t *testing.T) {
-	f := newTeam(t)
-	const start = "0 - 1 - 2 - 3 - 4 - 5 -"
-	id := f.put(Owner, ScriptKind, "s", start)
-	var callers []Caller
-	for i := range 6 {
-		callers = append(callers, Caller{User: fmt.Sprint("dev", i), Workspace: Owner.Workspace, Role: Developer})
-		f.write(callers[i], id, strings.Replace(start, fmt.Sprint(i), fmt.Sprint("new", i), 1))
-	}
-	var deploying sync.WaitGroup
-	for _, caller := range callers {
-		deploying.Go(func() {
-			if err := f.deploy(caller, FromDrafts, id); err != nil {
-				t.Error(err)
+	for _, alone := range []bool{true, false} {
+		f := newTeam(t)
+		const start = "0 - 1 - 2 - 3 - 4 - 5 -"
+		id := f.put(Owner, ScriptKind, "s", start)
+		var prepared atomic.Int32
+		f.Register(KindRules{Kind: ScriptKind, Prepare: func(context.Context, Candidate) (Prepared, error) {
+			prepared.Add(1)
+			time.Sleep(5 * time.Millisecond) // so that they overlap
+			return Prepared{}, nil
+		}})
+		chosen := map[string][]string{}
+		for i := range 6 {
+			caller := Caller{User: fmt.Sprint("dev", i), Workspace: Owner.Workspace, Role: Developer}
+			f.write(caller, id, strings.Replace(start, fmt.Sprint(i), fmt.Sprint("new", i), 1))
+			if chosen[caller.User] = []string{id}; !alone {
+				chosen[caller.User] = []string{id, f.item(f.Create(caller, ScriptKind, caller.User, text("own"))).ID}
 			}
-		})
+		}
+		var deploying sync.WaitGroup
+		for user, ids := range chosen {
+			deploying.Go(func() {
+				if err := f.deploy(Caller{User: user, Workspace: Owner.Workspace, Role: Developer}, FromDrafts, ids...); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		deploying.Wait()
+		f.sees(operator1, id, "new0 - new1 - new2 - new3 - new4 - new5 -")
+		if alone && prepared.Load() != 6 {
+			t.Errorf("6 deployments took %d attempts", prepared.Load())
+		}
 	}
-	deploying.Wait()
-	f.sees(operator1, id, "new0 - new1 - new2 - new3 - new4 - new5 -")
 }
 
 func TestDiscardingCanBeUndoneUnlessThatWouldLoseADeployment(t *testing.T) {

@@ -37,6 +37,8 @@ type Service struct {
 	events  hub
 	book    runBook
 	sweeper sweeper
+	// deploying has, by workspace and item, a channel that closes when its latest deployment has ended.
+	deploying sync.Map
 
 	kinds         map[Kind]KindRules
 	onTrash       []func(Caller, string)
