@@ -207,9 +207,10 @@ func (c *crowd) report(memory *footprint, calm bool) {
 		fmt.Printf("       %-16s %6d calls, median %8s, p99 %8s\n", name, len(c.times[name]), medianTime(c.times[name]).Round(100*time.Microsecond), p99(c.times[name]))
 	}
 	faults := 0
-	for message, count := range c.faults {
-		if faults += count; faults < 20 {
-			fmt.Printf("       %dx %s\n", count, message)
+	commonestFirst := slices.SortedFunc(maps.Keys(c.faults), func(a, b string) int { return c.faults[b] - c.faults[a] })
+	for i, message := range commonestFirst {
+		if faults += c.faults[message]; i < 10 {
+			fmt.Printf("       %dx %s\n", c.faults[message], message)
 		}
 	}
 	c.target(faults == 0, "%d errors in %d calls, besides %d during the trouble (target: none)", faults, len(all), c.expected)
