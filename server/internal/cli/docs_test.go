@@ -53,6 +53,7 @@ func TestDocs(t *testing.T) {
 	}
 	apiFunction := regexp.MustCompile(`(?m)^api\(\) .*\n`).Find(must(os.ReadFile(repository + "/docs/server.md")))
 	goCache := strings.TrimSpace(string(must(exec.Command("go", "env", "GOCACHE").Output())))
+	home := t.TempDir() // for caches: only root could make testscript's own
 	for _, file := range pages() {
 		p := &page{t: t, prelude: shellPrelude + string(apiFunction), model: &llmtest.Script{}}
 		for _, match := range fencedBlock.FindAllStringSubmatch(string(must(os.ReadFile(file))), -1) {
@@ -76,6 +77,7 @@ func TestDocs(t *testing.T) {
 			Files: []string{script},
 			Setup: func(env *testscript.Env) error {
 				env.Setenv("GOCACHE", goCache)
+				env.Setenv("HOME", home)
 				return p.begin(env)
 			},
 			Cmds: map[string]func(*testscript.TestScript, bool, []string){
