@@ -142,6 +142,7 @@ test("two tabs are in different workspaces, one with a mount", async ({ app, pag
   await sales.button("Workspace: Default").click();
   await sales.page.getByRole("menuitemradio", { name: "Sales team" }).click();
   await expect(sales.button("Workspace: Sales team")).toBeVisible();
+  await expect(sales.button("exports/orders.csv")).toBeVisible();
   await sales.page.goto(`${sales.page.url().split("#")[0]}#/files/exports%2Forders.csv`);
   await expect(sales.button("Replace…")).toBeDisabled();
   const download = sales.page.waitForEvent("download");
