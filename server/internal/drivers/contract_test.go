@@ -180,7 +180,6 @@ func listsTables(b bench) {
 		"idtrue false Int64 false true Decimal(10, 2) false true")
 }
 
-// tellsFailuresApart opens a resource with one field spoiled at a time.
 func verifiesTLS(b bench, usual, strict []any) {
 	own, another := servertest.OwnCertificate().Public, servertest.NewCertificate().Public
 	for i, test := range []struct {
@@ -199,6 +198,7 @@ func verifiesTLS(b bench, usual, strict []any) {
 	}
 }
 
+// tellsFailuresApart opens a resource with one field spoiled at a time.
 func tellsFailuresApart(b bench, databaseField string) {
 	for want, change := range map[reach.Reason][]any{
 		reach.Unreachable:     {"port", servertest.FreePorts(1)[0]},
